@@ -1,0 +1,1 @@
+"""Records and exact odds to result frames."""

@@ -1,0 +1,69 @@
+"""Suits, ranks and holdings.
+
+A holding is one player's cards in one suit, as a 13-bit mask: the two is bit 0, the ace bit 12.
+Deals travel as `uint16` arrays of shape (deals, seat, suit), seats N E S W and suits S H D C.
+"""
+
+from functools import cache
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+Holdings = NDArray[np.uint16]
+
+SUITS = ("S", "H", "D", "C")
+SUIT_NAMES = ("spades", "hearts", "diamonds", "clubs")
+SUIT_SYMBOLS = ("♠", "♥", "♦", "♣")
+SPADES, HEARTS, DIAMONDS, CLUBS = range(4)
+
+RANKS = "23456789TJQKA"
+WHOLE_SUIT = (1 << len(RANKS)) - 1
+EVERY_HOLDING: Holdings = np.arange(WHOLE_SUIT + 1, dtype=np.uint16)
+
+# HOLDS[holding, rank], and tables to index with holdings: `HCP[deals].sum(axis=2)`.
+HOLDS: NDArray[np.bool_] = (EVERY_HOLDING[:, None] >> np.arange(len(RANKS)) & 1).astype(bool)
+LENGTH: NDArray[np.int8] = HOLDS.sum(axis=1, dtype=np.int8)
+HCP: NDArray[np.int8] = HOLDS[:, RANKS.index("J") :] @ np.arange(1, 5, dtype=np.int8)
+
+
+def holding(ranks: str) -> int:
+    """The mask of ranks such as `AQ72`."""
+    return sum(1 << RANKS.index(rank) for rank in set(ranks))
+
+
+def spell(mask: int) -> str:
+    """A holding's ranks, highest first."""
+    return _spellings()[mask]
+
+
+@cache
+def _spellings() -> list[str]:
+    spellings = [""]
+    for rank in RANKS:
+        spellings += [rank + lower for lower in spellings]
+    return spellings
+
+
+def deal_text(deals: Holdings) -> pl.Series:
+    """Deals as the `deal` column has them: North first, ranks descending."""
+    spellings = pl.Series(_spellings())
+    masks = deals.reshape(-1, 16)
+    suits = pl.DataFrame({str(i): spellings.gather(masks[:, i]) for i in range(16)})
+    layout = "N:" + " ".join(["{}.{}.{}.{}"] * 4)
+    return suits.select(deal=pl.format(layout, *suits.columns)).to_series()
+
+
+def deal_keys(deals: Holdings) -> NDArray[np.uint64]:
+    """A 64-bit hash of each deal, the same on every machine.
+
+    Among 5 million distinct deals, the chance that any two share a key is under one in a million.
+    """
+    hands = np.ascontiguousarray(deals).reshape(-1, 16).view("<u8")
+    keys = np.zeros(len(hands), dtype=np.uint64)
+    for seat in range(3):  # Three hands give the fourth.
+        keys ^= hands[:, seat]
+        for multiplier in (0x9E3779B97F4A7C15, 0xD6E8FEB86659FD93):
+            keys *= np.uint64(multiplier)
+            keys ^= keys >> np.uint64(32)
+    return keys

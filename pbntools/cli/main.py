@@ -1,0 +1,98 @@
+"""The `pbntools` command: its list of subcommands, and how errors end it."""
+
+import signal
+import sys
+import warnings
+from collections.abc import Mapping
+from importlib import import_module
+from typing import Any, NoReturn
+
+import click
+
+from pbntools.cli.messages import say, show_warning
+from pbntools.errors import PbnToolsError, PbnToolsWarning, UsageError
+
+
+class _Commands(click.Group):
+    """Commands in the order a newcomer needs them, each the `command` of a module in `cli`."""
+
+    def __init__(self, *args: Any, modules: Mapping[str, str], **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.modules = modules
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [*self.modules, *self.commands]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.modules:
+            return self.commands.get(cmd_name)
+        command: click.Command = import_module(f"pbntools.cli.{self.modules[cmd_name]}").command
+        return command
+
+
+_TOP = ("splits", "auctions", "check", "convert", "fairness", "simulate", "bid", "train", "solve")
+_ODDS = ("split", "table", "event", "openings", "luck")
+
+
+@click.group(
+    cls=_Commands,
+    modules={name: name for name in _TOP},
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(package_name="pbntools")
+def pbntools() -> None:
+    """Given this auction, how do the cards lie?
+
+    \b
+    Example:
+      pbntools splits deals.zip -a 1H-2H-4H -a 1NT-3NT -o report.html
+    """
+
+
+@pbntools.group(cls=_Commands, modules={name: f"odds_{name}" for name in _ODDS})
+def odds() -> None:
+    """Exact odds, and the chance of anything.
+
+    \b
+    Example:
+      pbntools odds split 5
+    """
+
+
+def run(arguments: list[str]) -> int:
+    """Run a command line, and give its exit status."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("always", PbnToolsWarning)
+        warnings.showwarning = show_warning
+        try:
+            status = pbntools.main(
+                arguments,
+                prog_name="pbntools",
+                standalone_mode=False,
+                windows_expand_args=False,
+                obj={"arguments": arguments, "warnings": []},
+            )
+        except click.exceptions.NoArgsIsHelpError as error:
+            click.echo(error.format_message(), err=True)
+            return 2
+        except click.UsageError as error:
+            command = error.ctx.command_path if error.ctx else "pbntools"
+            say(f"Error: {' '.join(error.format_message().split())} See '{command} --help'.")
+            return 2
+        except PbnToolsError as error:
+            say(f"Error: {error}")
+            return 2 if isinstance(error, UsageError) else 1
+        except click.Abort:
+            say("Interrupted.")
+            return 130
+    return status if isinstance(status, int) else 0
+
+
+def main() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        # Redirected output on Windows would otherwise be in a code page that lacks suit symbols.
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    # Being told to stop clears up half-written files, as Ctrl-C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    sys.exit(run(sys.argv[1:]))

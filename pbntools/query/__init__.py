@@ -1,0 +1,1 @@
+"""Auction patterns, conditions and filters, as polars expressions."""

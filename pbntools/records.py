@@ -1,0 +1,134 @@
+"""Records as a frame, a lazy frame or a stream of blocks, and the ways between them and numpy."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from pbntools.calls import CONTRACTS, Calls, decode, judge
+from pbntools.cards import Holdings, deal_text
+from pbntools.errors import UsageError
+from pbntools.schema import HOLDING_COLUMNS, SCHEMA
+from pbntools.seats import SEATS, VULNERABILITIES
+
+BLOCK_ROWS = 100_000
+
+
+@dataclass(frozen=True)
+class Stream:
+    """Records that come a block at a time, and perhaps only once, as standard input does.
+
+    `produce` is told the columns wanted, and may save itself the work of making the others.
+    """
+
+    produce: Callable[[Sequence[str]], Iterable[pl.DataFrame]]
+
+
+Records = pl.DataFrame | pl.LazyFrame | Stream
+
+
+def blocks(records: Records, columns: Iterable[str] = SCHEMA) -> Iterator[pl.DataFrame]:
+    """These columns of the records, in order, in blocks of bounded size. Some may be empty."""
+    wanted = list(dict.fromkeys(columns))
+    if isinstance(records, Stream):
+        return (block.select(wanted) for block in records.produce(wanted))
+    if not isinstance(records, pl.DataFrame | pl.LazyFrame):
+        raise UsageError(
+            f"Expected a records frame, not {type(records).__name__}. Use pbntools.read(SOURCE)."
+        )
+    if absent := [name for name in wanted if name not in records.collect_schema()]:
+        raise UsageError(
+            f"The records lack the column {absent[0]!r}. Keep the columns that pbntools.read gives."
+        )
+    if isinstance(records, pl.LazyFrame):
+        return iter(records.select(wanted).collect_batches(chunk_size=BLOCK_ROWS))
+    return records.select(wanted).iter_slices(BLOCK_ROWS)
+
+
+def collect(records: Records) -> pl.DataFrame:
+    """All the records, as one frame."""
+    return pl.concat([pl.DataFrame(schema=SCHEMA), *blocks(records)], rechunk=True)
+
+
+def keep(records: Records, condition: pl.Expr | None) -> Records:
+    """The records that meet a row-by-row condition; all of them if there is none."""
+    if condition is None:
+        return records
+    consulted = condition.meta.root_names()
+    return Stream(
+        lambda wanted: (b.filter(condition) for b in blocks(records, [*wanted, *consulted]))
+    )
+
+
+def holdings(block: pl.DataFrame) -> Holdings:
+    """The block's deals, by (record, seat, suit). A record without a deal holds no cards."""
+    masks = np.empty((block.height, len(HOLDING_COLUMNS)), dtype=np.uint16)
+    for index, name in enumerate(HOLDING_COLUMNS):
+        masks[:, index] = block[name].fill_null(0).to_numpy()
+    return masks.reshape(-1, 4, 4)
+
+
+def has_deal() -> pl.Expr:
+    """Whether all 52 cards are known. Cheaper than asking the `deal` text."""
+    return pl.col(HOLDING_COLUMNS[0]).is_not_null()
+
+
+def seat_index(column: str) -> pl.Expr:
+    """A column of seats as numbers, North 0 to West 3."""
+    return pl.col(column).cast(pl.Enum(SEATS)).to_physical().cast(pl.Int8)
+
+
+def vulnerability_index() -> pl.Expr:
+    """The `vulnerable` column as indexes into `VULNERABILITIES`."""
+    return pl.col("vulnerable").cast(pl.Enum(VULNERABILITIES)).to_physical().cast(pl.Int8)
+
+
+def named(names: Sequence[str], indexes: NDArray[np.integer]) -> pl.Series:
+    """The name for each index, and null for -1."""
+    return pl.Series([None, *names], dtype=pl.String).gather(indexes.astype(np.int64) + 1)
+
+
+def holding_columns(deals: Holdings) -> dict[str, pl.Series]:
+    """The sixteen holding columns of whole deals."""
+    masks = np.ascontiguousarray(deals.reshape(-1, len(HOLDING_COLUMNS)).T)
+    return {name: pl.Series(mask) for name, mask in zip(HOLDING_COLUMNS, masks, strict=True)}
+
+
+def auction_columns(calls: Calls, dealers: NDArray[np.integer]) -> dict[str, pl.Series]:
+    """`auction`, and the `opener`, `contract` and `declarer` that follow from legal calls."""
+    outcomes = judge(calls)
+
+    def seat(steps: NDArray[np.int16]) -> pl.Series:
+        return named(SEATS, np.where(steps < 0, -1, (dealers + steps) % 4))
+
+    return {
+        "auction": decode(calls),
+        "opener": seat(outcomes.opening),
+        "contract": named(CONTRACTS, outcomes.contract),
+        "declarer": seat(outcomes.declarer),
+    }
+
+
+def from_deals(
+    deals: Holdings, wanted: Iterable[str] = SCHEMA, /, **columns: pl.Series | str | None
+) -> pl.DataFrame:
+    """The `wanted` columns of records for whole deals. A column not given is unknown."""
+    wanted = list(wanted)
+    known = holding_columns(deals) | ({"deal": deal_text(deals)} if "deal" in wanted else {})
+    return complete(len(deals), wanted, known | columns)
+
+
+def complete(
+    height: int, wanted: Iterable[str], known: dict[str, pl.Series | str | None]
+) -> pl.DataFrame:
+    """A block with the `wanted` columns: null where not known, but no problems and no tags."""
+
+    def column(name: str) -> pl.Series:
+        value = known.get(name, [] if name in ("problems", "tags") else None)
+        if isinstance(value, pl.Series):
+            return value.cast(SCHEMA[name])
+        return pl.Series([value], dtype=SCHEMA[name]).new_from_index(0, height)
+
+    return pl.DataFrame({name: column(name) for name in wanted})

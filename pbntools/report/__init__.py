@@ -1,0 +1,1 @@
+"""Result frames to the terminal, Markdown, HTML and plots. No arithmetic."""

@@ -1,0 +1,44 @@
+"""The columns of the records frame. Unknown is null, never a default."""
+
+import polars as pl
+
+from pbntools.cards import SUIT_NAMES
+from pbntools.seats import SEAT_NAMES
+
+HOLDING_COLUMNS = tuple(f"{seat}_{suit}" for seat in SEAT_NAMES for suit in SUIT_NAMES)
+
+# The values of `auction_origin`.
+RECORDED, MODEL = "recorded", "model"
+
+# `dd_table` lists declarers N E S W, and for each the tricks in these strains. A cell may be null.
+DD_STRAINS = ("S", "H", "D", "C", "NT")
+
+PROBLEM = pl.Struct(
+    {"kind": pl.String, "severity": pl.String, "line": pl.Int64, "message": pl.String}
+)
+# `text` is whatever follows the tag: calls, cards, table rows, comments.
+TAG = pl.Struct({"name": pl.String, "value": pl.String, "text": pl.String})
+
+SCHEMA = pl.Schema(
+    {
+        "source": pl.String(),
+        "file": pl.String(),
+        "line": pl.Int64(),
+        **dict.fromkeys(("event", "site", "date", "board", "room", *SEAT_NAMES), pl.String()),
+        "dealer": pl.String(),
+        "vulnerable": pl.String(),
+        "deal": pl.String(),
+        "auction": pl.String(),
+        "auction_origin": pl.String(),
+        "opener": pl.String(),
+        "contract": pl.String(),
+        "declarer": pl.String(),
+        "tricks": pl.Int8(),
+        "dd_tricks": pl.Int8(),
+        "dd_table": pl.List(pl.Int8),
+        "par": pl.Int16(),
+        "problems": pl.List(PROBLEM),
+        "tags": pl.List(TAG),
+        **dict.fromkeys(HOLDING_COLUMNS, pl.UInt16()),
+    }
+)

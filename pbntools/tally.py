@@ -1,0 +1,32 @@
+"""The count of what a pass over some sources read, and of what it could not."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class FileProblem:
+    """Something wrong with a whole file, or with text that belongs to no record."""
+
+    source: str
+    file: str
+    severity: str
+    kind: str
+    message: str
+    line: int | None = None
+
+
+@dataclass
+class Tally:
+    """Filled in as the blocks go by, so it is whole only once they have all been read."""
+
+    files: Counter[str] = field(default_factory=Counter)  # By source.
+    records: Counter[str] = field(default_factory=Counter)  # By source, before any filter.
+    with_errors: int = 0  # Records that lost a value.
+    with_warnings: int = 0  # Records that were only repaired or suspect.
+    kinds: Counter[tuple[str, str]] = field(default_factory=Counter)  # By (severity, kind).
+    file_problems: list[FileProblem] = field(default_factory=list)
+
+    @property
+    def has_errors(self) -> bool:
+        return self.with_errors > 0 or any(p.severity == "error" for p in self.file_problems)
