@@ -1,0 +1,57 @@
+"""The options of every command that uses the bidding model."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from pbntools.cli.sources import Command
+
+
+class _Aggression(click.ParamType[float | str]):
+    name = "aggression"
+
+    def convert(
+        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
+    ) -> float | str:
+        text = str(value).strip().lower().replace("−", "-")
+        if text == "never":
+            return text
+        try:
+            return float(text)
+        except ValueError:
+            self.fail(f"{value!r} is neither a number, such as -1 or 0.5, nor 'never'.", param, ctx)
+
+
+def model_options(*, several: bool = False) -> Callable[[Command], Command]:
+    """Give a command `aggression`, `system` and `model`.
+
+    With `several`, `aggression` is a tuple, and empty when the option was not given.
+    """
+    aggression = click.option(
+        "--aggression",
+        type=_Aggression(),
+        metavar="A|never",
+        multiple=several,
+        default=() if several else "0",
+        help="How readily the opponents (East-West) act: 0 is the experts as recorded, each step "
+        "up multiplies their odds by 2.7, below 0 is timid, and 'never' makes them always pass."
+        + (" Repeat it to compare." if several else ""),
+    )
+    system = click.option(
+        "--system",
+        type=click.Choice(["natural", "any"], case_sensitive=False),
+        default="natural",
+        help="natural (the default): five-card majors and a strong notrump. "
+        "any: the whole field, strong clubs and all.",
+    )
+    return lambda command: aggression(system(model_option(command)))
+
+
+model_option = click.option(
+    "--model",
+    type=click.Path(path_type=Path),
+    metavar="MODEL",
+    help="A model made by 'pbntools train', in place of the one that comes with pbntools.",
+)

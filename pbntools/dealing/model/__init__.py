@@ -1,0 +1,1 @@
+"""The bidding model: the chance of each call, given a hand and the auction so far."""
