@@ -1,0 +1,117 @@
+"""Uniform random deals, many at a time.
+
+Each card in turn goes to a player with a chance in proportion to the room left in his hand, which
+makes every deal equally likely. The draws are whole numbers, so no rounding favours anyone.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from math import prod
+from numbers import Integral
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pbntools.cards import WHOLE_SUIT, Holdings
+from pbntools.errors import UsageError
+
+BATCH = 1 << 15  # Deals whose working arrays fit in a processor's cache.
+
+# A card is (suit, rank).
+PACK = tuple((suit, rank) for suit in range(4) for rank in range(13))
+
+
+def generator(seed: int | None) -> np.random.Generator:
+    """The source of chance for a seed; an unrepeatable one for None."""
+    if seed is not None and (isinstance(seed, bool) or not isinstance(seed, Integral) or seed < 0):
+        raise UsageError(f"The seed must be a whole number, 0 or more, not {seed!r}.")
+    return np.random.default_rng(seed)
+
+
+def deal(count: int, rng: np.random.Generator) -> Holdings:
+    """So many deals, by (deal, seat, suit)."""
+    hands = np.empty((4, 4, count), dtype=np.uint16)
+    for start in range(0, count, BATCH):
+        batch = hands[..., start : start + BATCH]
+        batch[:3] = share(PACK, np.full((3, batch.shape[-1]), 13), rng)
+        batch[3] = WHOLE_SUIT ^ batch[0] ^ batch[1] ^ batch[2]
+    return hands.transpose(2, 0, 1)
+
+
+def deal_rest(
+    known: Holdings, rng: np.random.Generator, seats: Sequence[int] = range(4)
+) -> Holdings:
+    """A copy of some part-dealt deals, with these seats' hands filled from the cards left.
+
+    A seat must hold the same number of cards in each of the deals given.
+    """
+    hands = known.transpose(1, 2, 0).copy()
+    rooms = 13 - np.bitwise_count(hands[..., :1]).sum(axis=(1, 2), dtype=np.int64)
+    filling = [seat for seat in seats if rooms[seat]]
+    left = int(rooms.sum())
+    last = filling.pop() if filling and rooms[filling].sum() == left else None
+    for start in range(0, len(known), BATCH):
+        batch = hands[..., start : start + BATCH]
+        free = WHOLE_SUIT ^ np.bitwise_or.reduce(batch)
+        if filling:
+            room = np.repeat(rooms[filling, None], batch.shape[-1], axis=1)
+            dealt = _share_out_of(free, left, room, rng)
+            batch[filling] |= dealt
+            free ^= np.bitwise_or.reduce(dealt)
+        if last is not None:
+            batch[last] |= free
+    return hands.transpose(2, 0, 1)
+
+
+def share(
+    cards: Sequence[tuple[int, int]], takes: NDArray[np.integer], rng: np.random.Generator
+) -> Holdings:
+    """Give each player `takes[player, deal]` of these cards. Holdings by (player, suit, deal)."""
+    # Row i stands for players 0 to i together, so one comparison serves each.
+    room = takes.cumsum(axis=0, dtype=np.uint8)
+    held = np.zeros((4, *room.shape), dtype=np.uint16)
+    for (suit, rank), place in zip(cards, _places(len(cards), room.shape[1], rng), strict=True):
+        taken = (place < room).view(np.uint8)
+        room -= taken
+        held[suit] |= taken * np.uint16(1 << rank)
+    held[:, 1:] ^= held[:, :-1].copy()
+    return held.transpose(1, 0, 2)
+
+
+def _places(cards: int, count: int, rng: np.random.Generator) -> Iterator[NDArray[np.uint8]]:
+    """For each card, which of the places still empty it falls in. One draw serves five cards."""
+    for most in range(cards, 0, -5):
+        sizes = range(most, max(most - 5, 0), -1)
+        draw = rng.integers(prod(sizes), size=count, dtype=np.uint32)
+        for size in sizes:
+            rest = draw // size
+            yield (draw - rest * size).astype(np.uint8)
+            draw = rest
+
+
+def _share_out_of(
+    free: Holdings, left: int, takes: NDArray[np.integer], rng: np.random.Generator
+) -> Holdings:
+    """As `share`, when the `left` cards differ from deal to deal: `free`, by (suit, deal)."""
+    stand_ins = share([divmod(card, 16) for card in range(left)], takes, rng)
+    chosen = np.ascontiguousarray(stand_ins.transpose(0, 2, 1), dtype="<u2").view("<u8")[..., 0]
+    dealt = np.zeros(stand_ins.shape, dtype=np.uint16)
+    for suit in range(4):
+        for shift in (0, 7):
+            ranks = free[suit] >> shift & 127
+            index = ranks << 7 | chosen.astype(np.uint16) & 127
+            dealt[:, suit] |= _picks().take(index) << shift
+            chosen >>= np.bitwise_count(ranks)
+    return dealt
+
+
+@cache
+def _picks() -> Holdings:
+    """By 128 * ranks + choice: those of seven ranks that the choice's low bits pick, in order."""
+    ranks, choice = np.divmod(np.arange(128 * 128, dtype=np.uint16), np.uint16(128))
+    picked = np.zeros_like(ranks)
+    for rank in range(7):
+        present = ranks >> rank & 1
+        picked |= (choice & present) << rank
+        choice >>= present
+    return picked

@@ -1,0 +1,160 @@
+"""The bridge functions of the condition language: `hcp(north)`, `shape(south, any 4333)`..."""
+
+import re
+from collections.abc import Mapping
+from functools import cache, lru_cache
+from hashlib import sha256
+from itertools import permutations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pbntools.cards import RANKS, SUIT_NAMES, SUIT_SYMBOLS, SUITS
+from pbntools.query import measures
+from pbntools.query.condition_words import Word, Words
+from pbntools.query.conditions import ROLES, Count, Lot, Number, Term, Tricks, operation
+from pbntools.seats import SEAT_NAMES
+
+Scales = Mapping[str, tuple[int, ...]]
+
+PLAYERS = (*SEAT_NAMES, *ROLES)
+_SUITS = {name: suit for suit, plural in enumerate(SUIT_NAMES) for name in (plural, plural[:-1])}
+_STRAINS = _SUITS | {"notrumps": 4, "notrump": 4}
+_ALTERNATES = ("ten", "jack", "queen", "king", "ace", "top2", "top3", "top4", "top5", "c13")
+_SYNONYMS = {name: f"pt{number}" for number, name in enumerate(_ALTERNATES)}
+_SYNONYMS |= {
+    f"{name}s": _SYNONYMS.get(name, name)
+    for name in (*_ALTERNATES[:5], "hcp", "control", "loser", "trick", "imp")
+}
+_WHOLE_HAND = (0, 1, 2, 3)
+
+# These take an expression as their last argument, which the parser reads.
+ON_NUMBERS = ("imp", "rnd", "score")
+FUNCTIONS = (
+    *(*_SUITS, *measures.CARD_SCALES, *measures.HOLDING_SCALES, *_SYNONYMS),
+    *("shape", "hascard", "trick", *ON_NUMBERS),
+)
+RESERVED = (*FUNCTIONS, *SEAT_NAMES, *_STRAINS, "any")
+
+
+def function_name(word: Word) -> str:
+    return _SYNONYMS.get(word.key, word.key)
+
+
+def read_call(words: Words, scales: Scales) -> Term:
+    """A function of one player's hand, from its name to its closing bracket."""
+    word = words.take()
+    name = function_name(word)
+    arguments = {
+        "shape": ", any 4333 + 54xx",
+        "hascard": ", QS",
+        "quality": ", spades",
+        "trick": ", notrumps",
+    }
+    example = f"{word.key}(north{arguments.get(name, '')})"
+    words.expect("(", example)
+    player = words.choose(PLAYERS, "a seat")
+    if name in arguments:
+        words.expect(",", example)
+
+    term: Term
+    if name in _SUITS:
+        term = _length(player, _SUITS[name])
+    elif name == "shape":
+        lengths = [_length(player, suit) for suit in range(3)]  # Three suits give the fourth.
+        term = operation("lookup", *lengths, table=_read_shapes(words))
+    elif name == "hascard":
+        term = _read_card(words, player)
+    elif name == "trick":
+        term = Tricks(
+            player, _STRAINS[words.choose(_STRAINS, "a strain", [*SUIT_NAMES, "notrumps"])]
+        )
+    elif name == "cccc":
+        # The first doubleton earns nothing, and a 4333 hand loses half a point.
+        short = Count(player, _WHOLE_HAND, "shortness", measures.shortness())
+        deduction = operation("?", short, Number(100), Number(50))
+        term = operation("-", _count(player, _WHOLE_HAND, name, scales), deduction)
+    elif name == "quality" or words.skip(","):
+        term = _count(player, (_SUITS[words.choose(_SUITS, "a suit", SUIT_NAMES)],), name, scales)
+    else:
+        term = _count(player, _WHOLE_HAND, name, scales)
+    words.expect(")", example)
+    return term
+
+
+def read_scores(words: Words) -> measures.Table:
+    """The vulnerability and contract that begin the arguments of `score`."""
+    example = "score(vul, x3N, 9)"
+    vulnerable = words.choose(("nv", "vul"), "the vulnerability") == "vul"
+    words.expect(",", example)
+    contract = re.fullmatch("x([1-7])([cdhs]|nt?)", words.next.key)
+    if not contract:
+        words.unexpected("a contract", "Write it as x3N or x4S")
+    words.take()
+    words.expect(",", example)
+    return measures.scores(int(contract[1]), contract[2][0].upper(), vulnerable=vulnerable)
+
+
+def random_below(limit: Term, words: Words, word: Word) -> Term:
+    """Each `rnd` in a condition is a draw of its own."""
+    place = f"{word.start} {words.text}".encode(errors="replace")
+    return operation("%", Lot(int.from_bytes(sha256(place).digest())), limit)
+
+
+def _length(player: str, suit: int) -> Count:
+    return Count(player, (suit,), "length", measures.length())
+
+
+def _count(player: str, suits: tuple[int, ...], name: str, scales: Scales) -> Count:
+    if name in scales:
+        return _cards(player, suits, scales[name])
+    return Count(player, suits, name, measures.HOLDING_SCALES[name]())
+
+
+_by_card = lru_cache(measures.by_card)
+
+
+def _cards(player: str, suits: tuple[int, ...], worth: tuple[int, ...]) -> Count:
+    return Count(player, suits, str(worth), _by_card(worth))
+
+
+def _read_card(words: Words, player: str) -> Count:
+    """`QS`, as `dealer` writes it, or as others do: `SQ`, `10H`, `♠Q`."""
+    first = words.next
+    card = words.take().text
+    if card and (card in SUIT_SYMBOLS or words.next.text in SUIT_SYMBOLS):
+        card += words.take().text
+    card = card.upper().replace("10", "T").translate(str.maketrans("♠♥♦♣", "SHDC"))
+    rank, suit = (card[1:], card[:1]) if card[:1] in SUITS else (card[:1], card[1:])
+    if len(card) != 2 or rank not in RANKS or suit not in SUITS:
+        words.refuse(first, "Expected a card. Write its rank, then its suit, as in QS or TH")
+    return _cards(player, (SUITS.index(suit),), (0,) * RANKS[::-1].index(rank) + (1,))
+
+
+def _read_shapes(words: Words) -> NDArray[np.bool_]:
+    """Whether a hand is in the list, by its spades, hearts and diamonds. Later items prevail."""
+    listed = np.zeros((14, 14, 14), dtype=bool)
+    while True:
+        wanted = words.take().key == "+" if words.next.key in ("+", "-") else True
+        in_any_order = words.skip("any")
+        word = words.next
+        if not re.fullmatch("[0-9x]{4}", word.key):
+            words.unexpected("a shape", "Write four lengths or x, as in 5431, 55xx or any 4333")
+        cards = sum(int(digit) for digit in word.key if digit != "x")
+        if cards > 13 or (cards < 13 and "x" not in word.key):
+            words.refuse(word, f"The shape {word.text} has {cards} cards. A hand has 13")
+        words.take()
+        for order in set(permutations(word.key)) if in_any_order else [tuple(word.key)]:
+            listed[_fits(order)] = wanted
+        if words.next.key not in ("+", "-") and not words.next.is_name:
+            return listed
+
+
+@cache
+def _fits(shape: tuple[str, ...]) -> NDArray[np.bool_]:
+    three = np.indices((14, 14, 14))
+    fits = np.ones(three.shape[1:], dtype=bool)
+    for digit, length in zip(shape, [*three, 13 - three.sum(axis=0)], strict=True):
+        if digit != "x":
+            fits &= length == int(digit)
+    return fits

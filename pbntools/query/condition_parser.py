@@ -1,0 +1,264 @@
+"""The grammar of conditions: the expression language of `dealer`, with roles and `points`.
+
+Brackets and operators wait on a list, not on Python's stack, so no depth can overflow it.
+"""
+
+import os
+from dataclasses import dataclass
+
+from pbntools.errors import UsageError, warn
+from pbntools.query import condition_functions as functions
+from pbntools.query.condition_words import Word, Words, guess, quoted
+from pbntools.query.conditions import Condition, Number, Term, operation
+from pbntools.query.measures import CARD_SCALES, Table
+
+MAX_NESTING = 100
+MAX_NESTING_VARIABLE = "PBNTOOLS_MAX_NESTING"
+
+# How tightly each operator binds, as in C. A bracket, and a `?` that awaits its `:`, bind least.
+_BINARY = {"or": 2, "and": 3, "==": 4, "!=": 4, "<": 5, "<=": 5, ">": 5, ">=": 5}
+_BINARY |= {"+": 6, "-": 6, "*": 7, "/": 7, "%": 7}
+_OPEN, _ELSE, _PREFIX = 0, 1, 8
+_ORDERINGS = ("<", "<=", ">", ">=")
+
+# The rest of a `dealer` script, and what does each job here.
+_NOT_CONDITIONS = {
+    "generate": "Use -n for the number of deals",
+    "produce": "Use -n for the number of deals",
+    "predeal": "Use --predeal, or hascard",
+    "vulnerable": "Use --vulnerable",
+    "dealer": "Leave it out",
+    "action": "Use -o to write deals, or 'odds event' for a frequency",
+}
+_STATEMENTS = ("condition", "pointcount", "altcount")
+_CURES = {
+    "=": "Compare with ==, <= or >=",
+    "&": "Join conditions with 'and'",
+    "|": "Join conditions with 'or'",
+    ",": "Join conditions with 'and'",
+    ".": "Numbers are whole; cccc and quality count in hundredths",
+    ")": "No bracket is open",
+    "'": "On Windows, put the condition in double quotes",
+}
+
+
+def parse(text: str) -> Condition:
+    """The condition, or a `UsageError` with a caret under the mistake."""
+    if not isinstance(text, str):
+        raise UsageError(f"A condition is text, such as 'hcp(south) >= 15', not {text!r:.60}.")
+    parser = _Parser(text, CARD_SCALES)
+    term = parser.script()
+    if parser.scales != CARD_SCALES:
+        # A change of scale holds for the whole script, wherever it stands.
+        parser = _Parser(text, parser.scales, final_scales=True)
+        term = parser.script()
+    for doubt in parser.doubts:
+        warn(doubt)
+    return Condition(term)
+
+
+def _nesting_limit() -> int:
+    limit = os.environ.get(MAX_NESTING_VARIABLE) or str(MAX_NESTING)
+    if not limit.isdecimal() or len(limit) > 18:
+        raise UsageError(f"{MAX_NESTING_VARIABLE} must be a whole number, not {limit!r}.")
+    return int(limit)
+
+
+@dataclass(frozen=True)
+class _Waiting:
+    """An operator or bracket whose last operand has yet to end."""
+
+    word: Word
+    binding: int
+    depth: int
+    scores: Table | None = None
+
+
+class _Parser:
+    def __init__(self, text: str, scales: functions.Scales, *, final_scales: bool = False) -> None:
+        self.words = Words(text)
+        self.scales = dict(scales)
+        self.final_scales = final_scales
+        self.limit = _nesting_limit()
+        self.defined: dict[str, Term] = {}
+        self.doubts: dict[str, None] = {}
+        # Each operand, with the operator that made it unless brackets have closed round it since.
+        self.operands: list[tuple[Term, str]] = []
+        self.waiting: list[_Waiting] = []
+
+    def script(self) -> Term:
+        words, condition = self.words, None
+        while (word := words.next).text:
+            if words.skip(";"):
+                continue
+            if word.is_name and words.after_next.text == "=" and not word.text[0].isdigit():
+                self.definition()
+            elif word.key in ("pointcount", "altcount"):
+                self.scale()
+            elif word.key in _NOT_CONDITIONS and word.text not in self.defined:
+                cure = _NOT_CONDITIONS[word.key]
+                words.refuse(word, f"{quoted(word)} is not part of a condition. {cure}")
+            elif condition is not None or word.key in _CURES:
+                join = "Join conditions with 'and' or 'or'" if word.is_name else ""
+                wanted = "a condition" if condition is None else "an operator"
+                words.unexpected(wanted, _CURES.get(word.key, join))
+            else:
+                words.skip("condition")
+                condition = self.expression()
+        if condition is None:
+            words.refuse(words.next, "There is no condition. Write one such as hcp(south) >= 15")
+        return condition
+
+    def definition(self) -> None:
+        name = self.words.take()
+        if (
+            name.text in (*functions.RESERVED, *_STATEMENTS, *_BINARY, "not")
+            and name.text != "points"
+        ):
+            self.words.refuse(
+                name, f"{quoted(name)} is a word of the language. Choose another name"
+            )
+        if name.text in self.defined:
+            self.words.refuse(name, f"{quoted(name)} is already defined. To compare, use ==")
+        self.words.take()
+        self.defined[name.text] = self.expression()
+
+    def scale(self) -> None:
+        words, name = self.words, "hcp"
+        if words.take().key == "altcount":
+            name = "pt" + words.choose(list("0123456789"), "the number of a count")
+        worth = [words.number()]
+        while words.next.text.isdecimal() or (
+            words.next.key == "-" and words.after_next.text.isdecimal()
+        ):
+            if len(worth) == 13:
+                words.refuse(words.next, "Too many values. Give at most 13, from the ace down")
+            worth.append(words.number())
+        if not self.final_scales:
+            self.scales[name] = tuple(worth)
+
+    def expression(self) -> Term:
+        while True:
+            self.operands.append((self.operand(), ""))
+            while self.words.next.key == ")" and self.close():
+                pass
+            if not self.operator():
+                break
+        self.settle(_ELSE)
+        if self.waiting:
+            self.unfinished()
+        return self.operands.pop()[0]
+
+    def operand(self) -> Term:
+        words = self.words
+        while True:
+            word = words.next
+            called = words.after_next.text == "("
+            if word.text in self.defined and not (called and word.text == "points"):
+                return self.defined[words.take().text]
+            if word.text.isdecimal():
+                return Number(words.number())
+            if word.key in ("not", "-"):
+                self.wait(words.take(), _PREFIX)
+            elif word.key == "(":
+                self.wait(words.take(), _OPEN)
+            elif functions.function_name(word) in functions.ON_NUMBERS:
+                words.take()
+                scored = word.key == "score"
+                words.expect("(", "score(vul, x3N, 9)" if scored else f"{word.key}(100)")
+                self.wait(word, _OPEN, functions.read_scores(words) if scored else None)
+            elif word.key in functions.FUNCTIONS:
+                return functions.read_call(words, self.scales)
+            elif word.key in functions.PLAYERS:
+                words.refuse(word, f"A seat needs a function round it, as in hcp({word.key})")
+            elif word.is_name and word.key not in _BINARY:
+                hint = guess(word, [*self.defined, *functions.FUNCTIONS])
+                hint = hint or "Use a function such as hcp, points, spades, shape or hascard"
+                words.refuse(word, f"Unknown word {quoted(word)}. {hint}")
+            else:
+                words.unexpected("a number or a function such as hcp(south)")
+
+    def operator(self) -> bool:
+        """Take the operator that follows an operand, if there is one."""
+        key = self.words.next.key
+        if key in _BINARY:
+            self.settle(_BINARY[key])
+            self.wait(self.words.take(), _BINARY[key])
+        elif key == "?":
+            self.settle(_ELSE + 1)
+            self.wait(self.words.take(), _OPEN)
+        elif key == ":":
+            self.settle(_ELSE)
+            if not self.waiting or self.waiting.pop().word.key != "?":
+                self.words.refuse(self.words.next, "This ':' has no '?'. Write test ? yes : no")
+            self.wait(self.words.take(), _ELSE)
+        else:
+            return False
+        return True
+
+    def wait(self, word: Word, binding: int, scores: Table | None = None) -> None:
+        nests = binding in (_OPEN, _ELSE, _PREFIX)
+        depth = (self.waiting[-1].depth if self.waiting else 0) + nests
+        if depth > self.limit:
+            self.words.refuse(
+                word,
+                f"The condition is nested more than {self.limit} deep. "
+                f"Simplify it, or raise the limit with the variable {MAX_NESTING_VARIABLE}",
+            )
+        self.waiting.append(_Waiting(word, binding, depth, scores))
+
+    def close(self) -> bool:
+        """Take a closing bracket, if one is open."""
+        self.settle(_ELSE)
+        if not self.waiting:
+            return False
+        if self.waiting[-1].word.key == "?":
+            self.unfinished()
+        self.words.take()
+        bracket, (term, _) = self.waiting.pop(), self.operands.pop()
+        match functions.function_name(bracket.word):
+            case "imp":
+                term = operation("imps", term)
+            case "score":
+                term = operation("lookup", term, table=bracket.scores)
+            case "rnd":
+                term = functions.random_below(term, self.words, bracket.word)
+        self.operands.append((term, ""))
+        return True
+
+    def unfinished(self) -> None:
+        words, opening = self.words, self.waiting[-1].word
+        if opening.key == "?":
+            words.unexpected("':'", "Write test ? yes : no")
+        if not words.next.text:
+            words.refuse(opening, "This bracket is never closed. Add ')'")
+        words.unexpected("an operator or ')'", _CURES.get(words.next.key, ""))
+
+    def settle(self, binding: int) -> None:
+        """Apply the waiting operators that bind at least this tightly."""
+        while self.waiting and self.waiting[-1].binding >= binding:
+            waiting = self.waiting.pop()
+            key = "?" if waiting.binding == _ELSE else waiting.word.key
+            count = {_ELSE: 3, _PREFIX: 1}.get(waiting.binding, 2)
+            terms, made_by = zip(*self.operands[-count:], strict=True)
+            del self.operands[-count:]
+            if count == 1 and key == "-":
+                terms = (Number(0), *terms)
+            term = operation(key, *terms)
+            if term.most >= 2**63:
+                self.words.refuse(waiting.word, "The result may be too large. Use smaller numbers")
+            self.doubt(key, made_by[0])
+            self.operands.append((term, key))
+
+    def doubt(self, key: str, left: str) -> None:
+        """Two things that `dealer` accepts, but that seldom mean what was meant."""
+        if key in _ORDERINGS and left in _ORDERINGS:
+            self.doubts[
+                "As in dealer, 'a <= b <= c' compares c with the 0 or 1 that 'a <= b' gives. "
+                "For a range, write 'a <= b and b <= c'."
+            ] = None
+        if key in (*_ORDERINGS, "==", "!=") and left == "not":
+            self.doubts[
+                f"As in dealer, 'not a {key} b' means '(not a) {key} b'. "
+                f"To deny the comparison, write 'not (a {key} b)'."
+            ] = None

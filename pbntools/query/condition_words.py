@@ -1,0 +1,107 @@
+"""A condition's text as words, and how a mistake in it is pointed out."""
+
+import re
+from collections.abc import Collection, Iterable
+from difflib import get_close_matches
+from typing import NamedTuple, NoReturn
+
+from pbntools.errors import UsageError
+
+_WORD = re.compile(
+    r"(?P<gap>\s+|(?:\#|//)[^\n]*|/\*.*?\*/)|(?P<name>[A-Za-z0-9_]+)|/\*|[<>=!]=|&&|\|\||.",
+    re.DOTALL,
+)
+_SAME = {"&&": "and", "||": "or", "!": "not", "≥": ">=", "≤": "<=", "≠": "!=", "−": "-", "–": "-"}
+_SHOWN = 36  # Characters on each side of a mistake, so that the line does not wrap.
+LARGEST_NUMBER = 2**31 - 1
+
+
+class Word(NamedTuple):
+    text: str  # Empty at the end.
+    start: int
+    is_name: bool = False  # Letters and digits.
+
+    @property
+    def key(self) -> str:
+        """The word whatever its case or symbol."""
+        return _SAME.get(self.text, self.text.lower())
+
+
+class Words:
+    """The words of a condition, read from left to right."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self._matches = _WORD.finditer(text)
+        self.next = self._read()
+        self.after_next = self._read()
+
+    def _read(self) -> Word:
+        for match in self._matches:
+            if match.lastgroup != "gap":
+                word = Word(match[0], match.start(), match.lastgroup == "name")
+                if word.text == "/*":
+                    self.refuse(word, "This comment never ends. Close it with */")
+                return word
+        return Word("", len(self.text.rstrip()))
+
+    def take(self) -> Word:
+        word, self.next, self.after_next = self.next, self.after_next, self._read()
+        return word
+
+    def skip(self, key: str) -> bool:
+        """Take the next word if it is this one."""
+        return self.next.key == key and bool(self.take())
+
+    def expect(self, key: str, example: str) -> None:
+        if not self.skip(key):
+            self.unexpected(f"'{key}'", f"Write it as in {example}")
+
+    def choose(self, choices: Collection[str], what: str, shown: Iterable[str] = ()) -> str:
+        """Take the next word, which must be one of these."""
+        if self.next.key not in choices:
+            self.unexpected(what, guess(self.next, choices) or f"Use {_listed(shown or choices)}")
+        return self.take().key
+
+    def number(self) -> int:
+        sign = -1 if self.skip("-") else 1
+        if not self.next.text.isdecimal():
+            self.unexpected("a whole number")
+        digits = self.next.text.lstrip("0") or "0"
+        if len(digits) > len(str(LARGEST_NUMBER)) or int(digits) > LARGEST_NUMBER:
+            self.refuse(self.next, f"This number is too large. The most is {LARGEST_NUMBER}")
+        self.take()
+        return sign * int(digits)
+
+    def unexpected(self, wanted: str, cure: str = "") -> NoReturn:
+        found = f"not {quoted(self.next)}" if self.next.text else "but the condition ends"
+        self.refuse(self.next, f"Expected {wanted}, {found}" + (f". {cure}" if cure else ""))
+
+    def refuse(self, word: Word, message: str) -> NoReturn:
+        """Stop with the message, then the line at fault and a caret under the word."""
+        line_start = self.text.rfind("\n", 0, word.start) + 1
+        before = self.text[line_start : word.start]
+        after = self.text[word.start :].partition("\n")[0].rstrip()
+        before = before if len(before) <= _SHOWN + 3 else "..." + before[-_SHOWN:]
+        after = after if len(after) <= _SHOWN + 3 else after[:_SHOWN] + "..."
+        line = "".join(letter if letter.isprintable() else " " for letter in before + after)
+        if "\n" in self.text.strip():
+            number = self.text.count("\n", 0, word.start) + 1
+            message = f"Line {number}: {message}"
+        stop = "" if message.endswith("?") else "."
+        raise UsageError(f"{message}{stop}\n  {line}\n  {' ' * len(before)}^")
+
+
+def quoted(word: Word) -> str:
+    return repr(word.text if len(word.text) <= 20 else word.text[:20] + "...")
+
+
+def guess(word: Word, choices: Iterable[str]) -> str:
+    """A hint at the word that was meant, or nothing."""
+    close = get_close_matches(word.key[:40], list(choices), n=1, cutoff=0.7)
+    return f"Did you mean {close[0]}?" if close else ""
+
+
+def _listed(names: Iterable[str]) -> str:
+    *others, last = names
+    return f"{', '.join(others)} or {last}"

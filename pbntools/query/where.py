@@ -1,0 +1,105 @@
+"""Conditions as polars expressions over the records frame."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from pbntools.cards import SUIT_NAMES, WHOLE_SUIT, Holdings
+from pbntools.query.condition_parser import parse
+from pbntools.query.conditions import ROLES, Condition, Count, Fact, Lot, Tricks, Value
+from pbntools.records import holdings, seat_index
+from pbntools.schema import DD_STRAINS, HOLDING_COLUMNS
+from pbntools.seats import SEAT_NAMES
+
+
+def where(condition: str) -> pl.Expr:
+    """Whether each record meets a condition in the expression language of `dealer`.
+
+    The answer is null where it turns on something unknown, such as a record's missing deal, so
+    `filter` leaves that record out.
+
+    >>> import pbntools
+    >>> deals = pbntools.simulate(n=100, predeal="south SAKQ", seed=1)
+    >>> deals.filter(pbntools.where("hcp(south) >= 9 and spades(south) >= 3")).height
+    100
+    """
+    parsed = parse(condition)
+    # A condition that consults nothing must still answer once for each record.
+    columns = list(dict.fromkeys(name for fact in parsed.facts for name in _columns(fact)))
+    columns = columns or [HOLDING_COLUMNS[0]]
+
+    def answer(given: Sequence[pl.Series]) -> pl.Series:
+        return _meets(parsed, pl.DataFrame(dict(zip(columns, given, strict=True))))
+
+    meets = pl.map_batches(columns, answer, return_dtype=pl.Boolean, is_elementwise=True)
+    return meets.alias("where")
+
+
+def _columns(fact: Fact) -> list[str]:
+    if isinstance(fact, Lot):
+        return list(HOLDING_COLUMNS)
+    role = [ROLES[fact.player][0]] if fact.player in ROLES else []
+    if isinstance(fact, Tricks):
+        return [*role, "dd_table"]
+    seats = SEAT_NAMES if role else [fact.player]
+    return [*role, *(_column(seat, suit) for seat in seats for suit in fact.suits)]
+
+
+def _column(seat: str, suit: int) -> str:
+    return f"{seat}_{SUIT_NAMES[suit]}"
+
+
+def _meets(condition: Condition, block: pl.DataFrame) -> pl.Series:
+    rows = np.arange(block.height)
+
+    @cache
+    def seats(player: str) -> Value:
+        if player not in ROLES:
+            return Value(np.full(block.height, SEAT_NAMES.index(player)))
+        column, steps = ROLES[player]
+        return _value(block.select((seat_index(column) + steps) % 4).to_series())
+
+    @cache
+    def holding(player: str, suit: int) -> Value:
+        if player not in ROLES:
+            return _value(block[_column(player, suit)] & WHOLE_SUIT)
+        return by_seat(player, [holding(seat, suit) for seat in SEAT_NAMES])
+
+    def by_seat(player: str, values: list[Value]) -> Value:
+        seat = seats(player)
+        numbers = np.stack([value.numbers for value in values])[seat.numbers, rows]
+        if seat.known is None and all(value.known is None for value in values):
+            return Value(numbers)
+        known = np.stack([_known(value) for value in values])[seat.numbers, rows]
+        return Value(numbers, known & _known(seat))
+
+    def read(fact: Fact) -> Value:
+        if isinstance(fact, Count):
+
+            def cards(suit: int) -> Holdings:
+                return holding(fact.player, suit).numbers
+
+            return Value(fact.of(cards), holding(fact.player, fact.suits[0]).known)
+        if isinstance(fact, Lot):
+            return Value(fact.of(holdings(block)), holding(SEAT_NAMES[0], 0).known)
+        cells = (seat * len(DD_STRAINS) + fact.strain for seat in range(4))
+        table = block["dd_table"].list
+        return by_seat(fact.player, [_value(table.get(cell, null_on_oob=True)) for cell in cells])
+
+    value = condition.evaluate(read)
+    meets = pl.Series(np.broadcast_to(value.true(), block.height).copy())
+    if value.known is None:
+        return meets
+    return meets.scatter(np.flatnonzero(~np.broadcast_to(value.known, block.height)), None)
+
+
+def _value(column: pl.Series) -> Value:
+    known = column.is_not_null().to_numpy() if column.has_nulls() else None
+    return Value(column.fill_null(0).to_numpy(), known)
+
+
+def _known(value: Value) -> NDArray[np.bool_]:
+    return np.ones(value.numbers.shape, dtype=bool) if value.known is None else value.known
