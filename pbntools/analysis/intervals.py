@@ -1,0 +1,117 @@
+"""How sure a proportion is, when one deal may have been played at many tables.
+
+Cases from the same deal tend to agree, so they are worth fewer independent cases: the effective
+size. Intervals and tests are exact binomial ones on that size.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.integer]
+
+ALPHA = 0.05
+
+
+def effective_size(deals: Integers, outcomes: Integers | NDArray[np.bool_]) -> float:
+    """How many independent cases these are worth, given each one's deal key and its class.
+
+    Classes are small whole numbers from 0. One size serves them all, so an empty class has one.
+    """
+    order = np.argsort(deals)
+    one_group = np.zeros(len(order), dtype=np.uint8)
+    return float(effective_sizes(deals[order], outcomes[order].astype(np.int64), one_group, 1)[0])
+
+
+def effective_sizes(deals: Integers, outcomes: Integers, groups: Integers, count: int) -> Floats:
+    """The effective size of each of `count` groups. A group's cases of a deal must be adjacent.
+
+    The design effect is 1 + r × (pairs of cases that share a deal) / cases, where r compares how
+    often such pairs disagree with how often pairs from different deals do. Where the data cannot
+    tell r it is 1, so that a deal counts once however often it was played.
+    """
+    classes = int(outcomes.max(initial=0)) + 1
+    totals = tabulate(groups, outcomes, (count, classes)).astype(np.float64)
+    cases = totals.sum(axis=1)
+
+    follows = ~starts(deals, groups)
+    in_company = follows.copy()
+    in_company[:-1] |= follows[1:]
+    company = np.flatnonzero(in_company)
+    is_first = ~follows[company]
+    cluster = np.cumsum(is_first) - 1
+    group_of_cluster = groups[company[is_first]]
+    sizes = np.bincount(cluster)
+    pairs = np.bincount(group_of_cluster, sizes * (sizes - 1), count)
+
+    alike = np.sort(cluster * classes + outcomes[company])
+    firsts = np.flatnonzero(starts(alike))
+    runs = np.diff(firsts, append=len(alike))
+    agreeing = np.bincount(group_of_cluster[alike[firsts] // classes], runs * (runs - 1), count)
+
+    disagreeing = pairs - agreeing
+    strangers = cases * (cases - 1) - pairs
+    strangers_disagreeing = cases**2 - (totals**2).sum(axis=1) - disagreeing
+    likeness = 1 - ratio(disagreeing * strangers, pairs * strangers_disagreeing, otherwise=0)
+    return ratio(cases**2, cases + likeness.clip(0, 1) * pairs, otherwise=0)
+
+
+def interval(proportion: ArrayLike, size: ArrayLike) -> tuple[Floats, Floats]:
+    """The 95% Clopper-Pearson interval of proportions seen in this (effective) number of cases."""
+    from scipy.special import betaincinv
+
+    hits, misses = _counts(proportion, size)
+    low = np.where(hits > 0, betaincinv(hits, misses + 1, ALPHA / 2), 0.0)
+    high = np.where(misses > 0, betaincinv(hits + 1, misses, 1 - ALPHA / 2), 1.0)
+    return low, high
+
+
+def tails(proportion: ArrayLike, size: ArrayLike, chance: ArrayLike) -> tuple[Floats, Floats]:
+    """The binomial chances of at most, and of at least, this proportion of `size` cases."""
+    from scipy.special import betainc
+
+    hits, misses = _counts(proportion, size)
+    chances = np.asarray(chance, dtype=np.float64)
+    at_most = np.where(misses > 0, betainc(misses, hits + 1, 1 - chances), 1.0)
+    at_least = np.where(hits > 0, betainc(hits, misses + 1, chances), 1.0)
+    return at_most, at_least
+
+
+def p_value(proportion: ArrayLike, size: ArrayLike, chance: ArrayLike) -> Floats:
+    """Twice the smaller tail, so that it is under 5% just when the interval leaves out `chance`."""
+    return np.asarray(np.minimum(1.0, 2 * np.minimum(*tails(proportion, size, chance))))
+
+
+def holm(p_values: ArrayLike) -> Floats:
+    """P-values corrected for how many were looked at together. A NaN is no test, and stays."""
+    given = np.asarray(p_values, dtype=np.float64)
+    order = np.argsort(given)[: np.count_nonzero(~np.isnan(given))]
+    adjusted = np.full(len(given), np.nan)
+    adjusted[order] = np.maximum.accumulate(given[order] * np.arange(len(order), 0, -1)).clip(max=1)
+    return adjusted
+
+
+def starts(*keys: Integers) -> NDArray[np.bool_]:
+    """Where a new run begins: the first place, and each where any key differs from the last."""
+    new = np.zeros(len(keys[0]), dtype=bool)
+    new[:1] = True
+    for key in keys:
+        new[1:] |= key[1:] != key[:-1]
+    return new
+
+
+def tabulate(rows: Integers, columns: Integers, shape: tuple[int, int]) -> NDArray[np.intp]:
+    """How many cases fall in each row and column."""
+    cells = columns if shape[0] == 1 else rows.astype(np.intp) * shape[1] + columns
+    return np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
+
+
+def ratio(top: ArrayLike, bottom: ArrayLike, *, otherwise: float = np.nan) -> Floats:
+    """A quotient, or `otherwise` where there is nothing to divide by."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.where(np.asarray(bottom) > 0, np.divide(top, bottom), otherwise)
+
+
+def _counts(proportion: ArrayLike, size: ArrayLike) -> tuple[Floats, Floats]:
+    share, cases = np.asarray(proportion, dtype=np.float64), np.asarray(size, dtype=np.float64)
+    return share * cases, (1 - share) * cases

@@ -1,0 +1,79 @@
+"""Options that several commands share, so that one idea has one name everywhere."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import click
+
+if TYPE_CHECKING:
+    from pbntools.cli.sources import Command
+
+_FILTERS = {
+    "where": click.option(
+        "--where", metavar="CONDITION", help='Only deals that fit, such as "hcp(opener) >= 15".'
+    ),
+    "vulnerable": click.option(
+        "--vulnerable",
+        type=click.Choice(["none", "we", "they", "both"], case_sensitive=False),
+        help="Only this vulnerability. 'We' are the pattern's side, or else North-South.",
+    ),
+    "position": click.option(
+        "--position",
+        type=click.IntRange(1, 4),
+        metavar="1-4",
+        help="Only auctions opened in this seat, the dealer's being 1.",
+    ),
+    "year": click.option("--year", metavar="YEAR", help="Only this year, or a span: 2010-2015."),
+    "player": click.option("--player", metavar="NAME", help="Only tables where this player sat."),
+}
+
+
+def filter_options(*names: str) -> Callable[[Command], Command]:
+    """Give a command `filters: Filters`, holding those that were set: all five, or those named."""
+    offered = names or tuple(_FILTERS)
+
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def with_filters(**options: Any) -> Any:
+            given = {name: options.pop(name) for name in offered}
+            return command(filters={k: v for k, v in given.items() if v is not None}, **options)
+
+        decorated: Command = with_filters
+        for name in reversed(offered):
+            decorated = _FILTERS[name](decorated)
+        return decorated
+
+    return decorate
+
+
+def auction_option(help: str, *, multiple: bool = False) -> Callable[[Command], Command]:
+    """`-a`, as `auction: str | None`, or as `auctions: tuple[str, ...]` if it may be repeated."""
+
+    def only_one(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> str | None:
+        # Left to itself, click would keep the last in silence.
+        if len(given) > 1:
+            raise click.BadParameter("this command takes one pattern.")
+        return given[0] if given else None
+
+    return click.option(
+        "-a",
+        "--auction",
+        "auctions" if multiple else "auction",
+        metavar="PATTERN",
+        multiple=True,
+        callback=None if multiple else only_one,
+        help=help,
+    )
+
+
+def seed_option() -> Callable[[Command], Command]:
+    """`--seed`, as `seed: int | None`."""
+    return click.option(
+        "--seed",
+        type=click.IntRange(min=0),
+        metavar="S",
+        help="A whole number that makes the random draws repeatable.",
+    )

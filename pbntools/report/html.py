@@ -1,0 +1,95 @@
+"""Results as one self-contained page, which works offline and without JavaScript."""
+
+from __future__ import annotations
+
+import itertools
+import re
+from functools import cache
+from typing import TYPE_CHECKING
+
+from pbntools.report import plots
+from pbntools.report.document import Document, Figure, inert, shown, tables_alone
+from pbntools.report.views import document_for
+
+if TYPE_CHECKING:
+    import polars as pl
+    from jinja2 import Environment
+    from markupsafe import Markup
+
+_SUIT_CLASSES = {"♠": "spades", "♥": "hearts", "♦": "diamonds", "♣": "clubs"}
+
+
+class Html(str):
+    """Text that a notebook shows as the page that it is."""
+
+    __slots__ = ("_inline",)
+    _inline: str
+
+    def _repr_html_(self) -> str:
+        return self._inline
+
+
+def to_html(result: pl.DataFrame, *, fragment: bool = False) -> str:
+    """The page for a result of any pbntools function. A notebook displays it.
+
+    With `fragment`, just the tables, to paste into another page.
+
+    >>> import pbntools
+    >>> page = pbntools.to_html(pbntools.split_odds(5))
+    >>> page.splitlines()[0]
+    '<!doctype html>'
+    """
+    return html(document_for(result), fragment=fragment)
+
+
+def html(document: Document, *, fragment: bool = False) -> Html:
+    """A document as a whole page, or as its tables alone."""
+    from markupsafe import Markup
+
+    numbers = itertools.count()
+
+    def drawn(figure: Figure, narrow: bool) -> Markup:
+        return Markup(plots.svg(figure, narrow=narrow, salt=str(next(numbers))))
+
+    templates = _templates()
+    blocks = tables_alone(document.blocks) if fragment else document.blocks
+    inline = templates.get_template("article.html").render(
+        document=document, blocks=blocks, fragment=fragment, drawn=drawn
+    )
+    page = templates.get_template("page.html")
+    # Every style of the article is scoped to it, so that it can stand in a notebook or a blog.
+    text = Html(inline if fragment else page.render(document=document, article=Markup(inline)))
+    text._inline = inline
+    return text
+
+
+@cache
+def _templates() -> Environment:
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+
+    templates = Environment(
+        loader=PackageLoader("pbntools.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    templates.filters.update(
+        text=_text,
+        inert=inert,
+        kind=lambda block: type(block).__name__,
+        shown=lambda blocks: shown(blocks, "page"),
+    )
+    templates.globals["NARROW"] = plots.NARROW
+    return templates
+
+
+def _text(text: str) -> Markup:
+    """Plain text, escaped, with its suit symbols in colour."""
+    from markupsafe import Markup, escape
+
+    def coloured(symbol: re.Match[str]) -> str:
+        return f'<span class="suit {_SUIT_CLASSES[symbol[0]]}">{symbol[0]}</span>'
+
+    return Markup(re.sub("[♠♥♦♣]", coloured, str(escape(inert(text)))))

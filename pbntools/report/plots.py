@@ -1,0 +1,81 @@
+"""The look that all plots share, and their way into a page as SVG."""
+
+from __future__ import annotations
+
+import io
+import re
+import warnings
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure as Canvas
+
+    from pbntools.report.document import Figure
+
+INK, MUTED, GREY, RULE = "#1c2430", "#5f6b7a", "#c3cad4", "#e6e9ee"
+BLUE, ORANGE = "#1a56b8", "#c2570c"
+# Told apart by most colour-blind readers too.
+SERIES = (BLUE, ORANGE, "#0f8a7a", "#8a4fb8", "#b08900", "#c23a6b", "#4aa3df", INK)
+
+NARROW = 3.9  # Inches that fill a phone's screen with the lettering at its natural size.
+
+_STYLE: dict[Any, Any] = {
+    "font.size": 9.5,
+    "text.color": INK,
+    "text.parse_math": False,  # A dollar sign in an event's name is only a dollar sign.
+    "axes.edgecolor": GREY,
+    "axes.labelcolor": MUTED,
+    "axes.titlesize": 10,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.spines.left": False,
+    "axes.grid": True,
+    "axes.grid.axis": "y",
+    "axes.axisbelow": True,
+    "grid.color": RULE,
+    "xtick.color": GREY,
+    "xtick.labelcolor": INK,
+    "ytick.labelcolor": MUTED,
+    "ytick.left": False,
+    "legend.frameon": False,
+    "lines.linewidth": 1.5,
+    "svg.fonttype": "none",
+}
+
+
+def is_narrow(canvas: Canvas) -> bool:
+    """Whether this is the drawing for phones."""
+    return canvas.get_figwidth() <= NARROW
+
+
+def svg(figure: Figure, *, narrow: bool, salt: str) -> str:
+    """The figure as an element of a page. `salt` keeps its ids apart from other figures'."""
+    import matplotlib
+    import matplotlib.figure
+    import matplotlib.style
+    from matplotlib.rcsetup import cycler
+
+    size = (NARROW, figure.narrow_height or figure.size[1]) if narrow else figure.size
+    style = _STYLE | {"svg.hashsalt": salt, "axes.prop_cycle": cycler(color=SERIES)}
+    drawing = io.StringIO()
+    with matplotlib.style.context(["default", style]), warnings.catch_warnings():
+        # The browser does the lettering, with fonts that matplotlib may lack.
+        warnings.filterwarnings("ignore", message="Glyph .* missing")
+        canvas = matplotlib.figure.Figure(figsize=size, layout="constrained")
+        figure.draw(canvas)
+        canvas.savefig(drawing, format="svg", transparent=True)
+    return _for_a_page(drawing.getvalue())
+
+
+def _for_a_page(document: str) -> str:
+    """An SVG file without what a page has already: a prologue, namespaces, styles and fonts."""
+    element = document[document.index("<svg") :]
+    element = re.sub(r"<metadata>.*?</metadata>|<style.*?</style>", "", element, flags=re.DOTALL)
+
+    def tidy(tag: re.Match[str]) -> str:
+        text = re.sub(r' xmlns(:\w+)?="[^"]*"|(?<=<g) id="[^"]*"', "", tag[0])
+        text = re.sub(r"font-family: [^;\"]*;? ?", "", text)
+        text = re.sub(r"(\.\d\d)\d+(?=[ \n\"])", r"\1", text) if text.startswith("<path") else text
+        return re.sub(r"\s+", " ", text.replace("xlink:href", "href"))
+
+    return re.sub(r">\s+<", "><", re.sub(r"<[^>]*>", tidy, element))

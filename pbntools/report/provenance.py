@@ -1,0 +1,57 @@
+"""The end of every page: what was read, what was left out and why, and the command that made it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from importlib.metadata import version
+
+from pbntools.report.document import Block, Bullets, Code, Document, Heading, Paragraph, Table
+from pbntools.report.wording import counted
+from pbntools.tally import Tally
+
+_MOST_LISTED = 20
+
+
+def with_provenance(
+    document: Document,
+    *,
+    command: str,
+    tally: Tally | None,
+    notes: Sequence[str],
+    warnings: Sequence[str],
+) -> Document:
+    """The document with its warnings first, where they get read, and its sources last."""
+    blocks = [
+        *(Paragraph(warning, "warning") for warning in warnings),
+        *document.blocks,
+        Heading("How this page was made"),
+        *(_what_was_read(tally) if tally and tally.records else ()),
+        *([Bullets(notes)] if notes else ()),
+        Paragraph(f"Made by pbntools {version('pbntools')} with this command:"),
+        Code(command),
+    ]
+    return replace(document, blocks=blocks)
+
+
+def _what_was_read(tally: Tally) -> Iterator[Block]:
+    sources = list(tally.files | tally.records)
+    rows = [[name, f"{tally.files[name]:,}", f"{tally.records[name]:,}"] for name in sources]
+    if rest := sources[_MOST_LISTED:]:
+        files, records = (sum(n[name] for name in rest) for n in (tally.files, tally.records))
+        rows[_MOST_LISTED:] = [[f"{len(rest):,} more", f"{files:,}", f"{records:,}"]]
+    yield Table(["Source", "Files", "Records"], rows, caption="What was read")
+
+    if tally.kinds:
+        yield Table(
+            ["Problem", "Severity", "Times"],
+            [[kind, severity, f"{n:,}"] for (severity, kind), n in sorted(tally.kinds.items())],
+            caption="Problems in the files",
+            note=f"{counted(tally.with_errors, 'record')} lost a value to an error, and "
+            f"{tally.with_warnings:,} more had only a warning, which excludes nothing. "
+            "The command pbntools check lists each with its file and line.",
+            text_columns=(0, 1),
+        )
+    if problems := sorted(tally.file_problems, key=lambda problem: problem.severity):
+        items = [f"{problem.file}: {problem.message}" for problem in problems[:_MOST_LISTED]]
+        if len(problems) > _MOST_LISTED:
+            items.append(f"And {len(problems) - _MOST_LISTED:,} more problems with whole files.")
+        yield Bullets(items)

@@ -1,0 +1,51 @@
+"""One module for each kind of result, whose `view(frame)` gives the `Document` that explains it."""
+
+from importlib import import_module
+
+import polars as pl
+
+from pbntools.errors import UsageError
+from pbntools.report.document import Document, Table
+from pbntools.report.wording import UNKNOWN, counted
+
+# A result is known by its columns. The first module whose columns it has all of shows it.
+_VIEWS = {
+    "splits": {"auction", "suit", "missing", "observed", "expected", "p_adjusted"},
+    "auctions": {"auction", "records", "deals", "share"},
+}
+
+_MOST_PLAIN_ROWS = 1000
+
+
+def document_for(result: pl.DataFrame) -> Document:
+    """The view of a result. A frame that the user has reshaped is shown as a plain table."""
+    if not isinstance(result, pl.DataFrame):
+        raise UsageError(
+            f"Expected a result frame, not {type(result).__name__}. "
+            "Give what a function such as pbntools.splits returned."
+        )
+    for module, columns in _VIEWS.items():
+        if columns <= set(result.columns):
+            try:
+                document: Document = import_module(f"{__name__}.{module}").view(result)
+            except (pl.exceptions.ColumnNotFoundError, KeyError):
+                break
+            return document
+    return _plain(result)
+
+
+def _plain(frame: pl.DataFrame) -> Document:
+    def text(value: object) -> str:
+        if value is None:
+            return UNKNOWN
+        return f"{value:.4g}" if isinstance(value, float) else str(value)
+
+    table = Table(
+        frame.columns,
+        [[text(value) for value in row] for row in frame.head(_MOST_PLAIN_ROWS).iter_rows()],
+        note=f"The first {_MOST_PLAIN_ROWS:,} of {counted(frame.height, 'row')}."
+        if frame.height > _MOST_PLAIN_ROWS
+        else "",
+        text_columns=[i for i, dtype in enumerate(frame.dtypes) if not dtype.is_numeric()],
+    )
+    return Document("Results", [table])
