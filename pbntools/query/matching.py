@@ -1,0 +1,96 @@
+"""Auction patterns as polars expressions.
+
+The `auction` column holds legal calls in one spelling, so a pattern is a regular expression over
+whole calls.
+"""
+
+from collections.abc import Iterable
+
+import polars as pl
+
+from pbntools.calls import CALLS
+from pbntools.query.filters import Filters, condition
+from pbntools.query.patterns import ALL, CONTESTED, RANDOM, UNCONTESTED, Pattern, Reading, parse
+from pbntools.records import has_deal, seat_index
+
+_AUCTION = pl.col("auction")
+_PASS = "Pass "
+_CALL = "(?:[^ ]+ )"
+_OPENING = "(?:[1-7][A-Z]+ )"
+_UNCONTESTED = f"^(?:{_PASS})*{_OPENING}(?:{_PASS}{_CALL})*Pass$"
+
+
+def matches(auction: str) -> pl.Expr:
+    """Whether each record's auction is finished and fits a pattern: an expression for a frame.
+
+    >>> import polars as pl, pbntools
+    >>> records = pl.DataFrame({"auction": ["Pass 1S Pass 2S Pass Pass Pass", "1S 2C", None]})
+    >>> records.select(pbntools.matches("1M-2M")).to_series().to_list()
+    [True, False, False]
+    """
+    return fits(parse(auction)).alias(auction)
+
+
+def selection(auction: str | None, filters: Filters) -> pl.Expr | None:
+    """What `-a` and the filters ask of a record together, "we" being the pattern's side."""
+    if auction is None:
+        return condition(filters)
+    pattern = parse(auction)
+    narrowed = condition(filters, our_side=our_side(pattern))
+    return fits(pattern) if narrowed is None else fits(pattern) & narrowed
+
+
+def fits(pattern: Pattern, readings: Iterable[Reading] | None = None) -> pl.Expr:
+    """Whether the auction fits the pattern, in any of its readings or in one of those given."""
+    if pattern.keyword == RANDOM:
+        return has_deal()
+    uncontested = _AUCTION.str.contains(_UNCONTESTED)
+    has_contract = _AUCTION != "Pass Pass Pass Pass"
+    by_keyword = {
+        UNCONTESTED: uncontested,
+        CONTESTED: has_contract & ~uncontested,
+        ALL: has_contract,
+    }
+    if pattern.keyword:
+        return is_finished() & by_keyword[pattern.keyword]
+    return is_finished() & (_AUCTION + " ").str.contains(_regex(pattern, readings))
+
+
+def is_finished() -> pl.Expr:
+    return _AUCTION.str.ends_with(" Pass Pass Pass").fill_null(False)
+
+
+def first_turn(pattern: Pattern) -> pl.Expr:
+    """The turn, the dealer's being 0, at which a fitting auction reaches the pattern's first call.
+
+    Where `*` or a written pass leaves a choice, it is the latest.
+    """
+    passes = (_AUCTION + " ").str.extract(_regex(pattern))
+    return (passes.str.len_bytes() // len(_PASS)).cast(pl.Int8)
+
+
+def our_side(pattern: Pattern) -> pl.Expr | None:
+    """The pattern's side, 0 for North-South and 1 for East-West. A keyword's side is declarer's."""
+    if pattern.keyword == RANDOM:
+        return None
+    if pattern.keyword:
+        return seat_index("declarer") % 2
+    return (seat_index("dealer") + first_turn(pattern) + int(not pattern.we_start)) % 2
+
+
+def _regex(pattern: Pattern, readings: Iterable[Reading] | None = None) -> str:
+    """For auctions in which every call, the last too, ends in a space."""
+    bodies = [
+        "".join(
+            f"(?:{'|'.join(CALLS[call] for call in sorted(calls))}) " for calls in reading.calls
+        )
+        or _OPENING
+        for reading in (pattern.readings if readings is None else readings)
+    ]
+    if pattern.ending == "silent":
+        they_are_next = not pattern.turns or pattern.turns[-1].ours
+        one, other = (_PASS, _CALL) if they_are_next else (_CALL, _PASS)
+        rest = f"(?:{one}{other})*(?:{one})?$"
+    else:
+        rest = f"(?:{_PASS})*$" if pattern.ending == "closed" else ""
+    return f"^((?:{_PASS})*)(?:{'|'.join(bodies)}){rest}"
