@@ -22,6 +22,8 @@ LONGEST_AUCTION = 319
 # A contract's code is `1 + 3 * index of its bid + times doubled`, and 0 for a passed-out board.
 CONTRACTS = ("Pass", *(bid + "X" * doubled for bid in BIDS for doubled in range(3)))
 
+_WORDS = np.array([*(f"{call} " for call in CALLS), "\n"], dtype="S8").view(np.uint64)
+
 
 def encode(auctions: pl.Series) -> Calls:
     """The `auction` column as codes. A null auction has no calls."""
@@ -40,14 +42,10 @@ def pad(codes: NDArray[np.integer], lengths: NDArray[np.integer]) -> Calls:
 
 def decode(calls: Calls) -> pl.Series:
     """Codes as the `auction` column has them. An auction with no calls is null."""
-    import pyarrow as pa
-
-    made = calls != NO_CALL
-    lengths = made.sum(axis=1)
-    offsets = np.concatenate([[0], lengths.cumsum()])
-    lists = pl.Series("auction", pa.LargeListArray.from_arrays(offsets, calls[made]))
-    names = lists.cast(pl.List(pl.UInt8)).list.eval(pl.element().cat.to(pl.Enum(CALLS)))
-    return names.cast(pl.List(pl.String)).list.join(" ").replace("", None)
+    ended = np.pad(calls, ((0, 0), (0, 1)), constant_values=len(CALLS))
+    text = _WORDS[ended[ended != NO_CALL]].tobytes().translate(None, b"\0")
+    auctions = pl.Series("auction", [text.decode()]).str.split("\n").explode().head(len(calls))
+    return auctions.str.strip_suffix(" ").replace("", None)
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,16 @@ class FileProblem:
     message: str
     line: int | None = None
 
+    def __str__(self) -> str:
+        return f"{place(self.source, self.file, self.line)}: {self.message}"
+
+
+def place(source: str | None, file: str | None, line: int | None) -> str:
+    """Where something is, for a message: the source, the file if that says more, and the line."""
+    inside = file and source and source != "-" and not source.replace("\\", "/").endswith(file)
+    name = f"{source}, {file}" if inside else file if source in (None, "-") else source
+    return ", ".join(filter(None, [name, line and f"line {line}"]))
+
 
 @dataclass
 class Tally:
@@ -26,6 +36,9 @@ class Tally:
     with_warnings: int = 0  # Records that were only repaired or suspect.
     kinds: Counter[tuple[str, str]] = field(default_factory=Counter)  # By (severity, kind).
     file_problems: list[FileProblem] = field(default_factory=list)
+
+    def clear(self) -> None:
+        vars(self).update(vars(Tally()))
 
     @property
     def has_errors(self) -> bool:

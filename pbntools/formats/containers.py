@@ -1,0 +1,163 @@
+"""Zips and gzips, opened in place, to the plain files inside them."""
+
+import gzip
+import io
+import lzma
+import struct
+import sys
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import chain
+from typing import IO, cast
+
+from pbntools.formats.limits import MEGABYTE, Limits
+from pbntools.formats.paths import Input
+from pbntools.formats.problems import Unreadable
+
+CHUNK_BYTES = 4 * MEGABYTE
+_HELD_BYTES = 32 * MEGABYTE  # A member up to this size is unpacked once, into memory.
+_ZIP, _GZIP, _PARQUET = (b"PK\x03\x04", b"PK\x05\x06"), b"\x1f\x8b", b"PAR1"
+_DAMAGE = (
+    *(OSError, EOFError, ValueError, OverflowError, MemoryError, RuntimeError),
+    *(zipfile.BadZipFile, zlib.error, lzma.LZMAError, struct.error),
+)
+
+Opener = Callable[[], AbstractContextManager[IO[bytes]]]
+
+
+@dataclass(frozen=True)
+class Member:
+    """A plain file, open until the next one is asked for."""
+
+    origin: Input
+    head: bytes  # The first chunk.
+    rest: IO[bytes]
+
+    @property
+    def is_parquet(self) -> bool:
+        return self.head.startswith(_PARQUET)
+
+    def chunks(self) -> Iterator[bytes]:
+        with _reporting_damage():
+            yield from chain([self.head], iter(partial(self.rest.read, CHUNK_BYTES), b""))
+
+    def whole(self) -> IO[bytes]:
+        """The file from its start, with random access."""
+        if not self.rest.seekable():
+            return io.BytesIO(self.head + self.rest.read())
+        self.rest.seek(0)
+        return self.rest
+
+
+@dataclass
+class _Allowance:
+    """The bytes that an outermost member may still unpack to, with all that is nested in it."""
+
+    left: int
+
+
+def members(given: Input, limits: Limits) -> Iterator[Member | tuple[Input, Unreadable]]:
+    """Each plain file in the input, or the reason why it cannot be had."""
+    if given.path is None:
+        return _unpack(given, lambda: nullcontext(sys.stdin.buffer), limits, 0, None)
+    return _unpack(given, partial(open, given.path, "rb"), limits, 0, None)
+
+
+def _unpack(
+    given: Input, opener: Opener, limits: Limits, depth: int, allowance: _Allowance | None
+) -> Iterator[Member | tuple[Input, Unreadable]]:
+    try:
+        with _reporting_damage(), opener() as file:
+            member = Member(given, file.read(CHUNK_BYTES), file)
+            if not member.head.startswith((*_ZIP, _GZIP)):
+                yield member
+                return
+            if depth >= limits.max_depth:
+                raise Unreadable(
+                    "over-limit",
+                    f"Archives are nested more than {limits.max_depth} deep. "
+                    "Unpack the outer ones, or raise --max-depth.",
+                )
+            contents = _gzipped if member.head.startswith(_GZIP) else _zipped
+            for inner, open_inner, packed, declared in contents(given, member.whole(), depth):
+                share = allowance or _Allowance(limits.expanded_bytes(packed))
+                verified = partial(_verified, open_inner, declared, share, limits)
+                yield from _unpack(inner, verified, limits, depth + 1, share)
+    except Unreadable as reason:
+        yield given, reason
+
+
+def _gzipped(given: Input, file: IO[bytes], depth: int) -> Iterator[tuple[Input, Opener, int, int]]:
+    def opener() -> IO[bytes]:
+        file.seek(0)
+        return cast(IO[bytes], gzip.GzipFile(fileobj=file, mode="rb"))
+
+    yield given, opener, file.seek(0, io.SEEK_END), 0
+
+
+def _zipped(given: Input, file: IO[bytes], depth: int) -> Iterator[tuple[Input, Opener, int, int]]:
+    try:
+        archive = zipfile.ZipFile(file)
+    except _DAMAGE as error:
+        raise Unreadable(
+            "unreadable", "The zip is damaged or cut short. Download or copy it again."
+        ) from error
+
+    def opener(entry: zipfile.ZipInfo) -> IO[bytes]:
+        if entry.flag_bits & 1:
+            raise Unreadable("unreadable", "It is encrypted. Unzip it with its password first.")
+        try:
+            return archive.open(entry)
+        except NotImplementedError as error:
+            raise Unreadable(
+                "unreadable", "It is packed by an unusual method. Unzip it first."
+            ) from error
+
+    with archive:
+        names = {entry.filename for entry in archive.infolist()}
+        if "[Content_Types].xml" in names or {"mimetype", "content.xml"} <= names:
+            raise not_bridge_data(given, "It is an office document. Save it as plain text.")
+        prefix = f"{given.file}/" if depth or not given.named else ""
+        for entry in archive.infolist():
+            if not entry.filename.endswith(("/", "\\")):
+                inner = replace(given, file=prefix + entry.filename, named=False)
+                yield inner, partial(opener, entry), entry.compress_size, entry.file_size
+
+
+def not_bridge_data(given: Input, message: str) -> Unreadable:
+    """An error in a file that was asked for by name; only a note among a zip's other files."""
+    return Unreadable("not-bridge-data" if given.named else "skipped", message)
+
+
+def _verified(opener: Opener, declared: int, allowance: _Allowance, limits: Limits) -> IO[bytes]:
+    """A member whose checksum holds. It comes last, so no record is trusted before it."""
+    held: list[bytes] = []
+    size = 0
+    with opener() as file:
+        while max(size, declared) <= allowance.left and (chunk := file.read(CHUNK_BYTES)):
+            size += len(chunk)
+            held = [*held, chunk] if size <= _HELD_BYTES else []
+    allowance.left -= max(size, declared)
+    if allowance.left < 0:
+        raise Unreadable(
+            "over-limit",
+            f"It expands more than {limits.max_expansion:g}-fold. "
+            "If it is sound, raise --max-expansion.",
+        )
+    return io.BytesIO(b"".join(held)) if size <= _HELD_BYTES else cast(IO[bytes], opener())
+
+
+@contextmanager
+def _reporting_damage() -> Iterator[None]:
+    try:
+        yield
+    except _DAMAGE as error:
+        if isinstance(error, PermissionError | FileNotFoundError | IsADirectoryError):
+            message = f"It cannot be opened: {error.strerror}."
+        else:
+            message = "It is damaged or cut short. Download or copy it again."
+        raise Unreadable("unreadable", message) from error

@@ -1,0 +1,177 @@
+"""The text layouts of the generators Deal and `dealer`."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+from pbntools.cards import RANKS
+from pbntools.formats.limits import Limits
+from pbntools.formats.pbn.tables import DD_CELLS, DD_HEADER
+from pbntools.formats.problems import quoted
+from pbntools.formats.translation import Game, Tell, numbered_lines, tag
+
+_CARDS = "[AKQJT2-9]{0,13}+"
+_DOTTED = rf"{_CARDS}\.{_CARDS}\.{_CARDS}\.{_CARDS}"
+_SPACED = f"{_CARDS} {_CARDS} {_CARDS} {_CARDS}"
+# In Deal's diagram the label is `S:`, a suit symbol, or the `?` that a symbol became.
+_SUIT = r"(?:[SHDC] ?:|[^\x00-\x7f]{1,3}|\?) ?(---|[AKQJT2-9]{1,13})"
+_SPREAD = "(-|[AKQJT2-9](?: [AKQJT2-9]){0,12}+)"
+_FIVE_COUNTS = r"\|(\d\d?(?: \d\d?){4})"
+# Lines that hold part of a deal. Titles, rules and `dealer`'s statistics hold none.
+_CARD_LIKE = re.compile(
+    r"[AKQJT2-9]\.[AKQJT2-9]*\.|[AKQJT2-9]\|[ AKQJT2-9]|[0-3]{20}|(?:[AKQJT2-9] ){4}"
+    r"|^\s*(?:[SHDC]:|[?♠♥♦♣]) [AKQJT2-9-]"
+)
+
+
+@dataclass(frozen=True)
+class Layout:
+    lines: tuple[re.Pattern[str], ...]
+    to_pbn: Callable[[list[str]], str]  # From the groups of all the lines.
+
+
+def _layout(to_pbn: Callable[[list[str]], str], *lines: str) -> Layout:
+    return Layout(tuple(re.compile(rf"{line}\s*", re.IGNORECASE) for line in lines), to_pbn)
+
+
+def _deal(hands: Iterable[str]) -> str:
+    return f'[Deal "N:{" ".join(hands)}"]\n'
+
+
+def _from_line(hands: list[str]) -> str:
+    # An editor that trims lines takes the spaces of North's first voids and West's last.
+    north, east, south, west = (hand.replace(" ", ".") for hand in hands)
+    north, west = "." * (3 - north.count(".")) + north, west + "." * (3 - west.count("."))
+    return _deal([north, east, south, west])
+
+
+def _from_ddline(fields: list[str]) -> str:
+    tricks = " ".join(fields[4:]).split()
+    rows = (
+        f"{seat} {strain:>2} {n:>2}\n" for (seat, strain), n in zip(DD_CELLS, tricks, strict=True)
+    )
+    return _deal(fields[:4]) + tag("OptimumResultTable", DD_HEADER) + "".join(rows)
+
+
+def _from_numeric(suits: list[str]) -> str:
+    return _deal(
+        ".".join(
+            "".join(r for r, holder in zip(RANKS[::-1], suit, strict=True) if holder == seat)
+            for suit in suits
+        )
+        for seat in "0123"
+    )
+
+
+def _from_diagram(suits: list[str]) -> str:
+    hands = suits[:4], suits[5:12:2], suits[12:], suits[4:12:2]
+    return _deal(".".join(hand).replace("-", "") for hand in hands)
+
+
+def _from_columns(suits: list[str]) -> str:
+    board, *suits = suits
+    hands = (".".join(suits[seat::4]).replace("-", "").replace(" ", "") for seat in range(4))
+    return tag("Board", board) + _deal(hands)
+
+
+def _from_printall(lines: list[str]) -> str:
+    """Columns are 20 wide, but ten cards or more fill theirs and run into the next."""
+    board, *rows = lines
+    suits = []
+    for row in rows:
+        cells = re.split(r"\s{2,}|\t", row.strip())
+        suits += cells if len(cells) == 4 else _crowded(row.split(), cells)
+    return _from_columns([board, *suits])
+
+
+def _crowded(cards: list[str], cells: list[str]) -> list[str]:
+    for index, cell in enumerate(cells):
+        ranks = cell.upper().split()
+        if len(ranks) > 10:
+            # Ranks descend in a hand, so the next hand starts at a rise, a void or the tenth card.
+            rises = (
+                n
+                for n in range(10, len(ranks))
+                if RANKS.find(ranks[n]) > RANKS.find(ranks[n - 1]) or ranks[n] == "-"
+            )
+            cut = next(rises, 10)
+            cells[index : index + 1] = [" ".join(ranks[:cut]), " ".join(ranks[cut:])]
+            break
+    return [*cells, "?", "?", "?"][:4]
+
+
+_LAYOUTS = (
+    _layout(
+        _from_line,
+        rf"((?:{_CARDS} ){{0,3}}{_CARDS})\|({_SPACED})\|({_SPACED})\|({_CARDS}(?: {_CARDS}){{0,3}})",
+    ),
+    _layout(_from_ddline, r"\s*+" + r"\|".join([f"({_DOTTED})"] * 4) + _FIVE_COUNTS * 4),
+    _layout(_from_numeric, r"\s*+" + "([0-3]{13})" * 4),
+    _layout(_deal, "".join(rf"\s*+{seat} ({_DOTTED})" for seat in "nesw") + r"(?:\s++-?\d++)?"),
+    _layout(_deal, *(rf"\s*+{seat} ({_DOTTED})" for seat in "nesw")),
+    _layout(
+        _from_diagram,
+        *[rf"\s*+{_SUIT}"] * 4,
+        *[rf"\s*+{_SUIT}\s++{_SUIT}"] * 4,
+        *[rf"\s*+{_SUIT}"] * 4,
+    ),
+    _layout(_from_printall, r"\s*+(\d++)\.", *[r"\s*+((?:[AKQJT2-9-](?:\s++|$)){13,16}+)"] * 4),
+)
+
+
+def recognise(sample: bytes) -> Layout | None:
+    lines = [line for line in sample[:100_000].decode(errors="ignore").split("\n") if line.strip()]
+    for start in range(len(lines)):
+        for layout in _LAYOUTS:
+            if _fields(layout, lines[start : start + len(layout.lines)]):
+                return layout
+    return None
+
+
+def _fields(layout: Layout, lines: list[str]) -> list[str] | None:
+    if len(lines) < len(layout.lines):
+        return None
+    fields: list[str] = []
+    for pattern, line in zip(layout.lines, lines, strict=True):
+        if not (match := pattern.fullmatch(line)):
+            return None
+        fields += match.groups()
+    return fields
+
+
+def games(layout: Layout, chunks: Iterable[bytes], limits: Limits, tell: Tell) -> Iterator[Game]:
+    """The deals. Lines of cards that make no deal become a record that says so."""
+    numbers: list[int] = []
+    window: list[str] = []
+    spoiled: list[tuple[int, str]] = []
+
+    def pass_over() -> None:
+        number, line = numbers.pop(0), window.pop(0)
+        if _CARD_LIKE.search(line):
+            spoiled.append((number, line))
+
+    def damaged() -> Iterator[Game]:
+        text = " ".join(line for _, line in spoiled)
+        problem = ("bad-deal", f"{quoted(text)} is not a whole deal in this file's layout.")
+        yield Game(spoiled[0][0], tag("Deal", "?") + tag("Unread", text), [problem])
+        spoiled.clear()
+
+    for number, line in numbered_lines(chunks, limits, tell):
+        numbers.append(number)
+        window.append(line)
+        if len(window) < len(layout.lines):
+            continue
+        if fields := _fields(layout, window):
+            if spoiled:
+                yield from damaged()
+            yield Game(numbers[0], layout.to_pbn(fields))
+            numbers.clear()
+            window.clear()
+        else:
+            pass_over()
+            if len(spoiled) == len(layout.lines):
+                yield from damaged()
+    while window:
+        pass_over()
+    if spoiled:
+        yield from damaged()

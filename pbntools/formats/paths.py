@@ -1,0 +1,85 @@
+"""SOURCE arguments to the files that they name."""
+
+import glob
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from pbntools.errors import OutputError, SourceError, UsageError
+from pbntools.output import PathLike
+
+STANDARD_INPUT = "-"
+_RESULT_SUFFIXES = (".html", ".md", ".csv", ".json")
+
+
+@dataclass(frozen=True)
+class Input:
+    source: str
+    file: str
+    path: Path | None  # None for standard input.
+    named: bool  # Asked for by name, not merely found in a folder or by a glob.
+
+
+def find(sources: Iterable[PathLike], output: PathLike | None = None) -> list[Input]:
+    """Every file of the sources, in order. None of them may be the `output`."""
+    inputs: list[Input] = []
+    for source in sources:
+        if not isinstance(source, str | os.PathLike):
+            raise UsageError(f"A source is a path, a glob or '-', not {type(source).__name__}.")
+        inputs += _files(os.fspath(source))
+    if not inputs:
+        raise UsageError("No source was given. Name a file, folder or zip.")
+    return inputs if output is None else list(_other_than(Path(output), inputs))
+
+
+def _files(source: str) -> list[Input]:
+    name = _printable(source)
+    if source == STANDARD_INPUT:
+        return [Input(name, "standard input", None, named=True)]
+    path = Path(os.path.expanduser(source))  # noqa: PTH111 - Path's raises on an unknown user.
+    if source and os.path.isdir(path):  # noqa: PTH112 - Path's raises on an impossible name.
+        found = {file: file.relative_to(path) for file in _walk(path)}
+        if not found:
+            raise SourceError(f"The folder {name} holds no files. Check the path.")
+    elif source and os.path.lexists(path):
+        return [Input(name, _printable(path.name), path, named=True)]
+    else:
+        matches = map(Path, sorted(glob.glob(str(path), recursive=True) if source else []))  # noqa: PTH207
+        found = {file: file for m in matches for file in (_walk(m) if m.is_dir() else [m])}
+        if not found:
+            raise SourceError(f"Cannot find {name or repr(name)}. Check the name and the folder.")
+    return [
+        Input(name, _printable(as_.as_posix()), file, named=False) for file, as_ in found.items()
+    ]
+
+
+def _walk(folder: Path) -> list[Path]:
+    """The files below a folder. One that cannot be listed is given too, to be reported."""
+    files: list[Path] = []
+    for parent, folders, names in os.walk(folder, onerror=lambda e: files.append(Path(e.filename))):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        files += filter(Path.is_file, (Path(parent, name) for name in names))
+    return sorted(files, key=lambda file: file.parts)
+
+
+def _printable(name: str) -> str:
+    return name.encode(errors="replace").decode()
+
+
+def _other_than(output: Path, inputs: list[Input]) -> Iterator[Input]:
+    for given in inputs:
+        if not _is_same_file(given, output):
+            yield given
+        # A report that an earlier run left in the folder being read is no input.
+        elif given.named or output.suffix.lower() not in _RESULT_SUFFIXES:
+            raise OutputError(f"Cannot write {output}: it is also an input. Choose another name.")
+
+
+def _is_same_file(given: Input, output: Path) -> bool:
+    with suppress(OSError, ValueError):
+        status = given.path.stat() if given.path else os.fstat(sys.stdin.fileno())
+        return os.path.samestat(status, output.stat())
+    return False

@@ -1,0 +1,154 @@
+"""Auction sections to calls."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from pbntools.calls import CALLS, LONGEST_AUCTION, NO_CALL, PASS, Calls, Outcomes, judge, pad
+from pbntools.formats.pbn.spans import PADDING, Buffer, Ints, Mask
+from pbntools.formats.problems import quoted
+
+# What a section holds besides calls.
+ALL_PASS, SKIP, STOP, AWAITED, ANNOTATION, IRREGULAR, UNKNOWN = range(len(CALLS), len(CALLS) + 7)
+
+_SPELLINGS = {call.upper(): code for code, call in enumerate(CALLS)}
+_SPELLINGS |= {call[:-1]: code for call, code in _SPELLINGS.items() if call.endswith("NT")}
+_SPELLINGS |= {"AP": ALL_PASS, "-": SKIP, "*": STOP, "+": AWAITED, "^I": IRREGULAR, "^S": IRREGULAR}
+_SPELLINGS |= {
+    spelling: CALLS.index(call)
+    for call, spellings in {
+        "Pass": "P PAS",
+        "X": "D DB DBL DOUBLE",
+        "XX": "R RD RDBL REDOUBLE",
+    }.items()
+    for spelling in spellings.split()
+}
+_SYMBOLS = str.maketrans("♠♥♦♣\xa0", "SHDC ")
+_PART = re.compile(r"(=[^=\s]*=|\$\d+|[!?]{1,2}|(?<=[^\s*])\*+)|(\^[IS]|[^\s=$!?*]+|\S)")
+
+
+@lru_cache(maxsize=4096)
+def parts(word: bytes) -> tuple[tuple[int, str], ...]:
+    """A word's calls and marks, with their text. Annotations need no space before them."""
+    return tuple(
+        (ANNOTATION if part[1] else _SPELLINGS.get(part[0].upper(), UNKNOWN), part[0])
+        for part in _PART.finditer(word.decode().translate(_SYMBOLS))
+    )
+
+
+@dataclass(frozen=True)
+class Auctions:
+    calls: Calls  # None at all where the section is faulty.
+    outcomes: Outcomes
+    skipped: Ints  # Dashes before the first call.
+    plain: Mask  # Whether the calls are all that the section says.
+    faults: list[tuple[int, str, str]]  # Row, kind, message.
+
+    @property
+    def usable(self) -> Mask:
+        usable: Mask = self.calls[:, 0] != NO_CALL
+        return usable
+
+
+def read_auctions(buffer: Buffer, starts: Ints, ends: Ints) -> Auctions:
+    """Read sections, each of which starts just after its tag's bracket."""
+    count = len(starts)
+    row, code = _tokens(buffer, starts, ends)
+
+    def having(chosen: Mask) -> Mask:
+        rows = np.zeros(count, dtype=bool)
+        rows[row[chosen]] = True
+        return rows
+
+    plain = ~having((code > ALL_PASS) & (code != STOP))
+    stopped, all_pass = having((code == STOP) | (code == AWAITED)), having(code == ALL_PASS)
+    # A dash or a star among the calls would shift every later call to the wrong seat.
+    spoken = code != ANNOTATION
+    row, code = row[spoken], code[spoken]
+    is_call = code <= ALL_PASS
+    made = np.bincount(row[is_call], minlength=count)
+    turn = np.cumsum(is_call) - is_call - (np.cumsum(made) - made)[row]
+    leading = (code == SKIP) & (turn == 0)
+    skipped = np.bincount(row[leading], minlength=count)
+    faulty = having(~is_call & ~leading & ((turn < made[row]) | (code >= IRREGULAR)))
+    faulty |= made > LONGEST_AUCTION + 4
+
+    # `AP` stands for four passes here, and those after the end are cut off below.
+    kept = is_call & ~faulty[row]
+    times = np.where(code[kept] == ALL_PASS, 4, 1)
+    lengths = np.bincount(row[kept], weights=times, minlength=count).astype(np.int64)
+    calls = pad(np.repeat(np.where(code[kept] == ALL_PASS, PASS, code[kept]), times), lengths)
+    outcomes = judge(calls)
+    past_end = (
+        np.arange(calls.shape[1]) >= np.where(outcomes.end < 0, lengths, outcomes.end)[:, None]
+    )
+    illegal = (outcomes.fault >= 0) & ((outcomes.end < 0) | (past_end & (calls > PASS)).any(axis=1))
+    surplus = (outcomes.fault >= 0) & ~illegal & ~all_pass
+    unmarked = (outcomes.end < 0) & (lengths > 0) & ~illegal & ~stopped
+
+    faults = [
+        (r, "bad-auction", _unreadable(buffer.data[starts[r] : ends[r]]))
+        for r in np.flatnonzero(faulty).tolist()
+    ]
+    faults += [
+        (r, "bad-auction", _illegal(calls[r].tolist(), int(outcomes.fault[r]), outcomes.end[r] > 0))
+        for r in np.flatnonzero(illegal).tolist()
+    ]
+    for rows, kind, message in (
+        (surplus, "repaired-auction", "Passes after the end of the auction were ignored."),
+        (unmarked, "unfinished-auction", "The auction stops before its closing passes."),
+    ):
+        faults += [(r, kind, message) for r in np.flatnonzero(rows).tolist()]
+
+    calls[past_end | illegal[:, None]] = NO_CALL
+    for values in (outcomes.end, outcomes.opening, outcomes.declarer, outcomes.contract):
+        values[illegal] = -1
+    return Auctions(calls, outcomes, skipped, plain & ~unmarked, faults)
+
+
+def _tokens(buffer: Buffer, starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
+    """Each call or mark of the sections, and its section."""
+    text, offsets = buffer.joined(starts - 1, ends)
+    text[offsets] = ord(" ")
+    edges = np.flatnonzero(np.diff(text > ord(" "), append=False)) + 1
+    word_starts = np.ascontiguousarray(edges[0::2])
+    words, which = Buffer(text.tobytes() + PADDING).distinct(word_starts, edges[1::2])
+    row = np.repeat(
+        np.arange(len(starts)), np.diff(np.searchsorted(word_starts, offsets), append=len(which))
+    )
+    codes = [[code for code, _ in parts(word)] if len(word) < 200 else [UNKNOWN] for word in words]
+    sizes = np.array([len(word) for word in codes], dtype=np.int64)
+    flat = np.array([code for word in codes for code in word], dtype=np.int8)
+    firsts = np.cumsum(sizes) - sizes
+    if (sizes == 1).all():
+        return row, flat[which]  # type: ignore[return-value]
+    sizes = sizes[which]
+    index = np.repeat(firsts[which] - (np.cumsum(sizes) - sizes), sizes) + np.arange(sizes.sum())
+    return np.repeat(row, sizes), flat[index]  # type: ignore[return-value]
+
+
+def _unreadable(section: bytes) -> str:
+    found = [
+        part
+        for word in section.split()[:1000]
+        for part in parts(word[:200].decode(errors="ignore").encode())
+    ]
+    for code, text in found:
+        if code == UNKNOWN:
+            return f"The auction has {quoted(text)}, which is not a call."
+        if code == IRREGULAR:
+            return f"The auction has an insufficient bid or a call out of turn, marked {text}."
+    if len(found) > LONGEST_AUCTION:
+        return "The auction has more calls than the laws allow."
+    return "The auction has a gap: calls follow a dash, star or plus."
+
+
+def _illegal(calls: list[int], turn: int, ended: bool) -> str:
+    if ended:
+        late = next(call for call in calls[turn:] if call > PASS)
+        return f"The call {CALLS[late]} comes after the auction has ended."
+    before = " ".join(CALLS[call] for call in calls[max(turn - 4, 0) : turn])
+    place = f"after {before}" if before else "as the first call"
+    return f"Call {turn + 1} of the auction, {CALLS[calls[turn]]}, is illegal {place}."

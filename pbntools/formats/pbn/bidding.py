@@ -1,0 +1,158 @@
+"""Who dealt, what was bid, and with what result: the tags and the auction, reconciled."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from pbntools.calls import CONTRACTS, NO_CALL, STRAINS, Calls
+from pbntools.formats.pbn import values
+from pbntools.formats.pbn.auctions import read_auctions
+from pbntools.formats.pbn.games import Games
+from pbntools.formats.pbn.spans import Ints, Mask
+from pbntools.formats.pbn.tags import ORIGIN
+from pbntools.formats.pbn.values import BY_NORTH_SOUTH, UNKNOWN, read_values
+from pbntools.schema import MODEL, RECORDED
+from pbntools.seats import SEATS
+
+ORIGINS = (RECORDED, MODEL)
+_PASSED_OUT = CONTRACTS.index("Pass")
+# The comment by which Deal's `gibpar` layout gives itself away.
+_PAR_LAYOUT = re.compile(rb"north makes \d+ tricks in clubs\s+north makes \d+ tricks in diamonds")
+
+
+@dataclass(frozen=True)
+class Bidding:
+    """By game. Codes index `SEATS`, `CONTRACTS` and `ORIGINS`, and -1 is unknown."""
+
+    calls: Calls
+    origin: Ints
+    dealer: Ints
+    opener: Ints
+    contract: Ints
+    declarer: Ints
+    tricks: Ints
+    annotated: Mask  # A usable auction whose section says more than its calls.
+    unused: dict[str, Mask]  # By tag name: where the columns do not hold all of its value.
+
+
+def read_bidding(games: Games) -> Bidding:
+    dealer_tag = read_values(games, "Dealer", values.seat, "a seat").code
+    declarer_tag = read_values(games, "Declarer", values.seat, "a seat")
+    contract_tag = read_values(games, "Contract", values.contract, "a contract").code
+    result_tag = read_values(games, "Result", values.result, "a number of tricks")
+    origin_tag = read_values(games, ORIGIN, _origin, "model or recorded").code
+
+    _prefer_an_auction_with_calls(games)
+    tags = games.first("Auction")
+    starts = games.text_start[tags]
+    made_up = _made_up(games) & (origin_tag != ORIGINS.index(MODEL))
+    ends = np.where((tags < 0) | made_up, starts, games.text_end[tags])
+    auctions = read_auctions(games.bare, starts, ends)
+    for game, kind, message in auctions.faults:
+        games.flag(game, "Auction", kind, message)
+    outcomes, usable = auctions.outcomes, auctions.usable
+
+    first_seat = read_values(games, "Auction", values.seat, "a seat").code
+    caller = np.where(usable & (first_seat >= 0), (first_seat + auctions.skipped) % 4, UNKNOWN)
+    dealer = _dealer(games, dealer_tag, caller, outcomes.declarer, declarer_tag.code)
+
+    def from_dealer(steps: Ints) -> Ints:
+        return np.where((dealer >= 0) & (steps >= 0), (dealer + steps) % 4, UNKNOWN)
+
+    finished = outcomes.end > 0
+    contract = np.where(finished, outcomes.contract, contract_tag)
+    declarer = np.where(finished & (dealer >= 0), from_dealer(outcomes.declarer), declarer_tag.code)
+    declarer[contract == _PASSED_OUT] = UNKNOWN
+
+    other_contract = (contract_tag >= 0) & (contract_tag != contract)
+    other_declarer = (declarer_tag.code >= 0) & (declarer >= 0) & (declarer_tag.code != declarer)
+    other_side = other_declarer & ((declarer_tag.code - declarer) % 2 == 1)
+    # Tricks taken by the other side, or with other trumps, are not this contract's.
+    foreign = other_side | (other_contract & (_strain(contract_tag) != _strain(contract)))
+    tricks = _tricks(result_tag.code, declarer)
+    set_aside = foreign & (tricks >= 0)
+    tricks[foreign | (contract == _PASSED_OUT)] = UNKNOWN
+
+    swapped = declarer_tag.irregular & ~other_side  # Dummy played the hand, and the tag says so.
+    for name, rows, names, tagged, found in (
+        ("Contract", other_contract, CONTRACTS, contract_tag, contract),
+        ("Declarer", other_declarer & ~swapped, SEATS, declarer_tag.code, declarer),
+    ):
+        for game in np.flatnonzero(rows).tolist():
+            message = (
+                f"The {name} tag says {names[tagged[game]]}, but the auction gives "
+                f"{names[found[game]]}, which was used."
+            ) + " The Result was not." * bool(set_aside[game])
+            games.flag(game, name, f"{name.lower()}-mismatch", message)
+
+    for column in (contract, declarer, tricks):
+        column[made_up] = UNKNOWN
+    for game in np.flatnonzero(made_up).tolist():
+        message = "Deal made up this auction and contract from all four hands. They were not used."
+        games.flag(game, "Auction", "par-auction", message)
+    origin = np.where(usable, np.maximum(origin_tag, ORIGINS.index(RECORDED)), UNKNOWN)
+    return Bidding(
+        calls=auctions.calls,
+        origin=origin,
+        dealer=dealer,
+        opener=from_dealer(outcomes.opening),
+        contract=contract,
+        declarer=declarer,
+        tricks=tricks,
+        annotated=usable & ~auctions.plain,
+        unused={
+            "Dealer": (dealer < 0) | ((dealer_tag >= 0) & (dealer_tag != dealer)),
+            "Auction": (auctions.calls[:, 0] == NO_CALL) | ((caller >= 0) & (caller != dealer)),
+            "Contract": (contract < 0) | other_contract,
+            "Declarer": (declarer < 0) | other_declarer | declarer_tag.irregular,
+            "Result": (tricks < 0) | result_tag.irregular,
+            ORIGIN: (origin < 0) | (origin_tag < 0),
+        },
+    )
+
+
+def _origin(text: str) -> int:
+    return ORIGINS.index(text.lower()) if text.lower() in ORIGINS else UNKNOWN - bool(text)
+
+
+def _strain(contract: Ints) -> Ints:
+    return np.where(contract > _PASSED_OUT, (contract - 1) // 3 % len(STRAINS), UNKNOWN)
+
+
+def _tricks(result: Ints, declarer: Ints) -> Ints:
+    north_south = result - BY_NORTH_SOUTH
+    declarers = np.where(declarer % 2 == 0, north_south, 13 - north_south)
+    return np.where(north_south < 0, result, np.where(declarer < 0, UNKNOWN, declarers))
+
+
+def _dealer(games: Games, tagged: Ints, caller: Ints, to_declarer: Ints, declarer: Ints) -> Ints:
+    """Whoever made the first call, unless the Dealer and Declarer tags both say otherwise."""
+    conflict = (tagged >= 0) & (caller >= 0) & (tagged != caller)
+    outvoted = conflict & (to_declarer >= 0) & ((tagged + to_declarer) % 4 == declarer)
+    dealer = np.where((caller < 0) | outvoted, tagged, caller)
+    for game in np.flatnonzero(conflict).tolist():
+        message = (
+            f"The Dealer tag says {SEATS[tagged[game]]}, but the auction starts with "
+            f"{SEATS[caller[game]]}. The calls were seated from {SEATS[dealer[game]]}."
+        )
+        games.flag(game, "Dealer", "dealer-mismatch", message)
+    return dealer
+
+
+def _prefer_an_auction_with_calls(games: Games) -> None:
+    """Some transcribers left an empty Auction section ahead of the real one."""
+    firsts = games.first("Auction")
+    tags = np.flatnonzero(games.is_named("Auction"))
+    for tag in tags[tags != firsts[games.game[tags]]].tolist():
+        if not games.section(firsts[games.game[tag]]).strip() and games.section(tag).strip():
+            firsts[games.game[tag]] = tag
+
+
+def _made_up(games: Games) -> Mask:
+    made_up = np.zeros(len(games), dtype=bool)
+    data = games.raw.data
+    found = [s for s, e in games.comments if e - s > 400 and _PAR_LAYOUT.search(data, s, e)]
+    holders = games.game_at(np.array(found, dtype=np.int64))
+    made_up[holders[holders >= 0]] = True
+    return made_up

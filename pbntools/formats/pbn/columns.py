@@ -1,0 +1,155 @@
+"""A block of games to a block of records."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+import numpy as np
+import polars as pl
+
+from pbntools.calls import CONTRACTS, decode
+from pbntools.cards import deal_text
+from pbntools.formats.pbn import tags, values
+from pbntools.formats.pbn.bidding import ORIGINS, read_bidding
+from pbntools.formats.pbn.deals import read_deals
+from pbntools.formats.pbn.games import Games
+from pbntools.formats.pbn.play import check_play
+from pbntools.formats.pbn.raw import as_lists, raw_tags
+from pbntools.formats.pbn.tables import read_double_dummy
+from pbntools.formats.problems import SEVERITY, quoted
+from pbntools.records import complete, holding_columns, named
+from pbntools.schema import HOLDING_COLUMNS, PROBLEM
+from pbntools.seats import SEATS, VULNERABILITIES
+
+# Signs that text outside any tag is bridge that was lost, not a title or a generator's statistics.
+_LOST_DATA = re.compile(
+    rb'"[ \t]*\]|\bPass\b|(?:[AKQJT2-9]*\.){3}[AKQJT2-9]|[SHDC][AKQJT2-9] [SHDC][AKQJT2-9] '
+)
+
+
+@dataclass(frozen=True)
+class Block:
+    """Records, and the count of their problems even if that column was not wanted."""
+
+    frame: pl.DataFrame
+    sources: Counter[str]
+    kinds: Counter[tuple[str, str]]
+    with_errors: int
+    with_problems: int
+
+
+def to_records(games: Games, wanted: Sequence[str], *, thorough: bool = False) -> Block:
+    """The wanted columns. A `thorough` reading also checks the play."""
+    deals, bidding = read_deals(games), read_bidding(games)
+    vulnerable = values.read_values(
+        games, "Vulnerable", values.vulnerability, "a vulnerability"
+    ).code
+    _flag_repeats(games)
+    _flag_stray_text(games)
+    if thorough:
+        check_play(games, deals, bidding)
+
+    known: dict[str, pl.Series | str | None] = {}
+    known |= read_double_dummy(games, bidding.contract, bidding.declarer)
+    for column, names, codes in (
+        ("source", [piece.origin.source for piece in games.pieces], games.piece),
+        ("file", [piece.origin.file for piece in games.pieces], games.piece),
+        ("dealer", SEATS, bidding.dealer),
+        ("opener", SEATS, bidding.opener),
+        ("declarer", SEATS, bidding.declarer),
+        ("contract", CONTRACTS, bidding.contract),
+        ("auction_origin", ORIGINS, bidding.origin),
+        ("vulnerable", VULNERABILITIES, vulnerable),
+    ):
+        if column in wanted:
+            known[column] = named(names, codes)
+    texts = {
+        name: values.read_text(games, name)
+        for name, column in tags.TEXT_COLUMNS.items()
+        if column in wanted or "tags" in wanted
+    }
+    known |= {tags.TEXT_COLUMNS[name]: text for name, text in texts.items()}
+    known |= holding_columns(deals.holdings)
+    if "deal" in wanted:
+        known["deal"] = deal_text(deals.holdings)
+    if "auction" in wanted:
+        known["auction"] = decode(bidding.calls)
+    if "tricks" in wanted:
+        known["tricks"] = pl.Series(bidding.tricks).scatter(
+            np.flatnonzero(bidding.tricks < 0), None
+        )
+    if "line" in wanted:
+        known["line"] = pl.Series(games.lines(games.start))
+    if "tags" in wanted:
+        unused = {name: text.is_null().to_numpy() for name, text in texts.items()}
+        unused |= bidding.unused | {"Deal": ~deals.known, "Vulnerable": vulnerable < 0}
+        known["tags"] = raw_tags(games, bidding, unused)
+    if "problems" in wanted and games.problems:
+        known["problems"] = _problem_lists(games)
+
+    frame = complete(len(games), wanted, known)
+    if not deals.known.all():
+        cards = [name for name in (*HOLDING_COLUMNS, "deal") if name in wanted]
+        frame = frame.with_columns(pl.when(pl.Series(deals.known)).then(pl.col(cards)))
+    return _counted(games, frame)
+
+
+def _flag_repeats(games: Games) -> None:
+    keys = games.game * len(games.names) + games.name
+    candidates = np.flatnonzero(~games.is_named("Note"))
+    ordered = np.sort(keys[candidates])
+    twice = ordered[1:][ordered[1:] == ordered[:-1]]
+    if not len(twice):
+        return
+    involved = candidates[np.isin(keys[candidates], twice)]
+    for _, same in groupby(sorted(involved.tolist(), key=keys.__getitem__), keys.__getitem__):
+        first, second, *_ = same
+        game, name = int(games.game[first]), games.names[games.name[first]]
+        used = (
+            "one with calls" if name == "Auction" and games.first(name)[game] != first else "first"
+        )
+        message = f"The {name} tag is repeated. The {used} was used."
+        games.problems.append((game, int(games.position[second]), "repeated-tag", message))
+
+
+def _flag_stray_text(games: Games) -> None:
+    """Flag text that follows a tag which has no section, and bridge that stands between games."""
+    bare = games.bare.data
+    has_no_section = games.is_named(*(set(tags.COLUMNS) - {"Auction"}))
+    for tag in np.flatnonzero(has_no_section & (games.text_end - games.text_start > 1)).tolist():
+        if stray := (section := games.section(tag)).strip():
+            position = int(games.text_start[tag]) + section.index(stray[:1])
+            message = f"The text {quoted(stray)} is not in a tag or a comment."
+            games.problems.append((int(games.game[tag]), position, "stray-text", message))
+    for starts, ends in ((games.lead, games.start), (games.end, games.tail_end)):
+        for game in np.flatnonzero(ends - starts > 4).tolist():
+            if lost := _LOST_DATA.search(bare, starts[game], ends[game]):
+                line = bare[
+                    bare.rfind(b"\n", 0, lost.start()) + 1 : bare.index(b"\n", lost.start())
+                ]
+                message = f"The text {quoted(line)} stands outside any record, and was not used."
+                games.problems.append((game, lost.start(), "stray-text", message))
+
+
+def _problem_lists(games: Games) -> pl.Series:
+    rows, positions, kinds, messages = zip(*sorted(games.problems), strict=True)
+    severities = [SEVERITY[kind] for kind in kinds]
+    lines = games.lines(np.array(positions))
+    problems = pl.DataFrame([kinds, severities, lines, messages], PROBLEM.to_schema(), orient="col")
+    return as_lists(problems.to_struct(), np.array(rows), len(games))
+
+
+def _counted(games: Games, frame: pl.DataFrame) -> Block:
+    sources: Counter[str] = Counter()
+    for piece, count in zip(games.pieces, np.bincount(games.piece).tolist(), strict=False):
+        if count:
+            sources[piece.origin.source] += count
+    return Block(
+        frame,
+        sources,
+        kinds=Counter((SEVERITY[kind], kind) for _, _, kind, _ in games.problems),
+        with_errors=len({game for game, _, kind, _ in games.problems if SEVERITY[kind] == "error"}),
+        with_problems=len({game for game, *_ in games.problems}),
+    )

@@ -1,0 +1,115 @@
+"""Deal tags to holdings."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from pbntools.cards import LENGTH, RANKS, SUITS, WHOLE_SUIT, Holdings, holding, spell
+from pbntools.formats.pbn.games import Games
+from pbntools.formats.pbn.spans import Buffer, Ints, Mask
+from pbntools.formats.problems import quoted
+from pbntools.seats import SEAT_NAMES, SEATS
+
+_WIDTH = len("N:") + 52 + 15  # A whole deal's length: its cards, and the marks between suits.
+_MARKS = np.frombuffer(b" ".join([b"..."] * 4), dtype=np.uint8)
+_BIT = np.zeros(256, dtype=np.uint16)
+_BIT[list((RANKS + RANKS.lower()).encode())] = [holding(rank) for rank in RANKS] * 2
+_SEAT = np.full(256, -1)
+_SEAT[list("".join(SEATS).encode())] = range(4)
+_LETTERED = re.compile(r"[S♠]([^.]*?)\.?[H♥]([^.]*?)\.?[D♦]([^.]*?)\.?[C♣]([^.]*)")
+
+
+class _BadDeal(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Deals:
+    holdings: Holdings
+    known: Mask
+
+
+def read_deals(games: Games) -> Deals:
+    starts, ends = games.value_spans("Deal")
+    holdings = np.zeros((len(games), 4, 4), dtype=np.uint16)
+    known = np.zeros(len(games), dtype=bool)
+    tidy = np.flatnonzero(ends - starts == _WIDTH)
+    holdings[tidy], known[tidy] = _tidy_deals(games.raw, starts[tidy])
+
+    for game in np.flatnonzero(~known & (ends > starts)).tolist():
+        text = games.raw.data[starts[game] : ends[game]].decode().strip().upper()
+        try:
+            hands = _hands(text) if text not in ("", "?", "-") else None
+        except _BadDeal as fault:
+            games.flag(game, "Deal", "bad-deal", str(fault))
+        else:
+            if hands is not None:
+                holdings[game], known[game] = hands, True
+    holdings[~known] = 0
+    return Deals(holdings, known)
+
+
+def _tidy_deals(buffer: Buffer, starts: Ints) -> tuple[Holdings, Mask]:
+    """Read the sound deals of the usual layout all at once. `_hands` judges the others."""
+    first_seat = _SEAT[buffer.codes[starts]]
+    text = buffer.rows(starts + 1, _WIDTH - 1)
+    bits = _BIT.take(text)
+    is_mark = bits == 0
+    sound = (first_seat >= 0) & (text[:, 0] == ord(":")) & (np.count_nonzero(is_mark, axis=1) == 16)
+    if not sound.all():
+        is_mark[~sound] = np.arange(_WIDTH - 1) < 16
+    marks = np.flatnonzero(is_mark)
+    sound &= (text.ravel()[marks].reshape(-1, 16)[:, 1:] == _MARKS).all(axis=1)
+    sound &= (text[:, 17::17] == ord(" ")).all(axis=1)  # So each hand has thirteen cards.
+
+    # With 52 cards in all, suits that are whole leave no room for a card given twice.
+    hands = np.bitwise_or.reduceat(bits.ravel(), marks).view(np.uint64).reshape(-1, 4)
+    pack = np.full(4, WHOLE_SUIT, dtype=np.uint16).view(np.uint64)
+    sound &= hands[:, 0] | hands[:, 1] | hands[:, 2] | hands[:, 3] == pack
+    from_north = np.take_along_axis(hands, (np.arange(4) - first_seat[:, None]) % 4, axis=1)
+    return from_north.view(np.uint16).reshape(-1, 4, 4), sound
+
+
+def _hands(text: str) -> Holdings | None:
+    """The deal, or None for a sound one that does not give all the cards."""
+    seat, colon, rest = (part.strip() for part in text.partition(":"))
+    if not colon or seat not in SEATS:
+        raise _BadDeal(f"The deal {quoted(text)} does not start with a seat, as in N:.")
+    written = rest.replace("10", "T").split()
+    if len(written) > 4:
+        raise _BadDeal(f"The deal has {len(written)} hands, not four.")
+    hands = np.zeros((4, 4), dtype=np.uint16)
+    for step, hand in enumerate(written):
+        player = (SEATS.index(seat) + step) % 4
+        hands[player] = _hand(hand, SEAT_NAMES[player].title())
+
+    seen = np.bitwise_or.accumulate(hands)
+    for suit, twice in zip(
+        SUITS, np.bitwise_or.reduce(hands[1:] & seen[:-1]).tolist(), strict=True
+    ):
+        if twice:
+            raise _BadDeal(f"The card {suit}{spell(twice)[0]} is in two hands.")
+    sizes = LENGTH[hands].sum(axis=1).tolist()
+    if len(set(sizes) - {0}) > 1 or max(sizes) > 13:
+        counts = ", ".join(f"{seat} {size}" for seat, size in zip(SEATS, sizes, strict=True))
+        raise _BadDeal(f"The hands do not have 13 cards each: {counts}.")
+    if sizes.count(13) < 3:
+        return None
+    hands[sizes.index(min(sizes))] |= WHOLE_SUIT ^ seen[-1]
+    return hands
+
+
+def _hand(text: str, player: str) -> list[int]:
+    if text in ("-", "?"):
+        return [0] * 4
+    lettered = _LETTERED.fullmatch(text) if len(text) < 100 else None
+    suits = [suit.strip("-") for suit in (lettered.groups() if lettered else text.split("."))]
+    if len(suits) != 4:
+        raise _BadDeal(f"{player}'s hand {quoted(text)} has {len(suits)} suits, not four.")
+    for name, ranks in zip(SUITS, suits, strict=True):
+        if strange := next((rank for rank in ranks if rank not in RANKS), None):
+            raise _BadDeal(f"{player}'s hand has {quoted(strange)}, which is not a card.")
+        if twice := next((rank for rank in RANKS if ranks.count(rank) > 1), None):
+            raise _BadDeal(f"{player}'s hand has the card {name}{twice} twice.")
+    return [holding(ranks) for ranks in suits]

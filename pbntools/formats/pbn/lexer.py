@@ -1,0 +1,183 @@
+"""Find the tags, comments and blank lines of PBN text.
+
+`_Scanner` is the grammar. Nearly every line of a real file is a lone, tidy tag or holds nothing
+special at all, and those are recognised together in numpy; the scanner visits only the rest.
+"""
+
+import re
+from bisect import bisect_right
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from pbntools.formats.pbn.spans import PADDING, Buffer, Ints, Mask
+from pbntools.formats.problems import quoted
+
+_SPACE = rb"(?:\s|\xc2\xa0)"
+_QUOTE = rb'(?:"|\xe2\x80[\x9c\x9d\x9e])'  # A word processor curls them.
+_NAME = rb"([A-Za-z]\w{0,99})"
+_TAG = re.compile(rb'\[%b*+%b%b*+"((?:[^"\\\n]|\\.)*+)"%b*+\]' % (_SPACE, _NAME, _SPACE, _SPACE))
+# Quotes inside the value, curly ones round it, or a final backslash.
+_LOOSE_TAG = re.compile(rb"\[[ \t]*+%b[ \t]*+%b(.{0,2000}?)%b[ \t]*\]" % (_NAME, _QUOTE, _QUOTE))
+# A quote or the closing bracket is missing.
+_BROKEN_TAG = re.compile(
+    rb'\[[ \t]*+%b(?:[ \t]*+"|[ \t]++)(.{0,2000}?)"?\]?[ \t]*+$' % _NAME, re.MULTILINE
+)
+_SPECIAL = re.compile(rb'[\[{;\n]|"[^"\n]*"')
+_TAG_LINE = re.compile(rb'\n[ \t]*+\[[ \t]*+[A-Za-z]\w*+[ \t]*+"')
+_BLANK_LINE = re.compile(rb"\n[ \t]*+\n")
+_OPENING, _CLOSING = re.compile(rb"\{"), re.compile(rb"\}")
+
+Flag = tuple[int, str, str]  # A problem's position, kind and message.
+
+
+@dataclass(frozen=True)
+class Tokens:
+    line_starts: Ints
+    # By tag: where it starts, its name starts and ends, its value starts and ends, and it ends.
+    tags: tuple[Ints, Ints, Ints, Ints, Ints, Ints]
+    blank_lines: Ints  # Their indexes, outside comments.
+    comments: list[tuple[int, int]]
+    flags: list[Flag]
+
+
+def lex(buffer: Buffer, file_ends: list[int], *, more_to_come: bool, reach: int) -> Tokens:
+    """Lex files that stand end to end. A comment must close within `reach` bytes.
+
+    If the last file has more to come, lexing stops at a comment that may yet close.
+    """
+    codes = buffer.codes[: -len(PADDING)]
+    marks = np.flatnonzero((codes == ord("\n")) | (codes == ord('"')))
+    line_marks = np.flatnonzero(codes[marks] == ord("\n"))
+    ends = marks[line_marks]
+    starts = np.concatenate([[0], ends[:-1] + 1])
+    first = codes[starts]
+
+    quote = marks[line_marks - np.minimum(line_marks, 2)]
+    tidy = (np.diff(line_marks, prepend=-1) == 3) & _is_tidy_tag(buffer, starts, quote, ends)
+    lines = np.flatnonzero(tidy)
+    names, which = buffer.distinct(starts[lines] + 1, quote[lines] - 1)
+    tidy[lines] = np.array([bool(re.fullmatch(_NAME, name)) for name in names], dtype=bool)[which]
+
+    odd = first == ord("%")
+    for special in b"{;":
+        if special in buffer.data:
+            odd[np.searchsorted(ends, np.flatnonzero(codes == special))] = True
+    bracket = codes == ord("[")
+    if np.count_nonzero(bracket) > np.count_nonzero(tidy):
+        bracket[starts[tidy]] = False
+        odd[np.searchsorted(ends, np.flatnonzero(bracket))] = True
+
+    scanner = _Scanner(buffer.data, file_ends, more_to_come, reach)
+    for start in starts[odd & ~tidy].tolist():
+        if start >= scanner.position:
+            scanner.scan_line(start)
+    free = ~_within(starts, scanner.scanned)
+
+    lines = np.flatnonzero(tidy & free)
+    start, quote, end = starts[lines], quote[lines], ends[lines]
+    tags = (start, start + 1, quote - 1, quote + 1, end - 2, end)
+    if scanner.tags:
+        scanned = np.array(scanner.tags).T
+        places = np.searchsorted(start, scanned[0])
+        tags = tuple(np.insert(a, places, b) for a, b in zip(tags, scanned, strict=True))  # type: ignore[assignment]
+
+    blank = (first <= ord(" ")) & (codes[ends - 1] <= ord(" ")) & free
+    for line in np.flatnonzero(blank & (ends - starts > 2)).tolist():
+        blank[line] = buffer.data[starts[line] : ends[line]].isspace()
+    return Tokens(starts, tags, np.flatnonzero(blank), scanner.comments, scanner.flags)
+
+
+def _is_tidy_tag(buffer: Buffer, starts: Ints, quotes: Ints, ends: Ints) -> Mask:
+    """Whether lines that have two quotes are laid out as `[Name "value"]`."""
+    codes = buffer.codes
+    tidy: Mask = (codes[starts] == ord("[")) & (codes[quotes - 1] == ord(" "))
+    return tidy & (codes[ends - 2] == ord('"')) & (codes[ends - 1] == ord("]"))
+
+
+def _within(positions: Ints, spans: list[tuple[int, int]]) -> Mask:
+    steps = np.zeros(len(positions) + 1, dtype=np.int8)
+    if spans:
+        firsts, lasts = np.searchsorted(positions, np.array(spans).T)
+        steps[firsts] += 1
+        steps[lasts] -= 1
+    return np.cumsum(steps[:-1], dtype=np.int8) > 0
+
+
+@dataclass
+class _Scanner:
+    data: bytes
+    file_ends: list[int]
+    more_to_come: bool
+    reach: int
+    position: int = 0
+    scanned: list[tuple[int, int]] = field(default_factory=list)
+    tags: list[tuple[int, ...]] = field(default_factory=list)
+    comments: list[tuple[int, int]] = field(default_factory=list)
+    flags: list[Flag] = field(default_factory=list)
+    _found: dict[re.Pattern[bytes], int] = field(default_factory=dict)
+
+    def scan_line(self, start: int) -> None:
+        """Read to the first line end that is in no tag or comment."""
+        file_end = self.file_ends[bisect_right(self.file_ends, start)]
+        position = start
+        if self.data.startswith(b"%", start):
+            position = self._comment(start, self.data.index(b"\n", start))
+        while special := _SPECIAL.search(self.data, position, file_end):
+            at, mark = special.start(), special[0]
+            if mark == b"[":
+                position = self._tag(at, file_end, opens_line=position == start)
+            elif mark == b"{":
+                position = self._braces(at, file_end)
+            elif mark == b";":
+                position = self._comment(at, self.data.index(b"\n", at))
+            else:
+                position = special.end()
+                if mark == b"\n":
+                    break
+        self.scanned.append((start, position))
+        self.position = position
+
+    def _comment(self, start: int, end: int) -> int:
+        self.comments.append((start, end))
+        return end
+
+    def _tag(self, start: int, file_end: int, *, opens_line: bool) -> int:
+        tag = _TAG.match(self.data, start, file_end)
+        if not tag and opens_line:
+            if self.data[self.data.rfind(b"\n", 0, start) + 1 : start].strip():
+                return start + 1
+            tag = _LOOSE_TAG.match(self.data, start)
+            if not tag and (tag := _BROKEN_TAG.match(self.data, start)):
+                message = f"The tag {quoted(tag[1])} lacks a quote or a bracket."
+                self.flags.append((start, "malformed-tag", message))
+        if not tag:
+            return start + 1
+        self.tags.append((start, *tag.span(1), *tag.span(2), tag.end()))
+        return tag.end()
+
+    def _braces(self, start: int, file_end: int) -> int:
+        close, tag_line = self._next(_CLOSING, start), self._next(_TAG_LINE, start)
+        closed = close < min(file_end, start + self.reach)
+        if closed and close < tag_line:
+            return self._comment(start, close + 1)
+        in_last_file = file_end == self.file_ends[-1]
+        if not closed and self.more_to_come and in_last_file and file_end - start <= self.reach:
+            return file_end
+        blank_line = self._next(_BLANK_LINE, start)
+        # A brace that runs on into a later game's own comment was never closed. To take it at its
+        # word would hide every game between.
+        if closed and not blank_line < self._next(_OPENING, start + 1) < close:
+            message = "A comment holds tags, which were not read. Is a closing brace missing?"
+            self.flags.append((start, "tags-in-comment", message))
+            return self._comment(start, close + 1)
+        message = "A comment never closes. It was ended at the next tag or blank line."
+        self.flags.append((start, "unclosed-comment", message))
+        return self._comment(start, min(tag_line, blank_line, file_end - 1))
+
+    def _next(self, pattern: re.Pattern[bytes], start: int) -> int:
+        """Where the pattern next occurs. Remembered, so that no text is searched twice."""
+        if self._found.get(pattern, -1) < start:
+            match = pattern.search(self.data, start)
+            self._found[pattern] = match.start() if match else len(self.data)
+        return self._found[pattern]

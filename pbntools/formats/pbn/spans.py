@@ -1,0 +1,65 @@
+"""Many stretches of one byte buffer, handled without a Python object for each."""
+
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+Ints = NDArray[np.int64]
+Mask = NDArray[np.bool_]
+
+PADDING = b"\n" * 80  # A buffer ends with this, so that fixed-width reads stay inside it.
+_WORD = 8
+_LONGEST_HASHED = 3 * _WORD
+_FIRST_BYTES = np.array([(1 << 8 * n) - 1 for n in range(_WORD + 1)], dtype=np.uint64)
+
+
+class Buffer:
+    def __init__(self, padded: bytes) -> None:
+        self.data = padded
+        self.codes = np.frombuffer(padded, dtype=np.uint8)
+
+    @cached_property
+    def _series(self) -> pl.Series:
+        return pl.Series([self.data], dtype=pl.Binary)
+
+    def strings(self, starts: Ints, ends: Ints) -> pl.Series:
+        spans = pl.DataFrame({"start": starts, "length": ends - starts})
+        if spans.is_empty():
+            return pl.Series(dtype=pl.String)
+        text = pl.lit(self._series).first().bin.slice("start", "length").cast(pl.String)
+        return spans.select(text).to_series()
+
+    def rows(self, starts: Ints, width: int) -> NDArray[np.uint8]:
+        """`width` bytes from each start."""
+        windows = np.ndarray(len(self.data) - width + 1, f"V{width}", self.data, strides=(1,))
+        return windows[starts].view(np.uint8).reshape(-1, width)
+
+    def joined(self, starts: Ints, ends: Ints) -> tuple[NDArray[np.uint8], Ints]:
+        """The spans end to end, and where each begins."""
+        lengths = ends - starts
+        offsets = np.cumsum(lengths) - lengths
+        return self.codes[np.repeat(starts - offsets, lengths) + np.arange(lengths.sum())], offsets
+
+    def distinct(self, starts: Ints, ends: Ints) -> tuple[list[bytes], Ints]:
+        """The different texts of short spans, and which of them each span holds."""
+        lengths = ends - starts
+        words = np.ndarray(len(self.data) - _WORD + 1, "<u8", self.data, strides=(1,))
+        keys = words[starts] & _FIRST_BYTES[np.minimum(lengths, _WORD)]
+        longer = np.flatnonzero(lengths > _WORD)
+        for offset in range(_WORD, _LONGEST_HASHED, _WORD):
+            left = np.minimum(lengths[longer] - offset, _WORD)
+            mixed = keys[longer] * np.uint64(0x9E3779B97F4A7C15)
+            mixed = (mixed ^ mixed >> np.uint64(32)) * np.uint64(0xD6E8FEB86659FD93)
+            keys[longer] = mixed ^ (words[starts[longer] + offset] & _FIRST_BYTES[left])
+            longer = longer[lengths[longer] > offset + _WORD]
+        for span in longer.tolist():
+            keys[span] = hash(self.data[starts[span] : ends[span]]) % 2**64
+
+        different = np.sort(pl.Series(keys).unique().to_numpy())
+        which = np.searchsorted(different, keys)
+        example = np.empty(len(different), dtype=np.int64)
+        example[which] = np.arange(len(keys))
+        spans = zip(starts[example].tolist(), ends[example].tolist(), strict=True)
+        return [self.data[start:end] for start, end in spans], which

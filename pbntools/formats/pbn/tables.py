@@ -1,0 +1,127 @@
+"""Table sections, and the double-dummy results that they and other tags hold."""
+
+import re
+
+import numpy as np
+import polars as pl
+
+from pbntools.calls import CONTRACTS
+from pbntools.formats.pbn.games import Games
+from pbntools.formats.pbn.spans import Ints
+from pbntools.schema import DD_STRAINS
+from pbntools.seats import SEATS
+
+DD_CELLS = [(seat, strain) for seat in SEATS for strain in DD_STRAINS]
+DD_HEADER = r"Declarer;Denomination\2R;Result\2R"
+
+_CELL = re.compile(r'"((?:[^"\\\n]|\\.)*)"|\{[^}]*\}?|;.*|^%.*|([^\s"{;]+)', re.MULTILINE)
+_CELL_NUMBERS = {cell: number for number, cell in enumerate(DD_CELLS)}
+_CELL_NUMBERS |= {(seat, "N"): _CELL_NUMBERS[seat, "NT"] for seat in SEATS}
+# The DoubleDummyTricks tag has a hexadecimal digit for each cell, in this order.
+_DIGIT_ORDER = [DD_CELLS.index((seat, s)) for seat in "NSEW" for s in ("NT", "S", "H", "D", "C")]
+_STRAIN_OF = np.array([0] + [DD_STRAINS.index(name[1:].rstrip("X")) for name in CONTRACTS[1:]])
+_PAR = re.compile(r"(NS|EW) *([+-]?[0-9]{1,4})(?: +(?:NS|EW) *[+-]?[0-9]+)?|[+-]?0")
+
+DoubleDummy = list[int | None]
+
+
+class BadTable(Exception):
+    pass
+
+
+def table_rows(header: str, text: str) -> list[dict[str, str]]:
+    """A table's rows by column name. Rows may wrap or share a line, so cells are counted."""
+    names = [column.partition("\\")[0].strip().lstrip("+-") for column in header.split(";")]
+    cells = [
+        cell[2] or re.sub(r'\\(["\\])', r"\1", cell[1])
+        for cell in _CELL.finditer(text)
+        if cell.lastindex
+    ]
+    if len(cells) % len(names):
+        raise BadTable(f"has {len(cells)} cells, which do not fill rows of {len(names)}")
+    return [
+        dict(zip(names, row, strict=True)) for row in zip(*[iter(cells)] * len(names), strict=True)
+    ]
+
+
+def optimum_table(header: str, text: str) -> DoubleDummy:
+    cells: DoubleDummy = [None] * len(DD_CELLS)
+    for row in table_rows(header, text):
+        cell = _CELL_NUMBERS.get(
+            (row.get("Declarer", "").upper(), row.get("Denomination", "").upper())
+        )
+        tricks = row.get("Result", "")
+        if cell is not None and re.fullmatch("[0-9]|1[0-3]", tricks):
+            cells[cell] = int(tricks)
+        elif tricks not in ("?", "-"):
+            raise BadTable("has a row that is not a seat, a strain and a number of tricks")
+    return _without_placeholders(cells)
+
+
+def hexadecimal_table(digits: str) -> DoubleDummy:
+    cells: DoubleDummy = [None] * len(DD_CELLS)
+    if re.fullmatch("[0-9a-fA-F]{20}", digits):
+        for cell, digit in zip(_DIGIT_ORDER, digits, strict=True):
+            cells[cell] = int(digit, 16) if int(digit, 16) <= 13 else None
+    return _without_placeholders(cells)
+
+
+def _without_placeholders(cells: DoubleDummy) -> DoubleDummy:
+    """Hand records that list only makeable contracts put 1 or 0 for "fewer than seven".
+
+    They show as a side with no count from 2 to 6, and a strain in which tricks have gone missing.
+    """
+    if None in cells:
+        return cells
+    tricks = np.array(cells).reshape(2, 2, len(DD_STRAINS))  # By partner, side and strain.
+    best = tricks.max(axis=0)
+    unknown = np.zeros_like(tricks, dtype=bool)
+    for side in range(2):
+        failing = tricks[:, side] < 7
+        short = ((best[side] < 7) & (best.sum(axis=0) <= 11)).any()
+        if short and set(tricks[:, side][failing].tolist()) in ({0}, {1}):
+            unknown[:, side] = failing
+    return [None if hidden else cell for cell, hidden in zip(cells, unknown.ravel(), strict=True)]
+
+
+def optimum_score(text: str) -> int | None:
+    """North-South's score."""
+    match = _PAR.fullmatch(text.strip().upper())
+    return match and int(match[2] or 0) * (-1 if match[1] == "EW" else 1)
+
+
+def read_double_dummy(games: Games, contract: Ints, declarer: Ints) -> dict[str, pl.Series]:
+    """The columns `dd_table`, `dd_tricks` and `par`, or none of them if no game has any."""
+    tables, digits, scores = map(
+        games.first, ("OptimumResultTable", "DoubleDummyTricks", "OptimumScore")
+    )
+    holders = np.flatnonzero((tables >= 0) | (digits >= 0) | (scores >= 0)).tolist()
+    if not holders:
+        return {}
+    dd_table: list[DoubleDummy | None] = [None] * len(games)
+    dd_tricks: list[int | None] = [None] * len(games)
+    par = list(dd_tricks)
+    for game in holders:
+        cells: DoubleDummy = []
+        if (tag := tables[game]) >= 0:
+            try:
+                cells = optimum_table(games.value(tag).decode(), games.section(tag).decode())
+            except BadTable as fault:
+                games.flag(
+                    game, "OptimumResultTable", "bad-table", f"The OptimumResultTable {fault}."
+                )
+        elif digits[game] >= 0:
+            cells = hexadecimal_table(games.value(digits[game]).decode())
+        if any(cell is not None for cell in cells):
+            dd_table[game] = cells
+            if contract[game] > 0 and declarer[game] >= 0:
+                dd_tricks[game] = cells[
+                    declarer[game] * len(DD_STRAINS) + _STRAIN_OF[contract[game]]
+                ]
+        if scores[game] >= 0:
+            par[game] = optimum_score(games.value(scores[game]).decode())
+    return {
+        "dd_table": pl.Series(dd_table, dtype=pl.List(pl.Int8)),
+        "dd_tricks": pl.Series(dd_tricks, dtype=pl.Int8),
+        "par": pl.Series(par, dtype=pl.Int16),
+    }

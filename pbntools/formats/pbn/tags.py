@@ -1,0 +1,48 @@
+"""What the standard says of tag names."""
+
+# Export format's opening tags, in its order.
+MANDATORY = (
+    *("Event", "Site", "Date", "Board", "West", "North", "East", "South", "Dealer"),
+    *("Vulnerable", "Deal", "Scoring", "Declarer", "Contract", "Result"),
+)
+# Ours: `[AuctionOrigin "model"]` marks an auction that nobody bid.
+ORIGIN = "AuctionOrigin"
+
+# The tags that have a column of their own, and its name.
+TEXT_COLUMNS = {
+    name: name.lower()
+    for name in ("Event", "Site", "Date", "Board", "Room", "North", "East", "South", "West")
+}
+COLUMNS = TEXT_COLUMNS | {
+    "Dealer": "dealer",
+    "Vulnerable": "vulnerable",
+    "Deal": "deal",
+    "Declarer": "declarer",
+    "Contract": "contract",
+    "Result": "tricks",
+    "Auction": "auction",
+    ORIGIN: "auction_origin",
+}
+
+_KNOWN = (
+    *MANDATORY,
+    *COLUMNS,
+    *("Play", "Note", "ScoreTable", "OptimumResultTable", "OptimumScore", "DoubleDummyTricks"),
+)
+_SPELLINGS = {name.lower(): name for name in _KNOWN}
+
+# The parts of an exported game that follow the mandatory tags.
+OTHERS, AUCTION, AUCTION_NOTES, PLAY, PLAY_NOTES, TABLES = range(len(MANDATORY), len(MANDATORY) + 6)
+
+
+def standard_spelling(name: str) -> str:
+    return _SPELLINGS.get(name.lower(), name)
+
+
+def export_place(name: str) -> int:
+    """Where export format puts a tag. Within a place, tags go by name. A note may be the play's."""
+    if name in MANDATORY:
+        return MANDATORY.index(name)
+    if name.endswith("Table") and name != "Table":
+        return TABLES
+    return {"Auction": AUCTION, "Note": AUCTION_NOTES, "Play": PLAY}.get(name, OTHERS)

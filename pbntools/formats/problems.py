@@ -1,0 +1,45 @@
+"""The kinds of problem. Their names are stable: people filter on them."""
+
+# An error lost a value. A warning was repaired, or is suspect.
+SEVERITY = {
+    "bad-deal": "error",
+    "bad-auction": "error",
+    "bad-value": "error",
+    "bad-play": "error",
+    "bad-table": "error",
+    "shared-deal": "warning",
+    "repaired-auction": "warning",
+    "unfinished-auction": "warning",
+    "par-auction": "warning",
+    "dealer-mismatch": "warning",
+    "contract-mismatch": "warning",
+    "declarer-mismatch": "warning",
+    "result-mismatch": "warning",
+    "revoke": "warning",
+    "wrong-leader": "warning",
+    "repeated-tag": "warning",
+    "malformed-tag": "warning",
+    "unclosed-comment": "warning",
+    "tags-in-comment": "warning",
+    "stray-text": "warning",
+    # These concern a file, not a record.
+    "unreadable": "error",
+    "over-limit": "error",
+    "not-bridge-data": "error",
+    "skipped": "warning",
+    "doubtful-encoding": "warning",
+}
+
+
+class Unreadable(Exception):
+    """A file or member that has to be given up. The others are still read."""
+
+    def __init__(self, kind: str, message: str) -> None:
+        super().__init__(message)
+        self.kind = kind
+
+
+def quoted(text: bytes | str) -> str:
+    """A short, one-line excerpt for a message."""
+    words = " ".join((text if isinstance(text, str) else text.decode(errors="replace")).split())
+    return f'"{words}"' if len(words) <= 40 else f'"{words[:37]}..."'

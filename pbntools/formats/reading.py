@@ -1,0 +1,222 @@
+"""Sources to records: `read`, `scan`, and the stream behind both."""
+
+import os
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from typing import TypedDict, Unpack
+
+import polars as pl
+
+from pbntools.errors import SourceError, UsageError, warn
+from pbntools.formats import parquet, paths
+from pbntools.formats.containers import Member, members
+from pbntools.formats.detection import pieces
+from pbntools.formats.limits import Limits
+from pbntools.formats.paths import Input
+from pbntools.formats.pbn.columns import Block, to_records
+from pbntools.formats.pbn.games import Cutter, Games
+from pbntools.formats.pbn.inheritance import Inheritance
+from pbntools.formats.problems import SEVERITY, Unreadable
+from pbntools.formats.score_tables import with_score_rows
+from pbntools.formats.text import check_encoding
+from pbntools.output import PathLike
+from pbntools.records import Stream, blocks, collect
+from pbntools.schema import SCHEMA
+from pbntools.tally import FileProblem, Tally
+
+Sources = PathLike | Iterable[PathLike]
+
+# One thread cuts the text; more than a few others to make its columns would only wait for it.
+_WORKERS = min(os.cpu_count() or 1, 3)
+
+
+class ReadOptions(TypedDict, total=False):
+    encoding: str | None
+    score_tables: bool
+    max_record_mb: float
+    max_depth: int
+    max_expansion: float
+
+
+def read(source: Sources, *more: PathLike, **options: Unpack[ReadOptions]) -> pl.DataFrame:
+    """Read files, folders, globs, zips or `"-"` (standard input), one row for each table record.
+
+    PBN, LIN, the layouts of Deal and `dealer`, and our Parquet are told apart by content. A bad
+    record keeps its row, with its `problems`. A file that cannot be read gives a warning.
+
+    `encoding` overrides the guess. `score_tables=True` makes each row of a ScoreTable a record.
+    `max_record_mb` (1), `max_depth` (4) and `max_expansion` (1000) are the limits.
+
+    >>> records = read("deals.zip")  # doctest: +SKIP
+    >>> records.select("board", "auction", "contract")  # doctest: +SKIP
+    """
+    return collect(_warning_stream(listed(source, *more), options))
+
+
+def scan(source: Sources, *more: PathLike, **options: Unpack[ReadOptions]) -> pl.LazyFrame:
+    """The lazy twin of `read`: it reads a block at a time, and makes only the columns used.
+
+    >>> scan("deals.zip").group_by("contract").len().collect()  # doctest: +SKIP
+    """
+    from polars.io.plugins import register_io_source
+
+    records = _warning_stream(listed(source, *more), options)
+
+    def produce(
+        columns: list[str] | None, predicate: pl.Expr | None, rows: int | None, _: int | None
+    ) -> Iterator[pl.DataFrame]:
+        wanted = list(SCHEMA) if columns is None else columns or ["line"]
+        consulted = [] if predicate is None else predicate.meta.root_names()
+        for block in blocks(records, [*wanted, *consulted]):
+            if rows is not None:
+                block, rows = block.head(rows), max(rows - block.height, 0)
+            yield (block if predicate is None else block.filter(predicate)).select(wanted)
+            if rows == 0:
+                return
+
+    return register_io_source(produce, schema=SCHEMA)
+
+
+def listed(source: Sources, *more: PathLike) -> list[PathLike]:
+    many = isinstance(source, Iterable) and not isinstance(source, str | bytes)
+    return [*(source if many else [source]), *more]  # type: ignore[misc,list-item]
+
+
+def _warning_stream(sources: list[PathLike], options: ReadOptions) -> Stream:
+    """With no command to print the tally, the files that were lost are warned of."""
+    reading = _prepare(sources, None, options)
+
+    def produce(wanted: Sequence[str]) -> Iterator[pl.DataFrame]:
+        tally = Tally()
+        yield from _Pass(reading, tally).frames(wanted)
+        for problem in tally.file_problems:
+            if problem.kind != "skipped":
+                warn(str(problem))
+
+    return Stream(produce)
+
+
+def stream(
+    sources: Sequence[PathLike],
+    *,
+    tally: Tally,
+    output: PathLike | None = None,
+    progress: Callable[[int, int | None], None] | None = None,
+    thorough: bool = False,
+    **options: Unpack[ReadOptions],
+) -> Stream:
+    """The sources' records, counted in `tally`. A `thorough` reading also checks the play."""
+    return Stream(_Pass(_prepare(sources, output, options), tally, progress, thorough).frames)
+
+
+@dataclass(frozen=True)
+class _Reading:
+    inputs: list[Input]
+    limits: Limits
+    encoding: str | None
+    score_tables: bool
+
+
+def _prepare(
+    sources: Sequence[PathLike], output: PathLike | None, options: ReadOptions
+) -> _Reading:
+    if unknown := sorted(options.keys() - ReadOptions.__annotations__.keys()):
+        known = ", ".join(ReadOptions.__annotations__)
+        raise UsageError(f"There is no option {unknown[0]!r}. The options are {known}.")
+    check_encoding(options.get("encoding"))
+    limits = Limits(**{k: v for k, v in options.items() if k.startswith("max_")})  # type: ignore[arg-type]
+    inputs = paths.find(sources, output)
+    return _Reading(inputs, limits, options.get("encoding"), options.get("score_tables", False))
+
+
+@dataclass(frozen=True)
+class _Pass:
+    reading: _Reading
+    tally: Tally
+    progress: Callable[[int, int | None], None] | None = None
+    thorough: bool = False
+
+    def frames(self, wanted: Sequence[str]) -> Iterator[pl.DataFrame]:
+        tally = self.tally
+        tally.clear()
+        score_tables = self.reading.score_tables
+        for block in _in_order(self._jobs(list(SCHEMA) if score_tables else wanted)):
+            block = with_score_rows(block) if score_tables else block
+            tally.records.update(block.sources)
+            tally.kinds.update(block.kinds)
+            tally.with_errors += block.with_errors
+            tally.with_warnings += block.with_problems - block.with_errors
+            if self.progress:
+                self.progress(tally.records.total(), None)
+            yield block.frame
+        self._insist_on_records()
+
+    def _jobs(self, wanted: Sequence[str]) -> Iterator[Callable[[], Block]]:
+        """All that must be done in order is done here, and the rest is left to each job."""
+        limits = self.reading.limits
+        cutter, inheritance = Cutter(limits, self._report), Inheritance()
+
+        def jobs(blocks: Iterable[Games]) -> Iterator[Callable[[], Block]]:
+            for games in blocks:
+                inheritance.resolve(games)
+                yield partial(to_records, games, wanted, thorough=self.thorough)
+
+        several = len({given.source for given in self.reading.inputs}) > 1
+        for member in (found for given in self.reading.inputs for found in members(given, limits)):
+            if not isinstance(member, Member):
+                self._report(member[0], None, member[1].kind, str(member[1]))
+                continue
+            try:
+                if member.is_parquet:
+                    yield from jobs(cutter.finish())
+                    for block in parquet.read_blocks(
+                        member, wanted, relabel=several, thorough=self.thorough
+                    ):
+                        yield partial(lambda ready: ready, block)
+                else:
+                    for piece in pieces(member, self.reading.encoding, limits, self._report):
+                        yield from jobs(cutter.add(piece))
+                self.tally.files[member.origin.source] += 1
+            except Unreadable as reason:
+                self._report(member.origin, None, reason.kind, str(reason))
+                yield from jobs(cutter.end_file())
+        yield from jobs(cutter.finish())
+
+    def _report(self, origin: Input, line: int | None, kind: str, message: str) -> None:
+        problem = FileProblem(origin.source, origin.file, SEVERITY[kind], kind, message, line)
+        self.tally.file_problems.append(problem)
+
+    def _insist_on_records(self) -> None:
+        """Nothing at all is an error. A source that gave nothing, among others, is a problem."""
+        problems = self.tally.file_problems
+        explained = {problem.source for problem in problems if problem.severity == "error"}
+        skipped = Counter(problem.source for problem in problems if problem.kind == "skipped")
+        for source in dict.fromkeys(given.source for given in self.reading.inputs):
+            if source not in self.tally.records and source not in explained:
+                message = (
+                    "None of its files is PBN, LIN, or the output of Deal or dealer."
+                    if skipped[source]
+                    else "It holds no records."
+                )
+                self._report(
+                    Input(source, source, None, named=True), None, "not-bridge-data", message
+                )
+        errors = [problem for problem in problems if problem.severity == "error"]
+        if errors and not self.tally.records.total():
+            others = f" ({len(errors) - 1} more could not be read.)" if len(errors) > 1 else ""
+            raise SourceError(f"{errors[0]}{others}")
+
+
+def _in_order(jobs: Iterator[Callable[[], Block]]) -> Iterator[Block]:
+    """Run jobs on threads, only a few ahead of the reader, so that memory stays flat."""
+    with ThreadPoolExecutor(_WORKERS) as pool:
+        running: deque[Future[Block]] = deque()
+        for job in jobs:
+            running.append(pool.submit(job))
+            while running and (len(running) > _WORKERS or running[0].done()):
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()

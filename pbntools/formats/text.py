@@ -1,0 +1,123 @@
+"""Bytes in any encoding, with any line ends, to UTF-8 with line feeds."""
+
+import codecs
+import re
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
+
+import numpy as np
+
+from pbntools.errors import UsageError
+from pbntools.formats.problems import Unreadable, quoted
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+# Windows-1252, and Latin-1 for the five bytes that it leaves undefined.
+_WESTERN = "".join(bytes([b]).decode("cp1252", "ignore") or chr(b) for b in range(256))
+# What Polish, Czech or Russian names look like when read as Western European.
+_GARBLED = re.compile(r"[À-ÿ]{4,}|[A-Za-z][³¹¿¾¥][a-z]|[£¯][a-z]{2}")
+# Byte-order marks of joined files, DOS's end of file, and padding.
+_INVISIBLE = ((codecs.BOM_UTF8, b""), (b"\x1a", b""), (b"\x00", b""))
+
+
+def check_encoding(encoding: str | None) -> None:
+    try:
+        b"test".decode(encoding or "utf-8", "replace")
+    except (LookupError, ValueError, TypeError) as error:
+        raise UsageError(
+            f"Unknown encoding {encoding!r}. Try utf-8, utf-16, latin-1, cp1250 or cp1251."
+        ) from error
+
+
+def plain_text(
+    chunks: Iterator[bytes], encoding: str | None, doubt: Callable[[str], None]
+) -> Iterator[bytes]:
+    """The text in chunks of whole lines, unless a line is longer than a chunk."""
+    head = next(chunks, b"")
+    marked = next((name for mark, name in _MARKS if head.startswith(mark)), None)
+    # A mark is surer than an option that was given for a whole zip of mixed files.
+    encoding = marked or ("utf-8" if head.startswith(codecs.BOM_UTF8) and encoding else encoding)
+    encoding = encoding or _unmarked_utf16(head)
+    chunks = chain([head], chunks)
+    for text in _whole_lines(_decoded(chunks, encoding) if encoding else chunks):
+        if not text.isascii():
+            text = _utf8(text, doubt)
+        for invisible, nothing in _INVISIBLE:
+            if invisible[:1] in text:
+                text = text.replace(invisible, nothing)
+        yield _line_feeds(text)
+
+
+def _unmarked_utf16(head: bytes) -> str | None:
+    sample = head[:400]
+    if b"\x00" not in sample:
+        return None
+    even, odd = sample[0::2].count(0), sample[1::2].count(0)
+    if max(even, odd) > len(sample) / 4 > 10 * min(even, odd):
+        return "utf-16-be" if even > odd else "utf-16-le"
+    return None
+
+
+def _decoded(chunks: Iterable[bytes], encoding: str) -> Iterator[bytes]:
+    decoder = codecs.getincrementaldecoder(encoding)("replace")
+    try:
+        for chunk in chunks:
+            yield decoder.decode(chunk).encode(errors="replace")
+        yield decoder.decode(b"", final=True).encode(errors="replace")
+    except UnicodeError as error:
+        raise Unreadable("unreadable", f"It is not {encoding}. Check --encoding.") from error
+
+
+def _whole_lines(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    text = next(chunks, b"")
+    for chunk in chunks:
+        # A final CR may be half a line end, and a final high byte part of a character.
+        cut = text.rfind(b"\n") + 1 or len(text[:-2].rstrip(b"\r" + bytes(range(128, 256))))
+        if not cut and len(text) > 2 * len(chunk) + 1000:
+            cut = len(text)
+        if cut:
+            yield text[:cut]
+        text = text[cut:] + chunk
+    yield text if text.endswith(b"\n") else text + b"\n"
+
+
+def _utf8(text: bytes, doubt: Callable[[str], None]) -> bytes:
+    """Keep each run of high bytes that is UTF-8, and read the others as Western European."""
+    try:
+        text.decode()
+    except UnicodeDecodeError:
+        pass
+    else:
+        return text
+    high = np.frombuffer(text, dtype=np.uint8) >= 128
+    edges = np.flatnonzero(np.diff(high, prepend=False, append=False)).tolist()
+    parts, done = [], 0
+    for start, end in zip(edges[0::2], edges[1::2], strict=True):
+        try:
+            text[start:end].decode()
+        except UnicodeDecodeError:
+            run = codecs.charmap_decode(text[start:end], "strict", _WESTERN)[0]  # type: ignore[arg-type]
+            if len(parts) < 1000 and (end - start > 3 or run in "³¹¿¾¥£¯"):
+                around = text[max(start - 2, 0) : end + 2].decode("latin-1")
+                if _GARBLED.search(around):
+                    doubt(
+                        f"Read as Western European, it has text like {quoted(around)}. If names "
+                        "look wrong, give --encoding cp1250 (Central European) or cp1251 (Cyrillic)."
+                    )
+            parts += [text[done:start], run.encode()]
+            done = end
+    return b"".join([*parts, text[done:]])
+
+
+def _line_feeds(text: bytes) -> bytes:
+    if b"\r" not in text:
+        return text
+    codes = np.frombuffer(text, dtype=np.uint8)
+    if text.endswith(b"\r") or ((codes[:-1] == ord("\r")) & (codes[1:] != ord("\n"))).any():
+        # CR alone ends a line on old Macs; CR CR LF comes of converting line ends twice.
+        return re.sub(rb"\r\r?\n|\r", b"\n", text)
+    return text.translate(None, b"\r")
