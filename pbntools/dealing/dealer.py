@@ -1,6 +1,6 @@
 """Uniform random deals, many at a time.
 
-Each card in turn goes to a player with a chance in proportion to the room left in his hand, which
+Each card in turn goes to a player with a chance in proportion to the room left in that hand, which
 makes every deal equally likely. The draws are whole numbers, so no rounding favours anyone.
 """
 
@@ -26,6 +26,18 @@ def generator(seed: int | None) -> np.random.Generator:
     if seed is not None and (isinstance(seed, bool) or not isinstance(seed, Integral) or seed < 0):
         raise UsageError(f"The seed must be a whole number, 0 or more, not {seed!r}.")
     return np.random.default_rng(seed)
+
+
+def check_count(n: object) -> int:
+    """A number of deals to make."""
+    if isinstance(n, bool) or not isinstance(n, Integral) or n < 1:
+        raise UsageError(f"The number of deals must be a whole number, 1 or more, not {n!r}.")
+    return int(n)
+
+
+def seed_or_new(seed: int | None) -> int:
+    """The seed given, or a fresh one that can be told to the user."""
+    return int(generator(None).integers(10**15)) if seed is None else seed
 
 
 def deal(count: int, rng: np.random.Generator) -> Holdings:
@@ -95,14 +107,19 @@ def _share_out_of(
     """As `share`, when the `left` cards differ from deal to deal: `free`, by (suit, deal)."""
     stand_ins = share([divmod(card, 16) for card in range(left)], takes, rng)
     chosen = np.ascontiguousarray(stand_ins.transpose(0, 2, 1), dtype="<u2").view("<u8")[..., 0]
-    dealt = np.zeros(stand_ins.shape, dtype=np.uint16)
+    dealt = np.empty(stand_ins.shape, dtype=np.uint16)
     for suit in range(4):
-        for shift in (0, 7):
-            ranks = free[suit] >> shift & 127
-            index = ranks << 7 | chosen.astype(np.uint16) & 127
-            dealt[:, suit] |= _picks().take(index) << shift
-            chosen >>= np.bitwise_count(ranks)
+        dealt[:, suit] = picked(free[suit], chosen.astype(np.uint16))
+        chosen >>= np.bitwise_count(free[suit])
     return dealt
+
+
+def picked(free: Holdings, choice: Holdings) -> Holdings:
+    """Those cards of each holding that the low bits of `choice` pick, from the lowest card up."""
+    low, high = free & 127, free >> 7
+    lower = _picks().take(low << 7 | choice & 127)
+    higher = _picks().take(high << 7 | choice >> np.bitwise_count(low) & 127)
+    return np.asarray(lower | higher << 7)
 
 
 @cache

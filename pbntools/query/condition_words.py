@@ -78,18 +78,22 @@ class Words:
         self.refuse(self.next, f"Expected {wanted}, {found}" + (f". {cure}" if cure else ""))
 
     def refuse(self, word: Word, message: str) -> NoReturn:
-        """Stop with the message, then the line at fault and a caret under the word."""
-        line_start = self.text.rfind("\n", 0, word.start) + 1
-        before = self.text[line_start : word.start]
-        after = self.text[word.start :].partition("\n")[0].rstrip()
-        before = before if len(before) <= _SHOWN + 3 else "..." + before[-_SHOWN:]
-        after = after if len(after) <= _SHOWN + 3 else after[:_SHOWN] + "..."
-        line = "".join(letter if letter.isprintable() else " " for letter in before + after)
-        if "\n" in self.text.strip():
-            number = self.text.count("\n", 0, word.start) + 1
-            message = f"Line {number}: {message}"
-        stop = "" if message.endswith("?") else "."
-        raise UsageError(f"{message}{stop}\n  {line}\n  {' ' * len(before)}^")
+        raise mistake(self.text, word.start, message)
+
+
+def mistake(text: str, start: int, message: str) -> UsageError:
+    """The message, then the line at fault with a caret under the place."""
+    line_start = text.rfind("\n", 0, start) + 1
+    before = text[line_start:start]
+    after = text[start:].partition("\n")[0].rstrip()
+    before = before if len(before) <= _SHOWN + 3 else "..." + before[-_SHOWN:]
+    after = after if len(after) <= _SHOWN + 3 else after[:_SHOWN] + "..."
+    line = "".join(letter if letter.isprintable() else " " for letter in before + after)
+    if "\n" in text.strip():
+        number = text.count("\n", 0, start) + 1
+        message = f"Line {number}: {message}"
+    stop = "" if message.endswith("?") else "."
+    return UsageError(f"{message}{stop}\n  {line}\n  {' ' * len(before)}^")
 
 
 def quoted(word: Word) -> str:

@@ -58,7 +58,7 @@ def _points() -> Table:
 def _losers() -> Table:
     """The first three cards, less each top honour that is long enough to win a trick."""
     winners: Table = _ACE + _KING * (_LENGTH >= 2) + _QUEEN * (_LENGTH >= 3)
-    return _LENGTH.clip(max=3) - winners
+    return np.asarray(_LENGTH.clip(max=3) - winners)
 
 
 def _quality() -> Table:

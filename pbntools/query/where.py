@@ -26,7 +26,10 @@ def where(condition: str) -> pl.Expr:
     >>> deals.filter(pbntools.where("hcp(south) >= 9 and spades(south) >= 3")).height
     100
     """
-    parsed = parse(condition)
+    return expression(parse(condition))
+
+
+def expression(parsed: Condition) -> pl.Expr:
     # A condition that consults nothing must still answer once for each record.
     columns = list(dict.fromkeys(name for fact in parsed.facts for name in _columns(fact)))
     columns = columns or [HOLDING_COLUMNS[0]]

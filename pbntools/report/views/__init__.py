@@ -10,8 +10,15 @@ from pbntools.report.wording import UNKNOWN, counted
 
 # A result is known by its columns. The first module whose columns it has all of shows it.
 _VIEWS = {
+    "train": {"model", "system", "confidence", "log_loss"},
     "splits": {"auction", "suit", "missing", "observed", "expected", "p_adjusted"},
     "auctions": {"auction", "records", "deals", "share"},
+    "chance": {"event", "given", "predeal", "probability", "method"},
+    "split_odds": {"lho", "rho", "probability", "fraction", "either_way"},
+    "distribution": {"table", "value", "probability", "fraction"},
+    "openings": {"event", "probability", "method", "threshold", "count"},
+    "luck": {"exactly", "at_most", "at_least", "verdict"},
+    "fairness": {"test", "statistic", "p_adjusted", "detectable"},
 }
 
 _MOST_PLAIN_ROWS = 1000

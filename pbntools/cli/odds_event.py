@@ -1,0 +1,50 @@
+"""`pbntools odds event`"""
+
+from __future__ import annotations
+
+from contextlib import nullcontext
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from pbntools.cli.options import filter_options, seed_option
+from pbntools.cli.output import Output, output_options
+from pbntools.cli.simulate import predeal_option
+from pbntools.cli.sources import Sources, source_options
+
+if TYPE_CHECKING:
+    from pbntools.query.filters import Filters
+
+
+@click.command("event")
+@click.argument("event", metavar="CONDITION")
+@click.option("--given", metavar="CONDITION", help="What is already known about the deal.")
+@predeal_option
+@click.option(
+    "-n",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="How many deals to simulate, if the answer cannot be exact. The default is a million.",
+)
+@seed_option()
+@source_options(required=False)
+@filter_options()
+@output_options()
+def command(event: str, sources: Sources, filters: Filters, output: Output, **options: Any) -> None:
+    """The chance of anything.
+
+    It is exact where the deals can be counted, and otherwise simulated, with an interval. Given
+    sources, it is how often the event happened in them. The output says which.
+
+    \b
+    Examples:
+      pbntools odds event "hcp(south) >= 15 and shape(south, any 4333 + any 4432 + any 5332)"
+      pbntools odds event "spades(north) >= 3" --given "spades(south) == 5"
+      pbntools odds event "hascard(lho, QS)" --given "spades(opener) >= 5" deals.zip
+    """
+    from pbntools.analysis.chance import chance
+    from pbntools.report.views.chance import left_out
+
+    with sources.open(output=output.path) if sources else nullcontext() as records:
+        result = chance(event, records, **options, **filters)
+    output.emit(result, tally=sources.tally if sources else None, notes=left_out(result))

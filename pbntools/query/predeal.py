@@ -1,0 +1,73 @@
+"""Cards placed before the deal: `south SAQ542, HKJ87`, `south AQ542.KJ87.32.AK`, or a PBN deal."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from pbntools.cards import LENGTH, RANKS, SUIT_SYMBOLS, SUITS, Holdings
+from pbntools.errors import UsageError
+from pbntools.query.condition_words import mistake
+from pbntools.seats import SEAT_NAMES, SEATS
+
+Predeal = str | Sequence[str] | None
+
+_RANK = "10|[2-9TJQKA]"
+_ITEM = re.compile(
+    rf"""(?:(?P<seat>{"|".join(SEAT_NAMES)})\b\s*[:=]?|(?P<initial>[NESW])\s*[:=])
+    |(?:(?P<hand>(?:(?:(?:{_RANK})*|-)\.){{3}}(?:(?:{_RANK})*|-)|-)
+       |(?P<suit>[SHDC♠♥♦♣])(?:(?P<ranks>(?:{_RANK})+)|-)
+       |predeal
+       )(?![^\s,;])
+    |(?P<mistake>[^\s,;]+)""",
+    re.VERBOSE | re.IGNORECASE | re.ASCII,
+)
+_HOW = 'Write it as "south SAQ542, HKJ87" or "south AQ542.KJ87.32.AK", with no x'
+
+
+def predealt(predeal: Predeal) -> Holdings:
+    """The cards placed, by (seat, suit)."""
+    hands = np.zeros((4, 4), dtype=np.uint16)
+    for text in predeal_texts(predeal):
+        cards = list(_cards(text))
+        if not cards:
+            raise UsageError(f"The predeal {text!r:.60} places no card. {_HOW}.")
+        for place, seat, suit, rank in cards:
+            card = 1 << RANKS.index(rank)
+            if (hands[:, suit] & card).any():
+                raise mistake(text, place, f"{SUITS[suit]}{rank} is predealt twice. Give it once")
+            if LENGTH[hands[seat]].sum() == 13:
+                whose = SEAT_NAMES[seat].title()
+                raise mistake(text, place, f"This is {whose}'s 14th card. A hand has 13")
+            hands[seat, suit] |= card
+    return hands
+
+
+def predeal_texts(predeal: Predeal) -> list[str]:
+    if predeal is None:
+        return []
+    texts = [predeal] if isinstance(predeal, str) else predeal
+    if not isinstance(texts, Sequence) or not all(isinstance(text, str) for text in texts):
+        raise UsageError(f"A predeal is text, not {predeal!r:.60}. {_HOW}.")
+    return list(texts)
+
+
+def _cards(text: str) -> Iterator[tuple[int, int, int, str]]:
+    """Each card's place in the text, seat, suit and rank."""
+    seat, has_hand = None, False
+    for item in _ITEM.finditer(text):
+        if item["mistake"]:
+            cure = "For a suit's length, use a condition" if "(" in item[0] else _HOW
+            raise mistake(text, item.start(), f"Expected a seat or cards. {cure}")
+        if named := item["seat"] or item["initial"]:
+            seat, has_hand = SEATS.index(named[0].upper()), False
+        elif item["hand"] or item["suit"]:
+            if seat is None:
+                raise mistake(text, item.start(), f"Name the seat before its cards. {_HOW}")
+            # As in PBN, whole hands that follow one another go round the table.
+            if item["hand"]:
+                seat, has_hand = (seat + has_hand) % 4, True
+            first = 0 if item["hand"] else (*SUITS, *SUIT_SYMBOLS).index(item["suit"].upper()) % 4
+            for rank in re.finditer(_RANK, item[0].upper()):
+                suit = first + item[0].count(".", 0, rank.start())
+                yield item.start() + rank.start(), seat, suit, rank[0].replace("10", "T")
