@@ -1,0 +1,134 @@
+"""The exact distribution of points or shape, beside the one in some records."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, Unpack
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from pbntools.analysis.arguments import one_of
+from pbntools.analysis.dealt import Dealt, gather, refuse_filters, seat_named
+from pbntools.analysis.intervals import holm, interval, p_value, ratio, tabulate
+from pbntools.cards import HCP, LENGTH, Holdings
+from pbntools.exact import distributions as exact
+from pbntools.exact.hands import shape_index
+from pbntools.query.filters import Filters
+from pbntools.records import Records
+from pbntools.seats import NORTH, SEAT_NAMES, SEATS, SOUTH
+
+
+@dataclass(frozen=True)
+class _Table:
+    chances: Callable[[], Mapping[Any, Fraction]]
+    rows: Callable[[Holdings], NDArray[np.integer]]  # The row that each case falls in.
+    of_a_side: bool = False
+
+
+_SHORTEST_FIT = 7
+_TABLES = {
+    "hcp": _Table(exact.high_card_points, lambda hands: HCP[hands].sum(axis=2)),
+    "side-hcp": _Table(
+        lambda: exact.high_card_points(26), lambda side: HCP[side].sum(axis=(1, 2)), of_a_side=True
+    ),
+    "length": _Table(exact.suit_length, lambda hands: LENGTH[hands]),
+    "pattern": _Table(
+        exact.hand_patterns, lambda hands: exact.pattern_of_shape()[shape_index(LENGTH[hands])]
+    ),
+    "fit": _Table(
+        exact.best_fit,
+        lambda side: LENGTH[side].sum(axis=1).max(axis=1) - _SHORTEST_FIT,
+        of_a_side=True,
+    ),
+}
+
+
+def distribution(
+    table: str,
+    records: Records | None = None,
+    *,
+    seat: str | None = None,
+    **filters: Unpack[Filters],
+) -> pl.DataFrame:
+    """The exact chance of each `value` of `hcp`, `side-hcp`, `length`, `pattern` or `fit`.
+
+    Given records, what was `observed` stands beside it, with each distinct deal counted once:
+    in all four hands, or for North-South. `seat` or `player` looks at one hand, or its side.
+
+    >>> import pbntools
+    >>> pbntools.distribution("pattern").select("value", pl.col("probability").round(6)).row(0)
+    ('4-4-3-2', 0.215512)
+    """
+    table = one_of(table, "The table", _TABLES)
+    seat = seat_named(seat, filters)
+    chances = _TABLES[table].chances()
+    odds = pl.DataFrame(
+        {
+            "table": table,
+            "value": list(chances),
+            "probability": [float(chance) for chance in chances.values()],
+            "fraction": [str(chance) for chance in chances.values()],
+        }
+    )
+    if table != "pattern":
+        odds = odds.with_columns(
+            at_most=pl.Series(float(sum(chances[v] for v in chances if v <= x)) for x in chances),
+            at_least=pl.Series(float(sum(chances[v] for v in chances if v >= x)) for x in chances),
+        )
+    if records is None:
+        refuse_filters(filters)
+        return odds
+
+    whose, seats = _whose(_TABLES[table], seat, filters.get("player"))
+    dealt = gather(records, filters, seat=seat)
+    return odds.with_columns(whose=pl.lit(whose)).hstack(
+        _observe(dealt, _TABLES[table], seats, odds["probability"].to_numpy())
+    )
+
+
+def _whose(table: _Table, seat: str | None, player: str | None) -> tuple[str, list[int]]:
+    """The hands to look at: in words, and as seats once the player has been turned to South."""
+    if table.of_a_side:
+        side = "East-West" if seat in ("E", "W") else "North-South"
+        return f"{player}'s side" if player else side, [NORTH, SOUTH]
+    if player or seat:
+        return player or SEAT_NAMES[SEATS.index(seat)].title(), [SOUTH]
+    return "all four hands", list(range(4))
+
+
+def _observe(
+    dealt: Dealt, table: _Table, seats: list[int], chances: NDArray[np.float64]
+) -> pl.DataFrame:
+    counts, squares = np.zeros((2, len(chances)), dtype=np.int64)
+    for deals in dealt.batches():
+        rows = table.rows(deals[:, seats]).reshape(len(deals), -1)
+        deal_of_case = np.arange(len(deals)).repeat(rows.shape[1])
+        in_each_deal = tabulate(deal_of_case, rows.ravel(), (len(deals), len(chances)))
+        counts += in_each_deal.sum(axis=0)
+        squares += (in_each_deal**2).sum(axis=0)
+    cases = int(counts.sum())
+    observed = ratio(counts, cases)
+
+    # The hands of a deal are not independent: one void makes another likelier. So each row's
+    # design effect comes from how its count varies from deal to deal.
+    spread = squares - ratio(counts.astype(float) ** 2, len(dealt))
+    design_effect = ratio(spread, counts * (1 - observed), otherwise=1).clip(min=1)
+    size = cases / design_effect
+    low, high = interval(observed, size)
+    p_values = p_value(observed, size, chances)
+    estimates = {
+        "observed": observed,
+        "deviation": observed - chances,
+        "low": low,
+        "high": high,
+        "p_value": p_values,
+        "p_adjusted": holm(p_values),
+    }
+    return pl.DataFrame(
+        {"count": counts, "cases": cases, "deals": len(dealt), "records": dealt.records}
+    ).with_columns(
+        pl.Series(name, values if cases else [None] * len(values), dtype=pl.Float64)
+        for name, values in estimates.items()
+    )

@@ -1,0 +1,169 @@
+"""Who can open the bidding: the nine events of Rachel Silverman's "The Bridge Gods"."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import product
+from math import comb
+from typing import Unpack
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from pbntools.analysis.arguments import one_of, whole_number
+from pbntools.analysis.dealt import gather, refuse_filters, seat_named
+from pbntools.analysis.intervals import holm, interval, p_value, ratio
+from pbntools.cards import HCP, LENGTH, Holdings
+from pbntools.dealing.dealer import deal, generator
+from pbntools.exact.openings import DISTRIBUTION_POINTS, none_opens
+from pbntools.query.filters import Filters
+from pbntools.records import Records
+from pbntools.seats import EAST, NORTH, SEAT_NAMES, SEATS, SOUTH, WEST
+
+Happens = NDArray[np.bool_]
+
+
+@dataclass(frozen=True)
+class _Openers:
+    """Who can open, deal by deal."""
+
+    me: Happens
+    partner: Happens
+    we: Happens
+    they: Happens
+
+
+@dataclass(frozen=True)
+class _Event:
+    name: str
+    happens: Callable[[_Openers], Happens]
+    given: Callable[[_Openers], Happens] = lambda can: np.ones_like(can.me)
+
+
+_EVENTS = (
+    _Event("Our side can open", lambda can: can.we),
+    _Event("Their side can open", lambda can: can.they),
+    _Event("I can open", lambda can: can.me),
+    _Event("Both partner and I can open", lambda can: can.me & can.partner),
+    _Event("Nobody can open", lambda can: ~can.we & ~can.they),
+    _Event("Both sides can open", lambda can: can.we & can.they),
+    _Event("Partner can open, given I cannot", lambda can: can.partner, lambda can: ~can.me),
+    _Event("Their side can open, given I cannot", lambda can: can.they, lambda can: ~can.me),
+    _Event("Their side can open, given ours cannot", lambda can: can.they, lambda can: ~can.we),
+)
+
+
+def openings(
+    records: Records | None = None,
+    *,
+    threshold: int = 13,
+    count: str = "shortness",
+    seat: str | None = None,
+    **filters: Unpack[Filters],
+) -> pl.DataFrame:
+    """The chances of nine events, such as that our side holds an opening hand.
+
+    A hand opens with `threshold` points. `count` is what is added to the high cards: `shortness`
+    (3, 2, 1 for a void, singleton, doubleton), `length` (1 for each card past a suit's fourth) or
+    nothing (`hcp`). The chances are exact. Given records, they are observed in the distinct deals,
+    with the exact ones as `expected`; "I" am South, or `seat`, or the `player`.
+
+    >>> import pbntools
+    >>> pbntools.openings().select("event", pl.col("probability").round(8), "method").row(0)
+    ('Our side can open', 0.69810735, 'exact')
+    """
+    threshold = whole_number(threshold, "The threshold", least=1, most=40)
+    count = one_of(count, "The count", DISTRIBUTION_POINTS)
+    seat = seat_named(seat, filters)
+    if records is None:
+        refuse_filters(filters)
+    dealt = None if records is None else gather(records, filters, seat=seat)
+
+    exact = _exact(threshold, count)
+    events = pl.DataFrame({"event": [event.name for event in _EVENTS]})
+    rules = {"threshold": pl.lit(threshold, pl.Int64), "count": pl.lit(count)}
+    if dealt is None:
+        return events.with_columns(
+            probability=exact, low=exact, high=exact, method=pl.lit("exact"), **rules
+        )
+
+    times, cases = sum(
+        (_outcomes(_opens(deals, threshold, count)).sum(axis=2) for deals in dealt.batches()),
+        start=np.zeros((2, len(_EVENTS)), dtype=np.int64),
+    )
+    observed = ratio(times, cases)
+    low, high = interval(observed, cases)
+    p_values = np.where(cases > 0, p_value(observed, cases, exact.to_numpy()), np.nan)
+    return events.with_columns(
+        probability=observed,
+        low=np.where(cases > 0, low, np.nan),
+        high=np.where(cases > 0, high, np.nan),
+        method=pl.lit("observed"),
+        **rules,
+        expected=exact,
+        deviation=observed - exact.to_numpy(),
+        p_value=p_values,
+        p_adjusted=holm(p_values),
+        times=times,
+        cases=cases,
+        deals=pl.lit(len(dealt), pl.Int64),
+        records=pl.lit(dealt.records, pl.Int64),
+        whose=pl.lit(filters.get("player") or SEAT_NAMES[SEATS.index(seat or "S")].title()),
+    ).fill_nan(None)
+
+
+def settling(threshold: int, count: str, *, deals: int, seed: int) -> pl.DataFrame:
+    """Each event's estimate, with its interval, as more and more random deals are dealt."""
+    outcomes = _outcomes(_opens(deal(deals, generator(seed)), threshold, count))
+    so_far = np.unique(np.geomspace(10, deals, 60).round().astype(int))
+    times, cases = outcomes.cumsum(axis=2)[..., so_far - 1].reshape(2, -1)
+    estimate = ratio(times, cases)
+    low, high = interval(estimate, cases)
+    return pl.DataFrame(
+        {
+            "event": np.repeat([event.name for event in _EVENTS], len(so_far)),
+            "deals": np.tile(so_far, len(_EVENTS)),
+            "probability": estimate,
+            "low": low,
+            "high": high,
+        }
+    )
+
+
+def _opens(deals: Holdings, threshold: int, count: str) -> Happens:
+    """Whether each hand opens, by (deal, seat)."""
+    points = HCP + np.array(DISTRIBUTION_POINTS[count], dtype=np.int8)[LENGTH]
+    return np.asarray(points[deals].sum(axis=2) >= threshold)
+
+
+def _outcomes(opens: Happens) -> Happens:
+    """By (event, deal): whether it happened, and whether it was in question."""
+    can = _Openers(
+        me=opens[:, SOUTH],
+        partner=opens[:, NORTH],
+        we=opens[:, SOUTH] | opens[:, NORTH],
+        they=opens[:, EAST] | opens[:, WEST],
+    )
+    given = np.array([event.given(can) for event in _EVENTS])
+    return np.array([given & [event.happens(can) for event in _EVENTS], given])
+
+
+def _exact(threshold: int, count: str) -> pl.Series:
+    """Each event's chance; null where what is given cannot happen."""
+    none_of = none_opens(threshold, count)
+
+    def just_these(openers: int) -> Fraction:
+        """That so many given hands open and the rest do not, by inclusion and exclusion."""
+        terms = (
+            (-1) ** k * comb(openers, k) * none_of[4 - openers + k] for k in range(openers + 1)
+        )
+        return sum(terms, Fraction(0))
+
+    tables = np.array(list(product([False, True], repeat=4)))
+    chances = np.array([just_these(openers) for openers in tables.sum(axis=1).tolist()])
+    happens, given = _outcomes(tables) @ chances
+    return pl.Series(
+        [float(both / only) if only else None for both, only in zip(happens, given, strict=True)],
+        dtype=pl.Float64,
+    )

@@ -1,0 +1,149 @@
+"""Tests of counts against exact theory.
+
+Each takes the deal as its unit. Where one pools a deal's four hands or suits, which are far from
+independent, it uses their exact covariance.
+"""
+
+from dataclasses import dataclass
+from functools import reduce
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pbntools.analysis.intervals import Floats, Integers, p_value
+from pbntools.exact.distributions import two_shapes
+
+# Cells are pooled until each expects this many. The usual five is too few for the far tails that
+# a correction for many tests looks at.
+FEWEST_EXPECTED = 10
+_MOST_DEALS_CONVOLVED = 100
+
+
+@dataclass(frozen=True)
+class Finding:
+    """With no `p_value`, there were too few deals for the test."""
+
+    statistic: float | None = None  # Chi-square where there is a `df`; else a z-score.
+    df: int | None = None
+    p_value: float | None = None
+    observed: float | None = None
+    expected: float | None = None
+    standard_error: float | None = None  # Of `observed`, in fair deals.
+
+
+def average(counts: Integers, chances: Floats) -> Finding:
+    """Whether the mean is right, given how many deals had each value from 0 up."""
+    values, deals = np.arange(len(chances)), int(counts.sum())
+    mean = float(values @ chances)
+    if not deals:
+        return Finding(expected=mean)
+    total = int(values @ counts)
+    error = float(np.sqrt((values - mean) ** 2 @ chances / deals))
+    z = (total / deals - mean) / error
+    if deals <= _MOST_DEALS_CONVOLVED:
+        totals = reduce(np.convolve, [chances] * deals)
+        p = min(1.0, 2 * min(totals[: total + 1].sum(), totals[total:].sum()))
+    else:
+        p = _beyond(max(abs(z) - 0.5 / (deals * error), 0))
+    return Finding(z, None, float(p), total / deals, mean, error)
+
+
+def share(times: int, deals: int, chance: float) -> Finding:
+    """Whether something happens in the right share of deals."""
+    if not deals:
+        return Finding(expected=chance)
+    error = (chance * (1 - chance) / deals) ** 0.5
+    p = float(p_value(times / deals, deals, chance))
+    return Finding((times / deals - chance) / error, None, p, times / deals, chance, error)
+
+
+def fit(counts: Integers, chances: Floats) -> Finding:
+    """Pearson's test of one value a deal."""
+    cell = _pool(counts.sum() * chances)
+    observed, expected = np.bincount(cell, counts), np.bincount(cell, counts.sum() * chances)
+    if len(expected) < 2:
+        return Finding()
+    return _chi_square(((observed - expected) ** 2 / expected).sum(), len(expected) - 1)
+
+
+def share_of_shapes(
+    counts: Integers, hit: NDArray[np.bool_], among: NDArray[np.bool_] | Integers
+) -> Finding:
+    """Whether the right share of cases are hits, given the count of each shape, four to a deal.
+
+    `hit` and `among` say how many hits and how many cases each shape makes.
+    """
+    deals, chances = counts.sum() / 4, two_shapes().sum(axis=1)
+    chance = float(hit @ chances / (among @ chances))
+    expected_cases, cases = 4 * deals * (among @ chances), int(among @ counts)
+    observed = float(hit @ counts) / cases if cases else None
+    if expected_cases * min(chance, 1 - chance) < FEWEST_EXPECTED or not cases:
+        return Finding(observed=observed, expected=chance)
+    surplus = hit - chance * among
+    deviation = float(np.sqrt(deals * _covariance(surplus[:, None])[0, 0]))
+    z = float(surplus @ counts) / deviation
+    p = _beyond(max(abs(z) - 0.5 / deviation, 0))
+    return Finding(z, None, p, observed, chance, float(deviation / expected_cases))
+
+
+def fit_of_shapes(counts: Integers, kinds: Integers) -> Finding:
+    """Wald's test that each kind of shape is as common as it should be, four shapes to a deal."""
+    deals, chances = counts.sum() / 4, two_shapes().sum(axis=1)
+    cell = _pool(4 * deals * np.bincount(kinds, chances))[kinds]
+    if not cell.any():
+        return Finding()
+    member = (cell[:, None] == np.arange(cell.max())).astype(float)  # The last cell is the rest.
+    surplus = (counts - 4 * deals * chances) @ member
+    statistic = surplus @ np.linalg.solve(deals * _covariance(member), surplus)
+    return _chi_square(statistic, len(surplus))
+
+
+def spread_of_cards(held: Integers, deals: int) -> Finding:
+    """Whether groups of cards, by (seat, group), went to the four seats alike."""
+    expected = held.sum(axis=0) / 4
+    if deals < 2 or expected.min() < FEWEST_EXPECTED / 2:
+        return Finding()
+    # Every hand gets exactly 13 cards, which makes Pearson's sum 52/51 of a chi-square.
+    pearson = ((held - expected) ** 2 / expected).sum()
+    return _chi_square(pearson * 51 / 52, 3 * (len(expected) - 1))
+
+
+def design_effects(member: Floats) -> Floats:
+    """How much pooling a deal's four shapes swells the variance of each class's share.
+
+    `member` is the number of cases that each shape adds, by (shape, class).
+    """
+    due = two_shapes().sum(axis=1) @ member
+    chances = due / due.sum()
+    surplus = member - chances * member.sum(axis=1, keepdims=True)
+    return np.asarray(_covariance(surplus).diagonal() / (4 * due * (1 - chances)))
+
+
+def _covariance(scores: Floats) -> Floats:
+    """The covariance of some scores, by (shape, score), each summed over a deal's four shapes."""
+    chances = two_shapes().sum(axis=1)
+    centred = scores - chances @ scores
+    return np.asarray(4 * (centred.T * chances) @ centred + 12 * centred.T @ two_shapes() @ centred)
+
+
+def _pool(expected: Floats) -> NDArray[np.intp]:
+    """The cell that each value falls in, when neighbours are joined until none is sparse."""
+    cells, cell, gathered = [], 0, 0.0
+    for count in expected:
+        cells.append(cell)
+        gathered += count
+        if gathered >= FEWEST_EXPECTED:
+            cell, gathered = cell + 1, 0.0
+    return np.minimum(cells, max(cell - 1, 0))
+
+
+def _chi_square(statistic: float, df: int) -> Finding:
+    from scipy.special import chdtrc
+
+    return Finding(float(statistic), df, float(chdtrc(df, statistic)))
+
+
+def _beyond(z: float) -> float:
+    from scipy.special import ndtr
+
+    return float(2 * ndtr(-z))

@@ -1,0 +1,95 @@
+"""Deals that turn up again where a fresh deal was due.
+
+A fair dealer never repeats itself, so a repeat is a set of boards used twice or a record filed
+twice. The same board at another table of the same event is no repeat.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from pbntools.analysis.dealt import turned
+from pbntools.cards import RANKS, SPADES, Holdings, deal_keys, deal_text
+from pbntools.records import Records, Stream, blocks, has_deal, holdings
+from pbntools.schema import HOLDING_COLUMNS, SCHEMA
+from pbntools.seats import NORTH
+
+_PLACE = ("event", "date", "board", "file")
+
+
+def keys_however_turned(deals: Holdings) -> NDArray[np.uint64]:
+    """Deal keys that stay the same when the table is turned: the cards were dealt only once."""
+    with_spade_ace = (deals[:, :, SPADES] >> RANKS.index("A")).argmax(axis=1)
+    return deal_keys(turned(deals, with_spade_ace, to=NORTH))
+
+
+@dataclass
+class Sightings:
+    """Where each deal was seen, noted as the records go by on their way to something else."""
+
+    _seen: list[pl.DataFrame] = field(default_factory=list)
+
+    def watch(self, records: Records, wanted: pl.Expr | None) -> Stream:
+        """The same records. Those that are `wanted` are noted."""
+        consulted = [] if wanted is None else wanted.meta.root_names()
+
+        def produce(columns: Sequence[str]) -> Iterator[pl.DataFrame]:
+            for block in blocks(records, [*columns, *consulted, *HOLDING_COLUMNS, *_PLACE, "line"]):
+                self._note(block.filter(has_deal() if wanted is None else has_deal() & wanted))
+                yield block
+
+        return Stream(produce)
+
+    def _note(self, block: pl.DataFrame) -> None:
+        self._seen.append(
+            block.select(
+                pl.Series("key", keys_however_turned(holdings(block))),
+                pl.col("event", "date", "file").cast(pl.Categorical),
+                "board",
+                "line",
+            ).unique(["key", *_PLACE], keep="first", maintain_order=True)
+        )
+
+    def repeats(self, deals: Holdings, keys: NDArray[np.uint64]) -> pl.DataFrame:
+        """A row for each place where a repeated deal was seen. `deals` has one for each key."""
+        columns = {name: SCHEMA[name] for name in (*_PLACE, "line")}
+        again = pl.DataFrame(schema={"key": pl.UInt64} | columns)
+        if self._seen:
+            seen = pl.concat(self._seen)
+            again = seen.filter(pl.col("key").is_duplicated()).cast(pl.Schema(columns))
+        # Where a record names no event, its file is all that we know of it.
+        occasion = pl.coalesce(pl.col("event").str.strip_chars().str.to_lowercase(), "file")
+        again = again.with_columns(occasion=occasion).unique(
+            ["key", "occasion", "date", "board"], keep="first", maintain_order=True
+        )
+
+        def differs(column: pl.Expr) -> pl.Expr:
+            return (column.drop_nulls().n_unique() > 1).over("key")
+
+        whole_date = pl.when(~pl.col("date").str.contains("?", literal=True)).then("date")
+        repeated = again.with_columns(
+            kind=pl.when(differs(pl.col("occasion")) | differs(whole_date))
+            .then(pl.lit("event"))
+            .when(differs(pl.col("board").str.strip_chars_start("0")))
+            .then(pl.lit("board"))
+        ).drop_nulls("kind")
+        places = np.flatnonzero(np.isin(keys, repeated["key"].to_numpy()))
+        spelt = pl.DataFrame({"key": keys[places], "deal": deal_text(deals[places])})
+        return spelt.join(repeated, on="key", maintain_order="left_right").select(
+            "deal", "kind", *columns
+        )
+
+
+def sharing(repeats: pl.DataFrame) -> pl.DataFrame:
+    """The sets of events that have `deals` in common, those with most first."""
+    place = pl.concat_str(pl.coalesce("event", "file"), "date", separator=", ", ignore_nulls=True)
+    return (
+        repeats.group_by("deal", "kind", maintain_order=True)
+        .agg(place.unique().sort().alias("places"), pl.col("board").unique(maintain_order=True))
+        .group_by("kind", "places", maintain_order=True)
+        .agg(deals=pl.len(), boards=pl.col("board").first())
+        .sort("deals", descending=True, maintain_order=True)
+    )

@@ -1,0 +1,31 @@
+"""`pbntools odds luck`."""
+
+from functools import partial
+
+import click
+
+from pbntools.cli.output import Output, output_options
+
+
+@click.command()
+@click.argument("k", type=int)
+@click.argument("n", type=int)
+@click.option(
+    "--chance",
+    metavar="P",
+    help="The chance each time: 0.7, 70% or 7/10. By default, that a side holds an opening hand.",
+)
+@output_options()
+def command(k: int, n: int, chance: str | None, output: Output) -> None:
+    """Is K times out of N unusual?
+
+    \b
+    Examples:
+      pbntools odds luck 4 15
+      pbntools odds luck 3 12 --chance 1/2
+    """
+    from pbntools.analysis.luck import luck
+    from pbntools.report.views.luck import view
+
+    default = "The chance is that of a side holding an opening hand: 13 points, counting shortness."
+    output.emit(luck(k, n, chance=chance), view=partial(view, of="" if chance else default))

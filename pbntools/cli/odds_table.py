@@ -1,0 +1,46 @@
+"""`pbntools odds table`."""
+
+from __future__ import annotations
+
+from contextlib import nullcontext
+from typing import TYPE_CHECKING
+
+import click
+
+from pbntools.cli.options import filter_options
+from pbntools.cli.output import Output, output_options
+from pbntools.cli.seat_option import seat_option
+from pbntools.cli.sources import Sources, source_options
+
+if TYPE_CHECKING:
+    from pbntools.query.filters import Filters
+
+
+@click.command()
+@click.argument(
+    "table",
+    type=click.Choice(["hcp", "side-hcp", "length", "pattern", "fit"], case_sensitive=False),
+)
+@source_options(required=False)
+@seat_option("Look only at this seat's hands, or its side's.")
+@filter_options()
+@output_options()
+def command(
+    table: str, sources: Sources, seat: str | None, filters: Filters, output: Output
+) -> None:
+    """An exact distribution, beside the observed one.
+
+    The tables are a hand's HCP, a side's HCP, a hand's length in a suit, its pattern, and a side's
+    best fit. Each distinct deal in the sources counts once: all four hands, or North-South.
+    --player follows one person from seat to seat.
+
+    \b
+    Examples:
+      pbntools odds table fit
+      pbntools odds table hcp deals.zip --seat S -o points.html
+    """
+    from pbntools.analysis.distribution import distribution
+
+    with sources.open(output=output.path) if sources else nullcontext() as records:
+        result = distribution(table, records, seat=seat, **filters)
+    output.emit(result, tally=sources.tally)

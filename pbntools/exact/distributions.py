@@ -1,0 +1,99 @@
+"""The exact distributions of points and shape, for a hand, a side and a whole deal."""
+
+from collections import Counter
+from collections.abc import Iterable
+from fractions import Fraction
+from functools import cache
+from itertools import product
+from math import comb, factorial, prod
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pbntools.exact.hands import ALL_HANDS, SHAPES, hand_counts
+
+Distribution = dict[int, Fraction]
+
+ALL_DEALS = factorial(52) // factorial(13) ** 4
+
+
+def high_card_points(cards: int = 13) -> Distribution:
+    """The HCP among so many cards: 13 for a hand, 26 for a side."""
+    ways: Counter[int] = Counter()
+    for held in product(range(5), repeat=4):  # Jacks, queens, kings and aces.
+        if sum(held) <= cards:
+            points = sum(value * count for value, count in enumerate(held, start=1))
+            ways[points] += prod(comb(4, count) for count in held) * comb(36, cards - sum(held))
+    return _shares(ways)
+
+
+def suit_length() -> Distribution:
+    """A hand's length in one suit."""
+    return _shares(Counter({n: comb(13, n) * comb(39, 13 - n) for n in range(14)}))
+
+
+def best_fit() -> Distribution:
+    """A side's combined length in its longest suit."""
+    ways: Counter[int] = Counter()
+    for three in product(range(14), repeat=3):
+        if 13 <= sum(three) <= 26:
+            lengths = (*three, 26 - sum(three))
+            ways[max(lengths)] += prod(comb(13, length) for length in lengths)
+    return _shares(ways)
+
+
+@cache
+def hand_patterns() -> dict[str, Fraction]:
+    """The 39 patterns, such as `4-4-3-2`, commonest first."""
+    ways: Counter[str] = Counter()
+    for shape, hands in zip(SHAPES.tolist(), hand_counts().sum(axis=1).tolist(), strict=True):
+        ways[_pattern(shape)] += hands
+    return {pattern: Fraction(hands, ALL_HANDS) for pattern, hands in ways.most_common()}
+
+
+@cache
+def pattern_of_shape() -> NDArray[np.intp]:
+    """For each row of `SHAPES`, the place of its pattern in `hand_patterns`."""
+    patterns = list(hand_patterns())
+    return np.array([patterns.index(_pattern(shape)) for shape in SHAPES.tolist()])
+
+
+@cache
+def two_shapes() -> NDArray[np.float64]:
+    """The chance that two given hands have each pair of `SHAPES`.
+
+    Four suits of 13 are dealt to four seats of 13, so the two can trade places: this is also the
+    chance that two given suits lie round the table in each pair of ways.
+    """
+    ways = np.array(
+        [[comb(13, one) * comb(13 - one, other) for other in range(14)] for one in range(14)],
+        dtype=np.float64,
+    )
+    pairs: NDArray[np.float64] = ways[SHAPES[:, None], SHAPES[None, :]].prod(axis=2)
+    return pairs / float(ALL_HANDS * comb(39, 13))
+
+
+@cache
+def singleton_or_void() -> Fraction:
+    """The chance that a deal holds a singleton or a void somewhere."""
+    layouts = {
+        tuple(layout): factorial(13) // prod(map(factorial, layout))
+        for layout in SHAPES.tolist()
+        if min(layout) >= 2
+    }
+    two_suits: Counter[tuple[int, ...]] = Counter()
+    for (first, ways), (second, more_ways) in product(layouts.items(), repeat=2):
+        two_suits[tuple(map(int.__add__, first, second))] += ways * more_ways
+    without = sum(
+        ways * two_suits[tuple(13 - length for length in lengths)]
+        for lengths, ways in two_suits.items()
+    )
+    return 1 - Fraction(without, ALL_DEALS)
+
+
+def _pattern(shape: Iterable[int]) -> str:
+    return "-".join(map(str, sorted(shape, reverse=True)))
+
+
+def _shares(ways: Counter[int]) -> Distribution:
+    return {value: Fraction(ways[value], ways.total()) for value in sorted(ways) if ways[value]}

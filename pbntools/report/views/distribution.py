@@ -1,0 +1,121 @@
+"""An exact distribution, and the observed one beside it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import polars as pl
+
+from pbntools.analysis.intervals import ALPHA
+from pbntools.report import plots
+from pbntools.report.chances import odds_percent, one_in
+from pbntools.report.document import Block, Cell, Document, Figure, Paragraph, Table
+from pbntools.report.wording import counted, listed, percent, signed, span
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+Line = dict[str, Any]
+
+# The title, the name of a value, and what is counted.
+_TABLES = {
+    "hcp": ("High-card points in a hand", "HCP", "hand"),
+    "side-hcp": ("High-card points of a side", "HCP", "deal"),
+    "length": ("A hand's length in a suit", "Cards", "holding"),
+    "pattern": ("Hand patterns", "Pattern", "hand"),
+    "fit": ("A side's best fit", "Cards", "deal"),
+}
+_FAINTEST_BAR = 0.001
+
+
+def view(distribution: pl.DataFrame) -> Document:
+    kinds = distribution["table"].unique()
+    if len(kinds) != 1:
+        raise KeyError("Several tables, or none, have no one page.")
+    title, name, case = _TABLES[kinds[0]]
+    rows = distribution.rows(named=True)
+    first = rows[0]
+    figure = Figure(
+        lambda canvas: draw(canvas.subplots(), rows, name),
+        "Bars are the exact chances"
+        + (", and dots what was observed, with 95% intervals." if first.get("cases") else ".")
+        + (" The rarest values are left out." if len(_plotted(rows)) < len(rows) else ""),
+    )
+    if not first.get("cases"):
+        return Document(title, [figure, _exact_table(rows, name)], "Exact odds")
+
+    subtitle = f"{counted(first['deals'], 'distinct deal')}, looking at {first['whose']}"
+    if case != "deal":
+        subtitle += f": {counted(first['cases'], case)}"
+    return Document(title, [_finding(rows), figure, _observed_table(rows, name)], subtitle)
+
+
+def _exact_table(rows: list[Line], name: str) -> Table:
+    sums = {"Or fewer": "at_most", "Or more": "at_least"} if "at_most" in rows[0] else {}
+    return Table(
+        [name, "Chance", *sums, "About"],
+        [
+            [
+                str(row["value"]),
+                *(odds_percent(row[column], 4) for column in ("probability", *sums.values())),
+                one_in(row["probability"]),
+            ]
+            for row in rows
+        ],
+        accent=[1],
+    )
+
+
+def _observed_table(rows: list[Line], name: str) -> Table:
+    shown = [row for row in rows if row["count"] or row["probability"] >= 0.00005]
+    unseen = len(rows) - len(shown)
+    return Table(
+        [name, "Count", "Observed", "95% interval", "Exact", "Deviation"],
+        [
+            [
+                str(row["value"]),
+                f"{row['count']:,}",
+                percent(row["observed"], 2),
+                span(row["low"], row["high"], 2),
+                percent(row["probability"], 2),
+                Cell(signed(row["deviation"], 2), marked=row["p_adjusted"] < ALPHA),
+            ]
+            for row in shown
+        ],
+        note="In percent. A star marks a deviation that is significant, allowing for the number of "
+        "rows." + (f" Not shown: {counted(unseen, 'rare value')} never seen." if unseen else ""),
+        accent=[2],
+    )
+
+
+def _finding(rows: list[Line]) -> Block:
+    marked = [row for row in rows if row["p_adjusted"] < ALPHA]
+    if not marked:
+        return Paragraph("No row is further from the exact odds than chance explains.", "finding")
+    ways = {
+        "Too common": [str(row["value"]) for row in marked if row["deviation"] > 0],
+        "Too rare": [str(row["value"]) for row in marked if row["deviation"] < 0],
+    }
+    found = " ".join(f"{way}: {listed(values)}." for way, values in ways.items() if values)
+    return Paragraph(f"These deals differ from random ones by more than chance. {found}", "finding")
+
+
+def _plotted(rows: list[Line]) -> list[Line]:
+    return [r for r in rows if max(r["probability"], r.get("observed") or 0) >= _FAINTEST_BAR]
+
+
+def draw(axes: Axes, rows: list[Line], name: str) -> None:
+    """Exact chances as bars, under the observed ones if there are any."""
+    rows = _plotted(rows)
+    values, observed = [row["value"] for row in rows], bool(rows and rows[0].get("cases"))
+    chances = [100 * row["probability"] for row in rows]
+    axes.bar(values, chances, color=plots.GREY if observed else plots.BLUE)
+    if observed:
+        low, seen, high = ([100 * row[key] for row in rows] for key in ("low", "observed", "high"))
+        axes.vlines(values, low, high, color=plots.BLUE, linewidth=1)
+        axes.plot(values, seen, "o", color=plots.BLUE, markersize=3)
+    if name == "Pattern":
+        axes.tick_params(axis="x", labelrotation=90)
+    else:
+        axes.locator_params(axis="x", integer=True)
+    axes.set(xlabel=name, ylabel="Percent")

@@ -1,0 +1,100 @@
+"""The plots of a fairness page."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from pbntools.analysis import fairness
+from pbntools.analysis.fairness import Census, seat_labels
+from pbntools.analysis.fairness_counts import card_surplus, hcp_shares, pattern_shares, split_shares
+from pbntools.analysis.intervals import ALPHA
+from pbntools.cards import RANKS, SUIT_SYMBOLS
+from pbntools.report import plots
+from pbntools.report.document import Figure
+from pbntools.report.views.distribution import draw
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure as Canvas
+
+_KEY = "bars are the exact chances, and dots what was observed, with 95% intervals."
+
+
+def overview(tests: list[dict[str, Any]]) -> Iterator[Figure]:
+    """The averages and shares, all on one scale."""
+    scored = [test for test in tests if test["detectable"] is not None]
+    if not scored:
+        return
+
+    def dots(canvas: Canvas) -> None:
+        axes = canvas.subplots()
+        scores, names = [test["statistic"] for test in scored], [test["test"] for test in scored]
+        colours = [plots.ORANGE if test["p_adjusted"] < ALPHA else plots.BLUE for test in scored]
+        axes.axvspan(-1.96, 1.96, color=plots.RULE, zorder=0)
+        axes.axvline(0, color=plots.GREY, linewidth=1, zorder=1)
+        axes.scatter(scores, names, color=colours, zorder=2)
+        reach = max(4, *(1.1 * abs(score) for score in scores))
+        axes.set(xlim=(-reach, reach), xlabel="Standard errors from fair")
+        axes.tick_params(axis="y", labelcolor=plots.INK, labelsize=8.5)
+        axes.invert_yaxis()
+
+    yield Figure(
+        dots,
+        "In fair deals 19 dots in 20 fall inside the band. Orange marks one that is significant "
+        "after allowing for the number of tests.",
+        size=(7.2, 0.7 + 0.24 * len(scored)),
+    )
+
+
+def of_group(group: str, census: Census, player: str | None) -> Iterator[Figure]:
+    """The counts behind one group of tests."""
+    seats = {seat: name[0].upper() + name[1:] for seat, name in seat_labels(player).items()}
+
+    def points(canvas: Canvas) -> None:
+        grid = canvas.subplots(2, 2, sharex=True, sharey=True)
+        for axes, (seat, name) in zip(grid.flat, seats.items(), strict=True):
+            draw(axes, hcp_shares(census, seat).rows(named=True), "HCP")
+            axes.set_title(name)
+            axes.label_outer()
+
+    def patterns(canvas: Canvas) -> None:
+        draw(canvas.subplots(), pattern_shares(census).rows(named=True), "Pattern")
+
+    def splits(canvas: Canvas) -> None:
+        for axes, missing in zip(canvas.subplots(1, 3, sharey=True), (4, 5, 6), strict=True):
+            draw(axes, split_shares(census, missing).rows(named=True), f"{missing} missing")
+            axes.label_outer()
+
+    def cards(canvas: Canvas) -> None:
+        from matplotlib.colors import LinearSegmentedColormap
+
+        shades = LinearSegmentedColormap.from_list("", [plots.ORANGE, "white", plots.BLUE], N=9)
+        grid = canvas.subplots(*((4, 1) if plots.is_narrow(canvas) else (2, 2)))
+        for axes, (seat, name) in zip(grid.flat, seats.items(), strict=True):
+            surplus = card_surplus(census)[seat, :, ::-1]
+            mesh = axes.pcolormesh(surplus, cmap=shades, vmin=-4.5, vmax=4.5, ec=plots.RULE, lw=0.5)
+            axes.set_xticks([i + 0.5 for i in range(13)], list(reversed(RANKS)))
+            axes.set_yticks([i + 0.5 for i in range(4)], SUIT_SYMBOLS)
+            axes.set(title=name, ylim=(4, 0))
+            axes.tick_params(length=0, labelcolor=plots.INK)
+            axes.grid(visible=False)
+        key = canvas.colorbar(mesh, ax=grid, location="bottom", shrink=0.7, aspect=40)
+        key.set_label("Standard errors from one time in four")
+
+    match group:
+        case fairness.POINTS:
+            yield Figure(points, f"HCP by seat: {_KEY}", size=(7.2, 4.2))
+        case fairness.SHAPE:
+            yield Figure(patterns, f"The commoner patterns, in all four hands: {_KEY}")
+        case fairness.SPLITS:
+            yield Figure(
+                splits, f"Splits either way round, for both sides: {_KEY}", size=(7.2, 2.6)
+            )
+        case fairness.CARDS:
+            yield Figure(
+                cards,
+                "How much more (blue) or less (orange) often each seat held each card. In fair "
+                "deals about ten of the 208 squares lie beyond two standard errors.",
+                size=(7.2, 3.8),
+                narrow_height=6.4,
+            )
