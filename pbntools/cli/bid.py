@@ -1,0 +1,64 @@
+"""`pbntools bid`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from pbntools.cli.messages import say
+from pbntools.cli.model_options import model_options
+from pbntools.cli.options import filter_options, seed_option
+from pbntools.cli.sources import Sources, source_options
+from pbntools.output import check_writable
+
+if TYPE_CHECKING:
+    from pbntools.query.filters import Filters
+
+
+@click.command("bid")
+@source_options()
+@seed_option()
+@model_options()
+@filter_options()
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(path_type=Path),
+    required=True,
+    metavar="FILE",
+    help="Write a .pbn, .zip, .csv, .json or .parquet file.",
+)
+def command(
+    sources: Sources, seed: int | None, filters: Filters, output: Path, **options: Any
+) -> None:
+    """Give auctions to deals that have none.
+
+    The bidding model bids all four hands, and its auctions are marked as a model's. A record that
+    has an auction keeps it. An unknown dealer or vulnerability follows the board number. Filters
+    apply after the bidding.
+
+    \b
+    Examples:
+      pbntools bid hands.pbn --seed 1 -o auctions.pbn
+      deal -l 200000 | pbntools bid - -o bid.parquet
+    """
+    from pbntools.dealing.bid import BidCounts, with_auctions
+    from pbntools.dealing.dealer import seed_or_new
+    from pbntools.dealing.model.bidder import Bidder
+    from pbntools.formats.writing import write
+    from pbntools.report.wording import counted
+
+    check_writable(output)
+    bidder, seed, counts = Bidder.checked(**options), seed_or_new(seed), BidCounts()
+    with sources.open(output=output) as records:
+        write(with_auctions(records, bidder, seed, filters, counts), output)
+    say(f"The model bid {counted(counts.bid, 'deal')}, from seed {seed}. Wrote {output}.")
+    for number, what in (
+        (counts.had_no_setting, "Given a dealer or vulnerability, by board number"),
+        (counts.had_auction, "Not bid, having an auction already"),
+        (counts.had_no_deal, "Not bid, having no whole deal"),
+    ):
+        if number:
+            say(f"{what}: {counted(number, 'record')}.")

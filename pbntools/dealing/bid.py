@@ -1,0 +1,142 @@
+"""Auctions from the bidding model, for deals that have none."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Unpack
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from pbntools.dealing.boards import board_settings
+from pbntools.dealing.dealer import generator
+from pbntools.dealing.model.bidder import Bidder
+from pbntools.dealing.set_aside import set_aside
+from pbntools.errors import warn
+from pbntools.output import PathLike
+from pbntools.query.filters import Filters, condition
+from pbntools.records import (
+    Records,
+    Stream,
+    auction_columns,
+    blocks,
+    collect,
+    has_deal,
+    holdings,
+    keep,
+    named,
+    seat_index,
+    vulnerability_index,
+)
+from pbntools.schema import DD_STRAINS, MODEL
+from pbntools.seats import SEATS, VULNERABILITIES
+
+_TABLES_AT_ONCE = 20_000
+
+
+def bid(
+    records: Records,
+    *,
+    seed: int | None = None,
+    aggression: float | str = 0.0,
+    system: str = "natural",
+    model: PathLike | None = None,
+    **filters: Unpack[Filters],
+) -> pl.DataFrame:
+    """The records, with an auction drawn from the bidding model for each deal that has none.
+
+    Those auctions have the `auction_origin` "model", and decide `contract` and `declarer`. What
+    was recorded at the table (a contract, a result, the play, an illegal auction) moves to `tags`
+    as `RecordedContract` and so on. An unknown dealer or vulnerability follows the board number.
+
+    `aggression` is East-West's. The filters apply after the bidding, so they may use its roles.
+
+    >>> import pbntools
+    >>> boards = pbntools.bid(pbntools.simulate(4, seed=1), seed=1)
+    >>> boards["auction_origin"].to_list()
+    ['model', 'model', 'model', 'model']
+    """
+    bidder = Bidder.checked(aggression=aggression, system=system, model=model)
+    return collect(with_auctions(records, bidder, seed, filters, BidCounts()))
+
+
+@dataclass
+class BidCounts:
+    """Records, before any filter. Whole once they have all gone by."""
+
+    bid: int = 0
+    had_auction: int = 0
+    had_no_deal: int = 0
+    had_contract: int = 0  # Of those that were bid, as is the next.
+    had_no_setting: int = 0
+
+
+def with_auctions(
+    records: Records, bidder: Bidder, seed: int | None, filters: Filters, counts: BidCounts
+) -> Records:
+    """As `bid`, a block at a time."""
+    wanted = condition(filters)
+    generator(seed)
+
+    def produce(_: object) -> Iterator[pl.DataFrame]:
+        rng, earlier = generator(seed), 0
+        for block in blocks(records):
+            for part in block.iter_slices(_TABLES_AT_ONCE):
+                yield _fill(part, earlier, bidder, rng, counts)
+                earlier += part.height
+        if counts.had_contract:
+            warn(
+                f"The contract or result on record is not that of the model's auction, so for "
+                f"{counts.had_contract:,} of the deals it is now in tags such as RecordedContract."
+            )
+
+    return keep(Stream(produce), wanted)
+
+
+def _fill(
+    block: pl.DataFrame, earlier: int, bidder: Bidder, rng: np.random.Generator, counts: BidCounts
+) -> pl.DataFrame:
+    block = block.with_row_index("place", earlier)
+    lacking = has_deal() & pl.col("auction").is_null()
+    unbid, others = block.filter(lacking), block.filter(~lacking)
+    counts.bid += unbid.height
+    counts.had_no_deal += others["auction"].null_count()
+    counts.had_auction += others["auction"].count()
+    if unbid.is_empty():
+        return block.drop("place")
+    counts.had_contract += unbid.filter(
+        pl.any_horizontal(pl.col("contract", "tricks").is_not_null())
+    ).height
+    counts.had_no_setting += unbid.filter(
+        pl.any_horizontal(pl.col("dealer", "vulnerable").is_null())
+    ).height
+
+    dealers, vulnerabilities = _settings(unbid)
+    tables = bidder.sit_down(dealers, vulnerabilities)
+    calls, _ = bidder.bid_out(holdings(unbid), dealers, tables, rng)
+    done = unbid.with_columns(
+        **auction_columns(calls, dealers),
+        auction_origin=pl.lit(MODEL),
+        dealer=named(SEATS, dealers),
+        vulnerable=named(VULNERABILITIES, vulnerabilities),
+        tricks=pl.lit(None, dtype=pl.Int8),
+        tags=set_aside(unbid),
+    ).with_columns(dd_tricks=_double_dummy())
+    return pl.concat([done, others]).sort("place").drop("place")
+
+
+def _settings(block: pl.DataFrame) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """Dealers and vulnerabilities: as given, or by board number, or else by place in the input."""
+    number = pl.col("board").str.extract(r"^\s*([0-9]{1,9})").cast(pl.Int64)
+    number = number.fill_null(pl.col("place").cast(pl.Int64) + 1)
+    usual = board_settings(block.select(number).to_series().to_numpy())
+    given = block.select(seat_index("dealer"), vulnerability_index()).fill_null(-1).to_numpy().T
+    dealers, vulnerabilities = np.where(given < 0, usual, given)
+    return dealers, vulnerabilities
+
+
+def _double_dummy() -> pl.Expr:
+    """The tricks for the new contract, if the deal's table has them."""
+    strain = pl.col("contract").str.extract(r"^\d(NT|[SHDC])").cast(pl.Enum(DD_STRAINS))
+    cell = seat_index("declarer") * len(DD_STRAINS) + strain.to_physical().cast(pl.Int8)
+    return pl.col("dd_table").list.get(cell, null_on_oob=True)

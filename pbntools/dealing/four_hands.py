@@ -1,0 +1,134 @@
+"""Deals drawn in proportion to the product of four weights, one for each player's hand.
+
+Dealing at random and keeping a deal with the chance of its weight would be right, but keeps one in
+thousands. Here all four shapes, and the points of one hand, are drawn in their right proportions
+to begin with. Only the other three hands' points are left to luck. Nothing is approximated.
+"""
+
+from functools import cache
+from math import comb, factorial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pbntools.cards import EVERY_HOLDING, HCP, LENGTH, WHOLE_SUIT, Holdings
+from pbntools.dealing.dealer import picked
+from pbntools.dealing.weighted import WeightedHands
+from pbntools.exact.hands import POINT_COUNTS, SHAPES, hand_counts, shape_index
+from pbntools.seats import LHO, PARTNER, RHO
+
+Weights = NDArray[np.float64]
+Indexes = NDArray[np.intp]
+
+WEIGHTS = (4, len(SHAPES), POINT_COUNTS)
+
+_ALL_DEALS = factorial(52) / factorial(13) ** 4
+_SIDE_SHAPES = 14**3  # A side's spades, hearts and diamonds, as a number in base 14.
+
+
+class FourHands:
+    """`weights` are by (seat, row of SHAPES, HCP), from 0 to 1.
+
+    A random deal's mean weight is `reach` times the share of attempts that `attempt` keeps.
+    """
+
+    def __init__(self, weights: Weights) -> None:
+        counts = hand_counts()
+        ceilings = np.where(counts > 0, weights, 0).max(axis=2)
+        means = (weights * counts).sum(axis=2) / counts.sum(axis=1)
+        self._keep = weights / np.maximum(ceilings, 1e-300)[:, :, None]
+        # The hand whose points would cost the most discards is the one to draw outright.
+        luck = means @ counts.sum(axis=1) / np.maximum(ceilings @ counts.sum(axis=1), 1e-300)
+        self._first = first = int(luck.argmin())
+
+        # The deals with given shapes number 13!^4 over the factorials of all sixteen lengths.
+        orders = np.array([float(factorial(n)) for n in range(14)])[SHAPES].prod(axis=1)
+        ways = ceilings * factorial(13) / orders
+        ours, by_side, theirs = _pairs()
+        lho, rho = np.divmod(by_side, len(SHAPES))
+        pair_ways = ways[(first + LHO) % 4, lho] * ways[(first + RHO) % 4, rho]
+        self._opponents = _Groups(pair_ways, theirs, _SIDE_SHAPES)
+        partners = ways[(first + PARTNER) % 4] * _what_is_left(self._opponents.totals)[ours]
+        own_shapes = np.arange(len(SHAPES)).repeat(len(SHAPES))
+        self._partners = _Groups(partners.ravel(), own_shapes, len(SHAPES))
+
+        company = self._partners.totals * factorial(13) / orders
+        self.reach = float(means[first] @ company / _ALL_DEALS)
+        if self.reach:
+            self._hands = WeightedHands(weights[first] * self._partners.totals[:, None])
+
+    def attempt(self, count: int, rng: np.random.Generator) -> Holdings:
+        """Those that are kept of so many independent attempts, by (deal, seat, suit)."""
+        ours, by_side, _ = _pairs()
+        hands = self._hands.draw(count, rng)
+        shape = shape_index(LENGTH[hands]).astype(np.intp)
+        partner = self._partners.draw(shape, rng) % len(SHAPES)
+        deals = np.zeros((count, 4, 4), dtype=np.uint16)
+        deals[:, self._first] = hands
+
+        def seat_next(steps: int, shapes: Indexes) -> NDArray[np.bool_]:
+            """Deal this player his shape from the cards left, and keep him or not by his points."""
+            nonlocal deals
+            seat = (self._first + steps) % 4
+            free = np.uint16(WHOLE_SUIT) ^ (deals[:, 0] | deals[:, 1] | deals[:, 2] | deals[:, 3])
+            deals[:, seat] = hand = free if steps == RHO else _some_of(free, SHAPES[shapes], rng)
+            hcp = sum(HCP.take(hand[:, suit]) for suit in range(4))
+            kept = rng.random(len(deals)) < self._keep[seat, shapes, hcp]
+            deals = deals[kept]
+            return np.asarray(kept)
+
+        left = _SIDE_SHAPES - 1 - ours[shape, partner][seat_next(PARTNER, partner)]
+        lho, rho = np.divmod(by_side[self._opponents.draw(left, rng)], len(SHAPES))
+        seat_next(RHO, rho[seat_next(LHO, lho)])
+        return deals
+
+
+class _Groups:
+    """Weighted things in order of group, to be drawn from a given group."""
+
+    def __init__(self, weights: Weights, groups: Indexes, count: int) -> None:
+        self.totals: Weights = np.bincount(groups, weights, count).astype(np.float64)
+        # Each group is scaled to 1, or the rare ones would be lost in the rounding of the total.
+        self._steps = (weights / np.maximum(self.totals, 1e-300)[groups]).cumsum()
+        sizes = np.bincount(groups, minlength=count)
+        self._bounds = np.append(0, self._steps)[np.append(0, sizes.cumsum())]
+
+    def draw(self, groups: Indexes, rng: np.random.Generator) -> Indexes:
+        low, high = self._bounds[groups], self._bounds[groups + 1]
+        marks = np.minimum(low + rng.random(len(groups)) * (high - low), np.nextafter(high, 0))
+        return np.asarray(self._steps.searchsorted(marks, side="right"))
+
+
+@cache
+def _pairs() -> tuple[Indexes, Indexes, Indexes]:
+    """The side's shape for each two shapes, -1 if they overfill a suit.
+
+    Also the possible pairs in order of their side's shape, and those sides' shapes.
+    """
+    together = SHAPES[:, None] + SHAPES
+    number = SHAPES[:, :3] @ np.array([14 * 14, 14, 1])
+    sides = np.where((together <= 13).all(axis=2), number[:, None] + number, -1)
+    order = sides.astype(np.int16).argsort(axis=None, kind="stable")[np.sum(sides < 0) :]
+    return sides, order, sides.ravel()[order]
+
+
+def _what_is_left(by_their_shape: Weights) -> Weights:
+    """The same values by our side's shape, which has the rest of each suit; 0 for -1."""
+    return np.append(by_their_shape[::-1], 0)
+
+
+def _some_of(free: Holdings, lengths: NDArray[np.integer], rng: np.random.Generator) -> Holdings:
+    """For each holding, any so many of its cards."""
+    choices, starts, ways = _choices()
+    number = rng.integers(ways[LENGTH[free], lengths], dtype=np.int32)
+    return picked(free, choices.take(starts.take(lengths) + number))
+
+
+@cache
+def _choices() -> tuple[Holdings, NDArray[np.int32], NDArray[np.int32]]:
+    """Masks by length, where each length starts, and n choose k.
+
+    Of the masks with k cards, the first n choose k are those that use only the n lowest.
+    """
+    ways = np.array([[comb(n, k) for k in range(14)] for n in range(14)], dtype=np.int32)
+    return EVERY_HOLDING[LENGTH.argsort(kind="stable")], ways[13].cumsum() - ways[13], ways

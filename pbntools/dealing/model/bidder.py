@@ -1,0 +1,113 @@
+"""The model at the table: the chance of each call, and whole auctions drawn by those chances."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from numbers import Real
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pbntools.calls import NO_CALL, PASS, Calls
+from pbntools.cards import HCP, LENGTH, Holdings
+from pbntools.dealing.model.file import Model, load
+from pbntools.dealing.model.network import Floats, chances
+from pbntools.dealing.model.styles import NATURAL, UNKNOWN, Numbers
+from pbntools.dealing.model.tables import Facts, Tables
+from pbntools.errors import UsageError
+from pbntools.output import PathLike
+
+NEVER = "never"
+SYSTEMS = {"natural": NATURAL, "any": UNKNOWN}
+MOST_AGGRESSION = 10
+
+
+@dataclass(frozen=True)
+class Bidder:
+    """Bids all four hands. East-West are the opponents, whose aggression can be changed."""
+
+    model: Model
+    style: int
+    aggression: float  # Added to the log odds of every call but a pass. Never is minus infinity.
+
+    @classmethod
+    def checked(cls, *, aggression: float | str, system: str, model: PathLike | None) -> Self:
+        """From the options as a user gave them."""
+        if not isinstance(system, str) or system not in SYSTEMS:
+            raise UsageError(f"The system must be 'natural' or 'any', not {system!r}.")
+        if aggression == NEVER:
+            shift = -math.inf
+        elif isinstance(aggression, Real) and abs(float(aggression)) <= MOST_AGGRESSION:
+            shift = float(aggression)
+        else:
+            raise UsageError(
+                f"Aggression must be a number from -{MOST_AGGRESSION} to {MOST_AGGRESSION}, "
+                f"or '{NEVER}', not {aggression!r}."
+            )
+        return cls(load(model), SYSTEMS[system], shift)
+
+    @property
+    def opponents_never_act(self) -> bool:
+        return self.aggression == -math.inf
+
+    def sit_down(self, dealers: Numbers, vulnerabilities: Numbers) -> Tables:
+        sides = (dealers[:, None] + np.arange(2)) % 2
+        return Tables.start((vulnerabilities[:, None] >> sides & 1) == 1, np.array(self.style))
+
+    def chances(self, tables: Tables, seats: Numbers, lengths: Numbers, hcp: Numbers) -> Floats:
+        """By (hand, call): for a hand at each table, or for many hands at a single table."""
+        scores = self.model.network.scores(tables.hand_facts(lengths, hcp), tables.auction_facts())
+        allowed, opponent = tables.legal(), seats % 2 == 1
+        if self.opponents_never_act:
+            allowed[opponent, PASS + 1 :] = False
+        else:
+            scores[:, PASS] -= self.aggression * opponent
+        return chances(scores, allowed)
+
+    def bid_out(
+        self,
+        deals: Holdings,
+        seats: Numbers,
+        tables: Tables,
+        rng: np.random.Generator,
+        wanted: Callable[[int], Facts] | None = None,
+    ) -> tuple[Calls, Facts]:
+        """The calls from here to the end, `seats` to call first, and which tables got there.
+
+        A table is abandoned at its first call that is not among those `wanted` at that turn.
+        """
+        # A ticket for each deal, so that its auction is the same however the deals are batched.
+        tickets = rng.integers(1 << 64, size=len(deals), dtype=np.uint64)
+        hcp = HCP[deals].sum(axis=2)
+        finished = tables.finished
+        live = np.flatnonzero(~finished)
+        tables = tables.only(live)
+        turns: list[Calls] = []
+        while len(live):
+            turn = len(turns)
+            seat = (seats[live] + turn) % 4
+            odds = self.chances(tables, seat, LENGTH[deals[live, seat]], hcp[live, seat])
+            calls = _draw(odds, _luck(tickets[live], turn))
+            turns.append(np.full(len(deals), NO_CALL, dtype=np.int8))
+            turns[turn][live] = calls
+            tables.call(calls)
+            kept = wanted(turn)[calls] if wanted else np.ones(len(live), dtype=bool)
+            finished[live] = kept & tables.finished
+            going = kept & ~tables.finished
+            live, tables = live[going], tables.only(going)
+        return np.array(turns, dtype=np.int8).reshape(len(turns), len(deals)).T, finished
+
+
+def _luck(tickets: NDArray[np.uint64], turn: int) -> NDArray[np.float64]:
+    """A uniform number below 1 for each ticket at this turn: Steele, Lea and Flood's SplitMix."""
+    bits = tickets + np.uint64(turn * 0x9E3779B97F4A7C15 % (1 << 64))
+    for shift, multiplier in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+        bits = (bits ^ bits >> np.uint64(shift)) * np.uint64(multiplier)
+    return np.asarray((bits >> np.uint64(12)) / (1 << 52))
+
+
+def _draw(odds: Floats, luck: NDArray[np.float64]) -> Calls:
+    """A call for each row. One with no chance has a step of no height, and cannot be drawn."""
+    steps = odds.cumsum(axis=1, dtype=np.float64)
+    return np.asarray((steps <= luck[:, None] * steps[:, -1:]).sum(axis=1), dtype=np.int8)

@@ -1,0 +1,133 @@
+"""A model's file: a zip of plain numpy arrays, with a format version and no pickle."""
+
+import zipfile
+import zlib
+from dataclasses import dataclass
+from importlib import resources
+from os import PathLike as _PathLike
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from pbntools.calls import CALLS, LONGEST_AUCTION, NO_CALL, decode, encode, pad
+from pbntools.dealing.model.network import Network
+from pbntools.dealing.model.tables import count_facts
+from pbntools.errors import SourceError, UsageError
+from pbntools.output import PathLike, replacing
+
+FORMAT = "pbntools bidding model"
+# Raise it whenever the facts, the styles or the arrays change, and go on reading the old ones.
+VERSION = 1
+SHIPPED = "championships.npz"
+_LARGEST = 200_000_000  # Bytes, unpacked. The shipped model has about one hundredth of that.
+
+
+@dataclass(frozen=True)
+class Model:
+    network: Network
+    # `auction`, the `records` of it that were learned from, and how many of them a side that
+    # plays `natural` opened.
+    experience: pl.DataFrame
+
+
+def save(model: Model, path: PathLike) -> None:
+    """The same model always gives the same bytes."""
+    experience = model.experience.sort("auction")
+    calls = encode(experience["auction"])
+    arrays: dict[str, Any] = {
+        "format": np.array(FORMAT),
+        "version": np.array(VERSION, dtype="<i4"),
+        "calls": calls[calls != NO_CALL],
+        "lengths": (calls != NO_CALL).sum(axis=1).astype("<i2"),
+        "records": experience["records"].to_numpy().astype("<i4"),
+        "natural": experience["natural"].to_numpy().astype("<i4"),
+    }
+    for depth, weights in enumerate(model.network.weights):
+        arrays[f"weights_{depth}"] = weights.astype("<f2")
+        arrays[f"biases_{depth}"] = model.network.biases[depth].astype("<f2")
+    with replacing(path) as file:
+        np.savez_compressed(file, **arrays)
+
+
+def load(path: PathLike | None) -> Model:
+    """The model in a file; for None, the one that comes with pbntools."""
+    if path is None:
+        with (resources.files("pbntools.dealing.model") / SHIPPED).open("rb") as shipped:
+            return _read(shipped, SHIPPED)  # type: ignore[arg-type]
+    if not isinstance(path, str | _PathLike):
+        raise UsageError(f"The model must be the path of a file, not {type(path).__name__}.")
+    cure = "Give a file that 'pbntools train' made."
+    if Path(path).is_dir():
+        raise SourceError(f"The model {path} is a folder. {cure}")
+    try:
+        with Path(path).open("rb") as file:
+            return _read(file, str(path))
+    except OSError as error:
+        raise SourceError(f"Cannot read the model {path}: {error.strerror}. {cure}") from error
+
+
+def _read(file: BinaryIO, name: str) -> Model:
+    no_model = SourceError(
+        f"{name} is not a bidding model. Give a file that 'pbntools train' made."
+    )
+    if file.read(2) != b"PK":
+        raise no_model
+    try:
+        file.seek(0)
+        with np.load(file, allow_pickle=False) as arrays:
+            _insist(sum(member.file_size for member in arrays.zip.infolist()) <= _LARGEST)
+            if "format" not in arrays or str(arrays["format"]) != FORMAT:
+                raise no_model
+            if (version := int(arrays["version"])) > VERSION:
+                raise SourceError(
+                    f"The model {name} has format version {version}, and this pbntools reads up "
+                    f"to version {VERSION}. Upgrade pbntools."
+                )
+            _insist(version >= 1)
+            return Model(_network(arrays), _experience(arrays))
+    except (
+        *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError),
+        *(KeyError, TypeError, ValueError, AttributeError, SyntaxError, MemoryError),
+    ) as error:
+        raise SourceError(
+            f"The model {name} is damaged. Copy it again, or make it anew with 'pbntools train'."
+        ) from error
+
+
+def _network(arrays: Any) -> Network:
+    depths = range(sum(name.startswith("weights_") for name in arrays))
+    network = Network(
+        [arrays[f"weights_{depth}"].astype(np.float32) for depth in depths],
+        [arrays[f"biases_{depth}"].astype(np.float32) for depth in depths],
+    )
+    width = count_facts()
+    for weights, biases in zip(network.weights, network.biases, strict=True):
+        _insist(biases.ndim == 1 and weights.shape == (width, len(biases)))
+        _insist(np.isfinite(weights).all() and np.isfinite(biases).all())
+        width = len(biases)
+    _insist(width == len(CALLS))
+    return network
+
+
+def _experience(arrays: Any) -> pl.DataFrame:
+    calls, lengths, records, natural = (
+        _whole_numbers(arrays[name]) for name in ("calls", "lengths", "records", "natural")
+    )
+    _insist((calls < len(CALLS)).all() and (lengths <= LONGEST_AUCTION).all())
+    _insist(lengths.sum() == len(calls) and len(lengths) == len(records) == len(natural))
+    return pl.DataFrame(
+        {"auction": decode(pad(calls, lengths)), "records": records, "natural": natural}
+    )
+
+
+def _whole_numbers(array: NDArray[Any]) -> NDArray[np.int64]:
+    _insist(array.ndim == 1 and array.dtype.kind == "i" and (array >= 0).all())
+    return array.astype(np.int64)
+
+
+def _insist(sound: bool | np.bool_) -> None:
+    if not sound:
+        raise ValueError("The arrays are not those of a model.")

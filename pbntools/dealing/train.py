@@ -1,0 +1,212 @@
+"""Fitting the bidding model to records, and testing it on deals that it was not shown."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from math import ceil
+from numbers import Integral
+from pathlib import Path
+from typing import Unpack
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from pbntools.calls import FIRST_BID, decode
+from pbntools.dealing.dealer import generator
+from pbntools.dealing.model.file import Model, load, save
+from pbntools.dealing.model.lessons import Boards, Lessons, boards, lessons
+from pbntools.dealing.model.network import BATCH, Network, chances
+from pbntools.dealing.model.styles import NATURAL, UNKNOWN, Numbers
+from pbntools.dealing.model.tables import Facts
+from pbntools.errors import RefusalError, UsageError, warn
+from pbntools.output import PathLike, check_writable
+from pbntools.query.filters import Filters, condition
+from pbntools.records import Records, keep
+
+FEWEST_AUCTIONS = 20
+ENOUGH_FROM_SCRATCH = 20_000
+CONFIDENCE_BANDS = (0, 50, 70, 90, 99, 100)  # Percent, for the model's first choice of call.
+# A slip here could put a model in the place of somebody's records.
+_NOT_MODELS = (".pbn", ".lin", ".zip", ".gz", ".csv", ".json", ".parquet", ".html", ".md")
+
+Progress = Callable[[int, int | None], None]
+
+
+def train(
+    records: Records,
+    *,
+    output: PathLike,
+    model: PathLike | None = None,
+    from_scratch: bool = False,
+    epochs: int | None = None,
+    seed: int | None = 0,
+    **filters: Unpack[Filters],
+) -> pl.DataFrame:
+    """Adapt the bidding model to recorded auctions, write it to `output`, and say how it does.
+
+    It starts from `model`, by default the one that comes with pbntools, or from nothing with
+    `from_scratch`. `epochs` is the number of passes over the records.
+
+    One deal in ten is held out, and the result describes the calls made on those: `log_loss`,
+    and how often the model's first choice was `expected` to be the call made and was `observed`
+    to be. There is a row for each `model` (`start` and `trained`), `system`, and band of
+    `confidence` in that first choice, with the `calls` and `deals` behind it.
+
+    Example:
+        pbntools.train(pbntools.read("club.zip"), output="club.npz")
+        pbntools.simulate(1000, auction="1NT-3NT", model="club.npz", system="any")
+    """
+    course = prepare(records, output, model, from_scratch, epochs, seed, filters)
+    return fit(course, lambda done, total: None)
+
+
+@dataclass(frozen=True)
+class Course:
+    """What is to be learned, by which model, and where the result is to go."""
+
+    played: Boards
+    start: Model | None
+    epochs: int | None
+    rng: np.random.Generator
+    output: PathLike
+
+
+def prepare(
+    records: Records,
+    output: PathLike,
+    model: PathLike | None,
+    from_scratch: bool,
+    epochs: int | None,
+    seed: int | None,
+    filters: Filters,
+) -> Course:
+    """The first half of `train`: check the options and read the records."""
+    if from_scratch and model is not None:
+        raise UsageError("Training cannot start both from scratch and from a model. Choose one.")
+    if epochs is not None and (not isinstance(epochs, Integral) or epochs < 1):
+        raise UsageError(f"The epochs must be a whole number, 1 or more, not {epochs!r}.")
+    rng = generator(seed)
+    check_writable(output)
+    if Path(output).suffix.lower() in _NOT_MODELS:
+        raise UsageError(f"The output is a model, so {output} is no name for it. End it in .npz.")
+    start = None if from_scratch else load(model)
+    played = _usable(keep(records, condition(filters)), from_scratch)
+    return Course(played, start, epochs, rng, output)
+
+
+def fit(course: Course, progress: Progress) -> pl.DataFrame:
+    """The second half of `train`, with word of its progress."""
+    played, start, rng, output = course.played, course.start, course.rng, course.output
+    styles = played.styles()
+    taught, test = lessons(played, ~played.held_out), lessons(played, played.held_out)
+    report = list(grades("start", start.network, test, played, styles)) if start else []
+
+    network = start.network if start else Network.untrained(taught.width, rng)
+    teach(network, taught, styles, rng, progress, adapting=start is not None, epochs=course.epochs)
+    experience = _experience(played, styles)
+    if start:
+        experience = pl.concat([start.experience, experience]).group_by("auction").sum()
+    save(Model(network, experience), output)
+    # The file's weights are rounded, and it is the file that will be used.
+    report += grades("trained", load(output).network, test, played, styles)
+
+    if (share := styles[..., NATURAL].mean()) < 0.2:
+        warn(
+            f"Only {share:.0%} of these sides seem to play five-card majors, a strong notrump and "
+            "a natural club. To have the model bid as they do, use it with --system any."
+        )
+    return pl.DataFrame(report)
+
+
+def teach(
+    network: Network,
+    taught: Lessons,
+    styles: NDArray[np.float64],
+    rng: np.random.Generator,
+    progress: Progress,
+    *,
+    adapting: bool,
+    epochs: int | None,
+) -> None:
+    # Adapting takes small steps, so that a few boards do not undo what the many taught.
+    size, rate, usual_epochs = (256, 0.0003, 4) if adapting else (1024, 0.003, 16)
+    epochs = epochs or usual_epochs
+    network.learn(
+        taught.shuffled(styles, size, epochs, rng),
+        steps=epochs * ceil(len(taught) / size),
+        rate=rate,
+        progress=progress,
+    )
+
+
+def _usable(records: Records, from_scratch: bool) -> Boards:
+    played, left_out = boards(records)
+    count = len(played.keys)
+    reasons = "; ".join(f"{number:,} {reason}" for reason, number in left_out.items())
+    if count < FEWEST_AUCTIONS or played.held_out.all() or not played.held_out.any():
+        raise RefusalError(
+            f"Too little to learn from and test on: {count:,} recorded auctions on "
+            f"{len(np.unique(played.keys)):,} deals{f' (left out: {reasons})' if reasons else ''}. "
+            "Give more deals with their auctions: a hundred at least."
+        )
+    if reasons:
+        warn(f"Records left out of training: {reasons}.")
+    if from_scratch and count < ENOUGH_FROM_SCRATCH:
+        warn(
+            f"{count:,} auctions are too few to learn bidding from scratch. "
+            "Adapting the model that comes with pbntools will do better."
+        )
+    return played
+
+
+def _experience(played: Boards, styles: NDArray[np.float64]) -> pl.DataFrame:
+    opening_side = (played.calls >= FIRST_BID).argmax(axis=1) % 2
+    natural = styles[np.arange(len(styles)), opening_side].argmax(axis=1) == NATURAL
+    return (
+        pl.DataFrame({"auction": decode(played.calls), "natural": natural})
+        .filter(~played.held_out)
+        .group_by("auction")
+        .agg(records=pl.len().cast(pl.Int64), natural=pl.col("natural").sum().cast(pl.Int64))
+    )
+
+
+def grades(
+    name: str, network: Network, test: Lessons, played: Boards, styles: NDArray[np.float64]
+) -> Iterator[dict[str, object]]:
+    """`any` is tested on every held-out call, and `natural` on those of the sides that play it."""
+    likeliest = styles.argmax(axis=2)
+    for system, told, chosen in (
+        ("any", np.full_like(likeliest, UNKNOWN), np.ones(len(test), dtype=bool)),
+        ("natural", likeliest, likeliest[test.board, test.seat % 2] == NATURAL),
+    ):
+        if not len(rows := np.flatnonzero(chosen)):
+            continue
+        given, confidence, right = _answers(network, test, rows, told)
+        bands: dict[str, Facts] = {"all": np.ones(len(rows), dtype=bool)}
+        band = np.digitize(100 * confidence, CONFIDENCE_BANDS[1:-1])
+        for index, (low, high) in enumerate(pairwise(CONFIDENCE_BANDS)):
+            bands[f"{low}-{high}%"] = band == index
+        for label, within in bands.items():
+            if within.any():
+                yield {
+                    "model": name,
+                    "system": system,
+                    "confidence": label,
+                    "calls": int(within.sum()),
+                    "deals": len(np.unique(played.keys[test.board[rows[within]]])),
+                    "log_loss": float(-np.log(given[within]).mean()),
+                    "expected": float(confidence[within].mean()),
+                    "observed": float(right[within].mean()),
+                }
+
+
+def _answers(network: Network, test: Lessons, rows: Numbers, told: Numbers) -> NDArray[np.float64]:
+    """The chance given to the call made, that of the first choice, and whether they are one."""
+    answers = []
+    for start in range(0, len(rows), BATCH):
+        facts, legal, made = test.rows(rows[start : start + BATCH], told)
+        odds = chances(network.layers(facts)[-1], legal)
+        given = odds[np.arange(len(made)), made]
+        answers.append([given, odds.max(axis=1), odds.argmax(axis=1) == made])
+    return np.concatenate(answers, axis=1, dtype=np.float64)
