@@ -4,6 +4,10 @@ Cases from the same deal tend to agree, so they are worth fewer independent case
 size. Intervals and tests are exact binomial ones on that size.
 """
 
+import sys
+import threading
+from importlib import import_module
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -11,6 +15,12 @@ Floats = NDArray[np.float64]
 Integers = NDArray[np.integer]
 
 ALPHA = 0.05
+
+
+def load_in_background() -> None:
+    """Start on SciPy, which takes as long to load as a small archive takes to read."""
+    if "scipy.special" not in sys.modules:
+        threading.Thread(target=import_module, args=["scipy.special"]).start()
 
 
 def effective_size(deals: Integers, outcomes: Integers | NDArray[np.bool_]) -> float:

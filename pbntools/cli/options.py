@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 import click
 
 if TYPE_CHECKING:
     from pbntools.cli.sources import Command
+    from pbntools.tally import Tally
 
 _FILTERS = {
     "where": click.option(
@@ -47,6 +48,25 @@ def filter_options(*names: str) -> Callable[[Command], Command]:
         return decorated
 
     return decorate
+
+
+def filters_in_words(filters: Mapping[str, object]) -> str:
+    """What the filters let through, to follow "Only" in a title. Empty if none is set."""
+    who = {"none": "nobody", "we": "our side", "they": "their side", "both": "both sides"}
+    phrases = {
+        "where": "where {}",
+        "vulnerable": f"with {who.get(str(filters.get('vulnerable')))} vulnerable",
+        "position": "opened in seat {}",
+        "year": "played in {}",
+        "player": "at the table of {}",
+    }
+    return ", ".join(phrases[name].format(value) for name, value in filters.items())
+
+
+def filtered_out(tally: Tally, passed: int) -> list[str]:
+    """A note of how many records the filters stopped, if any."""
+    stopped = tally.records.total() - passed
+    return [f"Left out by the filters: {stopped:,}."] if stopped else []
 
 
 def auction_option(help: str, *, multiple: bool = False) -> Callable[[Command], Command]:

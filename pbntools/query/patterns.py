@@ -58,6 +58,14 @@ class Pattern:
         return not self.turns or self.turns[0].ours
 
     @property
+    def written(self) -> str:
+        """The pattern in the standard spelling: `1h 2n` as `1H-2NT`."""
+        words = [(turn.ours, "|".join(turn.choices)) for turn in self.turns if turn.typed]
+        words += [] if self.ending == "closed" else [(self.ending == "silent", "...")]
+        calls = "-".join(word if ours else f"({word})" for ours, word in words)
+        return self.keyword or calls.replace("Pass", "P")
+
+    @property
     def strains(self) -> set[str]:
         """The suits, letters and NT that the pattern names."""
         return _strains(self.turns)

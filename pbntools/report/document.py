@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING, Literal
 if TYPE_CHECKING:
     from matplotlib.figure import Figure as Canvas
 
-# Markdown counts as a page.
-Medium = Literal["page", "terminal"]
+# A page is HTML or Markdown.
+Medium = Literal["page", "html", "terminal"]
 
 _CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -60,7 +60,8 @@ class Cell:
 @dataclass(frozen=True)
 class Row:
     cells: Sequence[str | Cell]
-    tone: Literal["plain", "thin", "total", "theory"] = "plain"
+    # A heading has one cell, which names the rows beneath.
+    tone: Literal["plain", "thin", "total", "theory", "heading"] = "plain"
 
     def __iter__(self) -> Iterator[Cell]:
         return (Cell(cell) if isinstance(cell, str) else cell for cell in self.cells)
@@ -76,7 +77,9 @@ class Table(Block):
     accent: Sequence[int] = ()  # These columns are blue.
 
     def __iter__(self) -> Iterator[Row]:
-        return (row if isinstance(row, Row) else Row(row) for row in self.rows)
+        for row in self.rows:
+            whole = row if isinstance(row, Row) else Row(row)
+            yield Row([*whole.cells, *[""] * (len(self.header) - len(whole.cells))], whole.tone)
 
 
 @dataclass(frozen=True)
@@ -117,6 +120,13 @@ class Aside(Block):
 
 
 @dataclass(frozen=True)
+class Beside(Block):
+    """Small blocks that stand next to each other where the page is wide enough."""
+
+    blocks: Sequence[Block]
+
+
+@dataclass(frozen=True)
 class Document:
     title: str
     blocks: Sequence[Block]
@@ -124,14 +134,21 @@ class Document:
 
 
 def shown(blocks: Iterable[Block], medium: Medium) -> list[Block]:
-    return [block for block in blocks if block.only in (None, medium)]
+    fitting = (None, medium, "page") if medium == "html" else (None, medium)
+    return [block for block in blocks if block.only in fitting]
+
+
+def in_sequence(blocks: Iterable[Block], medium: Medium) -> Iterator[Block]:
+    """The blocks that a medium shows, for one that cannot set any side by side."""
+    for block in shown(blocks, medium):
+        yield from shown(block.blocks, medium) if isinstance(block, Beside) else [block]
 
 
 def tables_alone(blocks: Iterable[Block]) -> list[Block]:
     """The tables of a page, each under the headings that name it."""
     kept: list[Block] = []
     waiting: list[Heading] = []
-    for block in shown(blocks, "page"):
+    for block in in_sequence(blocks, "page"):
         if isinstance(block, Heading):
             waiting = [*(h for h in waiting if h.level < block.level), block]
         elif isinstance(block, Table):

@@ -79,7 +79,7 @@ def _templates() -> Environment:
         text=_text,
         inert=inert,
         kind=lambda block: type(block).__name__,
-        shown=lambda blocks: shown(blocks, "page"),
+        shown=lambda blocks: shown(blocks, "html"),
     )
     templates.globals["NARROW"] = plots.NARROW
     return templates

@@ -13,8 +13,8 @@ from pbntools.report.document import (
     Heading,
     Paragraph,
     Table,
+    in_sequence,
     inert,
-    shown,
     tables_alone,
 )
 
@@ -29,7 +29,7 @@ def markdown(document: Document, *, fragment: bool = False) -> str:
 
 
 def _blocks(blocks: Iterable[Block]) -> Iterator[str]:
-    for block in shown(blocks, "page"):
+    for block in in_sequence(blocks, "page"):
         match block:
             case Heading(text, level, badge):
                 yield f"{'#' * (level + 1)} {_escaped(text + (f' ({badge})' if badge else ''))}"
@@ -53,14 +53,16 @@ def _table(table: Table) -> Iterator[str]:
     lines = [
         [_escaped(name) for name in table.header],
         [":--" if i in table.text_columns else "--:" for i in range(len(table.header))],
-        *([_cell(cell) for cell in row] for row in table),
+        *([_cell(cell, bold=row.tone == "heading") for cell in row] for row in table),
     ]
     yield "\n".join(f"| {' | '.join(line)} |" for line in lines)
     if table.note:
         yield _escaped(table.note)
 
 
-def _cell(cell: Cell) -> str:
+def _cell(cell: Cell, *, bold: bool) -> str:
+    if bold and cell.text:
+        return f"**{_escaped(cell.text)}**"
     text = f"**{_escaped(cell.text)}**\\*" if cell.marked else _escaped(cell.text)
     return f"{text} ({_escaped(cell.detail)})" if cell.detail else text
 

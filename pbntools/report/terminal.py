@@ -19,14 +19,13 @@ from pbntools.report.document import (
     Heading,
     Paragraph,
     Table,
+    in_sequence,
     inert,
-    shown,
 )
 
 _WIDEST_PROSE = 100
 _NARROWEST_TEXT_COLUMN = 16
-_GAP = 2
-_TONES = {"finding": "", "note": "dim", "warning": "yellow", "thin": "dim", "theory": "italic"}
+_TONES = {"heading": "bold", "note": "dim", "warning": "yellow", "thin": "dim", "theory": "italic"}
 _ACCENT = "bright_blue"
 _RULE_UNDER_HEADER = box.Box("    \n    \n ── \n    \n    \n    \n    \n    \n")
 
@@ -41,7 +40,7 @@ def print_document(document: Document) -> None:
 
 def _print_blocks(console: Console, blocks: Iterable[Block]) -> None:
     after_heading = False
-    for block in shown(blocks, "terminal"):
+    for block in in_sequence(blocks, "terminal"):
         if not isinstance(block, Heading | Paragraph | Bullets | Code | Table | Aside):
             continue
         if not after_heading or isinstance(block, Table | Heading):
@@ -79,7 +78,7 @@ def _print_table(console: Console, table: Table) -> None:
 
     header = [lettered(i, Cell(name)) for i, name in enumerate(table.header)]
     body = [[lettered(i, cell) for i, cell in enumerate(cells)] for _, cells in rows]
-    widths = _widths([header, *body], table, console.width)
+    widths, gap = _widths([header, *body], table, console.width)
     drawn = rich_table.Table(box=_RULE_UNDER_HEADER, show_edge=False, padding=0, border_style="dim")
     for i, (name, width) in enumerate(zip(header, widths, strict=True)):
         is_text = i in table.text_columns
@@ -90,7 +89,7 @@ def _print_table(console: Console, table: Table) -> None:
             style=_ACCENT if i in table.accent else "",
             header_style=f"bold {_ACCENT}" if i in table.accent else "bold",
         )
-    drawn.padding = (0, _GAP - 1, 0, 0)
+    drawn.padding = (0, gap - 1, 0, 0)
     drawn.pad_edge = False
     for (tone, _), texts in zip(rows, body, strict=True):
         placed = [
@@ -102,7 +101,7 @@ def _print_table(console: Console, table: Table) -> None:
     if table.caption:
         _prose(console, _text(table.caption))
     # A table too wide for the window runs over its edge: a number is never cut short.
-    drawn.width = sum(widths) + _GAP * (len(widths) - 1)
+    drawn.width = sum(widths) + gap * (len(widths) - 1)
     for line in console.render_lines(drawn, console.options.update_width(drawn.width), pad=False):
         text = Text.assemble(*((part.text, part.style or "") for part in line))
         text.rstrip()
@@ -111,18 +110,18 @@ def _print_table(console: Console, table: Table) -> None:
         _prose(console, _text(table.note, "dim"))
 
 
-def _widths(rows: list[list[Text]], table: Table, room: int) -> list[int]:
-    """Each column's natural width, with the widest columns of text narrowed to fit the room."""
+def _widths(rows: list[list[Text]], table: Table, room: int) -> tuple[list[int], int]:
+    """The columns' widths and the gap between them. Text, then gaps, narrow to fit the room."""
     widths = [
         max(1, *(cell_len(line) for text in column for line in text.plain.split("\n")))
         for column in zip(*rows, strict=True)
     ]
-    for _ in range(sum(widths) + _GAP * (len(widths) - 1) - room):
+    for _ in range(sum(widths) + 2 * (len(widths) - 1) - room):
         widest = max(table.text_columns, key=widths.__getitem__, default=None)
         if widest is None or widths[widest] <= _NARROWEST_TEXT_COLUMN:
             break
         widths[widest] -= 1
-    return widths
+    return widths, 2 if sum(widths) + 2 * (len(widths) - 1) <= room else 1
 
 
 def _flush_right(text: Text, width: int) -> Text:

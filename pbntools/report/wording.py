@@ -1,8 +1,12 @@
 """Numbers and lists as people read them. Rounding happens here and nowhere earlier."""
 
+import re
 from collections.abc import Sequence
 
+from pbntools.cards import SUIT_SYMBOLS, SUITS
+
 UNKNOWN = "–"
+_SYMBOLS = dict(zip(SUITS, SUIT_SYMBOLS, strict=True))
 
 
 def percent(proportion: float | None, digits: int = 1) -> str:
@@ -33,6 +37,16 @@ def p_text(p_value: float | None) -> str:
     while digits < 8 and p_value != 0.05 and round(p_value, digits) == 0.05:
         digits += 1
     return f"{p_value:.{digits}f}"
+
+
+def decimal(value: float | None, digits: int = 1) -> str:
+    return UNKNOWN if value is None else f"{value:.{digits}f}"
+
+
+def with_symbols(calls: str) -> str:
+    """Calls or contracts as they are printed: `1H-2H` as `1♥–2♥`."""
+    lettered = re.sub(r"(?<=[1-7])[SHDC]", lambda suit: _SYMBOLS[suit[0]], calls)
+    return lettered.replace("-", "–").replace("...", "…")
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:

@@ -1,0 +1,136 @@
+"""The result of `splits`: its columns, and the statistics that are taken over the whole page."""
+
+from collections.abc import Sequence
+from functools import cache
+from math import sqrt
+
+import numpy as np
+import polars as pl
+
+from pbntools.analysis.intervals import holm, interval, p_value
+from pbntools.analysis.split_rows import PLAYERS, Columns
+from pbntools.exact.splits import split_chance
+
+# A row is thin if it would miss a shift of this size in the evenest split more than one time in 5.
+SHIFT = 0.05
+_NORMAL_SCORES = (1.959964, 0.841621)  # For a two-sided test at 5%, and for a power of 80%.
+
+_TEXT, _WHOLE, _REAL, _FLAG = pl.String(), pl.Int64(), pl.Float64(), pl.Boolean()
+_ALWAYS = {
+    **dict.fromkeys(("origin", "aggression", "group", "auction", "suit"), _TEXT),
+    **dict.fromkeys(("missing", "lho", "rho", "count", "cases", "records", "deals"), _WHOLE),
+    **dict.fromkeys(("observed", "expected", "deviation", "low", "high"), _REAL),
+    **dict.fromkeys(("p_value", "p_adjusted"), _REAL),
+    "thin": _FLAG,
+    "effective": _REAL,
+    "records_needed": _WHOLE,
+    "trump": _FLAG,
+    "relative_to": _TEXT,
+    "setting": _TEXT,
+    **{f"{player}_{mean}": _REAL for mean in ("hcp", "length", "trumps") for player in PLAYERS},
+}
+_WHEN_COMPARED = {
+    "compared_with": _TEXT,
+    **dict.fromkeys(("difference", "difference_p_value", "difference_p_adjusted"), _REAL),
+}
+_WHEN_SOLVED = {
+    f"{kind}_{part}": _WHOLE if part == "cases" else _REAL
+    for kind in ("dd", "real", "overall_dd", "overall_real")
+    for part in ("cases", "makes", "low", "high")
+}
+_WORKING = {"pattern": _WHOLE, "series": _WHOLE, "place": _WHOLE, "repeats": _FLAG}
+_TYPES = _ALWAYS | _WHEN_COMPARED | _WHEN_SOLVED | _WORKING
+
+
+def split_frame(parts: Sequence[Columns]) -> pl.DataFrame:
+    """The counted rows, with theory, intervals and tests."""
+    rows = _joined(parts)
+    if rows.is_empty():
+        return pl.DataFrame(schema=_ALWAYS)
+    splits = rows.select("missing", "lho").iter_rows()
+    expected = np.array([_theory(missing, lho) for missing, lho in splits])
+    needed = np.array([_cases_needed(missing) for missing in rows["missing"]])
+    observed, effective = (rows["count"] / rows["cases"]).to_numpy(), rows["effective"].to_numpy()
+    low, high = interval(observed, effective)
+    rows = rows.with_columns(
+        rho=pl.col("missing") - pl.col("lho"),
+        observed=observed,
+        expected=expected,
+        deviation=observed - expected,
+        low=low,
+        high=high,
+        p_value=p_value(observed, effective, expected),
+        thin=effective < needed,
+        records_needed=np.ceil(rows["records"].to_numpy() * needed / effective).astype(np.int64),
+    )
+
+    columns = dict(_ALWAYS)
+    if "difference" in rows.columns:
+        columns |= _WHEN_COMPARED
+        rows = rows.with_columns(pl.when(pl.col("difference").is_not_null()).then("compared_with"))
+    if "dd_cases" in rows.columns:
+        columns |= _WHEN_SOLVED
+    in_order = _corrected(rows).sort("pattern", "missing", "series", "place", maintain_order=True)
+    return in_order.select(list(columns))
+
+
+def evenest(result: pl.DataFrame) -> pl.DataFrame:
+    """One row for each suit of a result: its evenest split, taken either way round."""
+    added = ("count", "observed", "expected", "deviation", "difference")
+    least = ("p_adjusted", "difference_p_adjusted")
+    keys = ("origin", "aggression", "group", "auction", "suit", "missing")
+    rows = result.filter((pl.col("lho") - pl.col("rho")).abs() <= 1).with_columns(
+        *(
+            pl.when(pl.col(name).is_not_null()).then(pl.col(name).sum().over(keys))
+            for name in added
+            if name in result.columns
+        ),
+        *(pl.col(name).min().over(keys) for name in least if name in result.columns),
+    )
+    rows = rows.unique(keys, keep="first", maintain_order=True)
+    low, high = interval(rows["count"] / rows["cases"], rows["effective"])
+    return rows.with_columns(low=low, high=high)
+
+
+def _joined(parts: Sequence[Columns]) -> pl.DataFrame:
+    columns = []
+    heights = [len(part["count"]) for part in parts]
+    for name in dict.fromkeys(name for part in parts for name in part):
+        values = np.concatenate(
+            [part.get(name, np.full(n, None)) for part, n in zip(parts, heights, strict=True)]
+        )
+        column = pl.Series(
+            name, values.tolist() if values.dtype == object else values, _TYPES[name]
+        )
+        columns.append(column.fill_nan(None) if column.dtype == _REAL else column)
+    return pl.DataFrame(columns)
+
+
+def _corrected(rows: pl.DataFrame) -> pl.DataFrame:
+    """One correction for every test on the page, of theory and of differences alike."""
+    if "difference" not in rows.columns:
+        return rows.with_columns(p_adjusted=holm(rows["p_value"]))
+    differences = rows["difference_p_value"].to_numpy()
+    repeats = rows.get_column("repeats", default=pl.Series([False] * rows.height))
+    is_repeat = repeats.fill_null(False).to_numpy()
+    tests = np.concatenate([rows["p_value"], np.where(is_repeat, np.nan, differences)])
+    theory, compared = holm(tests).reshape(2, -1)
+    # A repeat stands one row of splits after the test that it repeats.
+    places = np.flatnonzero(is_repeat)
+    compared[places] = compared[places - rows["missing"].to_numpy()[places] - 1]
+    return rows.with_columns(
+        p_adjusted=theory, difference_p_adjusted=pl.Series(compared).fill_nan(None)
+    )
+
+
+@cache
+def _theory(missing: int, lho: int) -> float:
+    return float(split_chance(missing, lho))
+
+
+@cache
+def _cases_needed(missing: int) -> float:
+    """The independent cases that show a rise of `SHIFT` in the evenest split four times in five."""
+    usual = _theory(missing, missing // 2)
+    spreads = (sqrt(chance * (1 - chance)) for chance in (usual, usual + SHIFT))
+    return (sum(z * s for z, s in zip(_NORMAL_SCORES, spreads, strict=True)) / SHIFT) ** 2

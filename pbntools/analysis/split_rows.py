@@ -1,0 +1,219 @@
+"""From one pattern's samples to its rows: how each suit split, and what the players held."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pbntools.analysis import summaries
+from pbntools.analysis.differences import Cases, against, against_the_rest
+from pbntools.analysis.intervals import (
+    Floats,
+    Integers,
+    effective_sizes,
+    interval,
+    ratio,
+    starts,
+    tabulate,
+)
+from pbntools.analysis.ledger import UNKNOWN, Small
+from pbntools.analysis.roles import SIDE, UNBID
+from pbntools.analysis.samples import Sample
+from pbntools.analysis.summaries import SuitSets
+from pbntools.seats import LHO, PARTNER, RHO
+
+PLAYERS = {"player": 0, "partner": PARTNER, "lho": LHO, "rho": RHO}
+OTHER_GROUPS = "other groups"
+
+# Each value is one for the whole table, or an array by group, or by (group, LHO's cards).
+Columns = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Series:
+    """A sample, and where it came from. Series are compared, and never pooled."""
+
+    sample: Sample
+    origin: str
+    aggression: str | None = None
+    setting: Sequence[str] | None = None  # For each group of a simulation.
+
+    @property
+    def name(self) -> str:
+        return self.origin if self.aggression is None else f"aggression {self.aggression}"
+
+
+def split_rows(series: Sequence[Series], missing: Sequence[int]) -> Iterator[Columns]:
+    """Flat columns for each suit and number missing.
+
+    The first series' groups are compared with one another, and later series with the first.
+    """
+    overall = [_about_the_auction(one) for one in series]
+    for suit in series[0].sample.suits:
+        about = [_about_the_suit(one.sample, suit) for one in series]
+        for cards in missing:
+            reference = None
+            for place, one in enumerate(series):
+                records, cases = _cases(one.sample, suit, cards)
+                columns = _counts(one.sample, cases, cards)
+                if place == 0:
+                    reference = cases
+                    columns |= _among_groups(cases, columns, cards)
+                elif reference is not None:
+                    columns |= _against_first(one, cases, series[0], reference, columns, cards)
+                columns |= _making_by_split(one.sample, records, cases, cards)
+                columns |= {"series": place, "suit": suit, "missing": cards}
+                yield _flat(overall[place] | about[place] | columns)
+
+
+def _cases(sample: Sample, suit: str, missing: int) -> tuple[NDArray[np.intp], Cases]:
+    """Each such suit in which the defenders hold so many cards: the record, and LHO's share."""
+    defenders = sample.shapes[LHO] + sample.shapes[RHO]
+    found = summaries.suits_of_length(defenders, missing) & sample.suits[suit]
+    if suit in (SIDE, UNBID):
+        records, suits = summaries.members(found)
+        lho = summaries.length(sample.shapes[LHO][records], suits)
+    else:
+        records = np.flatnonzero(found != 0)
+        lho = summaries.cards_in(sample.shapes[LHO][records], found[records])
+    return records, Cases(sample.deal[records], sample.group[records], lho)
+
+
+def _counts(sample: Sample, cases: Cases, missing: int) -> Columns:
+    groups = len(sample.labels)
+    counts = tabulate(cases.group, cases.outcome, (groups, missing + 1))
+    # A deal that is 2-4 at one table and 4-2 at the next has still shown only one split.
+    shorter = np.minimum(cases.outcome, missing - cases.outcome)
+    return {
+        "lho": np.arange(missing + 1)[None, :],
+        "count": counts,
+        "cases": counts.sum(axis=1),
+        "effective": effective_sizes(cases.deal, shorter, cases.group, groups),
+    }
+
+
+def _among_groups(cases: Cases, counted: Columns, missing: int) -> Columns:
+    present = np.flatnonzero(counted["cases"])
+    if len(present) < 2:
+        return {}
+    difference, p_value = against_the_rest(cases, counted["effective"], missing + 1)
+    # With two groups, each one's test is the other's.
+    repeats = np.zeros(len(difference), dtype=bool)
+    if len(present) == 2:
+        p_value[present] = p_value[present].max(axis=0)
+        repeats[present[1]] = True
+    return _compared(OTHER_GROUPS, difference, p_value) | {"repeats": repeats}
+
+
+def _against_first(
+    one: Series, cases: Cases, first: Series, reference: Cases, counted: Columns, missing: int
+) -> Columns:
+    """Each group against its namesake in the first series, or else against all of that."""
+    difference, p_value = np.full((2, len(one.sample.labels), missing + 1), np.nan)
+    for group in np.flatnonzero(counted["cases"]):
+        label, theirs = one.sample.labels[group], reference
+        if label in first.sample.labels:
+            theirs = _of_group(reference, first.sample.labels.index(label))
+        size = counted["effective"][group]
+        difference[group], p_value[group] = against(
+            _of_group(cases, group), size, theirs, missing + 1
+        )
+    return _compared(first.name, difference, p_value)
+
+
+def _of_group(cases: Cases, group: int) -> Cases:
+    chosen = cases.group == group
+    return Cases(cases.deal[chosen], cases.group[chosen], cases.outcome[chosen])
+
+
+def _compared(other: str, difference: Floats, p_value: Floats) -> Columns:
+    return {"compared_with": other, "difference": difference, "difference_p_value": p_value}
+
+
+def _about_the_auction(series: Series) -> Columns:
+    sample = series.sample
+    records = _total(sample, np.ones(1, dtype=np.uint8))
+    columns = {
+        "origin": series.origin,
+        "aggression": series.aggression,
+        "setting": series.setting and np.array(series.setting, dtype=object),
+        "group": np.array(sample.labels, dtype=object),
+        "place": np.arange(len(sample.labels)),
+        "relative_to": sample.relative_to,
+        "records": records,
+        "deals": _total(sample, starts(sample.deal, sample.group)),
+    }
+    for player, steps in PLAYERS.items():
+        columns[f"{player}_hcp"] = _total(sample, sample.points[steps]) / records
+    columns |= _mean_lengths(sample, sample.trumps, "trumps")
+    for name, makes in sample.makes.items():
+        columns |= _making(f"overall_{name}", makes, sample.deal, sample.group, (len(records),))
+    return columns
+
+
+def _about_the_suit(sample: Sample, suit: str) -> Columns:
+    suits = sample.suits[suit]
+    always_trumps = np.all((suits == sample.trumps) & (suits != 0))
+    return {"trump": bool(always_trumps) and suit != SIDE, **_mean_lengths(sample, suits, "length")}
+
+
+def _mean_lengths(sample: Sample, suits: SuitSets | int, name: str) -> Columns:
+    suits_seen = _total(sample, summaries.size(np.atleast_1d(np.asarray(suits, dtype=np.uint16))))
+    return {
+        f"{player}_{name}": ratio(
+            _total(sample, summaries.cards_in(sample.shapes[steps], suits)), suits_seen
+        )
+        for player, steps in PLAYERS.items()
+    }
+
+
+def _total(sample: Sample, values: NDArray[Any]) -> NDArray[np.int64]:
+    """The sum for each group of a small number that each record has, or that all share."""
+    if len(sample.labels) > 1:
+        weights = np.broadcast_to(values, len(sample.group))
+        return np.bincount(sample.group, weights, len(sample.labels)).astype(np.int64)
+    times = len(sample.group) // len(values)
+    return np.array([values.sum(dtype=np.int64) * times])
+
+
+def _making_by_split(
+    sample: Sample, records: NDArray[np.intp], cases: Cases, missing: int
+) -> Columns:
+    columns: Columns = {}
+    for name, makes in sample.makes.items():
+        cell = cases.group * (missing + 1) + cases.outcome
+        columns |= _making(
+            name, makes[records], cases.deal, cell, (len(sample.labels), missing + 1)
+        )
+    return columns
+
+
+def _making(
+    name: str, makes: Small, deal: Integers, cell: Integers, shape: tuple[int, ...]
+) -> Columns:
+    """How often the contract makes in each cell, of the cases where that is known."""
+    known = np.flatnonzero(makes != UNKNOWN)
+    known = known[np.lexsort((cell[known], deal[known]))]
+    cells = int(np.prod(shape))
+    counts = tabulate(cell[known], makes[known], (cells, 2))
+    cases = counts.sum(axis=1)
+    share = ratio(counts[:, 1], cases)
+    bounds = interval(share, effective_sizes(deal[known], makes[known], cell[known], cells))
+    low, high = np.where(cases > 0, bounds, np.nan)
+    found = {"cases": cases, "makes": share, "low": low, "high": high}
+    return {f"{name}_{part}": values.reshape(shape) for part, values in found.items()}
+
+
+def _flat(columns: Columns) -> Columns:
+    """One value for each split of each group that has a case."""
+    present = np.flatnonzero(columns["cases"])
+    shape = columns["count"].shape
+
+    def spread(value: object) -> NDArray[Any]:
+        array = np.asarray(value, dtype=object if isinstance(value, str) else None)
+        by_split = array[:, None] if array.ndim == 1 else array
+        return np.broadcast_to(by_split, shape)[present].ravel()
+
+    return {name: spread(value) for name, value in columns.items()}

@@ -1,0 +1,91 @@
+"""Auctions written back as patterns, and the ones nearest to a pattern that matched nothing."""
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from pbntools.calls import CALLS, FIRST_BID, NO_CALL, PASS, STRAINS, encode, judge
+from pbntools.query.matching import is_finished
+from pbntools.query.patterns import Pattern
+
+_MOST_COMPARED = 20_000
+_NEAREST = 3
+
+
+def as_pattern(auction: pl.Expr, we_open: pl.Expr) -> pl.Expr:
+    """Finished auctions as patterns, such as `1H-(X)-2H-4H`, from whatever seat they began."""
+    calls = _core(auction).str.replace_all("Pass", "P", literal=True)
+    ours_first = pl.when(we_open).then(calls).otherwise("P " + calls)
+    bracketed = ours_first.str.replace_all(r"([^ ]+) ([^ ]+) ?", "${1}-(${2})-")
+    pattern = bracketed.str.replace_all("(P)-", "", literal=True).str.strip_suffix("-")
+    return pattern.str.strip_prefix("P-").replace("P", "Pass")
+
+
+def by_frequency(counts: pl.DataFrame, most: int) -> pl.DataFrame:
+    """The commonest finished auctions with a contract, as declarer's side would write them.
+
+    `counts` has `auction` and `records`. The result adds `pattern`.
+    """
+    merged = (
+        counts.filter(is_finished(), pl.col("records") > 0)
+        .group_by(_core(pl.col("auction")))
+        .agg(pl.col("records").sum())
+        .filter(pl.col("auction") != "Pass")
+        .top_k(most, by=["records", "auction"], reverse=[False, True])
+        .sort(["records", "auction"], descending=[True, False])
+        .with_columns(pl.col("auction") + " Pass Pass Pass")
+    )
+    we_open = pl.Series(judge(encode(merged["auction"])).declarer % 2 == 0)
+    return merged.with_columns(pattern=as_pattern(pl.col("auction"), pl.lit(we_open)))
+
+
+def nothing_matches(pattern: Pattern, counts: pl.DataFrame) -> str:
+    """What to tell someone whose pattern fits none of these auctions (`auction`, `records`)."""
+    said = f"No record matches {pattern.text!r}."
+    occurring = by_frequency(counts, _MOST_COMPARED)
+    if occurring.is_empty():
+        return (
+            f"{said} None has a finished auction with a contract; "
+            "'pbntools bid' can give auctions to bare deals."
+        )
+    nearest = occurring[np.argsort(_distances(pattern, occurring), kind="stable")[:_NEAREST]]
+    named = (f"{text} ({n:,})" for text, n in nearest.select("pattern", "records").iter_rows())
+    return f"{said} The nearest auctions that occur, with their records: {', '.join(named)}."
+
+
+def _core(auction: pl.Expr) -> pl.Expr:
+    """An auction without the passes before and after it. One that was passed out keeps one."""
+    return auction.str.strip_suffix(" Pass Pass Pass").str.replace(r"^(?:Pass )+", "")
+
+
+def _distances(pattern: Pattern, occurring: pl.DataFrame) -> NDArray[np.float64]:
+    """The cost of the edits that would make each auction fit. A change of level costs little."""
+    if pattern.keyword:
+        return np.zeros(occurring.height)
+    turns = [
+        frozenset().union(*calls)
+        for calls in zip(*(reading.calls for reading in pattern.readings), strict=True)
+    ]
+    while turns and turns[0] == {PASS}:
+        turns.pop(0)
+    calls = encode(occurring.select(_core(pl.col("auction"))).to_series())
+    lengths = (calls != NO_CALL).sum(axis=1)
+
+    costs = np.repeat(np.arange(calls.shape[1] + 1.0)[:, None], len(calls), axis=1)
+    for allowed in turns:
+        change = _cost_of_each_call(allowed)[calls.T]
+        before, costs = costs, costs + 1
+        costs[1:] = np.minimum(costs[1:], before[:-1] + change)
+        for place in range(1, len(costs)):
+            costs[place] = np.minimum(costs[place], costs[place - 1] + 1)
+    if pattern.ending != "closed":
+        costs = np.minimum.accumulate(costs)
+    return np.asarray(costs[lengths, np.arange(len(calls))])
+
+
+def _cost_of_each_call(allowed: frozenset[int]) -> NDArray[np.float64]:
+    costs = np.ones(len(CALLS))
+    for call in allowed - set(range(FIRST_BID)):
+        costs[FIRST_BID + (call - FIRST_BID) % len(STRAINS) :: len(STRAINS)] = 0.6
+    costs[list(allowed)] = 0
+    return costs

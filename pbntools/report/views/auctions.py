@@ -1,0 +1,196 @@
+"""The page of an `auctions` result: a list of auctions, or a tree of the calls that come next."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any, Literal
+
+import polars as pl
+
+from pbntools.cards import SUIT_NAMES, SUIT_SYMBOLS
+from pbntools.report.document import Block, Branch, Document, Heading, Paragraph, Table, Tree
+from pbntools.report.wording import UNKNOWN, counted, decimal, percent, with_symbols
+
+Values = dict[str, Any]
+
+_MOST_LISTED = 25
+_MOST_BRANCHES = 1500
+_CALLERS = {
+    "opener": "Opener",
+    "responder": "Responder",
+    "lho": "Opener's LHO",
+    "rho": "Opener's RHO",
+}
+
+
+def view(result: pl.DataFrame, *, most: int | None = None, narrowed: str = "") -> Document:
+    """`most` is how many auctions to list, and `narrowed` the command's filters in words."""
+    explores = "call" in result.columns
+    blocks: list[Block] = []
+    origins = result.partition_by("origin", as_dict=True)
+    for (origin,), rows in origins.items():
+        if origin == "model":
+            blocks.append(Heading("Bid by a model, not by people", badge="model"))
+        elif len(origins) > 1:
+            blocks.append(Heading("As recorded"))
+        blocks += _explorer(rows) if explores else _listing(rows, most or _MOST_LISTED)
+
+    title = "The calls that come next" if explores else "The most frequent auctions"
+    if explores and blocks and (start := result["parent"][0].removesuffix("(...)").rstrip(".-")):
+        title = f"What follows {with_symbols(start)}"
+    nothing = [Paragraph("No record counts, so there is nothing to show.")]
+    return Document(title, blocks or nothing, f"Only deals {narrowed}." * bool(narrowed))
+
+
+def _listing(rows: pl.DataFrame, most: int) -> Iterator[Block]:
+    rest = f" These are the first {most:,} of {rows.height:,}; --top N shows more."
+    yield Table(
+        ["Auction", "Records", "Deals", "Share, %"],
+        [
+            [
+                with_symbols(row["auction"]),
+                f"{row['records']:,}",
+                f"{row['deals']:,}",
+                percent(row["share"], 2),
+            ]
+            for row in rows.head(most).iter_rows(named=True)
+        ],
+        note="The opponents' calls are in brackets, and their passes are left out. An auction "
+        "counts from whichever seat it was opened. Deals are distinct ones."
+        + rest
+        * (rows.height > most),
+    )
+
+
+def _explorer(rows: pl.DataFrame) -> Iterator[Block]:
+    first = rows.filter(depth=1)
+    silent = not rows["parent"][0].endswith(")")
+    yield Paragraph(
+        f"{counted(int(first['records'].sum()), 'record')}"
+        + (
+            ", with the opponents silent throughout."
+            if silent
+            else ", however the auction went on."
+        )
+    )
+    yield _calls(rows, only="terminal")
+    yield _contracts(rows)
+    yield _calls(first, only="page")
+    yield Heading("The tree", only="html")
+    yield Paragraph(
+        "Open a call to see what the caller held, where the auctions ended and the calls that came "
+        "next. Each share is of the call above it."
+        + f" The {_MOST_BRANCHES:,} most frequent branches are shown."
+        * (rows.height > _MOST_BRANCHES),
+        only="html",
+    )
+    yield _tree(rows)
+
+
+def _calls(rows: pl.DataFrame, *, only: Literal["page", "terminal"]) -> Table:
+    on_page = only == "page"
+    return Table(
+        [
+            "Call",
+            "Records",
+            "Share, %",
+            "HCP",
+            *SUIT_SYMBOLS,
+            "Made, %",
+            *["Ended in, %"] * on_page,
+        ],
+        [
+            [
+                _indented(row),
+                f"{row['records']:,}",
+                percent(row["share"]),
+                _range(row["hcp_low"], row["hcp_high"]),
+                *(decimal(row[suit]) for suit in SUIT_NAMES),
+                percent(row["made"], 0),
+                *[_ends(row)] * on_page,
+            ]
+            for row in rows.iter_rows(named=True)
+        ],
+        caption="The next call, and what the caller held",
+        note="The range of HCP holds at least nine hands in ten, and suit lengths are means. Made "
+        "is how often the final contract made, whoever declared, where the result is known.",
+        text_columns=(0, 9) if on_page else (0,),
+        only=only,
+    )
+
+
+def _contracts(rows: pl.DataFrame) -> Table:
+    return Table(
+        ["Call", "Commonest", "Second", "Third"],
+        [
+            [_indented(row), *(_contract(*found) for found in _ranked(row))]
+            for row in rows.iter_rows(named=True)
+        ],
+        caption="Where the auctions ended, and how often that contract made",
+        text_columns=range(4),
+        only="terminal",
+    )
+
+
+def _tree(rows: pl.DataFrame) -> Tree:
+    # No call is commoner than the one before it, so a kept branch keeps its trunk.
+    ranked = rows.with_row_index().sort(pl.col("depth") > 1, -pl.col("records"), "depth", "index")
+    following: dict[str, list[Values]] = defaultdict(list)
+    for row in ranked.head(_MOST_BRANCHES).sort("index").iter_rows(named=True):
+        following[row["parent"]].append(row)
+
+    def branches(parent: str) -> list[Branch]:
+        return [
+            Branch(
+                with_symbols(row["call"]),
+                f"{row['records']:,} · {percent(row['share'])}%",
+                row["share"],
+                list(_facts(row)),
+                branches(row["auction"]),
+            )
+            for row in following[parent]
+        ]
+
+    return Tree(branches(rows["parent"][0]))
+
+
+def _facts(row: Values) -> Iterator[tuple[str, str]]:
+    yield "Auction", f"{with_symbols(row['auction'])} on {counted(row['deals'], 'distinct deal')}"
+    if row["hcp_mean"] is not None:
+        usual, whole = (
+            _range(row["hcp_low"], row["hcp_high"]),
+            _range(row["hcp_min"], row["hcp_max"]),
+        )
+        lengths = [
+            f"{s}\u00a0{decimal(row[name])}"
+            for s, name in zip(SUIT_SYMBOLS, SUIT_NAMES, strict=True)
+        ]
+        if row["call"].strip("()")[-1] in "Mm":
+            lengths.append(f"the suit bid\u00a0{decimal(row['call_length'])}")
+        extremes = f", extremes {whole}" * (whole != usual)
+        points = f"{usual} HCP (mean {decimal(row['hcp_mean'])}{extremes})"
+        yield _CALLERS.get(row["caller"], "Caller"), f"{points}; {', '.join(lengths)}"
+    yield "Ended in", "; ".join(_contract(*found) for found in _ranked(row))
+    if row["played"]:
+        yield "Made", f"{percent(row['made'], 0)}% of {counted(row['played'], 'known result')}"
+
+
+def _ranked(row: Values) -> Iterator[tuple[str, float, float | None]]:
+    for name in ("contract_1", "contract_2", "contract_3"):
+        if row[name]:
+            yield with_symbols(row[name]), row[f"{name}_share"], row[f"{name}_made"]
+
+
+def _contract(name: str, share: float, made: float | None) -> str:
+    return f"{name} {percent(share, 0)}%" + ("" if made is None else f", made {percent(made, 0)}%")
+
+
+def _ends(row: Values) -> str:
+    return ", ".join(f"{name}\u00a0{percent(share, 0)}" for name, share, _ in _ranked(row))
+
+
+def _indented(row: Values) -> str:
+    return "· " * int(row["depth"] - 1) + with_symbols(row["call"])
+
+
+def _range(low: int | None, high: int | None) -> str:
+    return UNKNOWN if low is None else str(low) if low == high else f"{low}–{high}"

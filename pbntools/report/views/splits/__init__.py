@@ -1,0 +1,113 @@
+"""The page of a `splits` result, after Matthew Kidd's "The Silence of the Lambs" (2015)."""
+
+from collections.abc import Iterator, Sequence
+
+import polars as pl
+
+from pbntools.report.document import Aside, Beside, Block, Bullets, Document, Heading, Paragraph
+from pbntools.report.views.splits import figures, sentences, tables
+from pbntools.report.views.splits.panels import Panel, Section, sections
+from pbntools.report.wording import listed
+
+_TITLE = "How the suits split"
+_MOST_COMPARED = 40
+_MOST_IN_DETAIL = 16
+_MOST_AS_DOTS = 4
+
+
+def view(result: pl.DataFrame, *, by: Sequence[str] = (), narrowed: str = "") -> Document:
+    """`by` and `narrowed` are what only a command knows: its keys, and its filters in words."""
+    if result.is_empty():
+        return Document(_TITLE, [Paragraph("No record counts, so there is nothing to show.")])
+    parts = sections(result, by)
+    missing = result["missing"].unique(maintain_order=True).to_list()
+    cards = listed([sentences.NUMBERS[n] for n in missing], "or")
+    subtitle = f"When the defenders hold {cards} card{'s' * (missing != [1])} of a suit"
+    subtitle += f", by {listed(by)}" * bool(by) + f". Only deals {narrowed}." * bool(narrowed)
+    blocks = [
+        *_opening(parts, missing),
+        *(block for section in parts for block in _section(section, len(missing) > 1)),
+        Paragraph(
+            f"Figures are percentages. {sentences.how_to_read(missing[0])} The gap is from theory, "
+            "and the interval is 95%. * More than chance would explain. "
+            "For every interval, plots and mean hands, add -o report.html.",
+            "note",
+            only="terminal",
+        ),
+        Heading("Method", only="page"),
+        Bullets(sentences.METHOD, only="page"),
+    ]
+    return Document(_TITLE, blocks, subtitle)
+
+
+def _opening(parts: Sequence[Section], missing: Sequence[int]) -> Iterator[Block]:
+    if any(panel.is_model for section in parts for panel in section.panels):
+        yield Paragraph(sentences.MODEL_CAUTION, "warning")
+    for cards in missing:
+        showing = [section for section in parts if cards in section.by_missing]
+        yield figures.textbook(showing[0].by_missing[cards][0].main)
+    yield Paragraph(sentences.how_to_read(missing[0]), only="page")
+
+    for cards in missing:
+        rows = [(s, p) for s in parts for p in s.by_missing.get(cards, ()) if p.main.is_side]
+        if len(parts) > 2 and 2 < len(rows) <= _MOST_COMPARED:
+            yield from (tables.overview(rows, only="page"), tables.overview(rows, only="terminal"))
+
+
+def _section(section: Section, name_missing: bool) -> Iterator[Block]:
+    is_model = all(panel.is_model for panel in section.panels)
+    yield Heading(section.title, badge="model" * is_model)
+    yield Paragraph(
+        " ".join([sentences.description(section), sentences.background(section)]).strip()
+    )
+    for missing, panels in section.by_missing.items():
+        if name_missing:
+            yield Heading(f"{sentences.NUMBERS[missing].title()} missing", 2)
+        yield from _alone(section, panels[0]) if len(panels) == 1 else _compared(section, panels)
+
+
+def _alone(section: Section, panel: Panel) -> Iterator[Block]:
+    if panel.name:
+        yield Paragraph(f"The only row with such cases is “{panel.name}”.", "note")
+    yield Paragraph(sentences.finding(section, panel), "finding", only="page")
+    yield from (tables.frequencies(panel), tables.deviations(panel), tables.compact(panel))
+    yield Paragraph(sentences.finding(section, panel), "finding", only="terminal")
+    yield Beside([figures.against_theory([panel]), _hands(section, panel)], only="page")
+    yield from _making([panel])
+
+
+def _compared(section: Section, panels: list[Panel]) -> Iterator[Block]:
+    finding = sentences.comparison_finding(panels)
+    largest = sorted(panels, key=lambda panel: -panel.about["cases"])[:_MOST_COMPARED]
+    shown = [panel for panel in panels if any(panel is other for other in largest)]
+    yield Paragraph(finding, "finding", only="page")
+    if len(shown) < len(panels):
+        yield Paragraph(
+            f"These are the {len(shown)} largest of {len(panels):,} groups. A CSV has them all.",
+            "note",
+        )
+    yield from (tables.comparison(shown, only="page"), tables.comparison(shown, only="terminal"))
+    yield Paragraph(finding, "finding", only="terminal")
+    if len(shown) <= _MOST_AS_DOTS:
+        yield figures.against_theory(shown)
+    else:
+        yield figures.ladder([(panel.name, panel) for panel in shown])
+    yield from _making(shown)
+    for panel in shown if len(shown) <= _MOST_IN_DETAIL else ():
+        details = [
+            Paragraph(f"{sentences.size(panel)} {sentences.finding(section, panel)}"),
+            tables.frequencies(panel),
+            tables.deviations(panel),
+            _hands(section, panel),
+        ]
+        yield Aside(f"{panel.name}: each suit against theory", details, only="page")
+
+
+def _hands(section: Section, panel: Panel) -> Block:
+    return tables.hands([panel, *(other for other in section.panels if other.name == panel.name)])
+
+
+def _making(panels: Sequence[Panel]) -> Iterator[Block]:
+    yield from filter(
+        None, (tables.making(panels, only="page"), tables.making(panels, only="terminal"))
+    )

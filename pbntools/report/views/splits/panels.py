@@ -1,0 +1,134 @@
+"""A splits result, sorted into what a page shows together, and the names that it gives them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import polars as pl
+
+from pbntools.analysis.intervals import ALPHA
+from pbntools.analysis.roles import SIDE
+from pbntools.analysis.split_frame import evenest
+from pbntools.cards import SUIT_SYMBOLS, SUITS
+from pbntools.query.patterns import ALL, CONTESTED, RANDOM, UNCONTESTED, Pattern, parse
+from pbntools.report.wording import with_symbols
+
+Values = dict[str, Any]
+
+_KEYS = ("auction", "missing", "origin", "aggression", "group", "suit")
+_TITLES = {
+    RANDOM: "Random control",
+    UNCONTESTED: "Uncontested auctions",
+    CONTESTED: "Contested auctions",
+    ALL: "All auctions",
+}
+_GROUP_NAMES = {
+    "vulnerable": {"none": "none vul.", "we": "we vul.", "they": "they vul.", "both": "both vul."},
+    "position": {"1": "1st seat", "2": "2nd seat", "3": "3rd seat", "4": "4th seat"},
+}
+
+
+@dataclass(frozen=True)
+class Line:
+    """One suit's row of a table."""
+
+    splits: list[Values]
+    even: Values  # The evenest split, either way round, with all that the whole row shares.
+
+    @property
+    def name(self) -> str:
+        suit = self.even["suit"]
+        if suit == SIDE:
+            return "All suits" if self.even["player_trumps"] is None else "Side suits"
+        return str(SUIT_SYMBOLS[SUITS.index(suit)] if suit in SUITS else suit)
+
+    @property
+    def is_side(self) -> bool:
+        return bool(self.even["suit"] == SIDE)
+
+
+@dataclass(frozen=True)
+class Panel:
+    """One origin's and one group's suits."""
+
+    name: str
+    lines: list[Line]
+
+    @property
+    def main(self) -> Line:
+        """The pooled side suits, or trumps where the defenders held that many of nothing else."""
+        return self.lines[-1]
+
+    @property
+    def about(self) -> Values:
+        return self.main.even
+
+    @property
+    def is_model(self) -> bool:
+        return bool(self.about["origin"] == "model")
+
+
+@dataclass(frozen=True)
+class Section:
+    """One pattern's panels, for each number of cards missing."""
+
+    pattern: Pattern
+    by_missing: dict[int, list[Panel]]
+
+    @property
+    def title(self) -> str:
+        return _TITLES.get(self.pattern.written) or with_symbols(self.pattern.written)
+
+    @property
+    def panels(self) -> list[Panel]:
+        return [panel for panels in self.by_missing.values() for panel in panels]
+
+
+def sections(result: pl.DataFrame, by: Sequence[str]) -> list[Section]:
+    splits: dict[tuple[Any, ...], list[Values]] = {}
+    for row in result.iter_rows(named=True):
+        splits.setdefault(tuple(row[key] for key in _KEYS), []).append(row)
+    if any([row["lho"] for row in rows] != [*range(key[1] + 1)] for key, rows in splits.items()):
+        raise KeyError("Some splits have been filtered out, reordered or repeated.")
+
+    series = result.select("origin", "aggression").n_unique()
+    found: dict[str, dict[int, dict[tuple[Any, ...], Panel]]] = {}
+    for even in evenest(result).iter_rows(named=True):
+        key = tuple(even[name] for name in _KEYS)
+        panels = found.setdefault(key[0], {}).setdefault(key[1], {})
+        panel = panels.setdefault(key[2:5], Panel(_name(even, by, series > 1), []))
+        panel.lines.append(Line(splits[key], even))
+    return [
+        Section(parse(text), {missing: list(some.values()) for missing, some in parts.items()})
+        for text, parts in found.items()
+    ]
+
+
+def is_marked(p_adjusted: float | None) -> bool:
+    return p_adjusted is not None and p_adjusted < ALPHA
+
+
+def split_names(missing: int) -> list[str]:
+    return [f"{lho}-{missing - lho}" for lho in range(missing + 1)]
+
+
+def evenest_name(missing: int) -> str:
+    return f"{missing - missing // 2}-{missing // 2}"
+
+
+def evenest_columns(missing: int, *, after: int) -> list[int]:
+    """Where the evenest splits stand in a table that has so many columns before the splits."""
+    return sorted({after + missing // 2, after + missing - missing // 2})
+
+
+def _name(row: Values, by: Sequence[str], with_origin: bool) -> str:
+    parts = []
+    if row["origin"] == "model" and with_origin:
+        parts.append(f"Model, aggression {row['aggression']}" if row["aggression"] else "Model-bid")
+    elif with_origin:
+        parts.append("Records")
+    if row["group"] is not None:
+        # The keys of the table have short labels without commas, which alone say too little.
+        names = {k: v for key in by for k, v in _GROUP_NAMES.get(key, {}).items()}
+        parts += [names.get(part, part) for part in row["group"].split(", ")]
+    return ", ".join(parts)

@@ -1,0 +1,220 @@
+"""What the splits page says in words."""
+
+from collections.abc import Sequence
+
+from pbntools.query.patterns import ALL, CONTESTED, RANDOM, UNCONTESTED
+from pbntools.report.views.splits.panels import Line, Panel, Section, evenest_name, is_marked
+from pbntools.report.wording import counted, listed, p_text, percent, signed, span
+
+NUMBERS = (
+    *("no", "one", "two", "three", "four", "five", "six", "seven"),
+    *("eight", "nine", "ten", "eleven", "twelve", "thirteen"),
+)
+
+# By `relative_to`: the names of our two players.
+PLAYERS = {
+    "opener": ("Opener", "Responder"),
+    "bidder": ("First bidder", "Partner"),
+    "declarer": ("Declarer", "Dummy"),
+}
+
+_SELECTED = (
+    "These rows should not be expected to match theory, even on fair deals: the side with the "
+    "flatter hands is the one that tends to end up defending."
+)
+_ABOUT_KEYWORDS = {
+    RANDOM: "Each distinct deal counts once, whatever its auction. This is the only table that "
+    "should match theory.",
+    UNCONTESTED: "One side did all the bidding, and the other only passed.",
+    CONTESTED: f"Both sides did something other than pass. {_SELECTED} Here shape also invited "
+    "both sides to bid, which pulls the other way.",
+    ALL: f"Every finished auction with a contract. {_SELECTED}",
+}
+_ABOUT_LETTERS = {
+    "M": "M is the major that was bid as M, and oM the other.",
+    "m": "m is the minor that was bid as m, and om the other.",
+    "unbid": "Each letter is the suit that was bid in its place, and unbid pools the rest.",
+}
+
+
+def how_to_read(missing: int) -> str:
+    lho = max(missing // 2 - 1, 0) if missing % 2 == 0 else missing // 2
+    return (
+        f"{lho}-{missing - lho} means {NUMBERS[lho]} card{'s' * (lho != 1)} with the left-hand "
+        f"opponent (LHO) and {NUMBERS[missing - lho]} with the right-hand one (RHO). A case is one "
+        "suit of one record in which the defenders hold that many cards. Side suits pools every "
+        "suit but trumps."
+    )
+
+
+METHOD = (
+    "Theory is the exact chance of each split when nothing is known about the defenders' hands.",
+    "Every record is counted, but a deal that was played at many tables is still one deal. So "
+    "intervals and tests are clustered by deal, and use exact binomial tails on the number of "
+    "independent cases that the records are worth.",
+    "A star marks a deviation that is significant at 5% after Holm's correction for all the tests "
+    "on this page. Intervals are not corrected, so one can leave out theory yet earn no star.",
+    "A row is thin when it would miss a five-point shift in the evenest split more than one time "
+    "in five.",
+)
+MODEL_CAUTION = (
+    "Tables marked as a model's are estimates from a bidding model, not records of real play. "
+    "Their intervals cover the luck of the simulation, not the model's own errors."
+)
+
+
+def description(section: Section) -> str:
+    """What was counted, and from whose seat."""
+    panels = max(section.by_missing.values(), key=len)
+    about = panels[0].about
+    seen_from = {panel.about["relative_to"] for panel in panels}
+    who = "bidder" if len(seen_from) > 1 and seen_from <= PLAYERS.keys() else about["relative_to"]
+    player = {"opener": "the opener", "bidder": "our first bidder", "declarer": who}
+    said = [
+        size(panels[0]) if len(panels) == 1 else _settings(panels),
+        f"LHO is on the left of {player.get(who, who.title())}.",
+    ]
+    return " ".join(filter(None, said))
+
+
+def background(section: Section) -> str:
+    suits = {line.even["suit"] for panel in section.panels for line in panel.lines}
+    said = [_ABOUT_KEYWORDS.get(section.pattern.written, "")]
+    said += [text for label, text in _ABOUT_LETTERS.items() if suits & {label, f"o{label}"}]
+    return " ".join(filter(None, said))
+
+
+def size(panel: Panel) -> str:
+    about = panel.about
+    if about["setting"]:
+        bidding = (
+            "" if about["relative_to"] not in PLAYERS else f", aggression {about['aggression']}"
+        )
+        return f"{counted(about['records'], 'simulated deal')}: {about['setting']}{bidding}."
+    records = counted(about["records"], "model-bid record" if panel.is_model else "record")
+    if about["records"] != about["deals"]:
+        return f"{records} on {counted(about['deals'], 'distinct deal')}."
+    if about["relative_to"] not in PLAYERS:
+        return f"{counted(about['deals'], 'distinct deal')}."
+    return f"{records}{', each a different deal' * (about['records'] > 1)}."
+
+
+def _settings(panels: Sequence[Panel]) -> str:
+    """What all the simulated tables have in common. The rest is in their names."""
+    settings = [panel.about["setting"].split(", ") for panel in panels if panel.about["setting"]]
+    shared = [part for part in settings[0] if all(part in s for s in settings)] if settings else []
+    return f"The model's deals are simulated with: {', '.join(shared)}." if shared else ""
+
+
+def finding(section: Section, panel: Panel) -> str:
+    line, even = panel.main, panel.about
+    gap = signed(even["deviation"]).lstrip("+−")
+    against = f"{gap} points {'above' if even['deviation'] > 0 else 'below'}"
+    said = (
+        f"{'In the model, t' if panel.is_model else 'T'}{_subject(line)} in "
+        f"{percent(even['observed'])}% of {counted(even['cases'], 'case')} (95% interval "
+        f"{span(even['low'], even['high'])}%), {against if float(gap) else 'the same as'} "
+        f"the {percent(even['expected'])}% of theory."
+    )
+    elsewhere = any(is_marked(s["p_adjusted"]) for one in panel.lines for s in one.splits)
+    if is_marked(even["p_adjusted"]):
+        said += " That is more than chance would explain."
+    elif even["thin"]:
+        said += " There are too few deals to tell that from chance."
+    elif not even["low"] <= even["expected"] <= even["high"]:
+        said += " With so many tests on one page, chance could explain that."
+    elif float(gap):
+        said += " Chance could explain that."
+    if elsewhere and not is_marked(even["p_adjusted"]):
+        said += " The starred splits do differ from theory."
+    if elsewhere and section.pattern.keyword == RANDOM:
+        said += " So these deals are no random sample: were they picked by auction or by cards?"
+    return said
+
+
+def comparison_finding(panels: Sequence[Panel]) -> str:
+    by_rate = sorted(panels, key=lambda panel: panel.about["observed"])
+    solid = [panel for panel in by_rate if not panel.about["thin"]]
+    ranked = solid if len(solid) > 1 and len(panels) > 2 else by_rate
+    ends = panels if len(panels) == 2 else (ranked[0], ranked[-1])
+    first, last = (f"{percent(p.about['observed'])}%" for p in ends)
+    rates = f"in {first} of cases ({ends[0].name}) and in {last} ({ends[1].name})"
+    if len(panels) > 2:
+        rates = f"in from {first} of cases ({ends[0].name}) to {last} ({ends[1].name})"
+        rates += ", thin rows aside" * (len(ranked) < len(panels))
+    said = (
+        f"T{_subject(panels[0].main)} {rates}; theory says {percent(ends[0].about['expected'])}%."
+    )
+
+    tested = [p for p in panels if p.about.get("difference_p_adjusted") is not None]
+    differing = [p for p in tested if is_marked(p.about["difference_p_adjusted"])]
+    if len(panels) == 2 and tested:
+        verdict = "is more than chance would explain" if differing else "could be chance"
+        p_value = p_text(tested[0].about["difference_p_adjusted"]).replace("<", "< ")
+        said += f" The difference {verdict} (corrected p {'= ' * ('<' not in p_value)}{p_value})."
+    elif len(differing) > 3:
+        said += f" For {len(differing)} rows the difference is more than chance would explain."
+    elif differing:
+        names = listed([f"“{panel.name}”" for panel in differing])
+        said += f" The difference is more than chance would explain for {names}."
+    elif tested:
+        said += " The differences could be chance."
+    splits = (split for panel in panels for line in panel.lines for split in line.splits)
+    if not differing and any(is_marked(split.get("difference_p_adjusted")) for split in splits):
+        said += " Some other splits do differ."
+    return said
+
+
+def comparison_note(panels: Sequence[Panel], *, thin_mark: str) -> str:
+    others = {line.even.get("compared_with") for panel in panels for line in panel.lines} - {None}
+    first = panels[0].about
+    reference = "the records" if first["origin"] == "records" else "the model-bid records"
+    reference = f"aggression {first['aggression']}" if first["aggression"] else reference
+    groups = "the other group" if len(panels) == 2 else "the other groups pooled"
+    if others == {"other groups"}:
+        against = f"Each row is compared with {groups}."
+    elif "other groups" in others:
+        against = (
+            f"For {reference}, each row is compared with its other groups pooled; "
+            f"every other row is compared with {reference}."
+        )
+    else:
+        against = f"Rows are compared with {reference}."
+    thin = [panel.about["records_needed"] for panel in panels if panel.about["thin"]]
+    any_thin = any(line.even["thin"] for panel in panels for line in panel.lines)
+    needed = (
+        f": a group needs about {_rounded(sorted(thin)[len(thin) // 2])} records" if thin else ""
+    )
+    return (
+        f"{against} * A difference that is more than chance would explain; p is corrected for all "
+        "the tests made."
+        + f" {thin_mark}Thin rows could miss a five-point shift{needed}."
+        * any_thin
+    )
+
+
+def thin_note(panel: Panel) -> str:
+    thin = [line for line in panel.lines if line.even["thin"]]
+    if not thin:
+        return ""
+    needs = [f"{_rounded(line.even['records_needed'])} for {_in_text(line)}" for line in thin]
+    unit = "deals" if panel.about["setting"] else "records"
+    return (
+        f"Thin: to show a five-point shift would take about "
+        f"{listed([needs[0].replace(' for ', f' {unit} for '), *needs[1:]])}."
+    )
+
+
+def _subject(line: Line) -> str:
+    """The start of a finding, without its first letter."""
+    missing = line.even["missing"]
+    suits = {"All suits": "he suits", "Side suits": "he side suits"}.get(line.name, "he trumps")
+    return f"{suits} split {evenest_name(missing)}{' either way' * (missing % 2)}"
+
+
+def _in_text(line: Line) -> str:
+    return line.name.lower() if line.is_side else line.name
+
+
+def _rounded(number: int) -> str:
+    return f"{float(f'{number:.2g}'):,.0f}"
