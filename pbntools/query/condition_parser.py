@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pbntools.errors import UsageError, warn
 from pbntools.query import condition_functions as functions
 from pbntools.query.condition_words import Word, Words, guess, quoted
-from pbntools.query.conditions import Condition, Number, Term, operation
+from pbntools.query.conditions import Condition, Count, Number, Term, operation
 from pbntools.query.measures import CARD_SCALES, Table
 
 MAX_NESTING = 100
@@ -52,9 +52,15 @@ def parse(text: str) -> Condition:
         # A change of scale holds for the whole script, wherever it stands.
         parser = _Parser(text, parser.scales, final_scales=True)
         term = parser.script()
+    condition = Condition(term)
     for doubt in parser.doubts:
         warn(doubt)
-    return Condition(term)
+    used = {fact.scale for fact in condition.facts if isinstance(fact, Count)}
+    for name, worth in parser.scales.items():
+        # Against its own manual, `dealer` applies altcount 5 to pt3, and scripts may rely on that.
+        if name != "hcp" and worth != CARD_SCALES[name] and str(worth) not in used:
+            warn(f"altcount {name[2:]} changes {name}, which the condition does not use.")
+    return condition
 
 
 def _nesting_limit() -> int:

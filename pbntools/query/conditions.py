@@ -237,7 +237,8 @@ def _apply(step: Operation, operands: list[Value]) -> Value:
     wide = smallest_type(max(step.most, *(operand.most for operand in step.operands)))
     numbers = [each.astype(wide, copy=False) for each in numbers]
     if operator == "imps":
-        imps = np.searchsorted(IMP_STEPS, np.abs(numbers[0]), side="right")
+        # Scores go in tens. As in `dealer`, a difference between tens counts as the next one up.
+        imps = np.searchsorted(np.subtract(IMP_STEPS, 10), np.abs(numbers[0]))
         return Value(np.sign(numbers[0]) * imps, known)
     if operator in _ARITHMETIC:
         return Value(_ARITHMETIC[operator](*numbers), known)

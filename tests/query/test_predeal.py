@@ -1,0 +1,49 @@
+import pytest
+
+from pbntools.cards import spell
+from pbntools.errors import UsageError
+from pbntools.query.predeal import predealt
+
+
+def spelt(predeal):
+    return " ".join(".".join(map(spell, hand)) for hand in predealt(predeal).tolist())
+
+
+@pytest.mark.parametrize(
+    "predeal",
+    [
+        "south SAQT2, HKJ, CA west DQ5",
+        "predeal\n south SAQT2,HKJ,CA\n west DQ5",
+        "South: ♠AQ102 ♥KJ ♦- ♣A; W: d5q",
+        "south AQT2.KJ..A west ..Q5.",
+        "south=AQT2.KJ.-.A west=..Q5.",
+        "S:AQT2.KJ..A ..Q5. - -",
+        "E:- AQT2.KJ..A ..Q5. -",
+        ["south SAQT2", "west DQ5", "south HKJ, CA"],
+    ],
+)
+def test_each_way_to_write_it(predeal):
+    assert spelt(predeal) == "... ... AQT2.KJ..A ..Q5."
+
+
+@pytest.mark.parametrize(
+    ("marked", "words"),
+    [
+        ("south SAK north SQ^A", "SA is predealt twice"),
+        ("south SAKQJT98765432, H^A", "South's 14th card"),
+        ("^SAKQ", "Name the seat"),
+        ("south ^SAKxx", "with no x"),
+        ("south ^AK.QJ.T9", "Expected a seat or cards"),
+        ("^spades(north)==1", "use a condition"),
+    ],
+)
+def test_a_mistake_gets_a_caret(marked, words):
+    with pytest.raises(UsageError, match=words) as raised:
+        predealt(marked.replace("^", ""))
+    assert str(raised.value).split("\n")[2].index("^") == 2 + marked.index("^")
+
+
+@pytest.mark.parametrize("predeal", ["", "south", 5, {"south": "SA"}])
+def test_what_places_no_card_is_refused(predeal):
+    with pytest.raises(UsageError, match="Write it as"):
+        predealt(predeal)
