@@ -14,14 +14,14 @@ from pbntools.dealing.fitting import FittingDeals, impossible, refuse_roles, ref
 from pbntools.errors import RefusalError, UsageError, warn
 from pbntools.exact.census import Census, Reader
 from pbntools.exact.portions import TooManyKinds
-from pbntools.query import filters as shared_filters
 from pbntools.query.condition_parser import parse
 from pbntools.query.conditions import ROLES, Condition, Count, Number, Tricks, operation
 from pbntools.query.filters import Filters
+from pbntools.query.matching import selection
 from pbntools.query.predeal import Predeal, predeal_texts, predealt
 from pbntools.query.where import expression
 from pbntools.records import Records, blocks, has_deal, holdings, keep
-from pbntools.schema import HOLDING_COLUMNS
+from pbntools.schema import HOLDING_COLUMNS, MODEL
 
 SIMULATED_DEALS = 1_000_000
 _TRIES = 20_000_000  # Unless a number of deals is asked for, a rare `given` gets what these find.
@@ -30,7 +30,9 @@ _COLUMNS = pl.Schema(
     {
         "event": pl.String(),
         **dict.fromkeys(("probability", "low", "high"), pl.Float64()),
-        **dict.fromkeys(("method", "given", "predeal", "fraction"), pl.String()),
+        **dict.fromkeys(
+            ("method", "given", "predeal", "auction", "origin", "fraction"), pl.String()
+        ),
         **dict.fromkeys(("times", "cases", "deals", "unknown"), pl.Int64()),
         "expected": pl.Float64(),
     }
@@ -45,6 +47,7 @@ def chance(
     *,
     given: str | None = None,
     predeal: Predeal = None,
+    auction: str | None = None,
     n: int | None = None,
     seed: int | None = None,
     **filters: Unpack[Filters],
@@ -55,6 +58,8 @@ def chance(
     the shape and points of one hand and for the lengths or the HCP of two. Otherwise it is
     `simulated` on `n` deals (a million). Given records, it is `observed` in them: it happened
     `times` in `cases` records, and the interval allows for their being only `deals` deals.
+    `auction` and the filters narrow the records, and any that the bidding model made get a row of
+    their own. `expected` is the exact chance on random deals, where there is one.
 
     >>> import pbntools
     >>> answer = pbntools.chance("spades(west) == 2", given="spades(east) + spades(west) == 5")
@@ -62,43 +67,51 @@ def chance(
     ('39/115', 'exact')
     """
     happens = parse(event)
-    where = filters.get("where")
-    premises = [
-        text for text in (given, where if isinstance(where, str) else None) if text is not None
-    ]
+    premises = [] if given is None else [given]
+    if isinstance(where := filters.get("where"), str):
+        premises.append(where)
+        filters["where"] = None
     premise = Condition(Number(1))
     for text in premises:
         premise = Condition(operation("and", premise.term, parse(text).term))
-    if isinstance(where, str):
-        filters["where"] = None
-    narrowing = shared_filters.condition(filters)
+    selected = selection(auction, filters)
     n = None if n is None else check_count(n)
     generator(seed)
     placed = predealt(predeal)
 
-    if records is not None:
-        if placed.any():
-            raise UsageError("Records cannot be predealt. Use --given with hascard(south, AS).")
-        answer = _observed(happens, premise, keep(records, narrowing))
-        if filters.get("position") is None and filters.get("where") is None:
-            answer["expected"] = _expected(happens, premise, placed)
+    if records is None:
+        _refuse_what_needs_records(happens, premise, auction, filters)
+        answers = [
+            _exact(happens, premise, placed) or _simulated(happens, premise, placed, n, seed)
+        ]
+    elif placed.any():
+        raise UsageError("Records cannot be predealt. Use --given with hascard(south, AS).")
     else:
-        if narrowing is not None:
-            name = next(name for name, value in filters.items() if value is not None)
-            raise UsageError(f"--{name} narrows records, and none were given. Add a source.")
-        for condition in (happens, premise):
-            refuse_tricks(condition)
-            refuse_roles(condition, "give records that have auctions")
-        answer = _exact(happens, premise, placed) or _simulated(happens, premise, placed, n, seed)
+        expected = {"expected": _expected(happens, premise, placed)}
+        answers = [each | expected for each in _observed(happens, premise, keep(records, selected))]
 
     question = {
         "event": event,
-        "given": " and ".join(f"({text})" if len(premises) > 1 else text for text in premises),
-        "predeal": " ".join(predeal_texts(predeal)),
+        "given": " and ".join(f"({text})" if premises[1:] else text for text in premises) or None,
+        "predeal": " ".join(predeal_texts(predeal)) or None,
+        "auction": auction,
     }
-    return pl.DataFrame(
-        [{name: text or None for name, text in question.items()} | answer], _COLUMNS
-    )
+    return pl.DataFrame([question | answer for answer in answers], _COLUMNS)
+
+
+def _refuse_what_needs_records(
+    event: Condition, given: Condition, auction: str | None, filters: Filters
+) -> None:
+    if auction is not None:
+        raise UsageError(
+            "-a selects records, and none were given. Add a source, or make one with 'simulate -a'."
+        )
+    for name, value in filters.items():
+        if value is not None:
+            raise UsageError(f"--{name} narrows records, and none were given. Add a source.")
+    for condition in (event, given):
+        refuse_tricks(condition)
+        refuse_roles(condition, "give records that have auctions")
 
 
 def _chances(event: Condition, given: Condition, placed: Holdings) -> list[Fraction] | None:
@@ -160,31 +173,41 @@ def _mention_undefined(share: Fraction) -> None:
         warn(f"On {100 * float(share):.3g}% of deals the event {cause}. They are left out.")
 
 
-def _observed(event: Condition, given: Condition, records: Records) -> Answer:
+def _observed(event: Condition, given: Condition, records: Records) -> list[Answer]:
+    """One answer from the records, and another from any that the bidding model made."""
     holds, happens = expression(given), expression(event)
     consulted = [*HOLDING_COLUMNS, *holds.meta.root_names(), *happens.meta.root_names()]
-    keys, outcomes = [np.empty(0, dtype=np.uint64)], [np.empty(0, dtype=bool)]
-    unknown = 0
-    for block in blocks(records, consulted):
-        in_question = block.with_columns(holds=holds, happens=happens).filter(
-            pl.col("holds").fill_null(True)
+    outcome = pl.when(has_deal() & pl.col("holds")).then(happens)
+    cases = []
+    for block in blocks(records, [*consulted, "auction_origin"]):
+        in_question = block.with_columns(holds=holds).filter(pl.col("holds").fill_null(True))
+        cases.append(
+            in_question.select(
+                by_model=pl.col("auction_origin").eq_missing(MODEL),
+                deal=pl.Series(deal_keys(holdings(in_question))),
+                happened=outcome,
+            )
         )
-        known = in_question.filter(has_deal(), pl.col("holds"), pl.col("happens").is_not_null())
-        unknown += in_question.height - known.height
-        keys.append(deal_keys(holdings(known)))
-        outcomes.append(known["happens"].to_numpy())
+    origins = pl.concat(cases).partition_by("by_model", as_dict=True) if cases else {}
+    answers = [
+        {"origin": MODEL if by_model else "records", **_frequency(origins[by_model,])}
+        for (by_model,) in sorted(origins)
+    ] or [{"origin": "records", "times": 0, "cases": 0, "deals": 0, "unknown": 0}]
+    if not any(answer["cases"] for answer in answers):
+        asks_tricks = any(isinstance(fact, Tricks) for fact in [*event.facts, *given.facts])
+        cure = " tricks() needs solved records: run 'pbntools solve --table'."
+        warn("No record answers the question." + cure * (asks_tricks and bool(origins)))
+    return [{"method": "observed", **answer} for answer in answers]
 
-    deals, happened = np.concatenate(keys), np.concatenate(outcomes)
-    answer = {"method": "observed", "deals": len(np.unique(deals)), "unknown": unknown}
-    if len(deals):
-        worth = effective_size(deals, happened)
-        return answer | _estimate(int(happened.sum()), len(deals), worth=worth)
-    unsolved = unknown and any(isinstance(fact, Tricks) for fact in [*event.facts, *given.facts])
-    warn(
-        "No record answers the question."
-        + (" tricks() needs solved records: run 'pbntools solve --table'." if unsolved else "")
-    )
-    return answer | {"times": 0, "cases": 0}
+
+def _frequency(cases: pl.DataFrame) -> Answer:
+    known = cases.drop_nulls("happened")
+    answer = {"deals": known["deal"].n_unique(), "unknown": cases.height - known.height}
+    if known.is_empty():
+        return answer | {"times": 0, "cases": 0}
+    happened = known["happened"].to_numpy()
+    worth = effective_size(known["deal"].to_numpy(), happened)
+    return answer | _estimate(int(happened.sum()), known.height, worth=worth)
 
 
 def _estimate(times: int, cases: int, *, worth: float) -> Answer:

@@ -1,4 +1,4 @@
-"""`pbntools odds event`"""
+"""`pbntools odds event`."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from pbntools.cli.options import filter_options, seed_option
+from pbntools.cli.options import auction_option, filter_options, filters_in_words, seed_option
 from pbntools.cli.output import Output, output_options
 from pbntools.cli.simulate import predeal_option
 from pbntools.cli.sources import Sources, source_options
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 )
 @seed_option()
 @source_options(required=False)
+@auction_option("Only records with this auction, such as 1NT-3NT.")
 @filter_options()
 @output_options()
 def command(event: str, sources: Sources, filters: Filters, output: Output, **options: Any) -> None:
@@ -40,11 +41,17 @@ def command(event: str, sources: Sources, filters: Filters, output: Output, **op
     Examples:
       pbntools odds event "hcp(south) >= 15 and shape(south, any 4333 + any 4432 + any 5332)"
       pbntools odds event "spades(north) >= 3" --given "spades(south) == 5"
-      pbntools odds event "hascard(lho, QS)" --given "spades(opener) >= 5" deals.zip
+      pbntools odds event "hascard(lho, QS)" deals.zip -a 1S-2S-4S
     """
     from pbntools.analysis.chance import chance
-    from pbntools.report.views.chance import left_out
+    from pbntools.report.views.chance import left_out, view
 
     with sources.open(output=output.path) if sources else nullcontext() as records:
         result = chance(event, records, **options, **filters)
-    output.emit(result, tally=sources.tally if sources else None, notes=left_out(result))
+    only = filters_in_words({name: value for name, value in filters.items() if name != "where"})
+    output.emit(
+        result,
+        view=lambda frame: view(frame, subtitle=only and f"Only records {only}"),
+        tally=sources.tally if sources else None,
+        notes=left_out(result),
+    )

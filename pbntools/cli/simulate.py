@@ -1,4 +1,4 @@
-"""`pbntools simulate`"""
+"""`pbntools simulate`."""
 
 from __future__ import annotations
 
@@ -11,7 +11,6 @@ import click
 from pbntools.cli.messages import progress, say
 from pbntools.cli.model_options import model_options
 from pbntools.cli.options import auction_option, filter_options, seed_option
-from pbntools.output import check_writable
 
 if TYPE_CHECKING:
     import polars as pl
@@ -58,11 +57,11 @@ def command(
     """
     from pbntools.dealing.dealer import seed_or_new
     from pbntools.dealing.simulate import simulated
-    from pbntools.formats.writing import write
+    from pbntools.formats.writing import check_output, write
     from pbntools.records import Stream
     from pbntools.report.wording import counted
 
-    check_writable(output)
+    check_output(output)
     seed = seed_or_new(seed)
     records = simulated(n, auction=auction, seed=seed, **{**options, **filters})
 

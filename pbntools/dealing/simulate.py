@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import polars as pl
 
+from pbntools.dealing.boards import board_settings
 from pbntools.dealing.dealer import check_count, generator
 from pbntools.dealing.fitting import FittingDeals, refuse_roles, refuse_tricks
 from pbntools.errors import UsageError, warn
@@ -114,15 +115,14 @@ def _boards(
 ) -> Iterator[pl.DataFrame]:
     made = 0
     for deals in fitting.take(n, generator(seed)):
-        earlier = np.arange(made, made + len(deals))
+        boards = made + 1 + np.arange(len(deals))
         made += len(deals)
-        # On duplicate boards the vulnerability moves on one step more after every fourth board.
-        by_board = (earlier + earlier // 4) % 4
+        dealers, by_board = board_settings(boards)
         vulnerable = by_board if vulnerability is None else np.full(len(deals), vulnerability)
         yield from_deals(
             deals,
             columns,
-            board=pl.Series(earlier + 1),
-            dealer=named(SEATS, earlier % 4),
+            board=pl.Series(boards),
+            dealer=named(SEATS, dealers),
             vulnerable=named(VULNERABILITIES, vulnerable),
         )

@@ -124,7 +124,7 @@ def test_against_a_list_of_every_deal(event, given, endings):
     [
         "shape(west, any 5xxx) and points(west) > hcp(west) + 1 and "
         + " and ".join(f"hcp(west, {suit}) < {suit}(west) + 3" for suit in SUITS),
-        "shape(north, any 4432 + any 5332) and shape(east, any 5xxx) and clubs(east) < clubs(north)",
+        "shape(north, any 4432 + 5332) and shape(east, any 5xxx) and clubs(east) < clubs(north)",
         "hcp(south) * 2 > hcp(west) * 3",
         "cccc(south) >= 1200",
         "losers(north) + losers(south) <= 14",
@@ -144,7 +144,7 @@ def test_where_is_one_more_thing_given():
 def test_otherwise_it_is_simulated_with_an_exact_binomial_interval():
     found = answer(UNCOUNTABLE, given="cccc(north) != cccc(south)", n=20_000, seed=1)
     assert (found["method"], found["cases"], found["fraction"]) == ("simulated", 20_000, None)
-    assert found["low"] < 0.5 < found["high"]  # By symmetry.
+    assert binomtest(found["times"], 20_000, 0.5).pvalue > 0.001  # By symmetry.
     bounds = binomtest(found["times"], 20_000).proportion_ci()
     assert (found["low"], found["high"]) == pytest.approx(tuple(bounds))
     assert found == answer(UNCOUNTABLE, given="cccc(north) != cccc(south)", n=20_000, seed=1)
@@ -170,6 +170,7 @@ def test_an_impossible_premise_is_refused(event):
         ("hcp(opener) > 9", {}, "no opener"),
         ("1", {"given": "tricks(south, clubs) > 6"}, "solved records"),
         ("1", {"year": 2015}, "--year narrows records"),
+        ("1", {"auction": "1NT-3NT"}, "simulate -a"),
         ("1", {"n": 0}, "whole number"),
         ("1", {"gven": "1"}, "no option 'gven'"),
         (None, {}, "A condition is text"),
@@ -209,6 +210,16 @@ def test_roles_have_no_exact_chance_beside_them(records):
     found = answer("hcp(responder) > 9", opened)
     assert (found["cases"], found["unknown"], found["expected"]) == (300, 100, None)
     assert found["times"] == answer("hcp(north) > 9", opened.drop_nulls("opener"))["times"]
+
+
+def test_an_auction_selects_and_a_models_records_are_kept_apart(records):
+    auctions = ["1NT Pass 3NT Pass Pass Pass", "1S Pass Pass Pass"] * 200
+    origins = ["recorded"] * 300 + ["model"] * 100
+    bid = records.with_columns(auction=pl.Series(auctions), auction_origin=pl.Series(origins))
+    found = pbntools.chance("hcp(south) > 9", bid, auction="1NT-3NT")
+    assert found.select("origin", "cases").rows() == [("records", 150), ("model", 50)]
+    assert "bidding model" in pbntools.to_html(found)
+    assert pbntools.chance("1", bid.tail(100))["origin"].to_list() == ["model"]
 
 
 def test_no_record_to_go_by_gives_null(records):

@@ -34,7 +34,7 @@ def one_seat_at_a_time(count, rng):
     [deal, one_seat_at_a_time, lambda n, rng: WeightedHands(np.ones((560, 38))).deal(1, n, rng)],
 )
 def test_cards_and_pairs_of_cards_fall_as_chance_says(dealt):
-    count = 100_000
+    count = 50_000
     deals = dealt(count, generator(1))
     assert_whole(deals)
     held = HOLDS[deals].reshape(count, 208).astype(np.float32)

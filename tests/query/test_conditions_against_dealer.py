@@ -89,11 +89,15 @@ def test_scores_and_imps():
     tricks = "(hcp(north) + spades(east)) % 14"
     contracts = [f"x{level}{strain}" for level in range(1, 8) for strain in "CDHSN"]
     agree([f"score({vul}, {bid}, {tricks})" for vul in ("nv", "vul") for bid in contracts])
-    agree([f"imps({tens} * 10 + 10 * spades(north))" for tens in range(-420, 420, 3)])
-    agree([f"imp(score(vul, x4S, {tricks}) - score(nv, x3N, hearts(south)))"])
+    agree(["imp(score(nv, x2S, 6 + aces(north)) - score(nv, x1N, 5 + kings(south)))"])
 
 
-def test_imps_between_the_steps():
+def test_imps_follow_the_laws_where_dealer_slips():
+    by_law_78 = {42: 9} | dict.fromkeys(range(120, 130), 15)
+    agree([f"imps({t} * 10)" for t in range(-420, 420) if abs(t) not in by_law_78], deals=1)
+    dealt, _ = ask_dealer(["1"], deals=1)
+    for tens, imps in by_law_78.items():
+        assert parse(f"imps({tens * 10})").on_deals(dealt).numbers[0] == imps
     agree([f"imps({points})" for points in range(-60, 100)], deals=1)
 
 

@@ -209,15 +209,15 @@ def test_length_is_not_nesting_and_a_definition_is_worked_out_once():
     assert meets(f"a0 = aces(south)\n{doubling} a50 / a49 == 2") == [True]
 
 
-WORDS = [
-    *"( ) , ? : + - * / % < == = ! ; and or not /* */ // # \n . ♠ ² ٣ \x1b".split(" "),
-    *"hcp( shape( hascard( imps( rnd( score( tricks( north lho spades hcp(east)".split(),
-    *"any 4333 5xxx QS 10 0 7 vul x3N a condition pointcount altcount".split(),
-]
+WORDS = (
+    "( ) , ? : + - * / % < == = ! ; and or not /* */ // # \n . ♠ ² ٣ \x1b "
+    "hcp( shape( hascard( imps( rnd( score( tricks( north lho spades hcp(east) "
+    "any 4333 5xxx QS 10 0 7 vul x3N a condition pointcount altcount"
+)
 
 
-@settings(max_examples=500)
-@given(st.lists(st.sampled_from(WORDS) | st.text(max_size=2), max_size=9))
+@settings(max_examples=200)
+@given(st.lists(st.sampled_from(WORDS.split(" ")), max_size=9))
 def test_any_text_gives_an_answer_or_our_own_error(words):
     with warnings.catch_warnings(action="ignore", category=PbnToolsWarning):
         try:

@@ -7,18 +7,19 @@ import polars as pl
 
 from pbntools.report.document import Block, Document, Paragraph, Table
 from pbntools.report.wording import UNKNOWN, counted, percent, span
+from pbntools.schema import MODEL
 
 Answer = dict[str, Any]
 
 _LONGEST_FRACTION = 27  # Enough for any one hand out of 635,013,559,600.
 
 
-def view(result: pl.DataFrame) -> Document:
+def view(result: pl.DataFrame, *, subtitle: str = "") -> Document:
     answers = result.rows(named=True)
     blocks: list[Block] = []
     for answer in answers:
         blocks += [Paragraph(_finding(answer), "finding"), _table(answer)]
-    return Document("The chance of an event" if len(answers) == 1 else "Chances", blocks)
+    return Document("The chance of an event" if len(answers) == 1 else "Chances", blocks, subtitle)
 
 
 def left_out(result: pl.DataFrame) -> list[str]:
@@ -45,7 +46,8 @@ def _finding(answer: Answer) -> str:
             how_often = "every one" if chance else "none"
             return f"It happened in {how_often} of {counted(answer['cases'], 'simulated deal')}."
         return f"By simulation, the chance is about {shown}{_in_words(answer)}."
-    return f"It happened in {shown} of {counted(answer['cases'], 'record')}."
+    whose = " that the bidding model bid" if answer["origin"] == MODEL else ""
+    return f"It happened in {shown} of {counted(answer['cases'], 'record')}{whose}."
 
 
 def _table(answer: Answer) -> Table:
@@ -56,7 +58,9 @@ def _table(answer: Answer) -> Table:
     rows = {
         "Given": answer["given"],
         "Predealt": answer["predeal"],
-        "Method": answer["method"],
+        "Auction": answer["auction"],
+        "Method": answer["method"]
+        + (", in a model's records" if answer["origin"] == MODEL else ""),
         "Chance": chance if known else UNKNOWN,
         "Fraction": fraction if len(fraction) <= _LONGEST_FRACTION else None,
     }
