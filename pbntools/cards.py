@@ -19,6 +19,7 @@ SPADES, HEARTS, DIAMONDS, CLUBS = range(4)
 
 RANKS = "23456789TJQKA"
 WHOLE_SUIT = (1 << len(RANKS)) - 1
+DEAL_BYTES = len("N:") + 52 + 15  # A whole deal as text: its cards, and the marks between suits.
 EVERY_HOLDING: Holdings = np.arange(WHOLE_SUIT + 1, dtype=np.uint16)
 
 # HOLDS[holding, rank], and tables to index with holdings: `HCP[deals].sum(axis=2)`.
@@ -46,12 +47,29 @@ def _spellings() -> list[str]:
 
 
 def deal_text(deals: Holdings) -> pl.Series:
-    """Deals as the `deal` column has them: North first, ranks descending."""
-    spellings = pl.Series(_spellings())
+    """Deals as the `deal` column has them: North first, ranks descending. Only whole ones are right."""
+    import pyarrow as pa
+
     masks = deals.reshape(-1, 16)
-    suits = pl.DataFrame({str(i): spellings.gather(masks[:, i]) for i in range(16)})
-    layout = "N:" + " ".join(["{}.{}.{}.{}"] * 4)
-    return suits.select(deal=pl.format(layout, *suits.columns)).to_series()
+    text = np.empty((len(masks), DEAL_BYTES), dtype=np.uint8)
+    rows = np.zeros((4096, DEAL_BYTES + 16), dtype=np.uint8)
+    rows[:, :2] = list(b"N:")
+    # Each holding is written 16 bytes wide, and the next one covers what was too much.
+    anywhere = np.ndarray(rows.size - 15, dtype="V16", buffer=rows, strides=(1,))
+    for start in range(0, len(masks), len(rows)):
+        batch = masks[start : start + len(rows)]
+        place = np.arange(len(batch)) * rows.shape[1] + 2
+        for column, mask in enumerate(batch.T):
+            anywhere[place] = _wide_spellings(" " if column % 4 == 3 else ".").take(mask)
+            place += np.bitwise_count(mask) + 1
+        text[start : start + len(rows)] = rows[: len(batch), :DEAL_BYTES]
+    ends = pa.py_buffer(np.arange(len(text) + 1, dtype=np.int64) * DEAL_BYTES)
+    return pl.Series("deal", pa.LargeStringArray.from_buffers(len(text), ends, pa.py_buffer(text)))
+
+
+@cache
+def _wide_spellings(stop: str) -> NDArray[np.void]:
+    return np.array([ranks + stop for ranks in _spellings()], dtype="S16").view("V16")
 
 
 def deal_keys(deals: Holdings) -> NDArray[np.uint64]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import polars as pl
@@ -49,7 +50,7 @@ def blocks(records: Records, columns: Iterable[str] = SCHEMA) -> Iterator[pl.Dat
 
 def collect(records: Records) -> pl.DataFrame:
     """All the records, as one frame."""
-    return pl.concat([pl.DataFrame(schema=SCHEMA), *blocks(records)], rechunk=True)
+    return pl.concat([pl.DataFrame(schema=SCHEMA), *blocks(records)], rechunk=False)
 
 
 def keep(records: Records, condition: pl.Expr | None) -> Records:
@@ -90,6 +91,14 @@ def named(names: Sequence[str], indexes: NDArray[np.integer]) -> pl.Series:
     return pl.Series([None, *names], dtype=pl.String).gather(indexes.astype(np.int64) + 1)
 
 
+def as_lists(items: pl.Series, rows: NDArray[np.integer], height: int) -> pl.Series:
+    """A list for each row, of items that are in order of row."""
+    import pyarrow as pa
+
+    offsets = np.searchsorted(rows, np.arange(height + 1))
+    return pl.Series(pa.LargeListArray.from_arrays(offsets, items.rechunk().to_arrow()))
+
+
 def holding_columns(deals: Holdings) -> dict[str, pl.Series]:
     """The sixteen holding columns of whole deals."""
     masks = np.ascontiguousarray(deals.reshape(-1, len(HOLDING_COLUMNS)).T)
@@ -126,9 +135,18 @@ def complete(
     """A block with the `wanted` columns: null where not known, but no problems and no tags."""
 
     def column(name: str) -> pl.Series:
-        value = known.get(name, [] if name in ("problems", "tags") else None)
+        value = known.get(name)
+        if value is None:
+            return _blank(name, max(height, BLOCK_ROWS)).head(height)
         if isinstance(value, pl.Series):
             return value.cast(SCHEMA[name])
         return pl.Series([value], dtype=SCHEMA[name]).new_from_index(0, height)
 
     return pl.DataFrame({name: column(name) for name in wanted})
+
+
+@lru_cache(maxsize=len(SCHEMA))
+def _blank(name: str, height: int) -> pl.Series:
+    """Blocks share one column of unknowns, which is far cheaper than making one for each."""
+    value: list[object] | None = [] if name in ("problems", "tags") else None
+    return pl.Series([value], dtype=SCHEMA[name]).new_from_index(0, height)

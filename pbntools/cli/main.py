@@ -10,6 +10,7 @@ from typing import Any, NoReturn
 import click
 
 from pbntools.cli.messages import say, show_warning
+from pbntools.cli.sources import ReadingOption
 from pbntools.errors import PbnToolsError, PbnToolsWarning, UsageError
 
 
@@ -27,6 +28,7 @@ class _Commands(click.Group):
         if cmd_name not in self.modules:
             return self.commands.get(cmd_name)
         command: click.Command = import_module(f"pbntools.cli.{self.modules[cmd_name]}").command
+        command.params.sort(key=lambda parameter: isinstance(parameter, ReadingOption))
         return command
 
 

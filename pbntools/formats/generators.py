@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from pbntools.cards import RANKS
 from pbntools.formats.limits import Limits
-from pbntools.formats.pbn.tables import DD_CELLS, DD_HEADER
+from pbntools.formats.pbn.tables import DD_HEADER, optimum_rows
 from pbntools.formats.problems import quoted
 from pbntools.formats.translation import Game, Tell, numbered_lines, tag
 
@@ -46,11 +46,8 @@ def _from_line(hands: list[str]) -> str:
 
 
 def _from_ddline(fields: list[str]) -> str:
-    tricks = " ".join(fields[4:]).split()
-    rows = (
-        f"{seat} {strain:>2} {n:>2}\n" for (seat, strain), n in zip(DD_CELLS, tricks, strict=True)
-    )
-    return _deal(fields[:4]) + tag("OptimumResultTable", DD_HEADER) + "".join(rows)
+    rows = optimum_rows([int(tricks) for tricks in " ".join(fields[4:]).split()])
+    return f"{_deal(fields[:4])}{tag('OptimumResultTable', DD_HEADER)}{rows}\n"
 
 
 def _from_numeric(suits: list[str]) -> str:

@@ -7,6 +7,7 @@ SEVERITY = {
     "bad-value": "error",
     "bad-play": "error",
     "bad-table": "error",
+    "suspect-deal": "warning",
     "shared-deal": "warning",
     "repaired-auction": "warning",
     "unfinished-auction": "warning",
@@ -27,6 +28,7 @@ SEVERITY = {
     "over-limit": "error",
     "not-bridge-data": "error",
     "skipped": "warning",
+    "doubtful-seats": "warning",
     "doubtful-encoding": "warning",
 }
 

@@ -12,11 +12,12 @@ import polars as pl
 
 from pbntools.errors import SourceError, UsageError, warn
 from pbntools.formats import parquet, paths
+from pbntools.formats.block import Block
 from pbntools.formats.containers import Member, members
 from pbntools.formats.detection import pieces
 from pbntools.formats.limits import Limits
 from pbntools.formats.paths import Input
-from pbntools.formats.pbn.columns import Block, to_records
+from pbntools.formats.pbn.columns import to_records
 from pbntools.formats.pbn.games import Cutter, Games
 from pbntools.formats.pbn.inheritance import Inheritance
 from pbntools.formats.problems import SEVERITY, Unreadable
@@ -104,12 +105,11 @@ def stream(
     *,
     tally: Tally,
     output: PathLike | None = None,
-    progress: Callable[[int, int | None], None] | None = None,
     thorough: bool = False,
     **options: Unpack[ReadOptions],
 ) -> Stream:
     """The sources' records, counted in `tally`. A `thorough` reading also checks the play."""
-    return Stream(_Pass(_prepare(sources, output, options), tally, progress, thorough).frames)
+    return Stream(_Pass(_prepare(sources, output, options), tally, thorough).frames)
 
 
 @dataclass(frozen=True)
@@ -136,22 +136,25 @@ def _prepare(
 class _Pass:
     reading: _Reading
     tally: Tally
-    progress: Callable[[int, int | None], None] | None = None
     thorough: bool = False
 
     def frames(self, wanted: Sequence[str]) -> Iterator[pl.DataFrame]:
         tally = self.tally
         tally.clear()
+        files: Counter[tuple[str, str]] = Counter()
+        misseated: Counter[tuple[str, str]] = Counter()
         score_tables = self.reading.score_tables
         for block in _in_order(self._jobs(list(SCHEMA) if score_tables else wanted)):
             block = with_score_rows(block) if score_tables else block
-            tally.records.update(block.sources)
+            files.update(block.files)
+            misseated.update(block.misseated)
+            for (source, _), count in block.files.items():
+                tally.records[source] += count
             tally.kinds.update(block.kinds)
             tally.with_errors += block.with_errors
-            tally.with_warnings += block.with_problems - block.with_errors
-            if self.progress:
-                self.progress(tally.records.total(), None)
+            tally.with_warnings += block.with_warnings
             yield block.frame
+        self._doubt_seating(files, misseated)
         self._insist_on_records()
 
     def _jobs(self, wanted: Sequence[str]) -> Iterator[Callable[[], Block]]:
@@ -172,10 +175,9 @@ class _Pass:
             try:
                 if member.is_parquet:
                     yield from jobs(cutter.finish())
-                    for block in parquet.read_blocks(
+                    yield from parquet.read_blocks(
                         member, wanted, relabel=several, thorough=self.thorough
-                    ):
-                        yield partial(lambda ready: ready, block)
+                    )
                 else:
                     for piece in pieces(member, self.reading.encoding, limits, self._report):
                         yield from jobs(cutter.add(piece))
@@ -188,6 +190,19 @@ class _Pass:
     def _report(self, origin: Input, line: int | None, kind: str, message: str) -> None:
         problem = FileProblem(origin.source, origin.file, SEVERITY[kind], kind, message, line)
         self.tally.file_problems.append(problem)
+
+    def _doubt_seating(
+        self, files: Counter[tuple[str, str]], misseated: Counter[tuple[str, str]]
+    ) -> None:
+        """A few wrong Declarer tags are slips. Many mean that the calls are in the wrong seats."""
+        for (source, file), count in misseated.items():
+            if count >= max(10, files[source, file] / 10):
+                message = (
+                    f"In {count:,} of its {files[source, file]:,} records the auction and the "
+                    "Declarer tag disagree, so the calls may be against the wrong hands. "
+                    "Do not quote figures by auction that include this file."
+                )
+                self._report(Input(source, file, None, named=True), None, "doubtful-seats", message)
 
     def _insist_on_records(self) -> None:
         """Nothing at all is an error. A source that gave nothing, among others, is a problem."""

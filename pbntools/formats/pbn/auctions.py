@@ -62,7 +62,7 @@ def read_auctions(buffer: Buffer, starts: Ints, ends: Ints) -> Auctions:
         rows[row[chosen]] = True
         return rows
 
-    plain = ~having((code > ALL_PASS) & (code != STOP))
+    plain = ~having(code > STOP)
     stopped, all_pass = having((code == STOP) | (code == AWAITED)), having(code == ALL_PASS)
     # A dash or a star among the calls would shift every later call to the wrong seat.
     spoken = code != ANNOTATION

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import groupby
 
 import numpy as np
@@ -11,15 +10,16 @@ import polars as pl
 
 from pbntools.calls import CONTRACTS, decode
 from pbntools.cards import deal_text
+from pbntools.formats.block import Block, counted
 from pbntools.formats.pbn import tags, values
 from pbntools.formats.pbn.bidding import ORIGINS, read_bidding
 from pbntools.formats.pbn.deals import read_deals
 from pbntools.formats.pbn.games import Games
 from pbntools.formats.pbn.play import check_play
-from pbntools.formats.pbn.raw import as_lists, raw_tags
+from pbntools.formats.pbn.raw import raw_tags
 from pbntools.formats.pbn.tables import read_double_dummy
 from pbntools.formats.problems import SEVERITY, quoted
-from pbntools.records import complete, holding_columns, named
+from pbntools.records import as_lists, complete, holding_columns, named
 from pbntools.schema import HOLDING_COLUMNS, PROBLEM
 from pbntools.seats import SEATS, VULNERABILITIES
 
@@ -27,17 +27,6 @@ from pbntools.seats import SEATS, VULNERABILITIES
 _LOST_DATA = re.compile(
     rb'"[ \t]*\]|\bPass\b|(?:[AKQJT2-9]*\.){3}[AKQJT2-9]|[SHDC][AKQJT2-9] [SHDC][AKQJT2-9] '
 )
-
-
-@dataclass(frozen=True)
-class Block:
-    """Records, and the count of their problems even if that column was not wanted."""
-
-    frame: pl.DataFrame
-    sources: Counter[str]
-    kinds: Counter[tuple[str, str]]
-    with_errors: int
-    with_problems: int
 
 
 def to_records(games: Games, wanted: Sequence[str], *, thorough: bool = False) -> Block:
@@ -142,14 +131,12 @@ def _problem_lists(games: Games) -> pl.Series:
 
 
 def _counted(games: Games, frame: pl.DataFrame) -> Block:
-    sources: Counter[str] = Counter()
-    for piece, count in zip(games.pieces, np.bincount(games.piece).tolist(), strict=False):
-        if count:
-            sources[piece.origin.source] += count
-    return Block(
-        frame,
-        sources,
-        kinds=Counter((SEVERITY[kind], kind) for _, _, kind, _ in games.problems),
-        with_errors=len({game for game, _, kind, _ in games.problems if SEVERITY[kind] == "error"}),
-        with_problems=len({game for game, *_ in games.problems}),
+    names = [(piece.origin.source, piece.origin.file) for piece in games.pieces]
+    files: Counter[tuple[str, str]] = Counter()
+    for piece, count in zip(*np.unique(games.piece, return_counts=True), strict=True):
+        files[names[piece]] += int(count)
+    problems = (
+        (game, names[games.piece[game]], SEVERITY[kind], kind)
+        for game, _, kind, _ in games.problems
     )
+    return counted(frame, files, problems)

@@ -16,6 +16,7 @@ from pbntools.seats import LHO, SEAT_NAMES, SEATS
 
 Card = tuple[int, int]  # Suit and rank.
 
+PLAY_KINDS = ("bad-play", "revoke", "wrong-leader", "result-mismatch")
 _ANNOTATION = re.compile(r"=[^=\s]*=|\$\d+|[!?]+|\^[RL]")
 CARDS: dict[str, Card] = {
     suit + rank: (s, r) for s, suit in enumerate(SUITS) for r, rank in enumerate(RANKS)

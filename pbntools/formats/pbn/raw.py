@@ -11,76 +11,52 @@ import numpy as np
 import polars as pl
 
 from pbntools.calls import CALLS, NO_CALL
-from pbntools.formats.pbn import auctions, tags
+from pbntools.formats.pbn import sections, tags
 from pbntools.formats.pbn.bidding import Bidding
 from pbntools.formats.pbn.games import Games
 from pbntools.formats.pbn.spans import Ints, Mask
 from pbntools.formats.pbn.values import unescaped
+from pbntools.records import as_lists
 from pbntools.schema import TAG
 
 _DIRECTIVE = re.compile(r"% *(PBN +\d\.\d|EXPORT|IMPORT|Content-type:.*)\s*", re.IGNORECASE)
-_SUFFIXES = {suffix: f"${n}" for n, suffix in enumerate(("!", "?", "!!", "??", "!?", "?!"), 1)}
+_EMPTY_LINE = r"\n[ \t]*\n"
 
 
 def raw_tags(games: Games, bidding: Bidding, unused: dict[str, Mask]) -> pl.Series:
     """`unused` says, for each tag with a column, in which games the column lacks its value."""
-    has_text = games.text_end - games.text_start > 1
-    keep_value = ~games.is_named(*tags.COLUMNS)
     is_first = np.zeros(len(games.game), dtype=bool)
-    length = games.value_end - games.value_start
-    # The writer puts these for a null of its own accord.
-    says_unknown = (length == 1) & (games.raw.codes[games.value_start] == ord("?"))
-    passed_out = (bidding.contract == 0)[games.game]
-    says_unknown = np.where(
-        passed_out & games.is_named("Declarer", "Result"), length == 0, says_unknown
-    )
-    says_unknown &= games.is_named(*tags.MANDATORY)
-    keep_value &= ~says_unknown
-    for name in tags.COLUMNS:
+    lacking = ~games.is_named(*tags.COLUMNS)
+    for name in (*tags.COLUMNS, "Scoring"):
         first = games.first(name)
         is_first[first[first >= 0]] = True
-        keep_value[first[(first >= 0) & unused[name]]] = True
-    keep_value &= ~(says_unknown & is_first)
-    repeats = np.flatnonzero(games.is_named(*tags.COLUMNS) & ~is_first)
-    keep_value[repeats] = True
-    keep = keep_value.copy()
+        if name in unused:
+            lacking[first[(first >= 0) & unused[name]]] = True
+    repeats = np.flatnonzero(games.is_named(*tags.COLUMNS, "Scoring") & ~is_first)
+    keeps_value = lacking & ~_says_only_null(games, bidding)
+    keeps_value[repeats] = True
+    kept = keeps_value.copy()
     for tag in repeats.tolist():  # The first must stand too, to show which one that was.
-        keep[games.first(games.names[games.name[tag]])[games.game[tag]]] = True
+        kept[games.first(games.names[games.name[tag]])[games.game[tag]]] = True
 
-    rewritten = _mended_texts(games) | _tidy_auctions(games, bidding, has_text)
-    chosen = np.flatnonzero(keep | has_text)
-    text = games.raw.strings(
-        games.text_start[chosen], np.where(has_text, games.text_end, games.text_start)[chosen]
-    )
-    if rewritten:
-        edited = np.intersect1d(chosen, list(rewritten))
-        text = text.scatter(
-            np.searchsorted(chosen, edited), [rewritten[tag] for tag in edited.tolist()]
-        )
+    has_text = games.text_end - games.text_start > 1
+    auctions = games.first("Auction")
+    called = bidding.calls[:, 0] != NO_CALL
+    plain = called & ~bidding.annotated & ~_has_comment(games, auctions)
+    has_text[auctions[plain]] = False
+
+    chosen = np.flatnonzero(kept | has_text)
+    values = games.raw.strings(games.value_start[chosen], games.value_end[chosen])
     entries = pl.DataFrame(
         {
             "game": games.game[chosen],
             "place": _places(games)[chosen],
             "later": ~is_first[chosen],
             "name": pl.Series(games.names).gather(games.name[chosen]),
-            "value": unescaped(
-                games.raw.strings(games.value_start[chosen], games.value_end[chosen])
-            ),
-            "text": text,
-            "keep": keep[chosen],
-            "keep_value": keep_value[chosen] | (~is_first & ~says_unknown)[chosen],
-            "spaced": np.array([piece.double_spaced for piece in games.pieces])[
-                games.piece[games.game[chosen]]
-            ],
+            "value": unescaped(values).scatter(np.flatnonzero(~keeps_value[chosen]), None),
+            "text": _texts(games, chosen, has_text, bidding, called & ~plain),
         }
-    )
-    text_column = pl.col("text").str.replace(r"^[ \t]*\n", "").str.strip_chars_end()
-    if entries["spaced"].any():
-        single = text_column.str.replace_all(r"\n[ \t]*\n", "\n").str.strip_chars_start("\n")
-        text_column = pl.when("spaced").then(single).otherwise(text_column)
-    entries = entries.with_columns(
-        value=pl.when("keep_value").then("value"), text=text_column.replace("", None)
-    ).filter(pl.col("keep") | pl.col("text").is_not_null())
+    ).filter(pl.Series(kept[chosen]) | pl.col("text").is_not_null())
     entries = pl.concat([_between_games(games), entries], how="diagonal_relaxed")
     entries = entries.sort("game", "place", "name", "later", maintain_order=True)
     return as_lists(
@@ -88,27 +64,80 @@ def raw_tags(games: Games, bidding: Bidding, unused: dict[str, Mask]) -> pl.Seri
     )
 
 
-def as_lists(items: pl.Series, rows: Ints, height: int) -> pl.Series:
-    """A list for each row, of items that are in order of row."""
-    import pyarrow as pa
+def _says_only_null(games: Games, bidding: Bidding) -> Mask:
+    """The tags that say no more than the writer would for a null."""
+    length = games.value_end - games.value_start
+    empty, query = length == 0, (length == 1) & (games.raw.codes[games.value_start] == ord("?"))
+    not_applicable = (bidding.contract == 0)[games.game] & games.is_named("Declarer", "Result")
+    either = games.is_named(*tags.WRITTEN_FOR_NULL) & (empty | query)
+    return games.is_named(*tags.MANDATORY) & (either | np.where(not_applicable, empty, query))
 
-    offsets = np.searchsorted(rows, np.arange(height + 1))
-    values = items.rechunk().to_arrow()
-    return pl.Series(pa.LargeListArray.from_arrays(offsets, values), dtype=pl.List(items.dtype))
+
+def _has_comment(games: Games, chosen: Ints) -> Mask:
+    openings = np.array([start for start, _ in games.comments], dtype=np.int64)
+    before, by_the_end = (
+        np.searchsorted(openings, at[chosen]) for at in (games.text_start, games.text_end)
+    )
+    return by_the_end > before
 
 
 def _places(games: Games) -> Ints:
     places: Ints = np.array([tags.export_place(name) for name in games.names])[games.name]
     notes = np.flatnonzero(places == tags.AUCTION_NOTES)
     play, auction = (games.first(name)[games.game[notes]] for name in ("Play", "Auction"))
-    places[notes[(play >= 0) & (play < notes) & ~((play < auction) & (auction < notes))]] = (
-        tags.PLAY_NOTES
-    )
+    follows_play = (play >= 0) & (play < notes) & ~((play < auction) & (auction < notes))
+    places[notes[follows_play]] = tags.PLAY_NOTES
     return places
 
 
-def _parts(games: Games, start: int, end: int) -> list[tuple[bool, str]]:
-    """A stretch of text as (is a comment, text), with every comment closed."""
+def _texts(
+    games: Games, chosen: Ints, has_text: Mask, bidding: Bidding, annotated: Mask
+) -> pl.Series:
+    starts = games.text_start[chosen]
+    texts = _trimmed(
+        games.raw.strings(starts, np.where(has_text[chosen], games.text_end[chosen], starts))
+    )
+
+    def parts(tag: int) -> sections.Parts:
+        return _parts(games, games.text_start[tag], games.text_end[tag])
+
+    # A comment left open would run on in a file that we write.
+    unclosed = np.sort(
+        [position for _, position, kind, _ in games.problems if kind == "unclosed-comment"]
+    )
+    holding = np.searchsorted(unclosed, games.text_end[chosen]) > np.searchsorted(unclosed, starts)
+    edits = {tag: "".join(text for _, text in parts(tag)) for tag in chosen[holding].tolist()}
+    for game in np.flatnonzero(annotated).tolist():
+        tag = int(games.first("Auction")[game])
+        calls = [CALLS[call] for call in bidding.calls[game].tolist() if call != NO_CALL]
+        edits[tag] = sections.auction_section(calls, parts(tag))
+    plays = np.flatnonzero(games.is_named("Play")[chosen])
+    for tag in chosen[
+        plays[~texts.gather(plays).str.contains(sections.TIDY_PLAY).to_numpy()]
+    ].tolist():
+        if (tidied := sections.play_section(parts(tag))) is not None:
+            edits[tag] = tidied
+    if edits:
+        edited = sorted(edits)
+        texts.scatter(
+            np.searchsorted(chosen, edited), _trimmed(pl.Series([edits[tag] for tag in edited]))
+        )
+
+    spaced = np.array([piece.double_spaced for piece in games.pieces])[
+        games.piece[games.game[chosen]]
+    ]
+    if spaced.any():
+        single = texts.str.replace_all(_EMPTY_LINE, "\n").str.strip_chars_start("\n")
+        texts = single.zip_with(pl.Series(spaced), texts)
+    return texts.replace("", None)
+
+
+def _trimmed(texts: pl.Series) -> pl.Series:
+    return texts.str.replace(r"^[ \t]*\n", "").str.strip_chars_end()
+
+
+def _parts(games: Games, start: int, end: int) -> sections.Parts:
+    """A stretch of text, parted into comments and the rest, with every comment closed."""
     parts = []
     index = bisect_left(games.comments, (start, 0))
     while index < len(games.comments) and games.comments[index][0] < end:
@@ -119,67 +148,6 @@ def _parts(games: Games, start: int, end: int) -> list[tuple[bool, str]]:
         parts += [(False, games.raw.data[start:opening].decode()), (True, comment)]
         start, index = closing, index + 1
     return [*parts, (False, games.raw.data[start:end].decode())]
-
-
-def _mended_texts(games: Games) -> dict[int, str]:
-    """Close the comments that were left open, or they would run on in a file that we write."""
-    mended = {}
-    for _, position, kind, _ in games.problems:
-        if kind == "unclosed-comment":
-            for tag in np.flatnonzero(
-                (games.text_start <= position) & (position < games.text_end)
-            ).tolist():
-                parts = _parts(games, games.text_start[tag], games.text_end[tag])
-                mended[tag] = "".join(text for _, text in parts)
-    return mended
-
-
-def _tidy_auctions(games: Games, bidding: Bidding, has_text: Mask) -> dict[int, str]:
-    """Annotated auctions in export format. Of the others, the `auction` column says it all."""
-    first = games.first("Auction")
-    usable = bidding.calls[:, 0] != NO_CALL
-    openings = np.array([start for start, _ in games.comments], dtype=np.int64)
-    commented = np.searchsorted(openings, games.text_end[first]) > np.searchsorted(
-        openings, games.text_start[first]
-    )
-    has_text[first[usable & ~bidding.annotated & ~commented]] = False
-    tidied = {}
-    for game in np.flatnonzero(usable & (bidding.annotated | commented)).tolist():
-        tag = int(first[game])
-        calls = [CALLS[call] for call in bidding.calls[game].tolist() if call != NO_CALL]
-        tidied[tag] = _export_section(
-            calls, _parts(games, games.text_start[tag], games.text_end[tag])
-        )
-    return tidied
-
-
-def _export_section(calls: list[str], parts: list[tuple[bool, str]]) -> str:
-    # What follows each call; `after[0]` comes before the first.
-    after: list[list[str]] = [[] for _ in range(len(calls) + 1)]
-    made, ending = 0, []
-    for is_comment, text in parts:
-        if is_comment:
-            after[made].append(text if text.startswith("{") else f"\n{text}\n")
-            continue
-        for code, mark in (part for word in text.encode().split() for part in auctions.parts(word)):
-            if code <= auctions.ALL_PASS:
-                made = len(calls) if code == auctions.ALL_PASS else min(made + 1, len(calls))
-            elif code == auctions.ANNOTATION:
-                # A star is an alert, which PBN can only hold in a comment.
-                after[made].append("{alert}" if mark.startswith("*") else _SUFFIXES.get(mark, mark))
-            elif code in (auctions.STOP, auctions.AWAITED):
-                ending = [mark]
-    words = after[0]
-    for turn, call in enumerate(calls, 1):
-        words += [call, *sorted(after[turn], key=lambda mark: {"=": 0, "$": 1}.get(mark[0], 2))]
-        words += ["\n"] * (turn % 4 == 0)
-    text = ""
-    for word in words + ending:
-        if not text or text.endswith("\n"):
-            text += word.lstrip("\n")
-        else:
-            text += word if word.startswith("\n") else f" {word}"
-    return text
 
 
 def _between_games(games: Games) -> pl.DataFrame:
@@ -199,7 +167,7 @@ def _between_games(games: Games) -> pl.DataFrame:
         if lines:
             text = "\n".join(lines)
             spaced = games.pieces[games.piece[game]].double_spaced
-            rows.append((game, -1, re.sub(r"\n[ \t]*\n", "\n", text) if spaced else text))
+            rows.append((game, -1, re.sub(_EMPTY_LINE, "\n", text) if spaced else text))
     return pl.DataFrame(
         rows, {"game": pl.Int64, "place": pl.Int64, "text": pl.String}, orient="row"
     )

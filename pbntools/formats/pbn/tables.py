@@ -13,6 +13,7 @@ from pbntools.seats import SEATS
 
 DD_CELLS = [(seat, strain) for seat in SEATS for strain in DD_STRAINS]
 DD_HEADER = r"Declarer;Denomination\2R;Result\2R"
+DD_TAGS = ("OptimumResultTable", "DoubleDummyTricks", "OptimumScore")
 
 _CELL = re.compile(r'"((?:[^"\\\n]|\\.)*)"|\{[^}]*\}?|;.*|^%.*|([^\s"{;]+)', re.MULTILINE)
 _CELL_NUMBERS = {cell: number for number, cell in enumerate(DD_CELLS)}
@@ -58,12 +59,22 @@ def optimum_table(header: str, text: str) -> DoubleDummy:
     return _without_placeholders(cells)
 
 
+def optimum_rows(cells: DoubleDummy) -> str:
+    """The rows under `DD_HEADER`."""
+    known = ((cell, n) for cell, n in zip(DD_CELLS, cells, strict=True) if n is not None)
+    return "\n".join(f"{seat} {strain:>2} {n:>2}" for (seat, strain), n in known)
+
+
 def hexadecimal_table(digits: str) -> DoubleDummy:
     cells: DoubleDummy = [None] * len(DD_CELLS)
     if re.fullmatch("[0-9a-fA-F]{20}", digits):
         for cell, digit in zip(_DIGIT_ORDER, digits, strict=True):
             cells[cell] = int(digit, 16) if int(digit, 16) <= 13 else None
     return _without_placeholders(cells)
+
+
+def hexadecimal_digits(cells: DoubleDummy) -> str:
+    return "".join("f" if cells[cell] is None else f"{cells[cell]:x}" for cell in _DIGIT_ORDER)
 
 
 def _without_placeholders(cells: DoubleDummy) -> DoubleDummy:
@@ -92,9 +103,7 @@ def optimum_score(text: str) -> int | None:
 
 def read_double_dummy(games: Games, contract: Ints, declarer: Ints) -> dict[str, pl.Series]:
     """The columns `dd_table`, `dd_tricks` and `par`, or none of them if no game has any."""
-    tables, digits, scores = map(
-        games.first, ("OptimumResultTable", "DoubleDummyTricks", "OptimumScore")
-    )
+    tables, digits, scores = map(games.first, DD_TAGS)
     holders = np.flatnonzero((tables >= 0) | (digits >= 0) | (scores >= 0)).tolist()
     if not holders:
         return {}

@@ -24,6 +24,9 @@ COLUMNS = TEXT_COLUMNS | {
     ORIGIN: "auction_origin",
 }
 
+# What is written for a null, if not "?", on which endplay would raise. None leaves the tag out.
+WRITTEN_FOR_NULL = {"Dealer": "", "Vulnerable": "", "Deal": "", "Board": None, "Room": None}
+
 _KNOWN = (
     *MANDATORY,
     *COLUMNS,

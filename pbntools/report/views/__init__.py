@@ -12,6 +12,7 @@ from pbntools.report.wording import UNKNOWN, counted
 _VIEWS = {
     "train": {"model", "system", "confidence", "log_loss"},
     "splits": {"auction", "suit", "missing", "observed", "expected", "p_adjusted"},
+    "check": {"source", "file", "line", "severity", "kind", "message"},
     "auctions": {"auction", "records", "deals", "share"},
     "chance": {"event", "given", "predeal", "probability", "method"},
     "split_odds": {"lho", "rho", "probability", "fraction", "either_way"},

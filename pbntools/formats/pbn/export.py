@@ -1,0 +1,209 @@
+"""Records to export-format PBN."""
+
+import numpy as np
+import polars as pl
+
+from pbntools.calls import decode
+from pbntools.formats.pbn import tables, tags
+from pbntools.formats.pbn.auctions import read_auctions
+from pbntools.formats.pbn.spans import PADDING, Buffer
+from pbntools.schema import MODEL
+from pbntools.seats import SEATS
+
+EOL = "\r\n"
+# The standard asks for Latin-1, which would lose most of the world's names.
+HEADER = f"% PBN 2.1{EOL}% EXPORT{EOL}%Content-type: text/x-pbn; charset=UTF-8{EOL}"
+
+# The tags that we write from columns, in order. Each other tag goes after one of them.
+_SLOTS = (*tags.MANDATORY, tags.ORIGIN, "Room", "Auction")
+_COMMENT = r"(?m)\{[^}]*\}|;.*|^%.*"
+
+
+def to_pbn(block: pl.DataFrame) -> pl.Series:
+    """Each record's game, ending in a line end."""
+    games = _with_raw_columns(block, _with_double_dummy(block, _entries(block)))
+
+    def raw(part: str, name: str) -> pl.Expr:
+        column = f"{part} {name}"
+        return pl.col(column) if column in games.columns else pl.lit(None, dtype=pl.String)
+
+    parts = [raw("after", "")]
+    for name in _SLOTS:
+        value, text = _value(name, raw("value", name)), raw("text", name)
+        if name == "Auction":
+            text = _auction_text(games, text)
+        parts.append(_pair(pl.lit(name), value))
+        parts += [_lines(text)] * (name == "Auction" or f"text {name}" in games.columns)
+        parts += [raw("after", name)] * (f"after {name}" in games.columns)
+    game = pl.concat_str(parts, ignore_nulls=True)
+    return games.lazy().select(game=game).collect(engine="in-memory").to_series()
+
+
+def _pair(name: pl.Expr, value: pl.Expr) -> pl.Expr:
+    return pl.concat_str(pl.lit("["), name, pl.lit(' "'), value, pl.lit(f'"]{EOL}'))
+
+
+def _lines(text: pl.Expr) -> pl.Expr:
+    return text.str.replace_all("\n", EOL, literal=True) + EOL
+
+
+def _escaped(value: pl.Expr) -> pl.Expr:
+    """A backslash is doubled only where it has to be: table headers use lone ones."""
+    backslashes = value.str.replace_all(r'(\\+)("|$)|(\\{2,})', "${1}${1}${2}${3}${3}")
+    return backslashes.str.replace_many(['"', "\n", "\r"], ['\\"', " ", " "])
+
+
+def _value(name: str, raw: pl.Expr) -> pl.Expr:
+    """A tag's value: from its column, or as it was found. Null leaves the tag out."""
+    unknown = pl.lit(tags.WRITTEN_FOR_NULL.get(name, "?"), dtype=pl.String)
+    if name not in tags.COLUMNS:
+        return _escaped(raw).fill_null(unknown)
+    column = pl.col(tags.COLUMNS[name])
+    if name in tags.TEXT_COLUMNS:
+        return _escaped(column.fill_null(raw)).fill_null(unknown)
+
+    raw = _escaped(raw)
+    by_model = pl.col("auction_origin").eq_missing(MODEL)
+    if name in ("Declarer", "Result"):
+        unknown = pl.when(pl.col("contract") == "Pass").then(pl.lit("")).otherwise(unknown)
+    if name in ("Dealer", "Declarer", "Contract"):  # What the auction overruled is kept too.
+        return pl.coalesce(pl.when(~by_model).then(raw), column, unknown)
+    if name == "Result":
+        return pl.coalesce(
+            pl.when(raw.str.contains("^", literal=True)).then(raw),
+            column.cast(pl.String),
+            raw,
+            unknown,
+        )
+    if name == "Auction":
+        return (
+            pl.when(column.is_null())
+            .then(raw)
+            .otherwise(pl.coalesce(pl.when(~by_model).then(raw), "dealer", pl.lit("")))
+        )
+    if name == tags.ORIGIN:
+        return pl.when(by_model).then(column).otherwise(raw)
+    return pl.coalesce(_from_dealer() if name == "Deal" else column, raw, unknown)
+
+
+def _from_dealer() -> pl.Expr:
+    """The deal, starting with the dealer's hand."""
+    seat = pl.col("dealer").fill_null("N")
+    hands = pl.col("deal").str.slice(2)
+    skipped = seat.cast(pl.Enum(SEATS)).to_physical().cast(pl.Int32) * len("AKQ.JT9.876.5432 ")
+    return seat + ":" + (hands + " " + hands).str.slice(skipped, 4 * len("AKQ.JT9.876.5432 ") - 1)
+
+
+def _auction_text(games: pl.DataFrame, annotated: pl.Expr) -> pl.Expr:
+    """The annotated calls where they are still the column's calls; else the plain ones."""
+    auctions = games["auction"].drop_nulls().unique()
+    unfinished = ~auctions.str.ends_with(" Pass Pass Pass")
+    rows = auctions.str.replace_all(r"(?-u:(\w+ \w+ \w+ \w+) )", "$1\n")
+    rows = rows.zip_with(~unfinished, rows + " *")
+    plain = pl.col("auction").replace_strict(auctions, rows, default=None, return_dtype=pl.String)
+    if "text Auction" not in games.columns:
+        return plain
+
+    found = games["text Auction"].drop_nulls().unique()
+    sections = [f"]{text}\n".encode() for text in found.str.replace_all(_COMMENT, " ")]
+    ends = np.cumsum([len(section) for section in sections], dtype=np.int64)
+    parsed = read_auctions(
+        Buffer(b"".join([*sections, PADDING])), np.append(0, ends)[:-1] + 1, ends
+    )
+    said = annotated.replace_strict(
+        found, decode(parsed.calls), default=None, return_dtype=pl.String
+    )
+    return (
+        pl.when(pl.col("auction").is_null() | (said == pl.col("auction")))
+        .then(annotated)
+        .otherwise(plain)
+    )
+
+
+def _entries(block: pl.DataFrame) -> pl.DataFrame:
+    """The `tags` column, a row for each entry."""
+    lists = block.select("tags").with_row_index("row").filter(pl.col("tags").list.len() > 0)
+    return lists.explode("tags").unnest("tags")
+
+
+def _with_double_dummy(block: pl.DataFrame, entries: pl.DataFrame) -> pl.DataFrame:
+    """Add the tags for `dd_table` and `par`, in place of any that say something else."""
+    solved = block.select("dd_table", "par").with_row_index("row")
+    solved = solved.filter(pl.col("dd_table").is_not_null() | pl.col("par").is_not_null())
+    if solved.is_empty():
+        return entries
+    stored = entries.filter(pl.col("name").is_in(tables.DD_TAGS)).reverse()
+    found = {
+        (row, name): (value or "", text or "") for row, name, value, text in stored.iter_rows()
+    }
+    added = []
+    for row, cells, par in solved.iter_rows():
+        table, digits, score = (found.get((row, name)) for name in tables.DD_TAGS)
+        try:
+            said = (
+                tables.optimum_table(*table)
+                if table
+                else digits and tables.hexadecimal_table(digits[0])
+            )
+        except tables.BadTable:
+            said = None
+        if cells is not None and cells != said:
+            added.append((row, "OptimumResultTable", tables.DD_HEADER, tables.optimum_rows(cells)))
+            old = tables.hexadecimal_table(digits[0]) if digits else []
+            if any(was not in (None, now) for was, now in zip(old, cells, strict=False)):
+                added.append((row, "DoubleDummyTricks", tables.hexadecimal_digits(cells), None))
+        if par is not None and par != (score and tables.optimum_score(score[0])):
+            added.append((row, "OptimumScore", f"NS {par}", None))
+    new = pl.DataFrame(added, entries.schema, orient="row")
+    return pl.concat(
+        [entries.join(new, on=["row", "name"], how="anti", maintain_order="left"), new]
+    )
+
+
+def _slot_before(name: str) -> str:
+    if name in _SLOTS:
+        return name
+    if tags.export_place(name) > tags.OTHERS:
+        return "Auction"
+    return "Room" if name > "Room" else tags.ORIGIN if name > tags.ORIGIN else tags.MANDATORY[-1]
+
+
+def _with_raw_columns(block: pl.DataFrame, entries: pl.DataFrame) -> pl.DataFrame:
+    """Add, for each slot that needs them, its own `value` and `text` and what comes `after` it."""
+
+    def by_row(rows: pl.Series, values: pl.Series, name: str) -> pl.Series:
+        return (
+            pl.Series(name, dtype=pl.String)
+            .extend_constant(None, block.height)
+            .scatter(rows, values)
+        )
+
+    entries = entries.with_columns(pl.col("name").fill_null(""))
+    is_own = pl.col("name").is_in(_SLOTS) & pl.struct("row", "name").is_first_distinct()
+    entries = entries.with_columns(own=is_own)
+    columns = [
+        by_row(own["row"], own[part], f"{part} {name}")
+        for (name,), own in entries.filter("own").partition_by("name", as_dict=True).items()
+        for part in ("value", "text")
+        if own[part].count()
+    ]
+
+    others = entries.filter(~pl.col("own"))
+    names = sorted(others["name"].unique(), key=lambda name: (tags.export_place(name), name))
+    # Notes stay where they are in the list: before the play if the auction's, else after it.
+    ranks = {
+        name: names.index("Note" if name == "Play" and "Note" in names else name) for name in names
+    }
+    pair = pl.when(pl.col("name") != "").then(
+        _pair(pl.col("name"), _escaped(pl.col("value").fill_null("?")))
+    )
+    others = others.select(
+        "row",
+        slot=pl.col("name").replace({name: name and _slot_before(name) for name in names}),
+        rank=pl.col("name").replace_strict(ranks, return_dtype=pl.UInt32),
+        text=pl.concat_str(pair, _lines(pl.col("text")), ignore_nulls=True),
+    ).sort("row", "rank", maintain_order=True)
+    for (slot,), following in others.partition_by("slot", as_dict=True).items():
+        joined = following.group_by("row").agg(pl.col("text").str.join("")).sort("row")
+        columns.append(by_row(joined["row"], joined["text"], f"after {slot}"))
+    return block.with_columns(columns)

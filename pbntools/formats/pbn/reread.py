@@ -1,0 +1,39 @@
+"""PBN that is already in memory, and records put through the reader again."""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from pbntools.formats.limits import Limits
+from pbntools.formats.paths import Input
+from pbntools.formats.pbn.columns import to_records
+from pbntools.formats.pbn.export import to_pbn
+from pbntools.formats.pbn.games import Cutter, Piece
+from pbntools.formats.pbn.inheritance import Inheritance
+from pbntools.formats.pbn.play import PLAY_KINDS
+from pbntools.schema import SCHEMA
+
+
+def read_pbn(
+    text: str, wanted: Sequence[str] = tuple(SCHEMA), *, thorough: bool = False
+) -> pl.DataFrame:
+    """The records of some PBN text. They have no `source`, `file` or `line`."""
+    piece = Piece(Input("", "", None, named=True), text.replace("\r", "").encode(), final=True)
+    cutter = Cutter(Limits(max_record_mb=1e6), report=lambda *_: None)
+    frames = [pl.DataFrame(schema=SCHEMA).select(wanted)]
+    for games in [*cutter.add(piece), *cutter.finish()]:
+        Inheritance().resolve(games)
+        frames.append(to_records(games, wanted, thorough=thorough).frame)
+    nowhere = [name for name in ("source", "file", "line") if name in wanted]
+    return pl.concat(frames).with_columns(
+        pl.lit(None, SCHEMA[name]).alias(name) for name in nowhere
+    )
+
+
+def with_play_checked(block: pl.DataFrame) -> pl.DataFrame:
+    """Stored records with the problems of their play, which are put at each record's first line."""
+    again = read_pbn("\n".join(to_pbn(block)), ["problems"], thorough=True)["problems"]
+    of_play = pl.element().struct.field("kind").is_in(PLAY_KINDS)
+    unplaced = pl.element().struct.with_fields(line=pl.lit(None, pl.Int64))
+    found = again.list.filter(of_play).list.eval(unplaced)
+    return block.with_columns(pl.col("problems").list.filter(~of_play).list.concat(found))

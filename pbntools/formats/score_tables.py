@@ -1,0 +1,121 @@
+"""Club results: each row of a ScoreTable as a record of its own."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+from typing import Any
+
+import polars as pl
+
+from pbntools.formats.block import Block
+from pbntools.formats.pbn.reread import read_pbn
+from pbntools.formats.pbn.tables import BadTable, table_rows
+from pbntools.formats.translation import tag
+from pbntools.schema import DD_STRAINS, SCHEMA
+from pbntools.seats import SEAT_NAMES, SEATS
+
+_OWN_COLUMNS = (*SEAT_NAMES, "contract", "declarer", "tricks", "problems", "tags")
+_ANOTHER_TABLES = dict.fromkeys(("room", "auction", "auction_origin", "opener"))
+_TAG_NAMES = {"PairId_NS": "PairNS", "PairId_EW": "PairEW"}
+
+Record = dict[str, Any]
+
+
+def with_score_rows(block: Block) -> Block:
+    """A game gives way to its table's rows. One with a result of its own stands in for its row."""
+    has_table = (
+        pl.col("tags").list.eval(pl.element().struct.field("name") == "ScoreTable").list.any()
+    )
+    frame = block.frame.with_row_index("row")
+    games = frame.filter(has_table).to_dicts()
+    if not games:
+        return block
+    tables = [_rows(game) for game in games]
+    parsed = iter(
+        read_pbn("".join(_as_game(row) for rows in tables for row in rows), _OWN_COLUMNS).to_dicts()
+    )
+    records, files, kinds, faulty = [], Counter(block.files), Counter(block.kinds), 0
+    for game, rows in zip(games, tables, strict=True):
+        results = [_record(game, next(parsed)) for _ in rows]
+        for result in results:
+            kinds.update((problem["severity"], problem["kind"]) for problem in result["problems"])
+            faulty += bool(result["problems"])
+        if game.pop("unreadable", False):
+            kinds["error", "bad-table"] += 1
+            faulty += 1
+        if game["contract"] or game["auction"] or not results:
+            own = max(results, key=lambda result: _likeness(game, result), default=None)
+            results = [game, *(r for r in results if r is not own or not _likeness(game, r))]
+        else:
+            _hand_down(game, results[0])
+        files[game["source"], game["file"]] += len(results) - 1
+        records += results
+    expanded = pl.concat([frame.filter(~has_table), pl.DataFrame(records, frame.schema)])
+    expanded = expanded.sort("row", maintain_order=True).select(SCHEMA.names())
+    return replace(
+        block, frame=expanded, files=files, kinds=kinds, with_errors=block.with_errors + faulty
+    )
+
+
+def _rows(game: Record) -> list[dict[str, str]]:
+    """The table's rows. Once read, it leaves `tags`, or a written file would give them twice."""
+    table = next(entry for entry in game["tags"] if entry["name"] == "ScoreTable")
+    try:
+        rows = table_rows(table["value"], table["text"] or "")
+    except BadTable as fault:
+        message = f"The ScoreTable {fault}."
+        game["problems"].append(
+            {"kind": "bad-table", "severity": "error", "line": game["line"], "message": message}
+        )
+        game["unreadable"] = True
+        return []
+    if rows:
+        game["tags"].remove(table)
+    return rows
+
+
+def _as_game(row: dict[str, str]) -> str:
+    tags = {"Deal": "?"}
+    for column, cell in row.items():
+        if column in ("Names_NS", "Names_EW"):
+            seats = ("North", "South") if column == "Names_NS" else ("East", "West")
+            names = re.split(";" if ";" in cell else r" (?:-|&|/) ", cell)
+            if len(names) == 2:
+                tags |= dict(zip(seats, names, strict=True))
+                continue
+        if cell not in ("-", "?", "") and re.fullmatch(r"[A-Za-z]\w{0,99}", column, re.ASCII):
+            tags.setdefault(_TAG_NAMES.get(column, column), cell)
+    # Scoring programs often give the result against the contract: =, +1, -2.
+    level, over = tags.get("Contract", "")[:1], tags.get("Result", "")
+    if re.fullmatch("[1-7]", level) and re.fullmatch("=|[+-][0-9]{1,2}", over):
+        tags["Result"] = str(int(level) + 6 + int(over.replace("=", "0")))
+    return "".join(tag(name, value) for name, value in tags.items()) + "\n"
+
+
+def _record(game: Record, result: Record) -> Record:
+    record = game | _ANOTHER_TABLES | result | {"dd_tricks": None}
+    for problem in record["problems"]:
+        problem["line"] = game["line"]
+    if game["dd_table"] and result["declarer"] and result["contract"]:
+        strain = DD_STRAINS.index(result["contract"][1:].rstrip("X"))
+        record["dd_tricks"] = game["dd_table"][
+            SEATS.index(result["declarer"]) * len(DD_STRAINS) + strain
+        ]
+    return record
+
+
+def _likeness(game: Record, result: Record) -> int:
+    """How many things show that a row is the game's own result; 0 if any shows that it is not."""
+    columns = (*SEAT_NAMES, "contract", "declarer", "tricks")
+    agreed = [
+        game[c] == result[c] for c in columns if game[c] is not None and result[c] is not None
+    ]
+    return len(agreed) * all(agreed)
+
+
+def _hand_down(game: Record, heir: Record) -> None:
+    """The first row keeps the game's comments, other tags and problems."""
+    taken = {entry["name"] for entry in heir["tags"]} | {name.title() for name in SEAT_NAMES}
+    taken |= {"Contract", "Declarer", "Result"}
+    heir["tags"] += [entry for entry in game["tags"] if entry["name"] not in taken or entry["text"]]
+    heir["problems"] += game["problems"]

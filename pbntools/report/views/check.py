@@ -1,0 +1,42 @@
+"""Problems, each with its place, and their count by kind."""
+
+import polars as pl
+
+from pbntools.report.document import Block, Code, Document, Heading, Paragraph, Table
+from pbntools.report.wording import counted
+from pbntools.tally import place
+
+_TITLE = "Problems in the files"
+
+
+def view(problems: pl.DataFrame) -> Document:
+    if problems.is_empty():
+        return Document(_TITLE, [Paragraph("No problems were found.", tone="finding")])
+    rows = [
+        (
+            place(row["source"], row["file"], row["line"]),
+            row["severity"],
+            row["kind"],
+            row["message"],
+        )
+        for row in problems.iter_rows(named=True)
+    ]
+    kinds = problems.group_by("severity", "kind").len()
+    kinds = kinds.sort("severity", "len", "kind", descending=[False, True, False])
+    errors = problems.filter(severity="error").height
+    blocks: list[Block] = [
+        Code("\n".join("{}: {} ({}): {}".format(*row) for row in rows), only="terminal"),
+        Paragraph(
+            f"{counted(errors, 'error')} and {counted(problems.height - errors, 'warning')}. "
+            "An error lost a value; a warning was repaired, or is suspect.",
+            tone="finding",
+        ),
+        Table(
+            ["Kind", "Severity", "Count"],
+            [[kind, severity, f"{count:,}"] for severity, kind, count in kinds.iter_rows()],
+            text_columns=(0, 1),
+        ),
+        Heading("Each problem", only="page"),
+        Table(["Where", "Severity", "Kind", "Problem"], rows, text_columns=range(4), only="page"),
+    ]
+    return Document(_TITLE, blocks)

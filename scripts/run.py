@@ -1,0 +1,50 @@
+"""Run a command in the project's own environment, setting that up first if need be.
+
+    python scripts/run.py pbntools --help
+    python scripts/run.py pytest
+
+It needs only Python. The environment is the folder `.venv`; delete that to start afresh.
+"""
+
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+ENVIRONMENT = ROOT / ".venv"
+PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
+PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
+STAMP = ENVIRONMENT / "installed.txt"
+
+
+def set_up() -> None:
+    wanted = f"{ROOT}\n{(ROOT / 'pyproject.toml').read_text(encoding='utf-8')}"
+    if PYTHON.exists() and STAMP.exists() and STAMP.read_text(encoding="utf-8") == wanted:
+        return
+    print("Installing pbntools in .venv. This takes a minute or two, once.", file=sys.stderr)
+    venv.create(ENVIRONMENT, with_pip=True)
+    pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    if subprocess.call([*pip, "--editable", ".[dev]"], cwd=ROOT, stdout=sys.stderr):
+        sys.exit("The installation failed. Check the internet connection, and run this again.")
+    STAMP.write_text(wanted, encoding="utf-8")
+
+
+def main() -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036 - this is the first thing an old Python meets.
+        sys.exit("pbntools needs Python 3.11 or later, from python.org.")
+    if len(sys.argv) < 2:
+        sys.exit(__doc__)
+    set_up()
+    program, *arguments = sys.argv[1:]
+    try:
+        return subprocess.call([str(PROGRAMS / program), *arguments])
+    except FileNotFoundError:
+        sys.exit(f"There is no program {program!r}. Try: python scripts/run.py pbntools --help")
+    except KeyboardInterrupt:
+        return 130
+
+
+if __name__ == "__main__":
+    sys.exit(main())
