@@ -15,6 +15,7 @@ Floats = NDArray[np.float64]
 Integers = NDArray[np.integer]
 
 ALPHA = 0.05
+_DEALS_AT_ONCE = 10_000
 
 
 def load_in_background() -> None:
@@ -44,20 +45,20 @@ def effective_sizes(deals: Integers, outcomes: Integers, groups: Integers, count
     totals = tabulate(groups, outcomes, (count, classes)).astype(np.float64)
     cases = totals.sum(axis=1)
 
-    follows = ~starts(deals, groups)
+    follows = ~(starts(deals) if count == 1 else starts(deals, groups))
     in_company = follows.copy()
     in_company[:-1] |= follows[1:]
     company = np.flatnonzero(in_company)
-    is_first = ~follows[company]
-    cluster = np.cumsum(is_first) - 1
-    group_of_cluster = groups[company[is_first]]
-    sizes = np.bincount(cluster)
-    pairs = np.bincount(group_of_cluster, sizes * (sizes - 1), count)
-
-    alike = np.sort(cluster * classes + outcomes[company])
-    firsts = np.flatnonzero(starts(alike))
-    runs = np.diff(firsts, append=len(alike))
-    agreeing = np.bincount(group_of_cluster[alike[firsts] // classes], runs * (runs - 1), count)
+    pairs, agreeing = np.zeros((2, count))
+    # A slice at a time, cut between deals, keeps the table of deals by class small.
+    firsts = np.flatnonzero(~follows[company])
+    for some in np.split(company, firsts[_DEALS_AT_ONCE::_DEALS_AT_ONCE]):
+        is_first = ~follows[some]
+        group = groups[some[is_first]]
+        alike = tabulate(outcomes[some], np.cumsum(is_first) - 1, (classes, len(group)))
+        sizes = alike.sum(axis=0)
+        pairs += np.bincount(group, sizes * (sizes - 1), count)
+        agreeing += np.bincount(group, (alike * alike).sum(axis=0) - sizes, count)
 
     disagreeing = pairs - agreeing
     strangers = cases * (cases - 1) - pairs

@@ -5,13 +5,16 @@ A deal can recur in any block, so nothing that is clustered by deal can be summe
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from pbntools.analysis.numbering import Numbering
 from pbntools.analysis.summaries import Summaries, summarise
 from pbntools.calls import FIRST_BID, Outcomes, encode, judge
 from pbntools.cards import deal_keys
@@ -19,7 +22,7 @@ from pbntools.records import Records, blocks, holdings, seat_index
 from pbntools.schema import HOLDING_COLUMNS, MODEL, SCHEMA
 
 UNKNOWN = -1
-_AUCTIONS_AT_ONCE = 50_000
+_AUCTIONS_AT_ONCE = 20_000
 
 Small = NDArray[np.int8]
 Label = tuple[str | None, ...]
@@ -67,7 +70,7 @@ class Ledger:
 
     deal: NDArray[np.uint64]  # A key, which is 0 where the deal is unknown.
     hands: Summaries
-    auction: NDArray[np.uint32]  # The index in `auctions`.
+    auction: NDArray[np.int32]  # The index in `auctions`.
     dealer: Small
     is_model: NDArray[np.bool_]
     numbers: Mapping[str, Small]
@@ -77,6 +80,14 @@ class Ledger:
     def __len__(self) -> int:
         return len(self.deal)
 
+    @cached_property
+    def without_deal(self) -> int:
+        return len(self) - int(np.count_nonzero(self.deal))
+
+    def auctions_of_deals(self) -> NDArray[np.int32]:
+        """The auction of each record that has a deal."""
+        return self.auction[self.deal != 0] if self.without_deal else self.auction
+
 
 def take_down(
     records: Records, *, numbers: Mapping[str, pl.Expr], labels: Mapping[str, list[pl.Expr]]
@@ -85,33 +96,40 @@ def take_down(
 
     A number is `UNKNOWN` where it was null. Labels are numbered in the order that they appear.
     """
-    categories = pl.Categories.random()
-    # The categories last only as long as some column uses them.
-    no_auction = pl.Series([""], dtype=pl.Categorical(categories))
     small = {"dealer": seat_index("dealer"), **numbers}
     questions = [
-        pl.col("auction").cast(no_auction.dtype).to_physical().fill_null(0),
         pl.col("auction_origin").eq_missing(MODEL).alias("is_model"),
         *(number.cast(pl.Int8).fill_null(UNKNOWN).alias(name) for name, number in small.items()),
     ]
     asked = [*questions, *(part for parts in labels.values() for part in parts)]
-    columns = [*HOLDING_COLUMNS, *(name for expr in asked for name in expr.meta.root_names())]
+    consulted = (name for expression in asked for name in expression.meta.root_names())
 
-    kept: dict[str, list[NDArray[Any]]] = defaultdict(list)
+    auctions = Numbering()
     seen: dict[str, dict[Label, int]] = {name: {} for name in labels}
-    for block in _at_least_one(records, columns):
-        kept["deal"].append(deal_keys(holdings(block)))
-        kept["hands"].append(summarise(block))
-        for answer in block.select(questions):
-            kept[answer.name].append(answer.to_numpy(writable=True))
-        for name, parts in labels.items():
-            kept[name].append(_numbered(block, parts, seen[name]))
+    # Bytes grow in place, where joining arrays at the end would hold everything twice.
+    kept: dict[str, bytearray] = defaultdict(bytearray)
+    for block in _at_least_one(records, ["auction", *HOLDING_COLUMNS, *consulted]):
+        deals = holdings(block)
+        columns: dict[str, NDArray[Any]] = {
+            "deal": deal_keys(deals),
+            "hands": summarise(deals),
+            "auction": auctions.number(block["auction"]),
+            **{answer.name: answer.to_numpy() for answer in block.select(questions)},
+            **{name: _numbered(block, parts, seen[name]) for name, parts in labels.items()},
+        }
+        for name, column in columns.items():
+            kept[name] += np.ascontiguousarray(column).data
 
-    whole = {name: np.concatenate(kept.pop(name)) for name in list(kept)}
-    if _has_repeats(whole["deal"]):
-        order = np.argsort(whole["deal"])
-        for name in whole:
-            whole[name] = whole[name].take(order, axis=0)
+    whole = {
+        name: np.frombuffer(kept.pop(name), like.dtype).reshape(-1, *like.shape[1:])
+        for name, like in columns.items()
+    }
+    with ThreadPoolExecutor(1) as other_core:
+        judged = other_core.submit(_judged, auctions.texts())
+        if _has_repeats(whole["deal"]):
+            order = pl.Series(whole["deal"]).arg_sort().to_numpy()
+            for name in whole:
+                whole[name] = whole[name].take(order, axis=0)
     return Ledger(
         deal=whole["deal"],
         hands=whole["hands"],
@@ -120,7 +138,7 @@ def take_down(
         is_model=whole["is_model"],
         numbers={name: whole[name] for name in numbers},
         labels={name: (whole[name], list(seen[name])) for name in labels},
-        auctions=_judged(categories.to_series().replace("", None)),
+        auctions=judged.result(),
     )
 
 
@@ -138,6 +156,8 @@ def _numbered(
 ) -> NDArray[np.int32]:
     """Each record's label as a number. Neighbours mostly share theirs, so runs are looked up."""
     texts = block.select(part.cast(pl.String).alias(str(i)) for i, part in enumerate(parts))
+    if block.height and all(part.eq_missing(part[0]).all() for part in texts):
+        return np.full(block.height, seen.setdefault(texts.row(0), len(seen)), dtype=np.int32)
     changes = pl.any_horizontal(pl.all().ne_missing(pl.all().shift())) | (pl.row_index() == 0)
     firsts = texts.select(changes.arg_true()).to_series()
     runs = texts[firsts]
@@ -149,13 +169,13 @@ def _numbered(
         nulls_equal=True,
         maintain_order="left",
     )
-    lengths = np.diff(firsts.to_numpy().astype(np.intp), append=block.height)
+    lengths = np.diff(np.array(firsts, dtype=np.intp), append=block.height)
     return np.repeat(found["number"].to_numpy(), lengths)
 
 
 def _has_repeats(deals: NDArray[np.uint64]) -> bool:
     # Sorting keys alone is many times quicker than putting whole records in their order.
-    keys = np.sort(deals)
+    keys = pl.Series(deals).sort().to_numpy()
     return bool(((keys[1:] == keys[:-1]) & (keys[1:] != 0)).any())
 
 

@@ -49,11 +49,11 @@ def fit(pattern: Pattern, auctions: Auctions) -> Fit:
 
 def trumps(contracts: Small) -> SuitSets:
     """The trump suit of each contract. Notrump has none."""
-    return _TRUMPS[contracts.clip(min=0)]
+    return _TRUMPS.take(contracts.clip(min=0))
 
 
 def tricks_needed(contracts: Small) -> Small:
-    return _LEVELS[contracts.clip(min=0)] + np.int8(_BOOK)
+    return np.asarray(_LEVELS[contracts.clip(min=0)] + _BOOK)
 
 
 def _suits_by_auction(

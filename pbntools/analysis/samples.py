@@ -16,6 +16,8 @@ from pbntools.seats import SEAT_NAMES
 
 # By the index of `vulnerable` in the records, as North-South and as East-West see it.
 _AS_SEEN_BY = np.array([[0, 1, 2, 3, UNKNOWN], [0, 2, 1, 3, UNKNOWN]], dtype=np.int8)
+_STEPS = np.arange(4, dtype=np.int8)[:, None]
+_AT_ONCE = 20_000  # Few enough records to stay in the processor's cache.
 
 
 @dataclass(frozen=True)
@@ -61,13 +63,14 @@ def sample(
         at_the_table["position"] = ledger.auctions.opener[ledger.auction[rows]]
     group, labels = grouping.groups(ledger, rows, by, at_the_table)
 
-    deal = ledger.deal[rows]
+    deal = ledger.deal if len(rows) == len(ledger) else ledger.deal[rows]
     if len(labels) > 1:
         order = np.argsort(np.cumsum(starts(deal)) * len(labels) + group, kind="stable")
         rows, group = rows[order], group[order]
     if is_control and not (first := starts(deal, group)).all():
         rows, group, deal = rows[first], group[first], deal[first]
 
+    trump_suit: SuitSets | int
     if is_control:
         relative_to, seats = SEAT_NAMES[question.seat], np.full(1, question.seat, dtype=np.int8)
         suits, trump_suit, makes = fit.suits, 0, {}
@@ -89,7 +92,7 @@ def _counted(
     ledger: Ledger, among: NDArray[np.bool_], fit: Fit, question: Question, is_control: bool
 ) -> tuple[NDArray[np.intp], Counter[str]]:
     left_out: Counter[str] = Counter()
-    rows = np.flatnonzero(among if is_control else among & fit.matches.take(ledger.auction))
+    rows = np.flatnonzero(among if is_control else among & fit.matches[ledger.auction])
 
     def require(holds: NDArray[np.bool_], otherwise: str) -> None:
         nonlocal rows
@@ -100,14 +103,18 @@ def _counted(
     if question.vulnerable is not None:
         vulnerable = _vulnerability(ledger, rows, fit, question, is_control)
         require(vulnerable == question.vulnerable, "at another or an unknown vulnerability")
-    require(ledger.deal[rows] != 0, "without a whole deal")
-    if not is_control:
-        auction, declarer = ledger.auction[rows], ledger.auctions.declarer
-        require((declarer != UNKNOWN).take(auction), "passed out")
-        we_declare = declarer % 2 == fit.our_side
-        if not we_declare[fit.matches].all():
-            require(we_declare.take(ledger.auction[rows]), "where the opponents declare")
-        require(ledger.dealer[rows] != UNKNOWN, "without a dealer")
+    if ledger.without_deal:
+        require(ledger.deal[rows] != 0, "without a whole deal")
+    if is_control:
+        return rows, left_out
+    declarer = ledger.auctions.declarer
+    for reason, holds in {
+        "passed out": declarer != UNKNOWN,
+        "where the opponents declare": declarer % 2 == fit.our_side,
+    }.items():
+        if (fit.matches & ~holds).any():
+            require(holds[ledger.auction[rows]], reason)
+    require(ledger.dealer[rows] != UNKNOWN, "without a dealer")
     return rows, left_out
 
 
@@ -142,10 +149,6 @@ def _turned(
         hands = ledger.hands.take(places)
         shapes[:, part], points[:, part] = summaries.shapes(hands), summaries.points(hands)
     return shapes, points
-
-
-_AT_ONCE = 20_000  # Few enough to stay in the processor's cache.
-_STEPS = np.arange(4, dtype=np.int8)[:, None]
 
 
 def _makes(ledger: Ledger, rows: NDArray[np.intp], auction: NDArray[np.intp]) -> dict[str, Small]:

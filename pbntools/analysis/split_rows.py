@@ -1,6 +1,7 @@
 """From one pattern's samples to its rows: how each suit split, and what the players held."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
@@ -45,31 +46,43 @@ class Series:
         return self.origin if self.aggression is None else f"aggression {self.aggression}"
 
 
-def split_rows(series: Sequence[Series], missing: Sequence[int]) -> Iterator[Columns]:
+def split_rows(series: Sequence[Series], missing: Sequence[int]) -> list[Columns]:
     """Flat columns for each suit and number missing.
 
     The first series' groups are compared with one another, and later series with the first.
     """
-    overall = [_about_the_auction(one) for one in series]
-    for suit in series[0].sample.suits:
-        about = [_about_the_suit(one.sample, suit) for one in series]
-        for cards in missing:
-            reference = None
-            for place, one in enumerate(series):
-                records, cases = _cases(one.sample, suit, cards)
-                columns = _counts(one.sample, cases, cards)
-                if place == 0:
-                    reference = cases
-                    columns |= _among_groups(cases, columns, cards)
-                elif reference is not None:
-                    columns |= _against_first(one, cases, series[0], reference, columns, cards)
-                columns |= _making_by_split(one.sample, records, cases, cards)
-                columns |= {"series": place, "suit": suit, "missing": cards}
-                yield _flat(overall[place] | about[place] | columns)
+    suits = list(series[0].sample.suits) if series else []
+    with ThreadPoolExecutor(2) as cores:
+        # The pooled suits are last in a table, and take about as long as all the others.
+        jobs = {suit: cores.submit(_suit_rows, series, suit, missing) for suit in reversed(suits)}
+        overall = list(cores.map(_about_the_auction, series))
+    return [
+        _flat(overall[columns["series"]] | columns)
+        for suit in suits
+        for columns in jobs[suit].result()
+    ]
 
 
-def _cases(sample: Sample, suit: str, missing: int) -> tuple[NDArray[np.intp], Cases]:
-    """Each such suit in which the defenders hold so many cards: the record, and LHO's share."""
+def _suit_rows(series: Sequence[Series], suit: str, missing: Sequence[int]) -> list[Columns]:
+    about = [_about_the_suit(one.sample, suit) for one in series]
+    rows = []
+    for cards in missing:
+        found = [_cases(one.sample, suit, cards) for one in series]
+        for place, (one, (cases, makes)) in enumerate(zip(series, found, strict=True)):
+            columns = _counts(one.sample, cases, cards)
+            if place == 0:
+                columns |= _among_groups(cases, columns, cards)
+            else:
+                columns |= _against_first(one, cases, series[0], found[0][0], columns, cards)
+            for name, made in makes.items():
+                cell = cases.group * (cards + 1) + cases.outcome
+                columns |= _making(name, made, cases.deal, cell, columns["count"].shape)
+            rows.append(about[place] | columns | {"series": place, "suit": suit, "missing": cards})
+    return rows
+
+
+def _cases(sample: Sample, suit: str, missing: int) -> tuple[Cases, dict[str, Small]]:
+    """Each such suit in which the defenders hold so many cards, and whether we make."""
     defenders = sample.shapes[LHO] + sample.shapes[RHO]
     found = summaries.suits_of_length(defenders, missing) & sample.suits[suit]
     if suit in (SIDE, UNBID):
@@ -78,7 +91,8 @@ def _cases(sample: Sample, suit: str, missing: int) -> tuple[NDArray[np.intp], C
     else:
         records = np.flatnonzero(found != 0)
         lho = summaries.cards_in(sample.shapes[LHO][records], found[records])
-    return records, Cases(sample.deal[records], sample.group[records], lho)
+    makes = {name: made[records] for name, made in sample.makes.items()}
+    return Cases(sample.deal[records], sample.group[records], lho), makes
 
 
 def _counts(sample: Sample, cases: Cases, missing: int) -> Columns:
@@ -112,7 +126,7 @@ def _against_first(
 ) -> Columns:
     """Each group against its namesake in the first series, or else against all of that."""
     difference, p_value = np.full((2, len(one.sample.labels), missing + 1), np.nan)
-    for group in np.flatnonzero(counted["cases"]):
+    for group in np.flatnonzero(counted["cases"]).tolist():
         label, theirs = one.sample.labels[group], reference
         if label in first.sample.labels:
             theirs = _of_group(reference, first.sample.labels.index(label))
@@ -176,18 +190,6 @@ def _total(sample: Sample, values: NDArray[Any]) -> NDArray[np.int64]:
         return np.bincount(sample.group, weights, len(sample.labels)).astype(np.int64)
     times = len(sample.group) // len(values)
     return np.array([values.sum(dtype=np.int64) * times])
-
-
-def _making_by_split(
-    sample: Sample, records: NDArray[np.intp], cases: Cases, missing: int
-) -> Columns:
-    columns: Columns = {}
-    for name, makes in sample.makes.items():
-        cell = cases.group * (missing + 1) + cases.outcome
-        columns |= _making(
-            name, makes[records], cases.deal, cell, (len(sample.labels), missing + 1)
-        )
-    return columns
 
 
 def _making(

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Iterable, Sequence
-from typing import TypeVar, Unpack
+from typing import Any, Unpack
 
 import polars as pl
 
@@ -17,8 +17,6 @@ from pbntools.query.filters import Filters, condition, vulnerable_index
 from pbntools.query.patterns import parse
 from pbntools.records import Records
 from pbntools.seats import SEAT_NAMES, SEATS
-
-_Value = TypeVar("_Value")
 
 
 def splits(
@@ -119,9 +117,9 @@ def study(
     return Study(records, patterns, cards, question, filters, simulation, progress)
 
 
-def _each(given: _Value | Sequence[_Value] | None) -> list[_Value]:
+def _each(given: object) -> list[Any]:
     """One value or several, each once."""
     if isinstance(given, Iterable) and not isinstance(given, str):
         values = list(given)
         return [value for place, value in enumerate(values) if value not in values[:place]]
-    return [] if given is None else [given]  # type: ignore[list-item]
+    return [] if given is None else [given]

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -58,13 +59,21 @@ class Study:
             runs = self._runs(patterns)
 
         to_deal = sum(len(run.deals) for some in runs for run in some)
-        parts: list[Columns] = []
-        for place, (pattern, some) in enumerate(zip(patterns, runs, strict=True)):
-            series = [
-                *(self._recorded(ledger, pattern) if ledger else ()),
-                *(one for run in some for one in self._simulated(run, pattern, to_deal)),
-            ]
-            parts += self._rows(series, pattern, place)
+        jobs: list[Future[list[Columns]]] = []
+        with ThreadPoolExecutor(1) as other_core:
+            for pattern, some in zip(patterns, runs, strict=True):
+                series = [
+                    *(self._recorded(ledger, pattern) if ledger else ()),
+                    *(one for run in some for one in self._simulated(run, pattern, to_deal)),
+                ]
+                # One pattern is counted while the next is chosen. Any more would cost memory.
+                wait(jobs[-1:])
+                jobs.append(other_core.submit(split_rows, series, self.missing))
+        parts = [
+            part
+            for place, (pattern, job) in enumerate(zip(patterns, jobs, strict=True))
+            for part in self._labelled(job.result(), pattern, place)
+        ]
         if self.simulation:
             self.notes.append(
                 f"The model made {self.simulation.deals:,} deals for each auction and setting, "
@@ -86,7 +95,7 @@ class Study:
         self.passed_filters = len(ledger)
         if not len(ledger):
             warn("There are no records." if narrowing is None else "No record passes the filters.")
-        elif not ledger.deal.any() and narrowing is None:
+        elif ledger.without_deal == len(ledger) and narrowing is None:
             raise SourceError(
                 f"None of the {len(ledger):,} records has a whole deal, so there are no splits to "
                 "count. 'pbntools check' says what is wrong with them."
@@ -140,11 +149,9 @@ class Study:
         if found:
             yield Series(found, MODEL, run.aggression, [run.settings[g] for g in found.labels])
 
-    def _rows(self, series: Sequence[Series], pattern: Pattern, place: int) -> list[Columns]:
-        if not series:
-            return []
-        parts = [part for part in split_rows(series, self.missing) if len(part["count"])]
-        for cards in self.missing:
+    def _labelled(self, counted: list[Columns], pattern: Pattern, place: int) -> list[Columns]:
+        parts = [part for part in counted if len(part["count"])]
+        for cards in self.missing if counted else ():
             if not any(part["missing"][0] == cards for part in parts):
                 warn(f"After {pattern.text} the defenders never hold {cards} cards of a suit.")
         for part in parts:
@@ -161,14 +168,14 @@ def _ledger(records: Records, question: Question) -> Ledger:
 
 
 def _worth_seeing(ledger: Ledger) -> list[Pattern]:
-    counts = ledger.auctions.counts(ledger.auction[ledger.deal != 0])
+    counts = ledger.auctions.counts(ledger.auctions_of_deals())
     occurs = counts["records"].to_numpy() > 0
     kinds = [
         kind
         for kind in map(parse, (UNCONTESTED, CONTESTED))
         if fit(kind, ledger.auctions).matches[occurs].any()
     ]
-    large = max(2, _LARGE_SHARE * counts.filter(ledger.auctions.finished)["records"].sum())
+    large = max(2, _LARGE_SHARE * int(counts.filter(ledger.auctions.finished)["records"].sum()))
     commonest = by_frequency(counts, round(1 / _LARGE_SHARE)).filter(
         (pl.row_index() < _COMMONEST) & (pl.col("records") >= _LEAST_RECORDS)
         | (pl.col("records") >= large)
@@ -178,9 +185,9 @@ def _worth_seeing(ledger: Ledger) -> list[Pattern]:
 
 def _unusable(ledger: Ledger) -> Iterator[str]:
     """The records that no pattern could count, each under the first reason that applies."""
-    if without_deal := len(ledger) - np.count_nonzero(ledger.deal):
+    if without_deal := ledger.without_deal:
         yield f"Left out: {without_deal:,} without a whole deal."
-    dealt = ledger.auction[ledger.deal != 0] if without_deal else ledger.auction
+    dealt = ledger.auctions_of_deals()
     reasons = ledger.auctions.unusable(dealt)
     reasons["passed out"] = int(np.count_nonzero((ledger.auctions.contract == 0).take(dealt)))
     if +reasons:

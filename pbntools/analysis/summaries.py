@@ -6,29 +6,30 @@ Adding two hands' shapes gives the partnership's. A set of suits is a mask over 
 from typing import TypeVar
 
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
 
-from pbntools.cards import HCP, LENGTH
-from pbntools.schema import HOLDING_COLUMNS
+from pbntools.cards import Holdings, holding
 
 Summaries = NDArray[np.uint32]
-Shapes = NDArray[np.uint16]
-SuitSets = NDArray[np.uint16]
+# These two are of 16 bits, which `cards_in` relies on.
+Shapes = NDArray[np.integer]
+SuitSets = NDArray[np.integer]
 
 _Suit = TypeVar("_Suit", int, NDArray[np.intp])
 
 EVERY_SUIT = 0xFFFF
-_OF_HOLDING = [LENGTH.astype(np.uint32) << 4 * s | HCP.astype(np.uint32) << 16 for s in range(4)]
+# An ace is in all four of these, a king in three, and so on: their counts add up to the points.
+_AT_LEAST = [np.uint64(holding("JQKA"[low:]) * 0x0001_0001_0001_0001) for low in range(4)]
 
 
-def summarise(block: pl.DataFrame) -> Summaries:
-    """The block's hands, by (record, seat). A record without a deal has zeros."""
-    hands = np.zeros((4, block.height), dtype=np.uint32)
-    for index, name in enumerate(HOLDING_COLUMNS):
-        seat, suit = divmod(index, 4)
-        hands[seat] += _OF_HOLDING[suit].take(block[name].fill_null(0).to_numpy())
-    return np.ascontiguousarray(hands.T)
+def summarise(deals: Holdings) -> Summaries:
+    """The hands of some deals, by (deal, seat). A record without a deal has zeros."""
+    cards = np.ascontiguousarray(deals)
+    lengths = np.bitwise_count(cards).view("<u4")[..., 0]  # A byte a suit, to be closed up.
+    pairs = (lengths | lengths >> 4) & 0x00FF00FF
+    hands = cards.view("<u8")[..., 0]
+    high_cards = sum(np.bitwise_count(hands & ranks) for ranks in _AT_LEAST)
+    return np.asarray((pairs | pairs >> 8) & EVERY_SUIT | high_cards * np.uint32(1 << 16))
 
 
 def shapes(hands: Summaries) -> Shapes:
@@ -44,16 +45,16 @@ def suit_set(suit: _Suit) -> _Suit:
     return 0xF << 4 * suit
 
 
-def length(shape: Shapes, suit: int | NDArray[np.uint16]) -> NDArray[np.uint16]:
+def length(shape: Shapes, suit: int | NDArray[np.integer]) -> NDArray[np.integer]:
     return (shape >> 4 * suit) & 0xF
 
 
-def cards_in(shape: Shapes, suits: SuitSets | int) -> NDArray[np.uint16]:
+def cards_in(shape: Shapes, suits: SuitSets | int) -> NDArray[np.integer]:
     """How many of a hand's cards are in these suits."""
     return ((shape & suits) * np.uint16(0x1111)) >> 12
 
 
-def size(suits: SuitSets) -> NDArray[np.uint16]:
+def size(suits: SuitSets) -> NDArray[np.integer]:
     """How many suits are in each set."""
     return cards_in(suits, 0x1111)
 
@@ -66,12 +67,12 @@ def suits_of_length(shape: Shapes, cards: int) -> SuitSets:
     return (~differs & 0x1111) * np.uint16(0xF)
 
 
-def members(suits: SuitSets) -> tuple[NDArray[np.intp], NDArray[np.uint16]]:
+def members(suits: SuitSets) -> tuple[NDArray[np.intp], NDArray[np.integer]]:
     """Each suit of each set, in order: the set's place, and the suit."""
-    places = np.flatnonzero(suits != 0)
-    found = np.flatnonzero(_AS_FLAGS.take(suits[places]).view(bool))
-    return places[found >> 2], (found & 3).astype(np.uint16)
-
-
-_EVERY_SET = np.arange(EVERY_SUIT + 1, dtype=np.uint16)
-_AS_FLAGS = np.stack([length(_EVERY_SET, s) > 0 for s in range(4)], axis=1).view(np.uint32).ravel()
+    flags = np.empty((len(suits), 4), dtype=bool)
+    for suit in range(4):
+        flags[:, suit] = suits & suit_set(suit) != 0
+    found = np.flatnonzero(flags)
+    members = found.astype(np.uint16) & 3
+    found >>= 2
+    return found, members

@@ -14,9 +14,8 @@ from pbntools.query.patterns import ALL, CONTESTED, RANDOM, UNCONTESTED, Pattern
 from pbntools.records import has_deal, seat_index
 
 _AUCTION = pl.col("auction")
-_PASS = "Pass "
-_CALL = "(?:[^ ]+ )"
-_OPENING = "(?:[1-7][A-Z]+ )"
+_END = "(?: |$)"
+_PASS, _CALL, _OPENING = (f"(?:{call}{_END})" for call in ("Pass", "[^ ]+", "[1-7][A-Z]+"))
 _UNCONTESTED = f"^(?:{_PASS})*{_OPENING}(?:{_PASS}{_CALL})*Pass$"
 
 
@@ -53,7 +52,7 @@ def fits(pattern: Pattern, readings: Iterable[Reading] | None = None) -> pl.Expr
     }
     if pattern.keyword:
         return is_finished() & by_keyword[pattern.keyword]
-    return is_finished() & (_AUCTION + " ").str.contains(_regex(pattern, readings))
+    return is_finished() & _AUCTION.str.contains(_regex(pattern, readings))
 
 
 def is_finished() -> pl.Expr:
@@ -65,8 +64,8 @@ def first_turn(pattern: Pattern) -> pl.Expr:
 
     Where `*` or a written pass leaves a choice, it is the latest.
     """
-    passes = (_AUCTION + " ").str.extract(_regex(pattern))
-    return (passes.str.len_bytes() // len(_PASS)).cast(pl.Int8)
+    passes = _AUCTION.str.extract(_regex(pattern))
+    return ((passes.str.len_bytes() + 1) // len("Pass ")).cast(pl.Int8)
 
 
 def our_side(pattern: Pattern) -> pl.Expr | None:
@@ -79,10 +78,10 @@ def our_side(pattern: Pattern) -> pl.Expr | None:
 
 
 def _regex(pattern: Pattern, readings: Iterable[Reading] | None = None) -> str:
-    """For auctions in which every call, the last too, ends in a space."""
     bodies = [
         "".join(
-            f"(?:{'|'.join(CALLS[call] for call in sorted(calls))}) " for calls in reading.calls
+            f"(?:{'|'.join(CALLS[call] for call in sorted(calls))}){_END}"
+            for calls in reading.calls
         )
         or _OPENING
         for reading in (pattern.readings if readings is None else readings)

@@ -55,7 +55,11 @@ def nothing_matches(pattern: Pattern, counts: pl.DataFrame) -> str:
 
 def _core(auction: pl.Expr) -> pl.Expr:
     """An auction without the passes before and after it. One that was passed out keeps one."""
-    return auction.str.strip_suffix(" Pass Pass Pass").str.replace(r"^(?:Pass )+", "")
+    return (
+        auction.str.strip_suffix(" Pass Pass Pass")
+        .str.strip_chars_start("Pas ")
+        .replace("", "Pass")
+    )
 
 
 def _distances(pattern: Pattern, occurring: pl.DataFrame) -> NDArray[np.float64]:

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from importlib.metadata import version
+from pathlib import PurePath
 
 from pbntools.report.document import Block, Bullets, Code, Document, Heading, Paragraph, Table
-from pbntools.report.wording import counted
+from pbntools.report.wording import counted, listed
 from pbntools.tally import Tally
 
 _MOST_LISTED = 20
@@ -21,6 +22,7 @@ def with_provenance(
 ) -> Document:
     """The document with its warnings first, where they get read, and its sources last."""
     blocks = [
+        *([Paragraph(_credit(tally), "note")] if tally and tally.records else ()),
         *(Paragraph(warning, "warning") for warning in warnings),
         *document.blocks,
         Heading("How this page was made"),
@@ -30,6 +32,12 @@ def with_provenance(
         Code(command),
     ]
     return replace(document, blocks=blocks)
+
+
+def _credit(tally: Tally) -> str:
+    names = [PurePath(n).name or n if n != "-" else "standard input" for n in tally.records]
+    where = listed(names) if len(names) <= 3 else counted(len(names), "source")
+    return f"From {counted(tally.records.total(), 'record')} in {where}."
 
 
 def _what_was_read(tally: Tally) -> Iterator[Block]:

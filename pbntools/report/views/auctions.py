@@ -65,7 +65,7 @@ def _explorer(rows: pl.DataFrame) -> Iterator[Block]:
     first = rows.filter(depth=1)
     silent = not rows["parent"][0].endswith(")")
     yield Paragraph(
-        f"{counted(int(first['records'].sum()), 'record')}"
+        f"{counted(round(first['records'][0] / first['share'][0]), 'record')}"
         + (
             ", with the opponents silent throughout."
             if silent
@@ -88,23 +88,27 @@ def _explorer(rows: pl.DataFrame) -> Iterator[Block]:
 
 def _calls(rows: pl.DataFrame, *, only: Literal["page", "terminal"]) -> Table:
     on_page = only == "page"
+    # After 1M, the means of ♠ and ♥ each mix the major that was bid with the other.
+    by_role = "m" in rows["parent"][0].lower()
+    lengths = [*SUIT_NAMES, *["call_length"] * by_role]
+    header = [
+        "Call",
+        "Records",
+        "Share, %",
+        "HCP",
+        *SUIT_SYMBOLS,
+        *["Bid suit"] * by_role,
+        "Made, %",
+    ]
     return Table(
-        [
-            "Call",
-            "Records",
-            "Share, %",
-            "HCP",
-            *SUIT_SYMBOLS,
-            "Made, %",
-            *["Ended in, %"] * on_page,
-        ],
+        [*header, *["Ended in, %"] * on_page],
         [
             [
                 _indented(row),
                 f"{row['records']:,}",
                 percent(row["share"]),
                 _range(row["hcp_low"], row["hcp_high"]),
-                *(decimal(row[suit]) for suit in SUIT_NAMES),
+                *(decimal(row[suit]) for suit in lengths),
                 percent(row["made"], 0),
                 *[_ends(row)] * on_page,
             ]
@@ -113,7 +117,7 @@ def _calls(rows: pl.DataFrame, *, only: Literal["page", "terminal"]) -> Table:
         caption="The next call, and what the caller held",
         note="The range of HCP holds at least nine hands in ten, and suit lengths are means. Made "
         "is how often the final contract made, whoever declared, where the result is known.",
-        text_columns=(0, 9) if on_page else (0,),
+        text_columns=(0, len(header)) if on_page else (0,),
         only=only,
     )
 
@@ -181,11 +185,16 @@ def _ranked(row: Values) -> Iterator[tuple[str, float, float | None]]:
 
 
 def _contract(name: str, share: float, made: float | None) -> str:
-    return f"{name} {percent(share, 0)}%" + ("" if made is None else f", made {percent(made, 0)}%")
+    return f"{name} {_whole(share)}%" + ("" if made is None else f", made {_whole(made)}%")
+
+
+def _whole(share: float) -> str:
+    """A whole percentage, which is 0 or 100 only if it is exactly so."""
+    return "<1" if 0 < share <= 0.005 else ">99" if 0.995 <= share < 1 else percent(share, 0)
 
 
 def _ends(row: Values) -> str:
-    return ", ".join(f"{name}\u00a0{percent(share, 0)}" for name, share, _ in _ranked(row))
+    return ", ".join(f"{name}\u00a0{_whole(share)}" for name, share, _ in _ranked(row))
 
 
 def _indented(row: Values) -> str:

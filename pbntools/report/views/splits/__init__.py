@@ -72,7 +72,7 @@ def _alone(section: Section, panel: Panel) -> Iterator[Block]:
     yield Paragraph(sentences.finding(section, panel), "finding", only="page")
     yield from (tables.frequencies(panel), tables.deviations(panel), tables.compact(panel))
     yield Paragraph(sentences.finding(section, panel), "finding", only="terminal")
-    yield Beside([figures.against_theory([panel]), _hands(section, panel)], only="page")
+    yield Beside([figures.against_theory([panel]), tables.hands(section, panel)], only="page")
     yield from _making([panel])
 
 
@@ -98,13 +98,9 @@ def _compared(section: Section, panels: list[Panel]) -> Iterator[Block]:
             Paragraph(f"{sentences.size(panel)} {sentences.finding(section, panel)}"),
             tables.frequencies(panel),
             tables.deviations(panel),
-            _hands(section, panel),
+            tables.hands(section, panel),
         ]
         yield Aside(f"{panel.name}: each suit against theory", details, only="page")
-
-
-def _hands(section: Section, panel: Panel) -> Block:
-    return tables.hands([panel, *(other for other in section.panels if other.name == panel.name)])
 
 
 def _making(panels: Sequence[Panel]) -> Iterator[Block]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from pbntools.report.document import Figure, inert
 from pbntools.report.plots import BLUE, GREY, INK, MUTED, NARROW, SERIES, is_narrow
@@ -53,7 +53,7 @@ def against_theory(panels: Sequence[Panel]) -> Figure:
         axes = canvas.subplots()
         places = range(missing + 1)
         theory = [100 * split["expected"] for split in line.splits]
-        drawn: list[object] = [axes.bar(places, theory, color="#dbe0e7", width=0.8)]
+        drawn: list[Any] = [axes.bar(places, theory, color="#dbe0e7", width=0.8)]
         for number, panel in enumerate(panels):
             shift = (number - (len(panels) - 1) / 2) * 0.7 / len(panels)
             at = [place + shift for place in places]

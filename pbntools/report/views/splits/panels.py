@@ -40,7 +40,7 @@ class Line:
         suit = self.even["suit"]
         if suit == SIDE:
             return "All suits" if self.even["player_trumps"] is None else "Side suits"
-        return str(SUIT_SYMBOLS[SUITS.index(suit)] if suit in SUITS else suit)
+        return suit_name(suit)
 
     @property
     def is_side(self) -> bool:
@@ -80,6 +80,17 @@ class Section:
         return _TITLES.get(self.pattern.written) or with_symbols(self.pattern.written)
 
     @property
+    def trumps(self) -> str | None:
+        """The suit or letter of the pattern's last bid, where that is sure to be the contract."""
+        if self.pattern.ending != "closed":
+            return None
+        acts = [turn for turn in self.pattern.turns if set(turn.choices) - {"Pass", "X", "XX"}]
+        last = (
+            {call[1:] if call[0].isdigit() else "" for call in acts[-1].choices} if acts else set()
+        )
+        return last.pop() or None if len(last) == 1 else None
+
+    @property
     def panels(self) -> list[Panel]:
         return [panel for panels in self.by_missing.values() for panel in panels]
 
@@ -102,6 +113,10 @@ def sections(result: pl.DataFrame, by: Sequence[str]) -> list[Section]:
         Section(parse(text), {missing: list(some.values()) for missing, some in parts.items()})
         for text, parts in found.items()
     ]
+
+
+def suit_name(suit: str) -> str:
+    return SUIT_SYMBOLS[SUITS.index(suit)] if suit in SUITS else suit
 
 
 def is_marked(p_adjusted: float | None) -> bool:

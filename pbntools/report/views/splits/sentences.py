@@ -31,8 +31,8 @@ _ABOUT_KEYWORDS = {
     ALL: f"Every finished auction with a contract. {_SELECTED}",
 }
 _ABOUT_LETTERS = {
-    "M": "M is the major that was bid as M, and oM the other.",
-    "m": "m is the minor that was bid as m, and om the other.",
+    "M": "M stands for either major, and oM for the other.",
+    "m": "m stands for either minor, and om for the other.",
     "unbid": "Each letter is the suit that was bid in its place, and unbid pools the rest.",
 }
 
@@ -81,6 +81,11 @@ def background(section: Section) -> str:
     suits = {line.even["suit"] for panel in section.panels for line in panel.lines}
     said = [_ABOUT_KEYWORDS.get(section.pattern.written, "")]
     said += [text for label, text in _ABOUT_LETTERS.items() if suits & {label, f"o{label}"}]
+    if (
+        section.pattern.keyword in (UNCONTESTED, CONTESTED, ALL)
+        or section.pattern.ending != "closed"
+    ):
+        said.append("A suit's own row counts it whether or not it is trumps.")
     return " ".join(filter(None, said))
 
 

@@ -13,12 +13,14 @@ from pbntools.report.views.splits.panels import (
     evenest_name,
     is_marked,
     split_names,
+    suit_name,
 )
 from pbntools.report.views.splits.sentences import PLAYERS, comparison_note, thin_note
 from pbntools.report.wording import UNKNOWN, decimal, p_text, percent, signed, span
 
 # With more groups than this, a comparison shows their pooled suits alone.
 _MOST_GROUPS_BY_SUIT = 4
+_SUIT_ORDER = ("M", "oM", "S", "H", "m", "om", "D", "C", "x", "y", "z", "unbid", "Trumps")
 
 
 def frequencies(panel: Panel) -> Table:
@@ -158,13 +160,14 @@ def overview(rows: Sequence[tuple[Section, Panel]], *, only: Literal["page", "te
     )
 
 
-def hands(panels: Sequence[Panel]) -> Table:
-    """One group's mean hands. Its panels, one for each number missing, may show different suits."""
-    about = panels[0].about
-    lines = {line.name: line.even for p in panels for line in p.lines if not line.is_side}
-    columns = [(name, values, "length") for name, values in lines.items()]
-    if about["player_trumps"] is not None and not any(v["trump"] for v in lines.values()):
-        columns.append(("Trumps", about, "trumps"))
+def hands(section: Section, panel: Panel) -> Table:
+    """One group's mean hands, in the suits that it has a row for with any number missing."""
+    about = panel.about
+    lines = (line for other in section.panels if other.name == panel.name for line in other.lines)
+    means = {line.even["suit"]: (line.even, "length") for line in lines if not line.is_side}
+    if about["player_trumps"] is not None and not any(v["trump"] for v, _ in means.values()):
+        means[section.trumps or "Trumps"] = (about, "trumps")
+    columns = [(suit_name(suit), *means[suit]) for suit in _SUIT_ORDER if suit in means]
     names = PLAYERS.get(about["relative_to"]) or (about["relative_to"].title(), "Partner")
     rows = [
         [
