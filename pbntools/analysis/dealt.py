@@ -61,10 +61,10 @@ def seat_named(seat: str | None, filters: Filters) -> str | None:
     return one_of(seat[0] if is_name else seat, "The seat", SEATS)
 
 
-def refuse_filters(filters: Filters) -> None:
+def refuse_narrowing(filters: Filters, seat: str | None) -> None:
     """For an exact answer, where there is nothing to narrow."""
-    if condition(filters) is not None:
-        name = next(name for name, value in filters.items() if value is not None)
+    if seat is not None or condition(filters) is not None:
+        name = next((name for name, value in filters.items() if value is not None), "seat")
         raise UsageError(
             f"--{name} narrows records, and none were given. "
             "Add a source, or ask 'odds event' with --given."

@@ -10,7 +10,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from pbntools.analysis.arguments import one_of
-from pbntools.analysis.dealt import Dealt, gather, refuse_filters, seat_named
+from pbntools.analysis.dealt import Dealt, gather, refuse_narrowing, seat_named
 from pbntools.analysis.intervals import holm, interval, p_value, ratio, tabulate
 from pbntools.cards import HCP, LENGTH, Holdings
 from pbntools.exact import distributions as exact
@@ -78,7 +78,7 @@ def distribution(
             at_least=pl.Series(float(sum(chances[v] for v in chances if v >= x)) for x in chances),
         )
     if records is None:
-        refuse_filters(filters)
+        refuse_narrowing(filters, seat)
         return odds
 
     whose, seats = _whose(_TABLES[table], seat, filters.get("player"))

@@ -23,6 +23,7 @@ from pbntools.seats import EAST, NORTH, SEAT_NAMES, SOUTH, WEST
 
 POINTS, SHAPE, SPLITS, CARDS, REPEATS = "points", "shape", "splits", "cards", "repeats"
 REPEATED = {"event": "Deals repeated across events", "board": "Deals repeated as another board"}
+FREAKS = "Deals with a suit of 12 or 13"
 POWER = 0.8
 
 Counts = NDArray[np.int64]
@@ -52,6 +53,7 @@ class Census:
 
     deals: int = 0
     with_shortness: int = 0  # Deals with a singleton or void.
+    with_freak: int = 0  # Deals in which one hand holds 12 or 13 cards of a suit.
     hcp: Counts = field(default_factory=lambda: np.zeros((4, POINT_COUNTS), np.int64))
     side_hcp: Counts = field(default_factory=lambda: np.zeros(41, np.int64))
     shapes: Counts = field(default_factory=lambda: np.zeros((4, len(SHAPES)), np.int64))
@@ -63,6 +65,7 @@ class Census:
         hcp, lengths = HCP[deals].sum(axis=2), LENGTH[deals]
         self.deals += len(deals)
         self.with_shortness += int((lengths <= 1).any(axis=(1, 2)).sum())
+        self.with_freak += int((lengths >= 12).any(axis=(1, 2)).sum())
         np.add.at(self.side_hcp, hcp[:, NORTH] + hcp[:, SOUTH], 1)
         np.add.at(self.layouts, shape_index(lengths.swapaxes(1, 2)).ravel(), 1)
         for seat in range(4):
@@ -117,7 +120,7 @@ def judge(census: Census, player: str | None = None) -> pl.DataFrame:
         ],
         schema={"test": pl.String, "group": pl.String}
         | dict.fromkeys(Finding.__annotations__, pl.Float64)
-        | {"df": pl.Int64},
+        | {"df": pl.Int64, "furthest": pl.String},
     )
     # A lone bias has to pass the strictest of Holm's steps.
     strictest = ALPHA / max(tests["p_value"].count(), 1)
@@ -126,7 +129,7 @@ def judge(census: Census, player: str | None = None) -> pl.DataFrame:
         "statistic",
         "p_value",
         pl.Series("p_adjusted", holm(tests["p_value"].to_numpy()), nan_to_null=True),
-        *("df", "observed", "expected"),
+        *("df", "observed", "expected", "furthest"),
         (pl.col("standard_error") * (ndtri(POWER) - ndtri(strictest / 2))).alias("detectable"),
         "group",
     )
@@ -151,18 +154,21 @@ def _tests(census: Census, player: str | None) -> Iterator[tuple[str, str, Findi
     for label, points in holders.items():
         yield POINTS, f"Average HCP, {label}", randomness.average(*points)
     for label, points in holders.items():
-        yield POINTS, f"Spread of HCP, {label}", randomness.fit(*points)
+        yield POINTS, f"Spread of HCP, {label}", randomness.fit(*points, list(map(str, range(41))))
 
     pattern, all_hands = exact.pattern_of_shape(), census.shapes.sum(axis=0)
+    names = list(exact.hand_patterns())
     pattern_chances = np.array([float(chance) for chance in exact.hand_patterns().values()])
     balanced = (SHAPES.min(axis=1) >= 2) & ((SHAPES == 2).sum(axis=1) <= 1)
-    short = randomness.share(census.with_shortness, census.deals, float(exact.singleton_or_void()))
+    short = randomness.share(census.with_shortness, census.deals, _chance_outside(2, 13))
+    freaks = randomness.share(census.with_freak, census.deals, _chance_outside(0, 11))
     yield SHAPE, "Deals with a singleton or void", short
+    yield SHAPE, FREAKS, replace(freaks, standard_error=None)
     yield SHAPE, "Balanced hands", randomness.share_of_shapes(all_hands, balanced, balanced | True)
-    yield SHAPE, "Patterns, all hands", randomness.fit_of_shapes(all_hands, pattern)
+    yield SHAPE, "Patterns, all hands", randomness.fit_of_shapes(all_hands, pattern, names)
     for seat, label in seats.items():
         counts = np.bincount(pattern, census.shapes[seat]).astype(np.int64)
-        yield SHAPE, f"Patterns, {label}", randomness.fit(counts, pattern_chances)
+        yield SHAPE, f"Patterns, {label}", randomness.fit(counts, pattern_chances, names)
 
     one, partner = SHAPES[:, [NORTH, EAST]], SHAPES[:, [SOUTH, WEST]]
     for missing in (4, 5, 6):
@@ -173,12 +179,17 @@ def _tests(census: Census, player: str | None) -> Iterator[tuple[str, str, Findi
             f"{missing} missing cards split {missing - missing // 2}-{missing // 2}",
             randomness.share_of_shapes(census.layouts, evenly.sum(axis=1), defending.sum(axis=1)),
         )
-    yield SPLITS, "How suits lie round the table", randomness.fit_of_shapes(census.layouts, pattern)
+    layouts = randomness.fit_of_shapes(census.layouts, pattern, names)
+    yield SPLITS, "How suits lie round the table", layouts
 
     suits, cards = census.cards.sum(axis=2), census.cards.reshape(4, -1)
     yield CARDS, "Who holds each suit", randomness.spread_of_cards(suits, census.deals)
     yield CARDS, "Who holds each card", randomness.spread_of_cards(cards, census.deals)
     yield CARDS, *_most_lopsided_card(census, seats)
+
+
+def _chance_outside(shortest: int, longest: int) -> float:
+    return float(1 - exact.all_holdings_within(shortest, longest))
 
 
 def _most_lopsided_card(census: Census, seats: dict[int, str]) -> tuple[str, Finding]:

@@ -12,7 +12,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from pbntools.analysis.arguments import one_of, whole_number
-from pbntools.analysis.dealt import gather, refuse_filters, seat_named
+from pbntools.analysis.dealt import gather, refuse_narrowing, seat_named
 from pbntools.analysis.intervals import holm, interval, p_value, ratio
 from pbntools.cards import HCP, LENGTH, Holdings
 from pbntools.dealing.dealer import deal, generator
@@ -77,7 +77,7 @@ def openings(
     count = one_of(count, "The count", DISTRIBUTION_POINTS)
     seat = seat_named(seat, filters)
     if records is None:
-        refuse_filters(filters)
+        refuse_narrowing(filters, seat)
     dealt = None if records is None else gather(records, filters, seat=seat)
 
     exact = _exact(threshold, count)

@@ -4,11 +4,12 @@ Each takes the deal as its unit. Where one pools a deal's four hands or suits, w
 independent, it uses their exact covariance.
 """
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import reduce
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from pbntools.analysis.intervals import Floats, Integers, p_value
 from pbntools.exact.distributions import two_shapes
@@ -29,6 +30,8 @@ class Finding:
     observed: float | None = None
     expected: float | None = None
     standard_error: float | None = None  # Of `observed`, in fair deals.
+    # Where many values are tested at once: the ones whose share is `observed`, being furthest out.
+    furthest: str | None = None
 
 
 def average(counts: Integers, chances: Floats) -> Finding:
@@ -57,13 +60,14 @@ def share(times: int, deals: int, chance: float) -> Finding:
     return Finding((times / deals - chance) / error, None, p, times / deals, chance, error)
 
 
-def fit(counts: Integers, chances: Floats) -> Finding:
+def fit(counts: Integers, chances: Floats, names: Sequence[str]) -> Finding:
     """Pearson's test of one value a deal."""
     cell = _pool(counts.sum() * chances)
     observed, expected = np.bincount(cell, counts), np.bincount(cell, counts.sum() * chances)
     if len(expected) < 2:
         return Finding()
-    return _chi_square(((observed - expected) ** 2 / expected).sum(), len(expected) - 1)
+    finding = _chi_square(((observed - expected) ** 2 / expected).sum(), len(expected) - 1)
+    return _with_furthest(finding, observed, expected, cell, names)
 
 
 def share_of_shapes(
@@ -86,16 +90,18 @@ def share_of_shapes(
     return Finding(z, None, p, observed, chance, float(deviation / expected_cases))
 
 
-def fit_of_shapes(counts: Integers, kinds: Integers) -> Finding:
+def fit_of_shapes(counts: Integers, kinds: Integers, names: Sequence[str]) -> Finding:
     """Wald's test that each kind of shape is as common as it should be, four shapes to a deal."""
-    deals, chances = counts.sum() / 4, two_shapes().sum(axis=1)
-    cell = _pool(4 * deals * np.bincount(kinds, chances))[kinds]
+    due = counts.sum() * two_shapes().sum(axis=1)
+    cell = _pool(np.bincount(kinds, due).astype(np.float64))
     if not cell.any():
         return Finding()
-    member = (cell[:, None] == np.arange(cell.max())).astype(float)  # The last cell is the rest.
-    surplus = (counts - 4 * deals * chances) @ member
-    statistic = surplus @ np.linalg.solve(deals * _covariance(member), surplus)
-    return _chi_square(statistic, len(surplus))
+    member = (cell[kinds, None] == np.arange(cell.max() + 1)).astype(float)
+    observed, expected = counts @ member, due @ member
+    surplus = (observed - expected)[:-1]  # The last cell only holds the rest.
+    covariance = counts.sum() / 4 * _covariance(member[:, :-1])
+    finding = _chi_square(surplus @ np.linalg.solve(covariance, surplus), len(surplus))
+    return _with_furthest(finding, observed, expected, cell, names)
 
 
 def spread_of_cards(held: Integers, deals: int) -> Finding:
@@ -135,6 +141,20 @@ def _pool(expected: Floats) -> NDArray[np.intp]:
         if gathered >= FEWEST_EXPECTED:
             cell, gathered = cell + 1, 0.0
     return np.minimum(cells, max(cell - 1, 0))
+
+
+def _with_furthest(
+    finding: Finding, observed: ArrayLike, expected: ArrayLike, cell: Integers, names: Sequence[str]
+) -> Finding:
+    seen, due = np.divide(observed, np.sum(observed)), np.divide(expected, np.sum(expected))
+    worst = ((seen - due) ** 2 / due).argmax()
+    first, *others = (names[value] for value in np.flatnonzero(cell == worst).tolist())
+    return replace(
+        finding,
+        observed=float(seen[worst]),
+        expected=float(due[worst]),
+        furthest=f"{first} to {others[-1]}" if others else first,
+    )
 
 
 def _chi_square(statistic: float, df: int) -> Finding:

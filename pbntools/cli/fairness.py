@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from pbntools.cli.narrowed import narrowed
 from pbntools.cli.options import filter_options
 from pbntools.cli.output import Output, output_options
 from pbntools.cli.sources import Sources, source_options
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     from pbntools.query.filters import Filters
 
 
-@click.command()
+@click.command("fairness")
 @source_options()
 @click.option("--repeats", is_flag=True, help="List the repeated deals instead.")
 @filter_options()
@@ -39,7 +40,7 @@ def command(sources: Sources, repeats: bool, filters: Filters, output: Output) -
     if repeats:
         output.emit(examination.repeats, tally=sources.tally)
     else:
-        page = partial(view, examination=examination)
+        page = narrowed(partial(view, examination=examination), filters)
         turned = (
             f"Tested once only: {examination.turned:,} of the distinct deals, which are others of "
             "them with the table turned."

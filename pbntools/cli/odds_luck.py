@@ -7,7 +7,7 @@ import click
 from pbntools.cli.output import Output, output_options
 
 
-@click.command()
+@click.command("luck")
 @click.argument("k", type=int)
 @click.argument("n", type=int)
 @click.option(

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from pbntools.cli.narrowed import narrowed
 from pbntools.cli.options import filter_options, seed_option
 from pbntools.cli.output import Output, output_options
 from pbntools.cli.seat_option import seat_option
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from pbntools.query.filters import Filters
 
 
-@click.command()
+@click.command("openings")
 @source_options(required=False)
 @click.option(
     "--threshold", type=int, default=13, show_default=True, help="The points that open a hand."
@@ -51,4 +52,4 @@ def command(
 
     with sources.open(output=output.path) if sources else nullcontext() as records:
         result = openings(records, **rules, **filters)
-    output.emit(result, view=partial(view, seed=seed), tally=sources.tally)
+    output.emit(result, view=narrowed(partial(view, seed=seed), filters), tally=sources.tally)

@@ -7,7 +7,7 @@ import click
 from pbntools.cli.output import Output, output_options
 
 
-@click.command()
+@click.command("split")
 @click.argument("missing", metavar="[N]", type=int, required=False)
 @click.argument("second", metavar="[N2]", type=int, required=False)
 @click.option(

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from pbntools.cli.narrowed import narrowed
 from pbntools.cli.options import filter_options
 from pbntools.cli.output import Output, output_options
 from pbntools.cli.seat_option import seat_option
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from pbntools.query.filters import Filters
 
 
-@click.command()
+@click.command("table")
 @click.argument(
     "table",
     type=click.Choice(["hcp", "side-hcp", "length", "pattern", "fit"], case_sensitive=False),
@@ -40,7 +41,8 @@ def command(
       pbntools odds table hcp deals.zip --seat S -o points.html
     """
     from pbntools.analysis.distribution import distribution
+    from pbntools.report.views.distribution import view
 
     with sources.open(output=output.path) if sources else nullcontext() as records:
         result = distribution(table, records, seat=seat, **filters)
-    output.emit(result, tally=sources.tally)
+    output.emit(result, view=narrowed(view, filters), tally=sources.tally)

@@ -74,21 +74,15 @@ def two_shapes() -> NDArray[np.float64]:
 
 
 @cache
-def singleton_or_void() -> Fraction:
-    """The chance that a deal holds a singleton or a void somewhere."""
-    layouts = {
-        tuple(layout): factorial(13) // prod(map(factorial, layout))
-        for layout in SHAPES.tolist()
-        if min(layout) >= 2
-    }
-    two_suits: Counter[tuple[int, ...]] = Counter()
-    for (first, ways), (second, more_ways) in product(layouts.items(), repeat=2):
-        two_suits[tuple(map(int.__add__, first, second))] += ways * more_ways
-    without = sum(
-        ways * two_suits[tuple(13 - length for length in lengths)]
-        for lengths, ways in two_suits.items()
-    )
-    return 1 - Fraction(without, ALL_DEALS)
+def all_holdings_within(shortest: int, longest: int) -> Fraction:
+    """The chance that all sixteen holdings of a deal have from `shortest` to `longest` cards."""
+    layouts = SHAPES[(SHAPES.min(axis=1) >= shortest) & (SHAPES.max(axis=1) <= longest)]
+    ways = [factorial(13) // prod(map(factorial, layout)) for layout in layouts.tolist()]
+    # By the cards that three players hold in two suits. Those of the fourth player follow.
+    two_suits = np.zeros((27, 27, 27), dtype=np.int64)
+    np.add.at(two_suits, tuple((layouts[:, None] + layouts).T[:3]), np.outer(ways, ways))
+    majors, minors = two_suits[:14, :14, :14], two_suits[13::-1, 13::-1, 13::-1]
+    return Fraction(int((majors.astype(object) * minors).sum()), ALL_DEALS)
 
 
 def _pattern(shape: Iterable[int]) -> str:

@@ -62,6 +62,7 @@ def _exact_table(rows: list[Line], name: str) -> Table:
             ]
             for row in rows
         ],
+        text_columns=(),
         accent=[1],
     )
 
@@ -70,20 +71,21 @@ def _observed_table(rows: list[Line], name: str) -> Table:
     shown = [row for row in rows if row["count"] or row["probability"] >= 0.00005]
     unseen = len(rows) - len(shown)
     return Table(
-        [name, "Count", "Observed", "95% interval", "Exact", "Deviation"],
+        [name, "Count", "Observed", "Exact", "Deviation"],
         [
             [
                 str(row["value"]),
                 f"{row['count']:,}",
-                percent(row["observed"], 2),
-                span(row["low"], row["high"], 2),
+                Cell(percent(row["observed"], 2), span(row["low"], row["high"], 2)),
                 percent(row["probability"], 2),
                 Cell(signed(row["deviation"], 2), marked=row["p_adjusted"] < ALPHA),
             ]
             for row in shown
         ],
-        note="In percent. A star marks a deviation that is significant, allowing for the number of "
-        "rows." + (f" Not shown: {counted(unseen, 'rare value')} never seen." if unseen else ""),
+        note="In percent, with 95% intervals. A star marks a deviation that is significant, "
+        "allowing for the number of rows."
+        + (f" Not shown: {counted(unseen, 'rare value')} never seen." if unseen else ""),
+        text_columns=(),
         accent=[2],
     )
 
@@ -115,7 +117,7 @@ def draw(axes: Axes, rows: list[Line], name: str) -> None:
         axes.vlines(values, low, high, color=plots.BLUE, linewidth=1)
         axes.plot(values, seen, "o", color=plots.BLUE, markersize=3)
     if name == "Pattern":
-        axes.tick_params(axis="x", labelrotation=90)
-    else:
+        axes.tick_params(axis="x", labelrotation=90, labelsize=8)
+    elif values and isinstance(values[0], int):
         axes.locator_params(axis="x", integer=True)
     axes.set(xlabel=name, ylabel="Percent")

@@ -7,10 +7,11 @@ from typing import Any
 
 import polars as pl
 
-from pbntools.analysis.fairness import CARDS, POINTS, REPEATS, SHAPE, SPLITS, Examination
+from pbntools.analysis.fairness import CARDS, FREAKS, POINTS, REPEATS, SHAPE, SPLITS, Examination
 from pbntools.analysis.intervals import ALPHA
 from pbntools.analysis.repeats import sharing
-from pbntools.report.document import Block, Cell, Document, Heading, Medium, Paragraph, Row, Table
+from pbntools.report.chances import odds_percent
+from pbntools.report.document import Block, Cell, Document, Heading, Paragraph, Row, Table
 from pbntools.report.views import fairness_plots
 from pbntools.report.wording import UNKNOWN, counted, listed, p_text, percent
 
@@ -22,7 +23,8 @@ _MOST_LISTED = 10
 
 def view(tests: pl.DataFrame, *, examination: Examination | None = None) -> Document:
     """With the `examination` that gave the tests, the page also plots the counts behind them."""
-    rows = tests.rows(named=True)
+    furthest = pl.col("furthest") + pl.when(group=POINTS).then(pl.lit(" HCP")).otherwise(pl.lit(""))
+    rows = tests.with_columns(furthest).rows(named=True)
     title = "Do these deals look random?"
     if not rows or not rows[0]["deals"]:
         return Document(title, [Paragraph("There are no deals to test.", "finding")])
@@ -30,15 +32,15 @@ def view(tests: pl.DataFrame, *, examination: Examination | None = None) -> Docu
     blocks: list[Block] = [_verdict(rows), *_limits(rows), *fairness_plots.overview(rows)]
     for group, heading in _GROUPS.items():
         if members := [row for row in rows if row["group"] == group]:
-            blocks += [Heading(heading, only="page"), _table(members, only="page")]
+            blocks += [Heading(heading, only="page"), _page_table(members)]
             if examination:
                 blocks += fairness_plots.of_group(group, examination.census, first["player"])
-    blocks.append(_table([row for row in rows if row["group"] != REPEATS], only="terminal"))
+    blocks.append(_terminal_table([row for row in rows if row["group"] != REPEATS]))
     blocks.append(
         Paragraph(
             "Adjusted p-values allow for the number of tests, and a star marks one under 0.05: "
             "up to one fair set in twenty earns a star somewhere. A test with no p-value had too "
-            "few deals.",
+            "few deals. A test of many values at once shows the share of those furthest out.",
             "note",
         )
     )
@@ -58,33 +60,38 @@ def _fails(test: Test) -> bool:
 def _figure(test: Test, column: str) -> str:
     if test[column] is None:
         return UNKNOWN
-    return f"{test[column]:.2f}" if test["group"] == POINTS else percent(test[column]) + "%"
+    is_average = test["group"] == POINTS and test["df"] is None
+    return f"{test[column]:.2f}" if is_average else odds_percent(test[column], 1)
 
 
 def _verdict(tests: list[Test]) -> Block:
     made = sum(test["p_value"] is not None for test in tests)
-    failed = sorted(filter(_fails, tests), key=lambda t: (t["observed"] is None, t["p_value"]))
+    failed = sorted(filter(_fails, tests), key=lambda test: test["p_value"])
     if not failed:
         text = f"Yes, as far as can be told: none of {made} tests finds more than chance explains."
         if any(test["group"] == REPEATS and test["statistic"] for test in tests):
             text += " But some deals are repeated: see below."
         return Paragraph(text, "finding")
-    examples = [
-        f"“{test['test']}”"
-        + (
-            ""
-            if test["observed"] is None
-            else f" ({_figure(test, 'observed')}, where {_figure(test, 'expected')} is due)"
-        )
-        for test in failed[:3]
-    ]
+    examples = listed([_failure(test) for test in failed[:3]])
+    cause = (
+        "A hand with 12 or 13 cards of a suit is nearly always a stand-in for a lost deal."
+        if failed[0]["test"] == FREAKS
+        else "That need not be the dealer's fault: deals that were shuffled by hand, made for a "
+        "lesson or picked for their interest fail too."
+    )
     return Paragraph(
         f"No: {len(failed)} of {made} tests {'finds' if len(failed) == 1 else 'find'} more than "
-        f"chance explains{', among them' if len(failed) > 3 else ':'} {listed(examples)}. "
-        "That need not be the dealer's fault: deals that were shuffled by hand, made for a lesson "
-        "or picked for their interest fail too.",
+        f"chance explains{', among them' if len(failed) > 3 else ':'} {examples}. {cause}",
         "finding",
     )
+
+
+def _failure(test: Test) -> str:
+    if test["observed"] is None:
+        return f"“{test['test']}”"
+    which = f"{test['furthest']}: " if test["furthest"] else ""
+    figures = f"{_figure(test, 'observed')}, where {_figure(test, 'expected')} is due"
+    return f"“{test['test']}” ({which}{figures})"
 
 
 def _limits(tests: list[Test]) -> Iterator[Block]:
@@ -93,35 +100,50 @@ def _limits(tests: list[Test]) -> Iterator[Block]:
     if side := by_name.get("Average HCP, North-South") or by_name.get(
         "Average HCP, the player's side"
     ):
-        biases.append(f"gave one side an extra {side['detectable']:.2f} HCP a deal")
+        biases.append(f"give one side an extra {side['detectable']:.2f} HCP a deal")
     for name, what in [
         ("Balanced hands", "balanced hands"),
         ("5 missing cards split 3-2", "3-2 breaks"),
     ]:
         if name in by_name:
             points = percent(by_name[name]["detectable"])
-            biases.append(f"moved the share of {what} by {points} percentage points")
+            biases.append(f"move the share of {what} by {points} percentage points")
     if biases:
         yield Paragraph(
-            f"What {counted(tests[0]['deals'], 'deal')} could not show: a dealer that "
-            f"{listed(biases, 'or')} would be caught four times in five, and a smaller bias could "
-            "well go unseen. It takes four times the deals to see half the bias."
+            f"What {counted(tests[0]['deals'], 'deal')} could not show is a small bias. To be "
+            f"caught four times in five, a dealer would have to {listed(biases, 'or')}. It takes "
+            "four times the deals to see half the bias."
         )
 
 
-def _table(tests: list[Test], only: Medium) -> Table:
-    def line(test: Test) -> Row:
-        cells: list[str | Cell] = [
-            test["test"],
+def _page_table(tests: list[Test]) -> Table:
+    """Three columns, so that it fits a phone."""
+
+    def cells(test: Test) -> list[Cell]:
+        fair = "" if test["expected"] is None else f"fair: {_figure(test, 'expected')}"
+        alone = "" if test["p_value"] is None else f"alone: {p_text(test['p_value'])}"
+        return [
+            Cell(test["test"], f"furthest out: {test['furthest']}" if test["furthest"] else ""),
+            Cell(_figure(test, "observed"), fair),
+            Cell(p_text(test["p_adjusted"]), alone, marked=_fails(test)),
+        ]
+
+    rows = [Row(cells(test), "thin" if test["p_value"] is None else "plain") for test in tests]
+    return Table(["Test", "Observed", "Adjusted p"], rows, accent=[2], only="page")
+
+
+def _terminal_table(tests: list[Test]) -> Table:
+    rows: list[list[str | Cell]] = [
+        [
+            test["test"] + (f" ({test['furthest']})" if test["furthest"] else ""),
             _figure(test, "observed"),
             _figure(test, "expected"),
             p_text(test["p_value"]),
             Cell(p_text(test["p_adjusted"]), marked=_fails(test)),
         ]
-        return Row(cells, "thin" if test["p_value"] is None else "plain")
-
-    header = ["Test", "Observed", "Fair", "p", "Adjusted"]
-    return Table(header, [line(test) for test in tests], accent=[4], only=only)
+        for test in tests
+    ]
+    return Table(["Test", "Observed", "Fair", "p", "Adjusted"], rows, accent=[4], only="terminal")
 
 
 def _repeats(counts: list[Test], examination: Examination | None) -> Iterator[Block]:

@@ -63,6 +63,7 @@ def of_group(group: str, census: Census, player: str | None) -> Iterator[Figure]
     def splits(canvas: Canvas) -> None:
         for axes, missing in zip(canvas.subplots(1, 3, sharey=True), (4, 5, 6), strict=True):
             draw(axes, split_shares(census, missing).rows(named=True), f"{missing} missing")
+            axes.tick_params(axis="x", labelsize=8)
             axes.label_outer()
 
     def cards(canvas: Canvas) -> None:

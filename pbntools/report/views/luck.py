@@ -105,5 +105,5 @@ def _bars(canvas: Canvas, run: Run) -> None:
         axes.fill_between(counts, 100 * chances, color=plots.GREY, linewidth=0)
         axes.fill_between(counts, 100 * chances, where=rare, color=plots.ORANGE, linewidth=0)
     axes.axvline(run["k"], color=plots.INK, linestyle="--", linewidth=1)
-    axes.locator_params(axis="x", integer=True, nbins=5 if run["n"] > 999 else None)
+    axes.locator_params(axis="x", integer=True, nbins=5 if run["n"] > 999 else "auto")
     axes.set(xlabel=f"Times in {run['n']:,}", ylabel="Percent", ylim=(0, None))

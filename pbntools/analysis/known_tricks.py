@@ -1,0 +1,35 @@
+"""The double-dummy tricks that are known for each deal, from files or from the solver."""
+
+from collections.abc import Sequence
+
+from pbntools.analysis.solver import CELLS
+
+Table = Sequence[int | None]
+
+UNKNOWN: Table = (None,) * len(CELLS)
+
+
+class KnownTricks:
+    def __init__(self) -> None:
+        self._tables: dict[str, list[int | None]] = {}
+        self._disputed: set[tuple[str, int]] = set()
+
+    def table(self, deal: str) -> Table:
+        return self._tables.get(deal, UNKNOWN)
+
+    def has(self, deal: str, cell: int | None) -> bool:
+        """Whether this cell is known, or with None the whole table."""
+        table = self.table(deal)
+        return None not in table if cell is None else table[cell] is not None
+
+    def learn(self, deal: str, cell: int, tricks: int | None) -> None:
+        self._tables.setdefault(deal, list(UNKNOWN))[cell] = tricks
+
+    def read(self, deal: str, stored: Table) -> None:
+        """Take in a record's table. Where two records of a deal disagree, neither is believed."""
+        for cell, (known, tricks) in enumerate(zip(self.table(deal), stored, strict=True)):
+            if tricks in (None, known) or (deal, cell) in self._disputed:
+                continue
+            if known is not None:
+                self._disputed.add((deal, cell))
+            self.learn(deal, cell, tricks if known is None else None)

@@ -1,0 +1,198 @@
+"""Double-dummy results for records, each deal solved once."""
+
+import io
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import IO, Any, Unpack
+
+import polars as pl
+
+from pbntools.analysis import solver
+from pbntools.analysis.checkpoint import Checkpoint, Result
+from pbntools.analysis.known_tricks import UNKNOWN, KnownTricks
+from pbntools.errors import OutputError, RefusalError, warn
+from pbntools.formats.endplay import require_endplay
+from pbntools.output import PathLike
+from pbntools.query.extract import Extract
+from pbntools.query.filters import Filters
+from pbntools.records import Records, Stream, blocks, collect, seat_index
+from pbntools.schema import DD_STRAINS, SCHEMA
+
+# A deal, and the cell of its table that is wanted: all of them if None.
+Task = tuple[str, int | None]
+
+_RESULTS = ("dd_tricks", "dd_table", "par")
+
+
+def solve(
+    records: Records,
+    *,
+    table: bool = False,
+    auction: str | None = None,
+    fresh: bool = False,
+    checkpoint: PathLike | None = None,
+    **filters: Unpack[Filters],
+) -> pl.DataFrame:
+    """The records, with declarer's double-dummy tricks in `dd_tricks`. It needs endplay.
+
+    With `table`, also all 20 results in `dd_table` and North-South's score at `par`. Results that
+    the records already hold are reused, unless `fresh`. `checkpoint` names a file that keeps
+    results as they are found, so that a later call need not find them again. `auction` and the
+    filters choose which records to keep.
+
+    >>> import pbntools
+    >>> deals = pbntools.simulate(n=1, where="spades(north) == 13")
+    >>> pbntools.solve(deals, table=True)["dd_table"][0][0]
+    13
+    """
+    extract = Extract(auction, filters)
+    with Job(table=table, fresh=fresh, checkpoint=checkpoint) as job:
+        job.read(extract.of(records))
+        if advice := extract.why_empty():
+            warn(advice)
+        job.run()
+        return collect(job.records())
+
+
+class Job:
+    """Reads the records, solves what they lack, and gives them back with their results."""
+
+    def __init__(self, *, table: bool, fresh: bool, checkpoint: PathLike | None) -> None:
+        require_endplay()
+        self.table, self.fresh = table, fresh
+        self.checkpoint = Checkpoint(checkpoint)
+        self.known = KnownTricks()
+        # Of the tables, or the contracts, that are wanted:
+        self.stored = 0  # The number in the records already.
+        self.resumed = 0  # The number in the checkpoint.
+        self.tasks: list[Task] = []  # The rest.
+        self._block_sizes: list[int] = []
+        self._corrected = 0
+
+    def __enter__(self) -> "Job":
+        # To know the time left we must read to the end, and standard input cannot be read again.
+        self._spool: IO[bytes] = tempfile.TemporaryFile()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._spool.close()
+
+    def read(self, records: Records) -> None:
+        wanted: dict[Task, None] = {}
+        total = no_deal = no_contract = 0
+        for block in blocks(records):
+            self._set_aside(block)
+            total += block.height
+            columns = block.select("deal", _contract_cell(), "contract", "dd_table")
+            for deal, cell, contract, stored in columns.iter_rows():
+                if deal is None:
+                    no_deal += 1
+                    continue
+                if self.table or cell is not None:
+                    wanted[deal, None if self.table else cell] = None
+                elif contract != "Pass":
+                    no_contract += 1
+                if stored is not None and not self.fresh:
+                    self.known.read(deal, stored)
+        _warn_of_gaps(total, no_deal, no_contract)
+
+        lacking = {task: None for task in wanted if not self.known.has(*task)}
+        for deal, cell, tricks in self.checkpoint.read():
+            if (deal, None if self.table else cell) in lacking:
+                self.known.learn(deal, cell, tricks)
+        self.tasks = [task for task in lacking if not self.known.has(*task)]
+        self.stored, self.resumed = len(wanted) - len(lacking), len(lacking) - len(self.tasks)
+
+    def run(self, progress: Callable[[int, int], None] = lambda done, total: None) -> None:
+        size = solver.TABLES_A_BATCH if self.table else solver.CONTRACTS_A_BATCH
+        # The solver cannot be stopped midway. On a thread of its own, it finishes and saves the
+        # batch in hand even when Ctrl-C is pressed.
+        with ThreadPoolExecutor(max_workers=1) as worker:
+            for start in range(0, len(self.tasks), size):
+                progress(start, len(self.tasks))
+                for result in worker.submit(self._solve, self.tasks[start : start + size]).result():
+                    self.known.learn(*result)
+
+    def records(self) -> Stream:
+        def produce(_: Sequence[str]) -> Iterator[pl.DataFrame]:
+            self._spool.seek(0)
+            for size in self._block_sizes:
+                block = pl.read_ipc(self._spool.read(size))
+                given = block.select("deal", _contract_cell(), "dealer", "vulnerable", *_RESULTS)
+                results = pl.DataFrame(
+                    [self._results(record) for record in given.iter_rows(named=True)],
+                    schema={name: SCHEMA[name] for name in _RESULTS},
+                    orient="row",
+                )
+                yield block.with_columns(results)
+            if self._corrected:
+                warn(f"A stored result was wrong in {self._corrected:,} of the records: replaced.")
+
+        return Stream(produce)
+
+    def _solve(self, tasks: Sequence[Task]) -> list[Result]:
+        if self.table:
+            deals = [deal for deal, _ in tasks]
+            results = [
+                (deal, cell, tricks)
+                for deal, table in zip(deals, solver.solve_tables(deals), strict=True)
+                for cell, tricks in enumerate(table)
+            ]
+        else:
+            contracts = [(deal, cell) for deal, cell in tasks if cell is not None]
+            found = solver.solve_contracts(contracts)
+            results = [(*task, tricks) for task, tricks in zip(contracts, found, strict=True)]
+        self.checkpoint.add(results)
+        return results
+
+    def _results(self, record: dict[str, Any]) -> tuple[int | None, object, int | None]:
+        """A record's `dd_tricks`, `dd_table` and `par`."""
+        deal, cell, par = record["deal"], record["cell"], record["par"]
+        if deal is None or (cell is None and not self.table):
+            return record["dd_tricks"], record["dd_table"], par
+        stored, known = record["dd_table"] or UNKNOWN, self.known.table(deal)
+        table = [known[c] if self.table or c == cell else old for c, old in enumerate(stored)]
+        wrong = any(old not in (None, new) for old, new in zip(stored, table, strict=True))
+        if wrong:
+            par = None
+        if self.table:
+            found = solver.par_score(table, record["dealer"], record["vulnerable"])
+            wrong |= found is not None and par not in (None, found)
+            par = par if found is None else found
+        self._corrected += wrong
+        return None if cell is None else table[cell], table, par
+
+    def _set_aside(self, block: pl.DataFrame) -> None:
+        kept = io.BytesIO()
+        block.write_ipc(kept, compression="lz4")
+        try:
+            self._block_sizes.append(self._spool.write(kept.getbuffer()))
+            self._spool.flush()
+        except OSError as error:
+            raise OutputError(
+                f"Cannot keep the records in {tempfile.gettempdir()} while they are solved: "
+                f"{error.strerror}. Make room there."
+            ) from error
+
+
+def _contract_cell() -> pl.Expr:
+    """The cell of the table that holds the record's own contract; null if it has none."""
+    strain = pl.col("contract").str.extract(r"^[1-7](NT|[SHDC])").cast(pl.Enum(DD_STRAINS))
+    return (seat_index("declarer") * len(DD_STRAINS) + strain.to_physical()).alias("cell")
+
+
+def _warn_of_gaps(total: int, no_deal: int, no_contract: int) -> None:
+    if total and no_deal == total:
+        raise RefusalError("No record has a whole deal to solve. 'pbntools check' says why.")
+    if total and no_deal + no_contract == total:
+        raise RefusalError(
+            "No record has a deal, a contract and a declarer. Add --table to solve every contract."
+        )
+    if no_deal:
+        warn(f"Left unsolved for want of a whole deal: {no_deal:,} of the records.")
+    if no_contract:
+        warn(
+            f"Left unsolved for want of a contract or declarer: {no_contract:,} of the records. "
+            "--table needs neither."
+        )

@@ -1,0 +1,63 @@
+"""endplay's double-dummy solver, in our terms.
+
+A table is 20 cells in the order of the `dd_table` column: declarers N E S W, five strains each.
+"""
+
+import os
+from collections.abc import Sequence
+from itertools import product
+
+from pbntools.schema import DD_STRAINS
+from pbntools.seats import LHO, SEATS, VULNERABILITIES
+
+# The (declarer, strain) of each cell. endplay numbers seats and strains as we do.
+CELLS = tuple(product(range(len(SEATS)), range(len(DD_STRAINS))))
+
+# The solver shares a batch among all the cores, and takes at most 200 contracts or 40 tables.
+# A batch is what a sudden stop can cost, so few cores get fewer tables.
+CONTRACTS_A_BATCH = 200
+TABLES_A_BATCH = min(40, 10 * (os.cpu_count() or 1))
+
+
+def solve_contracts(contracts: Sequence[tuple[str, int]]) -> list[int]:
+    """Declarer's tricks for each (deal, cell)."""
+    from endplay.dds.solve import SolveMode, solve_all_boards
+    from endplay.types import Deal, Denom, Player
+
+    deals = []
+    for deal, cell in contracts:
+        declarer, strain = CELLS[cell]
+        deals.append(Deal(deal, first=Player((declarer + LHO) % 4), trump=Denom(strain)))
+    best_leads = (next(iter(leads)) for leads in solve_all_boards(deals, SolveMode.OptimalOne))
+    return [13 - defenders_tricks for _, defenders_tricks in best_leads]
+
+
+def solve_tables(deals: Sequence[str]) -> list[list[int]]:
+    """The table of each deal."""
+    from endplay.dds import calc_all_tables
+    from endplay.types import Deal, Denom, Player
+
+    return [
+        [table[Denom(strain), Player(declarer)] for declarer, strain in CELLS]
+        for table in calc_all_tables([Deal(deal) for deal in deals])
+    ]
+
+
+def par_score(
+    table: Sequence[int | None], dealer: str | None, vulnerable: str | None
+) -> int | None:
+    """North-South's score at par, unless it turns on a dealer or vulnerability that is unknown."""
+    from endplay._dds import ddTableResults  # endplay has no public way to fill in a table.
+    from endplay.dds import par
+    from endplay.dds.ddtable import DDTable
+    from endplay.types import Player, Vul
+
+    results = ddTableResults()
+    for (declarer, strain), tricks in zip(CELLS, table, strict=True):
+        results.resTable[strain][declarer] = tricks
+    scores: set[int] = {
+        par(DDTable(results), Vul.find(who), Player.find(seat)).score
+        for seat in ([dealer] if dealer else SEATS)
+        for who in ([vulnerable] if vulnerable else VULNERABILITIES)
+    }
+    return scores.pop() if len(scores) == 1 else None

@@ -1,0 +1,58 @@
+"""Records to and from the `Board` objects of the endplay library."""
+
+from collections.abc import Iterable
+from importlib import import_module
+from typing import Any
+
+import polars as pl
+
+from pbntools.errors import RefusalError
+from pbntools.formats.pbn.reread import read_pbn
+from pbntools.records import Records, blocks
+from pbntools.schema import HOLDING_COLUMNS, SCHEMA
+
+
+def to_endplay(records: Records) -> list[Any]:
+    """An endplay `Board` for each record, with its deal, auction, notes, play and other tags.
+
+    Nothing is made up. An unknown dealer, vulnerability or contract is None, and an unknown deal
+    has no cards. An unknown result is an object that prints as `?` and refuses to be compared.
+
+    >>> import pbntools
+    >>> board = pbntools.to_endplay(pbntools.simulate(n=1, seed=1))[0]
+    >>> len(board.deal.north), board.contract
+    (13, None)
+    """
+    require_endplay()
+    from pbntools.formats.endplay_out import board_of
+
+    columns = [name for name in SCHEMA if name not in (*HOLDING_COLUMNS, "problems")]
+    return [board_of(r) for block in blocks(records, columns) for r in block.iter_rows(named=True)]
+
+
+def from_endplay(boards: Iterable[Any]) -> pl.DataFrame:
+    """The records frame for endplay `Board` or `Deal` objects, checked as a file would be.
+
+    What endplay only supposes, such as a dealer from the board number, is null.
+
+    >>> import pbntools
+    >>> from endplay.types import Deal
+    >>> deal = Deal("N:AK52.K74.Q83.J62 QJT.Q93.KJ72.T84 9874.AJ2.A5.AK93 63.T865.T964.Q75")
+    >>> pbntools.from_endplay([deal]).select("north_spades", "dealer").row(0)
+    (6153, None)
+    """
+    require_endplay()
+    from pbntools.formats.endplay_in import games_of
+
+    return read_pbn("\n".join(games_of(boards)))
+
+
+def require_endplay() -> None:
+    """Say how to get endplay, if it is not here."""
+    try:
+        import_module("endplay")
+    except (ImportError, OSError) as error:
+        raise RefusalError(
+            f"This needs the endplay package, which did not load ({error}). Get it with "
+            "'python -m pip install endplay', on Python 3.13 or earlier."
+        ) from error

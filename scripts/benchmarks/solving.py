@@ -1,0 +1,53 @@
+"""`solve`, start-up and writing included, beside endplay's own batch calls on the same deals."""
+
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+import pbntools as library
+from benchmarks.harness import Figure, pbntools
+from pbntools.schema import DD_STRAINS
+from pbntools.seats import LHO, SEATS
+
+CONTRACTS, TABLES = 2000, 160
+TARGET = 0.9
+
+
+def run(folder: Path) -> Iterator[Figure]:
+    from endplay.dds import calc_all_tables
+    from endplay.dds.solve import SolveMode, solve_all_boards
+    from endplay.types import Deal, Denom, Player
+
+    rng = np.random.default_rng(1)
+    strains, declarers = rng.integers(5, size=CONTRACTS), rng.integers(4, size=CONTRACTS)
+    records = library.simulate(n=CONTRACTS, seed=1).with_columns(
+        contract=pl.Series(f"3{DD_STRAINS[strain]}" for strain in strains),
+        declarer=pl.Series(SEATS[seat] for seat in declarers),
+    )
+    deals = [
+        Deal(deal, first=Player((seat + LHO) % 4), trump=Denom(strain))
+        for deal, seat, strain in zip(records["deal"], declarers, strains, strict=True)
+    ]
+
+    def compare(
+        what: str, count: int, batch: int, call: Callable[[list[Deal]], object], *options: str
+    ) -> Figure:
+        library.write(records.head(count), source := folder / f"{what}.pbn")
+        start = time.perf_counter()
+        for first in range(0, count, batch):
+            call(deals[first : min(first + batch, count)])
+        theirs = time.perf_counter() - start
+        ours = pbntools("solve", source, *options, "-o", folder / f"{what}-solved.pbn").seconds
+        return Figure(
+            f"`solve`, {count:,} {what}",
+            f"{count / ours:.1f} a second, {theirs / ours:.0%} of endplay's batch call",
+            f"at least {TARGET:.0%}",
+            theirs / ours >= TARGET,
+        )
+
+    # endplay gets its largest batches, and its quickest mode: one best lead, not every lead.
+    yield compare("contracts", CONTRACTS, 200, lambda d: solve_all_boards(d, SolveMode.OptimalOne))
+    yield compare("tables", TABLES, 40, calc_all_tables, "--table")
