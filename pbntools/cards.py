@@ -47,7 +47,7 @@ def _spellings() -> list[str]:
 
 
 def deal_text(deals: Holdings) -> pl.Series:
-    """Deals as the `deal` column has them: North first, ranks descending. Only whole ones are right."""
+    """Whole deals as the `deal` column has them: North first, ranks descending."""
     import pyarrow as pa
 
     masks = deals.reshape(-1, 16)

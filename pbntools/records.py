@@ -65,10 +65,8 @@ def keep(records: Records, condition: pl.Expr | None) -> Records:
 
 def holdings(block: pl.DataFrame) -> Holdings:
     """The block's deals, by (record, seat, suit). A record without a deal holds no cards."""
-    masks = np.empty((block.height, len(HOLDING_COLUMNS)), dtype=np.uint16)
-    for index, name in enumerate(HOLDING_COLUMNS):
-        masks[:, index] = block[name].fill_null(0).to_numpy()
-    return masks.reshape(-1, 4, 4)
+    masks = block.select(HOLDING_COLUMNS).fill_null(0).to_numpy(order="c", writable=True)
+    return masks.astype(np.uint16, copy=False).reshape(-1, 4, 4)
 
 
 def has_deal() -> pl.Expr:

@@ -23,7 +23,7 @@ def place(source: str | None, file: str | None, line: int | None) -> str:
     """Where something is, for a message: the source, the file if that says more, and the line."""
     inside = file and source and source != "-" and not source.replace("\\", "/").endswith(file)
     name = f"{source}, {file}" if inside else file if source in (None, "-") else source
-    return ", ".join(filter(None, [name, line and f"line {line}"]))
+    return ", ".join(filter(None, [name, f"line {line}" if line else None]))
 
 
 @dataclass

@@ -96,7 +96,8 @@ class Sources:
         from pbntools.report.wording import counted
 
         tally = self.tally
-        line = f"Read {counted(tally.records.total(), 'record')} from {counted(tally.files.total(), 'file')}."
+        records, files = tally.records.total(), tally.files.total()
+        line = f"Read {counted(records, 'record')} from {counted(files, 'file')}."
         if tally.with_errors or tally.with_warnings:
             line += (
                 f" With errors: {tally.with_errors:,}. With warnings only: {tally.with_warnings:,}."

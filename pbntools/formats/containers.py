@@ -62,9 +62,9 @@ class _Allowance:
 
 def members(given: Input, limits: Limits) -> Iterator[Member | tuple[Input, Unreadable]]:
     """Each plain file in the input, or the reason why it cannot be had."""
-    if given.path is None:
+    if (path := given.path) is None:
         return _unpack(given, lambda: nullcontext(sys.stdin.buffer), limits, 0, None)
-    return _unpack(given, partial(open, given.path, "rb"), limits, 0, None)
+    return _unpack(given, lambda: path.open("rb"), limits, 0, None)
 
 
 def _unpack(

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import product
 
 from pbntools.cards import RANKS
 from pbntools.formats.limits import Limits
@@ -65,42 +66,31 @@ def _from_diagram(suits: list[str]) -> str:
     return _deal(".".join(hand).replace("-", "") for hand in hands)
 
 
-def _from_columns(suits: list[str]) -> str:
-    board, *suits = suits
-    hands = (".".join(suits[seat::4]).replace("-", "").replace(" ", "") for seat in range(4))
+def _from_printall(lines: list[str]) -> str:
+    """Ten cards or more fill their column and run into the next: hands of 13 show where to cut."""
+    board, *rows = lines
+    hands: list[str] = []
+    for suits in product(*map(_columns, rows)):
+        hands = [re.sub("[ -]", "", ".".join(hand)) for hand in zip(*suits, strict=False)]
+        if [len(hand) for hand in hands] == [13 + 3] * 4:
+            break
     return tag("Board", board) + _deal(hands)
 
 
-def _from_printall(lines: list[str]) -> str:
-    """Columns are 20 wide, but ten cards or more fill theirs and run into the next."""
-    board, *rows = lines
-    suits = []
-    for row in rows:
-        cells = re.split(r"\s{2,}|\t", row.strip())
-        suits += cells if len(cells) == 4 else _crowded(row.split(), cells)
-    return _from_columns([board, *suits])
-
-
-def _crowded(cards: list[str], cells: list[str]) -> list[str]:
-    for index, cell in enumerate(cells):
-        ranks = cell.upper().split()
-        if len(ranks) > 10:
-            # Ranks descend in a hand, so the next hand starts at a rise, a void or the tenth card.
-            rises = (
-                n
-                for n in range(10, len(ranks))
-                if RANKS.find(ranks[n]) > RANKS.find(ranks[n - 1]) or ranks[n] == "-"
-            )
-            cut = next(rises, 10)
-            cells[index : index + 1] = [" ".join(ranks[:cut]), " ".join(ranks[cut:])]
-            break
-    return [*cells, "?", "?", "?"][:4]
+def _columns(row: str) -> list[list[str]]:
+    """The ways to read a suit's row as four holdings."""
+    cells = [cell.replace(" ", "") for cell in re.split(r"\s{2,}|\t", row.strip())]
+    if len(cells) >= 4:
+        return [cells]
+    at = max(range(len(cells)), key=lambda index: len(cells[index]))
+    return [[*cells[:at], cells[at][:n], cells[at][n:], *cells[at + 1 :]] for n in range(10, 14)]
 
 
 _LAYOUTS = (
     _layout(
         _from_line,
-        rf"((?:{_CARDS} ){{0,3}}{_CARDS})\|({_SPACED})\|({_SPACED})\|({_CARDS}(?: {_CARDS}){{0,3}})",
+        rf"((?:{_CARDS} ){{0,3}}{_CARDS})\|({_SPACED})\|({_SPACED})\|"
+        rf"({_CARDS}(?: {_CARDS}){{0,3}})",
     ),
     _layout(_from_ddline, r"\s*+" + r"\|".join([f"({_DOTTED})"] * 4) + _FIVE_COUNTS * 4),
     _layout(_from_numeric, r"\s*+" + "([0-3]{13})" * 4),

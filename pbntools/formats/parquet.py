@@ -51,7 +51,7 @@ def _row_groups(blocks: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
 def read_blocks(
     member: Member, wanted: Sequence[str], *, relabel: bool, thorough: bool
 ) -> Iterator[Callable[[], Block]]:
-    """Jobs that each make a block. With `relabel`, `source` is this file, not what it was made of."""
+    """A job for each block. With `relabel`, `source` is this file, not what it was made of."""
     import pyarrow as pa
     import pyarrow.parquet as pq
 

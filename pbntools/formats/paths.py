@@ -59,9 +59,13 @@ def _files(source: str) -> list[Input]:
 def _walk(folder: Path) -> list[Path]:
     """The files below a folder. One that cannot be listed is given too, to be reported."""
     files: list[Path] = []
-    for parent, folders, names in os.walk(folder, onerror=lambda e: files.append(Path(e.filename))):
+
+    def unlistable(error: OSError) -> None:
+        files.append(Path(error.filename))
+
+    for parent, folders, names in os.walk(folder, onerror=unlistable):
         folders[:] = [name for name in folders if not name.startswith(".")]
-        files += filter(Path.is_file, (Path(parent, name) for name in names))
+        files.extend(filter(Path.is_file, (Path(parent, name) for name in names)))
     return sorted(files, key=lambda file: file.parts)
 
 

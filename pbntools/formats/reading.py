@@ -83,7 +83,7 @@ def scan(source: Sources, *more: PathLike, **options: Unpack[ReadOptions]) -> pl
 
 def listed(source: Sources, *more: PathLike) -> list[PathLike]:
     many = isinstance(source, Iterable) and not isinstance(source, str | bytes)
-    return [*(source if many else [source]), *more]  # type: ignore[misc,list-item]
+    return [*(source if many else [source]), *more]  # type: ignore[misc]
 
 
 def _warning_stream(sources: list[PathLike], options: ReadOptions) -> Stream:

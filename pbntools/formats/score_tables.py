@@ -93,7 +93,7 @@ def _as_game(row: dict[str, str]) -> str:
 
 
 def _record(game: Record, result: Record) -> Record:
-    record = game | _ANOTHER_TABLES | result | {"dd_tricks": None}
+    record: Record = game | _ANOTHER_TABLES | result | {"dd_tricks": None}
     for problem in record["problems"]:
         problem["line"] = game["line"]
     if game["dd_table"] and result["declarer"] and result["contract"]:

@@ -95,18 +95,19 @@ def _utf8(text: bytes, doubt: Callable[[str], None]) -> bytes:
         return text
     high = np.frombuffer(text, dtype=np.uint8) >= 128
     edges = np.flatnonzero(np.diff(high, prepend=False, append=False)).tolist()
-    parts, done = [], 0
+    parts: list[bytes] = []
+    done = 0
     for start, end in zip(edges[0::2], edges[1::2], strict=True):
         try:
             text[start:end].decode()
         except UnicodeDecodeError:
-            run = codecs.charmap_decode(text[start:end], "strict", _WESTERN)[0]  # type: ignore[arg-type]
+            run = codecs.charmap_decode(text[start:end], "strict", _WESTERN)[0]
             if len(parts) < 1000 and (end - start > 3 or run in "³¹¿¾¥£¯"):
                 around = text[max(start - 2, 0) : end + 2].decode("latin-1")
                 if _GARBLED.search(around):
                     doubt(
                         f"Read as Western European, it has text like {quoted(around)}. If names "
-                        "look wrong, give --encoding cp1250 (Central European) or cp1251 (Cyrillic)."
+                        "look wrong, give --encoding cp1250 (Polish, Czech) or cp1251 (Cyrillic)."
                     )
             parts += [text[done:start], run.encode()]
             done = end

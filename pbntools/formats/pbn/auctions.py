@@ -123,10 +123,10 @@ def _tokens(buffer: Buffer, starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
     flat = np.array([code for word in codes for code in word], dtype=np.int8)
     firsts = np.cumsum(sizes) - sizes
     if (sizes == 1).all():
-        return row, flat[which]  # type: ignore[return-value]
+        return row, flat[which]
     sizes = sizes[which]
     index = np.repeat(firsts[which] - (np.cumsum(sizes) - sizes), sizes) + np.arange(sizes.sum())
-    return np.repeat(row, sizes), flat[index]  # type: ignore[return-value]
+    return np.repeat(row, sizes), flat[index]
 
 
 def _unreadable(section: bytes) -> str:

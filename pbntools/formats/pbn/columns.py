@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import groupby
 
 import numpy as np
 import polars as pl
@@ -86,15 +85,20 @@ def to_records(games: Games, wanted: Sequence[str], *, thorough: bool = False) -
 
 
 def _flag_repeats(games: Games) -> None:
-    keys = games.game * len(games.names) + games.name
-    candidates = np.flatnonzero(~games.is_named("Note"))
-    ordered = np.sort(keys[candidates])
-    twice = ordered[1:][ordered[1:] == ordered[:-1]]
-    if not len(twice):
+    # Each name is a bit, so a repeat carries and leaves a game with fewer bits than tags.
+    bits = np.uint64(1) << (np.arange(len(games.names)) % 64).astype(np.uint64)
+    single = ~games.is_named("Note")
+    sums = np.zeros(len(games), dtype=np.uint64)
+    np.add.at(sums, games.game, bits.take(games.name) * single)
+    suspect = np.bitwise_count(sums) < np.bincount(games.game[single], minlength=len(games))
+    if not suspect.any():
         return
-    involved = candidates[np.isin(keys[candidates], twice)]
-    for _, same in groupby(sorted(involved.tolist(), key=keys.__getitem__), keys.__getitem__):
-        first, second, *_ = same
+    candidates = np.flatnonzero(suspect[games.game] & single)
+    keys = games.game[candidates] * len(games.names) + games.name[candidates]
+    order = np.argsort(keys, kind="stable")
+    again = np.flatnonzero(np.diff(keys[order]) == 0)
+    for index in again[np.diff(again, prepend=-2) > 1].tolist():
+        first, second = candidates[order[index : index + 2]]
         game, name = int(games.game[first]), games.names[games.name[first]]
         used = (
             "one with calls" if name == "Auction" and games.first(name)[game] != first else "first"

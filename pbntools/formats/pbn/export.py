@@ -32,19 +32,21 @@ def to_pbn(block: pl.DataFrame) -> pl.Series:
         value, text = _value(name, raw("value", name)), raw("text", name)
         if name == "Auction":
             text = _auction_text(games, text)
-        parts.append(_pair(pl.lit(name), value))
-        parts += [_lines(text)] * (name == "Auction" or f"text {name}" in games.columns)
+        has_text = name == "Auction" or f"text {name}" in games.columns
+        parts += _tag(pl.lit(name), value, text if has_text else None)
         parts += [raw("after", name)] * (f"after {name}" in games.columns)
     game = pl.concat_str(parts, ignore_nulls=True)
     return games.lazy().select(game=game).collect(engine="in-memory").to_series()
 
 
-def _pair(name: pl.Expr, value: pl.Expr) -> pl.Expr:
-    return pl.concat_str(pl.lit("["), name, pl.lit(' "'), value, pl.lit(f'"]{EOL}'))
-
-
-def _lines(text: pl.Expr) -> pl.Expr:
-    return text.str.replace_all("\n", EOL, literal=True) + EOL
+def _tag(name: pl.Expr, value: pl.Expr, text: pl.Expr | None) -> list[pl.Expr]:
+    """A tag's line and the lines of its text. Each is null if there is none."""
+    end = pl.lit(f'"]{EOL}')
+    if text is not None:
+        # At the start of a line, a stray bracket would be taken for a tag.
+        end = pl.when(text.str.contains(r"^\s*\[")).then(pl.lit('"]')).otherwise(end)
+    pair = pl.concat_str(pl.lit("["), name, pl.lit(' "'), value, end)
+    return [pair] if text is None else [pair, text.str.replace_all("\n", EOL, literal=True) + EOL]
 
 
 def _escaped(value: pl.Expr) -> pl.Expr:
@@ -136,7 +138,7 @@ def _with_double_dummy(block: pl.DataFrame, entries: pl.DataFrame) -> pl.DataFra
     found = {
         (row, name): (value or "", text or "") for row, name, value, text in stored.iter_rows()
     }
-    added = []
+    added: list[tuple[int, str, str, str | None]] = []
     for row, cells, par in solved.iter_rows():
         table, digits, score = (found.get((row, name)) for name in tables.DD_TAGS)
         try:
@@ -194,14 +196,12 @@ def _with_raw_columns(block: pl.DataFrame, entries: pl.DataFrame) -> pl.DataFram
     ranks = {
         name: names.index("Note" if name == "Play" and "Note" in names else name) for name in names
     }
-    pair = pl.when(pl.col("name") != "").then(
-        _pair(pl.col("name"), _escaped(pl.col("value").fill_null("?")))
-    )
+    value = pl.when(pl.col("name") != "").then(_escaped(pl.col("value").fill_null("?")))
     others = others.select(
         "row",
         slot=pl.col("name").replace({name: name and _slot_before(name) for name in names}),
         rank=pl.col("name").replace_strict(ranks, return_dtype=pl.UInt32),
-        text=pl.concat_str(pair, _lines(pl.col("text")), ignore_nulls=True),
+        text=pl.concat_str(_tag(pl.col("name"), value, pl.col("text")), ignore_nulls=True),
     ).sort("row", "rank", maintain_order=True)
     for (slot,), following in others.partition_by("slot", as_dict=True).items():
         joined = following.group_by("row").agg(pl.col("text").str.join("")).sort("row")

@@ -65,7 +65,7 @@ class Games:
         return len(self.start)
 
     def is_named(self, *names: str) -> Mask:
-        return np.array([name in names for name in self.names], dtype=bool)[self.name]
+        return np.array([name in names for name in self.names], dtype=bool).take(self.name)
 
     def first(self, name: str) -> Ints:
         """Each game's first tag of this name, or -1."""
@@ -238,7 +238,7 @@ def _games(pieces: list[Piece], piece_starts: Ints, raw: Buffer, tokens: Tokens)
     spellings, which = raw.distinct(name_start, name_end)
     standard = [standard_spelling(spelling.decode()) for spelling in spellings]
     numbers = {name: number for number, name in enumerate(sorted(set(standard)))}
-    name = np.array([numbers[spelling] for spelling in standard], dtype=np.int32)[which]
+    name = np.array([numbers[spelling] for spelling in standard], dtype=np.int64).take(which)
 
     piece_ends = np.append(piece_starts[1:], len(raw.data) - len(PADDING))
     gaps = np.union1d(_separators(pieces, piece_starts, tokens), piece_ends)
@@ -284,7 +284,8 @@ def _separators(pieces: list[Piece], piece_starts: Ints, tokens: Tokens) -> Ints
     starts = tokens.line_starts[tokens.blank_lines]
     spaced = np.array([piece.double_spaced for piece in pieces])
     doubled = np.diff(tokens.blank_lines, append=-1) == 1
-    return starts[doubled | ~spaced[np.searchsorted(piece_starts, starts, side="right") - 1]]
+    piece = np.searchsorted(piece_starts, starts, side="right") - 1
+    return np.compress(doubled | ~spaced[piece], starts)
 
 
 def _part_run_on_games(opens: Mask, name: Ints, deal: int) -> None:

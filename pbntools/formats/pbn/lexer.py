@@ -27,6 +27,7 @@ _SPECIAL = re.compile(rb'[\[{;\n]|"[^"\n]*"')
 _TAG_LINE = re.compile(rb'\n[ \t]*+\[[ \t]*+[A-Za-z]\w*+[ \t]*+"')
 _BLANK_LINE = re.compile(rb"\n[ \t]*+\n")
 _OPENING, _CLOSING = re.compile(rb"\{"), re.compile(rb"\}")
+_IS_SPACE = np.array([bytes([code]).isspace() for code in range(256)])
 
 Flag = tuple[int, str, str]  # A problem's position, kind and message.
 
@@ -82,7 +83,7 @@ def lex(buffer: Buffer, file_ends: list[int], *, more_to_come: bool, reach: int)
         places = np.searchsorted(start, scanned[0])
         tags = tuple(np.insert(a, places, b) for a, b in zip(tags, scanned, strict=True))  # type: ignore[assignment]
 
-    blank = (first <= ord(" ")) & (codes[ends - 1] <= ord(" ")) & free
+    blank = _IS_SPACE.take(first) & _IS_SPACE.take(codes[ends - 1]) & free
     for line in np.flatnonzero(blank & (ends - starts > 2)).tolist():
         blank[line] = buffer.data[starts[line] : ends[line]].isspace()
     return Tokens(starts, tags, np.flatnonzero(blank), scanner.comments, scanner.flags)
@@ -92,7 +93,8 @@ def _is_tidy_tag(buffer: Buffer, starts: Ints, quotes: Ints, ends: Ints) -> Mask
     """Whether lines that have two quotes are laid out as `[Name "value"]`."""
     codes = buffer.codes
     tidy: Mask = (codes[starts] == ord("[")) & (codes[quotes - 1] == ord(" "))
-    return tidy & (codes[ends - 2] == ord('"')) & (codes[ends - 1] == ord("]"))
+    tidy &= (codes[ends - 2] == ord('"')) & (codes[ends - 1] == ord("]"))
+    return tidy
 
 
 def _within(positions: Ints, spans: list[tuple[int, int]]) -> Mask:

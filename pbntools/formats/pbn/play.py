@@ -88,9 +88,8 @@ def _check(
         led = cards[leader][0]
         for seat, (suit, rank) in enumerate(cards):
             if suit != led and hands[seat][led]:
-                player = SEAT_NAMES[seat].title()
-                message = f"{player} plays {_NAMES[suit, rank]} to trick {finished + 1}, but could follow suit."
-                raise _Fault("revoke", message)
+                play = f"{SEAT_NAMES[seat].title()} plays {_NAMES[suit, rank]}"
+                raise _Fault("revoke", f"{play} to trick {finished + 1}, but could follow suit.")
             hands[seat][suit] ^= 1 << rank
         leader = winner(cards, leader, trump_suit(contract))
         won += (leader - declarer) % 2 == 0

@@ -20,7 +20,7 @@ from pbntools.records import as_lists
 from pbntools.schema import TAG
 
 _DIRECTIVE = re.compile(r"% *(PBN +\d\.\d|EXPORT|IMPORT|Content-type:.*)\s*", re.IGNORECASE)
-_EMPTY_LINE = r"\n[ \t]*\n"
+_EMPTY_LINE = r"\n[^\S\n]*\n"
 
 
 def raw_tags(games: Games, bidding: Bidding, unused: dict[str, Mask]) -> pl.Series:
@@ -69,8 +69,9 @@ def _says_only_null(games: Games, bidding: Bidding) -> Mask:
     length = games.value_end - games.value_start
     empty, query = length == 0, (length == 1) & (games.raw.codes[games.value_start] == ord("?"))
     not_applicable = (bidding.contract == 0)[games.game] & games.is_named("Declarer", "Result")
-    either = games.is_named(*tags.WRITTEN_FOR_NULL) & (empty | query)
-    return games.is_named(*tags.MANDATORY) & (either | np.where(not_applicable, empty, query))
+    null: Mask = np.where(not_applicable, empty, query)
+    null |= games.is_named(*tags.WRITTEN_FOR_NULL) & (empty | query)
+    return null & games.is_named(*tags.MANDATORY)
 
 
 def _has_comment(games: Games, chosen: Ints) -> Mask:
@@ -133,7 +134,7 @@ def _texts(
 
 
 def _trimmed(texts: pl.Series) -> pl.Series:
-    return texts.str.replace(r"^[ \t]*\n", "").str.strip_chars_end()
+    return texts.str.replace(r"^\s*\n", "").str.strip_chars_end()
 
 
 def _parts(games: Games, start: int, end: int) -> sections.Parts:

@@ -9,7 +9,9 @@ from pbntools.formats.pbn.play import CARDS
 
 Parts = list[tuple[bool, str]]  # Whether it is a comment, and its text.
 
-TIDY_PLAY = r"^(?:(?:(?:[SHDC][AKQJT2-9]|-) ){3}(?:[SHDC][AKQJT2-9]|-) *(?:\n|$))*\*?$"
+# Rows of four plain cards, and perhaps a short last row and a star: best left as they are.
+_CARD = "(?:[SHDC][AKQJT2-9]|-)"
+TIDY_PLAY = rf"^(?: *(?:{_CARD} +){{3}}{_CARD} *(?:\n|$))*(?: *{_CARD}){{0,4}}\s*\*?$"
 _SUFFIXES = ("!", "?", "!!", "??", "!?", "?!")
 _PLAY_PART = re.compile(
     r"(=[^=\s]*=|\$\d+|[!?]{1,2})|\*|(?:\^[RL]\s*)?[^\s=$!?*]+|\S", re.IGNORECASE

@@ -1,16 +1,18 @@
 """Many stretches of one byte buffer, handled without a Python object for each."""
 
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-Ints = NDArray[np.int64]
+Ints = NDArray[np.signedinteger[Any]]
 Mask = NDArray[np.bool_]
 
 PADDING = b"\n" * 80  # A buffer ends with this, so that fixed-width reads stay inside it.
 _WORD = 8
+_SLOT_BITS = 13
 _LONGEST_HASHED = 3 * _WORD
 _FIRST_BYTES = np.array([(1 << 8 * n) - 1 for n in range(_WORD + 1)], dtype=np.uint64)
 
@@ -57,9 +59,22 @@ class Buffer:
         for span in longer.tolist():
             keys[span] = hash(self.data[starts[span] : ends[span]]) % 2**64
 
-        different = np.sort(pl.Series(keys).unique().to_numpy())
-        which = np.searchsorted(different, keys)
-        example = np.empty(len(different), dtype=np.int64)
-        example[which] = np.arange(len(keys))
+        example, which = _group(keys)
         spans = zip(starts[example].tolist(), ends[example].tolist(), strict=True)
         return [self.data[start:end] for start, end in spans], which
+
+
+def _group(keys: NDArray[np.uint64]) -> tuple[Ints, Ints]:
+    """What `np.unique` gives as index and inverse, several times faster when few keys differ."""
+    slots = (keys * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(64 - _SLOT_BITS)).view(np.int64)
+    holders = np.full(1 << _SLOT_BITS, -1)
+    holders[slots] = np.arange(len(keys))
+    taken = np.flatnonzero(holders >= 0)
+    example = holders[taken]
+    holders[taken] = np.arange(len(taken))
+    which = holders.take(slots)
+    if len(crowded_out := np.flatnonzero(keys[example].take(which) != keys)):
+        _, firsts, others = np.unique(keys[crowded_out], return_index=True, return_inverse=True)
+        which[crowded_out] = len(example) + others
+        example = np.concatenate([example, crowded_out[firsts]])
+    return example, which

@@ -92,4 +92,4 @@ def read_text(games: Games, name: str) -> pl.Series:
     if b"\\" in games.raw.data:
         values = unescaped(values)
     unknown = values.str.strip_chars().is_in([*_NOTHING, "????.??.??"])
-    return values.set(unknown, None)  # type: ignore[arg-type]
+    return values.set(unknown, None)

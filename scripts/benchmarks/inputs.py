@@ -1,0 +1,69 @@
+"""Large files of export-format records, every deal different, made from a seed."""
+
+import zipfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+import pbntools
+from pbntools.calls import encode, judge
+from pbntools.dealing.dealer import deal
+from pbntools.formats.pbn.export import to_pbn
+from pbntools.records import Stream, auction_columns, from_deals, named
+from pbntools.seats import SEAT_NAMES, SEATS, VULNERABILITIES
+
+BLOCK = 50_000
+PLAYERS = [f"Player {number:03}" for number in range(400)]
+
+
+def records(count: int) -> Stream:
+    """Random deals with all fifteen mandatory tags, and auctions as varied as experts' are.
+
+    The auctions are the model's for 200,000 other deals: bidding 5 million would take too long.
+    """
+    bids = pbntools.bid(pbntools.simulate(min(count, 200_000), seed=1), seed=1)["auction"]
+    calls = encode(bids)
+
+    def produce(wanted: Sequence[str]) -> Iterator[pl.DataFrame]:
+        rng = np.random.default_rng(1)
+        for start in range(0, count, BLOCK):
+            boards = np.arange(start, min(start + BLOCK, count))
+            chosen = calls[boards % len(calls)]
+            played = judge(chosen).contract > 0
+            tricks = pl.Series(rng.integers(5, 14, len(boards))).scatter(
+                np.flatnonzero(~played), None
+            )
+            yield from_deals(
+                deal(len(boards), rng),
+                wanted,
+                event="Benchmark Teams",
+                site="Lakeside Hall",
+                date="2020.01.01",
+                board=pl.Series(boards + 1),
+                dealer=named(SEATS, boards % 4),
+                vulnerable=named(VULNERABILITIES, (boards + boards // 4) % 4),
+                tricks=tricks,
+                **{
+                    seat: named(PLAYERS, rng.integers(400, size=len(boards))) for seat in SEAT_NAMES
+                },
+                **auction_columns(chosen, boards % 4),
+            )
+
+    return Stream(produce)
+
+
+def pbn_file(folder: Path, count: int) -> Path:
+    path = folder / f"{count}.pbn"
+    if not path.exists():
+        pbntools.write(records(count), path)
+    return path
+
+
+def one_board_files(folder: Path, count: int) -> Path:
+    path = folder / f"{count}-files.zip"
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for number, game in enumerate(to_pbn(pbntools.read(pbn_file(folder, count)))):
+            archive.writestr(f"boards/{number}.pbn", game)
+    return path

@@ -1,0 +1,104 @@
+"""The main job against endplay's reader, and how it scales."""
+
+import io
+import sys
+import time
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.harness import Figure, cost, endplay_rate, pbntools
+
+ARCHIVE = Path(__file__).resolve().parents[3] / "shared" / "data" / "tournaments.zip"
+SAMPLE, LARGE, HUGE, FILES = 10_000, 500_000, 5_000_000, 20_000
+
+
+def run(folder: Path) -> Iterator[Figure]:
+    sample, large, huge = (made(folder, "pbn_file", count) for count in (SAMPLE, LARGE, HUGE))
+    csv = folder / "splits.csv"
+
+    peer = endplay_rate([sample])
+    ours = pbntools("splits", large, "-o", csv, runs=3)
+    yield against_endplay(f"`splits`, {LARGE:,} records", LARGE / ours.seconds, peer, 30)
+    yield from real_archive(folder, csv)
+
+    scaled = pbntools("splits", huge, "-o", csv)
+    yield memory(f"`splits`, {HUGE:,} distinct deals", scaled.megabytes)
+    growth = scaled.seconds / ours.seconds
+    yield Figure(
+        "`splits`, ten times the records",
+        f"{growth:.1f} times as long ({scaled.seconds:.1f} s)",
+        "at most 11",
+        growth <= 11,
+    )
+
+    stored = folder / "huge.parquet"
+    yield memory(
+        f"`convert`, {HUGE:,} records, PBN to Parquet",
+        pbntools("convert", huge, "-o", stored).megabytes,
+    )
+    again = folder / "again.pbn"
+    yield memory(
+        f"`convert`, {HUGE:,} records, Parquet to PBN",
+        pbntools("convert", stored, "-o", again).megabytes,
+    )
+    again.unlink()
+    quick = pbntools("splits", stored, "-o", csv, runs=3)
+    gain = scaled.seconds / quick.seconds
+    yield Figure(
+        f"`splits`, {HUGE:,} records from Parquet",
+        f"{gain:.1f} times as fast as from PBN ({quick.seconds:.1f} s)",
+        "at least 5",
+        gain >= 5,
+    )
+
+    boards = made(folder, "one_board_files", FILES)
+    seconds = pbntools("convert", boards, "-o", folder / "boards.parquet", runs=3).seconds
+    yield against_endplay(
+        f"`convert`, a zip of {FILES:,} one-board files",
+        FILES / seconds,
+        endplay_zip_rate(boards),
+        3,
+    )
+
+
+def made(folder: Path, maker: str, count: int) -> Path:
+    """An input, made by another process: a child's peak memory starts from its parent's."""
+    code = (
+        f"import sys; sys.path.insert(0, {str(Path(__file__).parents[1])!r})\n"
+        "from benchmarks import inputs\n"
+        f"print(inputs.{maker}(inputs.Path({str(folder)!r}), {count}))"
+    )
+    cost([sys.executable, "-c", code], stdout=folder / "made.txt")
+    return Path((folder / "made.txt").read_text().strip())
+
+
+def real_archive(folder: Path, csv: Path) -> Iterator[Figure]:
+    if not ARCHIVE.exists():
+        print(f"Skipped: there is no {ARCHIVE}", file=sys.stderr)
+        return
+    with zipfile.ZipFile(ARCHIVE) as archive:
+        count = sum(archive.read(name).count(b"[Deal ") for name in archive.namelist())
+        sample = [Path(archive.extract(name, folder)) for name in archive.namelist()[::6]]
+    peer = endplay_rate(sample)
+    seconds = pbntools("splits", ARCHIVE, "-o", csv, runs=5).seconds
+    yield against_endplay(f"`splits`, {ARCHIVE.name}", count / seconds, peer, 15)
+
+
+def endplay_zip_rate(path: Path) -> float:
+    from endplay.parsers import pbn
+
+    start = time.perf_counter()
+    with zipfile.ZipFile(path) as archive:
+        files = (io.TextIOWrapper(archive.open(name), "latin-1") for name in archive.namelist())
+        count = sum(len(pbn.load(file)) for file in files)
+    return count / (time.perf_counter() - start)
+
+
+def against_endplay(what: str, rate: float, peer: float, target: int) -> Figure:
+    measured = f"{rate / peer:.1f} times endplay ({rate:,.0f} records a second against {peer:,.0f})"
+    return Figure(what, measured, f"at least {target}", rate / peer >= target)
+
+
+def memory(what: str, megabytes: float) -> Figure:
+    return Figure(f"{what}: peak memory", f"{megabytes:,.0f} MB", "under 1,000", megabytes < 1000)
