@@ -19,7 +19,7 @@ from pathlib import Path
 import pbntools
 
 FIXTURES = Path(__file__).resolve().parent.parent / "fixtures"
-KINDS = ("cases/*.pbn", "generators/deal*", "lin/*", "club/*", "stored/*.parquet")
+KINDS = ("cases/*.pbn", "generators/deal*", "lin/*", "score-tables/*", "stored/*.parquet")
 JUNK = [
     *(bytes([mark]) for mark in b'{}[]";%\\#\n\r\0| .-*=$!?^+,0'),
     *(b"\n\n", b'"#"', b'"##', b"10", b"AP", b"qx|", b"md|", "♠²\u2028".encode()),

@@ -178,9 +178,16 @@ def test_double_dummy_results(fixtures, tmp_path):
     assert digits["dd_table"].to_list() == [record["dd_table"]]
 
 
-def test_a_one_that_stands_for_fewer_than_seven_is_unknown(tmp_path):
-    cells = read(tmp_path, f'{HEAD}[DoubleDummyTricks "9a5789a5781181111811"]')["dd_table"][0]
-    assert cells.to_list() == [10, 5, 7, 8, 9, None, 8, None, None, None] * 2
+@pytest.mark.parametrize(
+    ("digits", "north", "east"),
+    [
+        ("9a1789a1781181111811", [10, None, 7, 8, 9], [None, 8, None, None, None]),
+        ("7c5c67c5c61181711817", [12, 5, 12, 6, 7], [1, 8, 1, 7, 1]),
+    ],
+)
+def test_a_one_is_unknown_only_where_it_stands_for_fewer_than_seven(tmp_path, digits, north, east):
+    cells = read(tmp_path, f'{HEAD}[DoubleDummyTricks "{digits}"]')["dd_table"][0]
+    assert cells.to_list() == (north + east) * 2
 
 
 def test_a_file_whose_auctions_seem_rotated_is_warned_of(tmp_path):

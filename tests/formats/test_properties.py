@@ -158,7 +158,9 @@ def test_damage_to_one_game_leaves_the_others_as_they_were(folder, seed):
 @given(seeds)
 def test_damage_to_any_format_raises_only_our_own_error(folder, fixtures, seed):
     rng = random.Random(seed)
-    kind = rng.choice(["cases/*.pbn", "generators/deal*", "lin/*", "stored/*.parquet", "club/*"])
+    kind = rng.choice(
+        ["cases/*.pbn", "generators/deal*", "lin/*", "stored/*.parquet", "score-tables/*"]
+    )
     content = rng.choice(sorted(fixtures.glob(kind))).read_bytes()
     content = damaged(zipped({"a": content}) if rng.random() < 0.2 else content, rng)
     with warnings.catch_warnings():

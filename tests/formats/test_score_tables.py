@@ -5,7 +5,7 @@ RESULT = ("deal", "north", "west", "contract", "declarer", "tricks", "dd_tricks"
 
 
 def test_rows_become_records_only_on_request(fixtures):
-    path = fixtures / "club" / "travellers.pbn"
+    path = fixtures / "score-tables" / "travellers.pbn"
     assert pbntools.read(path).height == 2
     records = pbntools.read(path, score_tables=True)
     assert records.select(RESULT).rows() == [
@@ -23,13 +23,13 @@ def test_rows_become_records_only_on_request(fixtures):
 
 
 def test_converted_rows_are_not_counted_again(cli, fixtures, tmp_path):
-    path = fixtures / "club" / "travellers.pbn"
+    path = fixtures / "score-tables" / "travellers.pbn"
     assert "Read 6 records" in cli("convert", path, "--score-tables", "-o", tmp_path / "a.pbn").err
     again = pbntools.read(tmp_path / "a.pbn", score_tables=True).select(RESULT)
     assert again.equals(pbntools.read(path, score_tables=True).select(RESULT))
 
 
 def test_a_table_with_a_cell_missing_is_not_guessed_at(fixtures, tmp_path):
-    text = (fixtures / "club" / "travellers.pbn").read_text().replace("4S   S 10", "4S 10")
+    text = (fixtures / "score-tables" / "travellers.pbn").read_text().replace("4S   S 10", "4S 10")
     records = read(tmp_path, text, score_tables=True)
     assert (records.height, kinds(records)[0]) == (4, ["bad-table"])

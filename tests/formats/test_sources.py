@@ -157,5 +157,5 @@ def test_expansion_is_counted_through_nested_archives(tmp_path):
     "options", [{"encoding": "klingon"}, {"encoding": "zip"}, {"max_depth": 0}, {"depth": 1}]
 )
 def test_bad_options(tmp_path, options):
-    with pytest.raises(pbntools.PbnToolsError, match="klingon|zip|depth"):
+    with pytest.raises(pbntools.PbnToolsError, match=r"klingon|zip|depth"):
         read(tmp_path, ONE, **options)

@@ -80,19 +80,15 @@ def hexadecimal_digits(cells: DoubleDummy) -> str:
 def _without_placeholders(cells: DoubleDummy) -> DoubleDummy:
     """Hand records that list only makeable contracts put 1 or 0 for "fewer than seven".
 
-    They show as a side with no count from 2 to 6, and a strain in which tricks have gone missing.
+    They show as a table with no count from 2 to 6, and strains in which tricks have gone missing.
     """
-    if None in cells:
+    tricks = [cell for cell in cells if cell is not None]
+    if len(tricks) < len(cells) or any(2 <= count <= 6 for count in tricks):
         return cells
-    tricks = np.array(cells).reshape(2, 2, len(DD_STRAINS))  # By partner, side and strain.
-    best = tricks.max(axis=0)
-    unknown = np.zeros_like(tricks, dtype=bool)
-    for side in range(2):
-        failing = tricks[:, side] < 7
-        short = ((best[side] < 7) & (best.sum(axis=0) <= 11)).any()
-        if short and set(tricks[:, side][failing].tolist()) in ({0}, {1}):
-            unknown[:, side] = failing
-    return [None if hidden else cell for cell, hidden in zip(cells, unknown.ravel(), strict=True)]
+    by_side = np.array(tricks).reshape(2, 2, len(DD_STRAINS)).max(axis=0)
+    if np.count_nonzero(by_side.sum(axis=0) <= 10) < 2:
+        return cells
+    return [count if count >= 7 else None for count in tricks]
 
 
 def optimum_score(text: str) -> int | None:
