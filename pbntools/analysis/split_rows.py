@@ -49,7 +49,8 @@ class Series:
 def split_rows(series: Sequence[Series], missing: Sequence[int]) -> list[Columns]:
     """Flat columns for each suit and number missing.
 
-    The first series' groups are compared with one another, and later series with the first.
+    The first series' groups are compared with one another, and later series with the first; but
+    a second aggression is compared with the first aggression.
     """
     suits = list(series[0].sample.suits) if series else []
     with ThreadPoolExecutor(2) as cores:
@@ -73,7 +74,11 @@ def _suit_rows(series: Sequence[Series], suit: str, missing: Sequence[int]) -> l
             if place == 0:
                 columns |= _among_groups(cases, columns, cards)
             else:
-                columns |= _against_first(one, cases, series[0], found[0][0], columns, cards)
+                simulated = (n for n in range(place) if series[n].aggression is not None)
+                first = next(simulated, 0)
+                columns |= _against_first(
+                    one, cases, series[first], found[first][0], columns, cards
+                )
             for name, made in makes.items():
                 cell = cases.group * (cards + 1) + cases.outcome
                 columns |= _making(name, made, cases.deal, cell, columns["count"].shape)
@@ -124,7 +129,7 @@ def _among_groups(cases: Cases, counted: Columns, missing: int) -> Columns:
 def _against_first(
     one: Series, cases: Cases, first: Series, reference: Cases, counted: Columns, missing: int
 ) -> Columns:
-    """Each group against its namesake in the first series, or else against all of that."""
+    """Each group against its namesake in the series before, or else against all of that."""
     difference, p_value = np.full((2, len(one.sample.labels), missing + 1), np.nan)
     for group in np.flatnonzero(counted["cases"]).tolist():
         label, theirs = one.sample.labels[group], reference

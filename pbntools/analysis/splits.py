@@ -43,9 +43,10 @@ def splits(
     `aggression`, and then needs no records. Intervals and tests are clustered by deal.
 
     >>> import pbntools
-    >>> table = pbntools.splits(pbntools.simulate(n=500, seed=1), auctions="random", missing=2)
-    >>> table.filter(suit="S").select("lho", "rho", "expected").rows()
-    [(0, 2, 0.24), (1, 1, 0.52), (2, 0, 0.24)]
+    >>> table = pbntools.splits(pbntools.simulate(n=500, seed=1), auctions="random")
+    >>> even = table.filter(suit="S", lho=3).row(0, named=True)
+    >>> even["deals"], round(even["expected"], 4)
+    (500, 0.3553)
     """
     return study(
         records,

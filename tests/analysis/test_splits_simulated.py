@@ -29,10 +29,11 @@ def test_each_aggression_stands_beside_the_records():
     assert result.select("origin", "aggression", "records", "compared_with").rows() == [
         ("records", None, 50, None),
         ("model", "never", 200, "records"),
-        ("model", "1.5", 200, "records"),
+        ("model", "1.5", 200, "aggression never"),
     ]
-    recorded, *models = result["observed"]
-    assert result["difference"][1:].to_list() == pytest.approx([m - recorded for m in models])
+    assert result["difference"][1:].to_list() == pytest.approx(
+        result["observed"].diff()[1:].to_list()
+    )
 
 
 def test_groups_are_simulated_at_each_table_that_the_pattern_allows():

@@ -74,16 +74,15 @@ def _explorer(rows: pl.DataFrame) -> Iterator[Block]:
     )
     yield _calls(rows, only="terminal")
     yield _contracts(rows)
-    yield _calls(first, only="page")
-    yield Heading("The tree", only="html")
     yield Paragraph(
         "Open a call to see what the caller held, where the auctions ended and the calls that came "
-        "next. Each share is of the call above it."
+        "next. Beside it are its records and its share of the call before."
         + f" The {_MOST_BRANCHES:,} most frequent branches are shown."
         * (rows.height > _MOST_BRANCHES),
         only="html",
     )
     yield _tree(rows)
+    yield _calls(first, only="page")
 
 
 def _calls(rows: pl.DataFrame, *, only: Literal["page", "terminal"]) -> Table:

@@ -104,6 +104,8 @@ def _compared(section: Section, panels: list[Panel]) -> Iterator[Block]:
 
 
 def _making(panels: Sequence[Panel]) -> Iterator[Block]:
+    if len(panels) <= _MOST_AS_DOTS and (finding := sentences.making_finding(panels)):
+        yield Paragraph(finding, "finding")
     yield from filter(
         None, (tables.making(panels, only="page"), tables.making(panels, only="terminal"))
     )

@@ -1,5 +1,6 @@
 """A splits result, sorted into what a page shows together, and the names that it gives them."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -64,6 +65,12 @@ class Panel:
         return self.main.even
 
     @property
+    def series(self) -> str:
+        if self.about["aggression"] is not None:
+            return f"aggression {self.about['aggression']}"
+        return "the model-bid records" if self.is_model else "the records"
+
+    @property
     def is_model(self) -> bool:
         return bool(self.about["origin"] == "model")
 
@@ -103,11 +110,13 @@ def sections(result: pl.DataFrame, by: Sequence[str]) -> list[Section]:
         raise KeyError("Some splits have been filtered out, reordered or repeated.")
 
     series = result.select("origin", "aggression").n_unique()
+    short = _without_folders(result["group"]) if {"source", "file"} & set(by) else {}
     found: dict[str, dict[int, dict[tuple[Any, ...], Panel]]] = {}
     for even in evenest(result).iter_rows(named=True):
-        key = tuple(even[name] for name in _KEYS)
+        key = tuple(even[column] for column in _KEYS)
         panels = found.setdefault(key[0], {}).setdefault(key[1], {})
-        panel = panels.setdefault(key[2:5], Panel(_name(even, by, series > 1), []))
+        name = _name(even | {"group": short.get(even["group"], even["group"])}, by, series > 1)
+        panel = panels.setdefault(key[2:5], Panel(name, []))
         panel.lines.append(Line(splits[key], even))
     return [
         Section(parse(text), {missing: list(some.values()) for missing, some in parts.items()})
@@ -134,6 +143,13 @@ def evenest_name(missing: int) -> str:
 def evenest_columns(missing: int, *, after: int) -> list[int]:
     """Where the evenest splits stand in a table that has so many columns before the splits."""
     return sorted({after + missing // 2, after + missing - missing // 2})
+
+
+def _without_folders(groups: pl.Series) -> dict[str, str]:
+    """Labels that are paths, cut to their last part if that still tells them apart."""
+    labels = groups.drop_nulls().unique().to_list()
+    short = {label: re.sub(r"[^,]*[/\\](?=[^,])", " ", label).strip() for label in labels}
+    return short if len(set(short.values())) == len(short) else {}
 
 
 def _name(row: Values, by: Sequence[str], with_origin: bool) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from pbntools.analysis.split_rows import OTHER_GROUPS
 from pbntools.query.patterns import ALL, CONTESTED, RANDOM, UNCONTESTED
 from pbntools.report.views.splits.panels import Line, Panel, Section, evenest_name, is_marked
 from pbntools.report.wording import counted, listed, p_text, percent, signed, span
@@ -108,7 +109,7 @@ def _settings(panels: Sequence[Panel]) -> str:
     """What all the simulated tables have in common. The rest is in their names."""
     settings = [panel.about["setting"].split(", ") for panel in panels if panel.about["setting"]]
     shared = [part for part in settings[0] if all(part in s for s in settings)] if settings else []
-    return f"The model's deals are simulated with: {', '.join(shared)}." if shared else ""
+    return f"The model was set to {', '.join(shared)}." if shared else ""
 
 
 def finding(section: Section, panel: Panel) -> str:
@@ -138,64 +139,88 @@ def finding(section: Section, panel: Panel) -> str:
 
 
 def comparison_finding(panels: Sequence[Panel]) -> str:
-    by_rate = sorted(panels, key=lambda panel: panel.about["observed"])
-    solid = [panel for panel in by_rate if not panel.about["thin"]]
-    ranked = solid if len(solid) > 1 and len(panels) > 2 else by_rate
-    ends = panels if len(panels) == 2 else (ranked[0], ranked[-1])
-    first, last = (f"{percent(p.about['observed'])}%" for p in ends)
-    rates = f"in {first} of cases ({ends[0].name}) and in {last} ({ends[1].name})"
-    if len(panels) > 2:
-        rates = f"in from {first} of cases ({ends[0].name}) to {last} ({ends[1].name})"
-        rates += ", thin rows aside" * (len(ranked) < len(panels))
-    said = (
-        f"T{_subject(panels[0].main)} {rates}; theory says {percent(ends[0].about['expected'])}%."
-    )
-
+    theory = percent(panels[0].about["expected"])
+    said = [f"T{_subject(panels[0].main)} {_rates(panels)}; theory says {theory}%."]
     tested = [p for p in panels if p.about.get("difference_p_adjusted") is not None]
     differing = [p for p in tested if is_marked(p.about["difference_p_adjusted"])]
     if len(panels) == 2 and tested:
         verdict = "is more than chance would explain" if differing else "could be chance"
         p_value = p_text(tested[0].about["difference_p_adjusted"]).replace("<", "< ")
-        said += f" The difference {verdict} (corrected p {'= ' * ('<' not in p_value)}{p_value})."
-    elif len(differing) > 3:
-        said += f" For {len(differing)} rows the difference is more than chance would explain."
-    elif differing:
-        names = listed([f"“{panel.name}”" for panel in differing])
-        said += f" The difference is more than chance would explain for {names}."
-    elif tested:
-        said += " The differences could be chance."
+        said.append(
+            f"The difference {verdict} (corrected p {'= ' * ('<' not in p_value)}{p_value})."
+        )
+    else:
+        for other in dict.fromkeys(panel.about["compared_with"] for panel in tested):
+            names = [f"“{p.name}”" for p in differing if p.about["compared_with"] == other]
+            who = f"{len(names)} rows" if len(names) > 3 else listed(names) or "No row"
+            verb = "differ" if len(names) > 1 else "differs"
+            said.append(f"{who} {verb} from {_reference(other)} by more than chance would explain.")
     splits = (split for panel in panels for line in panel.lines for split in line.splits)
     if not differing and any(is_marked(split.get("difference_p_adjusted")) for split in splits):
-        said += " Some other splits do differ."
-    return said
+        said.append("Some other splits do differ.")
+    return " ".join(said)
+
+
+def _rates(panels: Sequence[Panel]) -> str:
+    def rate(panel: Panel, unit: str = "") -> str:
+        return f"{percent(panel.about['observed'])}%{unit} ({panel.name})"
+
+    if len(panels) <= 3:
+        return f"in {listed([rate(panels[0], ' of cases'), *map(rate, panels[1:])])}"
+    solid = [panel for panel in panels if not panel.about["thin"]]
+    ranked = sorted(solid if len(solid) > 1 else panels, key=lambda panel: panel.about["observed"])
+    aside = ", thin rows aside" * (len(ranked) < len(panels))
+    return f"in between {rate(ranked[0])} and {rate(ranked[-1], ' of cases')}{aside}"
+
+
+def _reference(compared_with: str) -> str:
+    names = {
+        "records": "the records",
+        "model": "the model-bid records",
+        OTHER_GROUPS: "the other groups",
+    }
+    return names.get(compared_with, compared_with)
 
 
 def comparison_note(panels: Sequence[Panel], *, thin_mark: str) -> str:
-    others = {line.even.get("compared_with") for panel in panels for line in panel.lines} - {None}
-    first = panels[0].about
-    reference = "the records" if first["origin"] == "records" else "the model-bid records"
-    reference = f"aggression {first['aggression']}" if first["aggression"] else reference
-    groups = "the other group" if len(panels) == 2 else "the other groups pooled"
-    if others == {"other groups"}:
-        against = f"Each row is compared with {groups}."
-    elif "other groups" in others:
-        against = (
-            f"For {reference}, each row is compared with its other groups pooled; "
-            f"every other row is compared with {reference}."
-        )
-    else:
-        against = f"Rows are compared with {reference}."
+    rows: dict[str, dict[str, None]] = {}
+    for panel in panels:
+        if other := panel.about.get("compared_with"):
+            rows.setdefault(other, {})[panel.series] = None
+    against = [
+        f"each row{(' of ' + listed(list(series))) * (len(rows) > 1)} is compared with "
+        + _reference(other)
+        + " pooled" * (other == OTHER_GROUPS)
+        for other, series in rows.items()
+    ]
+    if len(panels) == 2:
+        against = ["the two are compared with each other"]
     thin = [panel.about["records_needed"] for panel in panels if panel.about["thin"]]
     any_thin = any(line.even["thin"] for panel in panels for line in panel.lines)
     needed = (
         f": a group needs about {_rounded(sorted(thin)[len(thin) // 2])} records" if thin else ""
     )
     return (
-        f"{against} * A difference that is more than chance would explain; p is corrected for all "
+        f"For the difference, {'; '.join(against)}. "
+        * bool(against)
+        + "* A difference that is more than chance would explain; p is corrected for all "
         "the tests made."
         + f" {thin_mark}Thin rows could miss a five-point shift{needed}."
         * any_thin
     )
+
+
+def making_finding(panels: Sequence[Panel]) -> str:
+    def rate(panel: Panel, kind: str) -> str:
+        makes, low, high = (panel.about[f"overall_{kind}_{n}"] for n in ("makes", "low", "high"))
+        name = f"{panel.name}; " * (len(panels) > 1)
+        return f"{percent(makes)}% of the time ({name}95% interval {span(low, high)}%)"
+
+    said = []
+    for kind, start in (("dd", "Double dummy, the contract makes"), ("real", "As played, it made")):
+        if rates := [rate(p, kind) for p in panels if p.about.get(f"overall_{kind}_cases")]:
+            said.append(f"{start} {listed(rates)}.")
+    return " ".join(said)
 
 
 def thin_note(panel: Panel) -> str:

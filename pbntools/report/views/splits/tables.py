@@ -204,7 +204,7 @@ def making(panels: Sequence[Panel], *, only: Literal["page", "terminal"]) -> Tab
         if solved:
             rows.append(Row([title], "heading"))
         for panel in solved:
-            for line in panel.lines if len(panels) == 1 else [panel.main]:
+            for line in panel.lines if len(panels) == 1 and only == "page" else [panel.main]:
                 overall = [
                     f"{line.even[f'overall_{kind}_cases']:,}",
                     cell(line.even, f"overall_{kind}"),
