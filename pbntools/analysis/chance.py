@@ -16,11 +16,11 @@ from pbntools.exact.census import Census, Reader
 from pbntools.exact.portions import TooManyKinds
 from pbntools.query.condition_parser import parse
 from pbntools.query.conditions import ROLES, Condition, Count, Number, Tricks, operation
+from pbntools.query.extract import Extract
 from pbntools.query.filters import Filters
-from pbntools.query.matching import selection
 from pbntools.query.predeal import Predeal, predeal_texts, predealt
 from pbntools.query.where import expression
-from pbntools.records import Records, blocks, has_deal, holdings, keep
+from pbntools.records import Records, blocks, has_deal, holdings
 from pbntools.schema import HOLDING_COLUMNS, MODEL
 
 SIMULATED_DEALS = 1_000_000
@@ -74,7 +74,7 @@ def chance(
     premise = Condition(Number(1))
     for text in premises:
         premise = Condition(operation("and", premise.term, parse(text).term))
-    selected = selection(auction, filters)
+    extract = Extract(auction, filters)
     n = None if n is None else check_count(n)
     generator(seed)
     placed = predealt(predeal)
@@ -88,7 +88,9 @@ def chance(
         raise UsageError("Records cannot be predealt. Use --given with hascard(south, AS).")
     else:
         expected = {"expected": _expected(happens, premise, placed)}
-        answers = [each | expected for each in _observed(happens, premise, keep(records, selected))]
+        answers = [each | expected for each in _observed(happens, premise, extract.of(records))]
+        if not any(answer["cases"] for answer in answers):
+            warn(extract.why_empty() or _why_unanswered(happens, premise))
 
     question = {
         "event": event,
@@ -193,11 +195,13 @@ def _observed(event: Condition, given: Condition, records: Records) -> list[Answ
         {"origin": MODEL if by_model else "records", **_frequency(origins[by_model,])}
         for (by_model,) in sorted(origins)
     ] or [{"origin": "records", "times": 0, "cases": 0, "deals": 0, "unknown": 0}]
-    if not any(answer["cases"] for answer in answers):
-        asks_tricks = any(isinstance(fact, Tricks) for fact in [*event.facts, *given.facts])
-        cure = " tricks() needs solved records: run 'pbntools solve --table'."
-        warn("No record answers the question." + cure * (asks_tricks and bool(origins)))
     return [{"method": "observed", **answer} for answer in answers]
+
+
+def _why_unanswered(event: Condition, given: Condition) -> str:
+    if any(isinstance(fact, Tricks) for fact in [*event.facts, *given.facts]):
+        return "No record answers the question. For tricks(), run 'pbntools solve --table' first."
+    return "No record answers the question: in each, what is given fails or a fact is unknown."
 
 
 def _frequency(cases: pl.DataFrame) -> Answer:

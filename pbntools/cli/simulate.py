@@ -11,6 +11,7 @@ import click
 from pbntools.cli.messages import progress, say
 from pbntools.cli.model_options import model_options
 from pbntools.cli.options import auction_option, filter_options, seed_option
+from pbntools.cli.records_output import records_output_option
 
 if TYPE_CHECKING:
     import polars as pl
@@ -32,14 +33,7 @@ predeal_option = click.option(
 @predeal_option
 @seed_option()
 @model_options()
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(path_type=Path),
-    required=True,
-    metavar="FILE",
-    help="Write a .pbn, .zip, .csv, .json or .parquet file.",
-)
+@records_output_option()
 def command(
     n: int, auction: str | None, filters: Filters, seed: int | None, output: Path, **options: Any
 ) -> None:
@@ -57,11 +51,10 @@ def command(
     """
     from pbntools.dealing.dealer import seed_or_new
     from pbntools.dealing.simulate import simulated
-    from pbntools.formats.writing import check_output, write
+    from pbntools.formats.writing import write
     from pbntools.records import Stream
     from pbntools.report.wording import counted
 
-    check_output(output)
     seed = seed_or_new(seed)
     records = simulated(n, auction=auction, seed=seed, **{**options, **filters})
 

@@ -6,6 +6,7 @@ makes every deal equally likely. The draws are whole numbers, so no rounding fav
 
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import accumulate
 from math import prod
 from numbers import Integral
 
@@ -45,7 +46,7 @@ def deal(count: int, rng: np.random.Generator) -> Holdings:
     hands = np.empty((4, 4, count), dtype=np.uint16)
     for start in range(0, count, BATCH):
         batch = hands[..., start : start + BATCH]
-        batch[:3] = share(PACK, np.full((3, batch.shape[-1]), 13), rng)
+        batch[:3] = share(PACK, np.full((3, batch.shape[-1]), 13, dtype=np.uint8), rng)
         batch[3] = WHOLE_SUIT ^ batch[0] ^ batch[1] ^ batch[2]
     return hands.transpose(2, 0, 1)
 
@@ -80,12 +81,13 @@ def share(
 ) -> Holdings:
     """Give each player `takes[player, deal]` of these cards. Holdings by (player, suit, deal)."""
     # Row i stands for players 0 to i together, so one comparison serves each.
-    room = takes.cumsum(axis=0, dtype=np.uint8)
-    held = np.zeros((4, *room.shape), dtype=np.uint16)
+    room = np.stack(list(accumulate(takes.astype(np.uint8))))
+    half_suits = np.zeros((2, 4, *room.shape), dtype=np.uint8)  # Bytes are the quickest.
     for (suit, rank), place in zip(cards, _places(len(cards), room.shape[1], rng), strict=True):
         taken = (place < room).view(np.uint8)
         room -= taken
-        held[suit] |= taken * np.uint16(1 << rank)
+        half_suits[rank // 8, suit] |= taken * np.uint8(1 << rank % 8)
+    held: Holdings = half_suits[1] * np.uint16(256) | half_suits[0]
     held[:, 1:] ^= held[:, :-1].copy()
     return held.transpose(1, 0, 2)
 
@@ -95,10 +97,11 @@ def _places(cards: int, count: int, rng: np.random.Generator) -> Iterator[NDArra
     for most in range(cards, 0, -5):
         sizes = range(most, max(most - 5, 0), -1)
         draw = rng.integers(prod(sizes), size=count, dtype=np.uint32)
+        low_byte = draw.astype(np.uint8)
         for size in sizes:
-            rest = draw // size
-            yield (draw - rest * size).astype(np.uint8)
-            draw = rest
+            draw //= size
+            before, low_byte = low_byte, draw.astype(np.uint8)
+            yield before - low_byte * np.uint8(size)  # The remainder, which fits in a byte.
 
 
 def _share_out_of(

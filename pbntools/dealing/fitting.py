@@ -6,6 +6,7 @@ fit are discarded. The choice of set therefore changes the speed and nothing els
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import combinations
 from math import factorial, prod
 
@@ -15,15 +16,16 @@ from pbntools.cards import HCP, LENGTH, Holdings
 from pbntools.dealing.dealer import BATCH, deal, deal_rest, generator
 from pbntools.dealing.direct import DirectDraw
 from pbntools.errors import RefusalError, UsageError
-from pbntools.exact.census import MOST_PAIRS
+from pbntools.exact.census import MOST_PAIRS, Census, Grid
 from pbntools.exact.portions import TooManyKinds
-from pbntools.query.conditions import ROLES, Condition, Count, Tricks
+from pbntools.query.conditions import ROLES, UNKNOWN, Condition, Count, Fact, Tricks
 
 # Effort is counted in tries and not timed, so that a seed does the same on every machine.
 FAIR_TRIAL = 5_000_000  # The most tries that one deal may take, on average.
 MOST_TRIES = 1_000_000_000  # For all the deals asked for, unless they come freely.
 _FREELY = 1000
 
+_NO_CARDS = np.zeros((4, 4), dtype=np.uint16)
 _PILOT = 4096
 _QUICK_PAIRS = 1_000_000
 
@@ -103,6 +105,31 @@ class FittingDeals:
     def _pilot(self) -> float:
         """About what share of tries fit. The user's seed has no say in the way to draw."""
         return len(self._try(_PILOT, generator(0))) / _PILOT
+
+
+def refuse_impossible_hands(condition: Condition) -> None:
+    """Stop now if the condition asks of some player, wherever seated, what no hand can be."""
+    for player in condition.players:
+        if not _some_hand_may_fit(condition, player):
+            raise impossible(_NO_CARDS)
+
+
+def _some_hand_may_fit(condition: Condition, player: str) -> bool:
+    seated: dict[Fact, Count] = {
+        fact: replace(fact, player="south")
+        for fact in condition.facts
+        if isinstance(fact, Count) and fact.player == player
+    }
+
+    def may_fit(grid: Grid) -> bool:
+        value = condition.evaluate(lambda f: grid.read(seated[f]) if f in seated else UNKNOWN)
+        return not value.false().all()
+
+    try:
+        census = Census(seated.values(), _NO_CARDS, steps=len(condition), most_pairs=_QUICK_PAIRS)
+    except TooManyKinds:
+        return True
+    return any(map(may_fit, census.grids()))
 
 
 def impossible(predealt: Holdings) -> RefusalError:

@@ -7,9 +7,15 @@ import polars as pl
 
 from pbntools.dealing.boards import board_settings
 from pbntools.dealing.dealer import check_count, generator
-from pbntools.dealing.fitting import FittingDeals, refuse_roles, refuse_tricks
+from pbntools.dealing.fitting import (
+    FittingDeals,
+    refuse_impossible_hands,
+    refuse_roles,
+    refuse_tricks,
+)
 from pbntools.errors import UsageError, warn
 from pbntools.output import PathLike
+from pbntools.query import patterns
 from pbntools.query.condition_parser import parse
 from pbntools.query.filters import vulnerable_index
 from pbntools.query.predeal import Predeal, predeal_texts, predealt
@@ -76,6 +82,10 @@ def simulated(
                 "Cards cannot be predealt for an auction. "
                 'Use a condition instead, such as --where "hascard(south, AS)".'
             )
+        if condition:
+            if patterns.parse(auction).keyword == patterns.RANDOM:
+                refuse_roles(condition, "give a real auction")
+            refuse_impossible_hands(condition)
         return auction_deals(
             auction,
             n,

@@ -19,12 +19,13 @@ _AVERAGE = """
 import sys
 from pbntools.cards import HCP
 from pbntools.dealing.simulate import simulated
-from pbntools.records import blocks, holdings
+from pbntools.records import blocks
 from pbntools.schema import HOLDING_COLUMNS
 
 n = int(sys.argv[1])
 dealt = blocks(simulated(n, seed=1), HOLDING_COLUMNS)
-print(sum(int(HCP.take(holdings(block)[:, 0]).sum()) for block in dealt) / n)
+north = (block[name].to_numpy() for block in dealt for name in HOLDING_COLUMNS[:4])
+print(sum(int(HCP.take(suit).sum()) for suit in north) / n)
 """
 
 

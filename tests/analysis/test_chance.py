@@ -219,6 +219,8 @@ def test_an_auction_selects_and_a_models_records_are_kept_apart(records):
     found = pbntools.chance("hcp(south) > 9", bid, auction="1NT-3NT")
     assert found.select("origin", "cases").rows() == [("records", 150), ("model", 50)]
     assert "bidding model" in pbntools.to_html(found)
+    with pytest.warns(PbnToolsWarning, match="nearest auctions.*1NT-3NT"):
+        assert answer("1", bid, auction="1NT-2NT")["probability"] is None
     assert pbntools.chance("1", bid.tail(100))["origin"].to_list() == ["model"]
 
 

@@ -147,6 +147,7 @@ def test_it_says_when_deals_must_repeat():
     "options",
     [
         {"where": "0"},
+        {"where": "hcp(opener) > 17 and hcp(lho) > 5 and hcp(opener) < 15", "auction": "1NT-3NT"},
         {"where": "hcp(north) > 37"},
         {"where": "hcp(north) > 20 and hcp(south) > 20"},
         {"where": "spades(north) > 6 and spades(south) > 6 and cccc(east) > cccc(west)"},
@@ -175,6 +176,7 @@ def test_too_rare_a_condition_is_refused(monkeypatch):
         ({"where": "hcp(opener) > 11"}, "no opener"),
         ({"where": "tricks(south, spades) > 9"}, "solve --table"),
         ({"vulnerable": "NS"}, "none, we, they or both"),
+        ({"where": "hcp(dummy) > 11", "auction": "random"}, "no dummy"),
         ({"position": 3}, "--position is about the bidding"),
         ({"aggression": "never"}, "--aggression is about the bidding"),
         ({"auction": "1NT-3NT", "predeal": "south SA"}, "hascard"),
