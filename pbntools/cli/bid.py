@@ -10,8 +10,8 @@ import click
 from pbntools.cli.messages import say
 from pbntools.cli.model_options import model_options
 from pbntools.cli.options import filter_options, seed_option
+from pbntools.cli.records_output import records_output_option
 from pbntools.cli.sources import Sources, source_options
-from pbntools.output import check_writable
 
 if TYPE_CHECKING:
     from pbntools.query.filters import Filters
@@ -22,14 +22,7 @@ if TYPE_CHECKING:
 @seed_option()
 @model_options()
 @filter_options()
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(path_type=Path),
-    required=True,
-    metavar="FILE",
-    help="Write a .pbn, .zip, .csv, .json or .parquet file.",
-)
+@records_output_option()
 def command(
     sources: Sources, seed: int | None, filters: Filters, output: Path, **options: Any
 ) -> None:
@@ -50,7 +43,6 @@ def command(
     from pbntools.formats.writing import write
     from pbntools.report.wording import counted
 
-    check_writable(output)
     bidder, seed, counts = Bidder.checked(**options), seed_or_new(seed), BidCounts()
     with sources.open(output=output) as records:
         write(with_auctions(records, bidder, seed, filters, counts), output)

@@ -31,8 +31,8 @@ _WHO = ("nobody", "our side", "their side", "both sides")
 
 # Effort is counted in attempts at a deal, some millions a second. It is not timed, so that a
 # seed succeeds or fails alike on every machine.
-_EFFORT_OF_A_CALL = 15
-_FAIR_TRIAL = 20_000_000
+_EFFORT_OF_A_RECORD = _EFFORT_OF_A_CALL = 10
+_FAIR_TRIAL = 10_000_000
 _MOST_EFFORT = 3_000_000_000
 _MOST_ATTEMPTS = 1 << 16
 
@@ -62,16 +62,21 @@ def auction_deals(
     vulnerability = vulnerable_index(vulnerable or "none")
 
     if parsed.keyword == RANDOM:
-        anything = FourHands(np.ones(WEIGHTS))
-        sources = [_Source(anything, _NO_BIDDING, vulnerability, (), None)]
+        possible = []
         wanted = condition({"where": where})  # No auction, so no position.
     else:
-        sources = _sources(parsed, _position(parsed, position), vulnerability, bidder)
+        possible = _plans(parsed, _position(parsed, position), bidder)
         _warn_if_thin(parsed, bidder)
         if not parsed.keyword:
             # One such as `P|1C-1S` fits some auctions twice, once for each side.
             wanted &= our_side(parsed) == NORTH
-    return Stream(lambda columns: _records(pattern, sources, bidder, wanted, n, seed, columns))
+
+    def produce(columns: Sequence[str]) -> Iterator[pl.DataFrame]:
+        # Not made sooner, since a study may hold a hundred streams in waiting.
+        sources = _sources(parsed, possible, vulnerability, bidder)
+        return _records(pattern, sources, bidder, wanted, n, seed, columns)
+
+    return Stream(produce)
 
 
 def setting(pattern: str, *, vulnerable: str | None = None, position: int | None = None) -> str:
@@ -118,7 +123,8 @@ class _Source:
         rest, finished = bidder.bid_out(
             deals,
             np.full(len(deals), self.plan.dealer + turn),
-            self.table.only(np.zeros(len(deals), dtype=np.intp)),
+            self.table,
+            np.zeros(len(deals), dtype=np.intp),
             rng,
             lambda later: self.plan.allowed(turn + later, self.calls),
         )
@@ -126,13 +132,21 @@ class _Source:
         return deals[finished], np.hstack([calls, rest])[finished], effort
 
 
-def _sources(pattern: Pattern, position: int, vulnerability: int, bidder: Bidder) -> list[_Source]:
+def _plans(pattern: Pattern, position: int, bidder: Bidder) -> list[Plan]:
     possible = plans(pattern, position, opponents_act=not bidder.opponents_never_act)
     if bidder.opponents_never_act and (not possible or pattern.keyword == CONTESTED):
         raise RefusalError(
             f"In {pattern.text} the opponents act, but with aggression 'never' they always pass. "
             "Give an uncontested pattern, or a number such as -1 for timid opponents."
         )
+    return possible
+
+
+def _sources(
+    pattern: Pattern, possible: Sequence[Plan], vulnerability: int, bidder: Bidder
+) -> list[_Source]:
+    if pattern.keyword == RANDOM:
+        return [_Source(FourHands(np.ones(WEIGHTS)), _NO_BIDDING, vulnerability, (), None)]
     # For these words "we" are whoever declares, which is not known until the bidding is over.
     either_side = pattern.keyword in (ALL, CONTESTED) and vulnerability in (1, 2)
     sources = [
@@ -149,8 +163,7 @@ def _sources(pattern: Pattern, position: int, vulnerability: int, bidder: Bidder
     ]
     if not any(source.hands.reach for source in sources):
         raise RefusalError(
-            f"The model never bids {pattern.text} in {_ORDINALS[position - 1]}. "
-            "Check the pattern, or try another position."
+            f"The model never bids {pattern.text} here. Check the pattern, or try another position."
         )
     return sources
 
@@ -190,7 +203,7 @@ def _records(
             if share:
                 deals, calls, cost = source.attempt(share, bidder, rng)
                 drawn.append(_block(source, deals, calls, needed))
-                effort += cost
+                effort += cost + _EFFORT_OF_A_RECORD * len(deals)
         block = pl.concat(drawn)
         block = block if wanted is None else block.filter(wanted)
         block = block[rng.permutation(block.height)[: n - made]]

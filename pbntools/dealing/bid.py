@@ -31,7 +31,7 @@ from pbntools.records import (
 from pbntools.schema import DD_STRAINS, MODEL
 from pbntools.seats import SEATS, VULNERABILITIES
 
-_TABLES_AT_ONCE = 20_000
+_TABLES_AT_ONCE = 50_000
 
 
 def bid(
@@ -67,7 +67,8 @@ class BidCounts:
     bid: int = 0
     had_auction: int = 0
     had_no_deal: int = 0
-    had_contract: int = 0  # Of those that were bid, as is the next.
+    had_contract: int = 0  # Of those that were bid, as are the next two.
+    had_illegal_auction: int = 0
     had_no_setting: int = 0
 
 
@@ -89,6 +90,11 @@ def with_auctions(
                 f"The contract or result on record is not that of the model's auction, so for "
                 f"{counts.had_contract:,} of the deals it is now in tags such as RecordedContract."
             )
+        if counts.had_illegal_auction:
+            warn(
+                f"The auction on record is illegal, so for {counts.had_illegal_auction:,} of the "
+                "deals the model's took its place. It is now in the tag RecordedAuction."
+            )
 
     return keep(Stream(produce), wanted)
 
@@ -107,13 +113,15 @@ def _fill(
     counts.had_contract += unbid.filter(
         pl.any_horizontal(pl.col("contract", "tricks").is_not_null())
     ).height
+    illegal = pl.col("problems").list.eval(pl.element().struct["kind"] == "bad-auction").list.any()
+    counts.had_illegal_auction += unbid.filter(illegal).height
     counts.had_no_setting += unbid.filter(
         pl.any_horizontal(pl.col("dealer", "vulnerable").is_null())
     ).height
 
     dealers, vulnerabilities = _settings(unbid)
-    tables = bidder.sit_down(dealers, vulnerabilities)
-    calls, _ = bidder.bid_out(holdings(unbid), dealers, tables, rng)
+    tables, at = bidder.sit_down(dealers, vulnerabilities)
+    calls, _ = bidder.bid_out(holdings(unbid), dealers, tables, at, rng)
     done = unbid.with_columns(
         **auction_columns(calls, dealers),
         auction_origin=pl.lit(MODEL),

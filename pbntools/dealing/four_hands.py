@@ -52,10 +52,11 @@ class FourHands:
         own_shapes = np.arange(len(SHAPES)).repeat(len(SHAPES))
         self._partners = _Groups(partners.ravel(), own_shapes, len(SHAPES))
 
+        # By the first hand's shape: the deals, each counted by the other three hands' ceilings.
         company = self._partners.totals * factorial(13) / orders
         self.reach = float(means[first] @ company / _ALL_DEALS)
         if self.reach:
-            self._hands = WeightedHands(weights[first] * self._partners.totals[:, None])
+            self._hands = WeightedHands(weights[first] * (company / counts.sum(axis=1))[:, None])
 
     def attempt(self, count: int, rng: np.random.Generator) -> Holdings:
         """Those that are kept of so many independent attempts, by (deal, seat, suit)."""

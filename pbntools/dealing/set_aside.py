@@ -4,8 +4,8 @@ import re
 
 import polars as pl
 
-from pbntools.formats.pbn.raw import as_lists
 from pbntools.formats.pbn.tags import ORIGIN, export_place
+from pbntools.records import as_lists
 from pbntools.schema import TAG
 
 PREFIX = "Recorded"

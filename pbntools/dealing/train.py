@@ -1,6 +1,7 @@
 """Fitting the bidding model to records, and testing it on deals that it was not shown."""
 
 from collections.abc import Callable, Iterator
+from copy import deepcopy
 from dataclasses import dataclass
 from itertools import pairwise
 from math import ceil
@@ -19,7 +20,7 @@ from pbntools.dealing.model.lessons import Boards, Lessons, boards, lessons
 from pbntools.dealing.model.network import BATCH, Network, chances
 from pbntools.dealing.model.styles import NATURAL, UNKNOWN, Numbers
 from pbntools.dealing.model.tables import Facts
-from pbntools.errors import RefusalError, UsageError, warn
+from pbntools.errors import OutputError, RefusalError, UsageError, warn
 from pbntools.output import PathLike, check_writable
 from pbntools.query.filters import Filters, condition
 from pbntools.records import Records, keep
@@ -91,6 +92,8 @@ def prepare(
     if Path(output).suffix.lower() in _NOT_MODELS:
         raise UsageError(f"The output is a model, so {output} is no name for it. End it in .npz.")
     start = None if from_scratch else load(model)
+    if model is not None and Path(output).exists() and Path(output).samefile(model):
+        raise OutputError(f"Cannot write {output}: it is the model to adapt. Choose another name.")
     played = _usable(keep(records, condition(filters)), from_scratch)
     return Course(played, start, epochs, rng, output)
 
@@ -102,7 +105,7 @@ def fit(course: Course, progress: Progress) -> pl.DataFrame:
     taught, test = lessons(played, ~played.held_out), lessons(played, played.held_out)
     report = list(grades("start", start.network, test, played, styles)) if start else []
 
-    network = start.network if start else Network.untrained(taught.width, rng)
+    network = deepcopy(start.network) if start else Network.untrained(taught.width, rng)
     teach(network, taught, styles, rng, progress, adapting=start is not None, epochs=course.epochs)
     experience = _experience(played, styles)
     if start:

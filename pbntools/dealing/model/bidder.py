@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from pbntools.calls import NO_CALL, PASS, Calls
+from pbntools.calls import CALLS, NO_CALL, PASS, Calls
 from pbntools.cards import HCP, LENGTH, Holdings
 from pbntools.dealing.model.file import Model, load
 from pbntools.dealing.model.network import Floats, chances
@@ -51,16 +51,21 @@ class Bidder:
     def opponents_never_act(self) -> bool:
         return self.aggression == -math.inf
 
-    def sit_down(self, dealers: Numbers, vulnerabilities: Numbers) -> Tables:
+    def sit_down(self, dealers: Numbers, vulnerabilities: Numbers) -> tuple[Tables, Numbers]:
+        """The different tables that there are before the first call, and which each board is at."""
         sides = (dealers[:, None] + np.arange(2)) % 2
-        return Tables.start((vulnerabilities[:, None] >> sides & 1) == 1, np.array(self.style))
+        kinds, at = np.unique((vulnerabilities[:, None] >> sides & 1) @ [1, 2], return_inverse=True)
+        return Tables.start(kinds[:, None] & [1, 2] > 0, np.array(self.style)), at
 
-    def chances(self, tables: Tables, seats: Numbers, lengths: Numbers, hcp: Numbers) -> Floats:
-        """By (hand, call): for a hand at each table, or for many hands at a single table."""
-        scores = self.model.network.scores(tables.hand_facts(lengths, hcp), tables.auction_facts())
-        allowed, opponent = tables.legal(), seats % 2 == 1
+    def chances(
+        self, tables: Tables, at: Numbers, seats: Numbers, lengths: Numbers, hcp: Numbers
+    ) -> Floats:
+        """By (hand, call), for hands in order of the table that they are `at`."""
+        hands = tables.hand_facts(lengths, hcp, at)
+        scores = self.model.network.scores(hands, tables.auction_facts(), at)
+        allowed, opponent = np.asfortranarray(tables.legal()).T.take(at, axis=1).T, seats % 2 == 1
         if self.opponents_never_act:
-            allowed[opponent, PASS + 1 :] = False
+            allowed[:, PASS + 1 :] &= ~opponent[:, None]
         else:
             scores[:, PASS] -= self.aggression * opponent
         return chances(scores, allowed)
@@ -70,32 +75,39 @@ class Bidder:
         deals: Holdings,
         seats: Numbers,
         tables: Tables,
+        at: Numbers,
         rng: np.random.Generator,
         wanted: Callable[[int], Facts] | None = None,
     ) -> tuple[Calls, Facts]:
-        """The calls from here to the end, `seats` to call first, and which tables got there.
+        """The calls from here to the end, `seats` to call first, and which deals got there.
 
-        A table is abandoned at its first call that is not among those `wanted` at that turn.
+        A deal is abandoned at its first call that is not among those `wanted` at that turn.
+        Deals that have been bid alike so far share a table, which saves much of the work.
         """
         # A ticket for each deal, so that its auction is the same however the deals are batched.
         tickets = rng.integers(1 << 64, size=len(deals), dtype=np.uint64)
-        hcp = HCP[deals].sum(axis=2)
-        finished = tables.finished
-        live = np.flatnonzero(~finished)
-        tables = tables.only(live)
+        lengths, hcp = LENGTH[deals], HCP[deals].sum(axis=2)
+        finished = np.zeros(len(deals), dtype=bool)
+        live = at.argsort(kind="stable")
+        at = at[live]
         turns: list[Calls] = []
         while len(live):
             turn = len(turns)
             seat = (seats[live] + turn) % 4
-            odds = self.chances(tables, seat, LENGTH[deals[live, seat]], hcp[live, seat])
+            odds = self.chances(tables, at, seat, lengths[live, seat], hcp[live, seat])
             calls = _draw(odds, _luck(tickets[live], turn))
             turns.append(np.full(len(deals), NO_CALL, dtype=np.int8))
             turns[turn][live] = calls
-            tables.call(calls)
+
             kept = wanted(turn)[calls] if wanted else np.ones(len(live), dtype=bool)
-            finished[live] = kept & tables.finished
-            going = kept & ~tables.finished
-            live, tables = live[going], tables.only(going)
+            over = (calls == PASS) & tables.pass_would_end[at]
+            finished[live[kept & over]] = True
+            going = kept & ~over
+            steps, at = np.unique(at[going] * len(CALLS) + calls[going], return_inverse=True)
+            tables = tables.only(steps // len(CALLS))
+            tables.call(steps % len(CALLS))
+            order = at.argsort(kind="stable")
+            live, at = live[going][order], at[order]
         return np.array(turns, dtype=np.int8).reshape(len(turns), len(deals)).T, finished
 
 
@@ -109,5 +121,7 @@ def _luck(tickets: NDArray[np.uint64], turn: int) -> NDArray[np.float64]:
 
 def _draw(odds: Floats, luck: NDArray[np.float64]) -> Calls:
     """A call for each row. One with no chance has a step of no height, and cannot be drawn."""
-    steps = odds.cumsum(axis=1, dtype=np.float64)
-    return np.asarray((steps <= luck[:, None] * steps[:, -1:]).sum(axis=1), dtype=np.int8)
+    steps = odds.T.astype(np.float64)
+    for call in range(1, len(steps)):  # Several times faster than `cumsum`.
+        steps[call] += steps[call - 1]
+    return np.asarray((steps <= luck * steps[-1]).sum(axis=0, dtype=np.int8))

@@ -1,10 +1,10 @@
 """A model's file: a zip of plain numpy arrays, with a format version and no pickle."""
 
+import os
 import zipfile
 import zlib
 from dataclasses import dataclass
-from importlib import resources
-from os import PathLike as _PathLike
+from functools import cache
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -13,7 +13,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from pbntools.calls import CALLS, LONGEST_AUCTION, NO_CALL, decode, encode, pad
-from pbntools.dealing.model.network import Network
+from pbntools.dealing.model.network import Floats, Network
 from pbntools.dealing.model.tables import count_facts
 from pbntools.errors import SourceError, UsageError
 from pbntools.output import PathLike, replacing
@@ -55,9 +55,8 @@ def save(model: Model, path: PathLike) -> None:
 def load(path: PathLike | None) -> Model:
     """The model in a file; for None, the one that comes with pbntools."""
     if path is None:
-        with (resources.files("pbntools.dealing.model") / SHIPPED).open("rb") as shipped:
-            return _read(shipped, SHIPPED)  # type: ignore[arg-type]
-    if not isinstance(path, str | _PathLike):
+        return _shipped()
+    if not isinstance(path, str | os.PathLike):
         raise UsageError(f"The model must be the path of a file, not {type(path).__name__}.")
     cure = "Give a file that 'pbntools train' made."
     if Path(path).is_dir():
@@ -67,6 +66,11 @@ def load(path: PathLike | None) -> Model:
             return _read(file, str(path))
     except OSError as error:
         raise SourceError(f"Cannot read the model {path}: {error.strerror}. {cure}") from error
+
+
+@cache
+def _shipped() -> Model:
+    return load(Path(__file__).with_name(SHIPPED))
 
 
 def _read(file: BinaryIO, name: str) -> Model:
@@ -100,13 +104,12 @@ def _read(file: BinaryIO, name: str) -> Model:
 def _network(arrays: Any) -> Network:
     depths = range(sum(name.startswith("weights_") for name in arrays))
     network = Network(
-        [arrays[f"weights_{depth}"].astype(np.float32) for depth in depths],
-        [arrays[f"biases_{depth}"].astype(np.float32) for depth in depths],
+        [_floats(arrays[f"weights_{depth}"]) for depth in depths],
+        [_floats(arrays[f"biases_{depth}"]) for depth in depths],
     )
     width = count_facts()
     for weights, biases in zip(network.weights, network.biases, strict=True):
         _insist(biases.ndim == 1 and weights.shape == (width, len(biases)))
-        _insist(np.isfinite(weights).all() and np.isfinite(biases).all())
         width = len(biases)
     _insist(width == len(CALLS))
     return network
@@ -121,6 +124,11 @@ def _experience(arrays: Any) -> pl.DataFrame:
     return pl.DataFrame(
         {"auction": decode(pad(calls, lengths)), "records": records, "natural": natural}
     )
+
+
+def _floats(array: NDArray[Any]) -> Floats:
+    _insist(array.dtype == "<f2" and np.isfinite(array).all())
+    return array.astype(np.float32)
 
 
 def _whole_numbers(array: NDArray[Any]) -> NDArray[np.int64]:

@@ -10,7 +10,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from pbntools.calls import CALLS, FIRST_BID, NO_CALL, Calls, encode, judge
-from pbntools.cards import HCP, HOLDS, LENGTH, SPADES, Holdings, deal_keys
+from pbntools.cards import HCP, HOLDS, LENGTH, SPADES, WHOLE_SUIT, Holdings, deal_keys
 from pbntools.dealing.model.styles import (
     OPENINGS,
     UNKNOWN,
@@ -89,6 +89,8 @@ def boards(records: Records) -> tuple[Boards, dict[str, int]]:
             left_out[otherwise] = before - frame.height
 
     require(has_deal(), "without a whole deal")
+    whole_suit = pl.any_horizontal(pl.col(HOLDING_COLUMNS) == WHOLE_SUIT)
+    require(~whole_suit, "with a stand-in deal, a whole suit to a hand")
     require(pl.Series(judge(encode(frame["auction"])).end > 0), "without a finished, legal auction")
     require(~pl.col("doubtful"), "whose tags disagree with the auction")
     require(pl.col("auction_origin").ne_missing(MODEL), "bid by a model")
@@ -190,12 +192,12 @@ def lessons(boards: Boards, chosen: Facts) -> Lessons:
     tables = Tables.start(boards.vulnerable[live], np.array(UNKNOWN))
     turns: list[dict[str, NDArray[Any]]] = []
     for turn in range(boards.calls.shape[1]):
-        going = boards.calls[live, turn] != NO_CALL
+        going = np.flatnonzero(boards.calls[live, turn] != NO_CALL)
         live, tables = live[going], tables.only(going)
         if not len(live):
             break
         hands, made = boards.deals[live, turn % 4], boards.calls[live, turn]
-        hand_facts = tables.hand_facts(LENGTH[hands], HCP[hands].sum(axis=1))
+        hand_facts = tables.hand_facts(LENGTH[hands], HCP[hands].sum(axis=1), np.arange(len(live)))
         facts = np.hstack([hand_facts, tables.auction_facts()])
         turns.append(
             {

@@ -14,9 +14,9 @@ from pbntools.dealing.model.tables import Facts
 
 Floats = NDArray[np.float32]
 
-HIDDEN_LAYERS = (256, 256, 128)
-BATCH = 1024  # Hands whose working arrays fit in a processor's cache.
-_WEIGHT_DECAY = 0.1
+HIDDEN_LAYERS = (256, 192, 96)
+BATCH = 512  # Hands whose working arrays fit in a processor's cache.
+_WEIGHT_DECAY = 0.25
 
 
 @dataclass
@@ -25,22 +25,26 @@ class Network:
     biases: list[Floats]
 
     @classmethod
-    def untrained(cls, facts: int, rng: np.random.Generator) -> Self:
-        shapes = list(pairwise((facts, *HIDDEN_LAYERS, len(CALLS))))
+    def untrained(
+        cls, facts: int, rng: np.random.Generator, hidden: tuple[int, ...] = HIDDEN_LAYERS
+    ) -> Self:
+        shapes = list(pairwise((facts, *hidden, len(CALLS))))
         return cls(
             [(rng.normal(size=shape) * (2 / shape[0]) ** 0.5).astype("f4") for shape in shapes],
             [np.zeros(outputs, dtype=np.float32) for _, outputs in shapes],
         )
 
-    def scores(self, hands: Facts, auctions: Facts) -> Floats:
-        """By (hand, call), log odds up to a constant. One auction may serve all the hands."""
+    def scores(self, hands: Facts, auctions: Facts, at: Numbers) -> Floats:
+        """By (hand, call), log odds up to a constant. `at` is each hand's auction, in order."""
         of_hand, of_auction = np.split(self.weights[0], [hands.shape[1]])
-        scores = np.empty((len(hands), len(CALLS)), dtype=np.float32)
+        scores = np.empty((len(hands), len(CALLS)), dtype=np.float32, order="F")
         for start in range(0, len(hands), BATCH):
             rows = slice(start, start + BATCH)
+            first, last = at[rows][[0, -1]]
+            heard = auctions[first : last + 1].astype(np.float32) @ of_auction
+            heard += self.biases[0]
             signal = hands[rows].astype(np.float32) @ of_hand
-            signal += auctions[rows if len(auctions) > 1 else 0].astype(np.float32) @ of_auction
-            signal += self.biases[0]
+            signal += heard.take(at[rows] - first, axis=0) if last > first else heard
             scores[rows] = self._onward(signal)[-1]
         return scores
 

@@ -93,7 +93,7 @@ class Route:
 
 def routes(plan: Plan, vulnerability: int, bidder: Bidder) -> list[Route]:
     """Every auction that follows the plan begins with just one of these."""
-    start = bidder.sit_down(np.array([plan.dealer]), np.array([vulnerability]))
+    start, _ = bidder.sit_down(np.array([plan.dealer]), np.array([vulnerability]))
     going = [Route((), start, np.ones(WEIGHTS))]
     ended: list[Route] = []
     while going:
@@ -117,7 +117,7 @@ def _continue(route: Route, seat: int, calls: NDArray[np.intp], bidder: Bidder) 
     if not len(calls):
         return
     lengths, hcp, kinds = _kinds_of_hand()
-    chances = bidder.chances(route.table, np.array([seat]), lengths, hcp)
+    chances = bidder.chances(route.table, np.zeros_like(hcp), np.array([seat]), lengths, hcp)
     for call in calls.tolist():
         table, weights = route.table.only(np.array([0])), route.weights.copy()
         table.call(np.array([call]))

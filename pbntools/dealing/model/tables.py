@@ -72,8 +72,8 @@ class Tables:
             passes=np.zeros(count, dtype=np.int8),
         )
 
-    def only(self, rows: Facts | Numbers) -> Self:
-        return type(self)(*(getattr(self, field.name)[rows] for field in fields(self)))
+    def only(self, rows: Numbers) -> Self:
+        return type(self)(*(getattr(self, f.name).take(rows, axis=0) for f in fields(self)))
 
     @property
     def unopened(self) -> Facts:
@@ -82,6 +82,10 @@ class Tables:
     @property
     def finished(self) -> Facts:
         return np.asarray(self.passes >= 3 + self.unopened)
+
+    @property
+    def pass_would_end(self) -> Facts:
+        return np.asarray(self.passes == 2 + self.unopened)
 
     def legal(self) -> Facts:
         """By (table, call)."""
@@ -125,14 +129,14 @@ class Tables:
 
     def auction_facts(self) -> Facts:
         """What everybody at the table knows. The two sides' styles come last."""
-        strains = self.bids.reshape(-1, 4, 7, len(STRAINS)).sum(axis=2, dtype=np.int8)
+        strains = np.einsum("tsln->tsn", self.bids.view(np.int8).reshape(-1, 4, 7, len(STRAINS)))
         return _side_by_side(
             self.bids,
             self.doubles,
             strains >= 1,
             strains[:, [0, PARTNER]] >= 2,
-            _call_facts()[self.latest],
-            _call_facts()[self.first_action],
+            _call_facts().take(self.latest, axis=0),
+            _call_facts().take(self.first_action, axis=0),
             _call_facts()[np.where(self.unopened, _NONE, self.standing + FIRST_BID)],
             self.passed_hand,
             self.kept_quiet,
@@ -144,11 +148,8 @@ class Tables:
             style_facts(self.style),
         )
 
-    def hand_facts(self, lengths: Numbers, hcp: Numbers) -> Facts:
-        """What the caller alone knows: a hand for each table, or many hands for a single table.
-
-        The openings that are in his style's book come first.
-        """
+    def hand_facts(self, lengths: Numbers, hcp: Numbers, at: Numbers) -> Facts:
+        """What the caller alone knows, for hands `at` these tables. Book openings come first."""
         ordered = np.sort(lengths, axis=1)
         by_strain = np.pad(lengths[:, ::-1], ((0, 0), (0, 1)))  # No suit, no cards.
         suits_of_note = np.column_stack(
@@ -162,7 +163,7 @@ class Tables:
         opening_style = np.where(self.unopened, self.style[:, 0], UNKNOWN)
         one, other = np.nonzero(~np.eye(4, dtype=bool))
         return _side_by_side(
-            book_openings(opening_style, self.vulnerable[:, 0], cells),
+            book_openings(opening_style[at], self.vulnerable[at, 0], cells),
             lengths[:, one] > lengths[:, other],
             _at_least(hcp, 2, MOST_HCP),
             _at_least(lengths, 1, 8),
@@ -171,15 +172,13 @@ class Tables:
             _at_least(ordered[:, 2], 4, 5),
             _at_least(ordered[:, 1], 2, 3),
             _at_least(ordered[:, 0], 1, 3),
-            _at_least(np.take_along_axis(by_strain, suits_of_note, axis=1), 1, 6),
+            _at_least(np.take_along_axis(by_strain, suits_of_note[at], axis=1), 1, 6),
         )
 
 
 def count_facts() -> int:
-    table = Tables.start(np.zeros((1, 2), dtype=bool), np.array(UNKNOWN))
-    return (
-        table.hand_facts(np.array([[4, 3, 3, 3]]), np.array([0])).size + table.auction_facts().size
-    )
+    table, zero = Tables.start(np.zeros((1, 2), dtype=bool), np.array(UNKNOWN)), np.array([0])
+    return table.hand_facts(np.array([[4, 3, 3, 3]]), zero, zero).size + table.auction_facts().size
 
 
 def style_facts(style: Numbers) -> Facts:

@@ -1,0 +1,179 @@
+"""Measure the bidding model against real players, against Kidd's robots and against theory.
+
+    python scripts/check_model.py DATA [--model MODEL] [PART...]
+
+DATA is a folder with tournaments.zip, championships.zip and kidd-2015.csv. The figures are those
+of docs/model.md. Kidd's are a check and nothing more: choosing a model by them would spoil it.
+The exit status is 1 if a target is missed.
+"""
+
+import argparse
+import sys
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+import pbntools
+from pbntools.analysis.simulation import KIDDS_STUDY
+from pbntools.cards import CLUBS, HCP, HEARTS, HOLDS, LENGTH, RANKS
+from pbntools.dealing.model.file import load
+from pbntools.dealing.model.lessons import Lessons, boards, lessons
+from pbntools.dealing.model.network import Network
+from pbntools.dealing.train import grades, teach
+from pbntools.records import holdings
+from pbntools.seats import SOUTH
+
+DEALS = 100_000
+SEED = 1
+
+# A line of the report, and whether it meets its target: None if it has none.
+Finding = tuple[str, bool | None]
+
+
+@dataclass
+class Checks:
+    data: Path
+    model: Path | None
+
+    @cached_property
+    def archives(self) -> pl.DataFrame:
+        return pbntools.read([self.data / "tournaments.zip", self.data / "championships.zip"])
+
+    def simulated_splits(self, auctions, **options) -> pl.DataFrame:
+        return pbntools.splits(
+            auctions=auctions, simulate=DEALS, seed=SEED, model=self.model, **options
+        )
+
+    def held_out(self) -> Iterator[Finding]:
+        played, _ = boards(self.archives)
+        test = lessons(played, played.held_out)
+        for row in grades("trained", load(self.model).network, test, played, played.styles()):
+            yield (
+                "{system:8} confidence {confidence:8}{calls:8,} calls on {deals:,} deals: log loss "
+                "{log_loss:.3f}, right {observed:.1%}, expected {expected:.1%}".format(**row),
+                None,
+            )
+
+    def kidd(self) -> Iterator[Finding]:
+        his = (
+            pl.read_csv(self.data / "kidd-2015.csv")
+            .filter(pl.col("auction") != "random", pl.col("deals") >= 700)
+            .unpivot(index=["auction", "suit", "deals"], variable_name="split", value_name="his")
+            .with_columns(lho=pl.col("split").str.head(1).cast(pl.Int64))
+        )
+        ours = self.simulated_splits(his["auction"].unique(maintain_order=True).to_list())
+        ours = ours.select("auction", "suit", pl.col("lho").cast(pl.Int64), "observed", "expected")
+        cells = his.join(ours, on=["auction", "suit", "lho"])
+        assert cells.height == his.height
+
+        def rms(part: pl.DataFrame, column: str = "observed") -> float:
+            return ((100 * part[column] - part["his"]) ** 2).mean() ** 0.5
+
+        for name, part, most in (("all", cells, 1.9), ("3-3", cells.filter(lho=3), 2.6)):
+            yield (
+                f"{name}, {part.height} cells: {rms(part):.2f} points rms (at most {most}); "
+                f"textbook odds {rms(part, 'expected'):.2f}",
+                rms(part) <= most,
+            )
+        for (auction,), part in cells.group_by("auction", maintain_order=True):
+            yield f"{auction}: {rms(part):.2f}, and {rms(part.filter(lho=3)):.2f} for 3-3", None
+
+    def humans(self) -> Iterator[Finding]:
+        def silence(records: pl.DataFrame) -> tuple[float, float]:
+            silent, every = (records.select(pbntools.matches(p).sum()).item() for p in words)
+            cells = pbntools.splits(records, auctions="uncontested")
+            cells = cells.filter(pl.col("suit").is_in(list("SHDC")), lho=3)
+            return silent / every, cells["count"].sum() / cells["cases"].sum()
+
+        words = "uncontested", "all"
+        yield "the archives: {:.1%} uncontested, 3-3 {:.1%}".format(*silence(self.archives)), None
+        deals = pbntools.simulate(DEALS, seed=SEED)
+        for system in ("natural", "any"):
+            share, even = silence(pbntools.bid(deals, seed=SEED, system=system, model=self.model))
+            yield f"{system}: {share:.1%} uncontested (45 +/- 4)", abs(share - 0.45) <= 0.04
+            yield f"{system}: 3-3 {even:.1%} (40.7 +/- 1.5)", abs(even - 0.407) <= 0.015
+
+    def openers(self) -> Iterator[Finding]:
+        def hands(auction: str, system: str) -> np.ndarray:
+            records = pbntools.simulate(
+                DEALS, auction=auction, seed=SEED, system=system, model=self.model
+            )
+            return holdings(records)[:, SOUTH]
+
+        for system in ("natural", "any"):
+            club = hands("1C-1H-2H-4H", system)
+            hcp = HCP[club].sum(axis=1)
+            sound = ((hcp >= 11) & (hcp <= 21) & (LENGTH[club[:, CLUBS]] >= 3)).mean()
+            five = (LENGTH[hands("1H-2H-4H", system)[:, HEARTS]] >= 5).mean()
+            for share, least, what in (
+                (sound, 0.93, "1C-1H-2H-4H openers have 11-21 HCP and three clubs"),
+                (five, 0.95, "1H-2H-4H openers have five hearts"),
+            ):
+                met = share >= least if system == "natural" else None
+                yield f"{system}: {share:.1%} of {what}", met
+
+    def aggression(self) -> Iterator[Finding]:
+        never = self.simulated_splits(list(KIDDS_STUDY), aggression="never")
+        marked = never.filter(pl.col("p_adjusted") < 0.05).height
+        yield f"never: {marked} of {never.height} cells of Kidd's study are significant", not marked
+        levels = ["never", -2, -1, 0, 1, 2]
+        table = self.simulated_splits("1H-2H-4H", aggression=levels).filter(suit="side", lho=3)
+        rates = dict(table.select("aggression", "observed").iter_rows())
+        yield (
+            "3-3 after 1H-2H-4H: " + ", ".join(f"{a} {rate:.1%}" for a, rate in rates.items()),
+            all(lower < higher for lower, higher in pairwise(rates.values())),
+        )
+
+    def suit_quality(self) -> Iterator[Finding]:
+        """Train twice, briefly: as usual, and with sight of where the honours are."""
+        played, _ = boards(self.archives)
+        styles = played.styles()
+        honours = np.hstack([HOLDS[:, RANKS.index("T") :], HCP[:, None] >= [2, 4, 5, 7]])
+
+        class WithHonours(Lessons):
+            def rows(self, rows, styles):
+                facts, legal, made = super().rows(rows, styles)
+                seen = honours[played.deals[self.board[rows], self.seat[rows]]]
+                return np.hstack([facts, seen.reshape(len(rows), -1)]), legal, made
+
+        plain = lessons(played, ~played.held_out), lessons(played, played.held_out)
+        for name, kind in (("without honours", Lessons), ("with honours", WithHonours)):
+            taught, test = (kind(**vars(part)) for part in plain)
+            rng = np.random.default_rng(SEED)
+            width = taught.rows(np.arange(1), styles.argmax(axis=2))[0].size
+            network = Network.untrained(width, rng)
+            teach(network, taught, styles, rng, lambda *_: None, adapting=False, epochs=4)
+            loss = next(grades(name, network, test, played, styles))["log_loss"]
+            yield f"{name}: log loss {loss:.3f}", None
+
+
+def main() -> int:
+    usual = ["held_out", "kidd", "humans", "openers", "aggression"]
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("data", type=Path)
+    parser.add_argument("parts", nargs="*", help=f"{', '.join(usual)}; suit_quality on request")
+    parser.add_argument("--model", type=Path)
+    arguments = parser.parse_intermixed_args()
+    if unknown := set(arguments.parts) - {*usual, "suit_quality"}:
+        parser.error(f"there is no part {unknown.pop()}")
+    if not (arguments.data / "tournaments.zip").is_file():
+        parser.error(f"there is no tournaments.zip in {arguments.data}")
+    warnings.simplefilter("ignore", pbntools.PbnToolsWarning)
+
+    checks, missed = Checks(arguments.data, arguments.model), False
+    for part in arguments.parts or usual:
+        print(part)
+        for line, met in getattr(checks, part)():
+            print(f"  {'' if met is None else 'ok' if met else 'MISSED':7}{line}", flush=True)
+            missed |= met is not None and not met
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
