@@ -14,8 +14,11 @@ KIDDS_AUCTIONS = (
     *("1H-2H-4H", "1S-2S-4S", "1C-1H-2H-4H", "1D-1H-2H-4H"),
     *("1C-1S-2S-4S", "1D-1S-2S-4S", "1C-1H-1S-4S", "1C-1D-1S-4S"),
 )
-PLAYERS = (
-    ["Alder", "Ash", "Beech", "Birch", "Cedar", "Elm", "Fir", "Gorse", "Hazel", "Holly", "Ivy", "Larch", "Maple", "Oak", "Pine", "Yew"]
+TABLES = (
+    ("Alder", "Ash", "Beech", "Birch"),
+    ("Cedar", "Elm", "Fir", "Gorse"),
+    ("Hazel", "Holly", "Ivy", "Larch"),
+    ("Maple", "Oak", "Pine", "Yew"),
 )
 BOARDS = 96
 
@@ -42,8 +45,7 @@ def club() -> None:
     """Four tables play each board. It passes for a record of play, to show what those can do."""
     deals, rng = pbntools.simulate(BOARDS, seed=1), np.random.default_rng(1)
     tables = []
-    for table in range(4):
-        names = PLAYERS[4 * table : 4 * table + 4]
+    for table, names in enumerate(TABLES):
         seated = dict(zip(("north", "east", "south", "west"), map(pl.lit, names), strict=True))
         tables.append(pbntools.bid(deals, seed=table).with_columns(**seated))
     solved = pbntools.solve(pl.concat(tables))

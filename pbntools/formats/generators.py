@@ -20,7 +20,7 @@ _SPREAD = "(-|[AKQJT2-9](?: [AKQJT2-9]){0,12}+)"
 _FIVE_COUNTS = r"\|(\d\d?(?: \d\d?){4})"
 # Lines that hold part of a deal. Titles, rules and `dealer`'s statistics hold none.
 _CARD_LIKE = re.compile(
-    r"[AKQJT2-9]\.[AKQJT2-9]*\.|[AKQJT2-9]\|[ AKQJT2-9]|[0-3]{20}|(?:[AKQJT2-9] ){4}"
+    r"[AKQJT2-9]\.[AKQJT2-9]*\.|[AKQJT2-9]\s{0,9}\|[\sAKQJT2-9]|[0-3]{20}|(?:[AKQJT2-9] ){4}"
     r"|^\s*(?:[SHDC]:|[?♠♥♦♣]) [AKQJT2-9-]"
 )
 

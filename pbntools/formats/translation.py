@@ -51,4 +51,4 @@ def numbered_lines(
             if len(line) > limits.record_bytes:
                 tell(number, "over-limit", limits.record_too_large())
             elif line and not line.isspace():
-                yield number, line.decode()
+                yield number, line.decode().replace("\xa0", " ")

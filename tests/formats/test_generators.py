@@ -115,3 +115,9 @@ def test_deal_piped_into_splits(cli):
     assert finished.status == 0
     assert "Read 300 records" in finished.err
     assert ",random," in finished.out
+
+
+def test_a_line_with_stray_spaces_is_reported_and_one_with_hard_spaces_is_read(fixtures, tmp_path):
+    first, second, *rest = (fixtures / "generators" / "deal-line.txt").read_text().split("\n")
+    text = "\n".join([first.replace("|", " | "), second.replace(" ", "\xa0"), *rest])
+    assert kinds(read(tmp_path, text)) == [["bad-deal"], [], [], [], []]
