@@ -39,7 +39,7 @@ def card_surplus(census: Census) -> Floats:
 
 
 def _pooled(names: Sequence[str], member: Floats, shapes: Integers) -> pl.DataFrame:
-    due = exact.two_shapes().sum(axis=1) @ member
+    due = exact.shape_chances() @ member
     return _shares(names, due / due.sum(), shapes @ member, design_effects(member))
 
 

@@ -6,13 +6,13 @@ independent, it uses their exact covariance.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import lru_cache, reduce
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pbntools.analysis.intervals import Floats, Integers, p_value
-from pbntools.exact.distributions import two_shapes
+from pbntools.exact.distributions import shape_chances, two_shapes
 
 # Cells are pooled until each expects this many. The usual five is too few for the far tails that
 # a correction for many tests looks at.
@@ -37,7 +37,7 @@ class Finding:
 def average(counts: Integers, chances: Floats) -> Finding:
     """Whether the mean is right, given how many deals had each value from 0 up."""
     values, deals = np.arange(len(chances)), int(counts.sum())
-    mean = float(values @ chances)
+    mean = round(float(values @ chances), 12)
     if not deals:
         return Finding(expected=mean)
     total = int(values @ counts)
@@ -77,7 +77,7 @@ def share_of_shapes(
 
     `hit` and `among` say how many hits and how many cases each shape makes.
     """
-    deals, chances = counts.sum() / 4, two_shapes().sum(axis=1)
+    deals, chances = counts.sum() / 4, shape_chances()
     chance = float(hit @ chances / (among @ chances))
     expected_cases, cases = 4 * deals * (among @ chances), int(among @ counts)
     observed = float(hit @ counts) / cases if cases else None
@@ -92,7 +92,7 @@ def share_of_shapes(
 
 def fit_of_shapes(counts: Integers, kinds: Integers, names: Sequence[str]) -> Finding:
     """Wald's test that each kind of shape is as common as it should be, four shapes to a deal."""
-    due = counts.sum() * two_shapes().sum(axis=1)
+    due = counts.sum() * shape_chances()
     cell = _pool(np.bincount(kinds, due).astype(np.float64))
     if not cell.any():
         return Finding()
@@ -119,7 +119,7 @@ def design_effects(member: Floats) -> Floats:
 
     `member` is the number of cases that each shape adds, by (shape, class).
     """
-    due = two_shapes().sum(axis=1) @ member
+    due = shape_chances() @ member
     chances = due / due.sum()
     surplus = member - chances * member.sum(axis=1, keepdims=True)
     return np.asarray(_covariance(surplus).diagonal() / (4 * due * (1 - chances)))
@@ -127,7 +127,14 @@ def design_effects(member: Floats) -> Floats:
 
 def _covariance(scores: Floats) -> Floats:
     """The covariance of some scores, by (shape, score), each summed over a deal's four shapes."""
-    chances = two_shapes().sum(axis=1)
+    return _covariance_of(scores.astype(np.float64).tobytes())
+
+
+@lru_cache(maxsize=32)
+def _covariance_of(packed: bytes) -> Floats:
+    # Sets of one size ask for the same few, and they are most of the cost of a small set.
+    chances = shape_chances()
+    scores = np.frombuffer(packed).reshape(len(chances), -1)
     centred = scores - chances @ scores
     return np.asarray(4 * (centred.T * chances) @ centred + 12 * centred.T @ two_shapes() @ centred)
 

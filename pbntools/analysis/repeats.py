@@ -60,8 +60,9 @@ class Sightings:
         if self._seen:
             seen = pl.concat(self._seen)
             again = seen.filter(pl.col("key").is_duplicated()).cast(pl.Schema(columns))
-        # Where a record names no event, its file is all that we know of it.
-        occasion = pl.coalesce(pl.col("event").str.strip_chars().str.to_lowercase(), "file")
+        # A record that names no event goes with the other tables of the deal in its file.
+        event = pl.col("event").str.strip_chars().str.to_lowercase()
+        occasion = pl.coalesce(event, event.drop_nulls().first().over("key", "file"), "file")
         again = again.with_columns(occasion=occasion).unique(
             ["key", "occasion", "date", "board"], keep="first", maintain_order=True
         )

@@ -105,14 +105,18 @@ class Job:
         self.stored, self.resumed = len(wanted) - len(lacking), len(lacking) - len(self.tasks)
 
     def run(self, progress: Callable[[int, int], None] = lambda done, total: None) -> None:
-        size = solver.TABLES_A_BATCH if self.table else solver.CONTRACTS_A_BATCH
+        largest = solver.TABLES_A_BATCH if self.table else solver.CONTRACTS_A_BATCH
+        done = 0
         # The solver cannot be stopped midway. On a thread of its own, it finishes and saves the
         # batch in hand even when Ctrl-C is pressed.
         with ThreadPoolExecutor(max_workers=1) as worker:
-            for start in range(0, len(self.tasks), size):
-                progress(start, len(self.tasks))
-                for result in worker.submit(self._solve, self.tasks[start : start + size]).result():
+            while done < len(self.tasks):
+                progress(done, len(self.tasks))
+                # Batches start small and double, so that the time left is known soon.
+                batch = self.tasks[done : done + min(largest, max(done, 1 + largest // 8))]
+                for result in worker.submit(self._solve, batch).result():
                     self.known.learn(*result)
+                done += len(batch)
 
     def records(self) -> Stream:
         def produce(_: Sequence[str]) -> Iterator[pl.DataFrame]:

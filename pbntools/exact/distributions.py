@@ -59,6 +59,12 @@ def pattern_of_shape() -> NDArray[np.intp]:
 
 
 @cache
+def shape_chances() -> NDArray[np.float64]:
+    """The chance that a hand has each of the `SHAPES`."""
+    return np.asarray(hand_counts().sum(axis=1) / ALL_HANDS)
+
+
+@cache
 def two_shapes() -> NDArray[np.float64]:
     """The chance that two given hands have each pair of `SHAPES`.
 

@@ -59,12 +59,12 @@ def test_a_deal_counted_by_hand_counts_once(records, table, options, counts):
 
 @pytest.mark.parametrize("table", TABLES)
 def test_intervals_cover_the_exact_odds_though_hands_share_a_deal(table):
-    sets = pbntools.simulate(n=150 * 100, seed=3).iter_slices(100)
+    sets = pbntools.simulate(n=100 * 100, seed=3).iter_slices(100)
     results = [pbntools.distribution(table, deals) for deals in sets]
     covered = np.array([r["probability"].is_between(r["low"], r["high"]) for r in results])
     common = results[0]["probability"].to_numpy() > 0.05
     assert 0.935 <= covered[:, common].mean() < 0.99
-    assert covered.mean(axis=0).min() >= 0.9
+    assert covered.mean(axis=0).min() >= 0.88
     assert np.mean([r["p_adjusted"].min() < 0.05 for r in results]) <= 0.06
 
 

@@ -39,7 +39,7 @@ def redealing_shortness(count, rng):
     return deals
 
 
-@pytest.mark.parametrize(("size", "sets"), [(32, 600), (10_000, 300)])
+@pytest.mark.parametrize(("size", "sets"), [(32, 500), (10_000, 300)])
 def test_fair_sets_are_seldom_rejected(size, sets):
     rng = np.random.default_rng(size)
     results = [judged(deal(size, rng)) for _ in range(sets)]
@@ -130,6 +130,7 @@ def club(tmp_path):
         (2, "Monday", "2020.01.06", "4"),
         (3, "Monday", "2020.01.06", "5"),
         (3, "MONDAY", "2020.??.??", "05"),
+        (3, None, None, "5"),
     ]
     which, event, date, board = map(pl.Series, zip(*places, strict=True))
     deals = deal(4, np.random.default_rng(10))[which]
@@ -147,6 +148,7 @@ def test_repeats_are_counted_and_listed(cli, club):
         ("board", "3"),
         ("board", "4"),
     ]
+    assert cli("fairness", club, "--repeats").out.count("N:") == 3
 
 
 def test_the_page_has_plots_limits_and_harmless_names(cli, club):

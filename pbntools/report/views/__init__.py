@@ -20,6 +20,7 @@ _VIEWS = {
     "openings": {"event", "probability", "method", "threshold", "count"},
     "luck": {"exactly", "at_most", "at_least", "verdict"},
     "fairness": {"test", "statistic", "p_adjusted", "detectable"},
+    "repeats": {"deal", "kind", "event", "date", "board", "file", "line"},
 }
 
 _MOST_PLAIN_ROWS = 1000

@@ -9,7 +9,7 @@ import polars as pl
 from pbntools.analysis.intervals import ALPHA
 from pbntools.report import plots
 from pbntools.report.chances import odds_percent, one_in
-from pbntools.report.document import Block, Cell, Document, Figure, Paragraph, Table
+from pbntools.report.document import Block, Cell, Document, Figure, Medium, Paragraph, Table
 from pbntools.report.wording import counted, listed, percent, signed, span
 
 if TYPE_CHECKING:
@@ -47,7 +47,8 @@ def view(distribution: pl.DataFrame) -> Document:
     subtitle = f"{counted(first['deals'], 'distinct deal')}, looking at {first['whose']}"
     if case != "deal":
         subtitle += f": {counted(first['cases'], case)}"
-    return Document(title, [_finding(rows), figure, _observed_table(rows, name)], subtitle)
+    tables = _observed_table(rows, name, "page"), _observed_table(rows, name, "terminal")
+    return Document(title, [_finding(rows), figure, *tables], subtitle)
 
 
 def _exact_table(rows: list[Line], name: str) -> Table:
@@ -67,16 +68,22 @@ def _exact_table(rows: list[Line], name: str) -> Table:
     )
 
 
-def _observed_table(rows: list[Line], name: str) -> Table:
+def _observed_table(rows: list[Line], name: str, medium: Medium) -> Table:
+    """A page puts each interval under its figure, to fit a phone. A terminal has room beside it."""
+
+    def observed(row: Line) -> list[Cell]:
+        share, interval = percent(row["observed"], 2), span(row["low"], row["high"], 2)
+        return [Cell(share, interval)] if medium == "page" else [Cell(share), Cell(interval)]
+
     shown = [row for row in rows if row["count"] or row["probability"] >= 0.00005]
     unseen = len(rows) - len(shown)
     return Table(
-        [name, "Count", "Observed", "Exact", "Deviation"],
+        [name, "Count", "Observed", *["Interval"] * (medium == "terminal"), "Exact", "Deviation"],
         [
             [
                 str(row["value"]),
                 f"{row['count']:,}",
-                Cell(percent(row["observed"], 2), span(row["low"], row["high"], 2)),
+                *observed(row),
                 percent(row["probability"], 2),
                 Cell(signed(row["deviation"], 2), marked=row["p_adjusted"] < ALPHA),
             ]
@@ -87,6 +94,7 @@ def _observed_table(rows: list[Line], name: str) -> Table:
         + (f" Not shown: {counted(unseen, 'rare value')} never seen." if unseen else ""),
         text_columns=(),
         accent=[2],
+        only=medium,
     )
 
 
