@@ -35,7 +35,7 @@ def groups(
     at_the_table: dict[str, NDArray[np.int8]],
 ) -> tuple[NDArray[np.int32], list[str | None]]:
     """The group of each of these records, and the groups' labels in the order to show them."""
-    group = np.zeros(len(rows), dtype=np.int32)
+    group = one_group(len(rows))
     labels: list[tuple[str, ...]] = [()]
     for key in by:
         if key in OF_THE_TABLE:
@@ -50,6 +50,11 @@ def groups(
         group = present.search_sorted(combined).to_numpy().astype(np.int32)
         labels = [(*labels[n // len(names)], names[n % len(names)]) for n in present]
     return group, [", ".join(label) or None for label in labels]
+
+
+def one_group(count: int) -> NDArray[np.int32]:
+    """Group 0 for so many records, in no memory at all."""
+    return np.broadcast_to(np.int32(0), count)
 
 
 def _in_order(key: str, found: list[Label]) -> tuple[list[str], NDArray[np.int32]]:

@@ -169,7 +169,7 @@ def _numbered(
         nulls_equal=True,
         maintain_order="left",
     )
-    lengths = np.diff(np.array(firsts, dtype=np.intp), append=block.height)
+    lengths = np.diff(np.append(firsts, block.height)).astype(np.intp)
     return np.repeat(found["number"].to_numpy(), lengths)
 
 

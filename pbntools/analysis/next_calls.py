@@ -33,12 +33,16 @@ _NODE = ["is_model", "auction"]
 
 def tallies(found: pl.DataFrame, keys: list[str]) -> pl.DataFrame:
     """The `records` and distinct `deals` for each value of the keys, which include `is_model`."""
-    by_deal = found.group_by(*keys, "deal").len()
+    deal = pl.col("deal")
+    # The records of a deal are neighbours, and most deals of a large file have only one.
+    replayed = found.filter(deal != 0, (deal == deal.shift(1)) | (deal == deal.shift(-1)))
+    repeats = replayed.group_by(keys).agg(repeats=pl.len() - deal.n_unique())
     return (
-        by_deal.group_by(keys)
-        .agg(records=pl.col("len").sum(), deals=(pl.col("deal") != 0).sum())
+        found.group_by(keys)
+        .agg(records=pl.len().cast(pl.Int64), deals=(deal != 0).sum().cast(pl.Int64))
+        .join(repeats, on=keys, how="left")
         .with_columns(
-            pl.col("records", "deals").cast(pl.Int64),
+            deals=pl.col("deals") - pl.col("repeats").fill_null(0),
             origin=pl.when("is_model").then(pl.lit("model")).otherwise(pl.lit("records")),
         )
     )
@@ -80,7 +84,7 @@ def _levels(ledger: Ledger, pattern: Pattern, fitting: Fit, depth: int) -> Itera
     calls = np.pad(
         encode(known.frame["auction"][chosen]), ((0, 0), (0, 1)), constant_values=NO_CALL
     )
-    rows = np.flatnonzero(fitting.matches[ledger.auction] & (ledger.dealer != UNKNOWN))
+    rows = np.flatnonzero(fitting.matches[ledger.auction])
     auction = np.searchsorted(chosen, ledger.auction[rows])
     our_side, last_act = fitting.our_side[chosen], (calls != NO_CALL).sum(axis=1) - 4
 
@@ -105,6 +109,7 @@ def _levels(ledger: Ledger, pattern: Pattern, fitting: Fit, depth: int) -> Itera
             }
         ).with_columns(pl.col(pl.String).cast(pl.Categorical))
         hands = ledger.hands[rows, (ledger.dealer[rows] + turn[auction]) % 4]
+        hands[ledger.dealer[rows] == UNKNOWN] = 0  # Nobody can say whose call it was.
         found = [nodes[auction], endings, _held(hands, _SUIT_OF_CALL[code[auction]])]
         yield pl.concat(found, how="horizontal").filter(pl.col("code") != NO_CALL)
         path, turn = path + call + "-", turn + (2 if is_silent else 1)

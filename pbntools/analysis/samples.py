@@ -17,7 +17,6 @@ from pbntools.seats import SEAT_NAMES
 # By the index of `vulnerable` in the records, as North-South and as East-West see it.
 _AS_SEEN_BY = np.array([[0, 1, 2, 3, UNKNOWN], [0, 2, 1, 3, UNKNOWN]], dtype=np.int8)
 _STEPS = np.arange(4, dtype=np.int8)[:, None]
-_AT_ONCE = 20_000  # Few enough records to stay in the processor's cache.
 
 
 @dataclass(frozen=True)
@@ -92,7 +91,7 @@ def _counted(
     ledger: Ledger, among: NDArray[np.bool_], fit: Fit, question: Question, is_control: bool
 ) -> tuple[NDArray[np.intp], Counter[str]]:
     left_out: Counter[str] = Counter()
-    rows = np.flatnonzero(among if is_control else among & fit.matches[ledger.auction])
+    rows = np.flatnonzero(among if is_control else among & _of_each(fit.matches, ledger))
 
     def require(holds: NDArray[np.bool_], otherwise: str) -> None:
         nonlocal rows
@@ -116,6 +115,12 @@ def _counted(
             require(holds[ledger.auction[rows]], reason)
     require(ledger.dealer[rows] != UNKNOWN, "without a dealer")
     return rows, left_out
+
+
+def _of_each(of_auction: NDArray[np.bool_], ledger: Ledger) -> NDArray[np.bool_]:
+    return np.concatenate(
+        [of_auction.take(ledger.auction[p]) for p in summaries.slices(len(ledger))]
+    )
 
 
 def _vulnerability(
@@ -143,8 +148,7 @@ def _turned(
     shapes = np.empty((4, len(rows)), dtype=np.uint16)
     points = np.empty((4, len(rows)), dtype=np.uint8)
     seats = np.broadcast_to(seats, len(rows))
-    for start in range(0, len(rows), _AT_ONCE):
-        part = slice(start, start + _AT_ONCE)
+    for part in summaries.slices(len(rows)):
         places = rows[part] * 4 + ((seats[part] + _STEPS) & 3)
         hands = ledger.hands.take(places)
         shapes[:, part], points[:, part] = summaries.shapes(hands), summaries.points(hands)

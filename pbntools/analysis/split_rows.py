@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from pbntools.analysis import summaries
 from pbntools.analysis.differences import Cases, against, against_the_rest
+from pbntools.analysis.grouping import one_group
 from pbntools.analysis.intervals import (
     Floats,
     Integers,
@@ -88,16 +89,23 @@ def _suit_rows(series: Sequence[Series], suit: str, missing: Sequence[int]) -> l
 
 def _cases(sample: Sample, suit: str, missing: int) -> tuple[Cases, dict[str, Small]]:
     """Each such suit in which the defenders hold so many cards, and whether we make."""
-    defenders = sample.shapes[LHO] + sample.shapes[RHO]
-    found = summaries.suits_of_length(defenders, missing) & sample.suits[suit]
-    if suit in (SIDE, UNBID):
-        records, suits = summaries.members(found)
-        lho = summaries.length(sample.shapes[LHO][records], suits)
-    else:
-        records = np.flatnonzero(found != 0)
-        lho = summaries.cards_in(sample.shapes[LHO][records], found[records])
+    wanted = np.broadcast_to(np.asarray(sample.suits[suit], dtype=np.uint16), len(sample.deal))
+    places, lengths = [], []
+    for part in summaries.slices(len(sample.deal)):
+        lho, rho = sample.shapes[LHO, part], sample.shapes[RHO, part]
+        found = summaries.suits_of_length(lho + rho, missing) & wanted[part]
+        if suit in (SIDE, UNBID):
+            records, suits = summaries.members(found)
+            lengths.append(summaries.length(lho.take(records), suits).astype(np.uint8))
+        else:
+            records = np.flatnonzero(found != 0)
+            lengths.append(summaries.cards_in(lho, found).take(records).astype(np.uint8))
+        places.append(records + part.start)
+    records = np.concatenate(places)
+    del places
+    group = sample.group[records] if len(sample.labels) > 1 else one_group(len(records))
     makes = {name: made[records] for name, made in sample.makes.items()}
-    return Cases(sample.deal[records], sample.group[records], lho), makes
+    return Cases(sample.deal.take(records), group, np.concatenate(lengths)), makes
 
 
 def _counts(sample: Sample, cases: Cases, missing: int) -> Columns:
@@ -179,7 +187,8 @@ def _about_the_suit(sample: Sample, suit: str) -> Columns:
 
 
 def _mean_lengths(sample: Sample, suits: SuitSets | int, name: str) -> Columns:
-    suits_seen = _total(sample, summaries.size(np.atleast_1d(np.asarray(suits, dtype=np.uint16))))
+    suits = np.atleast_1d(np.asarray(suits, dtype=np.uint16))
+    suits_seen = _total(sample, summaries.size(suits))
     return {
         f"{player}_{name}": ratio(
             _total(sample, summaries.cards_in(sample.shapes[steps], suits)), suits_seen

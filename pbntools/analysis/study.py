@@ -109,7 +109,10 @@ class Study:
         left_out: Counter[str] = Counter()
         counted = False
         for origin, among in ((RECORDS, ~ledger.is_model), (MODEL, ledger.is_model)):
-            if among.any():
+            if pattern.keyword == RANDOM and counted and among.any():
+                # The model may have dealt these to fit an auction, so they make a poor control.
+                left_out["with a model's auction"] = int(np.count_nonzero(among))
+            elif among.any():
                 found, reasons = sample(ledger, among, pattern, fitting, self.question)
                 left_out += reasons
                 if found:

@@ -18,6 +18,7 @@ SuitSets = NDArray[np.integer]
 _Suit = TypeVar("_Suit", int, NDArray[np.intp])
 
 EVERY_SUIT = 0xFFFF
+_AT_ONCE = 30_000
 # An ace is in all four of these, a king in three, and so on: their counts add up to the points.
 _AT_LEAST = [np.uint64(holding("JQKA"[low:]) * 0x0001_0001_0001_0001) for low in range(4)]
 
@@ -30,6 +31,11 @@ def summarise(deals: Holdings) -> Summaries:
     hands = cards.view("<u8")[..., 0]
     high_cards = sum(np.bitwise_count(hands & ranks) for ranks in _AT_LEAST)
     return np.asarray((pairs | pairs >> 8) & EVERY_SUIT | high_cards * np.uint32(1 << 16))
+
+
+def slices(count: int) -> list[slice]:
+    """Parts of so many records that are small enough to stay in the processor's cache."""
+    return [slice(start, start + _AT_ONCE) for start in range(0, count, _AT_ONCE)]
 
 
 def shapes(hands: Summaries) -> Shapes:
@@ -51,7 +57,10 @@ def length(shape: Shapes, suit: int | NDArray[np.integer]) -> NDArray[np.integer
 
 def cards_in(shape: Shapes, suits: SuitSets | int) -> NDArray[np.integer]:
     """How many of a hand's cards are in these suits."""
-    return ((shape & suits) * np.uint16(0x1111)) >> 12
+    cards = shape & suits
+    cards *= 0x1111  # This adds the four lengths up in the top four bits.
+    cards >>= 12
+    return cards
 
 
 def size(suits: SuitSets) -> NDArray[np.integer]:

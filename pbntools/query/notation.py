@@ -26,14 +26,21 @@ def by_frequency(counts: pl.DataFrame, most: int) -> pl.DataFrame:
 
     `counts` has `auction` and `records`. The result adds `pattern`.
     """
+    # There may be millions, so they are merged by hash, and their text is never all copied.
+    core = _core(pl.col("auction"))
+    totals = (
+        counts.lazy()
+        .with_row_index()
+        .filter(is_finished(), pl.col("records") > 0, pl.col("auction") != "Pass Pass Pass Pass")
+        .group_by(key=core.hash())
+        .agg(pl.col("index").min(), pl.col("records").sum())
+        .collect(engine="streaming")
+    )
+    commonest = totals.top_k(most, by=["records", "key"])
     merged = (
-        counts.filter(is_finished(), pl.col("records") > 0)
-        .group_by(_core(pl.col("auction")))
-        .agg(pl.col("records").sum())
-        .filter(pl.col("auction") != "Pass")
-        .top_k(most, by=["records", "auction"], reverse=[False, True])
+        counts[commonest["index"]]
+        .select(auction=core + " Pass Pass Pass", records=commonest["records"])
         .sort(["records", "auction"], descending=[True, False])
-        .with_columns(pl.col("auction") + " Pass Pass Pass")
     )
     we_open = pl.Series(judge(encode(merged["auction"])).declarer % 2 == 0)
     return merged.with_columns(pattern=as_pattern(pl.col("auction"), pl.lit(we_open)))

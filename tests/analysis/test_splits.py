@@ -205,6 +205,8 @@ def test_model_made_auctions_are_never_pooled_with_records():
         ("records", 60, None),
         ("model", 40, "records"),
     }
+    assert set(pbntools.splits(both, auctions="random")["deals"]) == {60}
+    assert set(pbntools.splits(both.tail(40), auctions="random")["origin"]) == {"model"}
 
 
 def test_how_often_the_contract_makes(frame):

@@ -13,7 +13,12 @@ pytestmark = pytest.mark.filterwarnings("ignore::pbntools.PbnToolsWarning")
 @functools.cache
 def result_for(path):
     patterns = ["random", "uncontested", "all", "1NT-3NT", "1H-2H-4H"]
-    return pbntools.splits(pbntools.scan(path), auctions=patterns)
+    records = pbntools.scan(path)
+    if path.name == "championships.zip":
+        # Some 850 of its records have two Auction tags. We repair them; a strict reader does not.
+        kinds = pl.col("problems").list.eval(pl.element().struct.field("kind"))
+        records = records.filter(~kinds.list.contains("repeated-tag"))
+    return pbntools.splits(records, auctions=patterns)
 
 
 @pytest.mark.parametrize(
@@ -30,7 +35,7 @@ def test_counts(archives, name, deals, uncontested, even, notrump, spades):
     assert result.filter(auction="random")["deals"][0] >= deals
     assert result.filter(auction="all")["deals"][0] == pytest.approx(deals, rel=0.005)
     suits = result.filter(pl.col("suit") != "side", auction="uncontested", lho=3)
-    assert uncontested <= suits["records"][0] <= 1.01 * uncontested
+    assert uncontested <= suits["records"][0] <= uncontested + 1
     assert 100 * suits["count"].sum() / suits["cases"].sum() == pytest.approx(even, abs=0.06)
     found = result.filter(auction="1NT-3NT", suit="S")
     assert (found["records"][0], found["count"].to_list()) == (notrump, spades)

@@ -63,12 +63,14 @@ def _section(section: Section, name_missing: bool) -> Iterator[Block]:
     for missing, panels in section.by_missing.items():
         if name_missing:
             yield Heading(f"{sentences.NUMBERS[missing].title()} missing", 2)
-        yield from _alone(section, panels[0]) if len(panels) == 1 else _compared(section, panels)
+        # A group so small that it has cases only in trumps has nothing to set beside the others.
+        some = [panel for panel in panels if panel.main.is_side] or panels
+        yield from _alone(section, some[0]) if len(some) == 1 else _compared(section, some)
 
 
 def _alone(section: Section, panel: Panel) -> Iterator[Block]:
     if panel.name:
-        yield Paragraph(f"The only row with such cases is “{panel.name}”.", "note")
+        yield Paragraph(f"Only “{panel.name}” has cases to show.", "note")
     yield Paragraph(sentences.finding(section, panel), "finding", only="page")
     yield from (tables.frequencies(panel), tables.deviations(panel), tables.compact(panel))
     yield Paragraph(sentences.finding(section, panel), "finding", only="terminal")
@@ -86,12 +88,12 @@ def _compared(section: Section, panels: list[Panel]) -> Iterator[Block]:
             f"These are the {len(shown)} largest of {len(panels):,} groups. A CSV has them all.",
             "note",
         )
-    yield from (tables.comparison(shown, only="page"), tables.comparison(shown, only="terminal"))
-    yield Paragraph(finding, "finding", only="terminal")
     if len(shown) <= _MOST_AS_DOTS:
         yield figures.against_theory(shown)
     else:
         yield figures.ladder([(panel.name, panel) for panel in shown])
+    yield from (tables.comparison(shown, only="page"), tables.comparison(shown, only="terminal"))
+    yield Paragraph(finding, "finding", only="terminal")
     yield from _making(shown)
     for panel in shown if len(shown) <= _MOST_IN_DETAIL else ():
         details = [

@@ -1,6 +1,7 @@
 """A splits result, sorted into what a page shows together, and the names that it gives them."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -24,7 +25,12 @@ _TITLES = {
     ALL: "All auctions",
 }
 _GROUP_NAMES = {
-    "vulnerable": {"none": "none vul.", "we": "we vul.", "they": "they vul.", "both": "both vul."},
+    "vulnerable": {
+        "none": "None vul",
+        "we": "We are vul",
+        "they": "They are vul",
+        "both": "Both vul",
+    },
     "position": {"1": "1st seat", "2": "2nd seat", "3": "3rd seat", "4": "4th seat"},
 }
 
@@ -109,13 +115,15 @@ def sections(result: pl.DataFrame, by: Sequence[str]) -> list[Section]:
     if any([row["lho"] for row in rows] != [*range(key[1] + 1)] for key, rows in splits.items()):
         raise KeyError("Some splits have been filtered out, reordered or repeated.")
 
-    series = result.select("origin", "aggression").n_unique()
+    series = Counter(result.select("auction", "origin", "aggression").unique()["auction"])
     short = _without_folders(result["group"]) if {"source", "file"} & set(by) else {}
     found: dict[str, dict[int, dict[tuple[Any, ...], Panel]]] = {}
     for even in evenest(result).iter_rows(named=True):
         key = tuple(even[column] for column in _KEYS)
         panels = found.setdefault(key[0], {}).setdefault(key[1], {})
-        name = _name(even | {"group": short.get(even["group"], even["group"])}, by, series > 1)
+        name = _name(
+            even | {"group": short.get(even["group"], even["group"])}, by, series[key[0]] > 1
+        )
         panel = panels.setdefault(key[2:5], Panel(name, []))
         panel.lines.append(Line(splits[key], even))
     return [

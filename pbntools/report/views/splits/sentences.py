@@ -72,7 +72,7 @@ def description(section: Section) -> str:
     who = "bidder" if len(seen_from) > 1 and seen_from <= PLAYERS.keys() else about["relative_to"]
     player = {"opener": "the opener", "bidder": "our first bidder", "declarer": who}
     said = [
-        size(panels[0]) if len(panels) == 1 else _settings(panels),
+        *([size(panels[0])] if len(panels) == 1 else [_recorded(panels), _settings(panels)]),
         f"LHO is on the left of {player.get(who, who.title())}.",
     ]
     return " ".join(filter(None, said))
@@ -103,6 +103,14 @@ def size(panel: Panel) -> str:
     if about["relative_to"] not in PLAYERS:
         return f"{counted(about['deals'], 'distinct deal')}."
     return f"{records}{', each a different deal' * (about['records'] > 1)}."
+
+
+def _recorded(panels: Sequence[Panel]) -> str:
+    groups = [panel.about for panel in panels if not panel.is_model]
+    if len(groups) < 2:
+        return "".join(size(panel) for panel in panels if not panel.is_model)
+    records = counted(sum(about["records"] for about in groups), "record")
+    return f"The {len(groups):,} groups that have cases hold {records}."
 
 
 def _settings(panels: Sequence[Panel]) -> str:
@@ -169,7 +177,7 @@ def _rates(panels: Sequence[Panel]) -> str:
         return f"in {listed([rate(panels[0], ' of cases'), *map(rate, panels[1:])])}"
     solid = [panel for panel in panels if not panel.about["thin"]]
     ranked = sorted(solid if len(solid) > 1 else panels, key=lambda panel: panel.about["observed"])
-    aside = ", thin rows aside" * (len(ranked) < len(panels))
+    aside = ", thin rows aside" * (len(ranked) < len(panels)) + ", all on thin rows" * (not solid)
     return f"in between {rate(ranked[0])} and {rate(ranked[-1], ' of cases')}{aside}"
 
 

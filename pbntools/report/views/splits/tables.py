@@ -17,6 +17,7 @@ from pbntools.report.views.splits.panels import (
 )
 from pbntools.report.views.splits.sentences import PLAYERS, comparison_note, thin_note
 from pbntools.report.wording import UNKNOWN, decimal, p_text, percent, signed, span
+from pbntools.seats import PARTNER, SEAT_NAMES
 
 # With more groups than this, a comparison shows their pooled suits alone.
 _MOST_GROUPS_BY_SUIT = 4
@@ -137,12 +138,17 @@ def overview(rows: Sequence[tuple[Section, Panel]], *, only: Literal["page", "te
     """Every auction's evenest split."""
     first, on_page = rows[0][1].about, only == "page"
     even = evenest_name(first["missing"])
+    mixed = not all(panel.is_model for _, panel in rows)
 
     def line(section: Section, panel: Panel) -> Row:
         about = panel.about
         name = ": ".join(filter(None, [section.title, panel.name]))
+        remarks = ["model"] * (mixed and panel.is_model and not panel.name.startswith("Model"))
+        remarks += ["thin"] * about["thin"]
         cells = [
-            name + (" (thin)" if on_page else "†") * about["thin"],
+            Cell(name, ", ".join(remarks))
+            if on_page
+            else name + f" ({', '.join(remarks)})" * bool(remarks),
             f"{about['records']:,}",
             Cell(percent(about["observed"])),
             span(about["low"], about["high"]),
@@ -168,7 +174,7 @@ def hands(section: Section, panel: Panel) -> Table:
     if about["player_trumps"] is not None and not any(v["trump"] for v, _ in means.values()):
         means[section.trumps or "Trumps"] = (about, "trumps")
     columns = [(suit_name(suit), *means[suit]) for suit in _SUIT_ORDER if suit in means]
-    names = PLAYERS.get(about["relative_to"]) or (about["relative_to"].title(), "Partner")
+    names = PLAYERS.get(about["relative_to"]) or _partnership(about["relative_to"])
     rows = [
         [
             name,
@@ -232,6 +238,10 @@ def making(panels: Sequence[Panel], *, only: Literal["page", "terminal"]) -> Tab
         accent=evenest_columns(missing, after=3),
         only=only,
     )
+
+
+def _partnership(seat: str) -> tuple[str, str]:
+    return seat.title(), SEAT_NAMES[(SEAT_NAMES.index(seat) + PARTNER) % 4].title()
 
 
 def _estimate(panels: Sequence[Panel]) -> str:
