@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +17,11 @@ from pbntools.cli.sources import Sources, source_options
 
 if TYPE_CHECKING:
     from pbntools.query.filters import Filters
+
+# A thread for each share of the deals keeps the cores busier than threads within each matrix
+# product would. numpy reads this when it loads, which checking the options already causes.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+_THREADS = min(os.cpu_count() or 1, 4)
 
 
 @click.command("bid")
@@ -43,7 +50,8 @@ def command(
     from pbntools.formats.writing import write
     from pbntools.report.wording import counted
 
-    bidder, seed, counts = Bidder.checked(**options), seed_or_new(seed), BidCounts()
+    bidder = replace(Bidder.checked(**options), threads=_THREADS)
+    seed, counts = seed_or_new(seed), BidCounts()
     with sources.open(output=output) as records:
         write(with_auctions(records, bidder, seed, filters, counts), output)
     say(f"The model bid {counted(counts.bid, 'deal')}, from seed {seed}. Wrote {output}.")

@@ -55,6 +55,12 @@ def test_the_seed_decides_however_the_records_are_cut_up(random_boards):
     assert not pbntools.bid(deals, seed=2).equals(random_boards.head(200))
 
 
+def test_the_command_and_its_threads_bid_as_the_function_does(cli, random_boards, tmp_path):
+    pbntools.write(pbntools.simulate(15_000, seed=1).head(200), tmp_path / "in.pbn")
+    cli("bid", tmp_path / "in.pbn", "--seed", 1, "-o", tmp_path / "out.parquet")
+    assert pbntools.read(tmp_path / "out.parquet")["auction"].equals(random_boards["auction"][:200])
+
+
 @pytest.mark.parametrize(("aggression", "low", "high"), [("never", 0, 0), (10, 0.95, 1)])
 def test_aggression_is_east_wests(aggression, low, high):
     deals = pbntools.simulate(200, seed=1).with_columns(dealer=pl.lit("N"))

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from numbers import Real
 from typing import Self
@@ -30,6 +31,7 @@ class Bidder:
     model: Model
     style: int
     aggression: float  # Added to the log odds of every call but a pass. Never is minus infinity.
+    threads: int = 1  # More pay only if numpy's matrix library is not using threads of its own.
 
     @classmethod
     def checked(cls, *, aggression: float | str, system: str, model: PathLike | None) -> Self:
@@ -82,14 +84,36 @@ class Bidder:
         """The calls from here to the end, `seats` to call first, and which deals got there.
 
         A deal is abandoned at its first call that is not among those `wanted` at that turn.
-        Deals that have been bid alike so far share a table, which saves much of the work.
         """
         # A ticket for each deal, so that its auction is the same however the deals are batched.
         tickets = rng.integers(1 << 64, size=len(deals), dtype=np.uint64)
+
+        def bid_share(rows: Numbers) -> tuple[Calls, Facts]:
+            return self._bid_on(deals[rows], seats[rows], tables, at[rows], tickets[rows], wanted)
+
+        shares = np.array_split(at.argsort(kind="stable"), self.threads)
+        with ThreadPoolExecutor(self.threads) as pool:
+            results = list(pool.map(bid_share, shares))
+        longest = max(calls.shape[1] for calls, _ in results)
+        auctions = np.full((len(deals), longest), NO_CALL, dtype=np.int8)
+        finished = np.zeros(len(deals), dtype=bool)
+        for rows, (calls, ended) in zip(shares, results, strict=True):
+            auctions[rows, : calls.shape[1]], finished[rows] = calls, ended
+        return auctions, finished
+
+    def _bid_on(
+        self,
+        deals: Holdings,
+        seats: Numbers,
+        tables: Tables,
+        at: Numbers,
+        tickets: NDArray[np.uint64],
+        wanted: Callable[[int], Facts] | None,
+    ) -> tuple[Calls, Facts]:
+        """Deals that have been bid alike so far share a table, which saves much of the work."""
         lengths, hcp = LENGTH[deals], HCP[deals].sum(axis=2)
         finished = np.zeros(len(deals), dtype=bool)
-        live = at.argsort(kind="stable")
-        at = at[live]
+        live = np.arange(len(deals))
         turns: list[Calls] = []
         while len(live):
             turn = len(turns)
