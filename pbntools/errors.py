@@ -1,5 +1,6 @@
 """What can go wrong. Each message is one line that names the cause and the cure."""
 
+import inspect
 import warnings
 
 
@@ -29,4 +30,8 @@ class PbnToolsWarning(UserWarning):
 
 def warn(message: str) -> None:
     """Tell the user. Commands print it as a line on standard error, and reports repeat it."""
-    warnings.warn(message, PbnToolsWarning, stacklevel=3)
+    # Python names the line that a warning came from: let that be the caller's own, not ours.
+    level, frame = 1, inspect.currentframe()
+    while frame and frame.f_globals.get("__name__", "").startswith("pbntools."):
+        level, frame = level + 1, frame.f_back
+    warnings.warn(message, PbnToolsWarning, stacklevel=level)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from pbntools.analysis.grouping import label_columns
 from pbntools.analysis.intervals import load_in_background, starts
@@ -29,6 +30,8 @@ RECORDS, MODEL = "records", "model"
 
 # With no pattern given: the commonest few auctions, and any other that is a real part of the data.
 _COMMONEST, _LEAST_RECORDS, _LARGE_SHARE = 8, 10, 0.04
+# Counting each opening seat apart, the 50 commonest auctions make up under a tenth of real play.
+_FEW_AUCTIONS, _LEAST_CHOSEN = 50, 500
 
 
 @dataclass
@@ -117,6 +120,8 @@ class Study:
                 left_out += reasons
                 if found:
                     counted = True
+                    if pattern.keyword == RANDOM:
+                        _warn_of_chosen_deals(ledger, among)
                     yield Series(found, origin)
         if counted:
             del left_out["without a whole deal"]  # They have been counted once already.
@@ -195,6 +200,19 @@ def _unusable(ledger: Ledger) -> Iterator[str]:
     reasons["passed out"] = int(np.count_nonzero((ledger.auctions.contract == 0).take(dealt)))
     if +reasons:
         yield f"Left out of all but the random control: {by_reason(+reasons)}."
+
+
+def _warn_of_chosen_deals(ledger: Ledger, among: NDArray[np.bool_]) -> None:
+    """A zip like Kidd's holds only deals that fit a few auctions. In real play none is common."""
+    records = np.bincount(ledger.auction[among], minlength=len(ledger.auctions))
+    commonest = np.sort(records[1:])[-_FEW_AUCTIONS:].sum()
+    if commonest > max(_LEAST_CHOSEN, records.sum() / 2):
+        deals = np.count_nonzero(starts(ledger.deal[among]))
+        if deals > _LEAST_CHOSEN:
+            warn(
+                "Most of these records share a few auctions. If the deals were chosen for those, "
+                "the random control is not random, and need not match theory."
+            )
 
 
 def _warn_of_shared_deals(ledger: Ledger) -> None:

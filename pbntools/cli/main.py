@@ -1,5 +1,6 @@
 """The `pbntools` command: its list of subcommands, and how errors end it."""
 
+import gc
 import signal
 import sys
 import warnings
@@ -97,4 +98,8 @@ def main() -> NoReturn:
             stream.reconfigure(encoding="utf-8", errors="replace")
     # Being told to stop clears up half-written files, as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    sys.exit(run(sys.argv[1:]))
+    # Loading libraries makes a great many objects and no garbage, so the collector can rest.
+    gc.set_threshold(100_000)
+    status = run(sys.argv[1:])
+    gc.freeze()
+    sys.exit(status)

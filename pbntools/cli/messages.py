@@ -1,6 +1,5 @@
 """Standard error: notes, warnings and progress. Standard output holds only the result."""
 
-import re
 import shlex
 import subprocess
 import sys
@@ -9,12 +8,12 @@ from contextlib import contextmanager
 
 import click
 
-_CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+from pbntools.report.document import inert
 
 
 def say(message: str) -> None:
     """Print to standard error, with any control codes from a file made harmless."""
-    click.echo(_CONTROLS.sub("\ufffd", message), err=True)
+    click.echo(inert(message), err=True)
 
 
 def show_warning(message: Warning | str, *_: object, **__: object) -> None:

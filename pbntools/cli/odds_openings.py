@@ -9,9 +9,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from pbntools.cli.narrowed import narrowed
-from pbntools.cli.options import filter_options, seed_option
+from pbntools.cli.options import filter_options, seat_option, seed_option
 from pbntools.cli.output import Output, output_options
-from pbntools.cli.seat_option import seat_option
 from pbntools.cli.sources import Sources, source_options
 
 if TYPE_CHECKING:

@@ -97,3 +97,8 @@ def seed_option() -> Callable[[Command], Command]:
         metavar="S",
         help="A whole number that makes the random draws repeatable.",
     )
+
+
+def seat_option(help: str) -> Callable[[Command], Command]:
+    """`--seat`, as `seat: str | None`: an initial or a name, which the library checks."""
+    return click.option("--seat", metavar="N|E|S|W", help=help)

@@ -15,10 +15,10 @@ from pbntools.cli.options import (
     filter_options,
     filtered_out,
     filters_in_words,
+    seat_option,
     seed_option,
 )
 from pbntools.cli.output import Output, output_options
-from pbntools.cli.seat_option import seat_option
 from pbntools.cli.sources import Sources, source_options
 
 if TYPE_CHECKING:

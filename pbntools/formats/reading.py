@@ -196,7 +196,7 @@ class _Pass:
     ) -> None:
         """A few wrong Declarer tags are slips. Many mean that the calls are in the wrong seats."""
         for (source, file), count in misseated.items():
-            if count >= max(10, files[source, file] / 10):
+            if count >= max(10, files[source, file] / 3):
                 message = (
                     f"In {count:,} of its {files[source, file]:,} records the auction and the "
                     "Declarer tag disagree, so the calls may be against the wrong hands. "

@@ -14,6 +14,8 @@ from pbntools.errors import SourceError, UsageError
 from pbntools.schema import HOLDING_COLUMNS
 from tests.invented import FOUR_HEARTS, bid, records, shuffled
 
+pytestmark = pytest.mark.filterwarnings("ignore:Most of these records share")
+
 P3 = " Pass Pass Pass"
 # For each auction: the turns of our first bidder and of declarer, and trumps.
 AUCTIONS = {
@@ -284,3 +286,10 @@ def test_records_without_any_deal_are_unusable(frame):
 def test_wrong_options_are_refused(frame, options):
     with pytest.raises(UsageError):
         pbntools.splits(frame, **options)
+
+
+def test_deals_chosen_for_their_auctions_are_no_control(frame, recwarn):
+    pbntools.splits(frame.with_columns(auction=pl.lit(None, pl.String)), auctions="random")
+    assert not recwarn
+    with pytest.warns(PbnToolsWarning, match="control is not random"):
+        pbntools.splits(frame, auctions="random")
