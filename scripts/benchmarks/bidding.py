@@ -3,11 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-import polars as pl
-
 from benchmarks.dealing import FITTING_DEALS, dealer_seconds
 from benchmarks.harness import Cost, Figure, endplay_rate, pbntools
-from pbntools import scan
 
 AUCTION = "1H-2H-4H"
 UNBID_DEALS = 200_000
@@ -38,9 +35,11 @@ def _bid(folder: Path, n: int) -> Cost:
 
 
 def _check_auctions(file: Path, n: int) -> None:
-    finished = pl.col("auction").str.ends_with("Pass Pass Pass").sum()
-    if (found := scan(file).select(finished).collect(engine="streaming").item()) != n:
-        raise SystemExit(f"{file} has {found:,} finished auctions, not {n:,}.")
+    # Line by line: a child's peak memory starts from this process's, which must stay small.
+    with file.open("rb") as lines:
+        found = sum(line.startswith(b'[Auction "') for line in lines)
+    if found != n:
+        raise SystemExit(f"{file} has {found:,} auctions, not {n:,}.")
 
 
 def _simulating(folder: Path) -> Figure:
