@@ -59,14 +59,18 @@ def test_commands_print_what_the_page_shows(page, cli, scratch):
             assert finished.status == 0 or "Error: " in example, f"{command}\n{finished.err}"
             printed = " ".join((finished.out + finished.err).split())
             for line in shown:
-                assert line.strip() == "..." or " ".join(line.split()) in printed, f"{command}\n{finished.out}"
+                assert line.strip() == "..." or " ".join(line.split()) in printed, (
+                    f"{command}\n{finished.out}"
+                )
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if fenced(page, "pycon")])
 def test_python_examples(page, scratch):
     if "endplay" in "".join(fenced(page, "pycon")):
         pytest.importorskip("endplay")
-    examples = doctest.DocTestParser().get_doctest("\n".join(fenced(page, "pycon")), {}, page, page, 0)
+    examples = doctest.DocTestParser().get_doctest(
+        "\n".join(fenced(page, "pycon")), {}, page, page, 0
+    )
     result = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(examples)
     assert result.attempted
     assert not result.failed
@@ -83,7 +87,9 @@ def test_the_readmes_first_command_writes_kidds_study(cli, scratch):
 @pytest.mark.parametrize("name", COMMANDS)
 def test_every_command_and_option_is_in_the_reference(name):
     shared, _, _ = text("commands.md").partition("\n## `")
-    section = re.search(rf"^## `{name}[ `].*?(?=^## |\Z)", text("commands.md"), re.DOTALL | re.MULTILINE)
+    section = re.search(
+        rf"^## `{name}[ `].*?(?=^## |\Z)", text("commands.md"), re.DOTALL | re.MULTILINE
+    )
     assert section
     for option in COMMANDS[name].params:
         if isinstance(option, click.Option):

@@ -14,6 +14,7 @@ from pbntools.query.filters import Filters, condition
 from pbntools.query.matching import our_side
 from pbntools.query.notation import as_pattern, nothing_matches
 from pbntools.query.patterns import RANDOM, parse
+from pbntools.query.players import vouching
 from pbntools.records import Records, keep
 
 
@@ -54,7 +55,8 @@ def survey(
         raise UsageError("random stands for deals, whatever their auction. Leave the pattern out.")
 
     narrowing = condition(filters, our_side=our_side(pattern) if pattern else None)
-    ledger = take_down(keep(records, narrowing), numbers={"tricks": pl.col("tricks")}, labels={})
+    chosen = keep(vouching(records, filters), narrowing)
+    ledger = take_down(chosen, numbers={"tricks": pl.col("tricks")}, labels={})
     fitting = fit(pattern, ledger.auctions) if pattern else _from_declarers_side(ledger)
     if not fitting.matches[ledger.auction].any():
         if not len(ledger):

@@ -3,8 +3,7 @@
 How the cards fell is a fact about a deal, so playing it at more tables adds no evidence.
 """
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,9 +12,10 @@ from numpy.typing import NDArray
 from pbntools.analysis.arguments import one_of
 from pbntools.cards import Holdings, deal_keys
 from pbntools.errors import RefusalError, UsageError, warn
-from pbntools.query.filters import Filters, condition, sits
+from pbntools.query.filters import Filters, condition, sits, warn_if_biased
+from pbntools.query.players import vouching
 from pbntools.records import BLOCK_ROWS, Records, blocks, has_deal, holdings, keep
-from pbntools.schema import HOLDING_COLUMNS
+from pbntools.schema import HOLDING_COLUMNS, MODEL
 from pbntools.seats import SEAT_NAMES, SEATS, SOUTH
 
 
@@ -75,20 +75,20 @@ def gather(records: Records, filters: Filters, *, seat: str | None = None) -> De
     """The deals that pass the filters, seen from the filters' player, or `seat`, or South."""
     player = filters.get("player")
     deals, seats = [np.empty((0, 4, 4), dtype=np.uint16)], [np.empty(0, dtype=np.int8)]
-    names: Counter[str] = Counter()
-    with_deal = without_deal = in_two_seats = 0
+    with_deal = without_deal = in_two_seats = by_model = 0
     wanted = condition(filters)
-    for block in blocks(keep(records, wanted), [*HOLDING_COLUMNS, *(SEAT_NAMES if player else ())]):
+    columns = [*HOLDING_COLUMNS, "auction_origin", *(SEAT_NAMES if player else ())]
+    for block in blocks(keep(vouching(records, filters), wanted), columns):
         usable = block.filter(has_deal())
         with_deal += usable.height
         without_deal += block.height - usable.height
+        by_model += usable.filter(auction_origin=MODEL).height
         held = holdings(usable)
         sitting = np.full(len(held), SEATS.index(seat) if seat else SOUTH, dtype=np.int8)
         if player and usable.height:
             here = usable.select(sits(player, name) for name in SEAT_NAMES).to_numpy()
             sitting = here.argmax(axis=1).astype(np.int8)
             in_two_seats += int((here.sum(axis=1) > 1).sum())
-            names.update(usable.select(SEAT_NAMES).to_numpy()[here])
         new = first_of_each(deal_keys(held))
         deals.append(held[new])
         seats.append(sitting[new])
@@ -101,24 +101,18 @@ def gather(records: Records, filters: Filters, *, seat: str | None = None) -> De
         warn(f"Left out for want of a whole deal: {without_deal:,} of the records.")
     if not with_deal:
         warn("No record fits the selection." if wanted is not None else "There are no records.")
-    elif filters.get("where") is not None or filters.get("position") is not None:
+    else:
+        warn_if_biased(filters)
+    if by_model:
         warn(
-            "--where and --position choose deals by their cards or their bidding, "
-            "so even fair deals need not match the exact odds."
+            f"The bidding model bid {by_model:,} of the {with_deal:,} records. If it also dealt "
+            "them, to fit an auction, they are no sample of real or random deals."
         )
-    _warn_of_namesakes(player, [name for name, _ in names.most_common()], in_two_seats)
-    every = Dealt(np.concatenate(deals), np.concatenate(seats), with_deal)
-    deals.clear()
-    return every.only(first_of_each(deal_keys(every.deals)))
-
-
-def _warn_of_namesakes(player: str | None, names: Sequence[str], in_two_seats: int) -> None:
-    spellings = {frozenset(name.casefold().replace(",", " ").split()): name for name in names}
-    if len(spellings) > 1:
-        some = "; ".join(list(spellings.values())[:6]) + ("; ..." if len(spellings) > 6 else "")
-        warn(f"{player!r} matches {len(spellings)} names, taken as one person: {some}.")
     if in_two_seats:
         warn(
             f"{player!r} matches more than one seat in {in_two_seats:,} of the records. "
             "The first, from North clockwise, was followed."
         )
+    every = Dealt(np.concatenate(deals), np.concatenate(seats), with_deal)
+    deals.clear()
+    return every.only(first_of_each(deal_keys(every.deals)))

@@ -15,6 +15,7 @@ from pbntools.exact.splits import split_chance
 SHIFT = 0.05
 _NORMAL_SCORES = (1.959964, 0.841621)  # For a two-sided test at 5%, and for a power of 80%.
 
+_ROW = ("origin", "aggression", "group", "auction", "suit", "missing")
 _TEXT, _WHOLE, _REAL, _FLAG = pl.String(), pl.Int64(), pl.Float64(), pl.Boolean()
 _ALWAYS = {
     **dict.fromkeys(("origin", "aggression", "group", "auction", "suit"), _TEXT),
@@ -39,6 +40,7 @@ _WHEN_SOLVED = {
     for part in ("cases", "makes", "low", "high")
 }
 _WORKING = {"pattern": _WHOLE, "series": _WHOLE, "place": _WHOLE, "repeats": _FLAG}
+_WORKING |= {"either_way_difference_p": _REAL}
 _TYPES = _ALWAYS | _WHEN_COMPARED | _WHEN_SOLVED | _WORKING
 
 
@@ -70,24 +72,30 @@ def split_frame(parts: Sequence[Columns]) -> pl.DataFrame:
         rows = rows.with_columns(pl.when(pl.col("difference").is_not_null()).then("compared_with"))
     if "dd_cases" in rows.columns:
         columns |= _WHEN_SOLVED
-    in_order = _corrected(rows).sort("pattern", "missing", "series", "place", maintain_order=True)
+    rows = _corrected(rows)
+    if (rows["missing"] % 2 == 1).any():
+        either_way = _tests_either_way(rows)
+        rows, columns = rows.with_columns(either_way), columns | dict(either_way.schema)
+    in_order = rows.sort("pattern", "missing", "series", "place", maintain_order=True)
     return in_order.select(list(columns))
 
 
 def evenest(result: pl.DataFrame) -> pl.DataFrame:
     """One row for each suit of a result: its evenest split, taken either way round."""
     added = ("count", "observed", "expected", "deviation", "difference")
-    least = ("p_adjusted", "difference_p_adjusted")
-    keys = ("origin", "aggression", "group", "auction", "suit", "missing")
     rows = result.filter((pl.col("lho") - pl.col("rho")).abs() <= 1).with_columns(
         *(
-            pl.when(pl.col(name).is_not_null()).then(pl.col(name).sum().over(keys))
+            pl.when(pl.col(name).is_not_null()).then(pl.col(name).sum().over(_ROW))
             for name in added
             if name in result.columns
         ),
-        *(pl.col(name).min().over(keys) for name in least if name in result.columns),
+        *(
+            pl.coalesce(f"either_way_{name}", name).alias(name)
+            for name in ("p_adjusted", "difference_p_adjusted")
+            if f"either_way_{name}" in result.columns
+        ),
     )
-    rows = rows.unique(keys, keep="first", maintain_order=True)
+    rows = rows.unique(_ROW, keep="first", maintain_order=True)
     low, high = interval(rows["count"] / rows["cases"], rows["effective"])
     return rows.with_columns(low=low, high=high)
 
@@ -120,6 +128,27 @@ def _corrected(rows: pl.DataFrame) -> pl.DataFrame:
     compared[places] = compared[places - rows["missing"].to_numpy()[places] - 1]
     return rows.with_columns(
         p_adjusted=theory, difference_p_adjusted=pl.Series(compared).fill_nan(None)
+    )
+
+
+def _tests_either_way(rows: pl.DataFrame) -> pl.DataFrame:
+    """With five missing, people quote 3-2 and 2-3 together, so that sum has tests of its own."""
+    is_evenest = (pl.col("lho") - pl.col("rho")).abs() == 1
+    sums = rows.select(
+        pl.col("count", "expected").filter(is_evenest).sum().over(_ROW), "cases", "effective"
+    )
+    tests = {
+        "p": p_value(sums["count"] / sums["cases"], sums["effective"], sums["expected"].clip(0, 1))
+    }
+    if "either_way_difference_p" in rows.columns:
+        tests["difference_p"] = rows["either_way_difference_p"].to_numpy()
+    # Holm's sternest factor, which leaves the other tests' corrections as they are.
+    family = rows.select(pl.col("^(difference_)?p_value$").count()).sum_horizontal().item()
+    return rows.select(
+        pl.when(is_evenest)
+        .then(pl.Series(np.minimum(1, p * family)).fill_nan(None))
+        .alias(f"either_way_{name}_adjusted")
+        for name, p in tests.items()
     )
 
 

@@ -72,14 +72,25 @@ def _suit_rows(series: Sequence[Series], suit: str, missing: Sequence[int]) -> l
         found = [_cases(one.sample, suit, cards) for one in series]
         for place, (one, (cases, makes)) in enumerate(zip(series, found, strict=True)):
             columns = _counts(one.sample, cases, cards)
-            if place == 0:
-                columns |= _among_groups(cases, columns, cards)
-            else:
-                simulated = (n for n in range(place) if series[n].aggression is not None)
-                first = next(simulated, 0)
-                columns |= _against_first(
-                    one, cases, series[first], found[first][0], columns, cards
-                )
+            simulated = (n for n in range(place) if series[n].aggression is not None)
+            first = next(simulated, 0)
+            views = [(cases, found[first][0])]
+            views += (
+                [(_either_way(cases, cards), _either_way(found[first][0], cards))]
+                if cards % 2
+                else []
+            )
+            compared = [
+                _against_first(one, ours, series[first], theirs, columns, cards)
+                if place
+                else _among_groups(ours, columns, cards)
+                for ours, theirs in views
+            ]
+            columns |= compared[0]
+            if cards % 2 and compared[1]:
+                columns["either_way_difference_p"] = compared[1]["difference_p_value"][
+                    :, cards // 2
+                ]
             for name, made in makes.items():
                 cell = cases.group * (cards + 1) + cases.outcome
                 columns |= _making(name, made, cases.deal, cell, columns["count"].shape)
@@ -108,11 +119,16 @@ def _cases(sample: Sample, suit: str, missing: int) -> tuple[Cases, dict[str, Sm
     return Cases(sample.deal.take(records), group, np.concatenate(lengths)), makes
 
 
+def _either_way(cases: Cases, missing: int) -> Cases:
+    """The cases by their shorter holding, so that 2-3 and 3-2 are one split."""
+    return Cases(cases.deal, cases.group, np.minimum(cases.outcome, missing - cases.outcome))
+
+
 def _counts(sample: Sample, cases: Cases, missing: int) -> Columns:
     groups = len(sample.labels)
     counts = tabulate(cases.group, cases.outcome, (groups, missing + 1))
     # A deal that is 2-4 at one table and 4-2 at the next has still shown only one split.
-    shorter = np.minimum(cases.outcome, missing - cases.outcome)
+    shorter = _either_way(cases, missing).outcome
     return {
         "lho": np.arange(missing + 1)[None, :],
         "count": counts,

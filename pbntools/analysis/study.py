@@ -18,9 +18,10 @@ from pbntools.analysis.simulation import KIDDS_STUDY, Run, Simulation
 from pbntools.analysis.split_frame import split_frame
 from pbntools.analysis.split_rows import Columns, Series, split_rows
 from pbntools.errors import SourceError, warn
-from pbntools.query.filters import Filters, condition
+from pbntools.query.filters import Filters, condition, warn_if_biased
 from pbntools.query.notation import by_frequency, nothing_matches
 from pbntools.query.patterns import CONTESTED, RANDOM, UNCONTESTED, Pattern, parse
+from pbntools.query.players import vouching
 from pbntools.records import Records, keep, vulnerability_index
 from pbntools.seats import SOUTH
 
@@ -61,6 +62,16 @@ class Study:
             patterns = _worth_seeing(ledger)
             runs = self._runs(patterns)
 
+        has_control = any(pattern.keyword == RANDOM for pattern in patterns)
+        if ledger is not None:
+            self.notes += _unusable(ledger, has_control)
+        if has_control:
+            warn_if_biased(self.filters)
+            if "position" in self.question.by:
+                warn("The random control is blind to the auction, so it is not split by position.")
+        elif self.question.seat != SOUTH:
+            warn("--seat moves only the random control, which was not asked for.")
+
         to_deal = sum(len(run.deals) for some in runs for run in some)
         jobs: list[Future[list[Columns]]] = []
         with ThreadPoolExecutor(1) as other_core:
@@ -94,7 +105,7 @@ class Study:
     def _read(self, records: Records) -> Ledger:
         # Who "we" are differs from pattern to pattern, so vulnerability is filtered later.
         narrowing = condition(self.filters | {"vulnerable": None})
-        ledger = _ledger(keep(records, narrowing), self.question)
+        ledger = _ledger(keep(vouching(records, self.filters), narrowing), self.question)
         self.passed_filters = len(ledger)
         if not len(ledger):
             warn("There are no records." if narrowing is None else "No record passes the filters.")
@@ -103,7 +114,6 @@ class Study:
                 f"None of the {len(ledger):,} records has a whole deal, so there are no splits to "
                 "count. 'pbntools check' says what is wrong with them."
             )
-        self.notes += _unusable(ledger)
         _warn_of_shared_deals(ledger)
         return ledger
 
@@ -191,7 +201,7 @@ def _worth_seeing(ledger: Ledger) -> list[Pattern]:
     return [parse(RANDOM), *kinds, *map(parse, commonest["pattern"])]
 
 
-def _unusable(ledger: Ledger) -> Iterator[str]:
+def _unusable(ledger: Ledger, has_control: bool) -> Iterator[str]:
     """The records that no pattern could count, each under the first reason that applies."""
     if without_deal := ledger.without_deal:
         yield f"Left out: {without_deal:,} without a whole deal."
@@ -199,7 +209,7 @@ def _unusable(ledger: Ledger) -> Iterator[str]:
     reasons = ledger.auctions.unusable(dealt)
     reasons["passed out"] = int(np.count_nonzero((ledger.auctions.contract == 0).take(dealt)))
     if +reasons:
-        yield f"Left out of all but the random control: {by_reason(+reasons)}."
+        yield f"Left out{' of all but the random control' * has_control}: {by_reason(+reasons)}."
 
 
 def _warn_of_chosen_deals(ledger: Ledger, among: NDArray[np.bool_]) -> None:

@@ -67,7 +67,7 @@ def command(
         )
     output.emit(
         result,
-        view=partial(view, most=top, narrowed=filters_in_words(filters)),
+        view=partial(view, most=top, narrowed=filters_in_words(filters, has_pattern=bool(auction))),
         tally=sources.tally,
         notes=[*filtered_out(sources.tally, passed), *notes],
     )

@@ -40,4 +40,9 @@ def command(sources: Sources, auction: str | None, filters: Filters, output: Pat
         write(extract.of(records), output)
     if advice := extract.why_empty():
         say(advice)
+    if extract.not_in_splits:
+        say(
+            f"Of the {extract.selected:,} records, splits would not count "
+            f"{extract.not_in_splits:,}: they lack a deal or a contract, or the opponents declare."
+        )
     say(f"Wrote {counted(extract.selected, 'record')} to {output}.")

@@ -4,6 +4,7 @@ import gc
 import signal
 import sys
 import warnings
+from collections import Counter
 from collections.abc import Mapping
 from importlib import import_module
 from typing import Any, NoReturn
@@ -13,6 +14,13 @@ import click
 from pbntools.cli.messages import say, show_warning
 from pbntools.cli.sources import ReadingOption
 from pbntools.errors import PbnToolsError, PbnToolsWarning, UsageError
+
+_INSTEAD_OF_REPEATING = {
+    "where": "Join the conditions with 'and'.",
+    "given": "Join the conditions with 'and'.",
+    "year": "Give a span, such as 2010-2015.",
+    "auction": "This command takes one pattern.",
+}
 
 
 class _Commands(click.Group):
@@ -31,6 +39,27 @@ class _Commands(click.Group):
         command: click.Command = import_module(f"pbntools.cli.{self.modules[cmd_name]}").command
         command.params.sort(key=lambda parameter: isinstance(parameter, ReadingOption))
         return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, rest = super().resolve_command(ctx, args)
+        if command and not isinstance(command, click.Group):
+            _refuse_repeats(click.Context(command, ctx, name, resilient_parsing=True), rest)
+        return name, command, rest
+
+
+def _refuse_repeats(context: click.Context, arguments: list[str]) -> None:
+    """Left to itself, click keeps an option's last value and drops the others in silence."""
+    _, _, given = context.command.make_parser(context).parse_args(list(arguments))
+    for option, times in Counter(given).items():
+        if (
+            times > 1
+            and isinstance(option, click.Option)
+            and not (option.multiple or option.is_flag)
+        ):
+            cure = _INSTEAD_OF_REPEATING.get(option.name or "", "Give it once.")
+            raise click.UsageError(f"{option.opts[-1]} was given {times} times. {cure}", context)
 
 
 _TOP = ("splits", "auctions", "check", "convert", "fairness", "simulate", "bid", "train", "solve")

@@ -48,7 +48,8 @@ def command(event: str, sources: Sources, filters: Filters, output: Output, **op
 
     with sources.open(output=output.path) if sources else nullcontext() as records:
         result = chance(event, records, **options, **filters)
-    only = filters_in_words({name: value for name, value in filters.items() if name != "where"})
+    unsaid = {name: value for name, value in filters.items() if name != "where"}
+    only = filters_in_words(unsaid, has_pattern=bool(options["auction"]))
     asked = result.select("cases", "unknown").sum().sum_horizontal().item()
     passed_over = sources.tally.records.total() - asked if sources else 0
     unfit = [f"Left out as not fitting the selection or what is given: {passed_over:,}."]

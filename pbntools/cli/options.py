@@ -28,7 +28,9 @@ _FILTERS = {
         help="Only auctions opened in this seat, the dealer's being 1.",
     ),
     "year": click.option("--year", metavar="YEAR", help="Only this year, or a span: 2010-2015."),
-    "player": click.option("--player", metavar="NAME", help="Only tables where this player sat."),
+    "player": click.option(
+        "--player", metavar="NAME", help="Only tables where a name has these words, in any order."
+    ),
 }
 
 
@@ -50,9 +52,10 @@ def filter_options(*names: str) -> Callable[[Command], Command]:
     return decorate
 
 
-def filters_in_words(filters: Mapping[str, object]) -> str:
+def filters_in_words(filters: Mapping[str, object], *, has_pattern: bool = False) -> str:
     """What the filters let through, to follow "Only" in a title. Empty if none is set."""
-    who = {"none": "nobody", "we": "our side", "they": "their side", "both": "both sides"}
+    we, they = ("our side", "their side") if has_pattern else ("North-South", "East-West")
+    who = {"none": "nobody", "we": f"just {we}", "they": f"just {they}", "both": "both sides"}
     phrases = {
         "where": "where {}",
         "vulnerable": f"with {who.get(str(filters.get('vulnerable')))} vulnerable",
@@ -71,20 +74,12 @@ def filtered_out(tally: Tally, passed: int) -> list[str]:
 
 def auction_option(help: str, *, multiple: bool = False) -> Callable[[Command], Command]:
     """`-a`, as `auction: str | None`, or as `auctions: tuple[str, ...]` if it may be repeated."""
-
-    def only_one(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> str | None:
-        # Left to itself, click would keep the last in silence.
-        if len(given) > 1:
-            raise click.BadParameter("this command takes one pattern.")
-        return given[0] if given else None
-
     return click.option(
         "-a",
         "--auction",
         "auctions" if multiple else "auction",
         metavar="PATTERN",
-        multiple=True,
-        callback=None if multiple else only_one,
+        multiple=multiple,
         help=help,
     )
 

@@ -89,7 +89,9 @@ def command(sources: Sources, output: Output, filters: Filters, **options: Any) 
 
     output.emit(
         result,
-        view=partial(view, by=asked.question.by, narrowed=filters_in_words(filters)),
+        view=partial(
+            view, by=asked.question.by, narrowed=filters_in_words(filters, has_pattern=True)
+        ),
         tally=sources.tally,
         notes=[*filtered_out(sources.tally, asked.passed_filters), *asked.notes],
     )

@@ -5,7 +5,7 @@ from typing import TypedDict
 
 import polars as pl
 
-from pbntools.errors import UsageError
+from pbntools.errors import UsageError, warn
 from pbntools.records import seat_index, vulnerability_index
 from pbntools.seats import SEAT_NAMES
 
@@ -49,6 +49,15 @@ def condition(filters: Filters, *, our_side: pl.Expr | None = None) -> pl.Expr |
     if (name := filters.get("player")) is not None:
         tests.append(pl.any_horizontal(sits(name, seat) for seat in SEAT_NAMES))
     return pl.all_horizontal(tests).fill_null(False) if tests else None
+
+
+def warn_if_biased(filters: Filters) -> None:
+    """For a result that sets deals beside the odds of random ones."""
+    if filters.get("where") is not None or filters.get("position") is not None:
+        warn(
+            "--where and --position choose deals by their cards or their bidding, "
+            "so even fair deals need not match the exact odds."
+        )
 
 
 def vulnerable_index(vulnerable: str) -> int:

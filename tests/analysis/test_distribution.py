@@ -96,3 +96,8 @@ def test_mistakes(records, tmp_path):
 def test_pages_have_a_plot(records, table):
     assert "<svg" in pbntools.to_html(pbntools.distribution(table))
     assert "1 distinct deal," in pbntools.to_html(pbntools.distribution(table, records))
+
+
+def test_deals_that_a_model_bid_are_pointed_out(fixtures):
+    with pytest.warns(pbntools.PbnToolsWarning, match="bid 12,000 of the 13,500"):
+        pbntools.distribution("hcp", pbntools.read(fixtures / "study.zip"))

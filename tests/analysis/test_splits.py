@@ -293,3 +293,32 @@ def test_deals_chosen_for_their_auctions_are_no_control(frame, recwarn):
     assert not recwarn
     with pytest.warns(PbnToolsWarning, match="control is not random"):
         pbntools.splits(frame, auctions="random")
+
+
+@pytest.mark.parametrize(
+    ("options", "warning"),
+    [
+        ({"auctions": "random", "where": "spades(west) == 3"}, "need not match the exact odds"),
+        ({"auctions": "random", "by": "position"}, "not split by position"),
+        ({"auctions": "all", "seat": "N"}, "only the random control"),
+    ],
+)
+def test_options_that_spoil_or_miss_the_control(frame, options, warning):
+    with pytest.warns(PbnToolsWarning, match=warning):
+        pbntools.splits(frame, **options)
+
+
+def test_three_two_either_way_has_tests_of_its_own():
+    """One event has 3-2 and the other 2-3, far more than theory, but the sum is as in theory."""
+    deals = shuffled(30_000, np.random.default_rng(5))
+    lho, rho = (np.bitwise_count(deals[:, seat, 0]) for seat in (1, 3))
+    even = np.flatnonzero((lho + rho == 5) & (abs(lho.astype(int) - rho) == 1))
+    events = np.array(["A", "B"])[np.arange(len(deals)) % 2]
+    events[even] = np.where(lho[even] == 3, "A", "B")
+    result = pbntools.splits(
+        records(deals, event=events.tolist()), auctions="1H-2H-4H", missing=5, by="event"
+    )
+    row = result.filter(suit="S", group="A", lho=3).row(0, named=True)
+    assert max(row["p_adjusted"], row["difference_p_adjusted"]) < 1e-9
+    assert row["either_way_p_adjusted"] == row["either_way_difference_p_adjusted"] == 1
+    assert result.filter(lho=1)["either_way_p_adjusted"].count() == 0

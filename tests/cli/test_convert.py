@@ -42,3 +42,10 @@ def test_bad_outputs(cli, games, tmp_path, name, status, cause, whole_folder):
 def test_a_report_may_be_rewritten_in_the_folder_that_is_read(cli, games, tmp_path):
     statuses = [cli("auctions", tmp_path, "-o", tmp_path / "report.csv").status for _ in range(2)]
     assert statuses == [0, 0]
+
+
+def test_it_says_when_splits_would_count_fewer(cli, tmp_path):
+    games = (f'[Deal "{DEAL}"]\n[Auction "E"]\n1H 1S {rest}\n' for rest in ("AP", "4H AP"))
+    (tmp_path / "a.pbn").write_text("\n".join(games))
+    finished = cli("convert", tmp_path / "a.pbn", "-a", "(1H)-1S-(...)", "-o", tmp_path / "b.pbn")
+    assert "Of the 2 records, splits would not count 1" in finished.err

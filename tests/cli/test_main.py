@@ -14,7 +14,9 @@ def python(*arguments, **options):
 @pytest.mark.parametrize("arguments", [["--help"], ["odds", "--help"], ["convert", "--help"]])
 def test_help_loads_no_heavy_library(arguments):
     done = python("-X", "importtime", "-m", "pbntools", *arguments, text=True)
-    loaded = {line.rpartition("|")[2].strip().partition(".")[0] for line in done.stderr.splitlines()}
+    loaded = {
+        line.rpartition("|")[2].strip().partition(".")[0] for line in done.stderr.splitlines()
+    }
     assert (done.returncode, "click" in loaded, loaded & HEAVY) == (0, True, set())
 
 
@@ -32,5 +34,21 @@ def test_suit_symbols_survive_a_windows_code_page(fixtures):
 
 def test_the_main_job_works_without_endplay(fixtures, tmp_path):
     code = "import sys; sys.modules['endplay'] = None; from pbntools.cli.main import main; main()"
-    done = python("-c", code, "splits", fixtures / "club.pbn", "-a", "all", "-o", tmp_path / "a.html")
+    done = python(
+        "-c", code, "splits", fixtures / "club.pbn", "-a", "all", "-o", tmp_path / "a.html"
+    )
     assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cure"),
+    [
+        (["odds", "event", "1", "--given", "hcp(north) > 9", "--given=hcp(east) > 9"], "'and'"),
+        (["splits", "a.pbn", "--year", "1997", "--year", "1998"], "span"),
+        (["convert", "a.pbn", "-a", "1H", "-a", "1S", "-o", "b.pbn"], "one pattern"),
+        (["odds", "split", "5", "--vacant", "7", "11", "--vacant", "9", "9"], "once"),
+    ],
+)
+def test_an_option_given_twice_is_not_half_ignored(cli, arguments, cure):
+    finished = cli(*arguments)
+    assert (finished.status, "2 times" in finished.err, cure in finished.err) == (2, True, True)

@@ -16,6 +16,7 @@ _LONGEST_FRACTION = 27  # Enough for any one hand out of 635,013,559,600.
 
 def view(result: pl.DataFrame, *, subtitle: str = "") -> Document:
     answers = result.rows(named=True)
+    answers = [answer for answer in answers if answer["probability"] is not None] or answers
     blocks: list[Block] = []
     for answer in answers:
         blocks += [Paragraph(_finding(answer), "finding"), _table(answer)]

@@ -23,7 +23,8 @@ def view(result: pl.DataFrame, *, by: Sequence[str] = (), narrowed: str = "") ->
     missing = result["missing"].unique(maintain_order=True).to_list()
     cards = listed([sentences.NUMBERS[n] for n in missing], "or")
     subtitle = f"When the defenders hold {cards} card{'s' * (missing != [1])} of a suit"
-    subtitle += f", by {listed(by)}" * bool(by) + f". Only deals {narrowed}." * bool(narrowed)
+    keys = listed([key.replace("vulnerable", "vulnerability") for key in by])
+    subtitle += f", by {keys}" * bool(by) + f". Only deals {narrowed}." * bool(narrowed)
     blocks = [
         *_opening(parts, missing),
         *(block for section in parts for block in _section(section, len(missing) > 1)),

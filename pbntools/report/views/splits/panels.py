@@ -148,6 +148,11 @@ def evenest_name(missing: int) -> str:
     return f"{missing - missing // 2}-{missing // 2}"
 
 
+def evenest_heading(missing: int) -> str:
+    """For a column that adds both ways round, where there are two."""
+    return evenest_name(missing) + "\neither way" * (missing % 2)
+
+
 def evenest_columns(missing: int, *, after: int) -> list[int]:
     """Where the evenest splits stand in a table that has so many columns before the splits."""
     return sorted({after + missing // 2, after + missing - missing // 2})

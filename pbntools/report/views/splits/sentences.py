@@ -24,8 +24,8 @@ _SELECTED = (
     "flatter hands is the one that tends to end up defending."
 )
 _ABOUT_KEYWORDS = {
-    RANDOM: "Each distinct deal counts once, whatever its auction. This is the only table that "
-    "should match theory.",
+    RANDOM: "Each distinct deal counts once, whatever its auction. If nothing chose the deals "
+    "by their cards or their calls, this table should match theory. No other need.",
     UNCONTESTED: "One side did all the bidding, and the other only passed.",
     CONTESTED: f"Both sides did something other than pass. {_SELECTED} Here shape also invited "
     "both sides to bid, which pulls the other way.",

@@ -10,7 +10,7 @@ from pbntools.report.views.splits.panels import (
     Section,
     Values,
     evenest_columns,
-    evenest_name,
+    evenest_heading,
     is_marked,
     split_names,
     suit_name,
@@ -84,7 +84,7 @@ def compact(panel: Panel) -> Table:
         )
         for line in panel.lines
     ]
-    even = evenest_name(missing)
+    even = evenest_heading(missing)
     note = thin_note(panel)
     return Table(
         ["Suit", "Cases", *split_names(missing), f"{even}\ngap", f"{even}\ninterval"],
@@ -123,7 +123,7 @@ def comparison(panels: Sequence[Panel], *, only: Literal["page", "terminal"]) ->
                 p_text(line.even.get("difference_p_adjusted")),
             ]
             rows.append(Row(cells, "thin" if thin else "plain"))
-    even = evenest_name(missing)
+    even = evenest_heading(missing)
     return Table(
         ["", "Cases", *split_names(missing), f"{even}\ndiff.", "p"],
         [*rows, _theory(panels[0].main, before=1, after=2)],
@@ -137,7 +137,7 @@ def comparison(panels: Sequence[Panel], *, only: Literal["page", "terminal"]) ->
 def overview(rows: Sequence[tuple[Section, Panel]], *, only: Literal["page", "terminal"]) -> Table:
     """Every auction's evenest split."""
     first, on_page = rows[0][1].about, only == "page"
-    even = evenest_name(first["missing"])
+    even = evenest_heading(first["missing"]).replace("\n", " ")
     mixed = not all(panel.is_model for _, panel in rows)
 
     def line(section: Section, panel: Panel) -> Row:
