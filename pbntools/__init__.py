@@ -9,20 +9,20 @@ from typing import TYPE_CHECKING
 from pbntools.errors import PbnToolsError, PbnToolsWarning
 
 if TYPE_CHECKING:
-    from pbntools.analysis.auctions import auctions
-    from pbntools.analysis.chance import chance
+    from pbntools.analysis.by_auction.auctions import auctions
+    from pbntools.analysis.by_auction.splits import splits
     from pbntools.analysis.check import check
-    from pbntools.analysis.distribution import distribution
-    from pbntools.analysis.fairness import fairness
-    from pbntools.analysis.luck import luck
-    from pbntools.analysis.openings import openings
-    from pbntools.analysis.solve import solve
-    from pbntools.analysis.split_odds import split_odds
-    from pbntools.analysis.splits import splits
+    from pbntools.analysis.double_dummy.solve import solve
+    from pbntools.analysis.fair_dealing.fairness import fairness
+    from pbntools.analysis.odds.chance import chance
+    from pbntools.analysis.odds.distribution import distribution
+    from pbntools.analysis.odds.luck import luck
+    from pbntools.analysis.odds.openings import openings
+    from pbntools.analysis.odds.split_odds import split_odds
     from pbntools.dealing.bid import bid
     from pbntools.dealing.simulate import simulate
     from pbntools.dealing.train import train
-    from pbntools.formats.endplay import from_endplay, to_endplay
+    from pbntools.formats.endplay_boards.exchange import from_endplay, to_endplay
     from pbntools.formats.reading import read, scan
     from pbntools.formats.writing import write
     from pbntools.query.matching import matches
@@ -57,23 +57,23 @@ __all__ = [
 
 # Each function loads on first use, so that `pbntools --help` does not wait for polars.
 _HOMES = {
-    "auctions": "analysis.auctions",
+    "auctions": "analysis.by_auction.auctions",
     "bid": "dealing.bid",
-    "chance": "analysis.chance",
+    "chance": "analysis.odds.chance",
     "check": "analysis.check",
-    "distribution": "analysis.distribution",
-    "fairness": "analysis.fairness",
-    "from_endplay": "formats.endplay",
-    "luck": "analysis.luck",
+    "distribution": "analysis.odds.distribution",
+    "fairness": "analysis.fair_dealing.fairness",
+    "from_endplay": "formats.endplay_boards.exchange",
+    "luck": "analysis.odds.luck",
     "matches": "query.matching",
-    "openings": "analysis.openings",
+    "openings": "analysis.odds.openings",
     "read": "formats.reading",
     "scan": "formats.reading",
     "simulate": "dealing.simulate",
-    "solve": "analysis.solve",
-    "split_odds": "analysis.split_odds",
-    "splits": "analysis.splits",
-    "to_endplay": "formats.endplay",
+    "solve": "analysis.double_dummy.solve",
+    "split_odds": "analysis.odds.split_odds",
+    "splits": "analysis.by_auction.splits",
+    "to_endplay": "formats.endplay_boards.exchange",
     "to_html": "report.html",
     "train": "dealing.train",
     "where": "query.where",

@@ -20,7 +20,7 @@ import numpy as np
 import polars as pl
 
 import pbntools
-from pbntools.analysis.simulation import KIDDS_STUDY
+from pbntools.analysis.by_auction.simulation import KIDDS_STUDY
 from pbntools.cards import CLUBS, HCP, HEARTS, HOLDS, LENGTH, RANKS
 from pbntools.dealing.model.file import load
 from pbntools.dealing.model.lessons import Lessons, boards, lessons

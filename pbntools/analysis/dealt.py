@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from pbntools.analysis.arguments import one_of
+from pbntools.arguments import one_of
 from pbntools.cards import Holdings, deal_keys
 from pbntools.errors import RefusalError, UsageError, warn
 from pbntools.query.filters import Filters, condition, sits, warn_if_biased

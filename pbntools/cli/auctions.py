@@ -55,7 +55,7 @@ def command(
       pbntools auctions deals.zip
       pbntools auctions deals.zip -a "1NT-..." -o tree.html
     """
-    from pbntools.analysis.auctions import survey
+    from pbntools.analysis.by_auction.auctions import survey
     from pbntools.query.patterns import parse
     from pbntools.report.views.auctions import view
 

@@ -32,7 +32,7 @@ def command(sources: Sources, repeats: bool, filters: Filters, output: Output) -
       pbntools fairness deals.zip -o fairness.html
       pbntools fairness deals.zip --player "Ann Lee"
     """
-    from pbntools.analysis.fairness import examine
+    from pbntools.analysis.fair_dealing.fairness import examine
     from pbntools.report.views.fairness import view
 
     with sources.open(output=output.path) as records:

@@ -43,7 +43,7 @@ def command(event: str, sources: Sources, filters: Filters, output: Output, **op
       pbntools odds event "spades(north) >= 3" --given "spades(south) == 5"
       pbntools odds event "hascard(lho, QS)" deals.zip -a 1S-2S-4S
     """
-    from pbntools.analysis.chance import chance
+    from pbntools.analysis.odds.chance import chance
     from pbntools.report.views.chance import left_out, view
 
     with sources.open(output=output.path) if sources else nullcontext() as records:

@@ -24,7 +24,7 @@ def command(k: int, n: int, chance: str | None, output: Output) -> None:
       pbntools odds luck 4 15
       pbntools odds luck 3 12 --chance 1/2
     """
-    from pbntools.analysis.luck import luck
+    from pbntools.analysis.odds.luck import luck
     from pbntools.report.views.luck import view
 
     default = "The chance is that of a side holding an opening hand: 13 points, counting shortness."

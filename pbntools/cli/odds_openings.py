@@ -46,7 +46,7 @@ def command(
       pbntools odds openings --threshold 12 --count hcp
       pbntools odds openings deals.zip --player "Ann Lee" -o openings.html
     """
-    from pbntools.analysis.openings import openings
+    from pbntools.analysis.odds.openings import openings
     from pbntools.report.views.openings import view
 
     with sources.open(output=output.path) if sources else nullcontext() as records:

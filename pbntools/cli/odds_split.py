@@ -39,6 +39,6 @@ def command(output: Output, **position: Any) -> None:
       pbntools odds split --cards Qxxx --seen 2 1
       pbntools odds split 5 6
     """
-    from pbntools.analysis.split_odds import split_odds
+    from pbntools.analysis.odds.split_odds import split_odds
 
     output.emit(split_odds(**position))

@@ -39,7 +39,7 @@ def command(
       pbntools odds table fit
       pbntools odds table hcp deals.zip --seat S -o points.html
     """
-    from pbntools.analysis.distribution import distribution
+    from pbntools.analysis.odds.distribution import distribution
     from pbntools.report.views.distribution import view
 
     with sources.open(output=output.path) if sources else nullcontext() as records:

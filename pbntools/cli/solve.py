@@ -48,7 +48,7 @@ def command(
       pbntools solve deals.zip -a 1M-2M-4M -o solved.pbn
       pbntools solve deals.pbn --table -o solved.pbn
     """
-    from pbntools.analysis.solve import Job
+    from pbntools.analysis.double_dummy.solve import Job
     from pbntools.formats.writing import write
     from pbntools.query.extract import Extract
     from pbntools.report.wording import counted

@@ -77,7 +77,7 @@ def command(sources: Sources, output: Output, filters: Filters, **options: Any) 
       pbntools splits deals.zip -a uncontested --missing 5 --by vulnerable
       pbntools splits -a 1H-2H-4H --simulate 100000 --aggression 0 --aggression 1
     """
-    from pbntools.analysis.splits import study
+    from pbntools.analysis.by_auction.splits import study
     from pbntools.report.views.splits import view
 
     with (

@@ -8,13 +8,12 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import accumulate
 from math import prod
-from numbers import Integral
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pbntools.arguments import whole_number
 from pbntools.cards import WHOLE_SUIT, Holdings
-from pbntools.errors import UsageError
 
 BATCH = 1 << 15  # Deals whose working arrays fit in a processor's cache.
 
@@ -24,16 +23,12 @@ PACK = tuple((suit, rank) for suit in range(4) for rank in range(13))
 
 def generator(seed: int | None) -> np.random.Generator:
     """The source of chance for a seed; an unrepeatable one for None."""
-    if seed is not None and (isinstance(seed, bool) or not isinstance(seed, Integral) or seed < 0):
-        raise UsageError(f"The seed must be a whole number, 0 or more, not {seed!r}.")
-    return np.random.default_rng(seed)
+    return np.random.default_rng(None if seed is None else whole_number(seed, "The seed"))
 
 
 def check_count(n: object) -> int:
     """A number of deals to make."""
-    if isinstance(n, bool) or not isinstance(n, Integral) or n < 1:
-        raise UsageError(f"The number of deals must be a whole number, 1 or more, not {n!r}.")
-    return int(n)
+    return whole_number(n, "The number of deals", least=1)
 
 
 def seed_or_new(seed: int | None) -> int:

@@ -5,7 +5,6 @@ from copy import deepcopy
 from dataclasses import dataclass
 from itertools import pairwise
 from math import ceil
-from numbers import Integral
 from pathlib import Path
 from typing import Unpack
 
@@ -13,6 +12,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from pbntools.arguments import whole_number
 from pbntools.calls import FIRST_BID, decode
 from pbntools.dealing.dealer import generator
 from pbntools.dealing.model.file import Model, load, save
@@ -85,8 +85,7 @@ def prepare(
     """The first half of `train`: check the options and read the records."""
     if from_scratch and model is not None:
         raise UsageError("Training cannot start both from scratch and from a model. Choose one.")
-    if epochs is not None and (not isinstance(epochs, Integral) or epochs < 1):
-        raise UsageError(f"The epochs must be a whole number, 1 or more, not {epochs!r}.")
+    epochs = None if epochs is None else whole_number(epochs, "The epochs", least=1)
     rng = generator(seed)
     check_writable(output)
     if Path(output).suffix.lower() in _NOT_MODELS:

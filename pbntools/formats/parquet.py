@@ -62,7 +62,7 @@ def read_blocks(
         if not file.metadata.num_rows:
             yield partial(_block, file.schema_arrow.empty_table(), member.origin, relabel, False)
         for group in range(file.num_row_groups):
-            for batch in file.iter_batches(BLOCK_ROWS, [group], columns, use_threads=False):
+            for batch in file.iter_batches(BLOCK_ROWS, [group], columns, use_threads=True):
                 yield partial(_block, batch, member.origin, relabel, thorough)
     except (pa.ArrowException, OSError, ValueError) as error:
         message = "The Parquet file is damaged or cut short. Make or copy it again."

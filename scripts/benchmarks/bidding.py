@@ -35,7 +35,6 @@ def _bid(folder: Path, n: int) -> Cost:
 
 
 def _check_auctions(file: Path, n: int) -> None:
-    # Line by line: a child's peak memory starts from this process's, which must stay small.
     with file.open("rb") as lines:
         found = sum(line.startswith(b'[Auction "') for line in lines)
     if found != n:

@@ -25,6 +25,16 @@ class Cost:
     megabytes: float  # Peak resident memory.
 
 
+# A process's peak memory starts from its parent's, so a small one stands between.
+_LAUNCHER = """
+import os, sys, time
+start = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)
+print("", time.perf_counter() - start, usage.ru_maxrss, file=sys.stderr)
+sys.exit(bool(status))
+"""
+
+
 def cost(
     command: list[str | Path], *, stdin: Path | None = None, stdout: Path | None = None
 ) -> Cost:
@@ -33,15 +43,12 @@ def cost(
         Path(stdin or os.devnull).open("rb") as given,
         Path(stdout or os.devnull).open("wb") as out,
     ):
-        start = time.perf_counter()
-        process = subprocess.Popen(command, stdin=given, stdout=out, stderr=subprocess.PIPE)
-        assert process.stderr is not None
-        messages = process.stderr.read()
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-    if status:
-        raise SystemExit(f"{command} failed:\n{messages.decode()}")
-    return Cost(seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024))
+        launch = [sys.executable, "-S", "-c", _LAUNCHER, *command]
+        done = subprocess.run(launch, stdin=given, stdout=out, stderr=subprocess.PIPE)
+    if done.returncode:
+        raise SystemExit(f"{command} failed:\n{done.stderr.decode()}")
+    seconds, peak = map(float, done.stderr.split()[-2:])
+    return Cost(seconds, peak / (1e6 if sys.platform == "darwin" else 1e6 / 1024))
 
 
 def pbntools(*arguments: object, runs: int = 1) -> Cost:

@@ -7,14 +7,15 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.harness import Figure, cost, endplay_rate, pbntools
+from benchmarks.harness import Figure, endplay_rate, pbntools
+from benchmarks.inputs import one_board_files, pbn_file
 
 ARCHIVE = Path(__file__).resolve().parents[3] / "shared" / "data" / "tournaments.zip"
 SAMPLE, LARGE, HUGE, FILES = 10_000, 500_000, 5_000_000, 20_000
 
 
 def run(folder: Path) -> Iterator[Figure]:
-    sample, large, huge = (made(folder, "pbn_file", count) for count in (SAMPLE, LARGE, HUGE))
+    sample, large, huge = (pbn_file(folder, count) for count in (SAMPLE, LARGE, HUGE))
     csv = folder / "splits.csv"
 
     peer = endplay_rate([sample])
@@ -52,7 +53,7 @@ def run(folder: Path) -> Iterator[Figure]:
         gain >= 5,
     )
 
-    boards = made(folder, "one_board_files", FILES)
+    boards = one_board_files(folder, FILES)
     seconds = pbntools("convert", boards, "-o", folder / "boards.parquet", runs=3).seconds
     yield against_endplay(
         f"`convert`, a zip of {FILES:,} one-board files",
@@ -60,17 +61,6 @@ def run(folder: Path) -> Iterator[Figure]:
         endplay_zip_rate(boards),
         3,
     )
-
-
-def made(folder: Path, maker: str, count: int) -> Path:
-    """An input, made by another process: a child's peak memory starts from its parent's."""
-    code = (
-        f"import sys; sys.path.insert(0, {str(Path(__file__).parents[1])!r})\n"
-        "from benchmarks import inputs\n"
-        f"print(inputs.{maker}(inputs.Path({str(folder)!r}), {count}))"
-    )
-    cost([sys.executable, "-c", code], stdout=folder / "made.txt")
-    return Path((folder / "made.txt").read_text().strip())
 
 
 def real_archive(folder: Path, csv: Path) -> Iterator[Figure]:

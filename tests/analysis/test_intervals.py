@@ -3,8 +3,8 @@ import polars as pl
 import pytest
 from scipy import stats
 
+from pbntools.analysis.by_auction.numbering import Numbering
 from pbntools.analysis.intervals import effective_size, holm, interval, p_value
-from pbntools.analysis.numbering import Numbering
 
 
 @pytest.mark.parametrize(("hits", "cases"), [(0, 20), (1, 20), (7, 20), (20, 20), (355, 1000)])

@@ -7,9 +7,17 @@ from typing import Any
 
 import polars as pl
 
-from pbntools.analysis.fairness import CARDS, FREAKS, POINTS, REPEATS, SHAPE, SPLITS, Examination
+from pbntools.analysis.fair_dealing.fairness import (
+    CARDS,
+    FREAKS,
+    POINTS,
+    REPEATS,
+    SHAPE,
+    SPLITS,
+    Examination,
+)
+from pbntools.analysis.fair_dealing.repeats import sharing
 from pbntools.analysis.intervals import ALPHA
-from pbntools.analysis.repeats import sharing
 from pbntools.report.chances import odds_percent
 from pbntools.report.document import Block, Cell, Document, Heading, Paragraph, Row, Table
 from pbntools.report.views import fairness_plots

@@ -5,9 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from pbntools.analysis import fairness
-from pbntools.analysis.fairness import Census, seat_labels
-from pbntools.analysis.fairness_counts import card_surplus, hcp_shares, pattern_shares, split_shares
+from pbntools.analysis.fair_dealing import fairness
+from pbntools.analysis.fair_dealing.fairness import Census, seat_labels
+from pbntools.analysis.fair_dealing.fairness_counts import (
+    card_surplus,
+    hcp_shares,
+    pattern_shares,
+    split_shares,
+)
 from pbntools.analysis.intervals import ALPHA
 from pbntools.cards import RANKS, SUIT_SYMBOLS
 from pbntools.report import plots

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
-from pbntools.analysis.luck import likely_counts
+from pbntools.analysis.odds.luck import likely_counts
 from pbntools.report import plots
 from pbntools.report.chances import odds_percent, one_in
 from pbntools.report.document import Block, Document, Figure, Paragraph, Table

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from pbntools.analysis.intervals import ALPHA
-from pbntools.analysis.openings import settling
+from pbntools.analysis.odds.openings import settling
 from pbntools.report import plots
 from pbntools.report.chances import odds_percent, one_in
 from pbntools.report.document import Block, Cell, Document, Figure, Heading, Paragraph, Table

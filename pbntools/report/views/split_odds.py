@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
-from pbntools.analysis.split_odds import evenest_splits, named_cards
+from pbntools.analysis.odds.split_odds import evenest_splits, named_cards
 from pbntools.report import plots
 from pbntools.report.chances import odds_percent
 from pbntools.report.document import Block, Code, Document, Figure, Heading, Paragraph, Row, Table

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from pbntools.analysis import grouping, summaries
+from pbntools.analysis.by_auction import grouping, summaries
+from pbntools.analysis.by_auction.ledger import UNKNOWN, Ledger, Small
+from pbntools.analysis.by_auction.roles import SIDE, Fit, tricks_needed, trumps
+from pbntools.analysis.by_auction.summaries import EVERY_SUIT, Shapes, SuitSets
 from pbntools.analysis.intervals import starts
-from pbntools.analysis.ledger import UNKNOWN, Ledger, Small
-from pbntools.analysis.roles import SIDE, Fit, tricks_needed, trumps
-from pbntools.analysis.summaries import EVERY_SUIT, Shapes, SuitSets
 from pbntools.query.patterns import ALL, CONTESTED, RANDOM, Pattern
 from pbntools.seats import SEAT_NAMES
 

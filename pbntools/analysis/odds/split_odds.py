@@ -10,7 +10,7 @@ from typing import Any
 
 import polars as pl
 
-from pbntools.analysis.arguments import whole_number
+from pbntools.arguments import whole_number
 from pbntools.cards import RANKS
 from pbntools.errors import RefusalError, UsageError
 from pbntools.exact.splits import NOTHING_SEEN, Vacant, ways

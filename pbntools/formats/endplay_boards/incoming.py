@@ -13,7 +13,7 @@ from endplay.types import Board, ContractBid, Deal, Denom, Player
 from pbntools.cards import SUITS
 from pbntools.errors import UsageError, warn
 from pbntools.formats import lin_board
-from pbntools.formats.endplay_types import StatedContract
+from pbntools.formats.endplay_boards.unknowns import StatedContract
 from pbntools.formats.pbn import tags
 from pbntools.formats.translation import tag
 from pbntools.schema import DD_STRAINS

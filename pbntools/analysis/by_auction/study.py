@@ -9,14 +9,14 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from pbntools.analysis.grouping import label_columns
+from pbntools.analysis.by_auction.grouping import label_columns
+from pbntools.analysis.by_auction.ledger import Ledger, by_reason, take_down
+from pbntools.analysis.by_auction.roles import fit
+from pbntools.analysis.by_auction.samples import Question, sample
+from pbntools.analysis.by_auction.simulation import KIDDS_STUDY, Run, Simulation
+from pbntools.analysis.by_auction.split_frame import split_frame
+from pbntools.analysis.by_auction.split_rows import Columns, Series, split_rows
 from pbntools.analysis.intervals import load_in_background, starts
-from pbntools.analysis.ledger import Ledger, by_reason, take_down
-from pbntools.analysis.roles import fit
-from pbntools.analysis.samples import Question, sample
-from pbntools.analysis.simulation import KIDDS_STUDY, Run, Simulation
-from pbntools.analysis.split_frame import split_frame
-from pbntools.analysis.split_rows import Columns, Series, split_rows
 from pbntools.errors import SourceError, warn
 from pbntools.query.filters import Filters, condition, warn_if_biased
 from pbntools.query.notation import by_frequency, nothing_matches

@@ -7,8 +7,8 @@ from math import sqrt
 import numpy as np
 import polars as pl
 
+from pbntools.analysis.by_auction.split_rows import PLAYERS, Columns
 from pbntools.analysis.intervals import holm, interval, p_value
-from pbntools.analysis.split_rows import PLAYERS, Columns
 from pbntools.exact.splits import split_chance
 
 # A row is thin if it would miss a shift of this size in the evenest split more than one time in 5.

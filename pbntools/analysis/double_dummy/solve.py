@@ -8,11 +8,11 @@ from typing import IO, Any, Unpack
 
 import polars as pl
 
-from pbntools.analysis import solver
-from pbntools.analysis.checkpoint import Checkpoint, Result
-from pbntools.analysis.known_tricks import UNKNOWN, KnownTricks
+from pbntools.analysis.double_dummy import solver
+from pbntools.analysis.double_dummy.checkpoint import Checkpoint, Result
+from pbntools.analysis.double_dummy.known_tricks import UNKNOWN, KnownTricks
 from pbntools.errors import OutputError, RefusalError, warn
-from pbntools.formats.endplay import require_endplay
+from pbntools.formats.endplay_boards.exchange import require_endplay
 from pbntools.output import PathLike
 from pbntools.query.extract import Extract
 from pbntools.query.filters import Filters

@@ -6,9 +6,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike
 
-from pbntools.analysis.fairness import Census, hcp_chances
+from pbntools.analysis.fair_dealing.fairness import Census, hcp_chances
+from pbntools.analysis.fair_dealing.randomness import design_effects
 from pbntools.analysis.intervals import Floats, Integers, interval, ratio
-from pbntools.analysis.randomness import design_effects
 from pbntools.exact import distributions as exact
 from pbntools.exact.hands import SHAPES
 from pbntools.seats import EAST, NORTH, SOUTH, WEST

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from pbntools.analysis.grouping import OF_THE_TABLE
+from pbntools.analysis.by_auction.grouping import OF_THE_TABLE
 from pbntools.errors import RefusalError
 from pbntools.output import PathLike
 from pbntools.query.filters import Filters

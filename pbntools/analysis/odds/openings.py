@@ -11,9 +11,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from pbntools.analysis.arguments import one_of, whole_number
 from pbntools.analysis.dealt import gather, refuse_narrowing, seat_named
 from pbntools.analysis.intervals import holm, interval, p_value, ratio
+from pbntools.arguments import one_of, whole_number
 from pbntools.cards import HCP, LENGTH, Holdings
 from pbntools.dealing.dealer import deal, generator
 from pbntools.exact.openings import DISTRIBUTION_POINTS, none_opens

@@ -9,11 +9,11 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from pbntools.analysis import randomness
 from pbntools.analysis.dealt import first_of_each, gather
+from pbntools.analysis.fair_dealing import randomness
+from pbntools.analysis.fair_dealing.randomness import Finding
+from pbntools.analysis.fair_dealing.repeats import Sightings, keys_however_turned
 from pbntools.analysis.intervals import ALPHA, Floats, holm
-from pbntools.analysis.randomness import Finding
-from pbntools.analysis.repeats import Sightings, keys_however_turned
 from pbntools.cards import HCP, HOLDS, LENGTH, RANKS, SUIT_SYMBOLS, Holdings
 from pbntools.exact import distributions as exact
 from pbntools.exact.hands import POINT_COUNTS, SHAPES, shape_index

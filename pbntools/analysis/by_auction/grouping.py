@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from pbntools.analysis.ledger import Label, Ledger
+from pbntools.analysis.by_auction.ledger import Label, Ledger
 from pbntools.query.filters import WHO_IS_VULNERABLE, year
 
 KEYS = ("source", "file", "event", "year", "vulnerable", "position")

@@ -6,11 +6,11 @@ from typing import Any, Unpack
 
 import polars as pl
 
-from pbntools.analysis.arguments import one_of, whole_number
-from pbntools.analysis.grouping import KEYS, OF_THE_TABLE
-from pbntools.analysis.samples import Question
-from pbntools.analysis.simulation import Simulation
-from pbntools.analysis.study import Progress, Study
+from pbntools.analysis.by_auction.grouping import KEYS, OF_THE_TABLE
+from pbntools.analysis.by_auction.samples import Question
+from pbntools.analysis.by_auction.simulation import Simulation
+from pbntools.analysis.by_auction.study import Progress, Study
+from pbntools.arguments import one_of, whole_number
 from pbntools.errors import UsageError
 from pbntools.output import PathLike
 from pbntools.query.filters import Filters, condition, vulnerable_index

@@ -9,7 +9,7 @@ from endplay.parsers import pbn
 from endplay.types import Bid, Card, Contract, Deal, Denom, Penalty, Player, Vul
 
 from pbntools.calls import CALLS
-from pbntools.formats.endplay_types import StatedBoard, StatedContract
+from pbntools.formats.endplay_boards.unknowns import StatedBoard, StatedContract
 from pbntools.formats.pbn import tags
 from pbntools.formats.pbn.play import CARDS, trump_suit, winner
 from pbntools.formats.pbn.tables import DD_CELLS, DD_HEADER

@@ -5,10 +5,10 @@ from typing import Unpack
 import numpy as np
 import polars as pl
 
-from pbntools.analysis.arguments import whole_number
-from pbntools.analysis.ledger import Ledger, by_reason, take_down
-from pbntools.analysis.next_calls import COLUMNS, next_calls, tallies
-from pbntools.analysis.roles import Fit, fit
+from pbntools.analysis.by_auction.ledger import Ledger, by_reason, take_down
+from pbntools.analysis.by_auction.next_calls import COLUMNS, next_calls, tallies
+from pbntools.analysis.by_auction.roles import Fit, fit
+from pbntools.arguments import whole_number
 from pbntools.errors import UsageError, warn
 from pbntools.query.filters import Filters, condition
 from pbntools.query.matching import our_side

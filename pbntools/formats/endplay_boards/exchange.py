@@ -24,7 +24,7 @@ def to_endplay(records: Records) -> list[Any]:
     (13, None)
     """
     require_endplay()
-    from pbntools.formats.endplay_out import board_of
+    from pbntools.formats.endplay_boards.outgoing import board_of
 
     columns = [name for name in SCHEMA if name not in (*HOLDING_COLUMNS, "problems")]
     return [board_of(r) for block in blocks(records, columns) for r in block.iter_rows(named=True)]
@@ -42,7 +42,7 @@ def from_endplay(boards: Iterable[Any]) -> pl.DataFrame:
     (6153, None)
     """
     require_endplay()
-    from pbntools.formats.endplay_in import games_of
+    from pbntools.formats.endplay_boards.incoming import games_of
 
     return read_pbn("\n".join(games_of(boards)))
 

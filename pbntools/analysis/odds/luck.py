@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import polars as pl
 
-from pbntools.analysis.arguments import whole_number
+from pbntools.arguments import whole_number
 from pbntools.errors import RefusalError, UsageError
 from pbntools.exact.openings import none_opens
 

@@ -14,8 +14,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from pbntools.analysis.numbering import Numbering
-from pbntools.analysis.summaries import Summaries, summarise
+from pbntools.analysis.by_auction.numbering import Numbering
+from pbntools.analysis.by_auction.summaries import Summaries, summarise
 from pbntools.calls import FIRST_BID, Outcomes, encode, judge
 from pbntools.cards import deal_keys
 from pbntools.records import Records, blocks, holdings, seat_index

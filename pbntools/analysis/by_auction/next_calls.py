@@ -6,9 +6,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from pbntools.analysis import summaries
-from pbntools.analysis.ledger import UNKNOWN, Ledger
-from pbntools.analysis.roles import Fit, tricks_needed
+from pbntools.analysis.by_auction import summaries
+from pbntools.analysis.by_auction.ledger import UNKNOWN, Ledger
+from pbntools.analysis.by_auction.roles import Fit, tricks_needed
 from pbntools.calls import CALLS, CONTRACTS, FIRST_BID, NO_CALL, PASS, STRAINS, encode
 from pbntools.cards import SUIT_NAMES, SUITS
 from pbntools.query.patterns import Pattern

@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 
 import pbntools
-from pbntools.analysis.fairness import Census, judge
+from pbntools.analysis.fair_dealing.fairness import Census, judge
 from pbntools.cards import HCP, LENGTH
 from pbntools.dealing.dealer import deal
 from pbntools.errors import PbnToolsWarning

@@ -9,9 +9,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from pbntools.analysis.arguments import one_of
 from pbntools.analysis.dealt import Dealt, gather, refuse_narrowing, seat_named
 from pbntools.analysis.intervals import holm, interval, p_value, ratio, tabulate
+from pbntools.arguments import one_of
 from pbntools.cards import HCP, LENGTH, Holdings
 from pbntools.exact import distributions as exact
 from pbntools.exact.hands import shape_index

@@ -8,9 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pbntools.analysis import summaries
-from pbntools.analysis.differences import Cases, against, against_the_rest
-from pbntools.analysis.grouping import one_group
+from pbntools.analysis.by_auction import summaries
+from pbntools.analysis.by_auction.differences import Cases, against, against_the_rest
+from pbntools.analysis.by_auction.grouping import one_group
+from pbntools.analysis.by_auction.ledger import UNKNOWN, Small
+from pbntools.analysis.by_auction.roles import SIDE, UNBID
+from pbntools.analysis.by_auction.samples import Sample
+from pbntools.analysis.by_auction.summaries import SuitSets
 from pbntools.analysis.intervals import (
     Floats,
     Integers,
@@ -20,10 +24,6 @@ from pbntools.analysis.intervals import (
     starts,
     tabulate,
 )
-from pbntools.analysis.ledger import UNKNOWN, Small
-from pbntools.analysis.roles import SIDE, UNBID
-from pbntools.analysis.samples import Sample
-from pbntools.analysis.summaries import SuitSets
 from pbntools.seats import LHO, PARTNER, RHO
 
 PLAYERS = {"player": 0, "partner": PARTNER, "lho": LHO, "rho": RHO}

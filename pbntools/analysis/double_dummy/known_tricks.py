@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pbntools.analysis.solver import CELLS
+from pbntools.analysis.double_dummy.solver import CELLS
 
 Table = Sequence[int | None]
 

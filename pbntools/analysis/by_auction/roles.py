@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from pbntools.analysis.ledger import Auctions, Small
-from pbntools.analysis.summaries import EVERY_SUIT, SuitSets, suit_set
+from pbntools.analysis.by_auction.ledger import Auctions, Small
+from pbntools.analysis.by_auction.summaries import EVERY_SUIT, SuitSets, suit_set
 from pbntools.calls import CONTRACTS
 from pbntools.cards import SUITS
 from pbntools.query.matching import first_turn, fits

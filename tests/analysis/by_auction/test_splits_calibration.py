@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 
 import pbntools
-from pbntools.analysis.differences import Cases, against
+from pbntools.analysis.by_auction.differences import Cases, against
 from tests.invented import FOUR_HEARTS, records, shuffled
 
 SIX_MISSING = 0.2362  # The chance that the defenders hold six cards of a given suit.

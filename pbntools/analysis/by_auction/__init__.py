@@ -1,0 +1,1 @@
+"""What records say, auction by auction: `splits` and `auctions`."""

@@ -1,0 +1,1 @@
+"""Tricks and par from the solver: `solve`."""

@@ -1,0 +1,1 @@
+"""Whether deals look random: `fairness`."""

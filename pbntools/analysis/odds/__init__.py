@@ -1,0 +1,1 @@
+"""The `odds` commands: exact chances, beside simulated or observed ones."""
