@@ -5,6 +5,7 @@ from the dealer on, padded with `NO_CALL`.
 """
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 import polars as pl
@@ -60,50 +61,61 @@ class Outcomes:
     contested: NDArray[np.bool_]  # Whether both sides did something other than pass.
 
 
+# An auction's state: the standing bid (0 for none, then `call - REDOUBLE`), how often it has been
+# doubled, the passes since, the side that made it, and whether an illegal call has been made.
+_STATE = (len(BIDS) + 1, 3, 5, 2, 2)
+_BID, _DOUBLED, _PASSES, _SIDE, _SPOILT = np.indices(_STATE).reshape(len(_STATE), -1)
+_OVER = _PASSES >= 3 + (_BID == 0)
+
+
+@cache
+def _laws(side: int) -> NDArray[np.intp]:
+    """By (state, call), flat, the next state when this side calls. The last call is `NO_CALL`."""
+    state = bid, doubled, passes, bidder, spoilt = [
+        part[:, None] for part in (_BID, _DOUBLED, _PASSES, _SIDE, _SPOILT)
+    ]
+    call = np.append(np.arange(len(CALLS)), NO_CALL)
+    legal = (~_OVER[:, None] & (spoilt == 0)) & (
+        (call == PASS)
+        | (call - REDOUBLE > bid)
+        | ((call == DOUBLE) & (bid > 0) & (bidder != side) & (doubled == 0))
+        | ((call == REDOUBLE) & (bidder == side) & (doubled == 1))
+    )
+    is_bid = call >= FIRST_BID
+    after = (
+        np.where(is_bid, call - REDOUBLE, bid),
+        np.where(is_bid, 0, doubled + (call != PASS)),
+        np.where(call == PASS, passes + 1, 0),
+        np.where(is_bid, side, bidder),
+    )
+    parts = [np.where(legal, new, old) for new, old in zip(after, state, strict=False)]
+    return np.ravel_multi_index((*parts, spoilt | (~legal & (call != NO_CALL))), _STATE).ravel()
+
+
 def judge(calls: Calls) -> Outcomes:
     """Follow each auction to its closing pass or its first illegal call."""
-    count = len(calls)
-    fault, end, opening, bidder = np.full((4, count), -1, dtype=np.int16)
-    bid, doubled, passes = np.zeros((3, count), dtype=np.int16)
-    acted = np.zeros((2, count), dtype=bool)
-    first_to_name = np.full((count, 2, len(STRAINS)), -1, dtype=np.int16)
+    state = np.zeros(len(calls), dtype=np.intp)
+    lawful = np.zeros(len(calls), dtype=np.int16)
+    columns = np.minimum(calls.T.view(np.uint8), len(CALLS), order="C")
+    for turn, column in enumerate(columns):
+        state = _laws(turn % 2).take(state * (len(CALLS) + 1) + column)
+        lawful += (column < len(CALLS)) & (state & 1 == 0)
 
-    live = np.arange(count)
-    for turn in range(calls.shape[1]):
-        live = live[calls[live, turn] != NO_CALL]
-        if not len(live):
-            break
-        call, standing = calls[live, turn], bid[live]
-        theirs = (turn - bidder[live]) % 2 == 1
-        legal = (end[live] < 0) & (
-            (call == PASS)
-            | ((call >= FIRST_BID) & (call > standing))
-            | ((call == DOUBLE) & (standing > 0) & theirs & (doubled[live] == 0))
-            | ((call == REDOUBLE) & ~theirs & (doubled[live] == 1))
-        )
-        fault[live[~legal]] = turn
-        live, call = live[legal], call[legal]
+    turns = np.arange(calls.shape[1], dtype=np.int16)
+    made = np.where(turns < lawful[:, None], calls, np.int8(PASS))
+    bid, over = _BID[state], _OVER[state]
+    below = (bid + REDOUBLE).astype(np.int8)[:, None] - made
+    names_the_strain = (made >= FIRST_BID) & (below // len(STRAINS) * len(STRAINS) == below)
+    ours = (turns % 2 == 1) == (_SIDE[state] == 1)[:, None]
 
-        passes[live] = (passes[live] + 1) * (call == PASS)
-        acted[turn % 2, live[call != PASS]] = True
-        doubled[live[(call == DOUBLE) | (call == REDOUBLE)]] += 1
-        bidding, bids = live[call >= FIRST_BID], call[call >= FIRST_BID]
-        opening[bidding[bid[bidding] == 0]] = turn
-        bid[bidding], bidder[bidding], doubled[bidding] = bids, turn, 0
-        strains = (bids - FIRST_BID) % len(STRAINS)
-        new = first_to_name[bidding, turn % 2, strains] < 0
-        first_to_name[bidding[new], turn % 2, strains[new]] = turn % 4
-        if turn >= 3:
-            end[live[passes[live] >= 3 + (bid[live] == 0)]] = turn + 1
+    def known(where: NDArray[np.bool_], values: NDArray[np.integer]) -> NDArray[np.int16]:
+        return np.where(where, values, -1).astype(np.int16)
 
-    played = (end > 0) & (bid > 0)
-    declarer = first_to_name[np.arange(count), bidder % 2, (bid - FIRST_BID) % len(STRAINS)]
-    contract = np.where(played, 1 + 3 * (bid - FIRST_BID) + doubled, np.where(end > 0, 0, -1))
     return Outcomes(
-        fault=fault,
-        end=end,
-        opening=opening,
-        declarer=np.where(played, declarer, -1).astype(np.int16),
-        contract=contract.astype(np.int16),
-        contested=acted[0] & acted[1],
+        fault=known(_SPOILT[state] == 1, lawful),
+        end=known(over, lawful),
+        opening=known(bid > 0, (made >= FIRST_BID).argmax(axis=1)),
+        declarer=known(over & (bid > 0), (names_the_strain & ours).argmax(axis=1) % 4),
+        contract=known(over, np.where(bid > 0, 3 * bid - 2 + _DOUBLED[state], 0)),
+        contested=((made > PASS) & ~ours).any(axis=1),
     )

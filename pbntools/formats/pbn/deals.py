@@ -68,7 +68,8 @@ def _tidy_deals(buffer: Buffer, starts: Ints) -> tuple[Holdings, Mask]:
     sound &= (text[:, 17::17] == ord(" ")).all(axis=1)  # So each hand has thirteen cards.
 
     # With 52 cards in all, suits that are whole leave no room for a card given twice.
-    hands = np.bitwise_or.reduceat(bits.ravel(), marks).view(np.uint64).reshape(-1, 4)
+    running = np.cumsum(bits.ravel(), dtype=np.uint16)
+    hands = np.diff(running.take(marks), append=running[-1:]).view(np.uint64).reshape(-1, 4)
     pack = np.full(4, WHOLE_SUIT, dtype=np.uint16).view(np.uint64)
     sound &= hands[:, 0] | hands[:, 1] | hands[:, 2] | hands[:, 3] == pack
     from_north = np.take_along_axis(hands, (np.arange(4) - first_seat[:, None]) % 4, axis=1)

@@ -234,14 +234,13 @@ def _block(
 
 
 def _games(pieces: list[Piece], piece_starts: Ints, raw: Buffer, tokens: Tokens) -> Games:
-    position, name_start, name_end, value_start, value_end, text_start = tokens.tags
-    spellings, which = raw.distinct(name_start, name_end)
-    standard = [standard_spelling(spelling.decode()) for spelling in spellings]
+    position, spelling, value_start, value_end, text_start = tokens.tags
+    standard = [standard_spelling(spelling.decode()) for spelling in tokens.spellings]
     numbers = {name: number for number, name in enumerate(sorted(set(standard)))}
-    name = np.array([numbers[spelling] for spelling in standard], dtype=np.int64).take(which)
+    name = np.array([numbers[name] for name in standard], dtype=np.int64).take(spelling)
 
     piece_ends = np.append(piece_starts[1:], len(raw.data) - len(PADDING))
-    gaps = np.union1d(_separators(pieces, piece_starts, tokens), piece_ends)
+    gaps = np.sort(np.append(_separators(pieces, piece_starts, tokens), piece_ends), kind="stable")
     opens = np.zeros(len(position) + 1, dtype=bool)
     opens[0] = opens[np.searchsorted(position, gaps)] = True
     opens = opens[:-1]

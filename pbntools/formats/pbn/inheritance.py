@@ -82,7 +82,8 @@ class Inheritance:
 
     def _share_boards(self, games: Games, deal_dittos: Ints, store: "_Store") -> None:
         """A deal comes only from the very game before: an older one would be a wrong one."""
-        dittos = set(games.game[np.intersect1d(deal_dittos, games.first("Deal"))].tolist())
+        holders = games.game[deal_dittos]
+        dittos = set(holders[games.first("Deal")[holders] == deal_dittos].tolist())
         lacking = np.flatnonzero((games.first("Deal") < 0) & (games.first("Auction") >= 0))
         boards = {-1: self._board}
         added: dict[str, list[tuple[int, int, int]]] = {name: [] for name in _BOARD}

@@ -35,8 +35,9 @@ Flag = tuple[int, str, str]  # A problem's position, kind and message.
 @dataclass(frozen=True)
 class Tokens:
     line_starts: Ints
-    # By tag: where it starts, its name starts and ends, its value starts and ends, and it ends.
-    tags: tuple[Ints, Ints, Ints, Ints, Ints, Ints]
+    # By tag: where it starts, its name's index in `spellings`, its value's span, and where it ends.
+    tags: tuple[Ints, ...]
+    spellings: list[bytes]
     blank_lines: Ints  # Their indexes, outside comments.
     comments: list[tuple[int, int]]
     flags: list[Flag]
@@ -49,16 +50,18 @@ def lex(buffer: Buffer, file_ends: list[int], *, more_to_come: bool, reach: int)
     """
     codes = buffer.codes[: -len(PADDING)]
     marks = np.flatnonzero((codes == ord("\n")) | (codes == ord('"')))
-    line_marks = np.flatnonzero(codes[marks] == ord("\n"))
-    ends = marks[line_marks]
+    line_marks = np.flatnonzero(codes.take(marks) == ord("\n"))
+    ends = marks.take(line_marks)
     starts = np.concatenate([[0], ends[:-1] + 1])
-    first = codes[starts]
+    first = codes.take(starts)
 
-    quote = marks[line_marks - np.minimum(line_marks, 2)]
+    quote = marks.take(line_marks - 2, mode="clip")
     tidy = (np.diff(line_marks, prepend=-1) == 3) & _is_tidy_tag(buffer, starts, quote, ends)
     lines = np.flatnonzero(tidy)
-    names, which = buffer.distinct(starts[lines] + 1, quote[lines] - 1)
-    tidy[lines] = np.array([bool(re.fullmatch(_NAME, name)) for name in names], dtype=bool)[which]
+    spellings, spelling = buffer.distinct(starts.take(lines) + 1, quote.take(lines) - 1)
+    is_name = np.array([bool(re.fullmatch(_NAME, name)) for name in spellings], dtype=bool)
+    if not is_name.all():
+        tidy[lines] = is_name[spelling]
 
     odd = first == ord("%")
     for special in b"{;":
@@ -69,41 +72,42 @@ def lex(buffer: Buffer, file_ends: list[int], *, more_to_come: bool, reach: int)
         bracket[starts[tidy]] = False
         odd[np.searchsorted(ends, np.flatnonzero(bracket))] = True
 
-    scanner = _Scanner(buffer.data, file_ends, more_to_come, reach)
+    numbers = {name: number for number, name in enumerate(spellings)}
+    scanner = _Scanner(buffer.data, file_ends, more_to_come, reach, numbers)
     for start in starts[odd & ~tidy].tolist():
         if start >= scanner.position:
             scanner.scan_line(start)
     free = ~_within(starts, scanner.scanned)
 
-    lines = np.flatnonzero(tidy & free)
-    start, quote, end = starts[lines], quote[lines], ends[lines]
-    tags = (start, start + 1, quote - 1, quote + 1, end - 2, end)
+    if not (kept := (tidy & free).take(lines)).all():
+        lines, spelling = lines[kept], spelling[kept]
+    start, end = starts.take(lines), ends.take(lines)
+    tags: tuple[Ints, ...] = (start, spelling, quote.take(lines) + 1, end - 2, end)
     if scanner.tags:
         scanned = np.array(scanner.tags).T
         places = np.searchsorted(start, scanned[0])
-        tags = tuple(np.insert(a, places, b) for a, b in zip(tags, scanned, strict=True))  # type: ignore[assignment]
+        tags = tuple(np.insert(a, places, b) for a, b in zip(tags, scanned, strict=True))
 
-    blank = _IS_SPACE.take(first) & _IS_SPACE.take(codes[ends - 1]) & free
-    for line in np.flatnonzero(blank & (ends - starts > 2)).tolist():
-        blank[line] = buffer.data[starts[line] : ends[line]].isspace()
-    return Tokens(starts, tags, np.flatnonzero(blank), scanner.comments, scanner.flags)
+    blank = np.flatnonzero((first <= ord(" ")) & free)
+    blank = blank[_IS_SPACE[first[blank]] & _IS_SPACE[codes[ends[blank] - 1]]]
+    long = blank[ends[blank] - starts[blank] > 2].tolist()
+    if full := [line for line in long if not buffer.data[starts[line] : ends[line]].isspace()]:
+        blank = np.delete(blank, np.searchsorted(blank, full))
+    return Tokens(starts, tags, list(numbers), blank, scanner.comments, scanner.flags)
 
 
 def _is_tidy_tag(buffer: Buffer, starts: Ints, quotes: Ints, ends: Ints) -> Mask:
     """Whether lines that have two quotes are laid out as `[Name "value"]`."""
-    codes = buffer.codes
-    tidy: Mask = (codes[starts] == ord("[")) & (codes[quotes - 1] == ord(" "))
-    tidy &= (codes[ends - 2] == ord('"')) & (codes[ends - 1] == ord("]"))
+    tidy: Mask = buffer.codes.take(starts) == ord("[")
+    for positions, mark in ((quotes - 1, " "), (ends - 2, '"'), (ends - 1, "]")):
+        tidy &= buffer.codes.take(positions) == ord(mark)
     return tidy
 
 
 def _within(positions: Ints, spans: list[tuple[int, int]]) -> Mask:
-    steps = np.zeros(len(positions) + 1, dtype=np.int8)
-    if spans:
-        firsts, lasts = np.searchsorted(positions, np.array(spans).T)
-        steps[firsts] += 1
-        steps[lasts] -= 1
-    return np.cumsum(steps[:-1], dtype=np.int8) > 0
+    edges = np.searchsorted(positions, np.array(spans, dtype=np.int64).ravel())
+    runs = np.diff(edges, prepend=0, append=len(positions))
+    return np.repeat(np.arange(len(runs)) % 2 == 1, runs)
 
 
 @dataclass
@@ -112,6 +116,7 @@ class _Scanner:
     file_ends: list[int]
     more_to_come: bool
     reach: int
+    spellings: dict[bytes, int]
     position: int = 0
     scanned: list[tuple[int, int]] = field(default_factory=list)
     tags: list[tuple[int, ...]] = field(default_factory=list)
@@ -155,7 +160,8 @@ class _Scanner:
                 self.flags.append((start, "malformed-tag", message))
         if not tag:
             return start + 1
-        self.tags.append((start, *tag.span(1), *tag.span(2), tag.end()))
+        spelling = self.spellings.setdefault(tag[1], len(self.spellings))
+        self.tags.append((start, spelling, *tag.span(2), tag.end()))
         return tag.end()
 
     def _braces(self, start: int, file_end: int) -> int:

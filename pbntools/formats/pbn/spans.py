@@ -38,23 +38,29 @@ class Buffer:
         windows = np.ndarray(len(self.data) - width + 1, f"V{width}", self.data, strides=(1,))
         return windows[starts].view(np.uint8).reshape(-1, width)
 
+    def _words(self, starts: Ints, lengths: Ints) -> NDArray[np.uint64]:
+        """The first eight bytes of each span, as a number."""
+        words: NDArray[np.uint64] = self.rows(starts, _WORD).view("<u8").ravel()
+        words &= _FIRST_BYTES.take(lengths, mode="clip")
+        return words
+
     def joined(self, starts: Ints, ends: Ints) -> tuple[NDArray[np.uint8], Ints]:
         """The spans end to end, and where each begins."""
         lengths = ends - starts
         offsets = np.cumsum(lengths) - lengths
-        return self.codes[np.repeat(starts - offsets, lengths) + np.arange(lengths.sum())], offsets
+        return self.codes.take(
+            np.repeat(starts - offsets, lengths) + np.arange(lengths.sum())
+        ), offsets
 
     def distinct(self, starts: Ints, ends: Ints) -> tuple[list[bytes], Ints]:
         """The different texts of short spans, and which of them each span holds."""
         lengths = ends - starts
-        words = np.ndarray(len(self.data) - _WORD + 1, "<u8", self.data, strides=(1,))
-        keys = words[starts] & _FIRST_BYTES[np.minimum(lengths, _WORD)]
+        keys = self._words(starts, lengths)
         longer = np.flatnonzero(lengths > _WORD)
         for offset in range(_WORD, _LONGEST_HASHED, _WORD):
-            left = np.minimum(lengths[longer] - offset, _WORD)
             mixed = keys[longer] * np.uint64(0x9E3779B97F4A7C15)
             mixed = (mixed ^ mixed >> np.uint64(32)) * np.uint64(0xD6E8FEB86659FD93)
-            keys[longer] = mixed ^ (words[starts[longer] + offset] & _FIRST_BYTES[left])
+            keys[longer] = mixed ^ self._words(starts[longer] + offset, lengths[longer] - offset)
             longer = longer[lengths[longer] > offset + _WORD]
         for span in longer.tolist():
             keys[span] = hash(self.data[starts[span] : ends[span]]) % 2**64

@@ -145,7 +145,8 @@ def test_a_run_that_is_killed_and_restarted_gives_the_same_file(cli, tmp_path, a
 
     # Two batches of five, and a solver that hangs in the third, so that the kill lands midway.
     slowed = (
-        "import time\nfrom pbntools.analysis.double_dummy import solver\nfrom pbntools.cli.main import main\n"
+        "import time\nfrom pbntools.analysis.double_dummy import solver\n"
+        "from pbntools.cli.main import main\n"
         "solver.CONTRACTS_A_BATCH, real, pauses = 32, solver.solve_contracts, iter([0, 0, 60])\n"
         "solver.solve_contracts = lambda batch: time.sleep(next(pauses)) or real(batch)\nmain()"
     )
