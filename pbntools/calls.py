@@ -37,7 +37,7 @@ def pad(codes: NDArray[np.integer], lengths: NDArray[np.integer]) -> Calls:
     """Auctions that stand end to end, as one row each."""
     width = max(int(lengths.max(initial=0)), 1)
     calls = np.full((len(lengths), width), NO_CALL, dtype=np.int8)
-    calls[np.arange(width) < lengths[:, None]] = codes
+    calls[np.arange(width, dtype=np.int16) < lengths.astype(np.int16)[:, None]] = codes
     return calls
 
 
@@ -65,7 +65,7 @@ class Outcomes:
 # doubled, the passes since, the side that made it, and whether an illegal call has been made.
 _STATE = (len(BIDS) + 1, 3, 5, 2, 2)
 _BID, _DOUBLED, _PASSES, _SIDE, _SPOILT = np.indices(_STATE).reshape(len(_STATE), -1)
-_OVER = _PASSES >= 3 + (_BID == 0)
+_OVER = 3 + (_BID == 0) <= _PASSES
 
 
 @cache

@@ -34,7 +34,7 @@ def blocks(records: Records, columns: Iterable[str] = SCHEMA) -> Iterator[pl.Dat
     """These columns of the records, in order, in blocks of bounded size. Some may be empty."""
     wanted = list(dict.fromkeys(columns))
     if isinstance(records, Stream):
-        return (block.select(wanted) for block in records.produce(wanted))
+        return (block[wanted] for block in records.produce(wanted))
     if not isinstance(records, pl.DataFrame | pl.LazyFrame):
         raise UsageError(
             f"Expected a records frame, not {type(records).__name__}. Use pbntools.read(SOURCE)."
@@ -65,8 +65,11 @@ def keep(records: Records, condition: pl.Expr | None) -> Records:
 
 def holdings(block: pl.DataFrame) -> Holdings:
     """The block's deals, by (record, seat, suit). A record without a deal holds no cards."""
-    masks = block.select(HOLDING_COLUMNS).fill_null(0).to_numpy(order="c", writable=True)
-    return masks.astype(np.uint16, copy=False).reshape(-1, 4, 4)
+    columns = (block[name] for name in HOLDING_COLUMNS)
+    masks = [
+        (column.fill_null(0) if column.has_nulls() else column).to_numpy() for column in columns
+    ]
+    return np.stack(masks, axis=1, dtype=np.uint16, casting="unsafe").reshape(-1, 4, 4)
 
 
 def has_deal() -> pl.Expr:

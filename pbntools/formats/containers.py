@@ -9,9 +9,8 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
-from itertools import chain
 from typing import IO, cast
 
 from pbntools.formats.limits import MEGABYTE, Limits
@@ -20,7 +19,10 @@ from pbntools.formats.problems import Unreadable
 
 CHUNK_BYTES = 4 * MEGABYTE
 _HELD_BYTES = 32 * MEGABYTE  # A member up to this size is unpacked once, into memory.
-_ZIP, _GZIP, _PARQUET = (b"PK\x03\x04", b"PK\x05\x06"), b"\x1f\x8b", b"PAR1"
+_SMALL_BYTES = 8000
+_LENGTHS_OF_NAME_AND_EXTRA = struct.Struct("<26xHH")  # From the header before a zip's member.
+_GZIP, _PARQUET = b"\x1f\x8b", b"PAR1"
+_ARCHIVES = (b"PK\x03\x04", b"PK\x05\x06", _GZIP)
 _DAMAGE = (
     *(OSError, EOFError, ValueError, OverflowError, MemoryError, RuntimeError),
     *(zipfile.BadZipFile, zlib.error, lzma.LZMAError, struct.error),
@@ -29,28 +31,38 @@ _DAMAGE = (
 Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Member:
     """A plain file, open until the next one is asked for."""
 
     origin: Input
     head: bytes  # The first chunk.
-    rest: IO[bytes]
+    rest: IO[bytes] | None = None
 
     @property
     def is_parquet(self) -> bool:
         return self.head.startswith(_PARQUET)
 
     def chunks(self) -> Iterator[bytes]:
-        with _reporting_damage():
-            yield from chain([self.head], iter(partial(self.rest.read, CHUNK_BYTES), b""))
+        yield self.head
+        if self.rest:
+            with _reporting_damage():
+                yield from iter(partial(self.rest.read, CHUNK_BYTES), b"")
 
     def whole(self) -> IO[bytes]:
         """The file from its start, with random access."""
-        if not self.rest.seekable():
-            return io.BytesIO(self.head + self.rest.read())
+        if not self.rest or not self.rest.seekable():
+            return io.BytesIO(b"".join(self.chunks()))
         self.rest.seek(0)
         return self.rest
+
+
+@dataclass(frozen=True)
+class _Packed:
+    origin: Input
+    open: Opener
+    packed_bytes: int
+    declared_bytes: int = 0
 
 
 @dataclass
@@ -58,6 +70,15 @@ class _Allowance:
     """The bytes that an outermost member may still unpack to, with all that is nested in it."""
 
     left: int
+
+    def spend(self, size: int, limits: Limits) -> None:
+        self.left -= size
+        if self.left < 0:
+            raise Unreadable(
+                "over-limit",
+                f"It expands more than {limits.max_expansion:g}-fold. "
+                "If it is sound, raise --max-expansion.",
+            )
 
 
 def members(given: Input, limits: Limits) -> Iterator[Member | tuple[Input, Unreadable]]:
@@ -73,7 +94,7 @@ def _unpack(
     try:
         with _reporting_damage(), opener() as file:
             member = Member(given, file.read(CHUNK_BYTES), file)
-            if not member.head.startswith((*_ZIP, _GZIP)):
+            if not member.head.startswith(_ARCHIVES):
                 yield member
                 return
             if depth >= limits.max_depth:
@@ -83,23 +104,28 @@ def _unpack(
                     "Unpack the outer ones, or raise --max-depth.",
                 )
             contents = _gzipped if member.head.startswith(_GZIP) else _zipped
-            for inner, open_inner, packed, declared in contents(given, member.whole(), depth):
-                share = allowance or _Allowance(limits.expanded_bytes(packed))
-                verified = partial(_verified, open_inner, declared, share, limits)
-                yield from _unpack(inner, verified, limits, depth + 1, share)
+            for inner in contents(given, member.whole(), depth):
+                if isinstance(inner, Member):
+                    if allowance:
+                        allowance.spend(len(inner.head), limits)
+                    yield inner
+                else:
+                    share = allowance or _Allowance(limits.expanded_bytes(inner.packed_bytes))
+                    verified = partial(_verified, inner, share, limits)
+                    yield from _unpack(inner.origin, verified, limits, depth + 1, share)
     except Unreadable as reason:
         yield given, reason
 
 
-def _gzipped(given: Input, file: IO[bytes], depth: int) -> Iterator[tuple[Input, Opener, int, int]]:
+def _gzipped(given: Input, file: IO[bytes], depth: int) -> Iterator[_Packed | Member]:
     def opener() -> IO[bytes]:
         file.seek(0)
         return cast(IO[bytes], gzip.GzipFile(fileobj=file, mode="rb"))
 
-    yield given, opener, file.seek(0, io.SEEK_END), 0
+    yield _Packed(given, opener, file.seek(0, io.SEEK_END))
 
 
-def _zipped(given: Input, file: IO[bytes], depth: int) -> Iterator[tuple[Input, Opener, int, int]]:
+def _zipped(given: Input, file: IO[bytes], depth: int) -> Iterator[_Packed | Member]:
     try:
         archive = zipfile.ZipFile(file)
     except _DAMAGE as error:
@@ -123,9 +149,28 @@ def _zipped(given: Input, file: IO[bytes], depth: int) -> Iterator[tuple[Input, 
             raise not_bridge_data(given, "It is an office document. Save it as plain text.")
         prefix = f"{given.file}/" if depth or not given.named else ""
         for entry in archive.infolist():
-            if not entry.filename.endswith(("/", "\\")):
-                inner = replace(given, file=prefix + entry.filename, named=False)
-                yield inner, partial(opener, entry), entry.compress_size, entry.file_size
+            if entry.filename.endswith(("/", "\\")):
+                continue
+            inner = Input(given.source, prefix + entry.filename, given.path, named=False)
+            if (content := _small_member(file, entry)) and not content.startswith(_ARCHIVES):
+                yield Member(inner, content)
+            else:
+                yield _Packed(inner, partial(opener, entry), entry.compress_size, entry.file_size)
+
+
+def _small_member(file: IO[bytes], entry: zipfile.ZipInfo) -> bytes | None:
+    """A small, sound, deflated member. On files of one board, zipfile is the slowest step."""
+    size = max(entry.file_size, entry.compress_size)
+    if size > _SMALL_BYTES or entry.compress_type != zipfile.ZIP_DEFLATED or entry.flag_bits & 1:
+        return None
+    try:
+        file.seek(entry.header_offset)
+        heading = sum(_LENGTHS_OF_NAME_AND_EXTRA.unpack(file.read(_LENGTHS_OF_NAME_AND_EXTRA.size)))
+        packed = file.read(heading + entry.compress_size)[heading:]
+        content = zlib.decompress(packed, -zlib.MAX_WBITS, entry.file_size)
+    except _DAMAGE:
+        return None
+    return content if (len(content), zlib.crc32(content)) == (entry.file_size, entry.CRC) else None
 
 
 def not_bridge_data(given: Input, message: str) -> Unreadable:
@@ -133,22 +178,16 @@ def not_bridge_data(given: Input, message: str) -> Unreadable:
     return Unreadable("not-bridge-data" if given.named else "skipped", message)
 
 
-def _verified(opener: Opener, declared: int, allowance: _Allowance, limits: Limits) -> IO[bytes]:
+def _verified(member: _Packed, allowance: _Allowance, limits: Limits) -> IO[bytes]:
     """A member whose checksum holds. It comes last, so no record is trusted before it."""
     held: list[bytes] = []
-    size = 0
-    with opener() as file:
+    size, declared = 0, member.declared_bytes
+    with member.open() as file:
         while max(size, declared) <= allowance.left and (chunk := file.read(CHUNK_BYTES)):
             size += len(chunk)
             held = [*held, chunk] if size <= _HELD_BYTES else []
-    allowance.left -= max(size, declared)
-    if allowance.left < 0:
-        raise Unreadable(
-            "over-limit",
-            f"It expands more than {limits.max_expansion:g}-fold. "
-            "If it is sound, raise --max-expansion.",
-        )
-    return io.BytesIO(b"".join(held)) if size <= _HELD_BYTES else cast(IO[bytes], opener())
+    allowance.spend(max(size, declared), limits)
+    return io.BytesIO(b"".join(held)) if size <= _HELD_BYTES else cast(IO[bytes], member.open())
 
 
 @contextmanager

@@ -28,14 +28,15 @@ _FOREIGN = {
     (b"\x89PNG", b"\xff\xd8\xff", b"GIF8"): "a picture",
     (b"\x00\x05\x16\x07", b"\x00\x00\x00\x01Bud1"): "a Mac's note about a file or folder",
 }
+_ANY_FOREIGN = tuple(chain(*_FOREIGN))
 _PROSE_AND_CODE = (".md", ".rst", ".py", ".pl", ".tcl", ".sh", ".bat", ".ps1", ".js", ".r")
 
 
 def pieces(member: Member, encoding: str | None, limits: Limits, report: Report) -> Iterator[Piece]:
     origin = member.origin
-    for signatures, what in _FOREIGN.items():
-        if member.head.startswith(signatures):
-            raise not_bridge_data(origin, f"It is {what}.")
+    if member.head.startswith(_ANY_FOREIGN):
+        what = next(what for starts, what in _FOREIGN.items() if member.head.startswith(starts))
+        raise not_bridge_data(origin, f"It is {what}.")
     if member.head[257:262] == b"ustar":
         raise not_bridge_data(origin, "It is an archive, but no zip. Unpack it first.")
 

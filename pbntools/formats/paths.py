@@ -15,7 +15,7 @@ STANDARD_INPUT = "-"
 _RESULT_SUFFIXES = (".html", ".md", ".csv", ".json")
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Input:
     source: str
     file: str

@@ -15,13 +15,15 @@ _MARKS = (
     (codecs.BOM_UTF32_BE, "utf-32"),
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, None),
 )
+_ANY_MARK = tuple(mark for mark, _ in _MARKS)
 # Windows-1252, and Latin-1 for the five bytes that it leaves undefined.
 _WESTERN = "".join(bytes([b]).decode("cp1252", "ignore") or chr(b) for b in range(256))
 # What Polish, Czech or Russian names look like when read as Western European.
 _GARBLED = re.compile(r"[À-ÿ]{4,}|[A-Za-z][³¹¿¾¥][a-z]|[£¯][a-z]{2}")
-# Byte-order marks of joined files, DOS's end of file, and padding.
-_INVISIBLE = ((codecs.BOM_UTF8, b""), (b"\x1a", b""), (b"\x00", b""))
+_DOS_END_OF_FILE = b"\x1a"
+_LONG_TEXT = 10_000  # Past this, numpy repays the cost of calling it.
 
 
 def check_encoding(encoding: str | None) -> None:
@@ -38,23 +40,23 @@ def plain_text(
 ) -> Iterator[bytes]:
     """The text in chunks of whole lines, unless a line is longer than a chunk."""
     head = next(chunks, b"")
-    marked = next((name for mark, name in _MARKS if head.startswith(mark)), None)
-    # A mark is surer than an option that was given for a whole zip of mixed files.
-    encoding = marked or ("utf-8" if head.startswith(codecs.BOM_UTF8) and encoding else encoding)
-    encoding = encoding or _unmarked_utf16(head)
+    if head.startswith(_ANY_MARK):
+        # A mark is surer than an option that was given for a whole zip of mixed files.
+        encoding = next(name for mark, name in _MARKS if head.startswith(mark))
+    else:
+        encoding = encoding or _unmarked_utf16(head)
     chunks = chain([head], chunks)
     for text in _whole_lines(_decoded(chunks, encoding) if encoding else chunks):
         if not text.isascii():
-            text = _utf8(text, doubt)
-        for invisible, nothing in _INVISIBLE:
-            if invisible[:1] in text:
-                text = text.replace(invisible, nothing)
+            text = _utf8(text, doubt).replace(codecs.BOM_UTF8, b"")  # Joined files have several.
+        if 0 in text or _DOS_END_OF_FILE[0] in text:
+            text = text.translate(None, b"\0" + _DOS_END_OF_FILE)
         yield _line_feeds(text)
 
 
 def _unmarked_utf16(head: bytes) -> str | None:
     sample = head[:400]
-    if b"\x00" not in sample:
+    if 0 not in sample:
         return None
     even, odd = sample[0::2].count(0), sample[1::2].count(0)
     if max(even, odd) > len(sample) / 4 > 10 * min(even, odd):
@@ -115,10 +117,14 @@ def _utf8(text: bytes, doubt: Callable[[str], None]) -> bytes:
 
 
 def _line_feeds(text: bytes) -> bytes:
-    if b"\r" not in text:
+    if ord("\r") not in text:
         return text
-    codes = np.frombuffer(text, dtype=np.uint8)
-    if text.endswith(b"\r") or ((codes[:-1] == ord("\r")) & (codes[1:] != ord("\n"))).any():
-        # CR alone ends a line on old Macs; CR CR LF comes of converting line ends twice.
-        return re.sub(rb"\r\r?\n|\r", b"\n", text)
-    return text.translate(None, b"\r")
+    if len(text) > _LONG_TEXT:
+        codes = np.frombuffer(text, dtype=np.uint8)
+        pairs = int(np.count_nonzero((codes[:-1] == ord("\r")) & (codes[1:] == ord("\n"))))
+    else:
+        pairs = text.count(b"\r\n")
+    if len(text) - len(without := text.replace(b"\r", b"")) == pairs:
+        return without
+    # CR alone ends a line on old Macs; CR CR LF comes of converting line ends twice.
+    return re.sub(rb"\r\r?\n|\r", b"\n", text)

@@ -55,37 +55,46 @@ class Auctions:
 def read_auctions(buffer: Buffer, starts: Ints, ends: Ints) -> Auctions:
     """Read sections, each of which starts just after its tag's bracket."""
     count = len(starts)
-    row, code = _tokens(buffer, starts, ends)
+    firsts, code = _tokens(buffer, starts, ends)
 
     def having(chosen: Mask) -> Mask:
         rows = np.zeros(count, dtype=bool)
-        rows[row[chosen]] = True
+        rows[mark_row[chosen]] = True
         return rows
 
-    plain = ~having(code > STOP)
-    stopped, all_pass = having((code == STOP) | (code == AWAITED)), having(code == ALL_PASS)
+    # Calls are many and the other marks few, so each mark is placed by the calls before it.
+    marks = np.flatnonzero(code > ALL_PASS)
+    mark, mark_row = code[marks], np.searchsorted(firsts, marks, side="right") - 1
+    made = np.diff(firsts, append=len(code)) - np.bincount(mark_row, minlength=count)
+    turn = marks - np.arange(len(marks)) - (np.cumsum(made) - made)[mark_row]
+    plain, stopped = ~having(mark > STOP), having((mark == STOP) | (mark == AWAITED))
+    leading = (mark == SKIP) & (turn == 0)
+    skipped = np.bincount(mark_row[leading], minlength=count)
     # A dash or a star among the calls would shift every later call to the wrong seat.
-    spoken = code != ANNOTATION
-    row, code = row[spoken], code[spoken]
-    is_call = code <= ALL_PASS
-    made = np.bincount(row[is_call], minlength=count)
-    turn = np.cumsum(is_call) - is_call - (np.cumsum(made) - made)[row]
-    leading = (code == SKIP) & (turn == 0)
-    skipped = np.bincount(row[leading], minlength=count)
-    faulty = having(~is_call & ~leading & ((turn < made[row]) | (code >= IRREGULAR)))
-    faulty |= made > LONGEST_AUCTION + 4
+    misplaced = (mark != ANNOTATION) & ~leading & (turn < made[mark_row])
+    faulty = having(misplaced | (mark >= IRREGULAR)) | (made > LONGEST_AUCTION + 4)
 
+    code = np.delete(code, marks)
+    if faulty.any():
+        code, made = code[np.repeat(~faulty, made)], made * ~faulty
     # `AP` stands for four passes here, and those after the end are cut off below.
-    kept = is_call & ~faulty[row]
-    times = np.where(code[kept] == ALL_PASS, 4, 1)
-    lengths = np.bincount(row[kept], weights=times, minlength=count).astype(np.int64)
-    calls = pad(np.repeat(np.where(code[kept] == ALL_PASS, PASS, code[kept]), times), lengths)
-    outcomes = judge(calls)
-    past_end = (
-        np.arange(calls.shape[1]) >= np.where(outcomes.end < 0, lengths, outcomes.end)[:, None]
+    abbreviations = np.flatnonzero(code == ALL_PASS)
+    all_pass = np.bincount(
+        np.searchsorted(np.cumsum(made), abbreviations, "right"), minlength=count
     )
-    illegal = (outcomes.fault >= 0) & ((outcomes.end < 0) | (past_end & (calls > PASS)).any(axis=1))
-    surplus = (outcomes.fault >= 0) & ~illegal & ~all_pass
+    code[abbreviations] = PASS
+    lengths = made + 3 * all_pass
+    calls = pad(np.insert(code, np.repeat(abbreviations, 3), PASS), lengths)
+    outcomes = judge(calls)
+    # Only passes may follow the end.
+    stop = np.where(outcomes.end < 0, lengths, outcomes.end).astype(np.int16)
+    overrun = np.flatnonzero(outcomes.fault >= 0)
+    past_end = np.arange(calls.shape[1], dtype=np.int16) >= stop[overrun, None]
+    illegal = np.zeros(count, dtype=bool)
+    illegal[overrun] = (outcomes.end[overrun] < 0) | (past_end & (calls[overrun] > PASS)).any(
+        axis=1
+    )
+    surplus = (outcomes.fault >= 0) & ~illegal & (all_pass == 0)
     unmarked = (outcomes.end < 0) & (lengths > 0) & ~illegal & ~stopped
 
     faults = [
@@ -102,31 +111,30 @@ def read_auctions(buffer: Buffer, starts: Ints, ends: Ints) -> Auctions:
     ):
         faults += [(r, kind, message) for r in np.flatnonzero(rows).tolist()]
 
-    calls[past_end | illegal[:, None]] = NO_CALL
+    calls[overrun] = np.where(past_end | illegal[overrun, None], np.int8(NO_CALL), calls[overrun])
     for values in (outcomes.end, outcomes.opening, outcomes.declarer, outcomes.contract):
         values[illegal] = -1
     return Auctions(calls, outcomes, skipped, plain & ~unmarked, faults)
 
 
 def _tokens(buffer: Buffer, starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
-    """Each call or mark of the sections, and its section."""
+    """Where each section starts in the run of all their calls and marks, and that run."""
     text, offsets = buffer.joined(starts - 1, ends)
     text[offsets] = ord(" ")
     edges = np.flatnonzero(np.diff(text > ord(" "), append=False)) + 1
     word_starts = np.ascontiguousarray(edges[0::2])
     words, which = Buffer(text.tobytes() + PADDING).distinct(word_starts, edges[1::2])
-    row = np.repeat(
-        np.arange(len(starts)), np.diff(np.searchsorted(word_starts, offsets), append=len(which))
-    )
+    first_words = np.searchsorted(word_starts, offsets)
     codes = [[code for code, _ in parts(word)] if len(word) < 200 else [UNKNOWN] for word in words]
     sizes = np.array([len(word) for word in codes], dtype=np.int64)
     flat = np.array([code for word in codes for code in word], dtype=np.int8)
     firsts = np.cumsum(sizes) - sizes
     if (sizes == 1).all():
-        return row, flat[which]
-    sizes = sizes[which]
-    index = np.repeat(firsts[which] - (np.cumsum(sizes) - sizes), sizes) + np.arange(sizes.sum())
-    return np.repeat(row, sizes), flat[index]
+        return first_words, flat.take(which)
+    sizes = sizes.take(which)
+    before = np.append(0, np.cumsum(sizes))
+    index = np.repeat(firsts.take(which) - before[:-1], sizes) + np.arange(before[-1])
+    return before[first_words], flat.take(index)
 
 
 def _unreadable(section: bytes) -> str:

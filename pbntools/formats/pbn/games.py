@@ -1,7 +1,7 @@
 """Cut PBN text into blocks of whole games, each a table of tags."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -17,7 +17,7 @@ BLOCK_BYTES = 3 * MEGABYTE
 _GAME_START = re.compile(rb"\n[ \t]*+\n(?=\[)")
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Piece:
     """Some lines of one file. The last piece of each file is `final`."""
 
@@ -145,7 +145,7 @@ class Cutter:
     _size: int = 0
     _skipping: bool = False
 
-    def add(self, piece: Piece) -> Iterator[Games]:
+    def add(self, piece: Piece) -> list[Games]:
         self._size += len(piece.text)
         if self._waiting and not self._waiting[-1].final:
             before = self._waiting.pop()
@@ -153,19 +153,19 @@ class Cutter:
         if self._skipping:
             piece, self._skipping = _from_next_game(piece)
         self._waiting.append(piece)
-        if self._size >= BLOCK_BYTES and not self._skipping:
-            yield from self._flush(more_to_come=not piece.final)
-            if (
-                self._waiting
-                and len((left := self._waiting[0]).text) > 2 * self.limits.record_bytes
-            ):
-                yield from self._flush(more_to_come=False)
-                self._waiting, self._skipping = [_after(left, len(left.text))], True
+        if self._size < BLOCK_BYTES or self._skipping:
+            return []
+        games = self._flush(more_to_come=not piece.final)
+        if self._waiting and len((left := self._waiting[0]).text) > 2 * self.limits.record_bytes:
+            games += self._flush(more_to_come=False)
+            self._waiting, self._skipping = [_after(left, len(left.text))], True
+        return games
 
-    def end_file(self) -> Iterator[Games]:
+    def end_file(self) -> list[Games]:
         """Close a file that had to be given up part way."""
         if self._waiting and not self._waiting[-1].final:
-            yield from self.add(replace(self._waiting[-1], text=b"", final=True))
+            return self.add(replace(self._waiting[-1], text=b"", final=True))
+        return []
 
     def finish(self) -> list[Games]:
         return self._flush(more_to_come=False) if self._waiting else []

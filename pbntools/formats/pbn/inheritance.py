@@ -122,10 +122,11 @@ class Inheritance:
             games.names[n] for n in np.unique(games.name[standing[in_file[standing]]])
         }
         if not games.pieces[last_file].final:
-            for name in games.names[:1000]:
-                tags = games.first(name)
-                if len(given := tags[(tags >= 0) & (games.piece == last_file)]):
-                    self._latest[name] = games.value(given[-1])
+            latest = np.full(len(games.names), -1)
+            np.maximum.at(latest, games.name[in_file], games.game[in_file])
+            # Of the tags in the last game that has a name, the first is the one that counts.
+            for tag in np.flatnonzero(latest.take(games.name) == games.game)[::-1].tolist():
+                self._latest[games.names[games.name[tag]]] = games.value(tag)
 
 
 def _board(games: Games, game: int) -> dict[str, bytes]:
