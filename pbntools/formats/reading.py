@@ -144,12 +144,7 @@ class _Pass:
         files: Counter[tuple[str, str]] = Counter()
         misseated: Counter[tuple[str, str]] = Counter()
         score_tables = self.reading.score_tables
-        jobs = self._jobs(list(SCHEMA) if score_tables else wanted)
-        piped = any(
-            given.named and not (given.path and given.path.is_file())
-            for given in self.reading.inputs
-        )
-        for block in _in_order(jobs, may_wait=piped):
+        for block in _in_order(self._jobs(list(SCHEMA) if score_tables else wanted)):
             block = with_score_rows(block) if score_tables else block
             files.update(block.files)
             misseated.update(block.misseated)
@@ -231,25 +226,13 @@ class _Pass:
             raise SourceError(f"{errors[0]}{others}")
 
 
-def _in_order(jobs: Iterator[Callable[[], Block]], *, may_wait: bool) -> Iterator[Block]:
-    """Make and run jobs on threads, only a few ahead of their user, so that memory stays flat.
-
-    Jobs that `may_wait` for input are made on this thread, where Ctrl-C can reach them.
-    """
-    with ThreadPoolExecutor(_WORKERS) as workers, ThreadPoolExecutor(1) as maker:
-
-        def start() -> Future[Block] | None:
-            job = next(jobs, None)
-            return workers.submit(job) if job else None
-
-        def ask() -> Callable[[], Future[Block] | None]:
-            return (
-                partial(lambda started: started, start())
-                if may_wait
-                else maker.submit(start).result
-            )
-
-        ahead = deque(ask() for _ in range(_WORKERS + 1))
-        while running := ahead.popleft()():
-            ahead.append(ask())
-            yield running.result()
+def _in_order(jobs: Iterator[Callable[[], Block]]) -> Iterator[Block]:
+    """Run jobs on threads, only a few ahead of the reader, so that memory stays flat."""
+    with ThreadPoolExecutor(_WORKERS) as pool:
+        running: deque[Future[Block]] = deque()
+        for job in jobs:
+            running.append(pool.submit(job))
+            while running and (len(running) > _WORKERS or running[0].done()):
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()

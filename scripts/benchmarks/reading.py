@@ -3,12 +3,14 @@
 import io
 import sys
 import time
+import timeit
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.harness import Figure, endplay_rate, pbntools
 from benchmarks.inputs import one_board_files, pbn_file
+from pbntools import read
 
 ARCHIVE = Path(__file__).resolve().parents[3] / "shared" / "data" / "tournaments.zip"
 SAMPLE, LARGE, HUGE, FILES = 10_000, 500_000, 5_000_000, 20_000
@@ -54,13 +56,11 @@ def run(folder: Path) -> Iterator[Figure]:
     )
 
     boards = one_board_files(folder, FILES)
-    seconds = pbntools("convert", boards, "-o", folder / "boards.parquet", runs=3).seconds
-    yield against_endplay(
-        f"`convert`, a zip of {FILES:,} one-board files",
-        FILES / seconds,
-        endplay_zip_rate(boards),
-        3,
-    )
+    peer, what = endplay_zip_rate(boards), f"a zip of {FILES:,} one-board files"
+    seconds = min(timeit.repeat(lambda: read(boards), number=1, repeat=3))
+    yield against_endplay(f"`read`, {what}", FILES / seconds, peer, 3)
+    seconds = pbntools("splits", boards, "-o", csv, runs=3).seconds
+    yield against_endplay(f"`splits`, {what}", FILES / seconds, peer, 3)
 
 
 def real_archive(folder: Path, csv: Path) -> Iterator[Figure]:
