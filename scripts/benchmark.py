@@ -4,6 +4,7 @@ It makes its own inputs, which take 5 GB of disk, and needs Linux or macOS, endp
 """
 
 import argparse
+import compileall
 import sys
 import tempfile
 from importlib import import_module
@@ -20,6 +21,8 @@ def main() -> int:
     if unknown := set(arguments.parts) - set(PARTS):
         parser.error(f"there is no part {unknown.pop()!r}")
 
+    # As installing does. An editable install may otherwise compile afresh at every start.
+    compileall.compile_dir(Path(__file__).resolve().parent.parent / "pbntools", quiet=1)
     print("| Job | Measured | Target |\n|---|---|---|")
     missed = 0
     with tempfile.TemporaryDirectory() as scratch:

@@ -6,6 +6,7 @@
 It needs only Python. The environment is the folder `.venv`; delete that to start afresh.
 """
 
+import compileall
 import os
 import subprocess
 import sys
@@ -28,6 +29,7 @@ def set_up() -> None:
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     if subprocess.call([*pip, "--editable", ".[dev]"], cwd=ROOT, stdout=sys.stderr):
         sys.exit("The installation failed. Check the internet connection, and run this again.")
+    compileall.compile_dir(ROOT / "pbntools", quiet=1)
     STAMP.write_text(wanted, encoding="utf-8")
 
 

@@ -19,8 +19,7 @@ if TYPE_CHECKING:
     from pbntools.query.filters import Filters
 
 # A thread for each share of the deals keeps the cores busier than threads within each matrix
-# product would. numpy reads this when it loads, which checking the options already causes.
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# product would.
 _THREADS = min(os.cpu_count() or 1, 4)
 
 

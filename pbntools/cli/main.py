@@ -1,6 +1,7 @@
 """The `pbntools` command: its list of subcommands, and how errors end it."""
 
 import gc
+import os
 import signal
 import sys
 import warnings
@@ -127,6 +128,9 @@ def main() -> NoReturn:
             stream.reconfigure(encoding="utf-8", errors="replace")
     # Being told to stop clears up half-written files, as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # Only training gains from threads within a matrix product. Idle, they spin and slow the rest.
+    if sys.argv[1:2] != ["train"]:
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Loading libraries makes a great many objects and no garbage, so the collector can rest.
     gc.set_threshold(100_000)
     status = run(sys.argv[1:])

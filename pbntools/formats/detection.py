@@ -6,13 +6,11 @@ from functools import partial
 from itertools import chain
 from pathlib import PurePosixPath
 
-from pbntools.formats import generators, lin
 from pbntools.formats.containers import Member, not_bridge_data
 from pbntools.formats.limits import Limits
 from pbntools.formats.paths import Input
 from pbntools.formats.pbn.games import Piece, Report
 from pbntools.formats.text import plain_text
-from pbntools.formats.translation import translated
 
 _SAMPLE_BYTES = 1_000_000
 _PBN = re.compile(
@@ -20,6 +18,7 @@ _PBN = re.compile(
     rb'(?:\s|\xc2\xa0)*+(?:"|\xe2\x80)',
     re.MULTILINE | re.IGNORECASE,
 )
+_LIN_KEY = re.compile(rb"\s*[a-z]{2}\|")  # Commentary in LIN may quote PBN.
 _ADJACENT_LINES = re.compile(rb"\S[ \t]*+\n[ \t]*+\S")
 _FOREIGN = {
     (b"%PDF",): "a PDF. Export the deals as PBN",
@@ -51,20 +50,32 @@ def pieces(member: Member, encoding: str | None, limits: Limits, report: Report)
     if _only_quotes_bridge(origin, sample):
         raise not_bridge_data(origin, "It is a script or a README.")
 
-    tell = partial(report, origin)
-    if _PBN.search(sample) and not lin.opens(sample):
+    if _PBN.search(sample) and not _LIN_KEY.match(sample):
         yield from _pbn_pieces(origin, chunks, double_spaced=_is_double_spaced(sample))
-    elif lin.recognise(sample):
-        yield from translated(origin, lin.games(chunks, limits, tell))
-    elif layout := generators.recognise(sample):
-        yield from translated(origin, generators.games(layout, chunks, limits, tell))
+    elif (others := _translated(origin, sample, chunks, limits, report)) is not None:
+        yield from others
     elif re.match(rb"\s*% *PBN", sample):
         raise not_bridge_data(origin, "It is PBN, but holds no games.")
     else:
         hint = " Is --encoding right?" if encoding else " Check that it is the right file."
         raise not_bridge_data(origin, f"It is not PBN, LIN, or the output of Deal or dealer.{hint}")
     if doubts:
-        tell(None, "doubtful-encoding", doubts[0])
+        report(origin, None, "doubtful-encoding", doubts[0])
+
+
+def _translated(
+    origin: Input, sample: bytes, chunks: Iterator[bytes], limits: Limits, report: Report
+) -> Iterator[Piece] | None:
+    # Most runs meet only PBN, and need not wait for these to load.
+    from pbntools.formats import generators, lin
+    from pbntools.formats.translation import translated
+
+    tell = partial(report, origin)
+    if lin.recognise(sample):
+        return translated(origin, lin.games(chunks, limits, tell))
+    if layout := generators.recognise(sample):
+        return translated(origin, generators.games(layout, chunks, limits, tell))
+    return None
 
 
 def _only_quotes_bridge(origin: Input, sample: bytes) -> bool:

@@ -11,7 +11,6 @@ from pbntools.formats.lin_board import Board
 from pbntools.formats.translation import Game, Tell, numbered_lines
 
 _DEAL = re.compile(rb"(?:^|\||%7C|=)\s*md(?:\||%7C)[0-4]?[SHDC,]", re.IGNORECASE | re.MULTILINE)
-_FIRST_KEY = re.compile(rb"\s*[a-z]{2}\|")
 _HANDS_LINK = re.compile(rb"handviewer\.html\?(?:\S*&)?[nesw]=s", re.IGNORECASE)
 _LINK = re.compile(r"handviewer\.html\?([^\"<>]*)|[?&](lin=[^\"<>]*)", re.IGNORECASE)
 _KEY = re.compile(r"[A-Za-z][A-Za-z0-9]")
@@ -20,10 +19,6 @@ _LINK_CALL = re.compile(
 )
 
 Pair = tuple[int, str, str]  # Line, key and value.
-
-
-def opens(sample: bytes) -> bool:
-    return bool(_FIRST_KEY.match(sample))
 
 
 def recognise(sample: bytes) -> bool:

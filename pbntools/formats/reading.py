@@ -11,7 +11,7 @@ from typing import TypedDict, Unpack
 import polars as pl
 
 from pbntools.errors import SourceError, UsageError, warn
-from pbntools.formats import parquet, paths
+from pbntools.formats import paths
 from pbntools.formats.block import Block
 from pbntools.formats.containers import Member, members
 from pbntools.formats.detection import pieces
@@ -21,7 +21,6 @@ from pbntools.formats.pbn.columns import to_records
 from pbntools.formats.pbn.games import Cutter, Games
 from pbntools.formats.pbn.inheritance import Inheritance
 from pbntools.formats.problems import SEVERITY, Unreadable
-from pbntools.formats.score_tables import with_score_rows
 from pbntools.formats.text import check_encoding
 from pbntools.output import PathLike
 from pbntools.records import Stream, blocks, collect
@@ -145,7 +144,10 @@ class _Pass:
         misseated: Counter[tuple[str, str]] = Counter()
         score_tables = self.reading.score_tables
         for block in _in_order(self._jobs(list(SCHEMA) if score_tables else wanted)):
-            block = with_score_rows(block) if score_tables else block
+            if score_tables:
+                from pbntools.formats.score_tables import with_score_rows
+
+                block = with_score_rows(block)
             files.update(block.files)
             misseated.update(block.misseated)
             for (source, _), count in block.files.items():
@@ -174,6 +176,8 @@ class _Pass:
                 continue
             try:
                 if member.is_parquet:
+                    from pbntools.formats import parquet
+
                     yield from jobs(cutter.finish())
                     yield from parquet.read_blocks(
                         member, wanted, relabel=several, thorough=self.thorough

@@ -20,14 +20,13 @@ def run(folder: Path) -> Iterator[Figure]:
     sample, large, huge = (pbn_file(folder, count) for count in (SAMPLE, LARGE, HUGE))
     csv = folder / "splits.csv"
 
-    peer = endplay_rate([sample])
-    ours = pbntools("splits", large, "-o", csv, runs=3)
-    yield against_endplay(f"`splits`, {LARGE:,} records", LARGE / ours.seconds, peer, 30)
+    seconds, peer = in_turn(large, csv, [sample])
+    yield against_endplay(f"`splits`, {LARGE:,} records", LARGE / seconds, peer, 30)
     yield from real_archive(folder, csv)
 
     scaled = pbntools("splits", huge, "-o", csv)
     yield memory(f"`splits`, {HUGE:,} distinct deals", scaled.megabytes)
-    growth = scaled.seconds / ours.seconds
+    growth = scaled.seconds / seconds
     yield Figure(
         "`splits`, ten times the records",
         f"{growth:.1f} times as long ({scaled.seconds:.1f} s)",
@@ -63,6 +62,15 @@ def run(folder: Path) -> Iterator[Figure]:
     yield against_endplay(f"`splits`, {what}", FILES / seconds, peer, 3)
 
 
+def in_turn(source: Path, csv: Path, sample: list[Path]) -> tuple[float, float]:
+    """Our best time and endplay's best rate. Taking turns evens out a machine's slow spells."""
+    rounds = [
+        (pbntools("splits", source, "-o", csv).seconds, endplay_rate(sample, runs=1))
+        for _ in range(5)
+    ]
+    return min(seconds for seconds, _ in rounds), max(rate for _, rate in rounds)
+
+
 def real_archive(folder: Path, csv: Path) -> Iterator[Figure]:
     if not ARCHIVE.exists():
         print(f"Skipped: there is no {ARCHIVE}", file=sys.stderr)
@@ -70,8 +78,7 @@ def real_archive(folder: Path, csv: Path) -> Iterator[Figure]:
     with zipfile.ZipFile(ARCHIVE) as archive:
         count = sum(archive.read(name).count(b"[Deal ") for name in archive.namelist())
         sample = [Path(archive.extract(name, folder)) for name in archive.namelist()[::6]]
-    peer = endplay_rate(sample)
-    seconds = pbntools("splits", ARCHIVE, "-o", csv, runs=5).seconds
+    seconds, peer = in_turn(ARCHIVE, csv, sample)
     yield against_endplay(f"`splits`, {ARCHIVE.name}", count / seconds, peer, 15)
 
 

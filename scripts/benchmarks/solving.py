@@ -1,5 +1,6 @@
 """`solve`, start-up and writing included, beside endplay's own batch calls on the same deals."""
 
+import math
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -13,6 +14,7 @@ from pbntools.schema import DD_STRAINS
 from pbntools.seats import LHO, SEATS
 
 CONTRACTS, TABLES = 2000, 160
+ROUNDS = 2
 TARGET = 0.9
 
 
@@ -36,11 +38,14 @@ def run(folder: Path) -> Iterator[Figure]:
         what: str, count: int, batch: int, call: Callable[[list[Deal]], object], *options: str
     ) -> Figure:
         library.write(records.head(count), source := folder / f"{what}.pbn")
-        start = time.perf_counter()
-        for first in range(0, count, batch):
-            call(deals[first : min(first + batch, count)])
-        theirs = time.perf_counter() - start
-        ours = pbntools("solve", source, *options, "-o", folder / f"{what}-solved.pbn").seconds
+        ours = theirs = math.inf
+        for _ in range(ROUNDS):
+            start = time.perf_counter()
+            for first in range(0, count, batch):
+                call(deals[first : min(first + batch, count)])
+            theirs = min(theirs, time.perf_counter() - start)
+            output = folder / f"{what}-solved.pbn"
+            ours = min(ours, pbntools("solve", source, *options, "-o", output).seconds)
         return Figure(
             f"`solve`, {count:,} {what}",
             f"{count / ours:.1f} a second, {theirs / ours:.0%} of endplay's batch call",

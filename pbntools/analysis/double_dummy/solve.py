@@ -112,8 +112,9 @@ class Job:
         with ThreadPoolExecutor(max_workers=1) as worker:
             while done < len(self.tasks):
                 progress(done, len(self.tasks))
-                # Batches start small and double, so that the time left is known soon.
-                batch = self.tasks[done : done + min(largest, max(done, 1 + largest // 8))]
+                # The first batch is small, so that the time left is known soon. Each batch ends
+                # with idle cores, so the others are as large as can be.
+                batch = self.tasks[done : done + (largest if done else 1 + largest // 8)]
                 for result in worker.submit(self._solve, batch).result():
                     self.known.learn(*result)
                 done += len(batch)

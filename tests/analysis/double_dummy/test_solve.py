@@ -143,11 +143,11 @@ def test_a_run_that_is_killed_and_restarted_gives_the_same_file(cli, tmp_path, a
     cli("solve", source, "-o", tmp_path / "alone.pbn")
     asked.clear()
 
-    # Two batches of five, and a solver that hangs in the third, so that the kill lands midway.
+    # Batches of two and eight, and a solver that hangs in the third, so that the kill lands midway.
     slowed = (
         "import time\nfrom pbntools.analysis.double_dummy import solver\n"
         "from pbntools.cli.main import main\n"
-        "solver.CONTRACTS_A_BATCH, real, pauses = 32, solver.solve_contracts, iter([0, 0, 60])\n"
+        "solver.CONTRACTS_A_BATCH, real, pauses = 8, solver.solve_contracts, iter([0, 0, 60])\n"
         "solver.solve_contracts = lambda batch: time.sleep(next(pauses)) or real(batch)\nmain()"
     )
     output, checkpoint = tmp_path / "killed.pbn", tmp_path / "killed.pbn.checkpoint"
