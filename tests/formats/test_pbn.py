@@ -206,3 +206,10 @@ def test_scan_agrees_with_read(fixtures):
         lambda frame: frame.select(pl.len()),
     ):
         assert query(lazy).collect().equals(query(whole))
+
+
+def test_only_so_many_tags_are_handed_down(tmp_path):
+    standing = "".join(f'[Tag{n} "##x"]\n' for n in range(5000))
+    records = read(tmp_path, f"{standing}{HEAD}\n{HEAD}")
+    assert records["tags"].list.len().to_list() == [5000, 100]
+    assert kinds(records) == [["malformed-tag"], []]

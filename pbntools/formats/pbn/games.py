@@ -305,12 +305,10 @@ def _part_run_on_games(opens: Mask, name: Ints, deal: int) -> None:
 def _blanked(raw: Buffer, comments: list[tuple[int, int]]) -> Buffer:
     if not comments:
         return raw
-    parts, done = [], 0
-    view = memoryview(raw.data)
+    bare = bytearray(raw.data)
     for start, end in comments:
-        parts += [view[done:start], memoryview(b" " * (end - start))]
-        done = end
-    return Buffer(b"".join([*parts, view[done:]]))
+        bare[start:end] = b" " * (end - start)
+    return Buffer(bytes(bare))
 
 
 def _leave_out_oversized(games: Games, whole: Mask, limits: Limits, report: Report) -> None:

@@ -8,6 +8,7 @@ from pbntools.formats.pbn.games import Games
 from pbntools.formats.pbn.spans import PADDING, Buffer, Ints
 
 _BOARD = ("Deal", "Board", "Dealer", "Vulnerable")
+_MOST_STANDING = 100
 _NEVER_HANDED_DOWN = ("Deal", "Declarer", "Contract", "Auction", "Play", "Note")
 
 
@@ -29,6 +30,7 @@ class Inheritance:
             (lengths > 1) & (games.raw.codes[games.value_start[hashed] + 1] == ord("#"))
         ]
         games.value_start[standing] += 2
+        standing = self._within_reason(games, standing)
         dittos = hashed[lengths == 1]
         is_deal = games.is_named("Deal")[dittos]
 
@@ -39,6 +41,16 @@ class Inheritance:
         self._share_boards(games, hashed[lengths == 1][is_deal], store)
         store.settle()
         self._remember(games, standing)
+
+    def _within_reason(self, games: Games, standing: Ints) -> Ints:
+        """Each `##` name adds a tag to every later game, so thousands would fill the memory."""
+        names = dict.fromkeys(games.name[standing].tolist())
+        new = [name for name in names if games.names[name] not in self._standing]
+        surplus = np.isin(games.name[standing], new[_MOST_STANDING - len(self._standing) :])
+        for game in np.unique(games.game[standing[surplus]]).tolist():
+            message = f"More than {_MOST_STANDING} tags have ##. The rest hold for this game only."
+            games.flag(game, None, "malformed-tag", message)
+        return np.compress(~surplus, standing)
 
     def _extend_standing(self, games: Games, standing: Ints) -> Ints:
         """Add a tag, as if it said `#`, to each game that omits one given with `##` before it."""
