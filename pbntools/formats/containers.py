@@ -17,7 +17,7 @@ from pbntools.formats.limits import MEGABYTE, Limits
 from pbntools.formats.paths import Input
 from pbntools.formats.problems import Unreadable
 
-CHUNK_BYTES = 4 * MEGABYTE
+CHUNK_BYTES = 6 * MEGABYTE
 _HELD_BYTES = 32 * MEGABYTE  # A member up to this size is unpacked once, into memory.
 _SMALL_BYTES = 8000
 _LENGTHS_OF_NAME_AND_EXTRA = struct.Struct("<26xHH")  # From the header before a zip's member.

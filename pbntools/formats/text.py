@@ -75,16 +75,22 @@ def _decoded(chunks: Iterable[bytes], encoding: str) -> Iterator[bytes]:
 
 
 def _whole_lines(chunks: Iterator[bytes]) -> Iterator[bytes]:
-    text = next(chunks, b"")
-    for chunk in chunks:
+    unfinished = b""
+    for chunk in filter(None, chunks):
+        if cut := chunk.rfind(b"\n") + 1:
+            whole = not unfinished and cut == len(chunk)
+            yield chunk if whole else b"".join([unfinished, memoryview(chunk)[:cut]])
+            unfinished = chunk[cut:]
+            continue
         # A final CR may be half a line end, and a final high byte part of a character.
-        cut = text.rfind(b"\n") + 1 or len(text[:-2].rstrip(b"\r" + bytes(range(128, 256))))
-        if not cut and len(text) > 2 * len(chunk) + 1000:
-            cut = len(text)
-        if cut:
-            yield text[:cut]
-        text = text[cut:] + chunk
-    yield text if text.endswith(b"\n") else text + b"\n"
+        if cut := len(unfinished.rstrip(b"\r" + bytes(range(128, 256)))):
+            yield unfinished[:cut]
+        elif len(unfinished) > 2 * len(chunk) + _LONG_TEXT:
+            yield unfinished
+            cut = len(unfinished)
+        unfinished = unfinished[cut:] + chunk
+    if unfinished:
+        yield unfinished + b"\n"
 
 
 def _utf8(text: bytes, doubt: Callable[[str], None]) -> bytes:

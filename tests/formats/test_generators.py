@@ -121,3 +121,10 @@ def test_a_line_with_stray_spaces_is_reported_and_one_with_hard_spaces_is_read(f
     first, second, *rest = (fixtures / "generators" / "deal-line.txt").read_text().split("\n")
     text = "\n".join([first.replace("|", " | "), second.replace(" ", "\xa0"), *rest])
     assert kinds(read(tmp_path, text)) == [["bad-deal"], [], [], [], []]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("end", ["\n", "\r"])
+def test_a_last_line_with_no_line_end(fixtures, tmp_path, encoding, end):
+    text = (fixtures / "generators" / "deal-line.txt").read_text().rstrip().replace("\n", end)
+    assert read(tmp_path, text.encode(encoding))["deal"].count() == 5

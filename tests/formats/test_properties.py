@@ -128,7 +128,7 @@ def test_the_shortcut_for_tidy_tags_agrees_with_the_grammar(folder, quirks, seed
     content = damaged(damaged(quirks, random.Random(seed)), random.Random(seed + 1))
     with_shortcut = read(folder, content)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(lexer, "_is_tidy_tag", lambda buffer, starts, *_: starts < 0)
+        patch.setattr(lexer, "_tidy_tags", lambda buffer, lines, *_: (lines[:0], lines[:0]))
         assert read(folder, content).equals(with_shortcut)
 
 

@@ -13,7 +13,7 @@ from pbntools.formats.pbn.lexer import Tokens, lex
 from pbntools.formats.pbn.spans import PADDING, Buffer, Ints, Mask
 from pbntools.formats.pbn.tags import standard_spelling
 
-BLOCK_BYTES = 3 * MEGABYTE
+BLOCK_BYTES = 4 * MEGABYTE
 _GAME_START = re.compile(rb"\n[ \t]*+\n(?=\[)")
 
 

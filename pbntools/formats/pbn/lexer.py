@@ -49,19 +49,15 @@ def lex(buffer: Buffer, file_ends: list[int], *, more_to_come: bool, reach: int)
     If the last file has more to come, lexing stops at a comment that may yet close.
     """
     codes = buffer.codes[: -len(PADDING)]
-    marks = np.flatnonzero((codes == ord("\n")) | (codes == ord('"')))
-    line_marks = np.flatnonzero(codes.take(marks) == ord("\n"))
-    ends = marks.take(line_marks)
+    ends = np.flatnonzero(codes == ord("\n"))
     starts = np.concatenate([[0], ends[:-1] + 1])
     first = codes.take(starts)
 
-    quote = marks.take(line_marks - 2, mode="clip")
-    tidy = (np.diff(line_marks, prepend=-1) == 3) & _is_tidy_tag(buffer, starts, quote, ends)
-    lines = np.flatnonzero(tidy)
-    spellings, spelling = buffer.distinct(starts.take(lines) + 1, quote.take(lines) - 1)
+    lines, quote = _tidy_tags(buffer, np.flatnonzero(first == ord("[")), starts, ends)
+    spellings, spelling = buffer.distinct(starts.take(lines) + 1, quote - 1)
     is_name = np.array([bool(re.fullmatch(_NAME, name)) for name in spellings], dtype=bool)
-    if not is_name.all():
-        tidy[lines] = is_name[spelling]
+    tidy = np.zeros(len(starts), dtype=bool)
+    tidy[lines] = True if is_name.all() else is_name[spelling]
 
     odd = first == ord("%")
     for special in b"{;":
@@ -80,9 +76,9 @@ def lex(buffer: Buffer, file_ends: list[int], *, more_to_come: bool, reach: int)
     free = ~_within(starts, scanner.scanned)
 
     if not (kept := (tidy & free).take(lines)).all():
-        lines, spelling = lines[kept], spelling[kept]
+        lines, spelling, quote = lines[kept], spelling[kept], quote[kept]
     start, end = starts.take(lines), ends.take(lines)
-    tags: tuple[Ints, ...] = (start, spelling, quote.take(lines) + 1, end - 2, end)
+    tags: tuple[Ints, ...] = (start, spelling, quote + 1, end - 2, end)
     if scanner.tags:
         scanned = np.array(scanner.tags).T
         places = np.searchsorted(start, scanned[0])
@@ -96,12 +92,21 @@ def lex(buffer: Buffer, file_ends: list[int], *, more_to_come: bool, reach: int)
     return Tokens(starts, tags, list(numbers), blank, scanner.comments, scanner.flags)
 
 
-def _is_tidy_tag(buffer: Buffer, starts: Ints, quotes: Ints, ends: Ints) -> Mask:
-    """Whether lines that have two quotes are laid out as `[Name "value"]`."""
-    tidy: Mask = buffer.codes.take(starts) == ord("[")
-    for positions, mark in ((quotes - 1, " "), (ends - 2, '"'), (ends - 1, "]")):
+def _tidy_tags(buffer: Buffer, lines: Ints, starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
+    """Those of the lines that are just `[Name "value"]`, and where their first quotes are."""
+    start, end = starts.take(lines), ends.take(lines)
+    quote = buffer.find(start + 3, ord('"'), within=24)
+    tidy = quote < end - 2
+    for positions, mark in ((quote - 1, " "), (quote, '"'), (end - 2, '"'), (end - 1, "]")):
         tidy &= buffer.codes.take(positions) == ord(mark)
-    return tidy
+
+    quotes = buffer.codes == ord('"')
+    if np.count_nonzero(quotes) > 2 * np.count_nonzero(tidy):
+        quotes[quote[tidy]] = quotes[end[tidy] - 2] = False
+        has_more = np.zeros(len(ends) + 1, dtype=bool)
+        has_more[np.searchsorted(ends, np.flatnonzero(quotes))] = True
+        tidy &= ~has_more.take(lines)
+    return (lines, quote) if tidy.all() else (lines[tidy], quote[tidy])
 
 
 def _within(positions: Ints, spans: list[tuple[int, int]]) -> Mask:

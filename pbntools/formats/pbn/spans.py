@@ -12,6 +12,7 @@ Mask = NDArray[np.bool_]
 
 PADDING = b"\n" * 80  # A buffer ends with this, so that fixed-width reads stay inside it.
 _WORD = 8
+_EACH_BYTE = np.uint64(0x0101010101010101)
 _SLOT_BITS = 13
 _LONGEST_HASHED = 3 * _WORD
 _FIRST_BYTES = np.array([(1 << 8 * n) - 1 for n in range(_WORD + 1)], dtype=np.uint64)
@@ -37,6 +38,16 @@ class Buffer:
         """`width` bytes from each start."""
         windows = np.ndarray(len(self.data) - width + 1, f"V{width}", self.data, strides=(1,))
         return windows[starts].view(np.uint8).reshape(-1, width)
+
+    def find(self, starts: Ints, byte: int, *, within: int) -> Ints:
+        """Where a byte first stands from each start on. If not `within` so many, just past them."""
+        # In each word, the lowest bit that is set marks the first byte that matches.
+        words = self.rows(starts, _WORD).view("<u8").ravel() ^ (_EACH_BYTE * np.uint64(byte))
+        matches = (words - _EACH_BYTE) & ~words & (_EACH_BYTE << np.uint64(7))
+        found: Ints = starts + (np.bitwise_count((matches - np.uint64(1)) & ~matches) >> 3)
+        if within > _WORD and len(further := np.flatnonzero(matches == 0)):
+            found[further] = self.find(found.take(further), byte, within=within - _WORD)
+        return found
 
     def _words(self, starts: Ints, lengths: Ints) -> NDArray[np.uint64]:
         """The first eight bytes of each span, as a number."""
