@@ -76,6 +76,15 @@ def test_python_examples(page, scratch):
     assert not result.failed
 
 
+@pytest.mark.parametrize("name", [name for name in pbntools.__all__ if name.islower()])
+def test_docstring_examples(name, scratch):
+    if name == "solve" or name.endswith("endplay"):
+        pytest.importorskip("endplay")
+    [examples] = doctest.DocTestFinder().find(getattr(pbntools, name))
+    assert examples.examples
+    assert not doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(examples).failed
+
+
 def test_the_readmes_first_command_writes_kidds_study(cli, scratch):
     first = re.search(r"^python scripts/run.py pbntools (.*)", text("README.md"), re.MULTILINE)[1]
     assert cli(*first.split()).status == 0

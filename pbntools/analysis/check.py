@@ -31,7 +31,9 @@ def check(
     Beyond what `read` finds, it checks the played cards against the hands and the result. Given
     sources, with the options of `read`, it also lists the files that could not be read.
 
-    >>> check("deals.zip").group_by("kind").len()  # doctest: +SKIP
+    >>> import pbntools
+    >>> pbntools.check("fixtures/cases/duplicate-card.pbn").select("line", "message").row(0)
+    (1, 'The card SA is in two hands.')
     """
     tally = Tally()
     if isinstance(source, Records):

@@ -54,9 +54,10 @@ def train(
     to be. There is a row for each `model` (`start` and `trained`), `system`, and band of
     `confidence` in that first choice, with the `calls` and `deals` behind it.
 
-    Example:
-        pbntools.train(pbntools.read("club.zip"), output="club.npz")
-        pbntools.simulate(1000, auction="1NT-3NT", model="club.npz", system="any")
+    >>> import pbntools
+    >>> result = pbntools.train(pbntools.read("fixtures/club.pbn"), output="club.npz", epochs=1)
+    >>> pbntools.simulate(10, auction="1NT-3NT", model="club.npz", system="any").height
+    10
     """
     course = prepare(records, output, model, from_scratch, epochs, seed, filters)
     return fit(course, lambda done, total: None)

@@ -8,9 +8,10 @@ import sys
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from functools import partial
+from importlib import import_module
 from typing import IO, cast
 
 from pbntools.formats.limits import MEGABYTE, Limits
@@ -23,10 +24,14 @@ _SMALL_BYTES = 8000
 _LENGTHS_OF_NAME_AND_EXTRA = struct.Struct("<26xHH")  # From the header before a zip's member.
 _GZIP, _PARQUET = b"\x1f\x8b", b"PAR1"
 _ARCHIVES = (b"PK\x03\x04", b"PK\x05\x06", _GZIP)
-_DAMAGE = (
+
+# What reading a damaged archive can raise.
+DAMAGE: tuple[type[Exception], ...] = (
     *(OSError, EOFError, ValueError, OverflowError, MemoryError, RuntimeError),
     *(zipfile.BadZipFile, zlib.error, lzma.LZMAError, struct.error),
 )
+with suppress(ImportError):  # zipfile reads Zstandard from Python 3.14 on.
+    DAMAGE += (import_module("compression.zstd").ZstdError,)
 
 Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 
@@ -128,7 +133,7 @@ def _gzipped(given: Input, file: IO[bytes], depth: int) -> Iterator[_Packed | Me
 def _zipped(given: Input, file: IO[bytes], depth: int) -> Iterator[_Packed | Member]:
     try:
         archive = zipfile.ZipFile(file)
-    except _DAMAGE as error:
+    except DAMAGE as error:
         raise Unreadable(
             "unreadable", "The zip is damaged or cut short. Download or copy it again."
         ) from error
@@ -168,7 +173,7 @@ def _small_member(file: IO[bytes], entry: zipfile.ZipInfo) -> bytes | None:
         heading = sum(_LENGTHS_OF_NAME_AND_EXTRA.unpack(file.read(_LENGTHS_OF_NAME_AND_EXTRA.size)))
         packed = file.read(heading + entry.compress_size)[heading:]
         content = zlib.decompress(packed, -zlib.MAX_WBITS, entry.file_size)
-    except _DAMAGE:
+    except DAMAGE:
         return None
     return content if (len(content), zlib.crc32(content)) == (entry.file_size, entry.CRC) else None
 
@@ -194,7 +199,7 @@ def _verified(member: _Packed, allowance: _Allowance, limits: Limits) -> IO[byte
 def _reporting_damage() -> Iterator[None]:
     try:
         yield
-    except _DAMAGE as error:
+    except DAMAGE as error:
         if isinstance(error, PermissionError | FileNotFoundError | IsADirectoryError):
             message = f"It cannot be opened: {error.strerror}."
         else:

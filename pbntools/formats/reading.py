@@ -50,8 +50,9 @@ def read(source: Sources, *more: PathLike, **options: Unpack[ReadOptions]) -> pl
     `encoding` overrides the guess. `score_tables=True` makes each row of a ScoreTable a record.
     `max_record_mb` (1), `max_depth` (4) and `max_expansion` (1000) are the limits.
 
-    >>> records = read("deals.zip")  # doctest: +SKIP
-    >>> records.select("board", "auction", "contract")  # doctest: +SKIP
+    >>> import pbntools
+    >>> pbntools.read("fixtures/lin/match.lin")["contract"].to_list()
+    ['4S', '3NTX', 'Pass']
     """
     return collect(_warning_stream(listed(source, *more), options))
 
@@ -59,7 +60,9 @@ def read(source: Sources, *more: PathLike, **options: Unpack[ReadOptions]) -> pl
 def scan(source: Sources, *more: PathLike, **options: Unpack[ReadOptions]) -> pl.LazyFrame:
     """The lazy twin of `read`: it reads a block at a time, and makes only the columns used.
 
-    >>> scan("deals.zip").group_by("contract").len().collect()  # doctest: +SKIP
+    >>> import pbntools
+    >>> pbntools.scan("fixtures/study.zip").filter(contract="4H").select("deal").collect().height
+    4500
     """
     from polars.io.plugins import register_io_source
 

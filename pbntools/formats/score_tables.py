@@ -115,7 +115,11 @@ def _likeness(game: Record, result: Record) -> int:
 
 def _hand_down(game: Record, heir: Record) -> None:
     """The first row keeps the game's comments, other tags and problems."""
-    taken = {entry["name"] for entry in heir["tags"]} | {name.title() for name in SEAT_NAMES}
-    taken |= {"Contract", "Declarer", "Result"}
-    heir["tags"] += [entry for entry in game["tags"] if entry["name"] not in taken or entry["text"]]
+    own = {"Contract", "Declarer", "Result", *map(str.title, SEAT_NAMES)}
+    own |= {entry["name"] for entry in heir["tags"]}
+    for entry in game["tags"]:
+        if entry["name"] not in own:
+            heir["tags"].append(entry)
+        elif entry["text"]:  # The value was the game's, not this table's.
+            heir["tags"].append(entry | {"value": None})
     heir["problems"] += game["problems"]

@@ -25,7 +25,9 @@ def write(records: Records, path: PathLike) -> None:
 
     The file appears only once it is whole. PBN is in export format, and a zip holds one PBN file.
 
-    >>> write(read("deals.zip").filter(matches("1NT-3NT")), "notrumps.pbn")  # doctest: +SKIP
+    >>> import pbntools
+    >>> records = pbntools.read("fixtures/club.pbn")
+    >>> pbntools.write(records.filter(pbntools.matches("1NT-3NT")), "notrumps.pbn")
     """
     writer = _writer(Path(path))
     source = blocks(records)

@@ -33,3 +33,9 @@ def test_a_table_with_a_cell_missing_is_not_guessed_at(fixtures, tmp_path):
     text = (fixtures / "score-tables" / "travellers.pbn").read_text().replace("4S   S 10", "4S 10")
     records = read(tmp_path, text, score_tables=True)
     assert (records.height, kinds(records)[0]) == (4, ["bad-table"])
+
+
+def test_a_row_does_not_take_the_games_own_result(tmp_path):
+    text = f'[Deal "{DEAL}"]\n[Result "14"] {{odd}}\n[ScoreTable "Contract"]\n4S\n'
+    tags = read(tmp_path, text, score_tables=True)["tags"][0].to_list()
+    assert tags == [{"name": "Result", "value": None, "text": " {odd}"}]

@@ -1,8 +1,6 @@
 """A model's file: a zip of plain numpy arrays, with a format version and no pickle."""
 
 import os
-import zipfile
-import zlib
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -16,7 +14,10 @@ from pbntools.calls import CALLS, LONGEST_AUCTION, NO_CALL, decode, encode, pad
 from pbntools.dealing.model.network import Floats, Network
 from pbntools.dealing.model.tables import count_facts
 from pbntools.errors import SourceError, UsageError
+from pbntools.formats.containers import DAMAGE
 from pbntools.output import PathLike, replacing
+
+_SPOILT = (*DAMAGE, KeyError, TypeError, AttributeError, SyntaxError)
 
 FORMAT = "pbntools bidding model"
 # Raise it whenever the facts, the styles or the arrays change, and go on reading the old ones.
@@ -92,10 +93,7 @@ def _read(file: BinaryIO, name: str) -> Model:
                 )
             _insist(version >= 1)
             return Model(_network(arrays), _experience(arrays))
-    except (
-        *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError),
-        *(KeyError, TypeError, ValueError, AttributeError, SyntaxError, MemoryError),
-    ) as error:
+    except _SPOILT as error:
         raise SourceError(
             f"The model {name} is damaged. Copy it again, or make it anew with 'pbntools train'."
         ) from error
