@@ -17,7 +17,7 @@ from pbntools.errors import SourceError, UsageError
 from pbntools.formats.containers import DAMAGE
 from pbntools.output import PathLike, replacing
 
-_SPOILT = (*DAMAGE, KeyError, TypeError, AttributeError, SyntaxError)
+_SPOILT: tuple[type[Exception], ...] = (*DAMAGE, KeyError, TypeError, AttributeError, SyntaxError)
 
 FORMAT = "pbntools bidding model"
 # Raise it whenever the facts, the styles or the arrays change, and go on reading the old ones.

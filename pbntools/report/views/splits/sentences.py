@@ -25,7 +25,7 @@ _SELECTED = (
 )
 _ABOUT_KEYWORDS = {
     RANDOM: "Each distinct deal counts once, whatever its auction. If nothing chose the deals "
-    "by their cards or their calls, this table should match theory. No other need.",
+    "by their cards or their calls, this is the one table that should match theory.",
     UNCONTESTED: "One side did all the bidding, and the other only passed.",
     CONTESTED: f"Both sides did something other than pass. {_SELECTED} Here shape also invited "
     "both sides to bid, which pulls the other way.",
