@@ -58,7 +58,6 @@ class Outcomes:
     opening: NDArray[np.int16]  # The turn of the first bid.
     declarer: NDArray[np.int16]  # Steps from the dealer to declarer, in a finished auction.
     contract: NDArray[np.int16]  # The index in `CONTRACTS`, in a finished auction.
-    contested: NDArray[np.bool_]  # Whether both sides did something other than pass.
 
 
 # An auction's state: the standing bid (0 for none, then `call - REDOUBLE`), how often it has been
@@ -117,5 +116,4 @@ def judge(calls: Calls) -> Outcomes:
         opening=known(bid > 0, (made >= FIRST_BID).argmax(axis=1)),
         declarer=known(over & (bid > 0), (names_the_strain & ours).argmax(axis=1) % 4),
         contract=known(over, np.where(bid > 0, 3 * bid - 2 + _DOUBLED[state], 0)),
-        contested=((made > PASS) & ~ours).any(axis=1),
     )

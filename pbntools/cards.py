@@ -15,6 +15,7 @@ Holdings = NDArray[np.uint16]
 SUITS = ("S", "H", "D", "C")
 SUIT_NAMES = ("spades", "hearts", "diamonds", "clubs")
 SUIT_SYMBOLS = ("♠", "♥", "♦", "♣")
+SYMBOLS_TO_LETTERS = str.maketrans("".join(SUIT_SYMBOLS), "".join(SUITS))
 SPADES, HEARTS, DIAMONDS, CLUBS = range(4)
 
 RANKS = "23456789TJQKA"

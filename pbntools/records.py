@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from pbntools.calls import CONTRACTS, Calls, decode, judge
 from pbntools.cards import Holdings, deal_text
 from pbntools.errors import UsageError
-from pbntools.schema import HOLDING_COLUMNS, SCHEMA
+from pbntools.schema import DD_STRAINS, HOLDING_COLUMNS, SCHEMA
 from pbntools.seats import SEATS, VULNERABILITIES
 
 BLOCK_ROWS = 100_000
@@ -80,6 +80,17 @@ def has_deal() -> pl.Expr:
 def seat_index(column: str) -> pl.Expr:
     """A column of seats as numbers, North 0 to West 3."""
     return pl.col(column).cast(pl.Enum(SEATS)).to_physical().cast(pl.Int8)
+
+
+def dd_cell() -> pl.Expr:
+    """The place in `dd_table` of a record's own declarer and strain."""
+    strain = pl.col("contract").str.extract(r"^[1-7](NT|[SHDC])").cast(pl.Enum(DD_STRAINS))
+    return seat_index("declarer") * len(DD_STRAINS) + strain.to_physical().cast(pl.Int8)
+
+
+def dd_tricks() -> pl.Expr:
+    """The tricks that `dd_table` gives for a record's own contract."""
+    return pl.col("dd_table").list.get(dd_cell(), null_on_oob=True).alias("dd_tricks")
 
 
 def vulnerability_index() -> pl.Expr:

@@ -21,6 +21,7 @@ from pbntools.records import (
     auction_columns,
     blocks,
     collect,
+    dd_tricks,
     has_deal,
     holdings,
     keep,
@@ -28,7 +29,7 @@ from pbntools.records import (
     seat_index,
     vulnerability_index,
 )
-from pbntools.schema import DD_STRAINS, MODEL
+from pbntools.schema import MODEL
 from pbntools.seats import SEATS, VULNERABILITIES
 
 _TABLES_AT_ONCE = 50_000
@@ -129,7 +130,7 @@ def _fill(
         vulnerable=named(VULNERABILITIES, vulnerabilities),
         tricks=pl.lit(None, dtype=pl.Int8),
         tags=set_aside(unbid),
-    ).with_columns(dd_tricks=_double_dummy())
+    ).with_columns(dd_tricks=dd_tricks())
     return pl.concat([done, others]).sort("place").drop("place")
 
 
@@ -141,10 +142,3 @@ def _settings(block: pl.DataFrame) -> tuple[NDArray[np.int64], NDArray[np.int64]
     given = block.select(seat_index("dealer"), vulnerability_index()).fill_null(-1).to_numpy().T
     dealers, vulnerabilities = np.where(given < 0, usual, given)
     return dealers, vulnerabilities
-
-
-def _double_dummy() -> pl.Expr:
-    """The tricks for the new contract, if the deal's table has them."""
-    strain = pl.col("contract").str.extract(r"^\d(NT|[SHDC])").cast(pl.Enum(DD_STRAINS))
-    cell = seat_index("declarer") * len(DD_STRAINS) + strain.to_physical().cast(pl.Int8)
-    return pl.col("dd_table").list.get(cell, null_on_oob=True)

@@ -11,8 +11,9 @@ from pbntools.formats.block import Block
 from pbntools.formats.pbn.reread import read_pbn
 from pbntools.formats.pbn.tables import BadTable, table_rows
 from pbntools.formats.translation import tag
-from pbntools.schema import DD_STRAINS, SCHEMA
-from pbntools.seats import SEAT_NAMES, SEATS
+from pbntools.records import dd_tricks
+from pbntools.schema import SCHEMA
+from pbntools.seats import SEAT_NAMES
 
 _OWN_COLUMNS = (*SEAT_NAMES, "contract", "declarer", "tricks", "problems", "tags")
 _ANOTHER_TABLES = dict.fromkeys(("room", "auction", "auction_origin", "opener"))
@@ -50,7 +51,8 @@ def with_score_rows(block: Block) -> Block:
             _hand_down(game, results[0])
         files[game["source"], game["file"]] += len(results) - 1
         records += results
-    expanded = pl.concat([frame.filter(~has_table), pl.DataFrame(records, frame.schema)])
+    rows_read = pl.DataFrame(records, frame.schema).with_columns(dd_tricks())
+    expanded = pl.concat([frame.filter(~has_table), rows_read])
     expanded = expanded.sort("row", maintain_order=True).select(SCHEMA.names())
     return replace(
         block, frame=expanded, files=files, kinds=kinds, with_errors=block.with_errors + faulty
@@ -93,14 +95,9 @@ def _as_game(row: dict[str, str]) -> str:
 
 
 def _record(game: Record, result: Record) -> Record:
-    record: Record = game | _ANOTHER_TABLES | result | {"dd_tricks": None}
+    record: Record = game | _ANOTHER_TABLES | result
     for problem in record["problems"]:
         problem["line"] = game["line"]
-    if game["dd_table"] and result["declarer"] and result["contract"]:
-        strain = DD_STRAINS.index(result["contract"][1:].rstrip("X"))
-        record["dd_tricks"] = game["dd_table"][
-            SEATS.index(result["declarer"]) * len(DD_STRAINS) + strain
-        ]
     return record
 
 

@@ -9,7 +9,7 @@ from itertools import permutations
 import numpy as np
 from numpy.typing import NDArray
 
-from pbntools.cards import RANKS, SUIT_NAMES, SUIT_SYMBOLS, SUITS
+from pbntools.cards import RANKS, SUIT_NAMES, SUIT_SYMBOLS, SUITS, SYMBOLS_TO_LETTERS
 from pbntools.query import measures
 from pbntools.query.condition_words import Word, Words
 from pbntools.query.conditions import ROLES, Count, Lot, Number, Term, Tricks, operation
@@ -124,7 +124,7 @@ def _read_card(words: Words, player: str) -> Count:
     card = words.take().text
     if card and (card in SUIT_SYMBOLS or words.next.text in SUIT_SYMBOLS):
         card += words.take().text
-    card = card.upper().replace("10", "T").translate(str.maketrans("♠♥♦♣", "SHDC"))
+    card = card.upper().replace("10", "T").translate(SYMBOLS_TO_LETTERS)
     rank, suit = (card[1:], card[:1]) if card[:1] in SUITS else (card[:1], card[1:])
     if len(card) != 2 or rank not in RANKS or suit not in SUITS:
         words.refuse(first, "Expected a card. Write its rank, then its suit, as in QS or TH")

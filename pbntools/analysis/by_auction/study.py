@@ -23,11 +23,12 @@ from pbntools.query.notation import by_frequency, nothing_matches
 from pbntools.query.patterns import CONTESTED, RANDOM, UNCONTESTED, Pattern, parse
 from pbntools.query.players import vouching
 from pbntools.records import Records, keep, vulnerability_index
+from pbntools.schema import MODEL
 from pbntools.seats import SOUTH
 
 Progress = Callable[[int, int | None], None]
 
-RECORDS, MODEL = "records", "model"
+RECORDS = "records"
 
 # With no pattern given: the commonest few auctions, and any other that is a real part of the data.
 _COMMONEST, _LEAST_RECORDS, _LARGE_SHARE = 8, 10, 0.04

@@ -16,8 +16,8 @@ from pbntools.formats.endplay_boards.exchange import require_endplay
 from pbntools.output import PathLike
 from pbntools.query.extract import Extract
 from pbntools.query.filters import Filters
-from pbntools.records import Records, Stream, blocks, collect, seat_index
-from pbntools.schema import DD_STRAINS, SCHEMA
+from pbntools.records import Records, Stream, blocks, collect, dd_cell
+from pbntools.schema import SCHEMA
 
 # A deal, and the cell of its table that is wanted: all of them if None.
 Task = tuple[str, int | None]
@@ -84,7 +84,7 @@ class Job:
         for block in blocks(records):
             self._set_aside(block)
             total += block.height
-            columns = block.select("deal", _contract_cell(), "contract", "dd_table")
+            columns = block.select("deal", dd_cell().alias("cell"), "contract", "dd_table")
             for deal, cell, contract, stored in columns.iter_rows():
                 if deal is None:
                     no_deal += 1
@@ -124,7 +124,9 @@ class Job:
             self._spool.seek(0)
             for size in self._block_sizes:
                 block = pl.read_ipc(self._spool.read(size))
-                given = block.select("deal", _contract_cell(), "dealer", "vulnerable", *_RESULTS)
+                given = block.select(
+                    "deal", dd_cell().alias("cell"), "dealer", "vulnerable", *_RESULTS
+                )
                 results = pl.DataFrame(
                     [self._results(record) for record in given.iter_rows(named=True)],
                     schema={name: SCHEMA[name] for name in _RESULTS},
@@ -179,12 +181,6 @@ class Job:
                 f"Cannot keep the records in {tempfile.gettempdir()} while they are solved: "
                 f"{error.strerror}. Make room there."
             ) from error
-
-
-def _contract_cell() -> pl.Expr:
-    """The cell of the table that holds the record's own contract; null if it has none."""
-    strain = pl.col("contract").str.extract(r"^[1-7](NT|[SHDC])").cast(pl.Enum(DD_STRAINS))
-    return (seat_index("declarer") * len(DD_STRAINS) + strain.to_physical()).alias("cell")
 
 
 def _warn_of_gaps(total: int, no_deal: int, no_contract: int) -> None:

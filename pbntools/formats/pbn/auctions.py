@@ -7,6 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from pbntools.calls import CALLS, LONGEST_AUCTION, NO_CALL, PASS, Calls, Outcomes, judge, pad
+from pbntools.cards import SYMBOLS_TO_LETTERS
 from pbntools.formats.pbn.spans import PADDING, Buffer, Ints, Mask
 from pbntools.formats.problems import quoted
 
@@ -25,7 +26,6 @@ _SPELLINGS |= {
     }.items()
     for spelling in spellings.split()
 }
-_SYMBOLS = str.maketrans("♠♥♦♣\xa0", "SHDC ")
 _PART = re.compile(r"(=[^=\s]*=|\$\d+|[!?]{1,2}|(?<=[^\s*])\*+)|(\^[IS]|[^\s=$!?*]+|\S)")
 
 
@@ -34,7 +34,7 @@ def parts(word: bytes) -> tuple[tuple[int, str], ...]:
     """A word's calls and marks, with their text. Annotations need no space before them."""
     return tuple(
         (ANNOTATION if part[1] else _SPELLINGS.get(part[0].upper(), UNKNOWN), part[0])
-        for part in _PART.finditer(word.decode().translate(_SYMBOLS))
+        for part in _PART.finditer(word.decode().translate(SYMBOLS_TO_LETTERS))
     )
 
 

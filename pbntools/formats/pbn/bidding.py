@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pbntools.calls import CONTRACTS, NO_CALL, STRAINS, Calls
+from pbntools.calls import CONTRACTS, STRAINS, Calls
 from pbntools.formats.pbn import values
 from pbntools.formats.pbn.auctions import read_auctions
 from pbntools.formats.pbn.games import Games
@@ -103,7 +103,7 @@ def read_bidding(games: Games) -> Bidding:
         annotated=usable & ~auctions.plain,
         unused={
             "Dealer": (dealer < 0) | ((dealer_tag >= 0) & (dealer_tag != dealer)),
-            "Auction": (auctions.calls[:, 0] == NO_CALL) | ((caller >= 0) & (caller != dealer)),
+            "Auction": ~usable | ((caller >= 0) & (caller != dealer)),
             "Contract": (contract < 0) | other_contract,
             "Declarer": (declarer < 0) | other_declarer | declarer_tag.irregular,
             "Result": (tricks < 0) | result_tag.irregular,

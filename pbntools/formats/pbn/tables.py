@@ -8,6 +8,7 @@ import polars as pl
 from pbntools.calls import CONTRACTS
 from pbntools.formats.pbn.games import Games
 from pbntools.formats.pbn.spans import Ints
+from pbntools.records import dd_tricks, named
 from pbntools.schema import DD_STRAINS
 from pbntools.seats import SEATS
 
@@ -20,7 +21,6 @@ _CELL_NUMBERS = {cell: number for number, cell in enumerate(DD_CELLS)}
 _CELL_NUMBERS |= {(seat, "N"): _CELL_NUMBERS[seat, "NT"] for seat in SEATS}
 # The DoubleDummyTricks tag has a hexadecimal digit for each cell, in this order.
 _DIGIT_ORDER = [DD_CELLS.index((seat, s)) for seat in "NSEW" for s in ("NT", "S", "H", "D", "C")]
-_STRAIN_OF = np.array([0] + [DD_STRAINS.index(name[1:].rstrip("X")) for name in CONTRACTS[1:]])
 _PAR = re.compile(r"(NS|EW) *([+-]?[0-9]{1,4})(?: +(?:NS|EW) *[+-]?[0-9]+)?|[+-]?0")
 
 DoubleDummy = list[int | None]
@@ -104,8 +104,7 @@ def read_double_dummy(games: Games, contract: Ints, declarer: Ints) -> dict[str,
     if not holders:
         return {}
     dd_table: list[DoubleDummy | None] = [None] * len(games)
-    dd_tricks: list[int | None] = [None] * len(games)
-    par = list(dd_tricks)
+    par: list[int | None] = [None] * len(games)
     for game in holders:
         cells: DoubleDummy = []
         if (tag := tables[game]) >= 0:
@@ -119,14 +118,9 @@ def read_double_dummy(games: Games, contract: Ints, declarer: Ints) -> dict[str,
             cells = hexadecimal_table(games.value(digits[game]).decode())
         if any(cell is not None for cell in cells):
             dd_table[game] = cells
-            if contract[game] > 0 and declarer[game] >= 0:
-                dd_tricks[game] = cells[
-                    declarer[game] * len(DD_STRAINS) + _STRAIN_OF[contract[game]]
-                ]
         if scores[game] >= 0:
             par[game] = optimum_score(games.value(scores[game]).decode())
-    return {
-        "dd_table": pl.Series(dd_table, dtype=pl.List(pl.Int8)),
-        "dd_tricks": pl.Series(dd_tricks, dtype=pl.Int8),
-        "par": pl.Series(par, dtype=pl.Int16),
-    }
+    table = pl.Series(dd_table, dtype=pl.List(pl.Int8))
+    played = {"contract": named(CONTRACTS, contract), "declarer": named(SEATS, declarer)}
+    tricks = pl.DataFrame({"dd_table": table, **played}).select(dd_tricks()).to_series()
+    return {"dd_table": table, "dd_tricks": tricks, "par": pl.Series(par, dtype=pl.Int16)}

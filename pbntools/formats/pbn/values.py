@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from pbntools.calls import CONTRACTS
+from pbntools.cards import SYMBOLS_TO_LETTERS
 from pbntools.formats.pbn.games import Games
 from pbntools.formats.pbn.spans import Ints, Mask
 from pbntools.formats.problems import quoted
@@ -30,7 +31,6 @@ _VULNERABILITIES = {
     for spelling in spellings.split()
 }
 _CONTRACT = re.compile(r"([1-7]) ?(NT?|[SHDC]) ?(XX|X|R|\*\*|\*)?")
-_SYMBOLS = str.maketrans("♠♥♦♣", "SHDC")
 _SIDE_TRICKS = re.compile(r"(NS|EW) *([0-9]{1,2})(?: +(?!\1)(?:NS|EW) *([0-9]{1,2}))?")
 
 
@@ -45,7 +45,7 @@ def vulnerability(text: str) -> int:
 def contract(text: str) -> int:
     if text in ("PASS", "PAS", "P", "AP", "ALL PASS", "PASSED OUT"):
         return CONTRACTS.index("Pass")
-    if match := _CONTRACT.fullmatch(text.translate(_SYMBOLS)):
+    if match := _CONTRACT.fullmatch(text.translate(SYMBOLS_TO_LETTERS)):
         level, strain, doubled = match.groups("")
         doubled = "XX" if doubled == "R" else "X" * len(doubled)
         return CONTRACTS.index(level + ("NT" if strain == "N" else strain) + doubled)
