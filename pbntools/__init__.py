@@ -19,9 +19,9 @@ if TYPE_CHECKING:
     from pbntools.analysis.odds.luck import luck
     from pbntools.analysis.odds.openings import openings
     from pbntools.analysis.odds.split_odds import split_odds
-    from pbntools.dealing.bid import bid
+    from pbntools.bidding.bid import bid
+    from pbntools.bidding.train import train
     from pbntools.dealing.simulate import simulate
-    from pbntools.dealing.train import train
     from pbntools.formats.endplay_boards.exchange import from_endplay, to_endplay
     from pbntools.formats.reading import read, scan
     from pbntools.formats.writing import write
@@ -58,7 +58,7 @@ __all__ = [
 # Each function loads on first use, so that `pbntools --help` does not wait for polars.
 _HOMES = {
     "auctions": "analysis.by_auction.auctions",
-    "bid": "dealing.bid",
+    "bid": "bidding.bid",
     "chance": "analysis.odds.chance",
     "check": "analysis.check",
     "distribution": "analysis.odds.distribution",
@@ -75,7 +75,7 @@ _HOMES = {
     "splits": "analysis.by_auction.splits",
     "to_endplay": "formats.endplay_boards.exchange",
     "to_html": "report.html",
-    "train": "dealing.train",
+    "train": "bidding.train",
     "where": "query.where",
     "write": "formats.writing",
 }

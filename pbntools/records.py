@@ -8,11 +8,14 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from pbntools.calls import CONTRACTS, Calls, decode, judge
-from pbntools.cards import Holdings, deal_text
+from pbntools.bridge.auction import judge
+from pbntools.bridge.boards import VULNERABILITIES
+from pbntools.bridge.calls import Calls, decode
+from pbntools.bridge.cards import DENOMINATIONS, Holdings, deal_text
+from pbntools.bridge.contracts import CONTRACTS, DENOMINATION
+from pbntools.bridge.seats import SEATS, seated
 from pbntools.errors import UsageError
-from pbntools.schema import DD_STRAINS, HOLDING_COLUMNS, SCHEMA
-from pbntools.seats import SEATS, VULNERABILITIES
+from pbntools.schema import HOLDING_COLUMNS, SCHEMA
 
 BLOCK_ROWS = 100_000
 
@@ -83,9 +86,11 @@ def seat_index(column: str) -> pl.Expr:
 
 
 def dd_cell() -> pl.Expr:
-    """The place in `dd_table` of a record's own declarer and strain."""
-    strain = pl.col("contract").str.extract(r"^[1-7](NT|[SHDC])").cast(pl.Enum(DD_STRAINS))
-    return seat_index("declarer") * len(DD_STRAINS) + strain.to_physical().cast(pl.Int8)
+    """The place in `dd_table` of a record's own declarer and denomination."""
+    denomination = pl.col("contract").replace_strict(
+        CONTRACTS[1:], DENOMINATION[1:-1], default=None, return_dtype=pl.Int8
+    )
+    return seat_index("declarer") * len(DENOMINATIONS) + denomination
 
 
 def dd_tricks() -> pl.Expr:
@@ -120,15 +125,11 @@ def holding_columns(deals: Holdings) -> dict[str, pl.Series]:
 def auction_columns(calls: Calls, dealers: NDArray[np.integer]) -> dict[str, pl.Series]:
     """`auction`, and the `opener`, `contract` and `declarer` that follow from legal calls."""
     outcomes = judge(calls)
-
-    def seat(steps: NDArray[np.int16]) -> pl.Series:
-        return named(SEATS, np.where(steps < 0, -1, (dealers + steps) % 4))
-
     return {
         "auction": decode(calls),
-        "opener": seat(outcomes.opening),
+        "opener": named(SEATS, seated(dealers, outcomes.opener)),
         "contract": named(CONTRACTS, outcomes.contract),
-        "declarer": seat(outcomes.declarer),
+        "declarer": named(SEATS, seated(dealers, outcomes.declarer)),
     }
 
 

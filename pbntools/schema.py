@@ -1,17 +1,19 @@
 """The columns of the records frame. Unknown is null, never a default."""
 
+from itertools import product
+
 import polars as pl
 
-from pbntools.cards import SUIT_NAMES
-from pbntools.seats import SEAT_NAMES
+from pbntools.bridge.cards import DENOMINATIONS, SUIT_NAMES
+from pbntools.bridge.seats import SEAT_NAMES
 
 HOLDING_COLUMNS = tuple(f"{seat}_{suit}" for seat in SEAT_NAMES for suit in SUIT_NAMES)
 
 # The values of `auction_origin`.
 RECORDED, MODEL = "recorded", "model"
 
-# `dd_table` lists declarers N E S W, and for each the tricks in these strains. A cell may be null.
-DD_STRAINS = ("S", "H", "D", "C", "NT")
+# The (declarer, denomination) of each place in `dd_table`. A cell may be null.
+DD_CELLS = tuple(product(range(4), range(len(DENOMINATIONS))))
 
 PROBLEM = pl.Struct(
     {"kind": pl.String, "severity": pl.String, "line": pl.Int64, "message": pl.String}

@@ -21,13 +21,13 @@ import polars as pl
 
 import pbntools
 from pbntools.analysis.by_auction.simulation import KIDDS_STUDY
-from pbntools.cards import CLUBS, HCP, HEARTS, HOLDS, LENGTH, RANKS
-from pbntools.dealing.model.file import load
-from pbntools.dealing.model.lessons import Lessons, boards, lessons
-from pbntools.dealing.model.network import Network
-from pbntools.dealing.train import grades, teach
+from pbntools.bidding.file import load
+from pbntools.bidding.network import Network
+from pbntools.bidding.train import evaluate, teach
+from pbntools.bidding.training_data import Examples, boards, examples
+from pbntools.bridge.cards import CLUBS, HCP, HEARTS, HOLDS, LENGTH, RANKS
+from pbntools.bridge.seats import SOUTH
 from pbntools.records import holdings
-from pbntools.seats import SOUTH
 
 DEALS = 100_000
 SEED = 1
@@ -52,8 +52,8 @@ class Checks:
 
     def held_out(self) -> Iterator[Finding]:
         played, _ = boards(self.archives)
-        test = lessons(played, played.held_out)
-        for row in grades("trained", load(self.model).network, test, played, played.styles()):
+        test = examples(played, played.held_out)
+        for row in evaluate("trained", load(self.model).network, test, played, played.styles()):
             yield (
                 "{system:8} confidence {confidence:8}{calls:8,} calls on {deals:,} deals: log loss "
                 "{log_loss:.3f}, right {observed:.1%}, expected {expected:.1%}".format(**row),
@@ -136,20 +136,20 @@ class Checks:
         styles = played.styles()
         honours = np.hstack([HOLDS[:, RANKS.index("T") :], HCP[:, None] >= [2, 4, 5, 7]])
 
-        class WithHonours(Lessons):
+        class WithHonours(Examples):
             def rows(self, rows, styles):
-                facts, legal, made = super().rows(rows, styles)
+                features, legal, made = super().rows(rows, styles)
                 seen = honours[played.deals[self.board[rows], self.seat[rows]]]
-                return np.hstack([facts, seen.reshape(len(rows), -1)]), legal, made
+                return np.hstack([features, seen.reshape(len(rows), -1)]), legal, made
 
-        plain = lessons(played, ~played.held_out), lessons(played, played.held_out)
-        for name, kind in (("without honours", Lessons), ("with honours", WithHonours)):
-            taught, test = (kind(**vars(part)) for part in plain)
+        plain = examples(played, ~played.held_out), examples(played, played.held_out)
+        for name, kind in (("without honours", Examples), ("with honours", WithHonours)):
+            training, test = (kind(**vars(part)) for part in plain)
             rng = np.random.default_rng(SEED)
-            width = taught.rows(np.arange(1), styles.argmax(axis=2))[0].size
+            width = training.rows(np.arange(1), styles.argmax(axis=2))[0].size
             network = Network.untrained(width, rng)
-            teach(network, taught, styles, rng, lambda *_: None, adapting=False, epochs=4)
-            loss = next(grades(name, network, test, played, styles))["log_loss"]
+            teach(network, training, styles, rng, lambda *_: None, adapting=False, epochs=4)
+            loss = next(evaluate(name, network, test, played, styles))["log_loss"]
             yield f"{name}: log loss {loss:.3f}", None
 
 

@@ -3,9 +3,9 @@
 import numpy as np
 import polars as pl
 
-from pbntools.calls import encode
+from pbntools.bridge.calls import encode
+from pbntools.bridge.seats import SEATS
 from pbntools.records import auction_columns, from_deals, named
-from pbntools.seats import SEATS
 
 FOUR_HEARTS = "1H Pass 2H Pass 4H Pass Pass Pass"
 

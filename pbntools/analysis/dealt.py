@@ -10,13 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pbntools.arguments import one_of
-from pbntools.cards import Holdings, deal_keys
+from pbntools.bridge.cards import Holdings, deal_keys
+from pbntools.bridge.seats import SEAT_NAMES, SEATS, SOUTH, turned
 from pbntools.errors import RefusalError, UsageError, warn
 from pbntools.query.filters import Filters, condition, sits, warn_if_biased
 from pbntools.query.players import vouching
 from pbntools.records import BLOCK_ROWS, Records, blocks, has_deal, holdings, keep
 from pbntools.schema import HOLDING_COLUMNS, MODEL
-from pbntools.seats import SEAT_NAMES, SEATS, SOUTH
 
 
 @dataclass(frozen=True)
@@ -38,12 +38,6 @@ class Dealt:
 
     def only(self, chosen: NDArray[np.intp]) -> "Dealt":
         return Dealt(self.deals[chosen], self.seats[chosen], self.records)
-
-
-def turned(deals: Holdings, seats: NDArray[np.integer], *, to: int) -> Holdings:
-    """Each deal, with the table turned until the hand at its one of `seats` is at seat `to`."""
-    sources = (seats[:, None] + np.arange(4) - to) % 4
-    return np.asarray(deals[np.arange(len(deals))[:, None], sources])
 
 
 def first_of_each(keys: NDArray[np.uint64]) -> NDArray[np.intp]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -43,13 +42,13 @@ def command(
       pbntools bid hands.pbn --seed 1 -o auctions.pbn
       deal -l 200000 | pbntools bid - -o bid.parquet
     """
-    from pbntools.dealing.bid import BidCounts, with_auctions
+    from pbntools.bidding.bid import BidCounts, with_auctions
+    from pbntools.bidding.bidder import Bidder
     from pbntools.dealing.dealer import seed_or_new
-    from pbntools.dealing.model.bidder import Bidder
     from pbntools.formats.writing import write
     from pbntools.report.wording import counted
 
-    bidder = replace(Bidder.checked(**options), threads=_THREADS)
+    bidder = Bidder.checked(**options)
     seed, counts = seed_or_new(seed), BidCounts()
     with sources.open(output=output) as records:
         write(with_auctions(records, bidder, seed, filters, counts), output)

@@ -97,7 +97,7 @@ class Output:
 
 
 def _data(result: pl.DataFrame, format: str) -> bytes:
-    from pbntools.formats.cells import csv_safe
+    from pbntools.formats.csv import csv_safe
 
     if format == "csv":
         return csv_safe(result).write_csv().encode()

@@ -67,7 +67,7 @@ def command(
       pbntools train club.zip -o club.npz
       pbntools splits -a 1NT-3NT --simulate 10000 --model club.npz --system any
     """
-    from pbntools.dealing.train import fit, prepare
+    from pbntools.bidding.train import fit, prepare
 
     with sources.open(output=output) as records:
         course = prepare(records, output, model, from_scratch, epochs, seed or 0, filters)

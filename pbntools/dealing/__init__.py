@@ -1,1 +1,1 @@
-"""The dealer and the bidding model."""
+"""A request for deals in, and deals out."""

@@ -6,14 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from pbntools.calls import FIRST_BID, NO_CALL, Calls
-from pbntools.cards import Holdings
+from pbntools.bidding.bidder import Bidder
+from pbntools.bidding.features import Tables
+from pbntools.bidding.styles import NATURAL, Numbers
+from pbntools.bridge.boards import VULNERABILITIES
+from pbntools.bridge.calls import FIRST_BID, NO_CALL, Calls
+from pbntools.bridge.cards import Holdings
+from pbntools.bridge.seats import NORTH, PARTNER, SEATS, SOUTH
 from pbntools.dealing.dealer import check_count, generator
 from pbntools.dealing.four_hands import WEIGHTS, FourHands
-from pbntools.dealing.model.bidder import Bidder
-from pbntools.dealing.model.routes import PASSED_OUT, Plan, plans, routes
-from pbntools.dealing.model.styles import NATURAL, Numbers
-from pbntools.dealing.model.tables import Tables
+from pbntools.dealing.routes import PASSED_OUT, Plan, plans, routes
 from pbntools.errors import RefusalError, warn
 from pbntools.output import PathLike
 from pbntools.query.filters import Filters, condition, vulnerable_index
@@ -21,7 +23,6 @@ from pbntools.query.matching import fits, our_side, selection
 from pbntools.query.patterns import ALL, CONTESTED, RANDOM, Pattern, parse
 from pbntools.records import Stream, auction_columns, from_deals, named
 from pbntools.schema import MODEL
-from pbntools.seats import NORTH, PARTNER, SEATS, SOUTH, VULNERABILITIES
 
 # Fewer records of an auction than these, in all and by natural bidders, earn a warning.
 THIN, THIN_NATURAL = 20, 5
@@ -161,7 +162,7 @@ def _sources(
         for vulnerable in ((1, 2) if either_side else (vulnerability,))
         for route in routes(plan, vulnerable, bidder)
     ]
-    if not any(source.hands.reach for source in sources):
+    if not any(source.hands.mass for source in sources):
         raise RefusalError(
             f"The model never bids {pattern.text} here. Check the pattern, or try another position."
         )
@@ -193,13 +194,13 @@ def _records(
     columns: Sequence[str],
 ) -> Iterator[pl.DataFrame]:
     rng = generator(seed)
-    reach = np.array([source.hands.reach for source in sources])
+    mass = np.array([source.hands.mass for source in sources])
     needed = list(dict.fromkeys([*columns, *([] if wanted is None else wanted.meta.root_names())]))
     made = attempts = effort = 0
     while made < n:
         count = int(np.clip(1.1 * (n - made) * (attempts + 1) / (made + 1), 200, _MOST_ATTEMPTS))
         drawn = []
-        for source, share in zip(sources, rng.multinomial(count, reach / reach.sum()), strict=True):
+        for source, share in zip(sources, rng.multinomial(count, mass / mass.sum()), strict=True):
             if share:
                 deals, calls, cost = source.attempt(share, bidder, rng)
                 drawn.append(_block(source, deals, calls, needed))

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pbntools.arguments import whole_number
-from pbntools.cards import WHOLE_SUIT, Holdings
+from pbntools.bridge.cards import WHOLE_SUIT, Holdings
 
 BATCH = 1 << 15  # Deals whose working arrays fit in a processor's cache.
 

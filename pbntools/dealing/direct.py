@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from pbntools.cards import Holdings
+from pbntools.bridge.cards import Holdings
 from pbntools.dealing.dealer import share
 from pbntools.dealing.weighted import pick
 from pbntools.exact.census import Census

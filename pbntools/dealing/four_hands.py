@@ -2,7 +2,7 @@
 
 Dealing at random and keeping a deal with the chance of its weight would be right, but keeps one in
 thousands. Here all four shapes, and the points of one hand, are drawn in their right proportions
-to begin with. Only the other three hands' points are left to luck. Nothing is approximated.
+to begin with. Only the other three hands' points are left to chance. Nothing is approximated.
 """
 
 from functools import cache
@@ -11,11 +11,11 @@ from math import comb, factorial
 import numpy as np
 from numpy.typing import NDArray
 
-from pbntools.cards import EVERY_HOLDING, HCP, LENGTH, WHOLE_SUIT, Holdings
+from pbntools.bridge.cards import EVERY_HOLDING, HCP, LENGTH, WHOLE_SUIT, Holdings
+from pbntools.bridge.seats import LHO, PARTNER, RHO, clockwise
 from pbntools.dealing.dealer import picked
 from pbntools.dealing.weighted import WeightedHands
 from pbntools.exact.hands import POINT_COUNTS, SHAPES, hand_counts, shape_index
-from pbntools.seats import LHO, PARTNER, RHO
 
 Weights = NDArray[np.float64]
 Indexes = NDArray[np.intp]
@@ -29,7 +29,7 @@ _SIDE_SHAPES = 14**3  # A side's spades, hearts and diamonds, as a number in bas
 class FourHands:
     """`weights` are by (seat, row of SHAPES, HCP), from 0 to 1.
 
-    A random deal's mean weight is `reach` times the share of attempts that `attempt` keeps.
+    A random deal's mean weight is `mass` times the share of attempts that `attempt` keeps.
     """
 
     def __init__(self, weights: Weights) -> None:
@@ -38,25 +38,27 @@ class FourHands:
         means = (weights * counts).sum(axis=2) / counts.sum(axis=1)
         self._keep = weights / np.maximum(ceilings, 1e-300)[:, :, None]
         # The hand whose points would cost the most discards is the one to draw outright.
-        luck = means @ counts.sum(axis=1) / np.maximum(ceilings @ counts.sum(axis=1), 1e-300)
-        self._first = first = int(luck.argmin())
+        acceptance = means @ counts.sum(axis=1) / np.maximum(ceilings @ counts.sum(axis=1), 1e-300)
+        self._first = first = int(acceptance.argmin())
 
         # The deals with given shapes number 13!^4 over the factorials of all sixteen lengths.
         orders = np.array([float(factorial(n)) for n in range(14)])[SHAPES].prod(axis=1)
         ways = ceilings * factorial(13) / orders
         ours, by_side, theirs = _pairs()
         lho, rho = np.divmod(by_side, len(SHAPES))
-        pair_ways = ways[(first + LHO) % 4, lho] * ways[(first + RHO) % 4, rho]
+        pair_ways = ways[clockwise(first, LHO), lho] * ways[clockwise(first, RHO), rho]
         self._opponents = _Groups(pair_ways, theirs, _SIDE_SHAPES)
-        partners = ways[(first + PARTNER) % 4] * _what_is_left(self._opponents.totals)[ours]
+        partners = ways[clockwise(first, PARTNER)] * _what_is_left(self._opponents.totals)[ours]
         own_shapes = np.arange(len(SHAPES)).repeat(len(SHAPES))
         self._partners = _Groups(partners.ravel(), own_shapes, len(SHAPES))
 
         # By the first hand's shape: the deals, each counted by the other three hands' ceilings.
-        company = self._partners.totals * factorial(13) / orders
-        self.reach = float(means[first] @ company / _ALL_DEALS)
-        if self.reach:
-            self._hands = WeightedHands(weights[first] * (company / counts.sum(axis=1))[:, None])
+        completions = self._partners.totals * factorial(13) / orders
+        self.mass = float(means[first] @ completions / _ALL_DEALS)
+        if self.mass:
+            self._hands = WeightedHands(
+                weights[first] * (completions / counts.sum(axis=1))[:, None]
+            )
 
     def attempt(self, count: int, rng: np.random.Generator) -> Holdings:
         """Those that are kept of so many independent attempts, by (deal, seat, suit)."""
@@ -70,7 +72,7 @@ class FourHands:
         def seat_next(steps: int, shapes: Indexes) -> NDArray[np.bool_]:
             """Deal this player his shape from the cards left, and keep him or not by his points."""
             nonlocal deals
-            seat = (self._first + steps) % 4
+            seat = clockwise(self._first, steps)
             free = np.uint16(WHOLE_SUIT) ^ (deals[:, 0] | deals[:, 1] | deals[:, 2] | deals[:, 3])
             deals[:, seat] = hand = free if steps == RHO else _some_of(free, SHAPES[shapes], rng)
             hcp = sum(HCP.take(hand[:, suit]) for suit in range(4))

@@ -5,14 +5,15 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import polars as pl
 
-from pbntools.dealing.boards import board_settings
-from pbntools.dealing.dealer import check_count, generator
-from pbntools.dealing.fitting import (
+from pbntools.bridge.boards import VULNERABILITIES, board_settings
+from pbntools.bridge.seats import SEATS
+from pbntools.dealing.constrained import (
     FittingDeals,
     refuse_impossible_hands,
     refuse_roles,
     refuse_tricks,
 )
+from pbntools.dealing.dealer import check_count, generator
 from pbntools.errors import UsageError, warn
 from pbntools.output import PathLike
 from pbntools.query import patterns
@@ -20,7 +21,6 @@ from pbntools.query.condition_parser import parse
 from pbntools.query.filters import vulnerable_index
 from pbntools.query.predeal import Predeal, predeal_texts, predealt
 from pbntools.records import Stream, collect, from_deals, named
-from pbntools.seats import SEATS, VULNERABILITIES
 
 
 def simulate(

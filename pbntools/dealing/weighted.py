@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from pbntools.cards import EVERY_HOLDING, HCP, LENGTH, Holdings
+from pbntools.bridge.cards import EVERY_HOLDING, HCP, LENGTH, Holdings
 from pbntools.dealing.dealer import deal_rest
 from pbntools.exact.hands import POINT_COUNTS, SHAPES, hand_counts, holding_counts
 

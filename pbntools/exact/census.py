@@ -13,7 +13,8 @@ from functools import reduce
 import numpy as np
 from numpy.typing import NDArray
 
-from pbntools.cards import EVERY_HOLDING, HOLDS, LENGTH, Holdings
+from pbntools.bridge.cards import EVERY_HOLDING, HOLDS, LENGTH, Holdings
+from pbntools.bridge.seats import SEAT_NAMES
 from pbntools.exact.portions import (
     Card,
     Portion,
@@ -27,7 +28,6 @@ from pbntools.exact.portions import (
 )
 from pbntools.query.conditions import UNKNOWN, Count, Fact, Value, smallest_type
 from pbntools.query.measures import Table
-from pbntools.seats import SEAT_NAMES
 
 Reader = Callable[[Fact], Value]
 

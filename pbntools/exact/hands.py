@@ -7,7 +7,7 @@ from math import comb
 import numpy as np
 from numpy.typing import NDArray
 
-from pbntools.cards import HCP, LENGTH, Holdings
+from pbntools.bridge.cards import HCP, LENGTH, Holdings
 
 ALL_HANDS = comb(52, 13)
 POINT_COUNTS = 38  # A hand holds 0 to 37 HCP.

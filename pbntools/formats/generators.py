@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import product
 
-from pbntools.cards import RANKS
+from pbntools.bridge.cards import RANKS
 from pbntools.formats.limits import Limits
 from pbntools.formats.pbn.tables import DD_HEADER, optimum_rows
 from pbntools.formats.problems import quoted

@@ -7,7 +7,7 @@ from html import unescape
 from urllib.parse import parse_qsl, unquote_plus
 
 from pbntools.formats.limits import Limits
-from pbntools.formats.lin_board import Board
+from pbntools.formats.lin_board import Board, as_games
 from pbntools.formats.translation import Game, Tell, numbered_lines
 
 _DEAL = re.compile(rb"(?:^|\||%7C|=)\s*md(?:\||%7C)[0-4]?[SHDC,]", re.IGNORECASE | re.MULTILINE)
@@ -53,6 +53,10 @@ class _Match:
 
 
 def games(chunks: Iterable[bytes], limits: Limits, tell: Tell) -> Iterator[Game]:
+    return as_games(_boards(chunks, limits, tell))
+
+
+def _boards(chunks: Iterable[bytes], limits: Limits, tell: Tell) -> Iterator[Board]:
     match, board = _Match(), Board()
     for line, key, value in _pairs(numbered_lines(chunks, limits, tell)):
         if (
@@ -62,7 +66,7 @@ def games(chunks: Iterable[bytes], limits: Limits, tell: Tell) -> Iterator[Game]
         ):
             if board.hands is not None or board.calls:
                 match.introduce(board)
-                yield board.game()
+                yield board
                 board = Board()
             elif key != "qx" or board.room:
                 board = Board()
@@ -81,7 +85,7 @@ def games(chunks: Iterable[bytes], limits: Limits, tell: Tell) -> Iterator[Game]
                 board = Board(discarded=True)
     if board.hands is not None or board.calls:
         match.introduce(board)
-        yield board.game()
+        yield board
 
 
 def _names_next(key: str, board: Board) -> bool:

@@ -1,19 +1,29 @@
-"""One table's LIN pairs, put as a PBN game."""
+"""Each table's LIN pairs, put as a PBN game."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain, islice
 
 import numpy as np
 
-from pbntools.calls import CALLS, CONTRACTS, judge
-from pbntools.cards import SUITS
+from pbntools.bridge.auction import judge
+from pbntools.bridge.calls import CALLS, pad
+from pbntools.bridge.cards import CARDS, NO_CARD, SUITS, Cards
+from pbntools.bridge.contracts import (
+    NO_CONTRACT,
+    PASSED_OUT,
+    Contracts,
+    tricks_from_result,
+)
+from pbntools.bridge.play import Play
+from pbntools.bridge.seats import NOBODY, SEAT_NAMES, SEATS, SOUTH, Seats, clockwise, seated
 from pbntools.formats.pbn import auctions, values
-from pbntools.formats.pbn.play import CARDS, trump_suit, winner
 from pbntools.formats.translation import Game, tag
-from pbntools.seats import LHO, SEAT_NAMES, SEATS, SOUTH
 
 _VULNERABLE = {"o": "None", "0": "None", "-": "None", "n": "NS", "e": "EW", "b": "All"}
 _SUMMARY = re.compile(r"([1-7][SHDCN])T?([NESW])(X{0,2})(=|[+-][0-9]{1,2})?")
+_BOARDS_AT_ONCE = 100
 _CALL = re.compile(r"[1-7](?:NT?|[SHDC])!?|PASS!?|XX!?|[PDRX]!?|[^\s-]+")
 
 
@@ -66,50 +76,37 @@ class Board:
         elif key in ("nt", "at") and value:
             self.commentary.append(value)
 
-    def game(self) -> Game:
-        hands = self.hands or ""
-        dealer = (SOUTH + int(hands[0]) - 1) % 4 if hands[:1] in tuple("1234") else -1
-        seats = (SEAT_NAMES[(SOUTH + step) % 4].title() for step in range(4))
+    @property
+    def dealer(self) -> int:
+        first = (self.hands or "")[:1]
+        return clockwise(SOUTH, int(first) - 1) if first in tuple("1234") else NOBODY
+
+    @property
+    def stated(self) -> re.Match[str] | None:
+        """The summary's bid, declarer, doubles and result."""
+        return _SUMMARY.fullmatch(self.summary.strip().upper())
+
+    def game(self, play: str, tricks: str) -> Game:
+        """Given its Play section, and declarer's tricks if every card was played."""
+        seats = (SEAT_NAMES[clockwise(SOUTH, step)].title() for step in range(4))
         tags = {"Board": self.table_number, "Room": self.room, **self.tags}
         tags |= dict(zip(seats, self.players, strict=False))
-        tags["Dealer"] = SEATS[dealer] if dealer >= 0 else ""
-        tags["Deal"] = (
-            "S:" + " ".join(map(_hand, hands.lstrip("01234").split(","))) if hands else "?"
-        )
-
-        summary = _SUMMARY.fullmatch(self.summary.strip().upper())
-        contract, declarer = self._reached(dealer)
-        if summary:
-            tags["Contract"], tags["Declarer"] = summary[1] + summary[3], summary[2]
-            if not contract:
-                contract, declarer = (
-                    CONTRACTS[values.contract(tags["Contract"])],
-                    SEATS.index(summary[2]),
-                )
+        tags["Dealer"] = "" if self.dealer == NOBODY else SEATS[self.dealer]
+        hands = self.hands and map(_hand, self.hands.lstrip("01234").split(","))
+        tags["Deal"] = "S:" + " ".join(hands) if hands else "?"
+        if stated := self.stated:
+            tags["Contract"], tags["Declarer"] = stated[1] + stated[3], stated[2]
         elif self.summary.strip().upper().startswith("P"):
             tags["Contract"] = "Pass"
-        play, won = self._play(contract, declarer)
         # The heading has the score as it stood in the end, after any correction or ruling.
-        if summary and summary[4]:
-            tags["Result"] = str(int(summary[1][0]) + 6 + int(summary[4].replace("=", "0")))
+        if stated and stated[4]:
+            tags["Result"] = str(tricks_from_result(int(stated[1][0]), stated[4]))
         else:
-            tags["Result"] = self.claim or won
+            tags["Result"] = self.claim or tricks
 
         comments = "".join("{" + re.sub("[{}]", " ", text) + "}\n" for text in self.commentary)
         heading = "".join(tag(name, value) for name, value in tags.items() if value.strip())
         return Game(self.line, comments + heading + self._auction(tags["Dealer"]) + play)
-
-    def _reached(self, dealer: int) -> tuple[str, int]:
-        """The contract and declarer, which the order of play depends on."""
-        codes = [
-            code for call in self.calls[:400] for code, _ in auctions.parts(call[:20].encode())
-        ]
-        if dealer < 0 or not self.cards or not codes or max(codes) >= len(CALLS):
-            return "", -1
-        outcome = judge(np.array([codes], dtype=np.int8))
-        if outcome.contract[0] <= 0:
-            return "", -1
-        return CONTRACTS[outcome.contract[0]], (dealer + int(outcome.declarer[0])) % 4
 
     def _auction(self, dealer: str) -> str:
         if not self.calls:
@@ -122,23 +119,47 @@ class Board:
         notes = (tag("Note", f"{numbers[turn]}:{text}") for turn, text in self.meanings.items())
         return tag("Auction", dealer or "?") + " ".join(words) + "\n" + "".join(notes)
 
-    def _play(self, contract: str, declarer: int) -> tuple[str, str]:
-        """The Play section, whose columns are seats, and declarer's tricks if all were played."""
-        if not self.cards:
-            return "", ""
-        if not contract or len(self.cards) > 52 or any(card not in CARDS for card in self.cards):
-            return tag("PlayedCards", " ".join(self.cards)), ""
-        first = leader = (declarer + LHO) % 4
-        rows, won = [], 0
-        for start in range(0, len(self.cards), 4):
-            in_turn = [*self.cards[start : start + 4], "-", "-", "-"]
-            by_seat = [in_turn[(seat - leader) % 4] for seat in range(4)]
-            rows.append(" ".join(by_seat[first:] + by_seat[:first]) + "\n")
-            if "-" not in by_seat:
-                leader = winner([CARDS[card] for card in by_seat], leader, trump_suit(contract))
-                won += (leader - declarer) % 2 == 0
-        whole = len(self.cards) == 52
-        return tag("Play", SEATS[first]) + "".join(rows) + "*\n" * (not whole), str(won) * whole
+
+def as_games(boards: Iterator[Board]) -> Iterator[Game]:
+    while batch := list(islice(boards, _BOARDS_AT_ONCE)):
+        contracts, declarers = _contracts(batch)
+        cards = np.full((len(batch), len(CARDS)), NO_CARD, dtype=np.int8)
+        for row, board in enumerate(batch):
+            if len(board.cards) <= len(CARDS) and set(board.cards) <= CARDS.keys():
+                cards[row, : len(board.cards)] = [CARDS[card] for card in board.cards]
+        play = Play.in_order(cards, contracts, declarers)
+        is_known = (contracts > PASSED_OUT) & (cards[:, 0] != NO_CARD)
+        for row, (board, won) in enumerate(zip(batch, play.declarers_tricks, strict=True)):
+            if is_known[row]:
+                section = _play_section(play.cards[row], play.leaders[row, 0])
+                yield board.game(section, str(won) * (len(board.cards) == len(CARDS)))
+            else:
+                yield board.game(tag("PlayedCards", " ".join(board.cards)) * bool(board.cards), "")
+
+
+def _contracts(boards: list[Board]) -> tuple[Contracts, Seats]:
+    """The contracts and declarers, which the order of play depends on."""
+    called = [
+        [code for call in board.calls[:400] for code, _ in auctions.parts(call[:20].encode())]
+        for board in boards
+    ]
+    called = [codes if max(codes, default=0) < len(CALLS) else [] for codes in called]
+    outcomes = judge(pad(np.array([*chain(*called)]), np.array([*map(len, called)])))
+    declarers = seated(np.array([board.dealer for board in boards]), outcomes.declarer)
+    contracts = np.where(declarers == NOBODY, NO_CONTRACT, outcomes.contract)
+    for row in np.flatnonzero(declarers == NOBODY).tolist():
+        if stated := boards[row].stated:
+            contracts[row] = values.contract(stated[1] + stated[3])
+            declarers[row] = SEATS.index(stated[2])
+    return contracts, declarers
+
+
+def _play_section(cards: Cards, leader: int) -> str:
+    """PBN has a column for each seat, from the opening leader's on."""
+    names = [*CARDS, "-"]
+    tricks = np.roll(cards, -leader, axis=1).tolist()
+    rows = (" ".join(names[c] for c in trick) + "\n" for trick in tricks if max(trick) != NO_CARD)
+    return tag("Play", SEATS[leader]) + "".join(rows) + "*\n" * (NO_CARD in tricks[-1])
 
 
 def _hand(text: str) -> str:

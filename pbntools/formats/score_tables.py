@@ -7,13 +7,14 @@ from typing import Any
 
 import polars as pl
 
+from pbntools.bridge.contracts import tricks_from_result
+from pbntools.bridge.seats import SEAT_NAMES
 from pbntools.formats.block import Block
 from pbntools.formats.pbn.reread import read_pbn
 from pbntools.formats.pbn.tables import BadTable, table_rows
 from pbntools.formats.translation import tag
 from pbntools.records import dd_tricks
 from pbntools.schema import SCHEMA
-from pbntools.seats import SEAT_NAMES
 
 _OWN_COLUMNS = (*SEAT_NAMES, "contract", "declarer", "tricks", "problems", "tags")
 _ANOTHER_TABLES = dict.fromkeys(("room", "auction", "auction_origin", "opener"))
@@ -90,7 +91,7 @@ def _as_game(row: dict[str, str]) -> str:
     # Scoring programs often give the result against the contract: =, +1, -2.
     level, over = tags.get("Contract", "")[:1], tags.get("Result", "")
     if re.fullmatch("[1-7]", level) and re.fullmatch("=|[+-][0-9]{1,2}", over):
-        tags["Result"] = str(int(level) + 6 + int(over.replace("=", "0")))
+        tags["Result"] = str(tricks_from_result(int(level), over))
     return "".join(tag(name, value) for name, value in tags.items()) + "\n"
 
 

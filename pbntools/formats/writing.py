@@ -8,7 +8,7 @@ from typing import IO
 import polars as pl
 
 from pbntools.errors import UsageError, warn
-from pbntools.formats.cells import csv_safe
+from pbntools.formats.csv import csv_safe
 from pbntools.formats.parquet import write_parquet
 from pbntools.formats.pbn.export import EOL, HEADER, to_pbn
 from pbntools.output import PathLike, check_writable, replacing

@@ -9,17 +9,27 @@ from itertools import permutations
 import numpy as np
 from numpy.typing import NDArray
 
-from pbntools.cards import RANKS, SUIT_NAMES, SUIT_SYMBOLS, SUITS, SYMBOLS_TO_LETTERS
+from pbntools.bridge.cards import (
+    NOTRUMP,
+    RANKS,
+    SUIT_NAMES,
+    SUIT_SYMBOLS,
+    SUITS,
+    SYMBOLS_TO_LETTERS,
+)
+from pbntools.bridge.contracts import contract_code
+from pbntools.bridge.play import TRICKS
+from pbntools.bridge.scoring import score
+from pbntools.bridge.seats import SEAT_NAMES
 from pbntools.query import measures
 from pbntools.query.condition_words import Word, Words
-from pbntools.query.conditions import ROLES, Count, Lot, Number, Term, Tricks, operation
-from pbntools.seats import SEAT_NAMES
+from pbntools.query.conditions import ROLES, Count, Number, RandomNumber, Term, Tricks, operation
 
 Scales = Mapping[str, tuple[int, ...]]
 
 PLAYERS = (*SEAT_NAMES, *ROLES)
 _SUITS = {name: suit for suit, plural in enumerate(SUIT_NAMES) for name in (plural, plural[:-1])}
-_STRAINS = _SUITS | {"notrumps": 4, "notrump": 4}
+_STRAINS = _SUITS | {"notrumps": NOTRUMP, "notrump": NOTRUMP}
 _ALTERNATES = ("ten", "jack", "queen", "king", "ace", "top2", "top3", "top4", "top5", "c13")
 _SYNONYMS = {name: f"pt{number}" for number, name in enumerate(_ALTERNATES)}
 _SYNONYMS |= {
@@ -92,13 +102,14 @@ def read_scores(words: Words) -> measures.Table:
         words.unexpected("a contract", "Write it as x3N or x4S")
     words.take()
     words.expect(",", example)
-    return measures.scores(int(contract[1]), contract[2][0].upper(), vulnerable=vulnerable)
+    code = contract_code(int(contract[1]), "shdcn".index(contract[2][0]))
+    return score(np.array(code), np.arange(TRICKS + 1), vulnerable)
 
 
 def random_below(limit: Term, words: Words, word: Word) -> Term:
     """Each `rnd` in a condition is a draw of its own."""
     place = f"{word.start} {words.text}".encode(errors="replace")
-    return operation("%", Lot(int.from_bytes(sha256(place).digest())), limit)
+    return operation("%", RandomNumber(int.from_bytes(sha256(place).digest())), limit)
 
 
 def _length(player: str, suit: int) -> Count:

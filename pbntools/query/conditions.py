@@ -12,9 +12,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pbntools.cards import Holdings, deal_keys
-from pbntools.query.measures import IMP_STEPS, Table
-from pbntools.seats import LHO, PARTNER, RHO, SEAT_NAMES
+from pbntools.bridge.cards import Holdings, deal_keys
+from pbntools.bridge.scoring import IMP_STEPS, imps
+from pbntools.bridge.seats import LHO, PARTNER, RHO, SEAT_NAMES
+from pbntools.query.measures import Table
 
 # The column that each role is found from, and the steps clockwise from that seat.
 ROLES = {
@@ -60,12 +61,12 @@ class Tricks:
     """The tricks that a player would take as declarer, double dummy."""
 
     player: str
-    strain: int  # An index into `DD_STRAINS`.
+    strain: int  # An index into `DENOMINATIONS`.
     most = 13
 
 
 @dataclass(frozen=True)
-class Lot:
+class RandomNumber:
     """A random number that is fixed by the deal, so that a result can be repeated."""
 
     salt: int
@@ -95,7 +96,7 @@ class Operation:
     table: NDArray[Any] | None = None
 
 
-Fact = Count | Tricks | Lot
+Fact = Count | Tricks | RandomNumber
 Term = Fact | Number | Operation
 
 
@@ -150,7 +151,7 @@ class Condition:
     @property
     def players(self) -> list[str]:
         """The seats and roles that it speaks of."""
-        return list(dict.fromkeys(f.player for f in self.facts if not isinstance(f, Lot)))
+        return list(dict.fromkeys(f.player for f in self.facts if not isinstance(f, RandomNumber)))
 
     def evaluate(self, read: Callable[[Fact], Value]) -> Value:
         """The value, given each fact's. It is unknown only where an unknown operand matters."""
@@ -171,7 +172,7 @@ class Condition:
         """The value for each whole deal. Roles and tricks are not in the cards, so are unknown."""
 
         def read(fact: Fact) -> Value:
-            if isinstance(fact, Lot):
+            if isinstance(fact, RandomNumber):
                 return Value(fact.of(deals))
             if isinstance(fact, Tricks) or fact.player in ROLES:
                 return UNKNOWN
@@ -237,9 +238,7 @@ def _apply(step: Operation, operands: list[Value]) -> Value:
     wide = smallest_type(max(step.most, *(operand.most for operand in step.operands)))
     numbers = [each.astype(wide, copy=False) for each in numbers]
     if operator == "imps":
-        # Scores go in tens. As in `dealer`, a difference between tens counts as the next one up.
-        imps = np.searchsorted(np.subtract(IMP_STEPS, 10), np.abs(numbers[0]))
-        return Value(np.sign(numbers[0]) * imps, known)
+        return Value(imps(numbers[0]), known)
     if operator in _ARITHMETIC:
         return Value(_ARITHMETIC[operator](*numbers), known)
 

@@ -5,12 +5,10 @@ from typing import TypedDict
 
 import polars as pl
 
+from pbntools.bridge.boards import WHO_IS_VULNERABLE
+from pbntools.bridge.seats import SEAT_NAMES
 from pbntools.errors import UsageError, warn
 from pbntools.records import seat_index, vulnerability_index
-from pbntools.seats import SEAT_NAMES
-
-# In this order, bit 0 of the index is our vulnerability and bit 1 is theirs.
-WHO_IS_VULNERABLE = ("none", "we", "they", "both")
 
 
 class Filters(TypedDict, total=False):

@@ -8,7 +8,8 @@ from collections.abc import Iterable
 
 import polars as pl
 
-from pbntools.calls import CALLS
+from pbntools.bridge.calls import CALLS
+from pbntools.bridge.seats import clockwise, side
 from pbntools.query.filters import Filters, condition
 from pbntools.query.patterns import ALL, CONTESTED, RANDOM, UNCONTESTED, Pattern, Reading, parse
 from pbntools.records import has_deal, seat_index
@@ -73,8 +74,8 @@ def our_side(pattern: Pattern) -> pl.Expr | None:
     if pattern.keyword == RANDOM:
         return None
     if pattern.keyword:
-        return seat_index("declarer") % 2
-    return (seat_index("dealer") + first_turn(pattern) + int(not pattern.we_start)) % 2
+        return side(seat_index("declarer"))
+    return side(clockwise(seat_index("dealer"), first_turn(pattern) + int(not pattern.we_start)))
 
 
 def _regex(pattern: Pattern, readings: Iterable[Reading] | None = None) -> str:

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from pbntools.cards import HOLDS, LENGTH
+from pbntools.bridge.cards import HOLDS, LENGTH
 
 Table = NDArray[np.int64]
 
@@ -25,12 +25,6 @@ CARD_SCALES: dict[str, tuple[int, ...]] = {
     "pt8": (1, 1, 1, 1, 1),
     "pt9": (6, 4, 2, 1),
 }
-
-# The least difference in score that earns 1, 2, ... 24 IMPs.
-IMP_STEPS = (
-    *(20, 50, 90, 130, 170, 220, 270, 320, 370, 430, 500, 600),
-    *(750, 900, 1100, 1300, 1500, 1750, 2000, 2250, 2500, 3000, 3500, 4000),
-)
 
 _ACE_FIRST = HOLDS[:, ::-1].astype(np.int64)
 _ACE, _KING, _QUEEN, _JACK, _TEN, _NINE, _EIGHT = _ACE_FIRST.T[:7]
@@ -90,13 +84,3 @@ HOLDING_SCALES: dict[str, Callable[[], Table]] = {
     "quality": cache(_quality),
     "cccc": cache(_four_cs),
 }
-
-
-def scores(level: int, strain: str, *, vulnerable: bool) -> Table:
-    """Declarer's duplicate score in an undoubled contract, by tricks taken."""
-    a_trick = 20 if strain in "CD" else 30
-    bid = level * a_trick + 10 * (strain == "N")
-    game, small_slam, grand_slam = (500, 750, 1500) if vulnerable else (300, 500, 1000)
-    bonus = (game if bid >= 100 else 50) + {6: small_slam, 7: grand_slam}.get(level, 0)
-    over = np.arange(14) - 6 - level
-    return np.where(over < 0, over * (100 if vulnerable else 50), bid + bonus + over * a_trick)

@@ -4,7 +4,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from pbntools.calls import CALLS, FIRST_BID, NO_CALL, PASS, STRAINS, encode, judge
+from pbntools.bridge.auction import judge
+from pbntools.bridge.calls import CALLS, FIRST_BID, NO_CALL, PASS, STRAIN, encode
+from pbntools.bridge.seats import side
 from pbntools.query.matching import is_finished
 from pbntools.query.patterns import Pattern
 
@@ -42,7 +44,7 @@ def by_frequency(counts: pl.DataFrame, most: int) -> pl.DataFrame:
         .select(auction=core + " Pass Pass Pass", records=commonest["records"])
         .sort(["records", "auction"], descending=[True, False])
     )
-    we_open = pl.Series(judge(encode(merged["auction"])).declarer % 2 == 0)
+    we_open = pl.Series(side(judge(encode(merged["auction"])).declarer) == 0)
     return merged.with_columns(pattern=as_pattern(pl.col("auction"), pl.lit(we_open)))
 
 
@@ -97,6 +99,6 @@ def _distances(pattern: Pattern, occurring: pl.DataFrame) -> NDArray[np.float64]
 def _cost_of_each_call(allowed: frozenset[int]) -> NDArray[np.float64]:
     costs = np.ones(len(CALLS))
     for call in allowed - set(range(FIRST_BID)):
-        costs[FIRST_BID + (call - FIRST_BID) % len(STRAINS) :: len(STRAINS)] = 0.6
+        costs[STRAIN[:NO_CALL] == STRAIN[call]] = 0.6
     costs[list(allowed)] = 0
     return costs

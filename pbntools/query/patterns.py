@@ -8,10 +8,11 @@ import itertools
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, NoReturn
+from typing import Literal, NoReturn
 
-from pbntools.calls import CALLS, DOUBLE, FIRST_BID, LONGEST_AUCTION, PASS, REDOUBLE
-from pbntools.cards import SUITS
+from pbntools.bridge.auction import AFTER, IS_LEGAL, IS_OVER, LONGEST_AUCTION, STANDING_BID, START
+from pbntools.bridge.calls import CALLS, DOUBLE, REDOUBLE
+from pbntools.bridge.cards import SUITS
 from pbntools.errors import UsageError
 
 # The patterns that are words.
@@ -162,50 +163,33 @@ def _bindings(text: str, strains: set[str]) -> Iterator[dict[str, str]]:
         yield {letter: suit for part in parts for letter, suit in part.items()}
 
 
-class _Table(NamedTuple):
-    """All that the laws need to know of the calls so far."""
-
-    bid: int = 0
-    ours: bool = False
-    doubled: int = 0
-    passes: int = 0
-
-    def objection(self, call: int, ours: bool) -> str | None:
-        """Why this call cannot come next, if it cannot."""
-        if self.passes == (3 if self.bid else 4):
-            return (
-                "comes after the auction has ended. Our calls stand bare and the opponents' in "
-                "brackets, and their passes may be left out: 1H-2H, or 1H-(P)-2H."
-            )
-        if FIRST_BID <= call <= self.bid:
-            return f"is not higher than {CALLS[self.bid]}."
-        if call == DOUBLE and not (self.bid and self.ours != ours and not self.doubled):
-            return "has no bid of the other side to double. Put the opponents' calls in brackets."
-        if call == REDOUBLE and not (self.doubled == 1 and self.ours == ours):
-            return "has no double by the other side to redouble. Put their calls in brackets."
-        return None
-
-    def after(self, call: int, ours: bool) -> "_Table":
-        if call >= FIRST_BID:
-            return _Table(call, ours)
-        if call == PASS:
-            return _Table(self.bid, self.ours, self.doubled, self.passes + 1)
-        return _Table(self.bid, self.ours, self.doubled + 1)
+def _objection(state: int, call: int) -> str:
+    """Why the laws do not allow this call."""
+    if IS_OVER[state]:
+        return (
+            "comes after the auction has ended. Our calls stand bare and the opponents' in "
+            "brackets, and their passes may be left out: 1H-2H, or 1H-(P)-2H."
+        )
+    if call == DOUBLE:
+        return "has no bid of the other side to double. Put the opponents' calls in brackets."
+    if call == REDOUBLE:
+        return "has no double by the other side to redouble. Put their calls in brackets."
+    return f"is not higher than {CALLS[STANDING_BID[state]]}."
 
 
 def _readings(text: str, turns: Sequence[Turn]) -> tuple[Reading, ...]:
     """The bindings under which some legal auction fits. With none, the fault that comes latest."""
     readings, faults = [], []
     for suits in _bindings(text, _strains(turns)):
-        tables, allowed = {_Table()}, []
+        states, allowed = {START}, []
         for place, turn in enumerate(turns):
             calls = _codes(turn, suits)
-            legal = [(t, c) for t in tables for c in calls if not t.objection(c, turn.ours)]
+            legal = [(state, call) for state in states for call in calls if IS_LEGAL[state, call]]
             if not legal:
                 culprit = next(later.typed for later in turns[place:] if later.typed)
-                faults.append((place, f"{culprit} {min(tables).objection(max(calls), turn.ours)}"))
+                faults.append((place, f"{culprit} {_objection(min(states), max(calls))}"))
                 break
-            tables = {table.after(call, turn.ours) for table, call in legal}
+            states = {int(AFTER[state, call]) for state, call in legal}
             allowed.append(frozenset(call for _, call in legal))
         else:
             readings.append(Reading(suits, tuple(allowed)))

@@ -6,10 +6,10 @@ from difflib import get_close_matches
 
 import polars as pl
 
+from pbntools.bridge.seats import SEAT_NAMES
 from pbntools.errors import warn
 from pbntools.query.filters import Filters, sits
 from pbntools.records import Records, Stream, blocks
-from pbntools.seats import SEAT_NAMES
 
 _MOST_NAMED = 6
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from pbntools.cards import LENGTH, RANKS, SUIT_SYMBOLS, SUITS, Holdings
+from pbntools.bridge.cards import LENGTH, RANKS, SUITS, SYMBOLS_TO_LETTERS, Holdings
+from pbntools.bridge.seats import SEAT_NAMES, SEATS, clockwise
 from pbntools.errors import UsageError
 from pbntools.query.condition_words import mistake
-from pbntools.seats import SEAT_NAMES, SEATS
 
 Predeal = str | Sequence[str] | None
 
@@ -66,8 +66,12 @@ def _cards(text: str) -> Iterator[tuple[int, int, int, str]]:
                 raise mistake(text, item.start(), f"Name the seat before its cards. {_HOW}")
             # As in PBN, whole hands that follow one another go round the table.
             if item["hand"]:
-                seat, has_hand = (seat + has_hand) % 4, True
-            first = 0 if item["hand"] else (*SUITS, *SUIT_SYMBOLS).index(item["suit"].upper()) % 4
+                seat, has_hand = clockwise(seat, int(has_hand)), True
+            first = (
+                0
+                if item["hand"]
+                else SUITS.index(item["suit"].upper().translate(SYMBOLS_TO_LETTERS))
+            )
             for rank in re.finditer(_RANK, item[0].upper()):
                 suit = first + item[0].count(".", 0, rank.start())
                 yield item.start() + rank.start(), seat, suit, rank[0].replace("10", "T")

@@ -7,12 +7,12 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from pbntools.cards import SUIT_NAMES, WHOLE_SUIT, Holdings
+from pbntools.bridge.cards import SUIT_NAMES, WHOLE_SUIT, Holdings
+from pbntools.bridge.seats import SEAT_NAMES, clockwise
 from pbntools.query.condition_parser import parse
-from pbntools.query.conditions import ROLES, Condition, Count, Fact, Lot, Tricks, Value
+from pbntools.query.conditions import ROLES, Condition, Count, Fact, RandomNumber, Tricks, Value
 from pbntools.records import holdings, seat_index
-from pbntools.schema import DD_STRAINS, HOLDING_COLUMNS
-from pbntools.seats import SEAT_NAMES
+from pbntools.schema import DD_CELLS, HOLDING_COLUMNS
 
 
 def where(condition: str) -> pl.Expr:
@@ -42,7 +42,7 @@ def expression(parsed: Condition) -> pl.Expr:
 
 
 def _columns(fact: Fact) -> list[str]:
-    if isinstance(fact, Lot):
+    if isinstance(fact, RandomNumber):
         return list(HOLDING_COLUMNS)
     role = [ROLES[fact.player][0]] if fact.player in ROLES else []
     if isinstance(fact, Tricks):
@@ -63,7 +63,7 @@ def _meets(condition: Condition, block: pl.DataFrame) -> pl.Series:
         if player not in ROLES:
             return Value(np.full(block.height, SEAT_NAMES.index(player)))
         column, steps = ROLES[player]
-        return _value(block.select((seat_index(column) + steps) % 4).to_series())
+        return _value(block.select(clockwise(seat_index(column), steps)).to_series())
 
     @cache
     def holding(player: str, suit: int) -> Value:
@@ -86,9 +86,9 @@ def _meets(condition: Condition, block: pl.DataFrame) -> pl.Series:
                 return holding(fact.player, suit).numbers
 
             return Value(fact.of(cards), holding(fact.player, fact.suits[0]).known)
-        if isinstance(fact, Lot):
+        if isinstance(fact, RandomNumber):
             return Value(fact.of(holdings(block)), holding(SEAT_NAMES[0], 0).known)
-        cells = (seat * len(DD_STRAINS) + fact.strain for seat in range(4))
+        cells = (DD_CELLS.index((seat, fact.strain)) for seat in range(4))
         table = block["dd_table"].list
         return by_seat(fact.player, [_value(table.get(cell, null_on_oob=True)) for cell in cells])
 

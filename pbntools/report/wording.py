@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from pbntools.cards import SUIT_SYMBOLS, SUITS
+from pbntools.bridge.cards import SUIT_SYMBOLS, SUITS
 
 UNKNOWN = "–"
 _SYMBOLS = dict(zip(SUITS, SUIT_SYMBOLS, strict=True))

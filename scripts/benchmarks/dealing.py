@@ -17,7 +17,7 @@ FREE_DEALS = 10_000_000
 # As `dealer` does for `action average`: deal, count North's HCP, and keep nothing.
 _AVERAGE = """
 import sys
-from pbntools.cards import HCP
+from pbntools.bridge.cards import HCP
 from pbntools.dealing.simulate import simulated
 from pbntools.records import blocks
 from pbntools.schema import HOLDING_COLUMNS

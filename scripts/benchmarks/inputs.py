@@ -8,11 +8,13 @@ import numpy as np
 import polars as pl
 
 import pbntools
-from pbntools.calls import encode, judge
+from pbntools.bridge.auction import judge
+from pbntools.bridge.boards import VULNERABILITIES
+from pbntools.bridge.calls import encode
+from pbntools.bridge.seats import SEAT_NAMES, SEATS
 from pbntools.dealing.dealer import deal
 from pbntools.formats.pbn.export import to_pbn
 from pbntools.records import Stream, auction_columns, from_deals, named
-from pbntools.seats import SEAT_NAMES, SEATS, VULNERABILITIES
 
 BLOCK = 50_000
 PLAYERS = [f"Player {number:03}" for number in range(400)]

@@ -10,8 +10,8 @@ import polars as pl
 
 import pbntools as library
 from benchmarks.harness import Figure, pbntools
-from pbntools.schema import DD_STRAINS
-from pbntools.seats import LHO, SEATS
+from pbntools.bridge.cards import DENOMINATIONS
+from pbntools.bridge.seats import LHO, SEATS
 
 CONTRACTS, TABLES = 2000, 160
 ROUNDS = 2
@@ -26,7 +26,7 @@ def run(folder: Path) -> Iterator[Figure]:
     rng = np.random.default_rng(1)
     strains, declarers = rng.integers(5, size=CONTRACTS), rng.integers(4, size=CONTRACTS)
     records = library.simulate(n=CONTRACTS, seed=1).with_columns(
-        contract=pl.Series(f"3{DD_STRAINS[strain]}" for strain in strains),
+        contract=pl.Series(f"3{DENOMINATIONS[strain]}" for strain in strains),
         declarer=pl.Series(SEATS[seat] for seat in declarers),
     )
     deals = [

@@ -6,11 +6,11 @@ import polars as pl
 import pytest
 
 import pbntools
-from pbntools.cards import CLUBS, HCP, HEARTS, LENGTH
+from pbntools.bridge.cards import CLUBS, HCP, HEARTS, LENGTH
+from pbntools.bridge.seats import EAST, SOUTH, WEST
 from pbntools.dealing import auction_deals
 from pbntools.errors import PbnToolsWarning, RefusalError, UsageError
 from pbntools.records import holdings, seat_index
-from pbntools.seats import EAST, SOUTH, WEST
 
 pytestmark = pytest.mark.filterwarnings("ignore:Thin support")
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy.stats import chisquare
 
-from pbntools.cards import HCP, HOLDS, LENGTH, holding
+from pbntools.bridge.cards import HCP, HOLDS, LENGTH, holding
 from pbntools.dealing.dealer import deal, deal_rest, generator, picked
 from pbntools.dealing.weighted import WeightedHands, draw_hands
 from pbntools.errors import UsageError

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from pbntools.cards import HCP, LENGTH, WHOLE_SUIT
+from pbntools.bridge.cards import HCP, LENGTH, WHOLE_SUIT
 from pbntools.dealing.four_hands import WEIGHTS, FourHands
 from pbntools.exact.hands import SHAPES, cell_index
 
@@ -51,16 +51,16 @@ def test_agrees_with_shuffling_and_discarding(turn):
     assert (np.bitwise_or.reduce(deals, axis=1) == WHOLE_SUIT).all()
     error = np.sqrt(ours.var(axis=0) / len(ours) + plain.var(axis=0) / len(plain))
     assert (np.abs(ours.mean(axis=0) - plain.mean(axis=0)) < 4 * error).all()
-    assert hands.reach * len(deals) / 80_000 == pytest.approx(weight.mean(), rel=0.025)
+    assert hands.mass * len(deals) / 80_000 == pytest.approx(weight.mean(), rel=0.025)
 
 
 def test_the_reach_of_one_hand_is_its_published_chance():
     weights = np.ones(WEIGHTS)
     weights[1] = np.arange(WEIGHTS[2]) == 10
-    assert FourHands(weights).reach == pytest.approx(0.094051, abs=1e-6)
+    assert FourHands(weights).mass == pytest.approx(0.094051, abs=1e-6)
 
 
 def test_two_hands_cannot_both_hold_seven_spades():
     weights = np.ones(WEIGHTS)
     weights[:2] = (SHAPES[:, 0] >= 7)[:, None]
-    assert FourHands(weights).reach == 0
+    assert FourHands(weights).mass == 0

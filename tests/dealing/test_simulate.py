@@ -10,7 +10,7 @@ import pytest
 from scipy.stats import chi2_contingency, chisquare
 
 import pbntools
-from pbntools.cards import HCP, HOLDS, LENGTH, RANKS
+from pbntools.bridge.cards import HCP, HOLDS, LENGTH, RANKS
 from pbntools.dealing import fitting
 from pbntools.dealing.dealer import deal, generator
 from pbntools.dealing.simulate import simulated

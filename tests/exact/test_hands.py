@@ -3,7 +3,7 @@ from math import comb, prod
 import numpy as np
 import pytest
 
-from pbntools.cards import HCP, LENGTH
+from pbntools.bridge.cards import HCP, LENGTH
 from pbntools.dealing.dealer import deal, generator
 from pbntools.exact.hands import SHAPES, cell_index, hand_counts, shape_index
 

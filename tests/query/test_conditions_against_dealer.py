@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import pbntools
-from pbntools.cards import holding
+from pbntools.bridge.cards import holding
 from pbntools.query.condition_parser import parse
 from pbntools.records import from_deals
 

@@ -1,6 +1,6 @@
 import pytest
 
-from pbntools.cards import spell
+from pbntools.bridge.cards import spell
 from pbntools.errors import UsageError
 from pbntools.query.predeal import predealt
 

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pbntools
-from pbntools.cards import holding
+from pbntools.bridge.cards import holding
 from pbntools.errors import PbnToolsWarning, UsageError
 from pbntools.records import complete, from_deals
 from pbntools.schema import SCHEMA

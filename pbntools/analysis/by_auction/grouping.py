@@ -8,7 +8,8 @@ import polars as pl
 from numpy.typing import NDArray
 
 from pbntools.analysis.by_auction.ledger import Label, Ledger
-from pbntools.query.filters import WHO_IS_VULNERABLE, year
+from pbntools.bridge.boards import WHO_IS_VULNERABLE
+from pbntools.query.filters import year
 
 KEYS = ("source", "file", "event", "year", "vulnerable", "position")
 # These depend on the auction, so they are worked out for each pattern. A model has only these.

@@ -16,8 +16,9 @@ from numpy.typing import NDArray
 
 from pbntools.analysis.by_auction.numbering import Numbering
 from pbntools.analysis.by_auction.summaries import Summaries, summarise
-from pbntools.calls import FIRST_BID, Outcomes, encode, judge
-from pbntools.cards import deal_keys
+from pbntools.bridge.auction import Outcomes, judge
+from pbntools.bridge.calls import FIRST_BID, encode
+from pbntools.bridge.cards import deal_keys
 from pbntools.records import Records, blocks, holdings, seat_index
 from pbntools.schema import HOLDING_COLUMNS, MODEL, SCHEMA
 
@@ -185,7 +186,7 @@ def _judged(auctions: pl.Series) -> Auctions:
         calls = encode(auctions.slice(start, _AUCTIONS_AT_ONCE))
         outcome = judge(calls)
         first_bidder = _first_bidder(calls >= FIRST_BID, outcome)
-        facts.append(np.stack([outcome.contract, outcome.opening, outcome.declarer, first_bidder]))
+        facts.append(np.stack([outcome.contract, outcome.opener, outcome.declarer, first_bidder]))
     contract, opener, declarer, first_bidder = np.concatenate(facts, axis=1).astype(np.int8)
     frame = auctions.alias("auction").to_frame()
     return Auctions(frame, contract >= 0, contract, opener, declarer, first_bidder)

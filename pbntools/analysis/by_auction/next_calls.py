@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 from pbntools.analysis.by_auction import summaries
 from pbntools.analysis.by_auction.ledger import UNKNOWN, Ledger
 from pbntools.analysis.by_auction.roles import Fit, tricks_needed
-from pbntools.calls import CALLS, CONTRACTS, FIRST_BID, NO_CALL, PASS, STRAINS, encode
-from pbntools.cards import SUIT_NAMES, SUITS
+from pbntools.bridge.calls import CALLS, FIRST_BID, NO_CALL, PASS, STRAINS, encode
+from pbntools.bridge.cards import SUIT_NAMES, SUITS
+from pbntools.bridge.contracts import CONTRACTS
 from pbntools.query.patterns import Pattern
 from pbntools.records import named
 

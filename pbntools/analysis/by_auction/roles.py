@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from pbntools.analysis.by_auction.ledger import Auctions, Small
 from pbntools.analysis.by_auction.summaries import EVERY_SUIT, SuitSets, suit_set
-from pbntools.calls import CONTRACTS
-from pbntools.cards import SUITS
+from pbntools.bridge.cards import SUITS
+from pbntools.bridge.contracts import CONTRACTS
 from pbntools.query.matching import first_turn, fits
 from pbntools.query.patterns import FREE_LETTERS, PAIRED_LETTERS, RANDOM, Pattern, Reading
 

@@ -11,8 +11,8 @@ from pbntools.analysis.by_auction.ledger import UNKNOWN, Ledger, Small
 from pbntools.analysis.by_auction.roles import SIDE, Fit, tricks_needed, trumps
 from pbntools.analysis.by_auction.summaries import EVERY_SUIT, Shapes, SuitSets
 from pbntools.analysis.intervals import starts
+from pbntools.bridge.seats import SEAT_NAMES
 from pbntools.query.patterns import ALL, CONTESTED, RANDOM, Pattern
-from pbntools.seats import SEAT_NAMES
 
 # By the index of `vulnerable` in the records, as North-South and as East-West see it.
 _AS_SEEN_BY = np.array([[0, 1, 2, 3, UNKNOWN], [0, 2, 1, 3, UNKNOWN]], dtype=np.int8)

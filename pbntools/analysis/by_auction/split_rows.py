@@ -24,7 +24,7 @@ from pbntools.analysis.intervals import (
     starts,
     tabulate,
 )
-from pbntools.seats import LHO, PARTNER, RHO
+from pbntools.bridge.seats import LHO, PARTNER, RHO
 
 PLAYERS = {"player": 0, "partner": PARTNER, "lho": LHO, "rho": RHO}
 OTHER_GROUPS = "other groups"

@@ -11,12 +11,12 @@ from pbntools.analysis.by_auction.samples import Question
 from pbntools.analysis.by_auction.simulation import Simulation
 from pbntools.analysis.by_auction.study import Progress, Study
 from pbntools.arguments import one_of, whole_number
+from pbntools.bridge.seats import SEAT_NAMES, SEATS
 from pbntools.errors import UsageError
 from pbntools.output import PathLike
 from pbntools.query.filters import Filters, condition, vulnerable_index
 from pbntools.query.patterns import parse
 from pbntools.records import Records
-from pbntools.seats import SEAT_NAMES, SEATS
 
 
 def splits(

@@ -17,6 +17,7 @@ from pbntools.analysis.by_auction.simulation import KIDDS_STUDY, Run, Simulation
 from pbntools.analysis.by_auction.split_frame import split_frame
 from pbntools.analysis.by_auction.split_rows import Columns, Series, split_rows
 from pbntools.analysis.intervals import load_in_background, starts
+from pbntools.bridge.seats import SOUTH
 from pbntools.errors import SourceError, warn
 from pbntools.query.filters import Filters, condition, warn_if_biased
 from pbntools.query.notation import by_frequency, nothing_matches
@@ -24,7 +25,6 @@ from pbntools.query.patterns import CONTESTED, RANDOM, UNCONTESTED, Pattern, par
 from pbntools.query.players import vouching
 from pbntools.records import Records, keep, vulnerability_index
 from pbntools.schema import MODEL
-from pbntools.seats import SOUTH
 
 Progress = Callable[[int, int | None], None]
 

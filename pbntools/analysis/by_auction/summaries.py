@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from pbntools.cards import Holdings, holding
+from pbntools.bridge.cards import Holdings, holding
 
 Summaries = NDArray[np.uint32]
 # These two are of 16 bits, which `cards_in` relies on.

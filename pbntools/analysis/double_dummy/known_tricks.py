@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from pbntools.analysis.double_dummy.solver import CELLS
+from pbntools.schema import DD_CELLS
 
 Table = Sequence[int | None]
 
-UNKNOWN: Table = (None,) * len(CELLS)
+UNKNOWN: Table = (None,) * len(DD_CELLS)
 
 
 class KnownTricks:

@@ -8,7 +8,6 @@ from typing import IO, Any, Unpack
 
 import polars as pl
 
-from pbntools.analysis.double_dummy import solver
 from pbntools.analysis.double_dummy.checkpoint import Checkpoint, Result
 from pbntools.analysis.double_dummy.known_tricks import UNKNOWN, KnownTricks
 from pbntools.errors import OutputError, RefusalError, warn
@@ -18,6 +17,7 @@ from pbntools.query.extract import Extract
 from pbntools.query.filters import Filters
 from pbntools.records import Records, Stream, blocks, collect, dd_cell
 from pbntools.schema import SCHEMA
+from pbntools.solver import dds
 
 # A deal, and the cell of its table that is wanted: all of them if None.
 Task = tuple[str, int | None]
@@ -105,7 +105,7 @@ class Job:
         self.stored, self.resumed = len(wanted) - len(lacking), len(lacking) - len(self.tasks)
 
     def run(self, progress: Callable[[int, int], None] = lambda done, total: None) -> None:
-        largest = solver.TABLES_A_BATCH if self.table else solver.CONTRACTS_A_BATCH
+        largest = dds.TABLES_A_BATCH if self.table else dds.CONTRACTS_A_BATCH
         done = 0
         # The solver cannot be stopped midway. On a thread of its own, it finishes and saves the
         # batch in hand even when Ctrl-C is pressed.
@@ -143,12 +143,12 @@ class Job:
             deals = [deal for deal, _ in tasks]
             results = [
                 (deal, cell, tricks)
-                for deal, table in zip(deals, solver.solve_tables(deals), strict=True)
+                for deal, table in zip(deals, dds.solve_tables(deals), strict=True)
                 for cell, tricks in enumerate(table)
             ]
         else:
             contracts = [(deal, cell) for deal, cell in tasks if cell is not None]
-            found = solver.solve_contracts(contracts)
+            found = dds.solve_contracts(contracts)
             results = [(*task, tricks) for task, tricks in zip(contracts, found, strict=True)]
         self.checkpoint.add(results)
         return results
@@ -164,7 +164,7 @@ class Job:
         if wrong:
             par = None
         if self.table:
-            found = solver.par_score(table, record["dealer"], record["vulnerable"])
+            found = dds.par_score(table, record["dealer"], record["vulnerable"])
             wrong |= found is not None and par not in (None, found)
             par = par if found is None else found
         self._corrected += wrong

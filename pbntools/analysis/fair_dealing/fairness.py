@@ -12,14 +12,22 @@ from numpy.typing import NDArray
 from pbntools.analysis.dealt import first_of_each, gather
 from pbntools.analysis.fair_dealing import randomness
 from pbntools.analysis.fair_dealing.randomness import Finding
-from pbntools.analysis.fair_dealing.repeats import Sightings, keys_however_turned
+from pbntools.analysis.fair_dealing.repeats import Sightings
 from pbntools.analysis.intervals import ALPHA, Floats, holm
-from pbntools.cards import HCP, HOLDS, LENGTH, RANKS, SUIT_SYMBOLS, Holdings
+from pbntools.bridge.cards import (
+    HCP,
+    HOLDS,
+    LENGTH,
+    RANKS,
+    SUIT_SYMBOLS,
+    Holdings,
+    keys_however_turned,
+)
+from pbntools.bridge.seats import EAST, NORTH, SEAT_NAMES, SOUTH, WEST
 from pbntools.exact import distributions as exact
 from pbntools.exact.hands import POINT_COUNTS, SHAPES, shape_index
 from pbntools.query.filters import Filters, condition
 from pbntools.records import Records
-from pbntools.seats import EAST, NORTH, SEAT_NAMES, SOUTH, WEST
 
 POINTS, SHAPE, SPLITS, CARDS, REPEATS = "points", "shape", "splits", "cards", "repeats"
 REPEATED = {"event": "Deals repeated across events", "board": "Deals repeated as another board"}

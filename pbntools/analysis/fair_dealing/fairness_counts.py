@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike
 from pbntools.analysis.fair_dealing.fairness import Census, hcp_chances
 from pbntools.analysis.fair_dealing.randomness import design_effects
 from pbntools.analysis.intervals import Floats, Integers, interval, ratio
+from pbntools.bridge.seats import EAST, NORTH, SOUTH, WEST
 from pbntools.exact import distributions as exact
 from pbntools.exact.hands import SHAPES
-from pbntools.seats import EAST, NORTH, SOUTH, WEST
 
 
 def hcp_shares(census: Census, seat: int) -> pl.DataFrame:

@@ -11,19 +11,11 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from pbntools.analysis.dealt import turned
-from pbntools.cards import RANKS, SPADES, Holdings, deal_keys, deal_text
+from pbntools.bridge.cards import Holdings, deal_text, keys_however_turned
 from pbntools.records import Records, Stream, blocks, has_deal, holdings
 from pbntools.schema import HOLDING_COLUMNS, SCHEMA
-from pbntools.seats import NORTH
 
 _PLACE = ("event", "date", "board", "file")
-
-
-def keys_however_turned(deals: Holdings) -> NDArray[np.uint64]:
-    """Deal keys that stay the same when the table is turned: the cards were dealt only once."""
-    with_spade_ace = (deals[:, :, SPADES] >> RANKS.index("A")).argmax(axis=1)
-    return deal_keys(turned(deals, with_spade_ace, to=NORTH))
 
 
 @dataclass

@@ -8,9 +8,9 @@ import polars as pl
 from numpy.typing import NDArray
 
 from pbntools.analysis.intervals import effective_size, interval
-from pbntools.cards import Holdings, deal_keys
+from pbntools.bridge.cards import Holdings, deal_keys
+from pbntools.dealing.constrained import FittingDeals, impossible, refuse_roles, refuse_tricks
 from pbntools.dealing.dealer import check_count, generator
-from pbntools.dealing.fitting import FittingDeals, impossible, refuse_roles, refuse_tricks
 from pbntools.errors import RefusalError, UsageError, warn
 from pbntools.exact.census import Census, Reader
 from pbntools.exact.portions import TooManyKinds

@@ -12,12 +12,12 @@ from numpy.typing import NDArray
 from pbntools.analysis.dealt import Dealt, gather, refuse_narrowing, seat_named
 from pbntools.analysis.intervals import holm, interval, p_value, ratio, tabulate
 from pbntools.arguments import one_of
-from pbntools.cards import HCP, LENGTH, Holdings
+from pbntools.bridge.cards import HCP, LENGTH, Holdings
+from pbntools.bridge.seats import NORTH, SEAT_NAMES, SEATS, SOUTH
 from pbntools.exact import distributions as exact
 from pbntools.exact.hands import shape_index
 from pbntools.query.filters import Filters
 from pbntools.records import Records
-from pbntools.seats import NORTH, SEAT_NAMES, SEATS, SOUTH
 
 
 @dataclass(frozen=True)

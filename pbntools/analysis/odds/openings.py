@@ -14,12 +14,12 @@ from numpy.typing import NDArray
 from pbntools.analysis.dealt import gather, refuse_narrowing, seat_named
 from pbntools.analysis.intervals import holm, interval, p_value, ratio
 from pbntools.arguments import one_of, whole_number
-from pbntools.cards import HCP, LENGTH, Holdings
+from pbntools.bridge.cards import HCP, LENGTH, Holdings
+from pbntools.bridge.seats import EAST, NORTH, SEAT_NAMES, SEATS, SOUTH, WEST
 from pbntools.dealing.dealer import deal, generator
 from pbntools.exact.openings import DISTRIBUTION_POINTS, none_opens
 from pbntools.query.filters import Filters
 from pbntools.records import Records
-from pbntools.seats import EAST, NORTH, SEAT_NAMES, SEATS, SOUTH, WEST
 
 Happens = NDArray[np.bool_]
 

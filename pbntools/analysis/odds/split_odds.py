@@ -11,7 +11,7 @@ from typing import Any
 import polars as pl
 
 from pbntools.arguments import whole_number
-from pbntools.cards import RANKS
+from pbntools.bridge.cards import RANKS
 from pbntools.errors import RefusalError, UsageError
 from pbntools.exact.splits import NOTHING_SEEN, Vacant, ways
 

@@ -10,14 +10,14 @@ from typing import Any
 
 from endplay.types import Board, ContractBid, Deal, Denom, Player
 
-from pbntools.cards import SUITS
+from pbntools.bridge.cards import DENOMINATIONS, SUITS
+from pbntools.bridge.contracts import BOOK
+from pbntools.bridge.seats import SEATS, SOUTH, clockwise, steps_to
 from pbntools.errors import UsageError, warn
 from pbntools.formats import lin_board
 from pbntools.formats.endplay_boards.unknowns import StatedContract
 from pbntools.formats.pbn import tags
 from pbntools.formats.translation import tag
-from pbntools.schema import DD_STRAINS
-from pbntools.seats import SEATS, SOUTH
 
 _VULNERABLE = ("None", "All", "NS", "EW")  # In endplay's order.
 # So many boards that all have the same default are taken to have nothing else.
@@ -37,7 +37,9 @@ def games_of(given: Iterable[Any]) -> list[str]:
     )
     if no_tricks := sum(_tricks(board) == 0 and len(board.play) < 52 for board in doubtful):
         warn(f"endplay gives an unknown result as no tricks. Taken as unknown: {no_tricks:,}.")
-    return [_game(board, no_results=no_results, no_declarers=no_declarers) for board in boards]
+    as_lin = (_as_lin(board, no_results=no_results, no_declarers=no_declarers) for board in boards)
+    games = lin_board.as_games(as_lin)
+    return [game.pbn + _tables(board) for game, board in zip(games, boards, strict=True)]
 
 
 def _boards(given: Any) -> Iterator[Board]:
@@ -72,10 +74,10 @@ def _is_finished(board: Board) -> bool:
 
 def _tricks(board: Board) -> int | None:
     result = board._contract.result
-    return 6 + board._contract.level + result if isinstance(result, int) else None
+    return BOOK + board._contract.level + result if isinstance(result, int) else None
 
 
-def _game(board: Board, *, no_results: bool, no_declarers: bool) -> str:
+def _as_lin(board: Board, *, no_results: bool, no_declarers: bool) -> lin_board.Board:
     """Like LIN, endplay keeps the play in order of time, so LIN's way to PBN serves."""
     info = {tags.standard_spelling(str(name)): value for name, value in board.info.items()}
     known = takewhile(lambda card: card.suit != Denom.nt, board.play)
@@ -105,8 +107,7 @@ def _game(board: Board, *, no_results: bool, no_declarers: bool) -> str:
             game.calls.append("P")
     elif contract is not None:
         _add_contract(game, board, no_results=no_results, no_declarers=no_declarers)
-    tables = "".join(_table(name, v) for name, v in info.items() if isinstance(v, dict))
-    return game.game().pbn + tables
+    return game
 
 
 def _add_contract(
@@ -123,17 +124,17 @@ def _add_contract(
         if no_results or tricks == 0 or (len(game.cards) == 52 and not board.claimed):
             tricks = None
     doubled = "X" * (contract.penalty // 2)
-    game.tags["Contract"] = f"{contract.level}{DD_STRAINS[contract.denom]}{doubled}"
+    game.tags["Contract"] = f"{contract.level}{DENOMINATIONS[contract.denom]}{doubled}"
     if declarer:
-        game.summary = f"{contract.level}{DD_STRAINS[contract.denom]}{declarer}{doubled}"
+        game.summary = f"{contract.level}{DENOMINATIONS[contract.denom]}{declarer}{doubled}"
     game.claim = "" if tricks is None else str(tricks)
 
 
 def _hands(board: Board) -> str:
     """LIN's `md`: the dealer, then the hands from South."""
-    dealer = 0 if board._dealer is None else (board._dealer - SOUTH) % 4 + 1
+    dealer = 0 if board._dealer is None else steps_to(board._dealer, start=SOUTH) + 1
     hands = (
-        "" if board.deal is None else board.deal[Player((SOUTH + step) % 4)].to_pbn()
+        "" if board.deal is None else board.deal[Player(clockwise(SOUTH, step))].to_pbn()
         for step in range(4)
     )
     return f"{dealer}" + ",".join(
@@ -144,8 +145,13 @@ def _hands(board: Board) -> str:
 
 def _call(bid: Any) -> str:
     if isinstance(bid, ContractBid):
-        return f"{bid.level}{DD_STRAINS[bid.denom]}"
+        return f"{bid.level}{DENOMINATIONS[bid.denom]}"
     return "X" * (bid.penalty // 2) or "P"
+
+
+def _tables(board: Board) -> str:
+    tables = ((str(name), value) for name, value in board.info.items() if isinstance(value, dict))
+    return "".join(_table(tags.standard_spelling(name), table) for name, table in tables)
 
 
 def _table(name: str, table: dict[str, Any]) -> str:

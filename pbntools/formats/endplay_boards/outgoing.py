@@ -1,20 +1,23 @@
 """A record as an endplay board. Importing this needs endplay."""
 
 import re
-from collections.abc import Iterator
 from itertools import takewhile
 from typing import Any
 
+import numpy as np
 from endplay.parsers import pbn
 from endplay.types import Bid, Card, Contract, Deal, Denom, Penalty, Player, Vul
 
-from pbntools.calls import CALLS
+from pbntools.bridge.calls import CALLS
+from pbntools.bridge.cards import CARDS, NO_CARD, holding
+from pbntools.bridge.contracts import CONTRACTS, DENOMINATION, DOUBLED, LEVEL, TRICKS_NEEDED
+from pbntools.bridge.play import Play
+from pbntools.bridge.seats import LHO, SEATS, clockwise
 from pbntools.formats.endplay_boards.unknowns import StatedBoard, StatedContract
 from pbntools.formats.pbn import tags
-from pbntools.formats.pbn.play import CARDS, trump_suit, winner
-from pbntools.formats.pbn.tables import DD_CELLS, DD_HEADER
+from pbntools.formats.pbn.play import read_play
+from pbntools.formats.pbn.tables import CELL_NAMES, DD_HEADER
 from pbntools.schema import MODEL
-from pbntools.seats import LHO, SEATS
 
 Record = dict[str, Any]
 
@@ -41,7 +44,7 @@ def board_of(record: Record) -> StatedBoard:
                 board.info[name] = str(value)
     elif not board.contract.is_passout():
         board.deal.first, board.deal.trump = board.contract.declarer.lho, board.contract.denom
-        board.play = list(_play(record, board.deal))
+        board.play = _play(record, board.deal)
         board.claimed = 0 < len(board.play) < 52 and "*" in _section(record, "Play")
     return board
 
@@ -52,13 +55,13 @@ def _contract(record: Record) -> Contract | None:
         return Contract()
     if name is None or record["declarer"] is None:
         return None
-    level = int(name[0])
+    code, tricks = CONTRACTS.index(name), record["tricks"]
     return StatedContract(
-        level=level,
-        denom=Denom.find(name[1]),
+        level=int(LEVEL[code]),
+        denom=Denom(DENOMINATION[code]),
         declarer=Player.find(record["declarer"]),
-        penalty=Penalty(2 ** name.count("X")),
-        result=None if record["tricks"] is None else record["tricks"] - 6 - level,
+        penalty=Penalty(2 ** int(DOUBLED[code])),
+        result=None if tricks is None else tricks - int(TRICKS_NEEDED[code]),
     )
 
 
@@ -83,26 +86,17 @@ def _auction(record: Record) -> list[Bid]:
     return bids
 
 
-def _play(record: Record, deal: Deal) -> Iterator[Card]:
+def _play(record: Record, deal: Deal) -> list[Card]:
     """The cards in the order played, up to the first that is unknown or is not the player's."""
-    first = leader = (SEATS.index(record["declarer"]) + LHO) % 4
-    text = _section(record, "Play").upper().replace("10", "T").partition("*")[0]
-    if (_tag(record, "Play").get("value") or "").upper() != SEATS[first] or "^L" in text:
-        return
-    words = re.findall(r"[SHDC][2-9TJQKA]|[-+]", text)
-    played = set()
-    for start in range(0, len(words), 4):
-        columns = [*words[start : start + 4], "-", "-", "-"]
-        by_seat = [columns[(seat - first) % 4] for seat in range(4)]
-        for seat in ((leader + turn) % 4 for turn in range(4)):
-            name = by_seat[seat]
-            if name not in CARDS or name in played:
-                return
-            if record["deal"] and Card(name) not in deal[Player(seat)]:
-                return
-            played.add(name)
-            yield Card(name)
-        leader = winner([CARDS[name] for name in by_seat], leader, trump_suit(record["contract"]))
+    declarer, text = SEATS.index(record["declarer"]), _section(record, "Play")
+    leader = clockwise(declarer, LHO)
+    if (_tag(record, "Play").get("value") or "").upper() != SEATS[leader] or "^L" in text.upper():
+        return []
+    hands = [[holding(suit) for suit in hand.to_pbn().split(".")] for _, hand in deal]
+    cards, _ = read_play(text, leader, hands if record["deal"] else None)
+    contract = CONTRACTS.index(record["contract"])
+    [played] = Play.by_seat(cards[None], np.array([contract]), np.array([declarer])).sequence
+    return [Card(list(CARDS)[card]) for card in takewhile(lambda card: card != NO_CARD, played)]
 
 
 def _other_tags(record: Record) -> dict[str, Any]:
@@ -113,7 +107,7 @@ def _other_tags(record: Record) -> dict[str, Any]:
     if record["par"] is not None:
         info["OptimumScore"] = f"NS {record['par']}"
     if record["dd_table"] is not None:
-        cells = zip(DD_CELLS, record["dd_table"], strict=True)
+        cells = zip(CELL_NAMES, record["dd_table"], strict=True)
         rows = [
             f"{seat} {strain} {tricks}" for (seat, strain), tricks in cells if tricks is not None
         ]

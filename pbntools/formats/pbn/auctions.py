@@ -6,8 +6,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from pbntools.calls import CALLS, LONGEST_AUCTION, NO_CALL, PASS, Calls, Outcomes, judge, pad
-from pbntools.cards import SYMBOLS_TO_LETTERS
+from pbntools.bridge.auction import LONGEST_AUCTION, Outcomes, judge
+from pbntools.bridge.calls import CALLS, NO_CALL, PASS, Calls, pad
+from pbntools.bridge.cards import SYMBOLS_TO_LETTERS
 from pbntools.formats.pbn.spans import PADDING, Buffer, Ints, Mask
 from pbntools.formats.problems import quoted
 
@@ -112,7 +113,7 @@ def read_auctions(buffer: Buffer, starts: Ints, ends: Ints) -> Auctions:
         faults += [(r, kind, message) for r in np.flatnonzero(rows).tolist()]
 
     calls[overrun] = np.where(past_end | illegal[overrun, None], np.int8(NO_CALL), calls[overrun])
-    for values in (outcomes.end, outcomes.opening, outcomes.declarer, outcomes.contract):
+    for values in (outcomes.end, outcomes.opener, outcomes.declarer, outcomes.contract):
         values[illegal] = -1
     return Auctions(calls, outcomes, skipped, plain & ~unmarked, faults)
 

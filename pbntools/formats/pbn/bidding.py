@@ -5,7 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pbntools.calls import CONTRACTS, STRAINS, Calls
+from pbntools.bridge.calls import Calls
+from pbntools.bridge.contracts import CONTRACTS, DENOMINATION, PASSED_OUT
+from pbntools.bridge.play import TRICKS
+from pbntools.bridge.seats import NORTH_SOUTH, SEATS, seated, side
 from pbntools.formats.pbn import values
 from pbntools.formats.pbn.auctions import read_auctions
 from pbntools.formats.pbn.games import Games
@@ -13,10 +16,8 @@ from pbntools.formats.pbn.spans import Ints, Mask
 from pbntools.formats.pbn.tags import ORIGIN
 from pbntools.formats.pbn.values import BY_NORTH_SOUTH, UNKNOWN, read_values
 from pbntools.schema import MODEL, RECORDED
-from pbntools.seats import SEATS
 
 ORIGINS = (RECORDED, MODEL)
-_PASSED_OUT = CONTRACTS.index("Pass")
 # The comment by which Deal's `gibpar` layout gives itself away.
 _PAR_LAYOUT = re.compile(rb"north makes \d+ tricks in clubs\s+north makes \d+ tricks in diamonds")
 
@@ -54,25 +55,24 @@ def read_bidding(games: Games) -> Bidding:
     outcomes, usable = auctions.outcomes, auctions.usable
 
     first_seat = read_values(games, "Auction", values.seat, "a seat").code
-    caller = np.where(usable & (first_seat >= 0), (first_seat + auctions.skipped) % 4, UNKNOWN)
+    caller = np.where(usable, seated(first_seat, auctions.skipped), UNKNOWN)
     dealer = _dealer(games, dealer_tag, caller, outcomes.declarer, declarer_tag.code)
-
-    def from_dealer(steps: Ints) -> Ints:
-        return np.where((dealer >= 0) & (steps >= 0), (dealer + steps) % 4, UNKNOWN)
 
     finished = outcomes.end > 0
     contract = np.where(finished, outcomes.contract, contract_tag)
-    declarer = np.where(finished & (dealer >= 0), from_dealer(outcomes.declarer), declarer_tag.code)
-    declarer[contract == _PASSED_OUT] = UNKNOWN
+    declarer = np.where(
+        finished & (dealer >= 0), seated(dealer, outcomes.declarer), declarer_tag.code
+    )
+    declarer[contract == PASSED_OUT] = UNKNOWN
 
     other_contract = (contract_tag >= 0) & (contract_tag != contract)
     other_declarer = (declarer_tag.code >= 0) & (declarer >= 0) & (declarer_tag.code != declarer)
-    other_side = other_declarer & ((declarer_tag.code - declarer) % 2 == 1)
+    other_side = other_declarer & (side(declarer_tag.code) != side(declarer))
     # Tricks taken by the other side, or with other trumps, are not this contract's.
-    foreign = other_side | (other_contract & (_strain(contract_tag) != _strain(contract)))
+    foreign = other_side | (other_contract & (DENOMINATION[contract_tag] != DENOMINATION[contract]))
     tricks = _tricks(result_tag.code, declarer)
     set_aside = foreign & (tricks >= 0)
-    tricks[foreign | (contract == _PASSED_OUT)] = UNKNOWN
+    tricks[foreign | (contract == PASSED_OUT)] = UNKNOWN
 
     swapped = declarer_tag.irregular & ~other_side  # Dummy played the hand, and the tag says so.
     for name, rows, names, tagged, found in (
@@ -96,7 +96,7 @@ def read_bidding(games: Games) -> Bidding:
         calls=auctions.calls,
         origin=origin,
         dealer=dealer,
-        opener=from_dealer(outcomes.opening),
+        opener=seated(dealer, outcomes.opener),
         contract=contract,
         declarer=declarer,
         tricks=tricks,
@@ -116,20 +116,16 @@ def _origin(text: str) -> int:
     return ORIGINS.index(text.lower()) if text.lower() in ORIGINS else UNKNOWN - bool(text)
 
 
-def _strain(contract: Ints) -> Ints:
-    return np.where(contract > _PASSED_OUT, (contract - 1) // 3 % len(STRAINS), UNKNOWN)
-
-
 def _tricks(result: Ints, declarer: Ints) -> Ints:
     north_south = result - BY_NORTH_SOUTH
-    declarers = np.where(declarer % 2 == 0, north_south, 13 - north_south)
+    declarers = np.where(side(declarer) == NORTH_SOUTH, north_south, TRICKS - north_south)
     return np.where(north_south < 0, result, np.where(declarer < 0, UNKNOWN, declarers))
 
 
 def _dealer(games: Games, tagged: Ints, caller: Ints, to_declarer: Ints, declarer: Ints) -> Ints:
     """Whoever made the first call, unless the Dealer and Declarer tags both say otherwise."""
     conflict = (tagged >= 0) & (caller >= 0) & (tagged != caller)
-    outvoted = conflict & (to_declarer >= 0) & ((tagged + to_declarer) % 4 == declarer)
+    outvoted = conflict & (to_declarer >= 0) & (seated(tagged, to_declarer) == declarer)
     dealer = np.where((caller < 0) | outvoted, tagged, caller)
     for game in np.flatnonzero(conflict).tolist():
         message = (

@@ -7,8 +7,11 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from pbntools.calls import CONTRACTS, decode
-from pbntools.cards import deal_text
+from pbntools.bridge.boards import VULNERABILITIES
+from pbntools.bridge.calls import decode
+from pbntools.bridge.cards import deal_text
+from pbntools.bridge.contracts import CONTRACTS
+from pbntools.bridge.seats import SEATS
 from pbntools.formats.block import Block, counted
 from pbntools.formats.pbn import tags, values
 from pbntools.formats.pbn.bidding import ORIGINS, read_bidding
@@ -20,7 +23,6 @@ from pbntools.formats.pbn.tables import read_double_dummy
 from pbntools.formats.problems import SEVERITY, quoted
 from pbntools.records import as_lists, complete, holding_columns, named
 from pbntools.schema import HOLDING_COLUMNS, PROBLEM
-from pbntools.seats import SEATS, VULNERABILITIES
 
 # Signs that text outside any tag is bridge that was lost, not a title or a generator's statistics.
 _LOST_DATA = re.compile(

@@ -5,11 +5,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pbntools.cards import DEAL_BYTES, LENGTH, RANKS, SUITS, WHOLE_SUIT, Holdings, holding, spell
+from pbntools.bridge.cards import (
+    DEAL_BYTES,
+    LENGTH,
+    RANKS,
+    SUITS,
+    WHOLE_SUIT,
+    Holdings,
+    holding,
+    spell,
+)
+from pbntools.bridge.seats import NORTH, SEAT_NAMES, SEATS, clockwise, from_seat, steps_to
 from pbntools.formats.pbn.games import Games
 from pbntools.formats.pbn.spans import Buffer, Ints, Mask
 from pbntools.formats.problems import quoted
-from pbntools.seats import SEAT_NAMES, SEATS
 
 _MARKS = np.frombuffer(b" ".join([b"..."] * 4), dtype=np.uint8)
 _BIT = np.zeros(256, dtype=np.uint16)
@@ -72,7 +81,7 @@ def _tidy_deals(buffer: Buffer, starts: Ints) -> tuple[Holdings, Mask]:
     hands = np.diff(running.take(marks), append=running[-1:]).view(np.uint64).reshape(-1, 4)
     pack = np.full(4, WHOLE_SUIT, dtype=np.uint16).view(np.uint64)
     sound &= hands[:, 0] | hands[:, 1] | hands[:, 2] | hands[:, 3] == pack
-    from_north = np.take_along_axis(hands, (np.arange(4) - first_seat[:, None]) % 4, axis=1)
+    from_north = from_seat(hands, steps_to(np.full(1, NORTH), start=first_seat))
     return from_north.view(np.uint16).reshape(-1, 4, 4), sound
 
 
@@ -86,7 +95,7 @@ def _hands(text: str) -> Holdings | None:
         raise _BadDeal(f"The deal has {len(written)} hands, not four.")
     hands = np.zeros((4, 4), dtype=np.uint16)
     for step, hand in enumerate(written):
-        player = (SEATS.index(seat) + step) % 4
+        player = clockwise(SEATS.index(seat), step)
         hands[player] = _hand(hand, SEAT_NAMES[player].title())
 
     seen = np.bitwise_or.accumulate(hands)

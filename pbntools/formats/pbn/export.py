@@ -3,12 +3,12 @@
 import numpy as np
 import polars as pl
 
-from pbntools.calls import decode
+from pbntools.bridge.calls import decode
+from pbntools.bridge.seats import SEATS
 from pbntools.formats.pbn import tables, tags
 from pbntools.formats.pbn.auctions import read_auctions
 from pbntools.formats.pbn.spans import PADDING, Buffer
 from pbntools.schema import MODEL
-from pbntools.seats import SEATS
 
 EOL = "\r\n"
 # The standard asks for Latin-1, which would lose most of the world's names.

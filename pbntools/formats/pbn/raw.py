@@ -10,7 +10,7 @@ from bisect import bisect_left
 import numpy as np
 import polars as pl
 
-from pbntools.calls import CALLS, NO_CALL
+from pbntools.bridge.calls import CALLS, NO_CALL
 from pbntools.formats.pbn import sections, tags
 from pbntools.formats.pbn.bidding import Bidding
 from pbntools.formats.pbn.games import Games

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from pbntools.bridge.cards import CARDS
 from pbntools.formats.pbn import auctions
-from pbntools.formats.pbn.play import CARDS
 
 Parts = list[tuple[bool, str]]  # Whether it is a comment, and its text.
 

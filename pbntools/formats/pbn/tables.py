@@ -5,22 +5,23 @@ import re
 import numpy as np
 import polars as pl
 
-from pbntools.calls import CONTRACTS
+from pbntools.bridge.cards import DENOMINATIONS
+from pbntools.bridge.contracts import CONTRACTS
+from pbntools.bridge.seats import SEATS
 from pbntools.formats.pbn.games import Games
 from pbntools.formats.pbn.spans import Ints
 from pbntools.records import dd_tricks, named
-from pbntools.schema import DD_STRAINS
-from pbntools.seats import SEATS
+from pbntools.schema import DD_CELLS
 
-DD_CELLS = [(seat, strain) for seat in SEATS for strain in DD_STRAINS]
+CELL_NAMES = [(SEATS[seat], DENOMINATIONS[denomination]) for seat, denomination in DD_CELLS]
 DD_HEADER = r"Declarer;Denomination\2R;Result\2R"
 DD_TAGS = ("OptimumResultTable", "DoubleDummyTricks", "OptimumScore")
 
 _CELL = re.compile(r'"((?:[^"\\\n]|\\.)*)"|\{[^}]*\}?|;.*|^%.*|([^\s"{;]+)', re.MULTILINE)
-_CELL_NUMBERS = {cell: number for number, cell in enumerate(DD_CELLS)}
+_CELL_NUMBERS = {cell: number for number, cell in enumerate(CELL_NAMES)}
 _CELL_NUMBERS |= {(seat, "N"): _CELL_NUMBERS[seat, "NT"] for seat in SEATS}
 # The DoubleDummyTricks tag has a hexadecimal digit for each cell, in this order.
-_DIGIT_ORDER = [DD_CELLS.index((seat, s)) for seat in "NSEW" for s in ("NT", "S", "H", "D", "C")]
+_DIGIT_ORDER = [CELL_NAMES.index((seat, s)) for seat in "NSEW" for s in ("NT", "S", "H", "D", "C")]
 _PAR = re.compile(r"(NS|EW) *([+-]?[0-9]{1,4})(?: +(?:NS|EW) *[+-]?[0-9]+)?|[+-]?0")
 
 DoubleDummy = list[int | None]
@@ -46,7 +47,7 @@ def table_rows(header: str, text: str) -> list[dict[str, str]]:
 
 
 def optimum_table(header: str, text: str) -> DoubleDummy:
-    cells: DoubleDummy = [None] * len(DD_CELLS)
+    cells: DoubleDummy = [None] * len(CELL_NAMES)
     for row in table_rows(header, text):
         cell = _CELL_NUMBERS.get(
             (row.get("Declarer", "").upper(), row.get("Denomination", "").upper())
@@ -61,12 +62,12 @@ def optimum_table(header: str, text: str) -> DoubleDummy:
 
 def optimum_rows(cells: DoubleDummy) -> str:
     """The rows under `DD_HEADER`."""
-    known = ((cell, n) for cell, n in zip(DD_CELLS, cells, strict=True) if n is not None)
+    known = ((cell, n) for cell, n in zip(CELL_NAMES, cells, strict=True) if n is not None)
     return "\n".join(f"{seat} {strain:>2} {n:>2}" for (seat, strain), n in known)
 
 
 def hexadecimal_table(digits: str) -> DoubleDummy:
-    cells: DoubleDummy = [None] * len(DD_CELLS)
+    cells: DoubleDummy = [None] * len(CELL_NAMES)
     if re.fullmatch("[0-9a-fA-F]{20}", digits):
         for cell, digit in zip(_DIGIT_ORDER, digits, strict=True):
             cells[cell] = int(digit, 16) if int(digit, 16) <= 13 else None
@@ -85,7 +86,7 @@ def _without_placeholders(cells: DoubleDummy) -> DoubleDummy:
     tricks = [cell for cell in cells if cell is not None]
     if len(tricks) < len(cells) or any(2 <= count <= 6 for count in tricks):
         return cells
-    by_side = np.array(tricks).reshape(2, 2, len(DD_STRAINS)).max(axis=0)
+    by_side = np.array(tricks).reshape(2, 2, len(DENOMINATIONS)).max(axis=0)
     if np.count_nonzero(by_side.sum(axis=0) <= 10) < 2:
         return cells
     return [count if count >= 7 else None for count in tricks]

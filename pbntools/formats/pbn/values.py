@@ -7,19 +7,20 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from pbntools.calls import CONTRACTS
-from pbntools.cards import SYMBOLS_TO_LETTERS
+from pbntools.bridge.boards import VULNERABILITIES
+from pbntools.bridge.cards import SYMBOLS_TO_LETTERS
+from pbntools.bridge.contracts import CONTRACTS, PASSED_OUT
+from pbntools.bridge.seats import SEAT_NAMES, SEATS
 from pbntools.formats.pbn.games import Games
 from pbntools.formats.pbn.spans import Ints, Mask
 from pbntools.formats.problems import quoted
-from pbntools.seats import SEAT_NAMES, SEATS, VULNERABILITIES
 
 UNKNOWN, BAD = -1, -2
 # Added to a result that counts a side's tricks, not declarer's.
 BY_NORTH_SOUTH = 100
 
 _NOTHING = ("", "?", "-")
-_SEATS = {name.upper(): seat % 4 for seat, name in enumerate(SEATS + SEAT_NAMES)}
+_SEATS = {name.upper(): seat for names in (SEATS, SEAT_NAMES) for seat, name in enumerate(names)}
 _VULNERABILITIES = {
     spelling: VULNERABILITIES.index(name)
     for name, spellings in {
@@ -44,7 +45,7 @@ def vulnerability(text: str) -> int:
 
 def contract(text: str) -> int:
     if text in ("PASS", "PAS", "P", "AP", "ALL PASS", "PASSED OUT"):
-        return CONTRACTS.index("Pass")
+        return PASSED_OUT
     if match := _CONTRACT.fullmatch(text.translate(SYMBOLS_TO_LETTERS)):
         level, strain, doubled = match.groups("")
         doubled = "XX" if doubled == "R" else "X" * len(doubled)

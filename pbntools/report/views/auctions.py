@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import polars as pl
 
-from pbntools.cards import SUIT_NAMES, SUIT_SYMBOLS
+from pbntools.bridge.cards import SUIT_NAMES, SUIT_SYMBOLS
 from pbntools.report.document import Block, Branch, Document, Heading, Paragraph, Table, Tree
 from pbntools.report.wording import UNKNOWN, counted, decimal, percent, with_symbols
 

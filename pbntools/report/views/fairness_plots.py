@@ -14,7 +14,7 @@ from pbntools.analysis.fair_dealing.fairness_counts import (
     split_shares,
 )
 from pbntools.analysis.intervals import ALPHA
-from pbntools.cards import RANKS, SUIT_SYMBOLS
+from pbntools.bridge.cards import RANKS, SUIT_SYMBOLS
 from pbntools.report import plots
 from pbntools.report.document import Figure
 from pbntools.report.views.distribution import draw

@@ -6,8 +6,8 @@ import polars as pl
 import pytest
 
 import pbntools
-from pbntools.analysis.double_dummy import solver
 from pbntools.errors import OutputError, PbnToolsWarning, RefusalError
+from pbntools.solver import dds
 
 pytest.importorskip("endplay")
 
@@ -42,8 +42,8 @@ def asked(monkeypatch):
     tasks = []
 
     def watch(name):
-        real = getattr(solver, name)
-        monkeypatch.setattr(solver, name, lambda batch: (tasks.extend(batch), real(batch))[1])
+        real = getattr(dds, name)
+        monkeypatch.setattr(dds, name, lambda batch: (tasks.extend(batch), real(batch))[1])
 
     watch("solve_contracts")
     watch("solve_tables")
@@ -145,10 +145,10 @@ def test_a_run_that_is_killed_and_restarted_gives_the_same_file(cli, tmp_path, a
 
     # Batches of two and eight, and a solver that hangs in the third, so that the kill lands midway.
     slowed = (
-        "import time\nfrom pbntools.analysis.double_dummy import solver\n"
+        "import time\nfrom pbntools.solver import dds\n"
         "from pbntools.cli.main import main\n"
-        "solver.CONTRACTS_A_BATCH, real, pauses = 8, solver.solve_contracts, iter([0, 0, 60])\n"
-        "solver.solve_contracts = lambda batch: time.sleep(next(pauses)) or real(batch)\nmain()"
+        "dds.CONTRACTS_A_BATCH, real, pauses = 8, dds.solve_contracts, iter([0, 0, 60])\n"
+        "dds.solve_contracts = lambda batch: time.sleep(next(pauses)) or real(batch)\nmain()"
     )
     output, checkpoint = tmp_path / "killed.pbn", tmp_path / "killed.pbn.checkpoint"
     with subprocess.Popen([sys.executable, "-c", slowed, "solve", source, "-o", output]) as process:

@@ -6,7 +6,7 @@ import pytest
 
 import pbntools
 from pbntools.analysis.fair_dealing.fairness import Census, judge
-from pbntools.cards import HCP, LENGTH
+from pbntools.bridge.cards import HCP, LENGTH
 from pbntools.dealing.dealer import deal
 from pbntools.errors import PbnToolsWarning
 from pbntools.records import from_deals

@@ -10,7 +10,7 @@ import pytest
 from scipy.stats import binomtest
 
 import pbntools
-from pbntools.cards import RANKS
+from pbntools.bridge.cards import RANKS
 from pbntools.dealing.dealer import deal, generator
 from pbntools.errors import PbnToolsWarning, RefusalError, UsageError
 from pbntools.query.condition_parser import parse

@@ -11,7 +11,7 @@ import polars as pl
 from pbntools.analysis.by_auction.roles import SIDE
 from pbntools.analysis.by_auction.split_frame import evenest
 from pbntools.analysis.intervals import ALPHA
-from pbntools.cards import SUIT_SYMBOLS, SUITS
+from pbntools.bridge.cards import SUIT_SYMBOLS, SUITS
 from pbntools.query.patterns import ALL, CONTESTED, RANDOM, UNCONTESTED, Pattern, parse
 from pbntools.report.wording import with_symbols
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal
 
+from pbntools.bridge.seats import PARTNER, SEAT_NAMES, clockwise
 from pbntools.report.document import Cell, Row, Table
 from pbntools.report.views.splits.panels import (
     Line,
@@ -17,7 +18,6 @@ from pbntools.report.views.splits.panels import (
 )
 from pbntools.report.views.splits.sentences import PLAYERS, comparison_note, thin_note
 from pbntools.report.wording import UNKNOWN, decimal, p_text, percent, signed, span
-from pbntools.seats import PARTNER, SEAT_NAMES
 
 # With more groups than this, a comparison shows their pooled suits alone.
 _MOST_GROUPS_BY_SUIT = 4
@@ -241,7 +241,7 @@ def making(panels: Sequence[Panel], *, only: Literal["page", "terminal"]) -> Tab
 
 
 def _partnership(seat: str) -> tuple[str, str]:
-    return seat.title(), SEAT_NAMES[(SEAT_NAMES.index(seat) + PARTNER) % 4].title()
+    return seat.title(), SEAT_NAMES[clockwise(SEAT_NAMES.index(seat), PARTNER)].title()
 
 
 def _estimate(panels: Sequence[Panel]) -> str:

@@ -7,13 +7,13 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from pbntools.calls import CALLS, FIRST_BID, PASS
+from pbntools.bidding.bidder import Bidder
+from pbntools.bidding.features import MOST_HCP, Flags, Tables
+from pbntools.bridge.calls import CALLS, FIRST_BID, PASS
+from pbntools.bridge.seats import EAST, NORTH, clockwise, side
 from pbntools.dealing.four_hands import WEIGHTS
-from pbntools.dealing.model.bidder import Bidder
-from pbntools.dealing.model.tables import MOST_HCP, Facts, Tables
 from pbntools.exact.hands import POINT_COUNTS, SHAPES, hand_counts
 from pbntools.query.patterns import ANY_CALL, UNCONTESTED, Pattern
-from pbntools.seats import EAST, NORTH
 
 PASSED_OUT = 5  # As a position: the opening that never comes.
 # Each route costs time and memory to prepare. Past this many, it is cheaper to let the model
@@ -31,15 +31,13 @@ class Plan:
     dealer: int
     scripts: tuple[tuple[frozenset[int], ...], ...]  # The calls allowed at each turn. Any will do.
     written: int  # The turns that the pattern spells out.
-    afterwards: tuple[
-        frozenset[int], frozenset[int]
-    ]  # What is then allowed North-South, East-West.
+    afterwards: tuple[frozenset[int], frozenset[int]]  # What each side is then allowed.
 
-    def allowed(self, turn: int, so_far: tuple[int, ...] = ()) -> Facts:
+    def allowed(self, turn: int, so_far: tuple[int, ...] = ()) -> Flags:
         """By call, whether it can come at this turn of an auction that began `so_far`."""
         allowed = np.zeros(len(CALLS), dtype=bool)
         for script in self._fitting(so_far):
-            beyond = self.afterwards[(self.dealer + turn) % 2]
+            beyond = self.afterwards[side(clockwise(self.dealer, turn))]
             allowed[list(script[turn] if turn < len(script) else beyond)] = True
         return allowed
 
@@ -66,10 +64,12 @@ def plans(pattern: Pattern, position: int, *, opponents_act: bool = True) -> lis
     found = []
     for dealer in (NORTH, EAST):
         scripts = set()
-        for passes in range((dealer + (not pattern.we_start)) % 2, 4, 2):
+        for passes in range(side(clockwise(dealer, not pattern.we_start)), 4, 2):
             for calls in readings:
                 script = [_PASS] * passes + list(calls)
-                script += [afterwards[(dealer + t) % 2] for t in range(len(script), len(opening))]
+                script += [
+                    afterwards[side(clockwise(dealer, t))] for t in range(len(script), len(opening))
+                ]
                 for turn, required in enumerate(opening):
                     script[turn] &= required
                 for turn in range(1 - dealer, len(script), 2):
@@ -98,11 +98,11 @@ def routes(plan: Plan, vulnerability: int, bidder: Bidder) -> list[Route]:
     ended: list[Route] = []
     while going:
         turn = len(going[0].calls)
-        choices = [np.flatnonzero(plan.allowed(turn, r.calls) & r.table.legal()[0]) for r in going]
+        choices = [np.flatnonzero(plan.allowed(turn, r.calls) & r.table.legal[0]) for r in going]
         count = sum(map(len, choices))
         if len(ended) + count > MOST_ROUTES or (turn >= plan.written and count > len(going)):
             break
-        seat = (plan.dealer + turn) % 4
+        seat = clockwise(plan.dealer, turn)
         longer = [
             onward
             for route, calls in zip(going, choices, strict=True)

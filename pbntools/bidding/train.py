@@ -13,13 +13,14 @@ import polars as pl
 from numpy.typing import NDArray
 
 from pbntools.arguments import whole_number
-from pbntools.calls import FIRST_BID, decode
+from pbntools.bidding.features import Flags
+from pbntools.bidding.file import Model, load, save
+from pbntools.bidding.network import BATCH, Network, chances
+from pbntools.bidding.styles import NATURAL, UNKNOWN, Numbers
+from pbntools.bidding.training_data import Boards, Examples, boards, examples
+from pbntools.bridge.calls import FIRST_BID, decode
+from pbntools.bridge.seats import side
 from pbntools.dealing.dealer import generator
-from pbntools.dealing.model.file import Model, load, save
-from pbntools.dealing.model.lessons import Boards, Lessons, boards, lessons
-from pbntools.dealing.model.network import BATCH, Network, chances
-from pbntools.dealing.model.styles import NATURAL, UNKNOWN, Numbers
-from pbntools.dealing.model.tables import Facts
 from pbntools.errors import OutputError, RefusalError, UsageError, warn
 from pbntools.output import PathLike, check_writable
 from pbntools.query.filters import Filters, condition
@@ -102,17 +103,19 @@ def fit(course: Course, progress: Progress) -> pl.DataFrame:
     """The second half of `train`, with word of its progress."""
     played, start, rng, output = course.played, course.start, course.rng, course.output
     styles = played.styles()
-    taught, test = lessons(played, ~played.held_out), lessons(played, played.held_out)
-    report = list(grades("start", start.network, test, played, styles)) if start else []
+    training, test = examples(played, ~played.held_out), examples(played, played.held_out)
+    report = list(evaluate("start", start.network, test, played, styles)) if start else []
 
-    network = deepcopy(start.network) if start else Network.untrained(taught.width, rng)
-    teach(network, taught, styles, rng, progress, adapting=start is not None, epochs=course.epochs)
+    network = deepcopy(start.network) if start else Network.untrained(training.width, rng)
+    teach(
+        network, training, styles, rng, progress, adapting=start is not None, epochs=course.epochs
+    )
     experience = _experience(played, styles)
     if start:
         experience = pl.concat([start.experience, experience]).group_by("auction").sum()
     save(Model(network, experience), output)
     # The file's weights are rounded, and it is the file that will be used.
-    report += grades("trained", load(output).network, test, played, styles)
+    report += evaluate("trained", load(output).network, test, played, styles)
 
     if (share := styles[..., NATURAL].mean()) < 0.2:
         warn(
@@ -124,7 +127,7 @@ def fit(course: Course, progress: Progress) -> pl.DataFrame:
 
 def teach(
     network: Network,
-    taught: Lessons,
+    training: Examples,
     styles: NDArray[np.float64],
     rng: np.random.Generator,
     progress: Progress,
@@ -132,12 +135,12 @@ def teach(
     adapting: bool,
     epochs: int | None,
 ) -> None:
-    # Adapting takes small steps, so that a few boards do not undo what the many taught.
+    # Adapting takes small steps, so that a few boards do not undo what the many training.
     size, rate, usual_epochs = (256, 0.0003, 4) if adapting else (1024, 0.003, 16)
     epochs = epochs or usual_epochs
     network.learn(
-        taught.shuffled(styles, size, epochs, rng),
-        steps=epochs * ceil(len(taught) / size),
+        training.shuffled(styles, size, epochs, rng),
+        steps=epochs * ceil(len(training) / size),
         rate=rate,
         progress=progress,
     )
@@ -164,7 +167,7 @@ def _usable(records: Records, from_scratch: bool) -> Boards:
 
 
 def _experience(played: Boards, styles: NDArray[np.float64]) -> pl.DataFrame:
-    opening_side = (played.calls >= FIRST_BID).argmax(axis=1) % 2
+    opening_side = side((played.calls >= FIRST_BID).argmax(axis=1))
     natural = styles[np.arange(len(styles)), opening_side].argmax(axis=1) == NATURAL
     return (
         pl.DataFrame({"auction": decode(played.calls), "natural": natural})
@@ -174,19 +177,19 @@ def _experience(played: Boards, styles: NDArray[np.float64]) -> pl.DataFrame:
     )
 
 
-def grades(
-    name: str, network: Network, test: Lessons, played: Boards, styles: NDArray[np.float64]
+def evaluate(
+    name: str, network: Network, test: Examples, played: Boards, styles: NDArray[np.float64]
 ) -> Iterator[dict[str, object]]:
     """`any` is tested on every held-out call, and `natural` on those of the sides that play it."""
     likeliest = styles.argmax(axis=2)
     for system, told, chosen in (
         ("any", np.full_like(likeliest, UNKNOWN), np.ones(len(test), dtype=bool)),
-        ("natural", likeliest, likeliest[test.board, test.seat % 2] == NATURAL),
+        ("natural", likeliest, likeliest[test.board, side(test.seat)] == NATURAL),
     ):
         if not len(rows := np.flatnonzero(chosen)):
             continue
         given, confidence, right = _answers(network, test, rows, told)
-        bands: dict[str, Facts] = {"all": np.ones(len(rows), dtype=bool)}
+        bands: dict[str, Flags] = {"all": np.ones(len(rows), dtype=bool)}
         band = np.digitize(100 * confidence, CONFIDENCE_BANDS[1:-1])
         for index, (low, high) in enumerate(pairwise(CONFIDENCE_BANDS)):
             bands[f"{low}-{high}%"] = band == index
@@ -204,12 +207,12 @@ def grades(
                 }
 
 
-def _answers(network: Network, test: Lessons, rows: Numbers, told: Numbers) -> NDArray[np.float64]:
+def _answers(network: Network, test: Examples, rows: Numbers, told: Numbers) -> NDArray[np.float64]:
     """The chance given to the call made, that of the first choice, and whether they are one."""
     answers = []
     for start in range(0, len(rows), BATCH):
-        facts, legal, made = test.rows(rows[start : start + BATCH], told)
-        odds = chances(network.layers(facts)[-1], legal)
+        features, legal, made = test.rows(rows[start : start + BATCH], told)
+        odds = chances(network.layers(features)[-1], legal)
         given = odds[np.arange(len(made)), made]
         answers.append([given, odds.max(axis=1), odds.argmax(axis=1) == made])
     return np.concatenate(answers, axis=1, dtype=np.float64)

@@ -3,8 +3,9 @@ import polars as pl
 import pytest
 
 import pbntools
-from pbntools.calls import encode, judge
-from pbntools.cards import LENGTH
+from pbntools.bridge.auction import judge
+from pbntools.bridge.calls import encode
+from pbntools.bridge.cards import LENGTH
 from pbntools.records import Stream, holdings
 
 DEAL = '[Deal "N:AKQJT98.A2.K2.32 765.KQJ.QJT.AKQJ 432.T98.987.T987 .76543.A6543.654"]\n'

@@ -6,8 +6,8 @@ import polars as pl
 import pytest
 
 import pbntools
-from pbntools.cards import HCP
-from pbntools.dealing.model.lessons import boards
+from pbntools.bidding.training_data import boards
+from pbntools.bridge.cards import HCP
 from pbntools.errors import OutputError, PbnToolsWarning, RefusalError, UsageError
 from pbntools.records import from_deals, holdings
 

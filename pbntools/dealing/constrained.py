@@ -12,7 +12,7 @@ from math import factorial, prod
 
 import numpy as np
 
-from pbntools.cards import HCP, LENGTH, Holdings
+from pbntools.bridge.cards import HCP, LENGTH, Holdings
 from pbntools.dealing.dealer import BATCH, deal, deal_rest, generator
 from pbntools.dealing.direct import DirectDraw
 from pbntools.errors import RefusalError, UsageError

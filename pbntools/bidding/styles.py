@@ -11,7 +11,7 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from pbntools.cards import CLUBS, DIAMONDS, HEARTS, SPADES
+from pbntools.bridge.cards import CLUBS, DIAMONDS, HEARTS, SPADES
 from pbntools.exact.hands import POINT_COUNTS, SHAPES
 
 # What 1C shows: three cards; also any flat hand; that or 18 HCP and up; 16 HCP and up.

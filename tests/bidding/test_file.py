@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 import pbntools
-from pbntools.calls import CALLS
-from pbntools.dealing.model import file
-from pbntools.dealing.model.bidder import Bidder
+from pbntools.bidding import file
+from pbntools.bidding.bidder import Bidder
+from pbntools.bridge.calls import CALLS
 from pbntools.errors import SourceError
 
 

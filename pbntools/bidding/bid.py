@@ -8,10 +8,11 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from pbntools.dealing.boards import board_settings
+from pbntools.bidding.bidder import Bidder
+from pbntools.bidding.set_aside import set_aside
+from pbntools.bridge.boards import VULNERABILITIES, board_settings
+from pbntools.bridge.seats import SEATS
 from pbntools.dealing.dealer import generator
-from pbntools.dealing.model.bidder import Bidder
-from pbntools.dealing.set_aside import set_aside
 from pbntools.errors import warn
 from pbntools.output import PathLike
 from pbntools.query.filters import Filters, condition
@@ -30,7 +31,6 @@ from pbntools.records import (
     vulnerability_index,
 )
 from pbntools.schema import MODEL
-from pbntools.seats import SEATS, VULNERABILITIES
 
 _TABLES_AT_ONCE = 50_000
 

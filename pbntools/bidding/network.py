@@ -1,4 +1,4 @@
-"""A small neural network from facts to calls, and the way it learns."""
+"""A small neural network from features to calls, and the way it learns."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -8,9 +8,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from pbntools.calls import CALLS
-from pbntools.dealing.model.styles import Numbers
-from pbntools.dealing.model.tables import Facts
+from pbntools.bidding.features import Flags
+from pbntools.bidding.styles import Numbers
+from pbntools.bridge.calls import CALLS
 
 Floats = NDArray[np.float32]
 
@@ -26,15 +26,15 @@ class Network:
 
     @classmethod
     def untrained(
-        cls, facts: int, rng: np.random.Generator, hidden: tuple[int, ...] = HIDDEN_LAYERS
+        cls, features: int, rng: np.random.Generator, hidden: tuple[int, ...] = HIDDEN_LAYERS
     ) -> Self:
-        shapes = list(pairwise((facts, *hidden, len(CALLS))))
+        shapes = list(pairwise((features, *hidden, len(CALLS))))
         return cls(
             [(rng.normal(size=shape) * (2 / shape[0]) ** 0.5).astype("f4") for shape in shapes],
             [np.zeros(outputs, dtype=np.float32) for _, outputs in shapes],
         )
 
-    def scores(self, hands: Facts, auctions: Facts, at: Numbers) -> Floats:
+    def scores(self, hands: Flags, auctions: Flags, at: Numbers) -> Floats:
         """By (hand, call), log odds up to a constant. `at` is each hand's auction, in order."""
         of_hand, of_auction = np.split(self.weights[0], [hands.shape[1]])
         scores = np.empty((len(hands), len(CALLS)), dtype=np.float32, order="F")
@@ -48,9 +48,9 @@ class Network:
             scores[rows] = self._onward(signal)[-1]
         return scores
 
-    def layers(self, facts: Facts) -> list[Floats]:
-        """The facts, then what each layer makes of them. The last holds the scores."""
-        inputs = facts.astype(np.float32)
+    def layers(self, features: Flags) -> list[Floats]:
+        """The features, then what each layer makes of them. The last holds the scores."""
+        inputs = features.astype(np.float32)
         return [inputs, *self._onward(inputs @ self.weights[0] + self.biases[0])]
 
     def _onward(self, signal: Floats) -> list[Floats]:
@@ -61,9 +61,9 @@ class Network:
             layers.append(signal)
         return layers
 
-    def gradients(self, facts: Facts, legal: Facts, made: Numbers) -> list[Floats]:
+    def gradients(self, features: Flags, legal: Flags, made: Numbers) -> list[Floats]:
         """Of the mean log loss, for the weights and then the biases."""
-        *layers, scores = self.layers(facts)
+        *layers, scores = self.layers(features)
         error = chances(scores, legal)
         error[np.arange(len(made)), made] -= 1
         error[np.abs(error) < 1e-12] = 0  # Arithmetic on the tiniest floats is very slow.
@@ -80,7 +80,7 @@ class Network:
 
     def learn(
         self,
-        batches: Iterable[tuple[Facts, Facts, Numbers]],
+        batches: Iterable[tuple[Flags, Flags, Numbers]],
         *,
         steps: int,
         rate: float,
@@ -105,7 +105,7 @@ class Network:
             progress(step, steps)
 
 
-def chances(scores: Floats, allowed: Facts) -> Floats:
+def chances(scores: Floats, allowed: Flags) -> Floats:
     """Scores as probabilities, with exactly none for a call that is not allowed."""
     odds = np.where(allowed, scores, np.float32(-np.inf))
     odds -= odds.max(axis=1, keepdims=True)

@@ -1,4 +1,4 @@
-"""Records as lessons for the model: each call, with what its maker could see."""
+"""Records as training examples for the model: each call, with what its maker could see."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,9 +9,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from pbntools.calls import CALLS, FIRST_BID, NO_CALL, Calls, encode, judge
-from pbntools.cards import HCP, HOLDS, LENGTH, SPADES, WHOLE_SUIT, Holdings, deal_keys
-from pbntools.dealing.model.styles import (
+from pbntools.bidding.features import Flags, Tables, style_features
+from pbntools.bidding.styles import (
     OPENINGS,
     UNKNOWN,
     Numbers,
@@ -19,7 +18,17 @@ from pbntools.dealing.model.styles import (
     book_openings,
     style_chances,
 )
-from pbntools.dealing.model.tables import Facts, Tables, style_facts
+from pbntools.bridge.auction import judge
+from pbntools.bridge.boards import is_vulnerable
+from pbntools.bridge.calls import CALLS, FIRST_BID, NO_CALL, Calls, encode
+from pbntools.bridge.cards import (
+    HCP,
+    LENGTH,
+    WHOLE_SUIT,
+    Holdings,
+    keys_however_turned,
+)
+from pbntools.bridge.seats import SEAT_NAMES, clockwise, from_seat, side
 from pbntools.exact.hands import cell_index
 from pbntools.query.filters import year
 from pbntools.records import (
@@ -31,10 +40,9 @@ from pbntools.records import (
     vulnerability_index,
 )
 from pbntools.schema import HOLDING_COLUMNS, MODEL, SCHEMA
-from pbntools.seats import SEAT_NAMES
 
 HELD_OUT = 10  # One deal in this many is kept back to test the model.
-_STYLE_UNTOLD = 0.25  # The share of lessons that teach `system="any"`.
+_STYLE_UNTOLD = 0.25  # The share of examples that teach `system="any"`.
 
 # The calls of such a record may be at the wrong seats, or miscopied.
 _MISMATCHES = ("dealer-mismatch", "declarer-mismatch", "contract-mismatch")
@@ -55,7 +63,7 @@ class Boards:
     partnerships: Numbers  # By (board, side).
 
     @property
-    def held_out(self) -> Facts:
+    def held_out(self) -> Flags:
         """Chosen by the cards alone, so no model learns from a deal that tests another."""
         return np.asarray(self.keys % HELD_OUT == 0)
 
@@ -98,28 +106,21 @@ def boards(records: Records) -> tuple[Boards, dict[str, int]]:
         pl.col("dealer").is_not_null() & pl.col("vulnerable").is_not_null(),
         "without a dealer or vulnerability",
     )
-    frame = frame.with_columns(key=_keys(holdings(frame)))
+    frame = frame.with_columns(key=keys_however_turned(holdings(frame)))
     # Several tables often bid a deal alike, and each counts. But not once in every archive.
     copy = pl.int_range(pl.len()).over("source", "key", "auction")
     require(pl.struct("key", "auction", copy=copy).is_first_distinct(), "also in an earlier source")
 
-    dealer = frame.select(seat_index("dealer")).to_numpy()
-    seats = (dealer + np.arange(4)) % 4
-    sides = seats[:, :2] % 2
+    dealers = frame.select(seat_index("dealer")).to_series().to_numpy()
+    sides = side(clockwise(dealers[:, None], np.arange(2)))
     found = Boards(
-        deals=np.take_along_axis(holdings(frame), seats[:, :, None], axis=1),
+        deals=from_seat(holdings(frame), dealers),
         keys=frame["key"].to_numpy(),
         calls=encode(frame["auction"]),
-        vulnerable=(frame.select(vulnerability_index()).to_numpy() >> sides & 1).astype(bool),
+        vulnerable=is_vulnerable(frame.select(vulnerability_index()).to_numpy(), sides),
         partnerships=np.take_along_axis(_partnerships(frame), sides, axis=1),
     )
     return found, left_out
-
-
-def _keys(deals: Holdings) -> NDArray[np.uint64]:
-    has_the_spade_ace = HOLDS[deals[:, :, SPADES], -1].argmax(axis=1)
-    seats = (has_the_spade_ace[:, None] + np.arange(4)) % 4
-    return deal_keys(np.take_along_axis(deals, seats[:, :, None], axis=1))
 
 
 def _partnerships(frame: pl.DataFrame) -> Numbers:
@@ -146,37 +147,39 @@ def _partnerships(frame: pl.DataFrame) -> Numbers:
 
 
 @dataclass(frozen=True)
-class Lessons:
-    """A row for each call. Facts are packed eight to a byte."""
+class Examples:
+    """A row for each call. Features are packed eight to a byte."""
 
     packed: NDArray[np.uint8]
-    width: int  # The number of facts: the hand's, then the auction's.
+    width: int  # The number of features: the hand's, then the auction's.
     legal: NDArray[np.uint8]
     made: Numbers
     board: Numbers
     seat: Numbers
     cell: Numbers  # The hand's shape and HCP.
-    vulnerable: Facts
-    unopened: Facts
+    vulnerable: Flags
+    unopened: Flags
 
     def __len__(self) -> int:
         return len(self.made)
 
-    def rows(self, rows: Numbers, styles: Numbers) -> tuple[Facts, Facts, Numbers]:
-        """The facts, legal calls and calls made, given styles by (board, side from the dealer)."""
-        facts = np.unpackbits(self.packed[rows], axis=1, count=self.width).view(bool)
-        sides = (self.seat[rows, None] + np.arange(2)) % 2
+    def rows(self, rows: Numbers, styles: Numbers) -> tuple[Flags, Flags, Numbers]:
+        """The features, legal calls and calls made, given styles by (board, side)."""
+        features = np.unpackbits(self.packed[rows], axis=1, count=self.width).view(bool)
+        sides = side(clockwise(self.seat[rows, None], np.arange(2)))
         told = styles[self.board[rows, None], sides]
         opening_style = np.where(self.unopened[rows], told[:, 0], UNKNOWN)
-        facts[:, :OPENINGS] = book_openings(opening_style, self.vulnerable[rows], self.cell[rows])
-        of_style = style_facts(told)
-        facts[:, -of_style.shape[1] :] = of_style
+        features[:, :OPENINGS] = book_openings(
+            opening_style, self.vulnerable[rows], self.cell[rows]
+        )
+        of_style = style_features(told)
+        features[:, -of_style.shape[1] :] = of_style
         legal = np.unpackbits(self.legal[rows], axis=1, count=len(CALLS)).view(bool)
-        return facts, legal, self.made[rows]
+        return features, legal, self.made[rows]
 
     def shuffled(
         self, style_chances: NDArray[np.float64], size: int, epochs: int, rng: np.random.Generator
-    ) -> Iterator[tuple[Facts, Facts, Numbers]]:
+    ) -> Iterator[tuple[Flags, Flags, Numbers]]:
         """Batches. Each pass draws the styles afresh, so a doubtful pair teaches each a little."""
         for _ in range(epochs):
             styles = rng.multinomial(1, style_chances).argmax(axis=2)
@@ -186,7 +189,7 @@ class Lessons:
                 yield self.rows(order[start : start + size], styles)
 
 
-def lessons(boards: Boards, chosen: Facts) -> Lessons:
+def examples(boards: Boards, chosen: Flags) -> Examples:
     """Every call of the chosen boards, of which there must be one at least."""
     live = np.flatnonzero(chosen)
     tables = Tables.start(boards.vulnerable[live], np.array(UNKNOWN))
@@ -196,16 +199,19 @@ def lessons(boards: Boards, chosen: Facts) -> Lessons:
         live, tables = live[going], tables.only(going)
         if not len(live):
             break
-        hands, made = boards.deals[live, turn % 4], boards.calls[live, turn]
-        hand_facts = tables.hand_facts(LENGTH[hands], HCP[hands].sum(axis=1), np.arange(len(live)))
-        facts = np.hstack([hand_facts, tables.auction_facts()])
+        seat = clockwise(0, turn)
+        hands, made = boards.deals[live, seat], boards.calls[live, turn]
+        hand_features = tables.hand_features(
+            LENGTH[hands], HCP[hands].sum(axis=1), np.arange(len(live))
+        )
+        features = np.hstack([hand_features, tables.auction_features()])
         turns.append(
             {
-                "packed": np.packbits(facts, axis=1),
-                "legal": np.packbits(tables.legal(), axis=1),
+                "packed": np.packbits(features, axis=1),
+                "legal": np.packbits(tables.legal, axis=1),
                 "made": made,
                 "board": live,
-                "seat": np.full(len(live), turn % 4, dtype=np.int8),
+                "seat": np.full(len(live), seat, dtype=np.int8),
                 "cell": cell_index(hands),
                 "vulnerable": tables.vulnerable[:, 0],
                 "unopened": tables.unopened,
@@ -213,4 +219,4 @@ def lessons(boards: Boards, chosen: Facts) -> Lessons:
         )
         tables.call(made)
     columns = {name: np.concatenate([turn[name] for turn in turns]) for name in turns[0]}
-    return Lessons(width=facts.shape[1], **columns)
+    return Examples(width=features.shape[1], **columns)

@@ -1,7 +1,7 @@
 import numpy as np
 
-from pbntools.calls import STRAINS
-from pbntools.dealing.model.styles import NATURAL, STYLES, Openings, style_chances
+from pbntools.bidding.styles import NATURAL, STYLES, Openings, style_chances
+from pbntools.bridge.calls import STRAINS
 from pbntools.exact.hands import POINT_COUNTS, shape_index
 
 # Shape, HCP, and the textbook opening in Standard American, Precision, Acol and Polish Club.

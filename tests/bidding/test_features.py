@@ -1,7 +1,8 @@
 import numpy as np
 
-from pbntools.calls import CALLS, PASS, judge
-from pbntools.dealing.model.tables import Tables
+from pbntools.bidding.features import Tables
+from pbntools.bridge.auction import judge
+from pbntools.bridge.calls import CALLS
 
 
 def test_the_calls_open_to_the_model_are_just_the_legal_ones():
@@ -9,12 +10,11 @@ def test_the_calls_open_to_the_model_are_just_the_legal_ones():
     tables = Tables.start(np.zeros((200, 2), dtype=bool), np.array(0))
     so_far = np.zeros((200, 0), dtype=np.int8)
     while len(so_far):
-        count, legal = len(so_far), tables.legal()
+        count, legal = len(so_far), tables.legal
         every_call = np.tile(np.arange(len(CALLS), dtype=np.int8), count)
         verdict = judge(np.column_stack([so_far.repeat(len(CALLS), axis=0), every_call]))
         assert (legal == (verdict.fault < 0).reshape(count, -1)).all()
         ends = (verdict.end > 0).reshape(count, -1)
-        assert (tables.pass_would_end == ends[:, PASS]).all()
 
         liking = np.array([1.6, 2, 2, *np.linspace(1, 0.6, 35)])
         calls = (rng.random(legal.shape) * legal * liking).argmax(axis=1).astype(np.int8)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from pbntools.dealing.model.network import Network, chances
+from pbntools.bidding.network import Network, chances
 
 
 def test_gradients_match_finite_differences():
@@ -9,13 +9,13 @@ def test_gradients_match_finite_differences():
     network = Network.untrained(10, rng, hidden=(8, 8))
     network.weights = [weights.astype(float) for weights in network.weights]
     network.biases = [rng.normal(size=biases.shape) for biases in network.biases]
-    facts, legal = rng.random((30, 10)) < 0.5, rng.random((30, 38)) < 0.7
+    features, legal = rng.random((30, 10)) < 0.5, rng.random((30, 38)) < 0.7
     made = legal.argmax(axis=1)
 
     def loss():
-        return -np.log(chances(network.layers(facts)[-1], legal)[np.arange(30), made]).mean()
+        return -np.log(chances(network.layers(features)[-1], legal)[np.arange(30), made]).mean()
 
-    gradients = network.gradients(facts, legal, made)
+    gradients = network.gradients(features, legal, made)
     for parameter, gradient in zip(network.weights + network.biases, gradients, strict=True):
         before, nudge = loss(), 1e-7 * rng.normal(size=parameter.shape)
         parameter += nudge

@@ -1,17 +1,20 @@
 """endplay's double-dummy solver, in our terms.
 
 A table is 20 cells in the order of the `dd_table` column: declarers N E S W, five strains each.
+endplay numbers seats and denominations as we do.
 """
 
 import os
 from collections.abc import Sequence
-from itertools import product
+from threading import Lock
 
-from pbntools.schema import DD_STRAINS
-from pbntools.seats import LHO, SEATS, VULNERABILITIES
+from pbntools.bridge.boards import VULNERABILITIES
+from pbntools.bridge.play import TRICKS
+from pbntools.bridge.seats import LHO, SEATS, clockwise
+from pbntools.schema import DD_CELLS
 
-# The (declarer, strain) of each cell. endplay numbers seats and strains as we do.
-CELLS = tuple(product(range(len(SEATS)), range(len(DD_STRAINS))))
+# DDS keeps its work in memory that the whole process shares. Two calls at once would crash it.
+_ONE_AT_A_TIME = Lock()
 
 # The solver shares a batch among all the cores, and takes at most 200 contracts or 40 tables.
 # A batch is what a sudden stop can cost, so few cores get fewer tables.
@@ -26,10 +29,11 @@ def solve_contracts(contracts: Sequence[tuple[str, int]]) -> list[int]:
 
     deals = []
     for deal, cell in contracts:
-        declarer, strain = CELLS[cell]
-        deals.append(Deal(deal, first=Player((declarer + LHO) % 4), trump=Denom(strain)))
-    best_leads = (next(iter(leads)) for leads in solve_all_boards(deals, SolveMode.OptimalOne))
-    return [13 - defenders_tricks for _, defenders_tricks in best_leads]
+        declarer, strain = DD_CELLS[cell]
+        deals.append(Deal(deal, first=Player(clockwise(declarer, LHO)), trump=Denom(strain)))
+    with _ONE_AT_A_TIME:
+        best_leads = [next(iter(leads)) for leads in solve_all_boards(deals, SolveMode.OptimalOne)]
+    return [TRICKS - defenders_tricks for _, defenders_tricks in best_leads]
 
 
 def solve_tables(deals: Sequence[str]) -> list[list[int]]:
@@ -37,10 +41,11 @@ def solve_tables(deals: Sequence[str]) -> list[list[int]]:
     from endplay.dds import calc_all_tables
     from endplay.types import Deal, Denom, Player
 
-    return [
-        [table[Denom(strain), Player(declarer)] for declarer, strain in CELLS]
-        for table in calc_all_tables([Deal(deal) for deal in deals])
-    ]
+    with _ONE_AT_A_TIME:
+        return [
+            [table[Denom(strain), Player(declarer)] for declarer, strain in DD_CELLS]
+            for table in calc_all_tables([Deal(deal) for deal in deals])
+        ]
 
 
 def par_score(
@@ -53,11 +58,12 @@ def par_score(
     from endplay.types import Player, Vul
 
     results = ddTableResults()
-    for (declarer, strain), tricks in zip(CELLS, table, strict=True):
+    for (declarer, strain), tricks in zip(DD_CELLS, table, strict=True):
         results.resTable[strain][declarer] = tricks
-    scores: set[int] = {
-        par(DDTable(results), Vul.find(who), Player.find(seat)).score
-        for seat in ([dealer] if dealer else SEATS)
-        for who in ([vulnerable] if vulnerable else VULNERABILITIES)
-    }
+    with _ONE_AT_A_TIME:
+        scores: set[int] = {
+            par(DDTable(results), Vul.find(who), Player.find(seat)).score
+            for seat in ([dealer] if dealer else SEATS)
+            for who in ([vulnerable] if vulnerable else VULNERABILITIES)
+        }
     return scores.pop() if len(scores) == 1 else None

@@ -10,9 +10,10 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from pbntools.calls import CALLS, LONGEST_AUCTION, NO_CALL, decode, encode, pad
-from pbntools.dealing.model.network import Floats, Network
-from pbntools.dealing.model.tables import count_facts
+from pbntools.bidding.features import count_features
+from pbntools.bidding.network import Floats, Network
+from pbntools.bridge.auction import LONGEST_AUCTION
+from pbntools.bridge.calls import CALLS, NO_CALL, decode, encode, pad
 from pbntools.errors import SourceError, UsageError
 from pbntools.formats.containers import DAMAGE
 from pbntools.output import PathLike, replacing
@@ -20,7 +21,7 @@ from pbntools.output import PathLike, replacing
 _SPOILT: tuple[type[Exception], ...] = (*DAMAGE, KeyError, TypeError, AttributeError, SyntaxError)
 
 FORMAT = "pbntools bidding model"
-# Raise it whenever the facts, the styles or the arrays change, and go on reading the old ones.
+# Raise it whenever the features, the styles or the arrays change, and go on reading the old ones.
 VERSION = 1
 SHIPPED = "championships.npz"
 _LARGEST = 200_000_000  # Bytes, unpacked. The shipped model has about one hundredth of that.
@@ -105,7 +106,7 @@ def _network(arrays: Any) -> Network:
         [_floats(arrays[f"weights_{depth}"]) for depth in depths],
         [_floats(arrays[f"biases_{depth}"]) for depth in depths],
     )
-    width = count_facts()
+    width = count_features()
     for weights, biases in zip(network.weights, network.biases, strict=True):
         _insist(biases.ndim == 1 and weights.shape == (width, len(biases)))
         width = len(biases)

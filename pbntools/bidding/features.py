@@ -1,6 +1,6 @@
 """Auctions in progress at many tables, and what the player whose turn it is can see.
 
-Everything that the network is told is a yes or a no. A model's file depends on their order here.
+Each feature is a yes or a no. A model's file depends on their order here.
 """
 
 from dataclasses import dataclass, fields
@@ -10,12 +10,34 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from pbntools.calls import BIDS, CALLS, DOUBLE, FIRST_BID, PASS, REDOUBLE, STRAINS
-from pbntools.dealing.model.styles import UNKNOWN, Numbers, book_openings, traits
+from pbntools.bidding.styles import UNKNOWN, Numbers, book_openings, traits
+from pbntools.bridge.auction import (
+    AFTER,
+    DOUBLED,
+    IS_LEGAL,
+    IS_OPENED,
+    IS_OVER,
+    PASSES,
+    STANDING_BID,
+    START,
+    States,
+)
+from pbntools.bridge.calls import (
+    BIDS,
+    CALLS,
+    DOUBLE,
+    FIRST_BID,
+    LEVEL,
+    NO_CALL,
+    PASS,
+    REDOUBLE,
+    STRAIN,
+    STRAINS,
+)
+from pbntools.bridge.seats import LHO, PARTNER, RHO, steps_to
 from pbntools.exact.hands import POINT_COUNTS, shape_index
-from pbntools.seats import LHO, PARTNER, RHO
 
-Facts = NDArray[np.bool_]
+Flags = NDArray[np.bool_]
 
 MOST_HCP = 24  # Stronger hands are too few to learn from, and all look alike to the model.
 
@@ -39,9 +61,7 @@ class Tables:
     kept_quiet: NDArray[np.bool_]  # By seat: passed after it, before doing anything else.
     opener: NDArray[np.int8]
     bidder: NDArray[np.int8]  # Of the standing bid.
-    standing: NDArray[np.int8]  # An index into BIDS.
-    doubled: NDArray[np.int8]
-    passes: NDArray[np.int8]  # Since the latest action.
+    state: States  # What the laws know of the auction.
 
     @classmethod
     def start(cls, vulnerable: NDArray[np.bool_], style: Numbers) -> Self:
@@ -51,7 +71,7 @@ class Tables:
         def none(*shape: int) -> NDArray[np.int8]:
             return np.full((count, *shape), _NONE, dtype=np.int8)
 
-        def no(*shape: int) -> Facts:
+        def no(*shape: int) -> Flags:
             return np.zeros((count, *shape), dtype=bool)
 
         return cls(
@@ -67,34 +87,28 @@ class Tables:
             kept_quiet=no(4),
             opener=none(),
             bidder=none(),
-            standing=none(),
-            doubled=np.zeros(count, dtype=np.int8),
-            passes=np.zeros(count, dtype=np.int8),
+            state=np.full(count, START),
         )
 
     def only(self, rows: Numbers) -> Self:
         return type(self)(*(getattr(self, f.name).take(rows, axis=0) for f in fields(self)))
 
     @property
-    def unopened(self) -> Facts:
-        return np.asarray(self.standing == _NONE)
+    def unopened(self) -> Flags:
+        return np.asarray(~IS_OPENED[self.state])
 
     @property
-    def finished(self) -> Facts:
-        return np.asarray(self.passes >= 3 + self.unopened)
+    def finished(self) -> Flags:
+        return np.asarray(IS_OVER[self.state])
 
     @property
-    def pass_would_end(self) -> Facts:
-        return np.asarray(self.passes == 2 + self.unopened)
-
-    def legal(self) -> Facts:
+    def legal(self) -> Flags:
         """By (table, call)."""
-        legal = np.arange(len(CALLS)) > self.standing[:, None] + FIRST_BID
-        theirs = (self.bidder == LHO) | (self.bidder == RHO)
-        legal[:, PASS] = True
-        legal[:, DOUBLE] = theirs & (self.doubled == 0)
-        legal[:, REDOUBLE] = ~theirs & (self.doubled == 1)
-        return legal
+        return IS_LEGAL.take(self.state, axis=0)
+
+    @property
+    def standing_bid(self) -> Numbers:
+        return np.where(self.unopened, NO_CALL, STANDING_BID[self.state])
 
     def call(self, calls: Numbers) -> None:
         """Make a legal call at each table, and give the turn to the next player."""
@@ -104,18 +118,16 @@ class Tables:
         self.passed_hand[:, 0] |= passed & ~opened
         self.kept_quiet[:, 0] |= passed & opened & silent_so_far
         self.first_action[~passed & silent_so_far, 0] = calls[~passed & silent_so_far]
-        self.passes[:] = (self.passes + 1) * passed
+        self.state = AFTER[self.state, calls]
 
         rows = np.flatnonzero((calls == DOUBLE) | (calls == REDOUBLE))
-        self.doubled[rows] += 1
-        self.doubles[rows, 0, np.minimum(self.standing[rows] // len(STRAINS), 3)] = True
+        self.doubles[rows, 0, np.minimum(LEVEL[self.standing_bid[rows]], 4) - 1] = True
 
         rows = np.flatnonzero(calls >= FIRST_BID)
-        bids = calls[rows] - FIRST_BID
-        self.bids[rows, 0, bids] = True
+        self.bids[rows, 0, calls[rows] - FIRST_BID] = True
         self.opener[rows[~opened[rows]]] = 0
-        self.standing[rows], self.bidder[rows], self.doubled[rows] = bids, 0, 0
-        strains = bids % len(STRAINS)
+        self.bidder[rows] = 0
+        strains = STRAIN[calls[rows]]
         rows, suits = rows[strains != _NOTRUMP], strains[strains != _NOTRUMP]
         self.latest_suit[rows, 0] = suits
         first = self.first_suit[rows, 0] == _NONE
@@ -125,9 +137,9 @@ class Tables:
             if (by_seat := getattr(self, field.name)).ndim > 1:
                 setattr(self, field.name, np.roll(by_seat, -1, axis=1))
         for seat in (self.opener, self.bidder):
-            seat[seat != _NONE] = (seat[seat != _NONE] - 1) % 4
+            seat[seat != _NONE] = steps_to(seat[seat != _NONE], start=LHO)
 
-    def auction_facts(self) -> Facts:
+    def auction_features(self) -> Flags:
         """What everybody at the table knows. The two sides' styles come last."""
         strains = np.einsum("tsln->tsn", self.bids.view(np.int8).reshape(-1, 4, 7, len(STRAINS)))
         return _side_by_side(
@@ -135,20 +147,20 @@ class Tables:
             self.doubles,
             strains >= 1,
             strains[:, [0, PARTNER]] >= 2,
-            _call_facts().take(self.latest, axis=0),
-            _call_facts().take(self.first_action, axis=0),
-            _call_facts()[np.where(self.unopened, _NONE, self.standing + FIRST_BID)],
+            _call_features().take(self.latest, axis=0),
+            _call_features().take(self.first_action, axis=0),
+            _call_features()[self.standing_bid],
             self.passed_hand,
             self.kept_quiet,
             _which(self.opener, 4),
             _which(self.bidder, 4),
-            _at_least(self.doubled, 1, 2),
-            _at_least(self.passes, 1, 3),
+            _at_least(DOUBLED[self.state], 1, 2),
+            _at_least(PASSES[self.state], 1, 3),
             self.vulnerable,
-            style_facts(self.style),
+            style_features(self.style),
         )
 
-    def hand_facts(self, lengths: Numbers, hcp: Numbers, at: Numbers) -> Facts:
+    def hand_features(self, lengths: Numbers, hcp: Numbers, at: Numbers) -> Flags:
         """What the caller alone knows, for hands `at` these tables. Book openings come first."""
         ordered = np.sort(lengths, axis=1)
         by_strain = np.pad(lengths[:, ::-1], ((0, 0), (0, 1)))  # No suit, no cards.
@@ -156,7 +168,7 @@ class Tables:
             [
                 self.first_suit[:, [0, LHO, PARTNER, RHO]],
                 self.latest_suit[:, [0, PARTNER]],
-                np.where(self.unopened, _NONE, self.standing % len(STRAINS)),
+                STRAIN[self.standing_bid],
             ]
         )
         cells = shape_index(lengths) * POINT_COUNTS + hcp
@@ -176,37 +188,35 @@ class Tables:
         )
 
 
-def count_facts() -> int:
+def count_features() -> int:
     table, zero = Tables.start(np.zeros((1, 2), dtype=bool), np.array(UNKNOWN)), np.array([0])
-    return table.hand_facts(np.array([[4, 3, 3, 3]]), zero, zero).size + table.auction_facts().size
+    return (
+        table.hand_features(np.array([[4, 3, 3, 3]]), zero, zero).size
+        + table.auction_features().size
+    )
 
 
-def style_facts(style: Numbers) -> Facts:
-    """The last of the auction's facts. All are false for a side whose style is unknown."""
+def style_features(style: Numbers) -> Flags:
+    """The last of the auction's features. All are false for a side whose style is unknown."""
     return _side_by_side(traits()[style])
 
 
 @cache
-def _call_facts() -> Facts:
+def _call_features() -> Flags:
     """By call: pass, double, redouble, level and strain. The row for no call is all false."""
-    calls = np.append(np.arange(len(CALLS)), _NONE)
-    level, strain = np.divmod(calls - FIRST_BID, len(STRAINS))
-    is_bid = calls >= FIRST_BID
-    return _side_by_side(
-        _which(np.where(is_bid, _NONE, calls), FIRST_BID),
-        _at_least(np.where(is_bid, level + 1, 0), 1, 6),
-        _which(np.where(is_bid, strain, _NONE), len(STRAINS)),
-    )
+    calls = np.append(np.arange(len(CALLS)), NO_CALL)
+    kinds = _which(np.where(calls >= FIRST_BID, _NONE, calls), FIRST_BID)
+    return _side_by_side(kinds, _at_least(LEVEL, 1, 6), _which(STRAIN, len(STRAINS)))
 
 
-def _which(values: Numbers, kinds: int) -> Facts:
+def _which(values: Numbers, kinds: int) -> Flags:
     return np.eye(kinds + 1, kinds, dtype=bool).take(values, axis=0)
 
 
-def _at_least(values: Numbers, low: int, high: int) -> Facts:
+def _at_least(values: Numbers, low: int, high: int) -> Flags:
     steps = np.arange(high + 1)[:, None] >= np.arange(low, high + 1)
     return steps.take(values, axis=0, mode="clip")
 
 
-def _side_by_side(*groups: Facts) -> Facts:
+def _side_by_side(*groups: Flags) -> Flags:
     return np.concatenate([group.reshape(len(group), -1) for group in groups], axis=1)

@@ -4,21 +4,29 @@ A holding is one player's cards in one suit, as a 13-bit mask: the two is bit 0,
 Deals travel as `uint16` arrays of shape (deals, seat, suit), seats N E S W and suits S H D C.
 """
 
+from collections.abc import Sequence
 from functools import cache
+from itertools import product
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from pbntools.bridge.seats import from_seat
+
 Holdings = NDArray[np.uint16]
+Cards = NDArray[np.integer]  # Indexes into `CARDS`.
 
 SUITS = ("S", "H", "D", "C")
 SUIT_NAMES = ("spades", "hearts", "diamonds", "clubs")
 SUIT_SYMBOLS = ("♠", "♥", "♦", "♣")
 SYMBOLS_TO_LETTERS = str.maketrans("".join(SUIT_SYMBOLS), "".join(SUITS))
-SPADES, HEARTS, DIAMONDS, CLUBS = range(4)
+DENOMINATIONS = (*SUITS, "NT")
+SPADES, HEARTS, DIAMONDS, CLUBS, NOTRUMP = range(5)
 
 RANKS = "23456789TJQKA"
+CARDS = {suit + rank: code for code, (suit, rank) in enumerate(product(SUITS, RANKS))}
+NO_CARD = -1
 WHOLE_SUIT = (1 << len(RANKS)) - 1
 DEAL_BYTES = len("N:") + 52 + 15  # A whole deal as text: its cards, and the marks between suits.
 EVERY_HOLDING: Holdings = np.arange(WHOLE_SUIT + 1, dtype=np.uint16)
@@ -32,6 +40,12 @@ HCP: NDArray[np.int8] = HOLDS[:, RANKS.index("J") :] @ np.arange(1, 5, dtype=np.
 def holding(ranks: str) -> int:
     """The mask of ranks such as `AQ72`."""
     return sum(1 << RANKS.index(rank) for rank in set(ranks))
+
+
+def holds(hand: Sequence[int], card: int) -> bool:
+    """Whether a hand's four holdings have this card."""
+    suit, rank = divmod(card, len(RANKS))
+    return bool(hand[suit] >> rank & 1)
 
 
 def spell(mask: int) -> str:
@@ -86,3 +100,9 @@ def deal_keys(deals: Holdings) -> NDArray[np.uint64]:
             keys *= np.uint64(multiplier)
             keys ^= keys >> np.uint64(32)
     return keys
+
+
+def keys_however_turned(deals: Holdings) -> NDArray[np.uint64]:
+    """Deal keys that stay the same when the table is turned: the cards were dealt only once."""
+    with_spade_ace = HOLDS[deals[:, :, SPADES], RANKS.index("A")].argmax(axis=1)
+    return deal_keys(from_seat(deals, with_spade_ace))

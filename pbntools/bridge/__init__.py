@@ -1,0 +1,1 @@
+"""The game: seats, cards, calls, contracts, play, scoring and board numbers, on arrays."""

@@ -1,0 +1,55 @@
+"""Seats, numbered clockwise from North, and the two sides.
+
+The same functions serve a number, an array or a polars expression. A seat may also be counted
+from some other player, such as the dealer.
+"""
+
+from typing import Any, TypeVar
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+Seats = NDArray[Any]
+_Seat = TypeVar("_Seat", int, Seats, pl.Expr)
+
+SEATS = ("N", "E", "S", "W")
+SEAT_NAMES = ("north", "east", "south", "west")
+NORTH, EAST, SOUTH, WEST = range(4)
+NOBODY = -1
+
+NORTH_SOUTH, EAST_WEST = range(2)
+SIDE_NAMES = ("North-South", "East-West")
+
+# Steps clockwise from a player to the others.
+LHO, PARTNER, RHO = 1, 2, 3
+
+
+def clockwise(seat: _Seat, steps: _Seat | int) -> _Seat:
+    """The seat so many steps round the table: `clockwise(opener, PARTNER)` is responder."""
+    return (seat + steps) % 4
+
+
+def steps_to(seat: _Seat, *, start: _Seat | int) -> _Seat:
+    """How far clockwise a seat is from another."""
+    return (seat - start) % 4
+
+
+def side(seat: _Seat) -> _Seat:
+    return seat % 2
+
+
+def seated(dealers: Seats, turns: Seats) -> Seats:
+    """Who has each turn, the dealer's being 0. `NOBODY` if the dealer or the turn is unknown."""
+    return np.where((dealers < 0) | (turns < 0), NOBODY, clockwise(dealers, turns))
+
+
+def from_seat(by_seat: NDArray[Any], first: Seats) -> NDArray[Any]:
+    """Things by (row, seat), with each row listed clockwise from its `first` seat instead."""
+    order = clockwise(first[:, None], np.arange(4))
+    return np.asarray(by_seat[np.arange(len(by_seat))[:, None], order])
+
+
+def turned(by_seat: NDArray[Any], seats: Seats, *, to: int) -> NDArray[Any]:
+    """Things by (row, seat), with each table turned to bring its one of `seats` to seat `to`."""
+    return from_seat(by_seat, steps_to(seats, start=to))

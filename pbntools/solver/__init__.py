@@ -1,0 +1,1 @@
+"""Double dummy: the one door to the solver DDS."""
