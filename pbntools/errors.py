@@ -1,8 +1,5 @@
 """What can go wrong. Each message is one line that names the cause and the cure."""
 
-import inspect
-import warnings
-
 
 class PbnToolsError(Exception):
     """The root of every error that pbntools raises."""
@@ -26,12 +23,3 @@ class RefusalError(PbnToolsError):
 
 class PbnToolsWarning(UserWarning):
     """Something to know before quoting a result."""
-
-
-def warn(message: str) -> None:
-    """Tell the user. Commands print it as a line on standard error, and reports repeat it."""
-    # Python names the line that a warning came from: let that be the caller's own, not ours.
-    level, frame = 1, inspect.currentframe()
-    while frame and frame.f_globals.get("__name__", "").startswith("pbntools."):
-        level, frame = level + 1, frame.f_back
-    warnings.warn(message, PbnToolsWarning, stacklevel=level)

@@ -1,6 +1,6 @@
 """Records as a frame, a lazy frame or a stream of blocks, and the ways between them and numpy."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -56,16 +56,6 @@ def collect(records: Records) -> pl.DataFrame:
     return pl.concat([pl.DataFrame(schema=SCHEMA), *blocks(records)], rechunk=False)
 
 
-def keep(records: Records, condition: pl.Expr | None) -> Records:
-    """The records that meet a row-by-row condition; all of them if there is none."""
-    if condition is None:
-        return records
-    consulted = condition.meta.root_names()
-    return Stream(
-        lambda wanted: (b.filter(condition) for b in blocks(records, [*wanted, *consulted]))
-    )
-
-
 def holdings(block: pl.DataFrame) -> Holdings:
     """The block's deals, by (record, seat, suit). A record without a deal holds no cards."""
     columns = (block[name] for name in HOLDING_COLUMNS)
@@ -103,6 +93,12 @@ def vulnerability_index() -> pl.Expr:
     return pl.col("vulnerable").cast(pl.Enum(VULNERABILITIES)).to_physical().cast(pl.Int8)
 
 
+def year() -> pl.Expr:
+    """The year in `date`, wherever it stands. One of two digits is unknown."""
+    four_digits = r"(?:^|\D)((?:18|19|20)[0-9]{2})(?:\D|$|\d{4}\b)"
+    return pl.col("date").str.extract(four_digits).cast(pl.Int16)
+
+
 def named(names: Sequence[str], indexes: NDArray[np.integer]) -> pl.Series:
     """The name for each index, and null for -1."""
     return pl.Series([None, *names], dtype=pl.String).gather(indexes.astype(np.int64) + 1)
@@ -133,27 +129,20 @@ def auction_columns(calls: Calls, dealers: NDArray[np.integer]) -> dict[str, pl.
     }
 
 
-def from_deals(
-    deals: Holdings, wanted: Iterable[str] = SCHEMA, /, **columns: pl.Series | str | None
-) -> pl.DataFrame:
-    """The `wanted` columns of records for whole deals. A column not given is unknown."""
+def completed(block: pl.DataFrame, wanted: Iterable[str] = SCHEMA) -> pl.DataFrame:
+    """The `wanted` columns of records for whole deals. One that the block lacks is unknown."""
     wanted = list(wanted)
-    known = holding_columns(deals) | ({"deal": deal_text(deals)} if "deal" in wanted else {})
-    return complete(len(deals), wanted, known | columns)
+    text = {"deal": deal_text(holdings(block))} if "deal" in wanted else {}
+    return complete(block.height, wanted, {**block.to_dict(), **text})
 
 
-def complete(
-    height: int, wanted: Iterable[str], known: dict[str, pl.Series | str | None]
-) -> pl.DataFrame:
+def complete(height: int, wanted: Iterable[str], known: Mapping[str, pl.Series]) -> pl.DataFrame:
     """A block with the `wanted` columns: null where not known, but no problems and no tags."""
 
     def column(name: str) -> pl.Series:
-        value = known.get(name)
-        if value is None:
-            return _blank(name, max(height, BLOCK_ROWS)).head(height)
-        if isinstance(value, pl.Series):
-            return value.cast(SCHEMA[name])
-        return pl.Series([value], dtype=SCHEMA[name]).new_from_index(0, height)
+        if name in known:
+            return known[name].cast(SCHEMA[name])
+        return _blank(name, max(height, BLOCK_ROWS)).head(height)
 
     return pl.DataFrame({name: column(name) for name in wanted})
 

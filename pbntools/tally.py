@@ -37,9 +37,6 @@ class Tally:
     kinds: Counter[tuple[str, str]] = field(default_factory=Counter)  # By (severity, kind).
     file_problems: list[FileProblem] = field(default_factory=list)
 
-    def clear(self) -> None:
-        vars(self).update(vars(Tally()))
-
     @property
     def has_errors(self) -> bool:
         return self.with_errors > 0 or any(p.severity == "error" for p in self.file_problems)

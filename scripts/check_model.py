@@ -23,7 +23,7 @@ import pbntools
 from pbntools.analysis.by_auction.simulation import KIDDS_STUDY
 from pbntools.bidding.file import load
 from pbntools.bidding.network import Network
-from pbntools.bidding.train import evaluate, teach
+from pbntools.bidding.train import evaluate, fit
 from pbntools.bidding.training_data import Examples, boards, examples
 from pbntools.bridge.cards import CLUBS, HCP, HEARTS, HOLDS, LENGTH, RANKS
 from pbntools.bridge.seats import SOUTH
@@ -148,7 +148,7 @@ class Checks:
             rng = np.random.default_rng(SEED)
             width = training.rows(np.arange(1), styles.argmax(axis=2))[0].size
             network = Network.untrained(width, rng)
-            teach(network, training, styles, rng, lambda *_: None, adapting=False, epochs=4)
+            fit(network, training, styles, rng, adapting=False, epochs=4)
             loss = next(evaluate(name, network, test, played, styles))["log_loss"]
             yield f"{name}: log loss {loss:.3f}", None
 

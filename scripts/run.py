@@ -8,6 +8,7 @@ It needs only Python. The environment is the folder `.venv`; delete that to star
 
 import compileall
 import os
+import signal
 import subprocess
 import sys
 import venv
@@ -25,7 +26,7 @@ def set_up() -> None:
     if PYTHON.exists() and STAMP.exists() and STAMP.read_text(encoding="utf-8") == wanted:
         return
     print("Installing pbntools in .venv. This takes a minute or two, once.", file=sys.stderr)
-    venv.create(ENVIRONMENT, with_pip=True)
+    venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     if subprocess.call([*pip, "--editable", ".[dev]"], cwd=ROOT, stdout=sys.stderr):
         sys.exit("The installation failed. Check the internet connection, and run this again.")
@@ -40,12 +41,15 @@ def main() -> int:
         sys.exit(__doc__)
     set_up()
     program, *arguments = sys.argv[1:]
+    command = [str(PROGRAMS / program), *arguments]
     try:
-        return subprocess.call([str(PROGRAMS / program), *arguments])
+        if os.name != "nt":
+            os.execv(command[0], command)
+        # Ctrl-C reaches the program too, which must have time to tidy up.
+        signal.signal(signal.SIGINT, lambda *_: None)
+        return subprocess.call(command)
     except FileNotFoundError:
         sys.exit(f"There is no program {program!r}. Try: python scripts/run.py pbntools --help")
-    except KeyboardInterrupt:
-        return 130
 
 
 if __name__ == "__main__":

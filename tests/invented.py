@@ -5,7 +5,7 @@ import polars as pl
 
 from pbntools.bridge.calls import encode
 from pbntools.bridge.seats import SEATS
-from pbntools.records import auction_columns, from_deals, named
+from pbntools.records import auction_columns, completed, holding_columns, named
 
 FOUR_HEARTS = "1H Pass 2H Pass 4H Pass Pass Pass"
 
@@ -15,6 +15,11 @@ def shuffled(count, rng):
     owners = rng.permuted(np.tile(np.arange(52, dtype=np.int8) % 4, (count, 1)), axis=1)
     ranks = (1 << np.arange(13)).astype(np.uint16)
     return np.stack([(owners.reshape(-1, 4, 13) == seat) @ ranks for seat in range(4)], axis=1)
+
+
+def from_deals(deals, **columns):
+    given = {k: pl.lit(v) if isinstance(v, str | None) else v for k, v in columns.items()}
+    return completed(pl.DataFrame(holding_columns(deals)).with_columns(**given))
 
 
 def records(deals, auctions=FOUR_HEARTS, dealers=0, *, origin="recorded", **columns):

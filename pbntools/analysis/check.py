@@ -6,9 +6,10 @@ from typing import Unpack
 import polars as pl
 
 from pbntools.formats.pbn.reread import with_play_checked
-from pbntools.formats.reading import ReadOptions, Sources, listed, stream
+from pbntools.formats.reading import Reading, ReadOptions, Sources
 from pbntools.output import PathLike
 from pbntools.records import Records, Stream, blocks
+from pbntools.result import Result
 from pbntools.tally import Tally
 
 _COLUMNS = pl.Schema(
@@ -24,8 +25,8 @@ _COLUMNS = pl.Schema(
 
 
 def check(
-    source: Sources | Records, *more: PathLike, **options: Unpack[ReadOptions]
-) -> pl.DataFrame:
+    source: Sources | Records | Reading, *more: PathLike, **options: Unpack[ReadOptions]
+) -> Result:
     """Every problem in sources or in a records frame, with its file, line, severity and kind.
 
     Beyond what `read` finds, it checks the played cards against the hands and the result. Given
@@ -35,14 +36,11 @@ def check(
     >>> pbntools.check("fixtures/cases/duplicate-card.pbn").select("line", "message").row(0)
     (1, 'The card SA is in two hands.')
     """
-    tally = Tally()
     if isinstance(source, Records):
-        return problems(Stream(lambda _: map(with_play_checked, blocks(source))), tally)
-    return problems(stream(listed(source, *more), tally=tally, thorough=True, **options), tally)
-
-
-def problems(records: Records, tally: Tally) -> pl.DataFrame:
-    """The records' problems, then those of whole files."""
+        tally, records = Tally(), Stream(lambda _: map(with_play_checked, blocks(source)))
+    else:
+        reading = source if isinstance(source, Reading) else Reading.of(source, *more, **options)
+        tally, records = reading.tally, reading.stream(thorough=True)
     found = [
         block.filter(pl.col("problems").list.len() > 0)
         .rename({"line": "first_line"})
@@ -53,4 +51,10 @@ def problems(records: Records, tally: Tally) -> pl.DataFrame:
         for block in blocks(records, ["source", "file", "line", "problems"])
     ]
     of_files = pl.DataFrame([asdict(problem) for problem in tally.file_problems], _COLUMNS)
-    return pl.concat([*found, of_files])
+    problems = pl.concat([*found, of_files])
+    return Result("check", problems, details=details(problems))
+
+
+def details(problems: pl.DataFrame) -> dict[str, pl.DataFrame]:
+    kinds = problems.group_by("severity", "kind").len()
+    return {"kinds": kinds.sort("severity", "len", "kind", descending=[False, True, False])}

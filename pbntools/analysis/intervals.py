@@ -4,10 +4,6 @@ Cases from the same deal tend to agree, so they are worth fewer independent case
 size. Intervals and tests are exact binomial ones on that size.
 """
 
-import sys
-import threading
-from importlib import import_module
-
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -15,13 +11,6 @@ Floats = NDArray[np.float64]
 Integers = NDArray[np.integer]
 
 ALPHA = 0.05
-_DEALS_AT_ONCE = 10_000
-
-
-def load_in_background() -> None:
-    """Start on SciPy, which takes as long to load as a small archive takes to read."""
-    if "scipy.special" not in sys.modules:
-        threading.Thread(target=import_module, args=["scipy.special"]).start()
 
 
 def effective_size(deals: Integers, outcomes: Integers | NDArray[np.bool_]) -> float:
@@ -29,13 +18,12 @@ def effective_size(deals: Integers, outcomes: Integers | NDArray[np.bool_]) -> f
 
     Classes are small whole numbers from 0. One size serves them all, so an empty class has one.
     """
-    order = np.argsort(deals)
-    one_group = np.zeros(len(order), dtype=np.uint8)
-    return float(effective_sizes(deals[order], outcomes[order].astype(np.int64), one_group, 1)[0])
+    numbered = np.unique(deals, return_inverse=True)[1]
+    return float(effective_sizes(numbered, outcomes.astype(int), np.zeros_like(numbered), 1)[0])
 
 
 def effective_sizes(deals: Integers, outcomes: Integers, groups: Integers, count: int) -> Floats:
-    """The effective size of each of `count` groups. A group's cases of a deal must be adjacent.
+    """The effective size of each of `count` groups. Deals are numbered from 0.
 
     The design effect is 1 + r × (pairs of cases that share a deal) / cases, where r compares how
     often such pairs disagree with how often pairs from different deals do. Where the data cannot
@@ -45,21 +33,13 @@ def effective_sizes(deals: Integers, outcomes: Integers, groups: Integers, count
     totals = tabulate(groups, outcomes, (count, classes)).astype(np.float64)
     cases = totals.sum(axis=1)
 
-    follows = ~(starts(deals) if count == 1 else starts(deals, groups))
-    in_company = follows.copy()
-    in_company[:-1] |= follows[1:]
-    company = np.flatnonzero(in_company)
-    pairs, agreeing = np.zeros((2, count))
-    # A slice at a time, cut between deals, keeps the table of deals by class small.
-    firsts = np.flatnonzero(~follows[company])
-    for some in np.split(company, firsts[_DEALS_AT_ONCE::_DEALS_AT_ONCE]):
-        is_first = ~follows[some]
-        group = groups[some[is_first]]
-        alike = tabulate(outcomes[some], np.cumsum(is_first) - 1, (classes, len(group)))
-        sizes = alike.sum(axis=0)
-        pairs += np.bincount(group, sizes * (sizes - 1), count)
-        agreeing += np.bincount(group, (alike * alike).sum(axis=0) - sizes, count)
+    def pairs_alike(keys: NDArray[np.int64]) -> Floats:
+        """For each group, its ordered pairs of cases that have the same key."""
+        found, alike = np.unique(keys * count + groups, return_counts=True)
+        return np.bincount(found % count, alike * (alike - 1), count).astype(np.float64)
 
+    pairs = pairs_alike(deals.astype(np.int64))
+    agreeing = pairs_alike(deals * np.int64(classes) + outcomes)
     disagreeing = pairs - agreeing
     strangers = cases * (cases - 1) - pairs
     strangers_disagreeing = cases**2 - (totals**2).sum(axis=1) - disagreeing
@@ -93,22 +73,16 @@ def p_value(proportion: ArrayLike, size: ArrayLike, chance: ArrayLike) -> Floats
     return np.asarray(np.minimum(1.0, 2 * np.minimum(*tails(proportion, size, chance))))
 
 
-def holm(p_values: ArrayLike) -> Floats:
-    """P-values corrected for how many were looked at together. A NaN is no test, and stays."""
+def holm(p_values: ArrayLike, family: ArrayLike | None = None) -> Floats:
+    """P-values corrected for the `family` of tests that they are among, by default just these.
+
+    A NaN is no test, and stays.
+    """
     given = np.asarray(p_values, dtype=np.float64)
-    order = np.argsort(given)[: np.count_nonzero(~np.isnan(given))]
-    adjusted = np.full(len(given), np.nan)
-    adjusted[order] = np.maximum.accumulate(given[order] * np.arange(len(order), 0, -1)).clip(max=1)
-    return adjusted
-
-
-def starts(*keys: Integers) -> NDArray[np.bool_]:
-    """Where a new run begins: the first place, and each where any key differs from the last."""
-    new = np.zeros(len(keys[0]), dtype=bool)
-    new[:1] = True
-    for key in keys:
-        new[1:] |= key[1:] != key[:-1]
-    return new
+    tests = given if family is None else np.asarray(family, dtype=np.float64)
+    tests = np.sort(tests[~np.isnan(tests)])
+    adjusted = np.maximum.accumulate(tests * np.arange(len(tests), 0, -1)).clip(max=1)
+    return np.append(adjusted, np.nan)[tests.searchsorted(given)]
 
 
 def tabulate(rows: Integers, columns: Integers, shape: tuple[int, int]) -> NDArray[np.intp]:

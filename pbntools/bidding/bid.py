@@ -1,7 +1,7 @@
 """Auctions from the bidding model, for deals that have none."""
 
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Unpack
 
 import numpy as np
@@ -12,25 +12,23 @@ from pbntools.bidding.bidder import Bidder
 from pbntools.bidding.set_aside import set_aside
 from pbntools.bridge.boards import VULNERABILITIES, board_settings
 from pbntools.bridge.seats import SEATS
-from pbntools.dealing.dealer import generator
-from pbntools.errors import warn
+from pbntools.notes import counted, remark, warn
 from pbntools.output import PathLike
-from pbntools.query.filters import Filters, condition
+from pbntools.query.selection import Filters, Selection
 from pbntools.records import (
     Records,
     Stream,
     auction_columns,
     blocks,
-    collect,
     dd_tricks,
     has_deal,
     holdings,
-    keep,
     named,
     seat_index,
     vulnerability_index,
 )
 from pbntools.schema import MODEL
+from pbntools.seeds import generator, seed_or_new
 
 _TABLES_AT_ONCE = 50_000
 
@@ -43,7 +41,7 @@ def bid(
     system: str = "natural",
     model: PathLike | None = None,
     **filters: Unpack[Filters],
-) -> pl.DataFrame:
+) -> Stream:
     """The records, with an auction drawn from the bidding model for each deal that has none.
 
     Those auctions have the `auction_origin` "model", and decide `contract` and `declarer`. What
@@ -58,67 +56,66 @@ def bid(
     ['model', 'model', 'model', 'model']
     """
     bidder = Bidder.checked(aggression=aggression, system=system, model=model)
-    return collect(with_auctions(records, bidder, seed, filters, BidCounts()))
-
-
-@dataclass
-class BidCounts:
-    """Records, before any filter. Whole once they have all gone by."""
-
-    bid: int = 0
-    had_auction: int = 0
-    had_no_deal: int = 0
-    had_contract: int = 0  # Of those that were bid, as are the next two.
-    had_illegal_auction: int = 0
-    had_no_setting: int = 0
-
-
-def with_auctions(
-    records: Records, bidder: Bidder, seed: int | None, filters: Filters, counts: BidCounts
-) -> Records:
-    """As `bid`, a block at a time."""
-    wanted = condition(filters)
-    generator(seed)
+    selection, seed = Selection.checked(filters), seed_or_new(seed)
 
     def produce(_: object) -> Iterator[pl.DataFrame]:
         rng, earlier = generator(seed), 0
+        counts: Counter[str] = Counter()
         for block in blocks(records):
             for part in block.iter_slices(_TABLES_AT_ONCE):
-                yield _fill(part, earlier, bidder, rng, counts)
+                counts.update(
+                    part.select(**{k: v.sum() for k, v in _kinds().items()}).row(0, named=True)
+                )
+                yield _fill(part, earlier, bidder, rng)
                 earlier += part.height
-        if counts.had_contract:
-            warn(
-                f"The contract or result on record is not that of the model's auction, so for "
-                f"{counts.had_contract:,} of the deals it is now in tags such as RecordedContract."
-            )
-        if counts.had_illegal_auction:
-            warn(
-                f"The auction on record is illegal, so for {counts.had_illegal_auction:,} of the "
-                "deals the model's took its place. It is now in the tag RecordedAuction."
-            )
+        _account(counts, seed)
 
-    return keep(Stream(produce), wanted)
+    return selection.apply(Stream(produce))
+
+
+def _kinds() -> dict[str, pl.Expr]:
+    """The kinds of record that the user is told about."""
+    unbid = has_deal() & pl.col("auction").is_null()
+    illegal = pl.col("problems").list.eval(pl.element().struct["kind"] == "bad-auction").list.any()
+    return {
+        "bid": unbid,
+        "no setting": unbid & pl.any_horizontal(pl.col("dealer", "vulnerable").is_null()),
+        "auction": pl.col("auction").is_not_null(),
+        "no deal": ~has_deal() & pl.col("auction").is_null(),
+        "contract": unbid & pl.any_horizontal(pl.col("contract", "tricks").is_not_null()),
+        "illegal": unbid & illegal,
+    }
+
+
+def _account(counts: Counter[str], seed: int) -> None:
+    if counts["contract"]:
+        warn(
+            f"The contract or result on record is not that of the model's auction, so for "
+            f"{counts['contract']:,} of the deals it is now in tags such as RecordedContract."
+        )
+    if counts["illegal"]:
+        warn(
+            f"The auction on record is illegal, so for {counts['illegal']:,} of the "
+            "deals the model's took its place. It is now in the tag RecordedAuction."
+        )
+    for kind, what in (
+        ("no setting", "Given a dealer or vulnerability, by board number"),
+        ("auction", "Not bid, having an auction already"),
+        ("no deal", "Not bid, having no whole deal"),
+    ):
+        if counts[kind]:
+            remark(f"{what}: {counted(counts[kind], 'record')}.")
+    remark(f"The model bid {counted(counts['bid'], 'deal')}, from seed {seed}.")
 
 
 def _fill(
-    block: pl.DataFrame, earlier: int, bidder: Bidder, rng: np.random.Generator, counts: BidCounts
+    block: pl.DataFrame, earlier: int, bidder: Bidder, rng: np.random.Generator
 ) -> pl.DataFrame:
     block = block.with_row_index("place", earlier)
-    lacking = has_deal() & pl.col("auction").is_null()
+    lacking = _kinds()["bid"]
     unbid, others = block.filter(lacking), block.filter(~lacking)
-    counts.bid += unbid.height
-    counts.had_no_deal += others["auction"].null_count()
-    counts.had_auction += others["auction"].count()
     if unbid.is_empty():
         return block.drop("place")
-    counts.had_contract += unbid.filter(
-        pl.any_horizontal(pl.col("contract", "tricks").is_not_null())
-    ).height
-    illegal = pl.col("problems").list.eval(pl.element().struct["kind"] == "bad-auction").list.any()
-    counts.had_illegal_auction += unbid.filter(illegal).height
-    counts.had_no_setting += unbid.filter(
-        pl.any_horizontal(pl.col("dealer", "vulnerable").is_null())
-    ).height
 
     dealers, vulnerabilities = _settings(unbid)
     tables, at = bidder.sit_down(dealers, vulnerabilities)

@@ -18,7 +18,7 @@ from pbntools.bidding.styles import NATURAL, UNKNOWN, Numbers
 from pbntools.bridge.auction import AFTER, IS_OVER, LONGEST_AUCTION
 from pbntools.bridge.boards import as_seen_by, is_vulnerable
 from pbntools.bridge.calls import CALLS, NO_CALL, PASS, Calls
-from pbntools.bridge.cards import HCP, LENGTH, Holdings
+from pbntools.bridge.cards import LENGTH, Holdings, points
 from pbntools.bridge.seats import EAST_WEST, clockwise, side
 from pbntools.errors import UsageError
 from pbntools.output import PathLike
@@ -55,6 +55,10 @@ class Bidder:
     @property
     def opponents_never_act(self) -> bool:
         return self.aggression == -math.inf
+
+    @property
+    def aggression_name(self) -> str:
+        return NEVER if self.opponents_never_act else f"{self.aggression + 0:g}"
 
     def sit_down(self, dealers: Numbers, vulnerabilities: Numbers) -> tuple[Tables, Numbers]:
         """The different tables that there are before the first call, and which each board is at."""
@@ -116,7 +120,7 @@ class Bidder:
         wanted: Callable[[int], Flags] | None,
     ) -> tuple[Calls, Flags]:
         """Deals that have been bid alike so far share a table, which saves much of the work."""
-        lengths, hcp = LENGTH[deals], HCP[deals].sum(axis=2)
+        lengths, hcp = LENGTH[deals], points(deals)
         finished = np.zeros(len(deals), dtype=bool)
         live = np.arange(len(deals))
         turns: list[Calls] = []

@@ -32,20 +32,20 @@ class Model:
     network: Network
     # `auction`, the `records` of it that were learned from, and how many of them a side that
     # plays `natural` opened.
-    experience: pl.DataFrame
+    auction_counts: pl.DataFrame
 
 
 def save(model: Model, path: PathLike) -> None:
     """The same model always gives the same bytes."""
-    experience = model.experience.sort("auction")
-    calls = encode(experience["auction"])
+    auction_counts = model.auction_counts.sort("auction")
+    calls = encode(auction_counts["auction"])
     arrays: dict[str, Any] = {
         "format": np.array(FORMAT),
         "version": np.array(VERSION, dtype="<i4"),
         "calls": calls[calls != NO_CALL],
         "lengths": (calls != NO_CALL).sum(axis=1).astype("<i2"),
-        "records": experience["records"].to_numpy().astype("<i4"),
-        "natural": experience["natural"].to_numpy().astype("<i4"),
+        "records": auction_counts["records"].to_numpy().astype("<i4"),
+        "natural": auction_counts["natural"].to_numpy().astype("<i4"),
     }
     for depth, weights in enumerate(model.network.weights):
         arrays[f"weights_{depth}"] = weights.astype("<f2")
@@ -93,7 +93,7 @@ def _read(file: BinaryIO, name: str) -> Model:
                     f"to version {VERSION}. Upgrade pbntools."
                 )
             _insist(version >= 1)
-            return Model(_network(arrays), _experience(arrays))
+            return Model(_network(arrays), _auction_counts(arrays))
     except _SPOILT as error:
         raise SourceError(
             f"The model {name} is damaged. Copy it again, or make it anew with 'pbntools train'."
@@ -114,7 +114,7 @@ def _network(arrays: Any) -> Network:
     return network
 
 
-def _experience(arrays: Any) -> pl.DataFrame:
+def _auction_counts(arrays: Any) -> pl.DataFrame:
     calls, lengths, records, natural = (
         _whole_numbers(arrays[name]) for name in ("calls", "lengths", "records", "natural")
     )

@@ -1,6 +1,6 @@
 """A small neural network from features to calls, and the way it learns."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Self
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from pbntools.bidding.features import Flags
 from pbntools.bidding.styles import Numbers
 from pbntools.bridge.calls import CALLS
+from pbntools.notes import progress
 
 Floats = NDArray[np.float32]
 
@@ -79,12 +80,7 @@ class Network:
         return of_weights + of_biases
 
     def learn(
-        self,
-        batches: Iterable[tuple[Flags, Flags, Numbers]],
-        *,
-        steps: int,
-        rate: float,
-        progress: Callable[[int, int | None], None],
+        self, batches: Iterable[tuple[Flags, Flags, Numbers]], *, steps: int, rate: float
     ) -> None:
         """AdamW, at a rate that rises briefly and then falls in a straight line to nothing."""
         parameters = self.weights + self.biases
@@ -102,7 +98,7 @@ class Network:
                 parameter -= unbiased * mean / (np.sqrt(square) + 1e-7)
             for weights in self.weights:
                 weights *= 1 - now * _WEIGHT_DECAY
-            progress(step, steps)
+            progress("Training", step, steps)
 
 
 def chances(scores: Floats, allowed: Flags) -> Floats:

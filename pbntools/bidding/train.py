@@ -1,8 +1,7 @@
 """Fitting the bidding model to records, and testing it on deals that it was not shown."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from copy import deepcopy
-from dataclasses import dataclass
 from itertools import pairwise
 from math import ceil
 from pathlib import Path
@@ -20,19 +19,19 @@ from pbntools.bidding.styles import NATURAL, UNKNOWN, Numbers
 from pbntools.bidding.training_data import Boards, Examples, boards, examples
 from pbntools.bridge.calls import FIRST_BID, decode
 from pbntools.bridge.seats import side
-from pbntools.dealing.dealer import generator
-from pbntools.errors import OutputError, RefusalError, UsageError, warn
+from pbntools.errors import OutputError, RefusalError, UsageError
+from pbntools.notes import warn
 from pbntools.output import PathLike, check_writable
-from pbntools.query.filters import Filters, condition
-from pbntools.records import Records, keep
+from pbntools.query.selection import Filters, Selection
+from pbntools.records import Records
+from pbntools.result import Result
+from pbntools.seeds import generator
 
 FEWEST_AUCTIONS = 20
 ENOUGH_FROM_SCRATCH = 20_000
 CONFIDENCE_BANDS = (0, 50, 70, 90, 99, 100)  # Percent, for the model's first choice of call.
 # A slip here could put a model in the place of somebody's records.
 _NOT_MODELS = (".pbn", ".lin", ".zip", ".gz", ".csv", ".json", ".parquet", ".html", ".md")
-
-Progress = Callable[[int, int | None], None]
 
 
 def train(
@@ -44,7 +43,7 @@ def train(
     epochs: int | None = None,
     seed: int | None = 0,
     **filters: Unpack[Filters],
-) -> pl.DataFrame:
+) -> Result:
     """Adapt the bidding model to recorded auctions, write it to `output`, and say how it does.
 
     It starts from `model`, by default the one that comes with pbntools, or from nothing with
@@ -60,31 +59,7 @@ def train(
     >>> pbntools.simulate(10, auction="1NT-3NT", model="club.npz", system="any").height
     10
     """
-    course = prepare(records, output, model, from_scratch, epochs, seed, filters)
-    return fit(course, lambda done, total: None)
-
-
-@dataclass(frozen=True)
-class Course:
-    """What is to be learned, by which model, and where the result is to go."""
-
-    played: Boards
-    start: Model | None
-    epochs: int | None
-    rng: np.random.Generator
-    output: PathLike
-
-
-def prepare(
-    records: Records,
-    output: PathLike,
-    model: PathLike | None,
-    from_scratch: bool,
-    epochs: int | None,
-    seed: int | None,
-    filters: Filters,
-) -> Course:
-    """The first half of `train`: check the options and read the records."""
+    selection = Selection.checked(filters)
     if from_scratch and model is not None:
         raise UsageError("Training cannot start both from scratch and from a model. Choose one.")
     epochs = None if epochs is None else whole_number(epochs, "The epochs", least=1)
@@ -95,25 +70,18 @@ def prepare(
     start = None if from_scratch else load(model)
     if model is not None and Path(output).exists() and Path(output).samefile(model):
         raise OutputError(f"Cannot write {output}: it is the model to adapt. Choose another name.")
-    played = _usable(keep(records, condition(filters)), from_scratch)
-    return Course(played, start, epochs, rng, output)
 
-
-def fit(course: Course, progress: Progress) -> pl.DataFrame:
-    """The second half of `train`, with word of its progress."""
-    played, start, rng, output = course.played, course.start, course.rng, course.output
+    played = _usable(selection.apply(records), from_scratch)
     styles = played.styles()
     training, test = examples(played, ~played.held_out), examples(played, played.held_out)
     report = list(evaluate("start", start.network, test, played, styles)) if start else []
 
     network = deepcopy(start.network) if start else Network.untrained(training.width, rng)
-    teach(
-        network, training, styles, rng, progress, adapting=start is not None, epochs=course.epochs
-    )
-    experience = _experience(played, styles)
+    fit(network, training, styles, rng, adapting=start is not None, epochs=epochs)
+    auction_counts = _auction_counts(played, styles)
     if start:
-        experience = pl.concat([start.experience, experience]).group_by("auction").sum()
-    save(Model(network, experience), output)
+        auction_counts = pl.concat([start.auction_counts, auction_counts]).group_by("auction").sum()
+    save(Model(network, auction_counts), output)
     # The file's weights are rounded, and it is the file that will be used.
     report += evaluate("trained", load(output).network, test, played, styles)
 
@@ -122,15 +90,14 @@ def fit(course: Course, progress: Progress) -> pl.DataFrame:
             f"Only {share:.0%} of these sides seem to play five-card majors, a strong notrump and "
             "a natural club. To have the model bid as they do, use it with --system any."
         )
-    return pl.DataFrame(report)
+    return Result("train", pl.DataFrame(report), selection)
 
 
-def teach(
+def fit(
     network: Network,
     training: Examples,
     styles: NDArray[np.float64],
     rng: np.random.Generator,
-    progress: Progress,
     *,
     adapting: bool,
     epochs: int | None,
@@ -142,7 +109,6 @@ def teach(
         training.shuffled(styles, size, epochs, rng),
         steps=epochs * ceil(len(training) / size),
         rate=rate,
-        progress=progress,
     )
 
 
@@ -166,7 +132,7 @@ def _usable(records: Records, from_scratch: bool) -> Boards:
     return played
 
 
-def _experience(played: Boards, styles: NDArray[np.float64]) -> pl.DataFrame:
+def _auction_counts(played: Boards, styles: NDArray[np.float64]) -> pl.DataFrame:
     opening_side = side((played.calls >= FIRST_BID).argmax(axis=1))
     natural = styles[np.arange(len(styles)), opening_side].argmax(axis=1) == NATURAL
     return (

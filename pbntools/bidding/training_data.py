@@ -22,15 +22,14 @@ from pbntools.bridge.auction import judge
 from pbntools.bridge.boards import is_vulnerable
 from pbntools.bridge.calls import CALLS, FIRST_BID, NO_CALL, Calls, encode
 from pbntools.bridge.cards import (
-    HCP,
     LENGTH,
     WHOLE_SUIT,
     Holdings,
     keys_however_turned,
+    points,
 )
 from pbntools.bridge.seats import SEAT_NAMES, clockwise, from_seat, side
 from pbntools.exact.hands import cell_index
-from pbntools.query.filters import year
 from pbntools.records import (
     Records,
     blocks,
@@ -38,6 +37,7 @@ from pbntools.records import (
     holdings,
     seat_index,
     vulnerability_index,
+    year,
 )
 from pbntools.schema import HOLDING_COLUMNS, MODEL, SCHEMA
 
@@ -201,9 +201,7 @@ def examples(boards: Boards, chosen: Flags) -> Examples:
             break
         seat = clockwise(0, turn)
         hands, made = boards.deals[live, seat], boards.calls[live, turn]
-        hand_features = tables.hand_features(
-            LENGTH[hands], HCP[hands].sum(axis=1), np.arange(len(live))
-        )
+        hand_features = tables.hand_features(LENGTH[hands], points(hands), np.arange(len(live)))
         features = np.hstack([hand_features, tables.auction_features()])
         turns.append(
             {

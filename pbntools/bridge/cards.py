@@ -29,9 +29,10 @@ CARDS = {suit + rank: code for code, (suit, rank) in enumerate(product(SUITS, RA
 NO_CARD = -1
 WHOLE_SUIT = (1 << len(RANKS)) - 1
 DEAL_BYTES = len("N:") + 52 + 15  # A whole deal as text: its cards, and the marks between suits.
+NO_CARDS: Holdings = np.zeros((4, 4), dtype=np.uint16)
 EVERY_HOLDING: Holdings = np.arange(WHOLE_SUIT + 1, dtype=np.uint16)
 
-# HOLDS[holding, rank], and tables to index with holdings: `HCP[deals].sum(axis=2)`.
+# HOLDS[holding, rank], and tables to index with holdings: `LENGTH[deals]`.
 HOLDS: NDArray[np.bool_] = (EVERY_HOLDING[:, None] >> np.arange(len(RANKS)) & 1).astype(bool)
 LENGTH: NDArray[np.int8] = HOLDS.sum(axis=1, dtype=np.int8)
 HCP: NDArray[np.int8] = HOLDS[:, RANKS.index("J") :] @ np.arange(1, 5, dtype=np.int8)
@@ -40,6 +41,12 @@ HCP: NDArray[np.int8] = HOLDS[:, RANKS.index("J") :] @ np.arange(1, 5, dtype=np.
 def holding(ranks: str) -> int:
     """The mask of ranks such as `AQ72`."""
     return sum(1 << RANKS.index(rank) for rank in set(ranks))
+
+
+def points(hands: Holdings) -> NDArray[np.int8]:
+    """The HCP of hands whose suits lie along the last axis."""
+    spades, hearts, diamonds, clubs = np.moveaxis(HCP.take(hands), -1, 0)
+    return np.asarray(spades + hearts + diamonds + clubs)
 
 
 def holds(hand: Sequence[int], card: int) -> bool:

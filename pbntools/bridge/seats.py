@@ -46,7 +46,7 @@ def seated(dealers: Seats, turns: Seats) -> Seats:
 
 def from_seat(by_seat: NDArray[Any], first: Seats) -> NDArray[Any]:
     """Things by (row, seat), with each row listed clockwise from its `first` seat instead."""
-    order = clockwise(first[:, None], np.arange(4))
+    order = clockwise(first[:, None], np.arange(4, dtype=np.int8))
     return np.asarray(by_seat[np.arange(len(by_seat))[:, None], order])
 
 

@@ -1,18 +1,12 @@
 """`pbntools auctions`."""
 
-from __future__ import annotations
-
-from functools import partial
-from typing import TYPE_CHECKING
+from typing import Any
 
 import click
 
-from pbntools.cli.options import auction_option, filter_options, filtered_out, filters_in_words
+from pbntools.cli.options import auction_option, filter_options
 from pbntools.cli.output import Output, output_options
 from pbntools.cli.sources import Sources, source_options
-
-if TYPE_CHECKING:
-    from pbntools.query.filters import Filters
 
 _TREE_DEPTH = {"silent": 8, "open": 16}
 
@@ -35,16 +29,9 @@ _TREE_DEPTH = {"silent": 8, "open": 16}
     help="How many calls to look ahead: 1, or many for the tree of an HTML page.",
 )
 @filter_options()
-@output_options()
+@output_options
 @source_options()
-def command(
-    sources: Sources,
-    output: Output,
-    filters: Filters,
-    auction: str | None,
-    top: int | None,
-    depth: int | None,
-) -> None:
+def command(sources: Sources, output: Output, depth: int | None, **options: Any) -> None:
     """The most frequent auctions, or the calls that come next.
 
     Given a pattern that ends in ..., it shows each next call, what the caller held, where the
@@ -55,19 +42,9 @@ def command(
       pbntools auctions deals.zip
       pbntools auctions deals.zip -a "1NT-..." -o tree.html
     """
-    from pbntools.analysis.by_auction.auctions import survey
+    from pbntools.analysis.by_auction.auctions import auctions
     from pbntools.query.patterns import parse
-    from pbntools.report.views.auctions import view
 
-    if depth is None and auction and output.format == "html":
-        depth = _TREE_DEPTH.get(parse(auction).ending)
-    with sources.open(output=output.path) as records:
-        result, notes, passed = survey(
-            records, auction=auction, top=top, depth=depth or 1, filters=filters
-        )
-    output.emit(
-        result,
-        view=partial(view, most=top, narrowed=filters_in_words(filters, has_pattern=bool(auction))),
-        tally=sources.tally,
-        notes=[*filtered_out(sources.tally, passed), *notes],
-    )
+    if depth is None and options["auction"] and output.format == "html":
+        depth = _TREE_DEPTH.get(parse(options["auction"]).ending)
+    output.emit(auctions(sources.records(output.path), depth=depth or 1, **options))

@@ -7,7 +7,7 @@ from pbntools.cli.sources import Sources, source_options
 
 
 @click.command("check")
-@output_options()
+@output_options
 @source_options(strict=False)
 def command(sources: Sources, output: Output) -> int:
     """List every problem, with file and line.
@@ -19,9 +19,8 @@ def command(sources: Sources, output: Output) -> int:
     Example:
       pbntools check deals.zip
     """
-    from pbntools.analysis.check import problems
+    from pbntools.analysis.check import check
 
-    with sources.open(output=output.path, checking=True) as records:
-        found = problems(records, sources.tally)
-    output.emit(found, tally=sources.tally)
-    return int(sources.tally.has_errors)
+    reading = sources.reading(output.path)
+    output.emit(check(reading))
+    return int(reading.tally.has_errors)

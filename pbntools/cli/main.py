@@ -4,17 +4,17 @@ import gc
 import os
 import signal
 import sys
-import warnings
 from collections import Counter
 from collections.abc import Mapping
+from contextlib import suppress
 from importlib import import_module
 from typing import Any, NoReturn
 
 import click
 
-from pbntools.cli.messages import say, show_warning
+from pbntools.cli.messages import TerminalNotes, say
 from pbntools.cli.sources import ReadingOption
-from pbntools.errors import PbnToolsError, PbnToolsWarning, UsageError
+from pbntools.errors import PbnToolsError, UsageError
 
 _INSTEAD_OF_REPEATING = {
     "where": "Join the conditions with 'and'.",
@@ -94,16 +94,14 @@ def odds() -> None:
 
 def run(arguments: list[str]) -> int:
     """Run a command line, and give its exit status."""
-    with warnings.catch_warnings():
-        warnings.simplefilter("always", PbnToolsWarning)
-        warnings.showwarning = show_warning
+    with TerminalNotes():
         try:
             status = pbntools.main(
                 arguments,
                 prog_name="pbntools",
                 standalone_mode=False,
                 windows_expand_args=False,
-                obj={"arguments": arguments, "warnings": []},
+                obj=arguments,
             )
         except click.exceptions.NoArgsIsHelpError as error:
             click.echo(error.format_message(), err=True)
@@ -115,6 +113,9 @@ def run(arguments: list[str]) -> int:
         except PbnToolsError as error:
             say(f"Error: {error}")
             return 2 if isinstance(error, UsageError) else 1
+        except OSError as error:  # Such as a full disk under standard output.
+            say(f"Error: {error.strerror or error}. The output is not whole.")
+            return 1
         except click.Abort:
             say("Interrupted.")
             return 130
@@ -134,5 +135,8 @@ def main() -> NoReturn:
     # Loading libraries makes a great many objects and no garbage, so the collector can rest.
     gc.set_threshold(100_000)
     status = run(sys.argv[1:])
+    if status:  # What could not be written would fail again, and noisily, as Python exits.
+        with suppress(OSError):
+            sys.stdout.close()
     gc.freeze()
     sys.exit(status)

@@ -1,54 +1,52 @@
 """Standard error: notes, warnings and progress. Standard output holds only the result."""
 
-import shlex
-import subprocess
+from __future__ import annotations
+
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 import click
 
+from pbntools.notes import Notes, current_notes
 from pbntools.report.document import inert
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+
+class TerminalNotes(Notes):
+    """Each is printed as it comes. Progress is drawn on a terminal only, until the next line."""
+
+    _bar: Progress | None = None
+
+    def show_warning(self, text: str) -> None:
+        say(f"Warning: {text}")
+
+    def show_remark(self, text: str) -> None:
+        say(text)
+
+    def show_progress(self, doing: str, done: int, total: int | None) -> None:
+        if not sys.stderr.isatty():
+            return
+        from rich.console import Console
+        from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
+
+        if not self._bar or self._bar.tasks[0].description != doing:
+            self.clear_progress()
+            name = TextColumn("{task.description}", markup=False)
+            columns = (name, BarColumn(), "{task.completed:,.0f}", TimeRemainingColumn())
+            self._bar = Progress(*columns, console=Console(stderr=True), transient=True)
+            self._bar.add_task(doing, total=total)
+            self._bar.start()
+        self._bar.update(self._bar.task_ids[0], completed=done)
+
+    def clear_progress(self) -> None:
+        if self._bar:
+            self._bar.stop()
+        self._bar = None
 
 
 def say(message: str) -> None:
     """Print to standard error, with any control codes from a file made harmless."""
+    current_notes().clear_progress()
     click.echo(inert(message), err=True)
-
-
-def show_warning(message: Warning | str, *_: object, **__: object) -> None:
-    """Print a warning once, and remember it for the report."""
-    given = warnings_given()
-    if str(message) not in given:
-        given.append(str(message))
-        say(f"Warning: {message}")
-
-
-def warnings_given() -> list[str]:
-    """The warnings of the running command so far."""
-    context = click.get_current_context(silent=True)
-    return context.obj["warnings"] if context else []
-
-
-def command_line() -> str:
-    """The running command, quoted so that it can be pasted into this system's shell."""
-    words = ["pbntools", *click.get_current_context().obj["arguments"]]
-    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
-
-
-@contextmanager
-def progress(doing: str) -> Iterator[Callable[[int, int | None], None]]:
-    """A function of (done, total or None) that draws progress, on a terminal only."""
-    if not sys.stderr.isatty():
-        yield lambda done, total: None
-        return
-
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, TimeRemainingColumn
-
-    columns = ("{task.description}", BarColumn(), "{task.completed:,.0f}", TimeRemainingColumn())
-    with Progress(
-        *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
-    ) as bar:
-        task = bar.add_task(doing, total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -2,26 +2,18 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import click
 
-from pbntools.cli.sources import Command
+from pbntools.cli.options import Command, together
 
 
-class _Aggression(click.ParamType[float | str]):
-    name = "aggression"
-
-    def convert(
-        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
-    ) -> float | str:
-        text = str(value).strip().lower().replace("−", "-")
-        if text == "never":
-            return text
-        try:
-            return float(text)
-        except ValueError:
-            self.fail(f"{value!r} is neither a number, such as -1 or 0.5, nor 'never'.", param, ctx)
+def _aggression(value: object) -> float | str:
+    text = str(value).strip().lower().replace("−", "-")
+    try:
+        return text if text == "never" else float(text)
+    except ValueError:
+        raise ValueError(f"{value!r} is neither a number, such as 0.5, nor 'never'.") from None
 
 
 def model_options(*, several: bool = False) -> Callable[[Command], Command]:
@@ -31,7 +23,7 @@ def model_options(*, several: bool = False) -> Callable[[Command], Command]:
     """
     aggression = click.option(
         "--aggression",
-        type=_Aggression(),
+        type=_aggression,
         metavar="A|never",
         multiple=several,
         default=() if several else "0",
@@ -46,7 +38,7 @@ def model_options(*, several: bool = False) -> Callable[[Command], Command]:
         help="natural (the default): five-card majors and a strong notrump. "
         "any: the whole field, strong clubs and all.",
     )
-    return lambda command: aggression(system(model_option(command)))
+    return together(aggression, system, model_option)
 
 
 model_option = click.option(

@@ -1,6 +1,6 @@
 """`pbntools odds luck`."""
 
-from functools import partial
+from typing import Any
 
 import click
 
@@ -15,8 +15,8 @@ from pbntools.cli.output import Output, output_options
     metavar="P",
     help="The chance each time: 0.7, 70% or 7/10. By default, that a side holds an opening hand.",
 )
-@output_options()
-def command(k: int, n: int, chance: str | None, output: Output) -> None:
+@output_options
+def command(output: Output, **options: Any) -> None:
     """Is K times out of N unusual?
 
     \b
@@ -25,7 +25,5 @@ def command(k: int, n: int, chance: str | None, output: Output) -> None:
       pbntools odds luck 3 12 --chance 1/2
     """
     from pbntools.analysis.odds.luck import luck
-    from pbntools.report.views.luck import view
 
-    default = "The chance is that of a side holding an opening hand: 13 points, counting shortness."
-    output.emit(luck(k, n, chance=chance), view=partial(view, of="" if chance else default))
+    output.emit(luck(**options))

@@ -1,20 +1,12 @@
 """`pbntools odds openings`."""
 
-from __future__ import annotations
-
-from contextlib import nullcontext
-from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from pbntools.cli.narrowed import narrowed
 from pbntools.cli.options import filter_options, seat_option, seed_option
 from pbntools.cli.output import Output, output_options
 from pbntools.cli.sources import Sources, source_options
-
-if TYPE_CHECKING:
-    from pbntools.query.filters import Filters
 
 
 @click.command("openings")
@@ -31,11 +23,9 @@ if TYPE_CHECKING:
 )
 @seat_option("The seat that is 'I' in the sources. By default, South.")
 @filter_options()
-@seed_option()
-@output_options()
-def command(
-    sources: Sources, filters: Filters, seed: int | None, output: Output, **rules: Any
-) -> None:
+@seed_option
+@output_options
+def command(sources: Sources, output: Output, **options: Any) -> None:
     """Who can open: the exact chances of nine events.
 
     With sources, what happened in them; --player follows one person from seat to seat. The HTML
@@ -47,8 +37,5 @@ def command(
       pbntools odds openings deals.zip --player "Ann Lee" -o openings.html
     """
     from pbntools.analysis.odds.openings import openings
-    from pbntools.report.views.openings import view
 
-    with sources.open(output=output.path) if sources else nullcontext() as records:
-        result = openings(records, **rules, **filters)
-    output.emit(result, view=narrowed(partial(view, seed=seed), filters), tally=sources.tally)
+    output.emit(openings(sources.records(output.path) if sources else None, **options))

@@ -26,7 +26,7 @@ from pbntools.cli.output import Output, output_options
 )
 @click.option("--cards", metavar="Qxxx", help="Name the missing cards, with x for a small one.")
 @click.option("--explain", is_flag=True, help="Show the working.")
-@output_options()
+@output_options
 def command(output: Output, **position: Any) -> None:
     """Exact odds of how N missing cards split.
 

@@ -1,19 +1,12 @@
 """`pbntools odds table`."""
 
-from __future__ import annotations
-
-from contextlib import nullcontext
-from typing import TYPE_CHECKING
+from typing import Any
 
 import click
 
-from pbntools.cli.narrowed import narrowed
 from pbntools.cli.options import filter_options, seat_option
 from pbntools.cli.output import Output, output_options
 from pbntools.cli.sources import Sources, source_options
-
-if TYPE_CHECKING:
-    from pbntools.query.filters import Filters
 
 
 @click.command("table")
@@ -24,10 +17,8 @@ if TYPE_CHECKING:
 @source_options(required=False)
 @seat_option("Look only at this seat's hands, or its side's.")
 @filter_options()
-@output_options()
-def command(
-    table: str, sources: Sources, seat: str | None, filters: Filters, output: Output
-) -> None:
+@output_options
+def command(table: str, sources: Sources, output: Output, **options: Any) -> None:
     """An exact distribution, beside the observed one.
 
     The tables are a hand's HCP, a side's HCP, a hand's length in a suit, its pattern, and a side's
@@ -40,8 +31,5 @@ def command(
       pbntools odds table hcp deals.zip --seat S -o points.html
     """
     from pbntools.analysis.odds.distribution import distribution
-    from pbntools.report.views.distribution import view
 
-    with sources.open(output=output.path) if sources else nullcontext() as records:
-        result = distribution(table, records, seat=seat, **filters)
-    output.emit(result, view=narrowed(view, filters), tally=sources.tally)
+    output.emit(distribution(table, sources.records(output.path) if sources else None, **options))

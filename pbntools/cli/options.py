@@ -1,16 +1,11 @@
 """Options that several commands share, so that one idea has one name everywhere."""
 
-from __future__ import annotations
-
-import functools
-from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from typing import Any
 
 import click
 
-if TYPE_CHECKING:
-    from pbntools.cli.sources import Command
-    from pbntools.tally import Tally
+Command = Callable[..., Any]
 
 _FILTERS = {
     "where": click.option(
@@ -34,42 +29,20 @@ _FILTERS = {
 }
 
 
-def filter_options(*names: str) -> Callable[[Command], Command]:
-    """Give a command `filters: Filters`, holding those that were set: all five, or those named."""
-    offered = names or tuple(_FILTERS)
+def together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    """Several options as one decorator. `--help` lists them in this order."""
 
     def decorate(command: Command) -> Command:
-        @functools.wraps(command)
-        def with_filters(**options: Any) -> Any:
-            given = {name: options.pop(name) for name in offered}
-            return command(filters={k: v for k, v in given.items() if v is not None}, **options)
-
-        decorated: Command = with_filters
-        for name in reversed(offered):
-            decorated = _FILTERS[name](decorated)
-        return decorated
+        for option in reversed(options):
+            command = option(command)
+        return command
 
     return decorate
 
 
-def filters_in_words(filters: Mapping[str, object], *, has_pattern: bool = False) -> str:
-    """What the filters let through, to follow "Only" in a title. Empty if none is set."""
-    we, they = ("our side", "their side") if has_pattern else ("North-South", "East-West")
-    who = {"none": "nobody", "we": f"just {we}", "they": f"just {they}", "both": "both sides"}
-    phrases = {
-        "where": "where {}",
-        "vulnerable": f"with {who.get(str(filters.get('vulnerable')))} vulnerable",
-        "position": "opened in seat {}",
-        "year": "played in {}",
-        "player": "at the table of {}",
-    }
-    return ", ".join(phrases[name].format(value) for name, value in filters.items())
-
-
-def filtered_out(tally: Tally, passed: int) -> list[str]:
-    """A note of how many records the filters stopped, if any."""
-    stopped = tally.records.total() - passed
-    return [f"Left out by the filters: {stopped:,}."] if stopped else []
+def filter_options(*names: str) -> Callable[[Command], Command]:
+    """All five filters, or those named."""
+    return together(*(_FILTERS[name] for name in names or _FILTERS))
 
 
 def auction_option(help: str, *, multiple: bool = False) -> Callable[[Command], Command]:
@@ -84,14 +57,12 @@ def auction_option(help: str, *, multiple: bool = False) -> Callable[[Command], 
     )
 
 
-def seed_option() -> Callable[[Command], Command]:
-    """`--seed`, as `seed: int | None`."""
-    return click.option(
-        "--seed",
-        type=click.IntRange(min=0),
-        metavar="S",
-        help="A whole number that makes the random draws repeatable.",
-    )
+seed_option = click.option(
+    "--seed",
+    type=click.IntRange(min=0),
+    metavar="S",
+    help="A whole number that makes the random draws repeatable.",
+)
 
 
 def seat_option(help: str) -> Callable[[Command], Command]:

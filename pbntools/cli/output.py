@@ -4,26 +4,25 @@ from __future__ import annotations
 
 import functools
 import io
+import shlex
+import subprocess
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from pbntools.cli.messages import command_line, say, warnings_given
+from pbntools.cli.messages import say
+from pbntools.cli.options import Command
 from pbntools.errors import UsageError
 from pbntools.output import check_writable, replacing
 
 if TYPE_CHECKING:
     import polars as pl
 
-    from pbntools.cli.sources import Command
-    from pbntools.report.document import Document
-    from pbntools.tally import Tally
-
-    View = Callable[[pl.DataFrame], Document]
+    from pbntools.result import Result
 
 _EXTENSIONS = {
     ".html": "html",
@@ -43,28 +42,16 @@ class Output:
     path: Path | None
     fragment: bool
 
-    def emit(
-        self,
-        result: pl.DataFrame,
-        *,
-        view: View | None = None,
-        tally: Tally | None = None,
-        notes: Sequence[str] = (),
-    ) -> None:
-        """Print or write a result.
-
-        `view` is for a command that knows more than the frame holds. `notes`, such as counts of
-        what was left out, go to standard error and to the end of a page.
-        """
-        for note in notes:
-            say(note)
+    def emit(self, result: Result) -> None:
+        """Print or write a result."""
+        result.notes.clear_progress()
         if self.format in ("csv", "json", "parquet"):
-            self._deliver(_data(result, self.format))
+            self._deliver(_data(result.frame, self.format))
             return
 
         from pbntools.report.views import document_for
 
-        document = (view or document_for)(result)
+        document = document_for(result)
         if self.format is None:
             from pbntools.report.terminal import print_document
 
@@ -76,13 +63,7 @@ class Output:
         from pbntools.report.provenance import with_provenance
 
         if not self.fragment:
-            document = with_provenance(
-                document,
-                command=command_line(),
-                tally=tally,
-                notes=notes,
-                warnings=warnings_given(),
-            )
+            document = with_provenance(document, result.notes, _command_line())
         render = html if self.format == "html" else markdown
         self._deliver(render(document, fragment=self.fragment).encode())
 
@@ -108,31 +89,30 @@ def _data(result: pl.DataFrame, format: str) -> bytes:
     return buffer.getvalue()
 
 
-def output_options() -> Callable[[Command], Command]:
+def _command_line() -> str:
+    """The running command, quoted so that it can be pasted into this system's shell."""
+    words = ["pbntools", *click.get_current_context().obj]
+    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
+
+
+def format_option(help: str) -> Callable[[Command], Command]:
+    formats = click.Choice(["csv", "json", "markdown", "html"], case_sensitive=False)
+    return click.option("--format", type=formats, help=help)
+
+
+def output_options(command: Command) -> Command:
     """Give a command its `output: Output` parameter, checked before any work is done."""
 
-    def decorate(command: Command) -> Command:
-        @click.option(
-            "--format",
-            type=click.Choice(["csv", "json", "markdown", "html"], case_sensitive=False),
-            help="Print this instead of a table.",
-        )
-        @click.option(
-            "-o",
-            "--output",
-            metavar="FILE",
-            help="Write a .html, .csv, .json, .md or .parquet file.",
-        )
-        @click.option("--fragment", is_flag=True, help="Just the tables, to paste into a blog.")
-        @functools.wraps(command)
-        def with_output(
-            format: str | None, output: str | None, fragment: bool, **options: Any
-        ) -> Any:
-            return command(output=_chosen(format, output, fragment), **options)
+    @format_option("Print this instead of a table.")
+    @click.option(
+        "-o", "--output", metavar="FILE", help="Write a .html, .csv, .json, .md or .parquet file."
+    )
+    @click.option("--fragment", is_flag=True, help="Just the tables, to paste into a blog.")
+    @functools.wraps(command)
+    def with_output(format: str | None, output: str | None, fragment: bool, **options: Any) -> Any:
+        return command(output=_chosen(format, output, fragment), **options)
 
-        return with_output
-
-    return decorate
+    return with_output
 
 
 def _chosen(format: str | None, file: str | None, fragment: bool) -> Output:

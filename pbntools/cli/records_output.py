@@ -2,31 +2,48 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 if TYPE_CHECKING:
-    from pbntools.cli.sources import Command
+    import polars as pl
+
+    from pbntools.records import Stream
 
 
-def records_output_option() -> Callable[[Command], Command]:
-    """`-o`, as `output: Path`. A bad extension or place is refused before any work is done."""
+def _checked(_: click.Context, __: click.Parameter, path: Path) -> Path:
+    """A bad extension or place is refused before any work is done."""
+    from pbntools.formats.writing import check_output
 
-    def checked(_: click.Context, __: click.Parameter, path: Path) -> Path:
-        from pbntools.formats.writing import check_output
+    check_output(path)
+    return path
 
-        check_output(path)
-        return path
 
-    return click.option(
-        "-o",
-        "--output",
-        type=click.Path(path_type=Path),
-        required=True,
-        metavar="FILE",
-        callback=checked,
-        help="Write a .pbn, .zip, .parquet, .csv or .json file.",
-    )
+records_output_option = click.option(
+    "-o",
+    "--output",
+    type=click.Path(path_type=Path),
+    required=True,
+    metavar="FILE",
+    callback=_checked,
+    help="Write a .pbn, .zip, .parquet, .csv or .json file.",
+)
+
+
+def write_records(records: Stream, path: Path) -> int:
+    """How many were written."""
+    from pbntools.formats.writing import write
+
+    heights = []
+
+    def produce(columns: Sequence[str]) -> Iterator[pl.DataFrame]:
+        for block in records.produce(columns):
+            heights.append(block.height)
+            yield block
+
+    write(replace(records, produce=produce), path)
+    return sum(heights)

@@ -4,24 +4,23 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from pbntools.cli.messages import progress, say
+from pbntools.cli.messages import say
+from pbntools.cli.options import Command, together
 from pbntools.errors import SourceError
+from pbntools.notes import counted, current_notes
 from pbntools.tally import Tally
 
 if TYPE_CHECKING:
-    from pathlib import Path
-
     import polars as pl
 
+    from pbntools.formats.reading import Reading
     from pbntools.records import Stream
-
-Command = Callable[..., Any]
 
 _MOST_NAMED = 5
 
@@ -61,41 +60,32 @@ class Sources:
 
     names: tuple[str, ...]
     options: dict[str, Any]
-    strict: bool = False
-    tally: Tally = field(default_factory=Tally)
+    strict: bool
 
     def __bool__(self) -> bool:
         return bool(self.names)
 
-    @contextmanager
-    def open(self, *, output: Path | None, checking: bool = False) -> Iterator[Stream]:
-        """The records, to be gone through once. `output` is refused if it is also an input.
+    def reading(self, output: Path | None) -> Reading:
+        """`output` is refused if it is also an input."""
+        from pbntools.formats.paths import other_than
+        from pbntools.formats.reading import Reading
 
-        When `checking`, the play is checked too, and the problems are left for the caller to list.
-        """
-        from pbntools.formats.reading import stream
-        from pbntools.records import Stream
+        reading = Reading.of(self.names, **self.options)
+        current_notes().tally = reading.tally
+        return replace(reading, inputs=[*other_than(output, reading.inputs)]) if output else reading
 
-        with ExitStack() as showing:
+    def records(self, output: Path | None) -> Stream:
+        """To be gone through once. At their end, it says what was read."""
+        reading = self.reading(output)
+        records = reading.stream()
 
-            def produce(wanted: Sequence[str]) -> Iterator[pl.DataFrame]:
-                advance = showing.enter_context(progress("Reading"))
-                for block in records.produce(wanted):
-                    advance(self.tally.records.total(), None)
-                    yield block
-                showing.close()
-                if not checking:
-                    self._account()
+        def produce(wanted: Sequence[str]) -> Iterator[pl.DataFrame]:
+            yield from records.produce(wanted)
+            self._account(reading.tally)
 
-            records = stream(
-                self.names, tally=self.tally, output=output, thorough=checking, **self.options
-            )
-            yield Stream(produce)
+        return replace(records, produce=produce)
 
-    def _account(self) -> None:
-        from pbntools.report.wording import counted
-
-        tally = self.tally
+    def _account(self, tally: Tally) -> None:
         records, files = tally.records.total(), tally.files.total()
         line = f"Read {counted(records, 'record')} from {counted(files, 'file')}."
         if tally.with_errors or tally.with_warnings:
@@ -128,10 +118,8 @@ def source_options(*, required: bool = True, strict: bool = True) -> Callable[[C
             reading = {name: value for name, value in given.items() if value is not None}
             return command(sources=Sources(sources, reading, strict), **options)
 
-        decorated: Command = with_sources
-        for option in reversed([*[_STRICT] * strict, *_READING.values()]):
-            decorated = option(decorated)
         metavar = "SOURCE..." if required else "[SOURCE...]"
-        return click.argument("sources", nargs=-1, required=required, metavar=metavar)(decorated)
+        argument = click.argument("sources", nargs=-1, required=required, metavar=metavar)
+        return together(argument, *[_STRICT] * strict, *_READING.values())(with_sources)
 
     return decorate

@@ -1,28 +1,18 @@
 """`pbntools splits`."""
 
-from __future__ import annotations
-
-from contextlib import nullcontext
-from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from pbntools.cli.messages import progress
 from pbntools.cli.model_options import model_options
 from pbntools.cli.options import (
     auction_option,
     filter_options,
-    filtered_out,
-    filters_in_words,
     seat_option,
     seed_option,
 )
 from pbntools.cli.output import Output, output_options
 from pbntools.cli.sources import Sources, source_options
-
-if TYPE_CHECKING:
-    from pbntools.query.filters import Filters
 
 
 @click.command(short_help="How the defenders' cards split after an auction, against theory.")
@@ -61,10 +51,10 @@ if TYPE_CHECKING:
     help="Add N of the bidding model's deals for each auction. Then no source is needed.",
 )
 @model_options(several=True)
-@seed_option()
-@output_options()
+@seed_option
+@output_options
 @source_options(required=False)
-def command(sources: Sources, output: Output, filters: Filters, **options: Any) -> None:
+def command(sources: Sources, output: Output, **options: Any) -> None:
     """How the defenders' cards split after an auction, against theory.
 
     SOURCE is a file, folder, glob or zip, or - for standard input. In a pattern our calls are
@@ -77,21 +67,6 @@ def command(sources: Sources, output: Output, filters: Filters, **options: Any) 
       pbntools splits deals.zip -a uncontested --missing 5 --by vulnerable
       pbntools splits -a 1H-2H-4H --simulate 100000 --aggression 0 --aggression 1
     """
-    from pbntools.analysis.by_auction.splits import study
-    from pbntools.report.views.splits import view
+    from pbntools.analysis.by_auction.splits import splits
 
-    with (
-        sources.open(output=output.path) if sources else nullcontext() as records,
-        progress("Simulating") if options["simulate"] and not sources else nullcontext() as advance,
-    ):
-        asked = study(records, filters=filters, progress=advance, **options)
-        result = asked.carry_out()
-
-    output.emit(
-        result,
-        view=partial(
-            view, by=asked.question.by, narrowed=filters_in_words(filters, has_pattern=True)
-        ),
-        tally=sources.tally,
-        notes=[*filtered_out(sources.tally, asked.passed_filters), *asked.notes],
-    )
+    output.emit(splits(sources.records(output.path) if sources else None, **options))

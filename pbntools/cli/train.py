@@ -1,20 +1,15 @@
 """`pbntools train`."""
 
-from __future__ import annotations
-
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 import click
 
-from pbntools.cli.messages import progress, say
+from pbntools.cli.messages import say
 from pbntools.cli.model_options import model_option
 from pbntools.cli.options import filter_options, seed_option
-from pbntools.cli.output import Output
+from pbntools.cli.output import Output, format_option
 from pbntools.cli.sources import Sources, source_options
-
-if TYPE_CHECKING:
-    from pbntools.query.filters import Filters
 
 
 @click.command("train")
@@ -39,22 +34,11 @@ if TYPE_CHECKING:
     metavar="N",
     help="Passes over the records. The default suits the way of starting.",
 )
-@seed_option()
+@seed_option
 @filter_options()
-@click.option(
-    "--format",
-    type=click.Choice(["csv", "json", "markdown", "html"], case_sensitive=False),
-    help="Print the test results as this instead of a table.",
-)
+@format_option("Print the test results as this instead of a table.")
 def command(
-    sources: Sources,
-    output: Path,
-    model: Path | None,
-    from_scratch: bool,
-    epochs: int | None,
-    seed: int | None,
-    filters: Filters,
-    format: str | None,
+    sources: Sources, output: Path, seed: int | None, format: str | None, **options: Any
 ) -> None:
     """Fit the bidding model to your own records.
 
@@ -67,11 +51,8 @@ def command(
       pbntools train club.zip -o club.npz
       pbntools splits -a 1NT-3NT --simulate 10000 --model club.npz --system any
     """
-    from pbntools.bidding.train import fit, prepare
+    from pbntools.bidding.train import train
 
-    with sources.open(output=output) as records:
-        course = prepare(records, output, model, from_scratch, epochs, seed or 0, filters)
-    with progress("Training") as advance:
-        result = fit(course, advance)
+    result = train(sources.records(output), output=output, seed=seed or 0, **options)
     say(f"Wrote {output}.")
-    Output(format, None, fragment=False).emit(result, tally=sources.tally)
+    Output(format, None, fragment=False).emit(result)

@@ -1,8 +1,4 @@
-"""Deals that fit a condition, each as likely as any other that fits.
-
-Candidates are drawn uniformly from some set that holds every fitting deal, and those that do not
-fit are discarded. The choice of set therefore changes the speed and nothing else.
-"""
+"""Deals proposed uniformly from a set that holds all those that fit a condition, and few others."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -11,48 +7,31 @@ from itertools import combinations
 from math import factorial, prod
 
 import numpy as np
+import polars as pl
 
-from pbntools.bridge.cards import HCP, LENGTH, Holdings
-from pbntools.dealing.dealer import BATCH, deal, deal_rest, generator
+from pbntools.bridge.cards import HCP, LENGTH, NO_CARDS, Holdings
+from pbntools.dealing.dealer import deal, deal_rest
 from pbntools.dealing.direct import DirectDraw
-from pbntools.errors import RefusalError, UsageError
+from pbntools.errors import RefusalError
 from pbntools.exact.census import MOST_PAIRS, Census, Grid
 from pbntools.exact.portions import TooManyKinds
-from pbntools.query.conditions import ROLES, UNKNOWN, Condition, Count, Fact, Tricks
+from pbntools.query.conditions import UNKNOWN, Condition, Count, Fact
+from pbntools.records import holding_columns
+from pbntools.seeds import generator
 
-# Effort is counted in tries and not timed, so that a seed does the same on every machine.
-FAIR_TRIAL = 5_000_000  # The most tries that one deal may take, on average.
-MOST_TRIES = 1_000_000_000  # For all the deals asked for, unless they come freely.
-_FREELY = 1000
-
-_NO_CARDS = np.zeros((4, 4), dtype=np.uint16)
 _PILOT = 4096
 _QUICK_PAIRS = 1_000_000
 
 
-def refuse_roles(condition: Condition, cure: str) -> None:
-    """Roles are not in the cards alone."""
-    if roles := [player for player in condition.players if player in ROLES]:
-        raise UsageError(f"Without an auction there is no {roles[0]}. Name a seat, or {cure}.")
-
-
-def refuse_tricks(condition: Condition) -> None:
-    if any(isinstance(fact, Tricks) for fact in condition.facts):
-        raise UsageError(
-            "tricks() needs solved records. Deal without it, run 'pbntools solve --table' "
-            "on the deals, and ask of the solved file."
-        )
-
-
-class FittingDeals:
-    """The deals that hold the `predealt` cards and fit the condition, if there is one."""
+class ConstrainedDeals:
+    """The deals that hold the `predealt` cards and may fit the condition, if there is one."""
 
     def __init__(self, condition: Condition | None, predealt: Holdings) -> None:
-        self._condition, self._predealt = condition, predealt
+        self._predealt = predealt
         self._direct: DirectDraw | None = None
         if condition is None:
             return
-        fitting = self._pilot()
+        fitting = self._pilot(condition)
         for facts, most_pairs, good_enough in _ways_to_draw(condition):
             if fitting >= good_enough:
                 break
@@ -62,7 +41,7 @@ class FittingDeals:
                     raise impossible(predealt)
                 if direct.share < self._share * 0.9:
                     self._direct = direct
-                    fitting = self._pilot()
+                    fitting = self._pilot(condition)
 
     @property
     def _share(self) -> float:
@@ -74,44 +53,27 @@ class FittingDeals:
         rooms = (13 - LENGTH[self._predealt].sum(axis=1)).tolist()
         return factorial(sum(rooms)) / prod(map(factorial, rooms)) * self._share
 
-    def take(
-        self, n: int, rng: np.random.Generator, *, within: int | None = None
-    ) -> Iterator[Holdings]:
-        """`n` independent deals, in batches; or as many, one at least, as `within` tries give."""
-        made = tries = 0
-        while made < n and not (made and within and tries >= within):
-            if tries >= FAIR_TRIAL:
-                _refuse_if_too_rare(made + 1 if within else n, made, tries)
-            # Sizes that do not depend on n make a longer run begin with a shorter one's deals.
-            count = min(max(tries, 256), BATCH)
-            deals = self._try(count, rng)[: n - made]
-            made, tries = made + len(deals), tries + count
-            if len(deals):
-                yield deals
+    def propose(self, tries: int, rng: np.random.Generator) -> tuple[pl.DataFrame, int]:
+        return pl.DataFrame(holding_columns(self.draw(tries, rng))), tries
 
-    def _try(self, count: int, rng: np.random.Generator) -> Holdings:
-        if self._direct or self._predealt.any():
-            deals = np.repeat(self._predealt[..., None], count, axis=2).transpose(2, 0, 1)
-            if self._direct:
-                self._direct.fill(deals, rng)
-            deals = deal_rest(deals, rng)
-        else:
-            deals = deal(count, rng)
-        if self._condition is None:
-            return deals
-        fits = np.flatnonzero(self._condition.on_deals(deals).true())
-        return deals.transpose(1, 2, 0).take(fits, axis=2).transpose(2, 0, 1)
+    def draw(self, count: int, rng: np.random.Generator) -> Holdings:
+        if not self._direct and not self._predealt.any():
+            return deal(count, rng)
+        deals = np.repeat(self._predealt[..., None], count, axis=2).transpose(2, 0, 1)
+        if self._direct:
+            self._direct.fill(deals, rng)
+        return deal_rest(deals, rng)
 
-    def _pilot(self) -> float:
-        """About what share of tries fit. The user's seed has no say in the way to draw."""
-        return len(self._try(_PILOT, generator(0))) / _PILOT
+    def _pilot(self, condition: Condition) -> float:
+        """About what share of draws fit. The user's seed has no say in the way to draw."""
+        return float(condition.on_deals(self.draw(_PILOT, generator(0))).true().mean())
 
 
 def refuse_impossible_hands(condition: Condition) -> None:
     """Stop now if the condition asks of some player, wherever seated, what no hand can be."""
     for player in condition.players:
         if not _some_hand_may_fit(condition, player):
-            raise impossible(_NO_CARDS)
+            raise impossible(NO_CARDS)
 
 
 def _some_hand_may_fit(condition: Condition, player: str) -> bool:
@@ -126,7 +88,7 @@ def _some_hand_may_fit(condition: Condition, player: str) -> bool:
         return not value.false().all()
 
     try:
-        census = Census(seated.values(), _NO_CARDS, steps=len(condition), most_pairs=_QUICK_PAIRS)
+        census = Census(seated.values(), NO_CARDS, steps=len(condition), most_pairs=_QUICK_PAIRS)
     except TooManyKinds:
         return True
     return any(map(may_fit, census.grids()))
@@ -155,18 +117,3 @@ def _ways_to_draw(condition: Condition) -> Iterator[tuple[list[Count], int, floa
     for choices, most_pairs, good_enough in ((quick, _QUICK_PAIRS, 0.2), (slow, MOST_PAIRS, 0.01)):
         for choice in {frozenset(choice): choice for choice in choices}.values():
             yield choice, most_pairs, good_enough
-
-
-def _refuse_if_too_rare(n: int, made: int, tries: int) -> None:
-    if not made:
-        raise RefusalError(
-            f"No deal fitted in {tries:,} tries: the condition is impossible or too rare. "
-            "Loosen it, or predeal some cards."
-        )
-    each = tries / made
-    if each > 2 * FAIR_TRIAL or (each > _FREELY and each * n > MOST_TRIES):
-        fewer = float(f"{MOST_TRIES / each / 3:.1g}")
-        raise RefusalError(
-            f"The condition is too rare: {made:,} of {tries:,} tries fitted. "
-            + ("Loosen it." if each > FAIR_TRIAL else f"Loosen it, or ask for {fewer:,.0f} deals.")
-        )

@@ -12,28 +12,12 @@ from math import prod
 import numpy as np
 from numpy.typing import NDArray
 
-from pbntools.arguments import whole_number
 from pbntools.bridge.cards import WHOLE_SUIT, Holdings
 
 BATCH = 1 << 15  # Deals whose working arrays fit in a processor's cache.
 
 # A card is (suit, rank).
 PACK = tuple((suit, rank) for suit in range(4) for rank in range(13))
-
-
-def generator(seed: int | None) -> np.random.Generator:
-    """The source of chance for a seed; an unrepeatable one for None."""
-    return np.random.default_rng(None if seed is None else whole_number(seed, "The seed"))
-
-
-def check_count(n: object) -> int:
-    """A number of deals to make."""
-    return whole_number(n, "The number of deals", least=1)
-
-
-def seed_or_new(seed: int | None) -> int:
-    """The seed given, or a fresh one that can be told to the user."""
-    return int(generator(None).integers(10**15)) if seed is None else seed
 
 
 def deal(count: int, rng: np.random.Generator) -> Holdings:

@@ -11,7 +11,7 @@ from math import comb, factorial
 import numpy as np
 from numpy.typing import NDArray
 
-from pbntools.bridge.cards import EVERY_HOLDING, HCP, LENGTH, WHOLE_SUIT, Holdings
+from pbntools.bridge.cards import EVERY_HOLDING, LENGTH, WHOLE_SUIT, Holdings, points
 from pbntools.bridge.seats import LHO, PARTNER, RHO, clockwise
 from pbntools.dealing.dealer import picked
 from pbntools.dealing.weighted import WeightedHands
@@ -29,7 +29,7 @@ _SIDE_SHAPES = 14**3  # A side's spades, hearts and diamonds, as a number in bas
 class FourHands:
     """`weights` are by (seat, row of SHAPES, HCP), from 0 to 1.
 
-    A random deal's mean weight is `mass` times the share of attempts that `attempt` keeps.
+    A random deal's mean weight is `mass` times the share of attempts that `draw` keeps.
     """
 
     def __init__(self, weights: Weights) -> None:
@@ -60,7 +60,7 @@ class FourHands:
                 weights[first] * (completions / counts.sum(axis=1))[:, None]
             )
 
-    def attempt(self, count: int, rng: np.random.Generator) -> Holdings:
+    def draw(self, count: int, rng: np.random.Generator) -> Holdings:
         """Those that are kept of so many independent attempts, by (deal, seat, suit)."""
         ours, by_side, _ = _pairs()
         hands = self._hands.draw(count, rng)
@@ -75,7 +75,7 @@ class FourHands:
             seat = clockwise(self._first, steps)
             free = np.uint16(WHOLE_SUIT) ^ (deals[:, 0] | deals[:, 1] | deals[:, 2] | deals[:, 3])
             deals[:, seat] = hand = free if steps == RHO else _some_of(free, SHAPES[shapes], rng)
-            hcp = sum(HCP.take(hand[:, suit]) for suit in range(4))
+            hcp = points(hand)
             kept = rng.random(len(deals)) < self._keep[seat, shapes, hcp]
             deals = deals[kept]
             return np.asarray(kept)

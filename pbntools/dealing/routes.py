@@ -91,10 +91,15 @@ class Route:
     weights: NDArray[np.float64]
 
 
-def routes(plan: Plan, vulnerability: int, bidder: Bidder) -> list[Route]:
+def first_route(plan: Plan, vulnerability: int, bidder: Bidder) -> Route:
+    """The auction before its first call."""
+    table, _ = bidder.sit_down(np.array([plan.dealer]), np.array([vulnerability]))
+    return Route((), table, np.ones(WEIGHTS))
+
+
+def routes(start: Route, plan: Plan, bidder: Bidder) -> list[Route]:
     """Every auction that follows the plan begins with just one of these."""
-    start, _ = bidder.sit_down(np.array([plan.dealer]), np.array([vulnerability]))
-    going = [Route((), start, np.ones(WEIGHTS))]
+    going = [start]
     ended: list[Route] = []
     while going:
         turn = len(going[0].calls)

@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pbntools.bridge.cards import EVERY_HOLDING, HCP, LENGTH, Holdings
-from pbntools.dealing.dealer import deal_rest
 from pbntools.exact.hands import POINT_COUNTS, SHAPES, hand_counts, holding_counts
 
 # A hand is a pair of major-suit holdings and a pair of minor-suit ones. A pair's kind is its two
@@ -27,12 +26,6 @@ class WeightedHands:
         """So many independent hands, by (hand, suit). Some possible hand must have a weight."""
         shapes, hcp = np.divmod(self._cells[pick(self._cumulative, count, rng)], POINT_COUNTS)
         return draw_hands(shapes, hcp, rng)
-
-    def deal(self, seat: int, count: int, rng: np.random.Generator) -> Holdings:
-        """Whole deals: this seat's hand by weight, and the other three uniformly."""
-        known = np.zeros((4, 4, count), dtype=np.uint16).transpose(2, 0, 1)
-        known[:, seat] = self.draw(count, rng)
-        return deal_rest(known, rng)
 
 
 def draw_hands(

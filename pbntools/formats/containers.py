@@ -20,8 +20,6 @@ from pbntools.formats.problems import Unreadable
 
 CHUNK_BYTES = 6 * MEGABYTE
 _HELD_BYTES = 32 * MEGABYTE  # A member up to this size is unpacked once, into memory.
-_SMALL_BYTES = 8000
-_LENGTHS_OF_NAME_AND_EXTRA = struct.Struct("<26xHH")  # From the header before a zip's member.
 _GZIP, _PARQUET = b"\x1f\x8b", b"PAR1"
 _ARCHIVES = (b"PK\x03\x04", b"PK\x05\x06", _GZIP)
 
@@ -42,7 +40,7 @@ class Member:
 
     origin: Input
     head: bytes  # The first chunk.
-    rest: IO[bytes] | None = None
+    rest: IO[bytes]
 
     @property
     def is_parquet(self) -> bool:
@@ -50,13 +48,12 @@ class Member:
 
     def chunks(self) -> Iterator[bytes]:
         yield self.head
-        if self.rest:
-            with _reporting_damage():
-                yield from iter(partial(self.rest.read, CHUNK_BYTES), b"")
+        with _reporting_damage():
+            yield from iter(partial(self.rest.read, CHUNK_BYTES), b"")
 
     def whole(self) -> IO[bytes]:
         """The file from its start, with random access."""
-        if not self.rest or not self.rest.seekable():
+        if not self.rest.seekable():
             return io.BytesIO(b"".join(self.chunks()))
         self.rest.seek(0)
         return self.rest
@@ -110,19 +107,14 @@ def _unpack(
                 )
             contents = _gzipped if member.head.startswith(_GZIP) else _zipped
             for inner in contents(given, member.whole(), depth):
-                if isinstance(inner, Member):
-                    if allowance:
-                        allowance.spend(len(inner.head), limits)
-                    yield inner
-                else:
-                    share = allowance or _Allowance(limits.expanded_bytes(inner.packed_bytes))
-                    verified = partial(_verified, inner, share, limits)
-                    yield from _unpack(inner.origin, verified, limits, depth + 1, share)
+                share = allowance or _Allowance(limits.expanded_bytes(inner.packed_bytes))
+                verified = partial(_verified, inner, share, limits)
+                yield from _unpack(inner.origin, verified, limits, depth + 1, share)
     except Unreadable as reason:
         yield given, reason
 
 
-def _gzipped(given: Input, file: IO[bytes], depth: int) -> Iterator[_Packed | Member]:
+def _gzipped(given: Input, file: IO[bytes], depth: int) -> Iterator[_Packed]:
     def opener() -> IO[bytes]:
         file.seek(0)
         return cast(IO[bytes], gzip.GzipFile(fileobj=file, mode="rb"))
@@ -130,7 +122,7 @@ def _gzipped(given: Input, file: IO[bytes], depth: int) -> Iterator[_Packed | Me
     yield _Packed(given, opener, file.seek(0, io.SEEK_END))
 
 
-def _zipped(given: Input, file: IO[bytes], depth: int) -> Iterator[_Packed | Member]:
+def _zipped(given: Input, file: IO[bytes], depth: int) -> Iterator[_Packed]:
     try:
         archive = zipfile.ZipFile(file)
     except DAMAGE as error:
@@ -157,25 +149,7 @@ def _zipped(given: Input, file: IO[bytes], depth: int) -> Iterator[_Packed | Mem
             if entry.filename.endswith(("/", "\\")):
                 continue
             inner = Input(given.source, prefix + entry.filename, given.path, named=False)
-            if (content := _small_member(file, entry)) and not content.startswith(_ARCHIVES):
-                yield Member(inner, content)
-            else:
-                yield _Packed(inner, partial(opener, entry), entry.compress_size, entry.file_size)
-
-
-def _small_member(file: IO[bytes], entry: zipfile.ZipInfo) -> bytes | None:
-    """A small, sound, deflated member. On files of one board, zipfile is the slowest step."""
-    size = max(entry.file_size, entry.compress_size)
-    if size > _SMALL_BYTES or entry.compress_type != zipfile.ZIP_DEFLATED or entry.flag_bits & 1:
-        return None
-    try:
-        file.seek(entry.header_offset)
-        heading = sum(_LENGTHS_OF_NAME_AND_EXTRA.unpack(file.read(_LENGTHS_OF_NAME_AND_EXTRA.size)))
-        packed = file.read(heading + entry.compress_size)[heading:]
-        content = zlib.decompress(packed, -zlib.MAX_WBITS, entry.file_size)
-    except DAMAGE:
-        return None
-    return content if (len(content), zlib.crc32(content)) == (entry.file_size, entry.CRC) else None
+            yield _Packed(inner, partial(opener, entry), entry.compress_size, entry.file_size)
 
 
 def not_bridge_data(given: Input, message: str) -> Unreadable:

@@ -39,8 +39,7 @@ def pieces(member: Member, encoding: str | None, limits: Limits, report: Report)
     if member.head[257:262] == b"ustar":
         raise not_bridge_data(origin, "It is an archive, but no zip. Unpack it first.")
 
-    doubts: list[str] = []
-    chunks = plain_text(member.chunks(), encoding, doubts.append)
+    chunks = plain_text(member.chunks(), encoding)
     head = b""
     while len(head) < _SAMPLE_BYTES and (chunk := next(chunks, None)) is not None:
         head += chunk
@@ -57,10 +56,8 @@ def pieces(member: Member, encoding: str | None, limits: Limits, report: Report)
     elif re.match(rb"\s*% *PBN", sample):
         raise not_bridge_data(origin, "It is PBN, but holds no games.")
     else:
-        hint = " Is --encoding right?" if encoding else " Check that it is the right file."
+        hint = " Is --encoding right?" if encoding else " Check the file, or give its --encoding."
         raise not_bridge_data(origin, f"It is not PBN, LIN, or the output of Deal or dealer.{hint}")
-    if doubts:
-        report(origin, None, "doubtful-encoding", doubts[0])
 
 
 def _translated(

@@ -23,8 +23,8 @@ class Input:
     named: bool  # Asked for by name, not merely found in a folder or by a glob.
 
 
-def find(sources: Iterable[PathLike], output: PathLike | None = None) -> list[Input]:
-    """Every file of the sources, in order. None of them may be the `output`."""
+def find(sources: Iterable[PathLike]) -> list[Input]:
+    """Every file of the sources, in order."""
     inputs: list[Input] = []
     for source in sources:
         if not isinstance(source, str | os.PathLike):
@@ -32,7 +32,7 @@ def find(sources: Iterable[PathLike], output: PathLike | None = None) -> list[In
         inputs += _files(os.fspath(source))
     if not inputs:
         raise UsageError("No source was given. Name a file, folder or zip.")
-    return inputs if output is None else list(_other_than(Path(output), inputs))
+    return inputs
 
 
 def _files(source: str) -> list[Input]:
@@ -73,7 +73,8 @@ def _printable(name: str) -> str:
     return name.encode(errors="replace").decode()
 
 
-def _other_than(output: Path, inputs: list[Input]) -> Iterator[Input]:
+def other_than(output: Path, inputs: list[Input]) -> Iterator[Input]:
+    """The inputs, none of which may be the output."""
     for given in inputs:
         if not _is_same_file(given, output):
             yield given

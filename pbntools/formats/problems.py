@@ -29,7 +29,6 @@ SEVERITY = {
     "not-bridge-data": "error",
     "skipped": "warning",
     "doubtful-seats": "warning",
-    "doubtful-encoding": "warning",
 }
 
 

@@ -4,13 +4,13 @@ import os
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import TypedDict, Unpack
+from typing import Self, TypedDict, Unpack
 
 import polars as pl
 
-from pbntools.errors import SourceError, UsageError, warn
+from pbntools.errors import SourceError, UsageError
 from pbntools.formats import paths
 from pbntools.formats.block import Block
 from pbntools.formats.containers import Member, members
@@ -22,6 +22,7 @@ from pbntools.formats.pbn.games import Cutter, Games
 from pbntools.formats.pbn.inheritance import Inheritance
 from pbntools.formats.problems import SEVERITY, Unreadable
 from pbntools.formats.text import check_encoding
+from pbntools.notes import progress, warn
 from pbntools.output import PathLike
 from pbntools.records import Stream, blocks, collect
 from pbntools.schema import SCHEMA
@@ -54,7 +55,7 @@ def read(source: Sources, *more: PathLike, **options: Unpack[ReadOptions]) -> pl
     >>> pbntools.read("fixtures/lin/match.lin")["contract"].to_list()
     ['4S', '3NTX', 'Pass']
     """
-    return collect(_warning_stream(listed(source, *more), options))
+    return collect(_with_warnings(Reading.of(source, *more, **options)))
 
 
 def scan(source: Sources, *more: PathLike, **options: Unpack[ReadOptions]) -> pl.LazyFrame:
@@ -66,7 +67,7 @@ def scan(source: Sources, *more: PathLike, **options: Unpack[ReadOptions]) -> pl
     """
     from polars.io.plugins import register_io_source
 
-    records = _warning_stream(listed(source, *more), options)
+    records = _with_warnings(Reading.of(source, *more, **options))
 
     def produce(
         columns: list[str] | None, predicate: pl.Expr | None, rows: int | None, _: int | None
@@ -83,71 +84,50 @@ def scan(source: Sources, *more: PathLike, **options: Unpack[ReadOptions]) -> pl
     return register_io_source(produce, schema=SCHEMA)
 
 
-def listed(source: Sources, *more: PathLike) -> list[PathLike]:
-    many = isinstance(source, Iterable) and not isinstance(source, str | bytes)
-    return [*(source if many else [source]), *more]  # type: ignore[misc]
-
-
-def _warning_stream(sources: list[PathLike], options: ReadOptions) -> Stream:
+def _with_warnings(reading: "Reading") -> Stream:
     """With no command to print the tally, the files that were lost are warned of."""
-    reading = _prepare(sources, None, options)
 
     def produce(wanted: Sequence[str]) -> Iterator[pl.DataFrame]:
-        tally = Tally()
-        yield from _Pass(reading, tally).frames(wanted)
-        for problem in tally.file_problems:
+        afresh = replace(reading, tally=Tally())  # A lazy frame may be run many times at once.
+        yield from afresh.stream().produce(wanted)
+        for problem in afresh.tally.file_problems:
             if problem.kind != "skipped":
                 warn(str(problem))
 
     return Stream(produce)
 
 
-def stream(
-    sources: Sequence[PathLike],
-    *,
-    tally: Tally,
-    output: PathLike | None = None,
-    thorough: bool = False,
-    **options: Unpack[ReadOptions],
-) -> Stream:
-    """The sources' records, counted in `tally`. A `thorough` reading also checks the play."""
-    return Stream(_Pass(_prepare(sources, output, options), tally, thorough).frames)
-
-
 @dataclass(frozen=True)
-class _Reading:
+class Reading:
+    """One pass over some sources, which is counted in `tally`."""
+
     inputs: list[Input]
     limits: Limits
     encoding: str | None
     score_tables: bool
+    tally: Tally = field(default_factory=Tally)
 
+    @classmethod
+    def of(cls, source: Sources, *more: PathLike, **options: Unpack[ReadOptions]) -> Self:
+        if unknown := sorted(options.keys() - ReadOptions.__annotations__.keys()):
+            known = ", ".join(ReadOptions.__annotations__)
+            raise UsageError(f"There is no option {unknown[0]!r}. The options are {known}.")
+        check_encoding(options.get("encoding"))
+        limits = Limits(**{k: v for k, v in options.items() if k.startswith("max_")})  # type: ignore[arg-type]
+        many = isinstance(source, Iterable) and not isinstance(source, str | bytes)
+        inputs = paths.find([*(source if many else [source]), *more])  # type: ignore[misc]
+        return cls(inputs, limits, options.get("encoding"), options.get("score_tables", False))
 
-def _prepare(
-    sources: Sequence[PathLike], output: PathLike | None, options: ReadOptions
-) -> _Reading:
-    if unknown := sorted(options.keys() - ReadOptions.__annotations__.keys()):
-        known = ", ".join(ReadOptions.__annotations__)
-        raise UsageError(f"There is no option {unknown[0]!r}. The options are {known}.")
-    check_encoding(options.get("encoding"))
-    limits = Limits(**{k: v for k, v in options.items() if k.startswith("max_")})  # type: ignore[arg-type]
-    inputs = paths.find(sources, output)
-    return _Reading(inputs, limits, options.get("encoding"), options.get("score_tables", False))
+    def stream(self, *, thorough: bool = False) -> Stream:
+        """A `thorough` reading also checks the play."""
+        return Stream(partial(self._frames, thorough=thorough))
 
-
-@dataclass(frozen=True)
-class _Pass:
-    reading: _Reading
-    tally: Tally
-    thorough: bool = False
-
-    def frames(self, wanted: Sequence[str]) -> Iterator[pl.DataFrame]:
+    def _frames(self, wanted: Sequence[str], thorough: bool) -> Iterator[pl.DataFrame]:
         tally = self.tally
-        tally.clear()
         files: Counter[tuple[str, str]] = Counter()
         misseated: Counter[tuple[str, str]] = Counter()
-        score_tables = self.reading.score_tables
-        for block in _in_order(self._jobs(list(SCHEMA) if score_tables else wanted)):
-            if score_tables:
+        for block in _in_order(self._jobs(list(SCHEMA) if self.score_tables else wanted, thorough)):
+            if self.score_tables:
                 from pbntools.formats.score_tables import with_score_rows
 
                 block = with_score_rows(block)
@@ -158,22 +138,23 @@ class _Pass:
             tally.kinds.update(block.kinds)
             tally.with_errors += block.with_errors
             tally.with_warnings += block.with_warnings
+            progress("Reading", tally.records.total())
             yield block.frame
         self._doubt_seating(files, misseated)
         self._insist_on_records()
 
-    def _jobs(self, wanted: Sequence[str]) -> Iterator[Callable[[], Block]]:
+    def _jobs(self, wanted: Sequence[str], thorough: bool) -> Iterator[Callable[[], Block]]:
         """All that must be done in order is done here, and the rest is left to each job."""
-        limits = self.reading.limits
+        limits = self.limits
         cutter, inheritance = Cutter(limits, self._report), Inheritance()
 
         def jobs(blocks: Iterable[Games]) -> Iterator[Callable[[], Block]]:
             for games in blocks:
                 inheritance.resolve(games)
-                yield partial(to_records, games, wanted, thorough=self.thorough)
+                yield partial(to_records, games, wanted, thorough=thorough)
 
-        several = len({given.source for given in self.reading.inputs}) > 1
-        for member in (found for given in self.reading.inputs for found in members(given, limits)):
+        several = len({given.source for given in self.inputs}) > 1
+        for member in (found for given in self.inputs for found in members(given, limits)):
             if not isinstance(member, Member):
                 self._report(member[0], None, member[1].kind, str(member[1]))
                 continue
@@ -183,10 +164,10 @@ class _Pass:
 
                     yield from jobs(cutter.finish())
                     yield from parquet.read_blocks(
-                        member, wanted, relabel=several, thorough=self.thorough
+                        member, wanted, relabel=several, thorough=thorough
                     )
                 else:
-                    for piece in pieces(member, self.reading.encoding, limits, self._report):
+                    for piece in pieces(member, self.encoding, limits, self._report):
                         if ready := cutter.add(piece):
                             yield from jobs(ready)
                 self.tally.files[member.origin.source] += 1
@@ -217,7 +198,7 @@ class _Pass:
         problems = self.tally.file_problems
         explained = {problem.source for problem in problems if problem.severity == "error"}
         skipped = Counter(problem.source for problem in problems if problem.kind == "skipped")
-        for source in dict.fromkeys(given.source for given in self.reading.inputs):
+        for source in dict.fromkeys(given.source for given in self.inputs):
             if source not in self.tally.records and source not in explained:
                 message = (
                     "None of its files is PBN, LIN, or the output of Deal or dealer."

@@ -7,10 +7,11 @@ from typing import IO
 
 import polars as pl
 
-from pbntools.errors import UsageError, warn
+from pbntools.errors import UsageError
 from pbntools.formats.csv import csv_safe
 from pbntools.formats.parquet import write_parquet
 from pbntools.formats.pbn.export import EOL, HEADER, to_pbn
+from pbntools.notes import warn
 from pbntools.output import PathLike, check_writable, replacing
 from pbntools.records import Records, Stream, blocks
 from pbntools.schema import SCHEMA

@@ -6,7 +6,8 @@ Brackets and operators wait on a list, not on Python's stack, so no depth can ov
 import os
 from dataclasses import dataclass
 
-from pbntools.errors import UsageError, warn
+from pbntools.errors import UsageError
+from pbntools.notes import warn
 from pbntools.query import condition_functions as functions
 from pbntools.query.condition_words import Word, Words, guess, quoted
 from pbntools.query.conditions import Condition, Count, Number, Term, operation
@@ -52,7 +53,7 @@ def parse(text: str) -> Condition:
         # A change of scale holds for the whole script, wherever it stands.
         parser = _Parser(text, parser.scales, final_scales=True)
         term = parser.script()
-    condition = Condition(term)
+    condition = Condition(term, text)
     for doubt in parser.doubts:
         warn(doubt)
     used = {fact.scale for fact in condition.facts if isinstance(fact, Count)}

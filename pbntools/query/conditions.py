@@ -139,11 +139,14 @@ def operation(operator: str, *operands: Term, table: NDArray[Any] | None = None)
 class Condition:
     """A term, laid out so that each part of it is worked out once, without recursion."""
 
-    def __init__(self, term: Term) -> None:
-        self.term = term
+    def __init__(self, term: Term, text: str = "") -> None:
+        self.term, self.text = term, text
         self._steps = list(_operands_first(term))
         self.facts = [step for step in self._steps if isinstance(step, Fact)]
         self._last_use = {operand: step for step in self._steps for operand in _operands(step)}
+
+    def __str__(self) -> str:
+        return self.text
 
     def __len__(self) -> int:
         return len(self._steps)

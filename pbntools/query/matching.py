@@ -10,7 +10,6 @@ import polars as pl
 
 from pbntools.bridge.calls import CALLS
 from pbntools.bridge.seats import clockwise, side
-from pbntools.query.filters import Filters, condition
 from pbntools.query.patterns import ALL, CONTESTED, RANDOM, UNCONTESTED, Pattern, Reading, parse
 from pbntools.records import has_deal, seat_index
 
@@ -29,15 +28,6 @@ def matches(auction: str) -> pl.Expr:
     [True, False, False]
     """
     return fits(parse(auction)).alias(auction)
-
-
-def selection(auction: str | None, filters: Filters) -> pl.Expr | None:
-    """What `-a` and the filters ask of a record together, "we" being the pattern's side."""
-    if auction is None:
-        return condition(filters)
-    pattern = parse(auction)
-    narrowed = condition(filters, our_side=our_side(pattern))
-    return fits(pattern) if narrowed is None else fits(pattern) & narrowed
 
 
 def fits(pattern: Pattern, readings: Iterable[Reading] | None = None) -> pl.Expr:

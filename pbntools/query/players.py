@@ -1,36 +1,37 @@
 """Whom a `player` filter really matched. Archives spell a name many ways, and share surnames."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 
 import polars as pl
 
 from pbntools.bridge.seats import SEAT_NAMES
-from pbntools.errors import warn
-from pbntools.query.filters import Filters, sits
-from pbntools.records import Records, Stream, blocks
+from pbntools.errors import UsageError
+from pbntools.notes import warn
 
 _MOST_NAMED = 6
 
 
-def vouching(records: Records, filters: Filters) -> Records:
-    """The same records. At their end, it warns if the name took in too many people or too few."""
-    if (player := filters.get("player")) is None:
-        return records
+def sits(name: str, seat: str) -> pl.Expr:
+    """Whether a player is in this seat (`north`...).
 
-    def produce(wanted: Sequence[str]) -> Iterator[pl.DataFrame]:
-        seen: Counter[str] = Counter()
-        for block in blocks(records, [*wanted, *SEAT_NAMES]):
-            names = pl.concat(block[seat] for seat in SEAT_NAMES).drop_nulls()
-            seen.update(dict(names.value_counts().iter_rows()))
-            yield block
-        _warn_about(player, sorted(seen, key=lambda name: (-seen[name], name)))
-
-    return Stream(produce)
+    Whole words match, in any case and order, since files have both `Ann Lee` and `LEE, Ann`.
+    """
+    if not isinstance(name, str) or not (words := name.replace(",", " ").split()):
+        raise UsageError(f"{name!r} is no player's name. Give a name as the files spell it.")
+    return pl.all_horizontal(
+        pl.col(seat).str.contains(rf"(?i)(?:^|\W){pl.escape_regex(word)}(?:\W|$)") for word in words
+    ).fill_null(False)
 
 
-def _warn_about(player: str, names: list[str]) -> None:
+def names_at(block: pl.DataFrame) -> dict[str, int]:
+    """The names at these tables, and how often each is there."""
+    return dict(pl.concat(block[seat] for seat in SEAT_NAMES).drop_nulls().value_counts().rows())
+
+
+def warn_of_namesakes(player: str, seen: Counter[str]) -> None:
+    """Warn if the name takes in too many of the people seen, or too few."""
+    names = sorted(seen, key=lambda name: (-seen[name], name))
     frame = pl.DataFrame({"name": names}, {"name": pl.String})
     matched = {_words(name): name for name in frame.filter(sits(player, "name"))["name"]}
     if len(matched) > 1:

@@ -9,10 +9,13 @@ from numpy.typing import NDArray
 
 from pbntools.bridge.cards import SUIT_NAMES, WHOLE_SUIT, Holdings
 from pbntools.bridge.seats import SEAT_NAMES, clockwise
+from pbntools.errors import UsageError
 from pbntools.query.condition_parser import parse
 from pbntools.query.conditions import ROLES, Condition, Count, Fact, RandomNumber, Tricks, Value
-from pbntools.records import holdings, seat_index
+from pbntools.records import Records, collect, holdings, seat_index
 from pbntools.schema import DD_CELLS, HOLDING_COLUMNS
+
+_ANSWER = "answer to where"
 
 
 def where(condition: str) -> pl.Expr:
@@ -39,6 +42,20 @@ def expression(parsed: Condition) -> pl.Expr:
 
     meets = pl.map_batches(columns, answer, return_dtype=pl.Boolean, is_elementwise=True)
     return meets.alias("where")
+
+
+def with_answer(records: Records, question: pl.Expr) -> tuple[Records, pl.Expr]:
+    """The records with a column for the answer to a user's own expression, and that column.
+
+    It may choose its columns by a pattern, or compare rows, so it has to see all of them at once.
+    """
+    frame = records if isinstance(records, pl.DataFrame | pl.LazyFrame) else collect(records)
+    try:
+        if set(frame.lazy().select(question).collect_schema().dtypes()) != {pl.Boolean()}:
+            raise UsageError(f"where must be true or false of each record, and {question} is not.")
+        return frame.with_columns(pl.all_horizontal(question).alias(_ANSWER)), pl.col(_ANSWER)
+    except pl.exceptions.PolarsError as error:
+        raise UsageError(f"where cannot be worked out: {str(error).splitlines()[0]}") from error
 
 
 def _columns(fact: Fact) -> list[str]:

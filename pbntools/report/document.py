@@ -1,6 +1,6 @@
 """What a result says to people, apart from how it is drawn.
 
-A view turns a result frame into a `Document`; the terminal, Markdown and HTML renderers draw it.
+A view turns a result into a `Document`; the terminal, Markdown and HTML renderers draw it.
 All text is plain: the renderers escape it, and colour the suit symbols.
 """
 
@@ -131,6 +131,17 @@ class Document:
     title: str
     blocks: Sequence[Block]
     subtitle: str = ""
+    scope: str = ""  # Which records it is about. Even a fragment says this.
+
+    @property
+    def strapline(self) -> str:
+        """What stands under the title."""
+        both = self.subtitle and self.scope
+        return (
+            f"{self.subtitle.removesuffix('.')}. {self.scope}"
+            if both
+            else self.subtitle + self.scope
+        )
 
 
 def shown(blocks: Iterable[Block], medium: Medium) -> list[Block]:
@@ -144,11 +155,11 @@ def in_sequence(blocks: Iterable[Block], medium: Medium) -> Iterator[Block]:
         yield from shown(block.blocks, medium) if isinstance(block, Beside) else [block]
 
 
-def tables_alone(blocks: Iterable[Block]) -> list[Block]:
+def tables_alone(document: Document) -> list[Block]:
     """The tables of a page, each under the headings that name it."""
-    kept: list[Block] = []
+    kept: list[Block] = [Paragraph(document.scope, "note")] if document.scope else []
     waiting: list[Heading] = []
-    for block in in_sequence(blocks, "page"):
+    for block in in_sequence(document.blocks, "page"):
         if isinstance(block, Heading):
             waiting = [*(h for h in waiting if h.level < block.level), block]
         elif isinstance(block, Table):

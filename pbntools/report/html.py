@@ -9,10 +9,8 @@ from typing import TYPE_CHECKING
 
 from pbntools.report import plots
 from pbntools.report.document import Document, Figure, inert, shown, tables_alone
-from pbntools.report.views import document_for
 
 if TYPE_CHECKING:
-    import polars as pl
     from jinja2 import Environment
     from markupsafe import Markup
 
@@ -29,19 +27,6 @@ class Html(str):
         return self._inline
 
 
-def to_html(result: pl.DataFrame, *, fragment: bool = False) -> str:
-    """The page for a result of any pbntools function. A notebook displays it.
-
-    With `fragment`, just the tables, to paste into another page.
-
-    >>> import pbntools
-    >>> page = pbntools.to_html(pbntools.split_odds(5))
-    >>> page.splitlines()[0]
-    '<!doctype html>'
-    """
-    return html(document_for(result), fragment=fragment)
-
-
 def html(document: Document, *, fragment: bool = False) -> Html:
     """A document as a whole page, or as its tables alone."""
     from markupsafe import Markup
@@ -52,7 +37,7 @@ def html(document: Document, *, fragment: bool = False) -> Html:
         return Markup(plots.svg(figure, narrow=narrow, salt=str(next(numbers))))
 
     templates = _templates()
-    blocks = tables_alone(document.blocks) if fragment else document.blocks
+    blocks = tables_alone(document) if fragment else document.blocks
     inline = templates.get_template("article.html").render(
         document=document, blocks=blocks, fragment=fragment, drawn=drawn
     )

@@ -23,8 +23,8 @@ _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 
 def markdown(document: Document, *, fragment: bool = False) -> str:
     if fragment:
-        return "\n\n".join(_blocks(tables_alone(document.blocks))) + "\n"
-    opening = [f"# {_escaped(document.title)}", _escaped(document.subtitle)]
+        return "\n\n".join(_blocks(tables_alone(document))) + "\n"
+    opening = [f"# {_escaped(document.title)}", _escaped(document.strapline)]
     return "\n\n".join(filter(None, [*opening, *_blocks(document.blocks)])) + "\n"
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import re
 import warnings
+from threading import Lock
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -19,6 +20,8 @@ SERIES = (BLUE, ORANGE, "#0f8a7a", "#8a4fb8", "#b08900", "#c23a6b", "#4aa3df", I
 
 NARROW = 3.9  # Inches that fill a phone's screen with the lettering at its natural size.
 
+# matplotlib's style belongs to the whole process.
+_ONE_AT_A_TIME = Lock()
 _STYLE: dict[Any, Any] = {
     "font.size": 9.5,
     "text.color": INK,
@@ -50,7 +53,11 @@ def is_narrow(canvas: Canvas) -> bool:
 
 def svg(figure: Figure, *, narrow: bool, salt: str) -> str:
     """The figure as an element of a page. `salt` keeps its ids apart from other figures'."""
-    import matplotlib
+    with _ONE_AT_A_TIME:
+        return _for_a_page(_drawn(figure, narrow, salt))
+
+
+def _drawn(figure: Figure, narrow: bool, salt: str) -> str:
     import matplotlib.figure
     import matplotlib.style
     from matplotlib.rcsetup import cycler
@@ -64,7 +71,7 @@ def svg(figure: Figure, *, narrow: bool, salt: str) -> str:
         canvas = matplotlib.figure.Figure(figsize=size, layout="constrained")
         figure.draw(canvas)
         canvas.savefig(drawing, format="svg", transparent=True)
-    return _for_a_page(drawing.getvalue())
+    return drawing.getvalue()
 
 
 def _for_a_page(document: str) -> str:

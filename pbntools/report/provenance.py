@@ -1,35 +1,31 @@
 """The end of every page: what was read, what was left out and why, and the command that made it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import PurePath
 
+from pbntools.notes import Notes, counted
 from pbntools.report.document import Block, Bullets, Code, Document, Heading, Paragraph, Table
-from pbntools.report.wording import counted, listed
+from pbntools.report.wording import listed
 from pbntools.tally import Tally
 
 _MOST_LISTED = 20
 
 
-def with_provenance(
-    document: Document,
-    *,
-    command: str,
-    tally: Tally | None,
-    notes: Sequence[str],
-    warnings: Sequence[str],
-) -> Document:
+def with_provenance(document: Document, notes: Notes, command: str | None = None) -> Document:
     """The document with its warnings first, where they get read, and its sources last."""
+    tally = notes.tally if notes.tally and notes.tally.records else None
+    made_by = f"Made by pbntools {version('pbntools')}"
     blocks = [
-        *([Paragraph(_credit(tally), "note")] if tally and tally.records else ()),
-        *(Paragraph(warning, "warning") for warning in warnings),
+        *([Paragraph(_credit(tally), "note")] if tally else ()),
+        *(Paragraph(warning, "warning") for warning in notes.warnings),
         *document.blocks,
         Heading("How this page was made"),
-        *(_what_was_read(tally) if tally and tally.records else ()),
-        *([Bullets(notes)] if notes else ()),
-        Paragraph(f"Made by pbntools {version('pbntools')} with this command:"),
-        Code(command),
+        *(_what_was_read(tally) if tally else ()),
+        *([Bullets(notes.remarks)] if notes.remarks else ()),
+        Paragraph(f"{made_by} with this command:" if command else f"{made_by}."),
+        *([Code(command)] if command else ()),
     ]
     return replace(document, blocks=blocks)
 

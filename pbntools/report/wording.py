@@ -49,11 +49,6 @@ def with_symbols(calls: str) -> str:
     return lettered.replace("-", "–").replace("...", "…")
 
 
-def counted(number: int, noun: str, plural: str | None = None) -> str:
-    """`1 deal`, `2,329 deals`."""
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
 def listed(items: Sequence[str], last: str = "and") -> str:
     """`a, b and c`."""
     return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)

@@ -18,12 +18,12 @@ FREE_DEALS = 10_000_000
 _AVERAGE = """
 import sys
 from pbntools.bridge.cards import HCP
-from pbntools.dealing.simulate import simulated
+from pbntools.dealing.simulate import simulate
 from pbntools.records import blocks
 from pbntools.schema import HOLDING_COLUMNS
 
 n = int(sys.argv[1])
-dealt = blocks(simulated(n, seed=1), HOLDING_COLUMNS)
+dealt = blocks(simulate(n, seed=1), HOLDING_COLUMNS)
 north = (block[name].to_numpy() for block in dealt for name in HOLDING_COLUMNS[:4])
 print(sum(int(HCP.take(suit).sum()) for suit in north) / n)
 """

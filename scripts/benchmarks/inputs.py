@@ -1,6 +1,5 @@
 """Large files of export-format records, every deal different, made from a seed."""
 
-import zipfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -13,8 +12,7 @@ from pbntools.bridge.boards import VULNERABILITIES
 from pbntools.bridge.calls import encode
 from pbntools.bridge.seats import SEAT_NAMES, SEATS
 from pbntools.dealing.dealer import deal
-from pbntools.formats.pbn.export import to_pbn
-from pbntools.records import Stream, auction_columns, from_deals, named
+from pbntools.records import Stream, auction_columns, completed, holding_columns, named
 
 BLOCK = 50_000
 PLAYERS = [f"Player {number:03}" for number in range(400)]
@@ -37,12 +35,10 @@ def records(count: int) -> Stream:
             tricks = pl.Series(rng.integers(5, 14, len(boards))).scatter(
                 np.flatnonzero(~played), None
             )
-            yield from_deals(
-                deal(len(boards), rng),
-                wanted,
-                event="Benchmark Teams",
-                site="Lakeside Hall",
-                date="2020.01.01",
+            block = pl.DataFrame(holding_columns(deal(len(boards), rng))).with_columns(
+                event=pl.lit("Benchmark Teams"),
+                site=pl.lit("Lakeside Hall"),
+                date=pl.lit("2020.01.01"),
                 board=pl.Series(boards + 1),
                 dealer=named(SEATS, boards % 4),
                 vulnerable=named(VULNERABILITIES, (boards + boards // 4) % 4),
@@ -52,6 +48,7 @@ def records(count: int) -> Stream:
                 },
                 **auction_columns(chosen, boards % 4),
             )
+            yield completed(block, wanted)
 
     return Stream(produce)
 
@@ -60,12 +57,4 @@ def pbn_file(folder: Path, count: int) -> Path:
     path = folder / f"{count}.pbn"
     if not path.exists():
         pbntools.write(records(count), path)
-    return path
-
-
-def one_board_files(folder: Path, count: int) -> Path:
-    path = folder / f"{count}-files.zip"
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
-        for number, game in enumerate(to_pbn(pbntools.read(pbn_file(folder, count)))):
-            archive.writestr(f"boards/{number}.pbn", game)
     return path

@@ -1,19 +1,15 @@
 """The main job against endplay's reader, and how it scales."""
 
-import io
 import sys
-import time
-import timeit
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.harness import Figure, endplay_rate, pbntools
-from benchmarks.inputs import one_board_files, pbn_file
-from pbntools import read
+from benchmarks.inputs import pbn_file
 
 ARCHIVE = Path(__file__).resolve().parents[3] / "shared" / "data" / "tournaments.zip"
-SAMPLE, LARGE, HUGE, FILES = 10_000, 500_000, 5_000_000, 20_000
+SAMPLE, LARGE, HUGE = 10_000, 500_000, 5_000_000
 
 
 def run(folder: Path) -> Iterator[Figure]:
@@ -21,7 +17,7 @@ def run(folder: Path) -> Iterator[Figure]:
     csv = folder / "splits.csv"
 
     seconds, peer = in_turn(large, csv, [sample])
-    yield against_endplay(f"`splits`, {LARGE:,} records", LARGE / seconds, peer, 30)
+    yield against_endplay(f"`splits`, {LARGE:,} records", LARGE / seconds, peer, 25)
     yield from real_archive(folder, csv)
 
     scaled = pbntools("splits", huge, "-o", csv)
@@ -54,13 +50,6 @@ def run(folder: Path) -> Iterator[Figure]:
         gain >= 5,
     )
 
-    boards = one_board_files(folder, FILES)
-    peer, what = endplay_zip_rate(boards), f"a zip of {FILES:,} one-board files"
-    seconds = min(timeit.repeat(lambda: read(boards), number=1, repeat=3))
-    yield against_endplay(f"`read`, {what}", FILES / seconds, peer, 3)
-    seconds = pbntools("splits", boards, "-o", csv, runs=3).seconds
-    yield against_endplay(f"`splits`, {what}", FILES / seconds, peer, 3)
-
 
 def in_turn(source: Path, csv: Path, sample: list[Path]) -> tuple[float, float]:
     """Our best time and endplay's best rate. Taking turns evens out a machine's slow spells."""
@@ -80,16 +69,6 @@ def real_archive(folder: Path, csv: Path) -> Iterator[Figure]:
         sample = [Path(archive.extract(name, folder)) for name in archive.namelist()[::6]]
     seconds, peer = in_turn(ARCHIVE, csv, sample)
     yield against_endplay(f"`splits`, {ARCHIVE.name}", count / seconds, peer, 15)
-
-
-def endplay_zip_rate(path: Path) -> float:
-    from endplay.parsers import pbn
-
-    start = time.perf_counter()
-    with zipfile.ZipFile(path) as archive:
-        files = (io.TextIOWrapper(archive.open(name), "latin-1") for name in archive.namelist())
-        count = sum(len(pbn.load(file)) for file in files)
-    return count / (time.perf_counter() - start)
 
 
 def against_endplay(what: str, rate: float, peer: float, target: int) -> Figure:

@@ -1,9 +1,7 @@
 import numpy as np
-import polars as pl
 import pytest
 from scipy import stats
 
-from pbntools.analysis.by_auction.numbering import Numbering
 from pbntools.analysis.intervals import effective_size, holm, interval, p_value
 
 
@@ -37,15 +35,3 @@ def test_the_size_gives_the_true_variance_when_cases_partly_agree():
     samples = [rng.random(len(deals)) < rng.random(200)[deals] for _ in range(1500)]
     size = np.mean([effective_size(deals, sample) for sample in samples[:100]])
     assert 0.25 / size == pytest.approx(np.var([s.mean() for s in samples]), rel=0.1)
-
-
-def test_numbering_gives_each_text_one_number_across_blocks():
-    rng = np.random.default_rng(2)
-    numbering = Numbering()
-    blocks = [
-        pl.Series(rng.integers(0, 30_000, n)).cast(pl.String) for n in (0, 3, 500, 9000, 40_000)
-    ]
-    blocks.append(pl.Series([None, "1", None]))
-    numbers = np.concatenate([numbering.number(block) for block in blocks])
-    assert numbering.texts().gather(numbers).to_list() == pl.concat(blocks).to_list()
-    assert numbering.texts().is_unique().all()

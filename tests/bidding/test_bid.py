@@ -149,4 +149,5 @@ def test_filters_see_the_new_auction():
 
 
 def test_no_records_give_no_records():
-    assert pbntools.bid(pbntools.simulate(1).clear()).is_empty()
+    with pytest.warns(pbntools.PbnToolsWarning, match="no records"):
+        assert pbntools.bid(pbntools.simulate(1).clear()).is_empty()

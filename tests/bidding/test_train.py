@@ -9,7 +9,8 @@ import pbntools
 from pbntools.bidding.training_data import boards
 from pbntools.bridge.cards import HCP
 from pbntools.errors import OutputError, PbnToolsWarning, RefusalError, UsageError
-from pbntools.records import from_deals, holdings
+from pbntools.records import holdings
+from tests.invented import from_deals
 
 pytestmark = pytest.mark.filterwarnings("ignore::pbntools.PbnToolsWarning")
 

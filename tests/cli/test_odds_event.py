@@ -39,7 +39,7 @@ def test_from_a_file(cli, tmp_path):
     done = cli("odds", "event", "hascard(west, QS)", file, "--vulnerable", "both")
     for words in ("observed", "16 of 16 records, on 8 distinct deals", "both sides vulnerable"):
         assert words in done.out
-    assert "what is given: 48." in done.err
+    assert "Left out by the filters: 48." in done.err
     done = cli("odds", "event", "hascard(lho, QS)", file)
     assert done.status == 0 and "Left out 64 records" in done.err
 

@@ -10,7 +10,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import pbntools
-from tests.invented import FOUR_HEARTS, bid, records, shuffled
+from tests.invented import FOUR_HEARTS, records, shuffled
 
 NOTRUMP = "1NT Pass 3NT Pass Pass Pass"
 HOSTILE = ["<script>alert(1)</script>", "=1+1|$x$ \x1b[2J"]
@@ -137,13 +137,7 @@ def test_matching_nothing_is_no_error(cli, source, command, format):
     assert "The nearest auctions that occur, with their records: 1H-2H-4H (200)" in done.err
 
 
-def test_with_no_source_and_no_pattern_it_is_kidds_study(cli, monkeypatch):
-    def stand_in(pattern, n, **options):
-        calls = None if pattern == "random" else pattern.replace("-", " Pass ") + " Pass Pass Pass"
-        return bid(*[calls] * n, origin="model")
-
-    # The real model takes seconds over eight auctions.
-    monkeypatch.setattr("pbntools.dealing.auction_deals.auction_deals", stand_in)
+def test_with_no_source_and_no_pattern_it_is_kidds_study(cli):
     done = cli("splits", "--simulate", 30, "--seed", 5, "--format", "markdown")
     headings = [line[3:] for line in done.out.splitlines() if line.endswith("(model)")]
     assert [heading.split(" ")[0] for heading in headings] == [

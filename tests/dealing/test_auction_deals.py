@@ -6,11 +6,16 @@ import polars as pl
 import pytest
 
 import pbntools
+from pbntools.bidding.bidder import Bidder
 from pbntools.bridge.cards import CLUBS, HCP, HEARTS, LENGTH
 from pbntools.bridge.seats import EAST, SOUTH, WEST
-from pbntools.dealing import auction_deals
+from pbntools.dealing import sampler
+from pbntools.dealing.request import Request
 from pbntools.errors import PbnToolsWarning, RefusalError, UsageError
+from pbntools.query.predeal import predealt
+from pbntools.query.selection import Selection
 from pbntools.records import holdings, seat_index
+from pbntools.schema import SCHEMA
 
 pytestmark = pytest.mark.filterwarnings("ignore:Thin support")
 
@@ -18,6 +23,13 @@ pytestmark = pytest.mark.filterwarnings("ignore:Thin support")
 @cache
 def simulated(auction, n=10_000, **options):
     return pbntools.simulate(n, auction=auction, seed=1, **options)
+
+
+def requested(auction, predeal=None, **filters):
+    bidder = Bidder.checked(aggression=0, system="natural", model=None)
+    return Request.checked(
+        Selection.checked(filters, auction), cards=predealt(predeal), bidder=bidder
+    )
 
 
 @cache
@@ -38,6 +50,24 @@ def test_the_deals_are_those_on_which_the_model_bids_so(pattern):
     ours = measures(
         simulated(pattern, 3000, vulnerable="we", aggression=-0.5, where="hcp(south) >= 9")
     )
+    assert len(plain) > 150
+    error = np.sqrt(ours.var(axis=0) / len(ours) + plain.var(axis=0) / len(plain))
+    assert (np.abs(ours.mean(axis=0) - plain.mean(axis=0)) <= 4 * error).all()
+
+
+@pytest.mark.parametrize(
+    ("pattern", "position", "dealer"), [("1S-2S-...", 1, "S"), ("1S-...", 3, "N")]
+)
+def test_one_request_takes_known_cards_a_condition_and_an_auction(pattern, position, dealer):
+    hand, where = "south AQ542.KJ8.32.A73", "hcp(north) >= 6"
+    deals = pbntools.simulate(8000, predeal=hand, where=where, vulnerable="none", seed=2)
+    bid = pbntools.bid(deals.with_columns(dealer=pl.lit(dealer)), seed=3)
+    plain = measures(bid.filter(pbntools.matches(pattern), opener="S"))
+    request = requested(pattern, hand, where=where, position=position)
+    records = pl.concat(sampler.Sampler(request).blocks(SCHEMA, n=400, seed=1))
+    assert records["deal"].str.contains(" AQ542.KJ8.32.A73 ", literal=True).all()
+    assert (records["deal"].n_unique(), set(records["dealer"])) == (400, {dealer})
+    ours = measures(records)
     assert len(plain) > 150
     error = np.sqrt(ours.var(axis=0) / len(ours) + plain.var(axis=0) / len(plain))
     assert (np.abs(ours.mean(axis=0) - plain.mean(axis=0)) <= 4 * error).all()
@@ -112,7 +142,7 @@ def test_south_bids_first_for_us(pattern, options, dealer, vulnerable, words):
     records = simulated(pattern, 30, **options)
     assert records.filter(pbntools.matches(pattern)).height == 30
     assert records.select("dealer", "vulnerable").unique().rows() == [(dealer, vulnerable)]
-    assert auction_deals.setting(pattern, **options).startswith(words)
+    assert requested(pattern, **options).setting.startswith(words)
 
 
 def test_with_no_pattern_of_ours_we_are_the_declaring_side():
@@ -134,9 +164,9 @@ def test_conditions_may_use_roles():
 
 def test_only_a_thinly_supported_auction_is_warned_of():
     with pytest.warns(PbnToolsWarning, match=r"1C-7S occurs 0 times in the [\d,]+ auctions"):
-        auction_deals.auction_deals("1C-7S", 1)
+        requested("1C-7S")
     with warnings.catch_warnings(action="error"):
-        auction_deals.auction_deals("1H-2H-4H", 1)
+        requested("1H-2H-4H")
 
 
 @pytest.mark.parametrize(
@@ -160,6 +190,6 @@ def test_refusals(pattern, options, error, message):
 
 
 def test_an_impossible_condition_stops(monkeypatch):
-    monkeypatch.setattr(auction_deals, "_FAIR_TRIAL", 10_000)
+    monkeypatch.setattr(sampler, "FAIR_TRIAL", 10_000)
     with pytest.raises(RefusalError, match="impossible or too rare"):
         pbntools.simulate(10, auction="1NT", where="spades(south) + spades(north) > 13", seed=1)

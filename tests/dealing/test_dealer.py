@@ -7,10 +7,11 @@ import pytest
 from scipy.stats import chisquare
 
 from pbntools.bridge.cards import HCP, HOLDS, LENGTH, holding
-from pbntools.dealing.dealer import deal, deal_rest, generator, picked
+from pbntools.dealing.dealer import deal, deal_rest, picked
 from pbntools.dealing.weighted import WeightedHands, draw_hands
 from pbntools.errors import UsageError
 from pbntools.exact.hands import SHAPES, shape_index
+from pbntools.seeds import generator
 
 
 def assert_whole(deals):
@@ -29,10 +30,13 @@ def one_seat_at_a_time(count, rng):
     return deal_rest(deal_rest(deal(count, rng) * np.uint16([[0], [0], [1], [0]]), rng, [3]), rng)
 
 
-@pytest.mark.parametrize(
-    "dealt",
-    [deal, one_seat_at_a_time, lambda n, rng: WeightedHands(np.ones((560, 38))).deal(1, n, rng)],
-)
+def one_hand_by_weight(count, rng):
+    known = np.zeros((count, 4, 4), dtype=np.uint16)
+    known[:, 1] = WeightedHands(np.ones((560, 38))).draw(count, rng)
+    return deal_rest(known, rng)
+
+
+@pytest.mark.parametrize("dealt", [deal, one_seat_at_a_time, one_hand_by_weight])
 def test_cards_and_pairs_of_cards_fall_as_chance_says(dealt):
     count = 50_000
     deals = dealt(count, generator(1))

@@ -44,7 +44,7 @@ def test_agrees_with_shuffling_and_discarding(turn):
     plain = measures(shuffled[rng.random(len(weight)) < weight])
 
     hands = FourHands(weights)
-    deals = hands.attempt(80_000, rng)
+    deals = hands.draw(80_000, rng)
     ours = measures(deals)
 
     assert (LENGTH[deals].sum(axis=2) == 13).all()

@@ -11,13 +11,14 @@ from scipy.stats import chi2_contingency, chisquare
 
 import pbntools
 from pbntools.bridge.cards import HCP, HOLDS, LENGTH, RANKS
-from pbntools.dealing import fitting
-from pbntools.dealing.dealer import deal, generator
-from pbntools.dealing.simulate import simulated
+from pbntools.dealing import sampler
+from pbntools.dealing.dealer import deal
+from pbntools.dealing.simulate import simulate
 from pbntools.errors import PbnToolsWarning, RefusalError, UsageError
 from pbntools.query.condition_parser import parse
 from pbntools.records import blocks, holdings
 from pbntools.schema import HOLDING_COLUMNS, SCHEMA
+from pbntools.seeds import generator
 
 RAISE = (
     "hearts(south)>=5 and hcp(south)>=17 and hcp(south)<=20 and hearts(north)>=3 and "
@@ -26,7 +27,7 @@ RAISE = (
 
 
 def dealt(n, **options):
-    return holdings(pl.concat(blocks(simulated(n, seed=1, **options), HOLDING_COLUMNS)))
+    return holdings(pl.concat(blocks(simulate(n, seed=1, **options), HOLDING_COLUMNS)))
 
 
 @pytest.fixture(scope="module")
@@ -160,7 +161,7 @@ def test_an_impossible_condition_is_refused(options):
 
 
 def test_too_rare_a_condition_is_refused(monkeypatch):
-    monkeypatch.setattr(fitting, "FAIR_TRIAL", 200_000)
+    monkeypatch.setattr(sampler, "FAIR_TRIAL", 200_000)
     with pytest.raises(RefusalError, match="impossible or too rare"):
         pbntools.simulate(1, where="rnd(2000000000) == 0", seed=1)
     with pytest.raises(RefusalError, match=r"too rare: .* ask for"):

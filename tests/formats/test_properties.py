@@ -146,7 +146,8 @@ def test_writing_then_reading_is_the_identity(folder, seed, suffix):
 @settings(max_examples=150)
 @given(seeds)
 def test_damage_to_one_game_leaves_the_others_as_they_were(folder, seed):
-    records = random_records(seed, 5)
+    # A stray byte can change the encoding that the whole file is read in, so names are ASCII.
+    records = [record | {"north": "Ash"} for record in random_records(seed, 5)]
     texts = [(game(record) + "{a remark}\n" * (seed % 2) + "\n").encode() for record in records]
     start = len(texts[0] + texts[1])
     content = damaged(b"".join(texts), random.Random(seed), start, start + len(texts[2]) - 2)

@@ -49,8 +49,26 @@ def test_windows_code_pages(tmp_path):
     for name, encoding in (("Michał Kwiecień Paweły", "cp1250"), ("Громов", "cp1251")):
         content = f'[North "{name}"]\n{ONE}'.encode(encoding)
         assert read(tmp_path, content, encoding=encoding)["north"][0] == name
-        with pytest.warns(pbntools.PbnToolsWarning, match="--encoding"):
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+@pytest.mark.parametrize("size", [200, 201, 202, 203])
+def test_a_large_file_is_decoded_a_chunk_at_a_time(tmp_path, monkeypatch, encoding, size):
+    monkeypatch.setattr("pbntools.formats.containers.CHUNK_BYTES", size)
+    names = ["Ash"] * 5 + ["Øø’" * 30] * 5
+    text = "".join(f'[North "{name}"]\n{ONE}' for name in names)
+    assert read(tmp_path, text.encode(encoding))["north"].to_list() == names
+
+
+def test_text_that_cannot_be_decoded_is_refused_with_its_cure(tmp_path, monkeypatch):
+    monkeypatch.setattr("pbntools.formats.containers.CHUNK_BYTES", 200)
+    game = f'[North "Åse"]\n{ONE}'
+    joined = game.encode() * 9 + game.encode("cp1252")
+    for content in (joined, game.encode("utf-16")[:-1], game.encode("cp037")):
+        with pytest.raises(pbntools.PbnToolsError, match="--encoding"):
             read(tmp_path, content)
+    assert read(tmp_path, joined, encoding="utf-8").height == 10
+    assert read(tmp_path, game.encode("cp037"), encoding="cp037")["north"][0] == "Åse"
 
 
 def test_folders_globs_and_lists(tmp_path):

@@ -10,7 +10,7 @@ import pytest
 import pbntools
 from pbntools.bridge.cards import holding
 from pbntools.query.condition_parser import parse
-from pbntools.records import from_deals
+from tests.invented import from_deals
 
 DEALER = shutil.which("dealer") or shutil.which("dealer", path="/usr/games")
 pytestmark = [

@@ -7,9 +7,10 @@ from hypothesis import strategies as st
 
 import pbntools
 from pbntools.errors import UsageError
-from pbntools.query.matching import selection
 from pbntools.query.notation import as_pattern, nothing_matches
 from pbntools.query.patterns import parse
+from pbntools.query.selection import Selection
+from pbntools.records import collect
 from tests.invented import bid
 
 BIDS = [f"{level}{strain}" for level in range(1, 8) for strain in ("C", "D", "H", "S", "NT")]
@@ -135,7 +136,9 @@ def test_we_are_the_side_of_the_pattern():
     frame = bid(finished("1H 1S"), finished("P 1H 1S"), vulnerable="NS", board=["1", "2"])
 
     def boards(pattern, vulnerable):
-        return frame.filter(selection(pattern, {"vulnerable": vulnerable}))["board"].to_list()
+        return collect(Selection.checked({"vulnerable": vulnerable}, pattern).apply(frame))[
+            "board"
+        ].to_list()
 
     assert boards("1H-(1S)", "we") == boards("(1H)-1S", "they") == ["1"]
     assert boards("contested", "we") == ["2"]

@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 import pbntools
 from pbntools.bridge.cards import holding
 from pbntools.errors import PbnToolsWarning, UsageError
-from pbntools.records import complete, from_deals
+from pbntools.records import complete
 from pbntools.schema import SCHEMA
+from tests.invented import from_deals
 
 # An invented deal. HCP: North 15, East 8, South 11, West 6.
 HANDS = "AKQ2.K3.QJT.5432 J9876.AQJ.98765. T.T98765.AK.AT98 543.42.432.KQJ76"

@@ -1,15 +1,13 @@
 """The groups that `by` compares: which one each record is in, and what each is called."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
-from pbntools.analysis.by_auction.ledger import Label, Ledger
+from pbntools.analysis.by_auction.compact_records import Numbers
 from pbntools.bridge.boards import WHO_IS_VULNERABLE
-from pbntools.query.filters import year
+from pbntools.records import year
 
 KEYS = ("source", "file", "event", "year", "vulnerable", "position")
 # These depend on the auction, so they are worked out for each pattern. A model has only these.
@@ -17,57 +15,48 @@ OF_THE_TABLE = {"vulnerable": WHO_IS_VULNERABLE, "position": ("1", "2", "3", "4"
 
 _UNKNOWN = "unknown"
 
-
-def label_columns(by: Sequence[str]) -> dict[str, list[pl.Expr]]:
-    """What the ledger must keep for these keys."""
-    columns = {
-        "source": [pl.col("source")],
-        "file": [pl.col("source"), pl.col("file")],
-        "event": [pl.col("event")],
-        "year": [year()],
-    }
-    return {key: columns[key] for key in dict.fromkeys(["source", *by]) if key in columns}
+# The names of a key's values in the order to show them, and which of them each record has.
+Labelling = tuple[Sequence[str], Numbers]
 
 
-def groups(
-    ledger: Ledger,
-    rows: NDArray[np.intp],
-    by: Sequence[str],
-    at_the_table: dict[str, NDArray[np.int8]],
-) -> tuple[NDArray[np.int32], list[str | None]]:
-    """The group of each of these records, and the groups' labels in the order to show them."""
-    group = one_group(len(rows))
-    labels: list[tuple[str, ...]] = [()]
-    for key in by:
-        if key in OF_THE_TABLE:
-            names = [*OF_THE_TABLE[key], _UNKNOWN]
-            index = at_the_table[key].astype(np.int32) % len(names)
-        else:
-            numbers, found = ledger.labels[key]
-            names, ranks = _in_order(key, found)
-            index = ranks[numbers[rows]]
-        combined = pl.Series(group.astype(np.int64) * len(names) + index)
-        present = combined.unique().sort()
-        group = present.search_sorted(combined).to_numpy().astype(np.int32)
-        labels = [(*labels[n // len(names)], names[n % len(names)]) for n in present]
-    return group, [", ".join(label) or None for label in labels]
+def label_columns(by: Sequence[str]) -> list[pl.Expr]:
+    """What must be kept of the records for these keys. `source` always is."""
+    kept = [key for key in dict.fromkeys(["source", *by]) if key not in OF_THE_TABLE]
+    columns = (year().alias(key) if key == "year" else pl.col(key) for key in kept)
+    return [c.cast(pl.String).cast(pl.Categorical(pl.Categories.random())) for c in columns]
 
 
-def one_group(count: int) -> NDArray[np.int32]:
-    """Group 0 for so many records, in no memory at all."""
-    return np.broadcast_to(np.int32(0), count)
-
-
-def _in_order(key: str, found: list[Label]) -> tuple[list[str], NDArray[np.int32]]:
-    """The names of a key's values, and where each value stands among them."""
-    # Two sources may each hold a file of the same name.
-    namesakes = Counter(label[-1] for label in found)
-    texts = [
-        "/".join(filter(None, label if namesakes[label[-1]] > 1 else label[-1:])) or _UNKNOWN
-        for label in found
-    ]
-    names = list(dict.fromkeys(texts))
+def recorded_labels(key: str, columns: pl.DataFrame) -> Labelling:
+    """Events and years are sorted. Sources and files stay in the order that they were read."""
+    parts = ["source", "file"] if key == "file" else [key]
+    name = pl.col(key).cast(pl.String)
+    if key == "file":  # Two sources may each hold a file of the same name.
+        with_source = pl.concat_str(parts, separator="/", ignore_nulls=True)
+        name = pl.when(name.is_duplicated()).then(with_source).otherwise(name)
+    distinct = columns.select(parts).unique(maintain_order=True)
+    distinct = distinct.with_columns(name=name.fill_null("").replace("", _UNKNOWN))
+    names = distinct["name"].unique(maintain_order=True).to_list()
     if key in ("event", "year"):
         names.sort(key=lambda name: (name == _UNKNOWN, name))
-    places = {name: place for place, name in enumerate(names)}
-    return names, np.array([places[text] for text in texts], dtype=np.int32)
+    numbered = distinct.with_columns(pl.col("name").cast(pl.Enum(names)).to_physical())
+    each = columns.select(parts).join(numbered, on=parts, nulls_equal=True, maintain_order="left")
+    return names, each["name"].to_numpy()
+
+
+def table_labels(key: str, values: Numbers) -> Labelling:
+    names = [*OF_THE_TABLE[key], _UNKNOWN]
+    return names, np.where(values < 0, names.index(_UNKNOWN), values)
+
+
+def crossed(labellings: Sequence[Labelling], records: int) -> tuple[list[str | None], Numbers]:
+    """The labels of the groups that occur, and each record's group. With no key, there is one."""
+    if not labellings:
+        return [None], np.zeros(records, dtype=np.int8)
+    names, values = zip(*labellings, strict=True)
+    combined = np.ravel_multi_index(values, [len(some) for some in names])
+    occurring = np.unique(combined)
+    parts = np.unravel_index(occurring, [len(some) for some in names])
+    labels = zip(
+        *([some[n] for n in part] for some, part in zip(names, parts, strict=True)), strict=True
+    )
+    return [*map(", ".join, labels)], occurring.searchsorted(combined).astype(np.int32)

@@ -4,15 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
-from pbntools.analysis.by_auction import summaries
-from pbntools.analysis.by_auction.ledger import UNKNOWN, Ledger
-from pbntools.analysis.by_auction.roles import Fit, tricks_needed
-from pbntools.bridge.calls import CALLS, FIRST_BID, NO_CALL, PASS, STRAINS, encode
-from pbntools.bridge.cards import SUIT_NAMES, SUITS
-from pbntools.bridge.contracts import CONTRACTS
-from pbntools.query.patterns import Pattern
+from pbntools.analysis.by_auction.compact_records import UNKNOWN, CompactRecords, Mask, Numbers
+from pbntools.analysis.by_auction.pattern_match import PatternMatch
+from pbntools.bridge.calls import CALLS, DENOMINATION, LEVEL, NO_CALL, PASS, Calls, encode
+from pbntools.bridge.cards import NOTRUMP, SUIT_NAMES
+from pbntools.bridge.contracts import CONTRACTS, PASSED_OUT, TRICKS_NEEDED
+from pbntools.bridge.seats import NOBODY, Seats, seated, side, steps_to
 from pbntools.records import named
 
 CONTRACTS_SHOWN = 3
@@ -28,33 +26,31 @@ COLUMNS = (
 )
 
 _ROLES = ("opener", "lho", "responder", "rho")  # By steps from the opener.
-_SUIT_OF_CALL = np.array([SUITS.index(c[1:]) if c[1:] in SUITS else UNKNOWN for c in CALLS])
+_SUIT_BID = np.where(DENOMINATION == NOTRUMP, UNKNOWN, DENOMINATION)  # By call.
 _NODE = ["is_model", "auction"]
 
 
-def tallies(found: pl.DataFrame, keys: list[str]) -> pl.DataFrame:
-    """The `records` and distinct `deals` for each value of the keys, which include `is_model`."""
-    deal = pl.col("deal")
-    # The records of a deal are neighbours, and most deals of a large file have only one.
-    replayed = found.filter(deal != 0, (deal == deal.shift(1)) | (deal == deal.shift(-1)))
-    repeats = replayed.group_by(keys).agg(repeats=pl.len() - deal.n_unique())
+def origins_and_deals(records: CompactRecords, rows: Numbers) -> pl.DataFrame:
+    deals = pl.Series(records.deal[rows]).replace(UNKNOWN, None)
+    return pl.DataFrame({"is_model": records.is_model[rows], "deal": deals})
+
+
+def tallies(found: pl.DataFrame) -> pl.DataFrame:
+    """The `records` and distinct `deals` of each auction, people's and a model's apart."""
     return (
-        found.group_by(keys)
-        .agg(records=pl.len().cast(pl.Int64), deals=(deal != 0).sum().cast(pl.Int64))
-        .join(repeats, on=keys, how="left")
-        .with_columns(
-            deals=pl.col("deals") - pl.col("repeats").fill_null(0),
-            origin=pl.when("is_model").then(pl.lit("model")).otherwise(pl.lit("records")),
-        )
+        found.group_by(_NODE)
+        .agg(records=pl.len(), deals=pl.col("deal").drop_nulls().n_unique())
+        .cast({"records": pl.Int64, "deals": pl.Int64})
+        .with_columns(origin=pl.when("is_model").then(pl.lit("model")).otherwise(pl.lit("records")))
     )
 
 
 def next_calls(
-    ledger: Ledger, pattern: Pattern, fitting: Fit, *, depth: int, top: int | None
+    records: CompactRecords, match: PatternMatch, *, depth: int, top: int | None
 ) -> pl.DataFrame:
     """A row for each call, followed at once by the rows of the calls that come after it."""
     levels: list[pl.DataFrame] = []
-    for level, found in enumerate(_levels(ledger, pattern, fitting, depth), 1):
+    for level, found in enumerate(_levels(records, match, depth), 1):
         rows = _described(found).with_columns(depth=pl.lit(level, dtype=pl.Int64))
         siblings = ["is_model", "parent"]
         rows = rows.sort(
@@ -79,92 +75,74 @@ def next_calls(
     return pl.concat(levels).sort("is_model", "place").select(COLUMNS)
 
 
-def _levels(ledger: Ledger, pattern: Pattern, fitting: Fit, depth: int) -> Iterator[pl.DataFrame]:
+def _levels(records: CompactRecords, match: PatternMatch, depth: int) -> Iterator[pl.DataFrame]:
     """For each turn ahead, a row for each record whose auction gets that far."""
-    known, chosen = ledger.auctions, np.flatnonzero(fitting.matches)
-    calls = np.pad(
-        encode(known.frame["auction"][chosen]), ((0, 0), (0, 1)), constant_values=NO_CALL
-    )
-    rows = np.flatnonzero(fitting.matches[ledger.auction])
-    auction = np.searchsorted(chosen, ledger.auction[rows])
-    our_side, last_act = fitting.our_side[chosen], (calls != NO_CALL).sum(axis=1) - 4
+    pattern, fitting = match.pattern, np.flatnonzero(match.fits)
+    calls = encode(records.auctions.frame["auction"][fitting])
+    calls = np.pad(calls, ((0, 0), (0, 1)), constant_values=NO_CALL)
+    rows = np.flatnonzero(match.fits[records.auction])
+    auction = np.searchsorted(fitting, records.auction[rows])
+    our_side, last_action = match.our_side[fitting], (calls != NO_CALL).sum(axis=1) - 4
 
-    is_silent = pattern.ending == "silent"
-    ending = "..." if is_silent else "(...)"
-    turn = fitting.first_turn[chosen].astype(np.intp) + len(pattern.turns)
-    turn += is_silent & (turn % 2 != our_side)
-    path = pl.Series([pattern.written.removesuffix(ending)] * len(chosen), dtype=pl.String)
-    endings = _endings(ledger, rows, our_side[auction])
+    only_ours = pattern.ending == "silent"
+    ending = "..." if only_ours else "(...)"
+    turn = match.first_turn[fitting].astype(np.intp) + len(pattern.turns)
+    turn += only_ours & (side(turn) != our_side)
+    so_far = pl.Series([pattern.written.removesuffix(ending)] * len(fitting), dtype=pl.String)
+    outcomes = origins_and_deals(records, rows).hstack(_contracts(records, rows, our_side[auction]))
 
     for _ in range(depth):
-        code = calls[np.arange(len(chosen)), turn.clip(max=calls.shape[1] - 1)]
-        call = _names(code, turn % 2 == our_side, pattern, fitting, chosen)
+        code = calls[np.arange(len(fitting)), turn.clip(max=calls.shape[1] - 1)]
+        call = _names(code, side(turn) == our_side, match)
         nodes = pl.DataFrame(
             {
-                "auction": path + call + "-" + ending,
-                "parent": path + ending,
+                "auction": so_far + call + "-" + ending,
+                "parent": so_far + ending,
                 "call": call,
-                "caller": named(_ROLES, (turn - known.opener[chosen]) % 4),
+                "caller": named(_ROLES, steps_to(turn, start=records.auctions.opener[fitting])),
                 "code": code,
-                "is_over": turn > last_act,
+                "is_over": turn > last_action,
             }
         ).with_columns(pl.col(pl.String).cast(pl.Categorical))
-        hands = ledger.hands[rows, (ledger.dealer[rows] + turn[auction]) % 4]
-        hands[ledger.dealer[rows] == UNKNOWN] = 0  # Nobody can say whose call it was.
-        found = [nodes[auction], endings, _held(hands, _SUIT_OF_CALL[code[auction]])]
-        yield pl.concat(found, how="horizontal").filter(pl.col("code") != NO_CALL)
-        path, turn = path + call + "-", turn + (2 if is_silent else 1)
+        caller = seated(records.dealer[rows], turn[auction])
+        held = _held(records, rows, caller, _SUIT_BID[code[auction]])
+        yield nodes[auction].hstack(outcomes).hstack(held).filter(pl.col("code") != NO_CALL)
+        so_far, turn = so_far + call + "-", turn + (2 if only_ours else 1)
 
 
-def _names(
-    code: NDArray[np.int8],
-    ours: NDArray[np.bool_],
-    pattern: Pattern,
-    fitting: Fit,
-    chosen: NDArray[np.intp],
-) -> pl.Series:
-    """Each call as a pattern writes it. After `1M`, a bid in a major is `2M` or `2oM`."""
-    names = named(CALLS, code).scatter(np.flatnonzero(code == PASS), "P")
-    suit = _SUIT_OF_CALL[code]
-    for letter in {"M", "oM", "m", "om"} & pattern.readings[0].suits.keys():
-        suits = np.broadcast_to(fitting.suits.get(letter, 0), len(fitting.matches))[chosen]
-        if suits.all():
-            bids = np.flatnonzero(
-                (suit != UNKNOWN) & (suits == summaries.suit_set(suit.clip(min=0)))
-            )
-            levels = (code[bids] - FIRST_BID) // len(STRAINS) + 1
-            names = names.scatter(bids, pl.Series(levels).cast(pl.String) + letter)
+def _names(calls: Calls, ours: Mask, match: PatternMatch) -> pl.Series:
+    """Each fitting auction's call as a pattern writes it: after `1M`, a major is `M` or `oM`."""
+    names = named(CALLS, calls).scatter(np.flatnonzero(calls == PASS), "P")
+    for letter in {"M", "oM", "m", "om"} & match.suits.keys():
+        meant = match.suits[letter][:, match.fits]
+        if meant.any(axis=0).all():
+            bids = np.flatnonzero(meant.argmax(axis=0) == _SUIT_BID[calls])
+            names = names.scatter(bids, pl.Series(LEVEL[calls[bids]]).cast(pl.String) + letter)
     return names.zip_with(pl.Series(ours), "(" + names + ")")
 
 
-def _held(hands: summaries.Summaries, suit_bid: NDArray[np.intp]) -> pl.DataFrame:
-    shapes = summaries.shapes(hands)
-    held = pl.DataFrame(
-        {
-            "hcp": summaries.points(hands),
-            **{name: summaries.length(shapes, suit) for suit, name in enumerate(SUIT_NAMES)},
-            "call_length": summaries.length(shapes, suit_bid.clip(min=0).astype(np.uint16)),
-        }
+def _held(records: CompactRecords, rows: Numbers, caller: Seats, suit_bid: Numbers) -> pl.DataFrame:
+    """The caller's hand, where the deal and the caller are known."""
+    lengths = records.lengths[rows, caller]
+    in_suit_bid = pl.Series(lengths[np.arange(len(rows)), suit_bid])
+    held = pl.DataFrame(lengths, SUIT_NAMES, orient="row").with_columns(
+        hcp=records.hcp[rows, caller],
+        call_length=pl.when(pl.Series(suit_bid != UNKNOWN)).then(in_suit_bid),
     )
-    return held.with_columns(pl.when(pl.Series(suit_bid != UNKNOWN)).then("call_length")).select(
-        pl.when(pl.Series(hands != 0)).then(pl.all())
-    )
+    is_known = pl.Series(records.has_deal[rows] & (caller != NOBODY))
+    return held.select(pl.when(is_known).then(pl.all()))
 
 
-def _endings(ledger: Ledger, rows: NDArray[np.intp], our_side: NDArray[np.int8]) -> pl.DataFrame:
+def _contracts(records: CompactRecords, rows: Numbers, our_side: Seats) -> pl.DataFrame:
     """Each record's contract, in brackets if it is the opponents', and whether it made."""
-    known, auction = ledger.auctions, ledger.auction[rows]
-    contract, tricks = known.contract[auction], ledger.numbers["tricks"][rows]
-    is_theirs = (contract > 0) & (known.declarer[auction] % 2 != our_side)
+    auction, tricks = records.auction[rows], records.numbers("tricks")[rows]
+    contract, declarer = records.auctions.contract[auction], records.auctions.declarer[auction]
+    is_theirs = (declarer != NOBODY) & (side(declarer) != our_side)
     names = pl.Series([*CONTRACTS, *(f"({name})" for name in CONTRACTS)])
-    made = pl.Series(tricks >= tricks_needed(contract))
-    return pl.DataFrame(
-        {
-            "is_model": ledger.is_model[rows],
-            "deal": ledger.deal[rows],
-            "contract": names.cast(pl.Enum(names)).gather(is_theirs * len(CONTRACTS) + contract),
-            "made": made.scatter(np.flatnonzero((tricks == UNKNOWN) | (contract == 0)), None),
-        }
+    was_played = pl.Series((tricks != UNKNOWN) & (contract != PASSED_OUT))
+    return pl.select(
+        contract=names.cast(pl.Enum(names)).gather(is_theirs * len(CONTRACTS) + contract),
+        made=pl.when(was_played).then(pl.Series(tricks >= TRICKS_NEEDED[contract])),
     )
 
 
@@ -192,7 +170,7 @@ def _described(found: pl.DataFrame) -> pl.DataFrame:
             rank=pl.int_range(1, pl.len() + 1).over(_NODE),
         )
     )
-    rows = tallies(found, _NODE).join(about, on=_NODE)
+    rows = tallies(found).join(about, on=_NODE)
     for rank in range(1, CONTRACTS_SHOWN + 1):
         name = f"contract_{rank}"
         ranked = contracts.filter(rank=rank).select(

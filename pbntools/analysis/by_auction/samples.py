@@ -1,168 +1,160 @@
-"""The records that count for a pattern, turned so that one of our players is always in one seat."""
+"""The records that count for a pattern, each seen from the seat of one of our players."""
 
 from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from pbntools.analysis.by_auction import grouping, summaries
-from pbntools.analysis.by_auction.ledger import UNKNOWN, Ledger, Small
-from pbntools.analysis.by_auction.roles import SIDE, Fit, tricks_needed, trumps
-from pbntools.analysis.by_auction.summaries import EVERY_SUIT, Shapes, SuitSets
-from pbntools.analysis.intervals import starts
-from pbntools.bridge.seats import SEAT_NAMES
-from pbntools.query.patterns import ALL, CONTESTED, RANDOM, Pattern
-
-# By the index of `vulnerable` in the records, as North-South and as East-West see it.
-_AS_SEEN_BY = np.array([[0, 1, 2, 3, UNKNOWN], [0, 2, 1, 3, UNKNOWN]], dtype=np.int8)
-_STEPS = np.arange(4, dtype=np.int8)[:, None]
+from pbntools.analysis.by_auction import grouping
+from pbntools.analysis.by_auction.compact_records import UNKNOWN, CompactRecords, Mask, Numbers
+from pbntools.analysis.by_auction.pattern_match import SIDE, PatternMatch
+from pbntools.bridge.boards import WHO_IS_VULNERABLE, as_seen_by
+from pbntools.bridge.contracts import DENOMINATION, NO_CONTRACT, TRICKS_NEEDED, Contracts
+from pbntools.bridge.seats import NOBODY, SEAT_NAMES, Seats, clockwise, from_seat, side
+from pbntools.query.patterns import ALL, CONTESTED, RANDOM
 
 
 @dataclass(frozen=True)
-class Question:
-    """The options of `splits` that say which records count, and how they are seen."""
+class Viewpoint:
+    """The options of `splits` that say how the records are seen."""
 
     by: tuple[str, ...]
-    vulnerable: int | None
+    vulnerable: str | None
     from_declarer: bool
-    seat: int
+    seat: int  # For the random control, which has no bidder or declarer.
 
 
 @dataclass(frozen=True)
 class Sample:
-    """Records in order of deal, and within a deal in order of group."""
+    """Arrays are by record last."""
 
     relative_to: str
-    deal: NDArray[np.uint64]
-    group: NDArray[np.int32]
-    labels: list[str | None]
-    shapes: Shapes  # By (steps from our player, record).
-    points: NDArray[np.uint8]  # Likewise.
-    suits: dict[str, SuitSets | int]  # What each row's label stands for.
-    trumps: SuitSets | int
-    makes: dict[str, Small]  # 1, 0 or `UNKNOWN`; empty if no record is solved.
+    labels: list[str | None]  # Of the groups.
+    group: Numbers
+    deal: Numbers
+    lengths: Numbers  # By (steps from our player, suit, record).
+    hcp: Numbers  # By (steps from our player, record).
+    contract: Contracts
+    makes: dict[str, Numbers]  # Double dummy and as played: 1, 0 or `UNKNOWN`. Empty if unsolved.
+    match: PatternMatch
+    auction: Numbers
+
+    @property
+    def trumps(self) -> Mask:
+        """By (suit, record)."""
+        return np.asarray(DENOMINATION.take(self.contract) == np.arange(4, dtype=np.int8)[:, None])
+
+    def suits(self, label: str) -> Mask:
+        """By (suit, record), the suits that a row of the table stands for."""
+        return ~self.trumps if label == SIDE else self.match.suits[label].take(self.auction, axis=1)
+
+    def total(self, values: Numbers) -> Numbers:
+        """The sum for each group of a number that each record has."""
+        if len(self.labels) == 1:
+            return np.array([values.sum(dtype=np.int64)])
+        return np.bincount(self.group, values, len(self.labels)).astype(np.int64)
 
 
 def sample(
-    ledger: Ledger, among: NDArray[np.bool_], pattern: Pattern, fit: Fit, question: Question
+    records: CompactRecords, among: Mask, match: PatternMatch, viewpoint: Viewpoint
 ) -> tuple[Sample | None, Counter[str]]:
     """The sample, if any record counts, and why those that match but do not count were left out."""
-    is_control = pattern.keyword == RANDOM
-    rows, left_out = _counted(ledger, among, fit, question, is_control)
+    rows, left_out = _counted(records, among, match, viewpoint)
     if not len(rows):
         return None, left_out
+    labels, group = _groups(records, rows, match, viewpoint)
 
-    # The control is blind to the auction, and so to the seat that opened it.
-    by = [key for key in question.by if not (is_control and key == "position")]
-    at_the_table = {}
-    if "vulnerable" in by:
-        at_the_table["vulnerable"] = _vulnerability(ledger, rows, fit, question, is_control)
-    if "position" in by:
-        at_the_table["position"] = ledger.auctions.opener[ledger.auction[rows]]
-    group, labels = grouping.groups(ledger, rows, by, at_the_table)
-
-    deal = ledger.deal if len(rows) == len(ledger) else ledger.deal[rows]
-    if len(labels) > 1:
-        order = np.argsort(np.cumsum(starts(deal)) * len(labels) + group, kind="stable")
-        rows, group = rows[order], group[order]
-    if is_control and not (first := starts(deal, group)).all():
-        rows, group, deal = rows[first], group[first], deal[first]
-
-    trump_suit: SuitSets | int
-    if is_control:
-        relative_to, seats = SEAT_NAMES[question.seat], np.full(1, question.seat, dtype=np.int8)
-        suits, trump_suit, makes = fit.suits, 0, {}
+    if match.pattern.keyword == RANDOM:
+        once = np.unique(records.deal[rows] * np.int64(len(labels)) + group, return_index=True)[1]
+        rows, group = rows[once], group[once]
+        relative_to, seats = SEAT_NAMES[viewpoint.seat], np.full(len(rows), viewpoint.seat, np.int8)
+        contract, makes = np.full(len(rows), NO_CONTRACT, np.int8), {}
     else:
-        auction = ledger.auction[rows].astype(np.intp)
-        relative_to, steps = _our_player(ledger, auction, pattern, question)
-        seats = ledger.dealer[rows] + steps
-        suits = {k: s if isinstance(s, int) else s[auction] for k, s in fit.suits.items()}
-        trump_suit = trumps(ledger.auctions.contract)[auction]
-        makes = _makes(ledger, rows, auction)
-    shapes, points = _turned(ledger, rows, seats)
-    suits = suits | {SIDE: EVERY_SUIT ^ trump_suit}
-    return Sample(
-        relative_to, deal, group, labels, shapes, points, suits, trump_suit, makes
-    ), left_out
+        relative_to, seats = _our_player(records, rows, match, viewpoint)
+        contract = records.auctions.contract[records.auction[rows]]
+        makes = _makes(records, rows, contract)
+    found = Sample(
+        relative_to=relative_to,
+        labels=labels,
+        group=group,
+        deal=records.deal[rows],
+        lengths=from_seat(records.lengths.take(rows, axis=0), seats).transpose(1, 2, 0).copy(),
+        hcp=from_seat(records.hcp.take(rows, axis=0), seats).T.copy(),
+        contract=contract,
+        makes=makes,
+        match=match,
+        auction=records.auction[rows],
+    )
+    return found, left_out
 
 
 def _counted(
-    ledger: Ledger, among: NDArray[np.bool_], fit: Fit, question: Question, is_control: bool
-) -> tuple[NDArray[np.intp], Counter[str]]:
+    records: CompactRecords, among: Mask, match: PatternMatch, viewpoint: Viewpoint
+) -> tuple[Numbers, Counter[str]]:
+    rows = np.flatnonzero(among & match.fits.take(records.auction))
+    needs = {}
+    if viewpoint.vulnerable is not None:
+        vulnerable = _who_is_vulnerable(records, rows, match, viewpoint)
+        wanted = WHO_IS_VULNERABLE.index(viewpoint.vulnerable)
+        needs["at another or an unknown vulnerability"] = vulnerable == wanted
+    needs["without a whole deal"] = records.has_deal[rows]
+    if match.pattern.keyword != RANDOM:
+        declarer, auction = records.auctions.declarer, records.auction[rows]
+        needs["passed out"] = declarer[auction] != NOBODY
+        needs["where the opponents declare"] = side(declarer[auction]) == match.our_side[auction]
+        needs["without a dealer"] = records.dealer[rows] != NOBODY
+
     left_out: Counter[str] = Counter()
-    rows = np.flatnonzero(among if is_control else among & _of_each(fit.matches, ledger))
-
-    def require(holds: NDArray[np.bool_], otherwise: str) -> None:
-        nonlocal rows
-        if failing := len(holds) - np.count_nonzero(holds):
-            left_out[otherwise] += int(failing)
-            rows = rows[holds]
-
-    if question.vulnerable is not None:
-        vulnerable = _vulnerability(ledger, rows, fit, question, is_control)
-        require(vulnerable == question.vulnerable, "at another or an unknown vulnerability")
-    if ledger.without_deal:
-        require(ledger.deal[rows] != 0, "without a whole deal")
-    if is_control:
-        return rows, left_out
-    declarer = ledger.auctions.declarer
-    for reason, holds in {
-        "passed out": declarer != UNKNOWN,
-        "where the opponents declare": declarer % 2 == fit.our_side,
-    }.items():
-        if (fit.matches & ~holds).any():
-            require(holds[ledger.auction[rows]], reason)
-    require(ledger.dealer[rows] != UNKNOWN, "without a dealer")
-    return rows, left_out
+    counts = np.ones(len(rows), dtype=bool)
+    for reason, holds in needs.items():
+        left_out[reason] = int(np.count_nonzero(counts & ~holds))
+        counts &= holds
+    return rows[counts], +left_out
 
 
-def _of_each(of_auction: NDArray[np.bool_], ledger: Ledger) -> NDArray[np.bool_]:
-    return np.concatenate(
-        [of_auction.take(ledger.auction[p]) for p in summaries.slices(len(ledger))]
-    )
+def _groups(
+    records: CompactRecords, rows: Numbers, match: PatternMatch, viewpoint: Viewpoint
+) -> tuple[list[str | None], Numbers]:
+    labellings = []
+    for key in viewpoint.by:
+        if key == "vulnerable":
+            vulnerable = _who_is_vulnerable(records, rows, match, viewpoint)
+            labellings.append(grouping.table_labels(key, vulnerable))
+        elif key != "position":
+            names, each = grouping.recorded_labels(key, records.others)
+            labellings.append((names, each[rows]))
+        elif match.pattern.keyword != RANDOM:  # The control is blind to the seat that opened.
+            opener = records.auctions.opener[records.auction[rows]]
+            labellings.append(grouping.table_labels(key, opener))
+    return grouping.crossed(labellings, len(rows))
 
 
-def _vulnerability(
-    ledger: Ledger, rows: NDArray[np.intp], fit: Fit, question: Question, is_control: bool
-) -> Small:
-    """Who is vulnerable, as an index into `WHO_IS_VULNERABLE`."""
-    side = question.seat if is_control else ledger.dealer[rows] + fit.our_side[ledger.auction[rows]]
-    return np.asarray(_AS_SEEN_BY[side % 2, ledger.numbers["vulnerability"][rows]])
+def _who_is_vulnerable(
+    records: CompactRecords, rows: Numbers, match: PatternMatch, viewpoint: Viewpoint
+) -> Numbers:
+    we = clockwise(records.dealer[rows], match.our_side[records.auction[rows]])
+    if match.pattern.keyword == RANDOM:
+        we[:] = viewpoint.seat
+    return as_seen_by(records.numbers("vulnerable")[rows], we)
 
 
 def _our_player(
-    ledger: Ledger, auction: NDArray[np.intp], pattern: Pattern, question: Question
-) -> tuple[str, Small]:
-    """Whose left and right the defenders are on, and that player's steps from the dealer."""
-    auctions = ledger.auctions
-    if question.from_declarer or pattern.keyword in (CONTESTED, ALL):
-        return "declarer", auctions.declarer[auction]
+    records: CompactRecords, rows: Numbers, match: PatternMatch, viewpoint: Viewpoint
+) -> tuple[str, Seats]:
+    """Whose left and right the defenders are on, and where that player sat."""
+    auctions, auction, dealer = records.auctions, records.auction[rows], records.dealer[rows]
+    if viewpoint.from_declarer or match.pattern.keyword in (CONTESTED, ALL):
+        return "declarer", clockwise(dealer, auctions.declarer[auction])
     always_opens = (auctions.first_bidder == auctions.opener)[auction].all()
-    return "opener" if always_opens else "bidder", auctions.first_bidder[auction]
+    return "opener" if always_opens else "bidder", clockwise(dealer, auctions.first_bidder[auction])
 
 
-def _turned(
-    ledger: Ledger, rows: NDArray[np.intp], seats: Small
-) -> tuple[Shapes, NDArray[np.uint8]]:
-    shapes = np.empty((4, len(rows)), dtype=np.uint16)
-    points = np.empty((4, len(rows)), dtype=np.uint8)
-    seats = np.broadcast_to(seats, len(rows))
-    for part in summaries.slices(len(rows)):
-        places = rows[part] * 4 + ((seats[part] + _STEPS) & 3)
-        hands = ledger.hands.take(places)
-        shapes[:, part], points[:, part] = summaries.shapes(hands), summaries.points(hands)
-    return shapes, points
-
-
-def _makes(ledger: Ledger, rows: NDArray[np.intp], auction: NDArray[np.intp]) -> dict[str, Small]:
+def _makes(records: CompactRecords, rows: Numbers, contract: Contracts) -> dict[str, Numbers]:
     """Whether each solved record's contract makes: double dummy, and as it was really played."""
-    double_dummy = ledger.numbers["dd_tricks"][rows]
+    double_dummy, real = records.numbers("dd_tricks")[rows], records.numbers("tricks")[rows]
     solved = double_dummy != UNKNOWN
-    if not solved.any():
-        return {}
-    needed = tricks_needed(ledger.auctions.contract)[auction]
     return {
-        name: np.where(solved & (tricks != UNKNOWN), tricks >= needed, UNKNOWN).astype(np.int8)
-        for name, tricks in (("dd", double_dummy), ("real", ledger.numbers["tricks"][rows]))
+        name: np.where(solved & (tricks != UNKNOWN), tricks >= TRICKS_NEEDED[contract], np.int8(-1))
+        for name, tricks in (("dd", double_dummy), ("real", real))
+        if solved.any()
     }

@@ -1,17 +1,19 @@
 """The model's side of `splits`: the deals to simulate for a pattern, and at which tables."""
 
 import itertools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import polars as pl
 
 from pbntools.analysis.by_auction.grouping import OF_THE_TABLE
+from pbntools.bidding.bidder import Bidder
+from pbntools.dealing.request import Request
+from pbntools.dealing.sampler import Sampler
 from pbntools.errors import RefusalError
-from pbntools.output import PathLike
-from pbntools.query.filters import Filters
 from pbntools.query.patterns import RANDOM, Pattern
-from pbntools.records import Stream, blocks
+from pbntools.query.selection import Selection
+from pbntools.records import Stream
 
 # The auctions of Matthew Kidd's "The Silence of the Lambs" (2015), and his control.
 KIDDS_STUDY = (
@@ -20,87 +22,50 @@ KIDDS_STUDY = (
     RANDOM,
 )
 
-
-@dataclass(frozen=True)
-class Run:
-    """The deals for one pattern and one aggression, at each table that `by` asks for."""
-
-    aggression: str
-    deals: dict[str | None, Stream]  # By the group's label.
-    settings: dict[str | None, str]
-
-    def records(self, advance: Callable[[int], None]) -> Stream:
-        def produce(columns: Sequence[str]) -> Iterator[pl.DataFrame]:
-            for deals in self.deals.values():
-                for block in blocks(deals, columns):
-                    advance(block.height)
-                    yield block
-
-        return Stream(produce)
+Requests = dict[str | None, Request]  # One for each group, by its label.
 
 
 @dataclass(frozen=True)
 class Simulation:
-    """Every run takes the same seed, so that `simulate` can give the very deals behind a table."""
+    """Every draw takes the same seed, so that `simulate` can give the very deals behind a table."""
 
     deals: int
-    aggressions: Sequence[float | str]
-    system: str
-    model: PathLike | None
+    bidders: Sequence[Bidder]  # One for each aggression.
     seed: int
     by: tuple[str, ...]  # Only keys that are `OF_THE_TABLE`.
-    filters: Filters
+    selection: Selection
 
-    def runs(self, pattern: Pattern, *, asked_for: bool) -> list[Run]:
-        """Nothing is dealt yet. What the model cannot bid is refused only if it was asked for."""
-        runs = {}
+    def requests(self, pattern: Pattern, *, asked_for: bool) -> dict[str, Requests]:
+        """By aggression. What the model cannot bid is refused only if it was asked for."""
+        found: dict[str, Requests] = {}
         # Nobody bids in the control, so one aggression is as good as another.
-        for aggression in self.aggressions[: 1 if pattern.keyword == RANDOM else None]:
-            try:
-                run = self._run(pattern, aggression)
-            except RefusalError:
-                if asked_for:
-                    raise
-            else:
-                runs[run.aggression] = run
-        return list(runs.values())
+        for bidder in self.bidders[: 1 if pattern.keyword == RANDOM else None]:
+            requests, refusals = {}, []
+            for label, table in self._tables(pattern):
+                try:
+                    requests[label] = Request.checked(table, bidder=bidder)
+                except RefusalError as refusal:  # A passed hand cannot be in first seat.
+                    refusals.append(refusal)
+            if requests:
+                found[bidder.aggression_name] = requests
+            elif asked_for:
+                raise refusals[0]
+        return found
 
-    def _run(self, pattern: Pattern, aggression: float | str) -> Run:
-        from pbntools.dealing.auction_deals import auction_deals, setting
+    def records(self, requests: Requests) -> Stream:
+        def produce(columns: Sequence[str]) -> Iterator[pl.DataFrame]:
+            for request in requests.values():
+                yield from Sampler(request).blocks(columns, n=self.deals, seed=self.seed)
 
-        deals, settings, refusals = {}, {}, []
-        for label, vulnerable, position in self._tables(pattern):
-            try:
-                deals[label] = auction_deals(
-                    pattern.text,
-                    self.deals,
-                    seed=self.seed,
-                    aggression=aggression,
-                    system=self.system,
-                    model=self.model,
-                    vulnerable=vulnerable,
-                    position=position,
-                    where=self.filters.get("where"),
-                )
-            except RefusalError as refusal:  # A passed hand cannot be in first seat.
-                refusals.append(refusal)
-            else:
-                settings[label] = setting(pattern.text, vulnerable=vulnerable, position=position)
-        if not deals:
-            raise refusals[0]
-        name = aggression.lower() if isinstance(aggression, str) else f"{aggression + 0:g}"
-        return Run(name, deals, settings)
+        return Stream(produce)
 
-    def _tables(self, pattern: Pattern) -> Iterator[tuple[str | None, str | None, int | None]]:
-        """Each group's label, vulnerability and position. A filter leaves its key one value."""
+    def _tables(self, pattern: Pattern) -> Iterator[tuple[str | None, Selection]]:
+        """Each group's label, and its selection. A filter leaves its key only one value."""
         by = [key for key in self.by if not (pattern.keyword == RANDOM and key == "position")]
-        fixed = {
-            key: str(value).lower()
-            for key, value in self.filters.items()
-            if key in OF_THE_TABLE and value is not None
-        }
-        choices = ([fixed[key]] if key in fixed else OF_THE_TABLE[key] for key in by)
+        fixed = {key: getattr(self.selection, key) for key in OF_THE_TABLE}
+        choices = ([str(fixed[key])] if fixed[key] else OF_THE_TABLE[key] for key in by)
         for values in itertools.product(*choices):
             table = fixed | dict(zip(by, values, strict=True))
-            position = int(table["position"]) if "position" in table else None
-            yield ", ".join(values) or None, table.get("vulnerable"), position
+            position = int(table["position"]) if table["position"] else None
+            selection = Selection(pattern, self.selection.where, table["vulnerable"], position)
+            yield ", ".join(values) or None, selection

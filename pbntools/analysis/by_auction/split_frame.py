@@ -7,7 +7,7 @@ from math import sqrt
 import numpy as np
 import polars as pl
 
-from pbntools.analysis.by_auction.split_rows import PLAYERS, Columns
+from pbntools.analysis.by_auction.split_rows import PLAYERS
 from pbntools.analysis.intervals import holm, interval, p_value
 from pbntools.exact.splits import split_chance
 
@@ -39,16 +39,13 @@ _WHEN_SOLVED = {
     for kind in ("dd", "real", "overall_dd", "overall_real")
     for part in ("cases", "makes", "low", "high")
 }
-_WORKING = {"pattern": _WHOLE, "series": _WHOLE, "place": _WHOLE, "repeats": _FLAG}
-_WORKING |= {"either_way_difference_p": _REAL}
-_TYPES = _ALWAYS | _WHEN_COMPARED | _WHEN_SOLVED | _WORKING
 
 
-def split_frame(parts: Sequence[Columns]) -> pl.DataFrame:
+def split_frame(parts: Sequence[pl.DataFrame]) -> pl.DataFrame:
     """The counted rows, with theory, intervals and tests."""
-    rows = _joined(parts)
-    if rows.is_empty():
+    if not parts:
         return pl.DataFrame(schema=_ALWAYS)
+    rows = pl.concat(parts, how="diagonal").fill_nan(None)
     splits = rows.select("missing", "lho").iter_rows()
     expected = np.array([_theory(missing, lho) for missing, lho in splits])
     needed = np.array([_cases_needed(missing) for missing in rows["missing"]])
@@ -76,12 +73,11 @@ def split_frame(parts: Sequence[Columns]) -> pl.DataFrame:
     if (rows["missing"] % 2 == 1).any():
         either_way = _tests_either_way(rows)
         rows, columns = rows.with_columns(either_way), columns | dict(either_way.schema)
-    in_order = rows.sort("pattern", "missing", "series", "place", maintain_order=True)
-    return in_order.select(list(columns))
+    return rows.select(pl.col(name).cast(dtype) for name, dtype in columns.items())
 
 
-def evenest(result: pl.DataFrame) -> pl.DataFrame:
-    """One row for each suit of a result: its evenest split, taken either way round."""
+def details(result: pl.DataFrame) -> dict[str, pl.DataFrame]:
+    """`evenest` has a row for each suit of a result: its evenest split, taken either way round."""
     added = ("count", "observed", "expected", "deviation", "difference")
     rows = result.filter((pl.col("lho") - pl.col("rho")).abs() <= 1).with_columns(
         *(
@@ -97,37 +93,18 @@ def evenest(result: pl.DataFrame) -> pl.DataFrame:
     )
     rows = rows.unique(_ROW, keep="first", maintain_order=True)
     low, high = interval(rows["count"] / rows["cases"], rows["effective"])
-    return rows.with_columns(low=low, high=high)
-
-
-def _joined(parts: Sequence[Columns]) -> pl.DataFrame:
-    columns = []
-    heights = [len(part["count"]) for part in parts]
-    for name in dict.fromkeys(name for part in parts for name in part):
-        values = np.concatenate(
-            [part.get(name, np.full(n, None)) for part, n in zip(parts, heights, strict=True)]
-        )
-        column = pl.Series(
-            name, values.tolist() if values.dtype == object else values, _TYPES[name]
-        )
-        columns.append(column.fill_nan(None) if column.dtype == _REAL else column)
-    return pl.DataFrame(columns)
+    return {"evenest": rows.with_columns(low=low, high=high)}
 
 
 def _corrected(rows: pl.DataFrame) -> pl.DataFrame:
     """One correction for every test on the page, of theory and of differences alike."""
     if "difference" not in rows.columns:
         return rows.with_columns(p_adjusted=holm(rows["p_value"]))
-    differences = rows["difference_p_value"].to_numpy()
-    repeats = rows.get_column("repeats", default=pl.Series([False] * rows.height))
-    is_repeat = repeats.fill_null(False).to_numpy()
-    tests = np.concatenate([rows["p_value"], np.where(is_repeat, np.nan, differences)])
-    theory, compared = holm(tests).reshape(2, -1)
-    # A repeat stands one row of splits after the test that it repeats.
-    places = np.flatnonzero(is_repeat)
-    compared[places] = compared[places - rows["missing"].to_numpy()[places] - 1]
+    differences = rows.filter(~pl.col("is_repeated_test"))["difference_p_value"]
+    family = pl.concat([rows["p_value"], differences])
     return rows.with_columns(
-        p_adjusted=theory, difference_p_adjusted=pl.Series(compared).fill_nan(None)
+        p_adjusted=holm(rows["p_value"], family),
+        difference_p_adjusted=pl.Series(holm(rows["difference_p_value"], family)).fill_nan(None),
     )
 
 

@@ -1,22 +1,39 @@
 """How the defenders' cards split after an auction, against theory."""
 
-import secrets
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any, Unpack
 
+import numpy as np
 import polars as pl
 
-from pbntools.analysis.by_auction.grouping import KEYS, OF_THE_TABLE
-from pbntools.analysis.by_auction.samples import Question
-from pbntools.analysis.by_auction.simulation import Simulation
-from pbntools.analysis.by_auction.study import Progress, Study
+from pbntools.analysis.by_auction import cautions
+from pbntools.analysis.by_auction.cautions import by_reason
+from pbntools.analysis.by_auction.compact_records import CompactRecords, compact
+from pbntools.analysis.by_auction.grouping import KEYS, OF_THE_TABLE, label_columns
+from pbntools.analysis.by_auction.pattern_match import match
+from pbntools.analysis.by_auction.samples import Viewpoint, sample
+from pbntools.analysis.by_auction.simulation import KIDDS_STUDY, Requests, Simulation
+from pbntools.analysis.by_auction.split_frame import details, split_frame
+from pbntools.analysis.by_auction.split_rows import Series, split_rows
 from pbntools.arguments import one_of, whole_number
-from pbntools.bridge.seats import SEAT_NAMES, SEATS
-from pbntools.errors import UsageError
+from pbntools.bidding.bidder import Bidder
+from pbntools.bridge.seats import SEAT_NAMES, SEATS, SOUTH
+from pbntools.errors import SourceError, UsageError
+from pbntools.notes import remark, warn
 from pbntools.output import PathLike
-from pbntools.query.filters import Filters, condition, vulnerable_index
-from pbntools.query.patterns import parse
-from pbntools.records import Records
+from pbntools.query.matching import fits
+from pbntools.query.notation import by_frequency, nothing_matches
+from pbntools.query.patterns import CONTESTED, RANDOM, UNCONTESTED, Pattern, parse
+from pbntools.query.selection import Filters, Selection
+from pbntools.records import Records, vulnerability_index
+from pbntools.result import Result
+from pbntools.schema import MODEL
+from pbntools.seeds import seed_or_new
+
+# With no pattern given: the commonest few auctions, and any other that is a real part of the data.
+_COMMONEST, _LEAST_RECORDS, _LARGE_SHARE = 8, 10, 0.04
 
 
 def splits(
@@ -33,7 +50,7 @@ def splits(
     model: PathLike | None = None,
     seed: int | None = None,
     **filters: Unpack[Filters],
-) -> pl.DataFrame:
+) -> Result:
     """How `missing` cards split between the defenders after each auction: a row for each split.
 
     With no `auctions`, it shows the `random` control, `uncontested`, `contested` and the commonest
@@ -48,62 +65,24 @@ def splits(
     >>> even["deals"], round(even["expected"], 4)
     (500, 0.3553)
     """
-    return study(
-        records,
-        auctions=auctions,
-        missing=missing,
-        by=by,
-        relative_to=relative_to,
-        seat=seat,
-        simulate=simulate,
-        aggression=aggression,
-        system=system,
-        model=model,
-        seed=seed,
-        filters=filters,
-    ).carry_out()
-
-
-def study(
-    records: Records | None,
-    *,
-    auctions: str | Sequence[str] | None,
-    missing: int | Sequence[int],
-    by: str | Sequence[str] | None,
-    relative_to: str,
-    seat: str | None,
-    simulate: int | None,
-    aggression: float | str | Sequence[float | str] | None,
-    system: str,
-    model: PathLike | None,
-    seed: int | None,
-    filters: Filters,
-    progress: Progress | None = None,
-) -> Study:
-    """The study that these options ask for, with all of them checked and nothing yet read."""
     patterns = [parse(text) for text in _each(auctions)]
     cards = [whole_number(n, "missing", least=1, most=13) for n in _each(missing)] or [6]
-    keys = tuple(dict.fromkeys(one_of(key, "by", KEYS) for key in _each(by)))
-    condition(filters)
-    vulnerable = filters.get("vulnerable")
-    question = Question(
-        by=keys,
-        vulnerable=None if vulnerable is None else vulnerable_index(vulnerable),
+    selection = replace(Selection.checked(filters), for_each_pattern=True)
+    viewpoint = Viewpoint(
+        by=tuple(dict.fromkeys(one_of(key, "by", KEYS) for key in _each(by))),
+        vulnerable=selection.vulnerable,
         from_declarer=one_of(relative_to, "relative_to", ("bidder", "declarer")) == "declarer",
         seat=SEATS.index(one_of(seat or "south", "seat", (*SEAT_NAMES, *SEATS))[0].upper()),
     )
-
     simulation = None
     if simulate is not None:
-        simulation = Simulation(
-            deals=whole_number(simulate, "simulate", least=1),
-            aggressions=_each(aggression) or [0],
-            system=system,
-            model=model,
-            seed=secrets.randbelow(1_000_000) if seed is None else seed,
-            by=tuple(key for key in keys if key in OF_THE_TABLE),
-            filters=filters,
-        )
+        bidders = [
+            Bidder.checked(aggression=level, system=system, model=model)
+            for level in _each(aggression) or [0]
+        ]
+        deals = whole_number(simulate, "simulate", least=1)
+        at_table = tuple(key for key in viewpoint.by if key in OF_THE_TABLE)
+        simulation = Simulation(deals, bidders, seed_or_new(seed), at_table, selection)
     elif records is None:
         raise UsageError("There is nothing to count. Give a source, or --simulate 10000.")
     elif _each(aggression) or system != "natural" or model is not None or seed is not None:
@@ -111,11 +90,134 @@ def study(
             "--aggression, --system, --model and --seed steer a simulation. Add --simulate N."
         )
     if records is None:
-        unusable = [f"--by {key}" for key in keys if key not in OF_THE_TABLE]
-        unusable += [f"--{name}" for name in ("year", "player") if filters.get(name) is not None]
+        unusable = [f"--by {key}" for key in viewpoint.by if key not in OF_THE_TABLE]
+        unusable += [f"--{name}" for name in ("year", "player") if name in selection.filters]
         if unusable:
             raise UsageError(f"{unusable[0]} needs records. Give a source, or leave it out.")
-    return Study(records, patterns, cards, question, filters, simulation, progress)
+
+    frame = split_frame(list(_study(records, selection, patterns, cards, viewpoint, simulation)))
+    if simulation:
+        remark(
+            f"The model made {simulation.deals:,} deals for each auction and setting, "
+            f"with --system {system} --seed {simulation.seed}."
+        )
+    return Result("splits", frame, selection, {"by": viewpoint.by, **details(frame)})
+
+
+def _study(
+    records: Records | None,
+    selection: Selection,
+    asked: Sequence[Pattern],
+    missing: Sequence[int],
+    viewpoint: Viewpoint,
+    simulation: Simulation | None,
+) -> Iterator[pl.DataFrame]:
+    """The rows of each pattern in turn."""
+
+    def with_requests(patterns: Iterable[Pattern]) -> list[tuple[Pattern, dict[str, Requests]]]:
+        return [
+            (pattern, simulation.requests(pattern, asked_for=bool(asked)) if simulation else {})
+            for pattern in patterns
+        ]
+
+    wanted = with_requests(asked)  # The model's refusals come before the wait for the files.
+    recorded = None if records is None else _read(records, selection, viewpoint)
+    wanted = wanted or with_requests(_worth_seeing(recorded))
+
+    has_control = any(pattern.keyword == RANDOM for pattern, _ in wanted)
+    if recorded:
+        cautions.remark_on_unusable(recorded, has_control=has_control)
+    if has_control:
+        selection.warn_if_biased()
+        if "position" in viewpoint.by:
+            warn("The random control is blind to the auction, so it is not split by position.")
+    elif viewpoint.seat != SOUTH:
+        warn("--seat moves only the random control, which was not asked for.")
+
+    for pattern, requests in wanted:
+        series = list(_recorded(recorded, pattern, viewpoint)) if recorded else []
+        series += _simulated(simulation, requests, pattern, viewpoint) if simulation else []
+        tables = list(split_rows(series, missing))
+        for cards in missing if series else ():
+            if not any(table["missing"][0] == cards for table in tables):
+                warn(f"After {pattern.text} the defenders never hold {cards} cards of a suit.")
+        yield from (table.with_columns(auction=pl.lit(pattern.text)) for table in tables)
+        del series  # Two patterns' samples at once would cost memory.
+
+
+def _compact(records: Records, viewpoint: Viewpoint) -> CompactRecords:
+    columns = [pl.col("tricks"), pl.col("dd_tricks"), *label_columns(viewpoint.by)]
+    if viewpoint.vulnerable is not None or "vulnerable" in viewpoint.by:
+        columns.append(vulnerability_index())
+    return compact(records, columns)
+
+
+def _read(records: Records, selection: Selection, viewpoint: Viewpoint) -> CompactRecords:
+    chosen = _compact(selection.apply(records), viewpoint)
+    if chosen and not chosen.has_deal.any() and not set(selection.filters) - {"vulnerable"}:
+        raise SourceError(
+            f"None of the {len(chosen):,} records has a whole deal, so there are no splits to "
+            "count. 'pbntools check' says what is wrong with them."
+        )
+    cautions.warn_of_shared_deals(chosen)
+    return chosen
+
+
+def _worth_seeing(records: CompactRecords | None) -> list[Pattern]:
+    if records is None:
+        return [parse(text) for text in KIDDS_STUDY]
+    counts = records.auctions.counts(records.auction[records.has_deal])
+    occurring = counts.filter(pl.col("records") > 0)
+    kinds = [k for k in map(parse, (UNCONTESTED, CONTESTED)) if occurring.filter(fits(k)).height]
+    large = max(2, _LARGE_SHARE * int(counts.filter(records.auctions.finished)["records"].sum()))
+    commonest = by_frequency(counts, round(1 / _LARGE_SHARE)).filter(
+        (pl.row_index() < _COMMONEST) & (pl.col("records") >= _LEAST_RECORDS)
+        | (pl.col("records") >= large)
+    )
+    return [parse(RANDOM), *kinds, *map(parse, commonest["pattern"])]
+
+
+def _recorded(records: CompactRecords, pattern: Pattern, viewpoint: Viewpoint) -> Iterator[Series]:
+    """People's auctions and a model's are series apart."""
+    matched = match(pattern, records.auctions)
+    left_out: Counter[str] = Counter()
+    counted = False
+    for origin, among in (("records", ~records.is_model), (MODEL, records.is_model)):
+        if pattern.keyword == RANDOM and counted and among.any():
+            # The model may have dealt these to fit an auction, so they make a poor control.
+            left_out["with a model's auction"] = int(np.count_nonzero(among))
+        elif among.any():
+            found, reasons = sample(records, among, matched, viewpoint)
+            left_out += reasons
+            if found:
+                counted = True
+                if pattern.keyword == RANDOM:
+                    cautions.warn_of_chosen_deals(records, among)
+                yield Series(found, origin)
+    if counted:
+        del left_out["without a whole deal"]  # They have been counted once already.
+    if left_out and counted:
+        remark(f"Left out of {pattern.text}: {by_reason(left_out)}.")
+    elif left_out:
+        warn(f"No record counts for {pattern.text}. Left out: {by_reason(left_out)}.")
+    elif not counted:
+        warn(nothing_matches(pattern, records.auctions.counts(records.auction)))
+
+
+def _simulated(
+    simulation: Simulation, requests: dict[str, Requests], pattern: Pattern, viewpoint: Viewpoint
+) -> Iterator[Series]:
+    """A series for each aggression."""
+    viewpoint = replace(viewpoint, by=simulation.by, vulnerable=None, seat=SOUTH)
+    for aggression, tables in requests.items():
+        deals = _compact(simulation.records(tables), viewpoint)
+        everything = np.ones(len(deals), dtype=bool)
+        found, left_out = sample(deals, everything, match(pattern, deals.auctions), viewpoint)
+        if left_out:
+            whose = f"the model's {pattern.text} at aggression {aggression}"
+            remark(f"Left out of {whose}: {by_reason(left_out)}.")
+        if found:
+            yield Series(found, MODEL, aggression, [tables[g].setting for g in found.labels])
 
 
 def _each(given: object) -> list[Any]:

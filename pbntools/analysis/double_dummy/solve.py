@@ -2,20 +2,21 @@
 
 import io
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+import weakref
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import IO, Any, Unpack
+from typing import Any, Unpack
 
 import polars as pl
 
 from pbntools.analysis.double_dummy.checkpoint import Checkpoint, Result
 from pbntools.analysis.double_dummy.known_tricks import UNKNOWN, KnownTricks
-from pbntools.errors import OutputError, RefusalError, warn
+from pbntools.errors import OutputError, RefusalError
 from pbntools.formats.endplay_boards.exchange import require_endplay
+from pbntools.notes import counted, progress, remark, warn
 from pbntools.output import PathLike
-from pbntools.query.extract import Extract
-from pbntools.query.filters import Filters
-from pbntools.records import Records, Stream, blocks, collect, dd_cell
+from pbntools.query.selection import Filters, Selection
+from pbntools.records import Records, Stream, blocks, dd_cell
 from pbntools.schema import SCHEMA
 from pbntools.solver import dds
 
@@ -33,7 +34,7 @@ def solve(
     fresh: bool = False,
     checkpoint: PathLike | None = None,
     **filters: Unpack[Filters],
-) -> pl.DataFrame:
+) -> Stream:
     """The records, with declarer's double-dummy tricks in `dd_tricks`. It needs endplay.
 
     With `table`, also all 20 results in `dd_table` and North-South's score at `par`. Results that
@@ -46,39 +47,27 @@ def solve(
     >>> pbntools.solve(deals, table=True)["dd_table"][0][0]
     13
     """
-    extract = Extract(auction, filters)
-    with Job(table=table, fresh=fresh, checkpoint=checkpoint) as job:
-        job.read(extract.of(records))
-        if advice := extract.why_empty():
-            warn(advice)
-        job.run()
-        return collect(job.records())
+    selection = Selection.checked(filters, auction)
+    require_endplay()
+    job = _Job(table, fresh, Checkpoint(checkpoint))
+    job.solve(job.read(selection.apply(records)))
+    return Stream(job.records)
 
 
-class Job:
+class _Job:
     """Reads the records, solves what they lack, and gives them back with their results."""
 
-    def __init__(self, *, table: bool, fresh: bool, checkpoint: PathLike | None) -> None:
-        require_endplay()
-        self.table, self.fresh = table, fresh
-        self.checkpoint = Checkpoint(checkpoint)
+    def __init__(self, table: bool, fresh: bool, checkpoint: Checkpoint) -> None:
+        self.table, self.fresh, self.checkpoint = table, fresh, checkpoint
         self.known = KnownTricks()
-        # Of the tables, or the contracts, that are wanted:
-        self.stored = 0  # The number in the records already.
-        self.resumed = 0  # The number in the checkpoint.
-        self.tasks: list[Task] = []  # The rest.
+        # To know the time left we must read to the end, and standard input cannot be read again.
+        self._spool = tempfile.TemporaryFile()  # noqa: SIM115 - it lasts as long as the job.
+        weakref.finalize(self, self._spool.close)
         self._block_sizes: list[int] = []
         self._corrected = 0
 
-    def __enter__(self) -> "Job":
-        # To know the time left we must read to the end, and standard input cannot be read again.
-        self._spool: IO[bytes] = tempfile.TemporaryFile()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._spool.close()
-
-    def read(self, records: Records) -> None:
+    def read(self, records: Records) -> list[Task]:
+        """What is left to solve."""
         wanted: dict[Task, None] = {}
         total = no_deal = no_contract = 0
         for block in blocks(records):
@@ -101,44 +90,44 @@ class Job:
         for deal, cell, tricks in self.checkpoint.read():
             if (deal, None if self.table else cell) in lacking:
                 self.known.learn(deal, cell, tricks)
-        self.tasks = [task for task in lacking if not self.known.has(*task)]
-        self.stored, self.resumed = len(wanted) - len(lacking), len(lacking) - len(self.tasks)
+        tasks = [task for task in lacking if not self.known.has(*task)]
+        remark(
+            f"To solve: {counted(len(tasks), 'table' if self.table else 'contract')}. "
+            f"Known already: {len(wanted) - len(lacking):,} from the sources, "
+            f"{len(lacking) - len(tasks):,} from an earlier run."
+        )
+        return tasks
 
-    def run(self, progress: Callable[[int, int], None] = lambda done, total: None) -> None:
+    def solve(self, tasks: Sequence[Task]) -> None:
         largest = dds.TABLES_A_BATCH if self.table else dds.CONTRACTS_A_BATCH
         done = 0
         # The solver cannot be stopped midway. On a thread of its own, it finishes and saves the
         # batch in hand even when Ctrl-C is pressed.
         with ThreadPoolExecutor(max_workers=1) as worker:
-            while done < len(self.tasks):
-                progress(done, len(self.tasks))
+            while done < len(tasks):
+                progress("Solving", done, len(tasks))
                 # The first batch is small, so that the time left is known soon. Each batch ends
                 # with idle cores, so the others are as large as can be.
-                batch = self.tasks[done : done + (largest if done else 1 + largest // 8)]
-                for result in worker.submit(self._solve, batch).result():
+                batch = tasks[done : done + (largest if done else 1 + largest // 8)]
+                for result in worker.submit(self._solve_batch, batch).result():
                     self.known.learn(*result)
                 done += len(batch)
 
-    def records(self) -> Stream:
-        def produce(_: Sequence[str]) -> Iterator[pl.DataFrame]:
-            self._spool.seek(0)
-            for size in self._block_sizes:
-                block = pl.read_ipc(self._spool.read(size))
-                given = block.select(
-                    "deal", dd_cell().alias("cell"), "dealer", "vulnerable", *_RESULTS
-                )
-                results = pl.DataFrame(
-                    [self._results(record) for record in given.iter_rows(named=True)],
-                    schema={name: SCHEMA[name] for name in _RESULTS},
-                    orient="row",
-                )
-                yield block.with_columns(results)
-            if self._corrected:
-                warn(f"A stored result was wrong in {self._corrected:,} of the records: replaced.")
+    def records(self, _: Sequence[str]) -> Iterator[pl.DataFrame]:
+        self._spool.seek(0)
+        for size in self._block_sizes:
+            block = pl.read_ipc(self._spool.read(size))
+            given = block.select("deal", dd_cell().alias("cell"), "dealer", "vulnerable", *_RESULTS)
+            results = pl.DataFrame(
+                [self._results(record) for record in given.iter_rows(named=True)],
+                schema={name: SCHEMA[name] for name in _RESULTS},
+                orient="row",
+            )
+            yield block.with_columns(results)
+        if self._corrected:
+            warn(f"A stored result was wrong in {self._corrected:,} of the records: replaced.")
 
-        return Stream(produce)
-
-    def _solve(self, tasks: Sequence[Task]) -> list[Result]:
+    def _solve_batch(self, tasks: Sequence[Task]) -> list[Result]:
         if self.table:
             deals = [deal for deal, _ in tasks]
             results = [

@@ -1,45 +1,38 @@
 """Whether some deals look random."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field, replace
-from functools import cache
+from dataclasses import asdict, replace
 from typing import Unpack
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
-from pbntools.analysis.dealt import first_of_each, gather
+from pbntools.analysis.distinct_deals import distinct_deals, first_of_each
 from pbntools.analysis.fair_dealing import randomness
+from pbntools.analysis.fair_dealing.deal_counts import DealCounts, hcp_chances
 from pbntools.analysis.fair_dealing.randomness import Finding
-from pbntools.analysis.fair_dealing.repeats import Sightings
-from pbntools.analysis.intervals import ALPHA, Floats, holm
+from pbntools.analysis.fair_dealing.repeats import Sightings, sharing
+from pbntools.analysis.intervals import ALPHA, holm
 from pbntools.bridge.cards import (
-    HCP,
-    HOLDS,
-    LENGTH,
     RANKS,
     SUIT_SYMBOLS,
-    Holdings,
     keys_however_turned,
 )
 from pbntools.bridge.seats import EAST, NORTH, SEAT_NAMES, SOUTH, WEST
 from pbntools.exact import distributions as exact
-from pbntools.exact.hands import POINT_COUNTS, SHAPES, shape_index
-from pbntools.query.filters import Filters, condition
+from pbntools.exact.hands import SHAPES
+from pbntools.notes import remark
+from pbntools.query.selection import Filters, Selection
 from pbntools.records import Records
+from pbntools.result import Result
 
 POINTS, SHAPE, SPLITS, CARDS, REPEATS = "points", "shape", "splits", "cards", "repeats"
 REPEATED = {"event": "Deals repeated across events", "board": "Deals repeated as another board"}
 FREAKS = "Deals with a suit of 12 or 13"
 POWER = 0.8
 
-Counts = NDArray[np.int64]
 
-
-def fairness(
-    records: Records, *, repeats: bool = False, **filters: Unpack[Filters]
-) -> pl.DataFrame:
+def fairness(records: Records, *, repeats: bool = False, **filters: Unpack[Filters]) -> Result:
     """Tests of the distinct deals against exact theory: points, shapes, splits and single cards.
 
     The deals look unfair if any `p_adjusted` is under 0.05. `detectable` is how far `observed`
@@ -51,80 +44,45 @@ def fairness(
     >>> tests.select("test", "expected", "deals").row(0)
     ('Average HCP, North', 10.0, 500)
     """
-    examination = examine(records, filters)
-    return examination.repeats if repeats else examination.tests
-
-
-@dataclass
-class Census:
-    """Everything that the tests look at, counted over the deals."""
-
-    deals: int = 0
-    with_shortness: int = 0  # Deals with a singleton or void.
-    with_freak: int = 0  # Deals in which one hand holds 12 or 13 cards of a suit.
-    hcp: Counts = field(default_factory=lambda: np.zeros((4, POINT_COUNTS), np.int64))
-    side_hcp: Counts = field(default_factory=lambda: np.zeros(41, np.int64))
-    shapes: Counts = field(default_factory=lambda: np.zeros((4, len(SHAPES)), np.int64))
-    # A suit's lengths round the table also add up to 13, so they are one of the `SHAPES`.
-    layouts: Counts = field(default_factory=lambda: np.zeros(len(SHAPES), np.int64))
-    cards: Counts = field(default_factory=lambda: np.zeros((4, 4, len(RANKS)), np.int64))
-
-    def add(self, deals: Holdings) -> None:
-        hcp, lengths = HCP[deals].sum(axis=2), LENGTH[deals]
-        self.deals += len(deals)
-        self.with_shortness += int((lengths <= 1).any(axis=(1, 2)).sum())
-        self.with_freak += int((lengths >= 12).any(axis=(1, 2)).sum())
-        np.add.at(self.side_hcp, hcp[:, NORTH] + hcp[:, SOUTH], 1)
-        np.add.at(self.layouts, shape_index(lengths.swapaxes(1, 2)).ravel(), 1)
-        for seat in range(4):
-            np.add.at(self.hcp[seat], hcp[:, seat], 1)
-            np.add.at(self.shapes[seat], shape_index(lengths[:, seat]), 1)
-            self.cards[seat] += HOLDS.take(deals[:, seat], axis=0).sum(axis=0)
-
-
-@dataclass(frozen=True)
-class Examination:
-    tests: pl.DataFrame
-    repeats: pl.DataFrame
-    census: Census
-    turned: int  # Distinct deals that are only another of them with the table turned.
-
-
-def examine(records: Records, filters: Filters) -> Examination:
-    """The tests, and the counts behind them."""
-    sightings = Sightings()
-    distinct = gather(sightings.watch(records, condition(filters)), filters)
+    selection, sightings = Selection.checked(filters), Sightings()
+    distinct = distinct_deals(sightings.watch(selection.apply(records)), selection)
     keys = np.concatenate([np.empty(0, np.uint64), *map(keys_however_turned, distinct.batches())])
     firsts = first_of_each(keys)
     dealt = distinct.only(firsts)
-    census = Census()
+    repeated = sightings.repeats(dealt.deals, keys[firsts])
+    if repeats:
+        return Result("repeats", repeated, selection)
+    if turned := len(distinct) - len(dealt):
+        remark(
+            f"Tested once only: {turned:,} of the distinct deals, which are others of them with "
+            "the table turned."
+        )
+    counts = DealCounts()
     for deals in dealt.batches():
-        census.add(deals)
-
-    repeats = sightings.repeats(dealt.deals, keys[firsts])
-    counts = pl.DataFrame(
-        {"test": name, "statistic": float(repeats.filter(kind=kind)["deal"].n_unique())}
+        counts.add(deals)
+    times_repeated = pl.DataFrame(
+        {"test": name, "statistic": float(repeated.filter(kind=kind)["deal"].n_unique())}
         for kind, name in REPEATED.items()
-    )
+    ).with_columns(group=pl.lit(REPEATS))
     tests = pl.concat(
-        [judge(census, filters.get("player")), counts.with_columns(group=pl.lit(REPEATS))],
-        how="diagonal",
+        [judge(counts, selection.player), times_repeated], how="diagonal"
     ).with_columns(
         deals=pl.lit(len(dealt), pl.Int64),
         records=pl.lit(dealt.records, pl.Int64),
-        player=pl.lit(filters.get("player"), pl.String),
+        player=pl.lit(selection.player, pl.String),
     )
-    return Examination(tests, repeats, census, len(distinct) - len(dealt))
+    details = {"sharing": sharing(repeated), **counts.shares()} if dealt else {}
+    return Result("fairness", tests, selection, details)
 
 
-def judge(census: Census, player: str | None = None) -> pl.DataFrame:
+def judge(counts: DealCounts, player: str | None = None) -> pl.DataFrame:
     """A row for each test, corrected for their number."""
     from scipy.special import ndtri
 
     tests = pl.DataFrame(
         [
             {"group": group, "test": test, **asdict(finding)}
-            for group, test, finding in _tests(census, player)
+            for group, test, finding in _tests(counts, player)
         ],
         schema={"test": pl.String, "group": pl.String}
         | dict.fromkeys(Finding.__annotations__, pl.Float64)
@@ -150,33 +108,28 @@ def seat_labels(player: str | None) -> dict[int, str]:
     return {SOUTH: "the player", WEST: "LHO", NORTH: "partner", EAST: "RHO"}
 
 
-@cache
-def hcp_chances(cards: int) -> Floats:
-    return np.array([float(chance) for chance in exact.high_card_points(cards).values()])
-
-
-def _tests(census: Census, player: str | None) -> Iterator[tuple[str, str, Finding]]:
+def _tests(counts: DealCounts, player: str | None) -> Iterator[tuple[str, str, Finding]]:
     seats = seat_labels(player)
-    holders = {label: (census.hcp[seat], hcp_chances(13)) for seat, label in seats.items()}
-    holders["the player's side" if player else "North-South"] = census.side_hcp, hcp_chances(26)
+    holders = {label: (counts.hcp[seat], hcp_chances(13)) for seat, label in seats.items()}
+    holders["the player's side" if player else "North-South"] = counts.side_hcp, hcp_chances(26)
     for label, points in holders.items():
         yield POINTS, f"Average HCP, {label}", randomness.average(*points)
     for label, points in holders.items():
         yield POINTS, f"Spread of HCP, {label}", randomness.fit(*points, list(map(str, range(41))))
 
-    pattern, all_hands = exact.pattern_of_shape(), census.shapes.sum(axis=0)
+    pattern, all_hands = exact.pattern_of_shape(), counts.shapes.sum(axis=0)
     names = list(exact.hand_patterns())
     pattern_chances = np.array([float(chance) for chance in exact.hand_patterns().values()])
     balanced = (SHAPES.min(axis=1) >= 2) & ((SHAPES == 2).sum(axis=1) <= 1)
-    short = randomness.share(census.with_shortness, census.deals, _chance_outside(2, 13))
-    freaks = randomness.share(census.with_freak, census.deals, _chance_outside(0, 11))
+    short = randomness.share(counts.with_shortness, counts.deals, _chance_outside(2, 13))
+    freaks = randomness.share(counts.with_freak, counts.deals, _chance_outside(0, 11))
     yield SHAPE, "Deals with a singleton or void", short
     yield SHAPE, FREAKS, replace(freaks, standard_error=None)
     yield SHAPE, "Balanced hands", randomness.share_of_shapes(all_hands, balanced, balanced | True)
     yield SHAPE, "Patterns, all hands", randomness.fit_of_shapes(all_hands, pattern, names)
     for seat, label in seats.items():
-        counts = np.bincount(pattern, census.shapes[seat]).astype(np.int64)
-        yield SHAPE, f"Patterns, {label}", randomness.fit(counts, pattern_chances, names)
+        held = np.bincount(pattern, counts.shapes[seat]).astype(np.int64)
+        yield SHAPE, f"Patterns, {label}", randomness.fit(held, pattern_chances, names)
 
     one, partner = SHAPES[:, [NORTH, EAST]], SHAPES[:, [SOUTH, WEST]]
     for missing in (4, 5, 6):
@@ -185,33 +138,33 @@ def _tests(census: Census, player: str | None) -> Iterator[tuple[str, str, Findi
         yield (
             SPLITS,
             f"{missing} missing cards split {missing - missing // 2}-{missing // 2}",
-            randomness.share_of_shapes(census.layouts, evenly.sum(axis=1), defending.sum(axis=1)),
+            randomness.share_of_shapes(counts.layouts, evenly.sum(axis=1), defending.sum(axis=1)),
         )
-    layouts = randomness.fit_of_shapes(census.layouts, pattern, names)
+    layouts = randomness.fit_of_shapes(counts.layouts, pattern, names)
     yield SPLITS, "How suits lie round the table", layouts
 
-    suits, cards = census.cards.sum(axis=2), census.cards.reshape(4, -1)
-    yield CARDS, "Who holds each suit", randomness.spread_of_cards(suits, census.deals)
-    yield CARDS, "Who holds each card", randomness.spread_of_cards(cards, census.deals)
-    yield CARDS, *_most_lopsided_card(census, seats)
+    suits, cards = counts.cards.sum(axis=2), counts.cards.reshape(4, -1)
+    yield CARDS, "Who holds each suit", randomness.spread_of_cards(suits, counts.deals)
+    yield CARDS, "Who holds each card", randomness.spread_of_cards(cards, counts.deals)
+    yield CARDS, *_most_lopsided_card(counts, seats)
 
 
 def _chance_outside(shortest: int, longest: int) -> float:
     return float(1 - exact.all_holdings_within(shortest, longest))
 
 
-def _most_lopsided_card(census: Census, seats: dict[int, str]) -> tuple[str, Finding]:
+def _most_lopsided_card(counts: DealCounts, seats: dict[int, str]) -> tuple[str, Finding]:
     """One card that favours one seat would be lost in a test of all 52."""
-    if not census.deals:
+    if not counts.deals:
         return "Most lopsided card", Finding(expected=1 / 4)
-    extremes = [census.cards.argmax(), census.cards.argmin()]
+    extremes = [counts.cards.argmax(), counts.cards.argmin()]
     findings = {
-        at: randomness.share(int(census.cards.flat[at]), census.deals, 1 / 4) for at in extremes
+        at: randomness.share(int(counts.cards.flat[at]), counts.deals, 1 / 4) for at in extremes
     }
     worst = min(findings, key=lambda at: findings[at].p_value or 0)
-    seat, suit, rank = map(int, np.unravel_index(worst, census.cards.shape))
+    seat, suit, rank = map(int, np.unravel_index(worst, counts.cards.shape))
     # It was picked as the worst of 52 cards in four seats, and its p-value must pay for that.
-    p = min(1.0, census.cards.size * (findings[worst].p_value or 0))
+    p = min(1.0, counts.cards.size * (findings[worst].p_value or 0))
     card = SUIT_SYMBOLS[suit] + RANKS[rank].replace("T", "10")
     return (
         f"Most lopsided card: {card} with {seats[seat]}",

@@ -24,13 +24,10 @@ class Sightings:
 
     _seen: list[pl.DataFrame] = field(default_factory=list)
 
-    def watch(self, records: Records, wanted: pl.Expr | None) -> Stream:
-        """The same records. Those that are `wanted` are noted."""
-        consulted = [] if wanted is None else wanted.meta.root_names()
-
+    def watch(self, records: Records) -> Stream:
         def produce(columns: Sequence[str]) -> Iterator[pl.DataFrame]:
-            for block in blocks(records, [*columns, *consulted, *HOLDING_COLUMNS, *_PLACE, "line"]):
-                self._note(block.filter(has_deal() if wanted is None else has_deal() & wanted))
+            for block in blocks(records, [*columns, *HOLDING_COLUMNS, *_PLACE, "line"]):
+                self._note(block.filter(has_deal()))
                 yield block
 
         return Stream(produce)

@@ -8,20 +8,24 @@ import polars as pl
 from numpy.typing import NDArray
 
 from pbntools.analysis.intervals import effective_size, interval
+from pbntools.arguments import whole_number
 from pbntools.bridge.cards import Holdings, deal_keys
-from pbntools.dealing.constrained import FittingDeals, impossible, refuse_roles, refuse_tricks
-from pbntools.dealing.dealer import check_count, generator
-from pbntools.errors import RefusalError, UsageError, warn
+from pbntools.dealing.constrained import impossible
+from pbntools.dealing.request import Request, refuse_all_but_cards
+from pbntools.dealing.sampler import Sampler
+from pbntools.errors import RefusalError, UsageError
 from pbntools.exact.census import Census, Reader
 from pbntools.exact.portions import TooManyKinds
+from pbntools.notes import counted, remark, warn
 from pbntools.query.condition_parser import parse
 from pbntools.query.conditions import ROLES, Condition, Count, Number, Tricks, operation
-from pbntools.query.extract import Extract
-from pbntools.query.filters import Filters
 from pbntools.query.predeal import Predeal, predeal_texts, predealt
+from pbntools.query.selection import Filters, Selection
 from pbntools.query.where import expression
 from pbntools.records import Records, blocks, has_deal, holdings
+from pbntools.result import Result
 from pbntools.schema import HOLDING_COLUMNS, MODEL
+from pbntools.seeds import seed_or_new
 
 SIMULATED_DEALS = 1_000_000
 _TRIES = 20_000_000  # Unless a number of deals is asked for, a rare `given` gets what these find.
@@ -51,7 +55,7 @@ def chance(
     n: int | None = None,
     seed: int | None = None,
     **filters: Unpack[Filters],
-) -> pl.DataFrame:
+) -> Result:
     """The chance of an event, among the deals that fit `given`. Both are conditions.
 
     `method` says how it was found. It is `exact` where the deals can be counted, as they can for
@@ -74,13 +78,13 @@ def chance(
     premise = Condition(Number(1))
     for text in premises:
         premise = Condition(operation("and", premise.term, parse(text).term))
-    extract = Extract(auction, filters)
-    n = None if n is None else check_count(n)
-    generator(seed)
+    selection = Selection.checked(filters, auction)
+    n = None if n is None else whole_number(n, "The number of deals", least=1)
+    seed = seed_or_new(seed)
     placed = predealt(predeal)
 
     if records is None:
-        _refuse_what_needs_records(happens, premise, auction, filters)
+        _refuse_what_needs_records(happens, premise, selection)
         answers = [
             _exact(happens, premise, placed) or _simulated(happens, premise, placed, n, seed)
         ]
@@ -88,9 +92,8 @@ def chance(
         raise UsageError("Records cannot be predealt. Use --given with hascard(south, AS).")
     else:
         expected = {"expected": _expected(happens, premise, placed)}
-        answers = [each | expected for each in _observed(happens, premise, extract.of(records))]
-        if not any(answer["cases"] for answer in answers):
-            warn(extract.why_empty() or _why_unanswered(happens, premise))
+        observed = _observed(happens, premise, selection.apply(records))
+        answers = [answer | expected for answer in observed]
 
     question = {
         "event": event,
@@ -98,22 +101,20 @@ def chance(
         "predeal": " ".join(predeal_texts(predeal)) or None,
         "auction": auction,
     }
-    return pl.DataFrame([question | answer for answer in answers], _COLUMNS)
+    frame = pl.DataFrame([question | answer for answer in answers], _COLUMNS)
+    return Result("chance", frame, selection)
 
 
-def _refuse_what_needs_records(
-    event: Condition, given: Condition, auction: str | None, filters: Filters
-) -> None:
-    if auction is not None:
+def _refuse_what_needs_records(event: Condition, given: Condition, selection: Selection) -> None:
+    if selection.pattern:
         raise UsageError(
             "-a selects records, and none were given. Add a source, or make one with 'simulate -a'."
         )
-    for name, value in filters.items():
-        if value is not None:
-            raise UsageError(f"--{name} narrows records, and none were given. Add a source.")
+    if selection.filters:
+        name = selection.filters[0]
+        raise UsageError(f"--{name} narrows records, and none were given. Add a source.")
     for condition in (event, given):
-        refuse_tricks(condition)
-        refuse_roles(condition, "give records that have auctions")
+        refuse_all_but_cards(condition, "give records that have auctions")
 
 
 def _chances(event: Condition, given: Condition, placed: Holdings) -> list[Fraction] | None:
@@ -152,11 +153,12 @@ def _expected(event: Condition, given: Condition, placed: Holdings) -> float | N
 
 
 def _simulated(
-    event: Condition, given: Condition, placed: Holdings, n: int | None, seed: int | None
+    event: Condition, given: Condition, placed: Holdings, n: int | None, seed: int
 ) -> Answer:
     dealt = times = failures = 0
-    fitting, within = FittingDeals(given, placed), None if n else _TRIES
-    for deals in fitting.take(n or SIMULATED_DEALS, generator(seed), within=within):
+    sampler = Sampler(Request.checked(Selection(where=given), cards=placed))
+    wanted, within = (n, None) if n else (SIMULATED_DEALS, _TRIES)
+    for deals in map(holdings, sampler.blocks(HOLDING_COLUMNS, n=wanted, seed=seed, within=within)):
         value = event.on_deals(deals)
         dealt += len(deals)
         times += int(np.count_nonzero(value.true()))
@@ -180,8 +182,9 @@ def _observed(event: Condition, given: Condition, records: Records) -> list[Answ
     holds, happens = expression(given), expression(event)
     consulted = [*HOLDING_COLUMNS, *holds.meta.root_names(), *happens.meta.root_names()]
     outcome = pl.when(has_deal() & pl.col("holds")).then(happens)
-    cases = []
+    cases, total = [], 0
     for block in blocks(records, [*consulted, "auction_origin"]):
+        total += block.height
         in_question = block.with_columns(holds=holds).filter(pl.col("holds").fill_null(True))
         cases.append(
             in_question.select(
@@ -191,10 +194,19 @@ def _observed(event: Condition, given: Condition, records: Records) -> list[Answ
             )
         )
     origins = pl.concat(cases).partition_by("by_model", as_dict=True) if cases else {}
-    answers = [
+    answers: list[Answer] = [
         {"origin": MODEL if by_model else "records", **_frequency(origins[by_model,])}
         for (by_model,) in sorted(origins)
     ] or [{"origin": "records", "times": 0, "cases": 0, "deals": 0, "unknown": 0}]
+    if unfit := total - sum(answer["cases"] + answer["unknown"] for answer in answers):
+        remark(f"Left out as not fitting what is given: {unfit:,}.")
+    if unknown := sum(answer["unknown"] for answer in answers):
+        remark(
+            f"Left out {counted(unknown, 'record')} for which the answer is unknown, for want of "
+            "a deal, or of an auction or double-dummy tricks that the question needs."
+        )
+    if total and not any(answer["cases"] for answer in answers):
+        warn(_why_unanswered(event, given))
     return [{"method": "observed", **answer} for answer in answers]
 
 

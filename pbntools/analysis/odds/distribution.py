@@ -9,15 +9,21 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from pbntools.analysis.dealt import Dealt, gather, refuse_narrowing, seat_named
+from pbntools.analysis.distinct_deals import (
+    DistinctDeals,
+    distinct_deals,
+    refuse_narrowing,
+    seat_named,
+)
 from pbntools.analysis.intervals import holm, interval, p_value, ratio, tabulate
 from pbntools.arguments import one_of
-from pbntools.bridge.cards import HCP, LENGTH, Holdings
+from pbntools.bridge.cards import LENGTH, Holdings, points
 from pbntools.bridge.seats import NORTH, SEAT_NAMES, SEATS, SOUTH
 from pbntools.exact import distributions as exact
 from pbntools.exact.hands import shape_index
-from pbntools.query.filters import Filters
+from pbntools.query.selection import Filters, Selection
 from pbntools.records import Records
+from pbntools.result import Result
 
 
 @dataclass(frozen=True)
@@ -29,9 +35,9 @@ class _Table:
 
 _SHORTEST_FIT = 7
 _TABLES = {
-    "hcp": _Table(exact.high_card_points, lambda hands: HCP[hands].sum(axis=2)),
+    "hcp": _Table(exact.high_card_points, points),
     "side-hcp": _Table(
-        lambda: exact.high_card_points(26), lambda side: HCP[side].sum(axis=(1, 2)), of_a_side=True
+        lambda: exact.high_card_points(26), lambda side: points(side).sum(axis=1), of_a_side=True
     ),
     "length": _Table(exact.suit_length, lambda hands: LENGTH[hands]),
     "pattern": _Table(
@@ -51,18 +57,19 @@ def distribution(
     *,
     seat: str | None = None,
     **filters: Unpack[Filters],
-) -> pl.DataFrame:
+) -> Result:
     """The exact chance of each `value` of `hcp`, `side-hcp`, `length`, `pattern` or `fit`.
 
     Given records, what was `observed` stands beside it, with each distinct deal counted once:
     in all four hands, or for North-South. `seat` or `player` looks at one hand, or its side.
 
-    >>> import pbntools
+    >>> import pbntools, polars as pl
     >>> pbntools.distribution("pattern").select("value", pl.col("probability").round(6)).row(0)
     ('4-4-3-2', 0.215512)
     """
     table = one_of(table, "The table", _TABLES)
-    seat = seat_named(seat, filters)
+    selection = Selection.checked(filters)
+    seat = seat_named(seat, selection)
     chances = _TABLES[table].chances()
     odds = pl.DataFrame(
         {
@@ -78,13 +85,14 @@ def distribution(
             at_least=pl.Series(float(sum(chances[v] for v in chances if v >= x)) for x in chances),
         )
     if records is None:
-        refuse_narrowing(filters, seat)
-        return odds
+        refuse_narrowing(selection, seat)
+        return Result("distribution", odds)
 
-    whose, seats = _whose(_TABLES[table], seat, filters.get("player"))
-    dealt = gather(records, filters, seat=seat)
-    return odds.with_columns(whose=pl.lit(whose)).hstack(
-        _observe(dealt, _TABLES[table], seats, odds["probability"].to_numpy())
+    whose, seats = _whose(_TABLES[table], seat, selection.player)
+    dealt = distinct_deals(selection.apply(records), selection, seat=seat)
+    observed = _observe(dealt, _TABLES[table], seats, odds["probability"].to_numpy())
+    return Result(
+        "distribution", odds.with_columns(whose=pl.lit(whose)).hstack(observed), selection
     )
 
 
@@ -99,7 +107,7 @@ def _whose(table: _Table, seat: str | None, player: str | None) -> tuple[str, li
 
 
 def _observe(
-    dealt: Dealt, table: _Table, seats: list[int], chances: NDArray[np.float64]
+    dealt: DistinctDeals, table: _Table, seats: list[int], chances: NDArray[np.float64]
 ) -> pl.DataFrame:
     counts, squares = np.zeros((2, len(chances)), dtype=np.int64)
     for deals in dealt.batches():

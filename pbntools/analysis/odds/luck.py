@@ -3,24 +3,26 @@
 from bisect import bisect_left
 from fractions import Fraction
 
+import numpy as np
 import polars as pl
 
 from pbntools.arguments import whole_number
 from pbntools.errors import RefusalError, UsageError
 from pbntools.exact.openings import none_opens
+from pbntools.result import Result
 
 SIGNIFICANT = 0.05
 MOST_TRIES = 10**9
 
 
-def luck(k: int, n: int, *, chance: float | str | None = None) -> pl.DataFrame:
+def luck(k: int, n: int, *, chance: float | str | None = None) -> Result:
     """How unusual it is that something happens `k` times in `n` tries.
 
     `chance` is its chance at each try: `0.7`, `"70%"` or `"7/10"`. The default is the chance that
     a side holds an opening hand (13 points, counting shortness). `too_few` and `too_many` are the
     counts at which one tail falls to 5%, and null where no count is that unlikely.
 
-    >>> import pbntools
+    >>> import pbntools, polars as pl
     >>> pbntools.luck(4, 15, chance=0.7).select("too_few", pl.col("at_most").round(6)).row(0)
     (6, 0.000672)
     """
@@ -43,7 +45,7 @@ def luck(k: int, n: int, *, chance: float | str | None = None) -> pl.DataFrame:
     too_few = bisect_left(range(n + 1), True, key=lambda count: at_most(count) > level) - 1
     too_many = bisect_left(range(n + 1), True, key=lambda count: at_least(count) <= level)
     verdict = "too few" if k <= too_few else "too many" if k >= too_many else "ordinary"
-    return pl.DataFrame(
+    run = pl.DataFrame(
         {
             "k": k,
             "n": n,
@@ -58,11 +60,15 @@ def luck(k: int, n: int, *, chance: float | str | None = None) -> pl.DataFrame:
         },
         schema_overrides={"too_few": pl.Int64, "too_many": pl.Int64},
     )
+    return Result("luck", run, details={"of_an_opening": chance is None, **details(run)})
 
 
-def likely_counts(k: int, n: int, chance: float) -> pl.DataFrame:
+def details(runs: pl.DataFrame) -> dict[str, list[pl.DataFrame]]:
+    return {"counts": [_likely_counts(*run) for run in runs.select("k", "n", "chance").rows()]}
+
+
+def _likely_counts(k: int, n: int, chance: float) -> pl.DataFrame:
     """The chance of each count, or of a few hundred, from the likely ones as far as `k`."""
-    import numpy as np
     from scipy.stats import binom
 
     low, high = binom.interval(1 - 1e-5, n, chance)

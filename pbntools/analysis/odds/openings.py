@@ -11,17 +11,26 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from pbntools.analysis.dealt import gather, refuse_narrowing, seat_named
+from pbntools.analysis.distinct_deals import (
+    DistinctDeals,
+    distinct_deals,
+    refuse_narrowing,
+    seat_named,
+)
 from pbntools.analysis.intervals import holm, interval, p_value, ratio
 from pbntools.arguments import one_of, whole_number
 from pbntools.bridge.cards import HCP, LENGTH, Holdings
 from pbntools.bridge.seats import EAST, NORTH, SEAT_NAMES, SEATS, SOUTH, WEST
-from pbntools.dealing.dealer import deal, generator
+from pbntools.dealing.dealer import deal
 from pbntools.exact.openings import DISTRIBUTION_POINTS, none_opens
-from pbntools.query.filters import Filters
+from pbntools.query.selection import Filters, Selection
 from pbntools.records import Records
+from pbntools.result import Result
+from pbntools.seeds import generator
 
 Happens = NDArray[np.bool_]
+
+_DEALS_PLOTTED = 10_000
 
 
 @dataclass(frozen=True)
@@ -60,26 +69,36 @@ def openings(
     threshold: int = 13,
     count: str = "shortness",
     seat: str | None = None,
+    seed: int | None = None,
     **filters: Unpack[Filters],
-) -> pl.DataFrame:
+) -> Result:
     """The chances of nine events, such as that our side holds an opening hand.
 
     A hand opens with `threshold` points. `count` is what is added to the high cards: `shortness`
     (3, 2, 1 for a void, singleton, doubleton), `length` (1 for each card past a suit's fourth) or
     nothing (`hcp`). The chances are exact. Given records, they are observed in the distinct deals,
-    with the exact ones as `expected`; "I" am South, or `seat`, or the `player`.
+    with the exact ones as `expected`; "I" am South, or `seat`, or the `player`. `seed` chooses
+    the random deals that the page plots, and the chances owe nothing to it.
 
-    >>> import pbntools
+    >>> import pbntools, polars as pl
     >>> pbntools.openings().select("event", pl.col("probability").round(8), "method").row(0)
     ('Our side can open', 0.69810735, 'exact')
     """
     threshold = whole_number(threshold, "The threshold", least=1, most=40)
     count = one_of(count, "The count", DISTRIBUTION_POINTS)
-    seat = seat_named(seat, filters)
+    selection = Selection.checked(filters)
+    seat = seat_named(seat, selection)
     if records is None:
-        refuse_narrowing(filters, seat)
-    dealt = None if records is None else gather(records, filters, seat=seat)
+        refuse_narrowing(selection, seat)
+    dealt = (
+        None if records is None else distinct_deals(selection.apply(records), selection, seat=seat)
+    )
+    whose = selection.player or SEAT_NAMES[SEATS.index(seat or "S")].title()
+    chances = _chances(threshold, count, dealt, whose)
+    return Result("openings", chances, selection, details(chances, seed or 0))
 
+
+def _chances(threshold: int, count: str, dealt: DistinctDeals | None, whose: str) -> pl.DataFrame:
     exact = _exact(threshold, count)
     events = pl.DataFrame({"event": [event.name for event in _EVENTS]})
     rules = {"threshold": pl.lit(threshold, pl.Int64), "count": pl.lit(count)}
@@ -109,18 +128,19 @@ def openings(
         cases=cases,
         deals=pl.lit(len(dealt), pl.Int64),
         records=pl.lit(dealt.records, pl.Int64),
-        whose=pl.lit(filters.get("player") or SEAT_NAMES[SEATS.index(seat or "S")].title()),
+        whose=pl.lit(whose),
     ).fill_nan(None)
 
 
-def settling(threshold: int, count: str, *, deals: int, seed: int) -> pl.DataFrame:
-    """Each event's estimate, with its interval, as more and more random deals are dealt."""
-    outcomes = _outcomes(_opens(deal(deals, generator(seed)), threshold, count))
-    so_far = np.unique(np.geomspace(10, deals, 60).round().astype(int))
+def details(chances: pl.DataFrame, seed: int = 0) -> dict[str, pl.DataFrame]:
+    """`settling` has each event's estimate, as more and more random deals are dealt."""
+    threshold, count = chances.select("threshold", "count").row(0)
+    outcomes = _outcomes(_opens(deal(_DEALS_PLOTTED, generator(seed)), threshold, count))
+    so_far = np.unique(np.geomspace(10, _DEALS_PLOTTED, 60).round().astype(int))
     times, cases = outcomes.cumsum(axis=2)[..., so_far - 1].reshape(2, -1)
     estimate = ratio(times, cases)
     low, high = interval(estimate, cases)
-    return pl.DataFrame(
+    settling = pl.DataFrame(
         {
             "event": np.repeat([event.name for event in _EVENTS], len(so_far)),
             "deals": np.tile(so_far, len(_EVENTS)),
@@ -129,6 +149,7 @@ def settling(threshold: int, count: str, *, deals: int, seed: int) -> pl.DataFra
             "high": high,
         }
     )
+    return {"settling": settling}
 
 
 def _opens(deals: Holdings, threshold: int, count: str) -> Happens:

@@ -1,7 +1,7 @@
 """The exact odds of how the defenders' cards divide."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations
@@ -14,6 +14,7 @@ from pbntools.arguments import whole_number
 from pbntools.bridge.cards import RANKS
 from pbntools.errors import RefusalError, UsageError
 from pbntools.exact.splits import NOTHING_SEEN, Vacant, ways
+from pbntools.result import Result
 
 SMALL = "x"
 
@@ -26,7 +27,7 @@ def split_odds(
     seen: Sequence[int] = (0, 0),
     cards: str | None = None,
     explain: bool = False,
-) -> pl.DataFrame:
+) -> Result:
     """The chance of each way that `missing` cards can divide between LHO and RHO.
 
     `second` is the number missing in a second suit, for the odds of both at once. `vacant` gives
@@ -72,12 +73,26 @@ def split_odds(
             **({"working": position.working(layout, total)} if explain else {}),
         }
 
-    return pl.DataFrame(map(row, layouts))
+    odds = pl.DataFrame(map(row, layouts))
+    summaries = {"named_cards": _named_cards(odds)} if cards is not None else {}
+    summaries |= {"evenest_splits": _evenest_splits(odds)} if second is not None else {}
+    return Result("split_odds", odds, details=summaries)
 
 
-def named_cards(odds: pl.DataFrame) -> pl.DataFrame:
-    """For each named card of a `split_odds` result: who holds it, and how soon it drops."""
-    layouts = _asked_again(odds)
+def details(odds: pl.DataFrame) -> Mapping[str, Any]:
+    """Those of the whole result: the rows at hand may be only some, and would give false totals."""
+    row: dict[str, Any] = odds.row(0, named=True)
+    return split_odds(
+        row["lho"] + row["rho"],
+        row["second_lho"] + row["second_rho"] if "second_lho" in row else None,
+        vacant=(row["vacant_lho"], row["vacant_rho"]),
+        seen=(row["seen_lho"], row["seen_rho"]),
+        cards=row["lho_cards"] + row["rho_cards"] if "lho_cards" in row else None,
+    ).details
+
+
+def _named_cards(layouts: pl.DataFrame) -> pl.DataFrame:
+    """For each named card: who holds it, and how soon it drops."""
     lho, rho = pl.col("lho_cards"), pl.col("rho_cards")
 
     def chance(event: pl.Expr) -> pl.Expr:
@@ -96,25 +111,13 @@ def named_cards(odds: pl.DataFrame) -> pl.DataFrame:
     return pl.concat(map(fate, named)) if named else pl.DataFrame()
 
 
-def evenest_splits(odds: pl.DataFrame) -> dict[str, float]:
+def _evenest_splits(odds: pl.DataFrame) -> pl.DataFrame:
     """For a result of two suits: the chances that the suits split as evenly as they can."""
     first = (pl.col("lho") - pl.col("rho")).abs() <= 1
     second = (pl.col("second_lho") - pl.col("second_rho")).abs() <= 1
     events = {"first": first, "second": second, "both": first & second, "either": first | second}
     chances = {name: pl.col("probability").filter(event).sum() for name, event in events.items()}
-    return _asked_again(odds).select(**chances).row(0, named=True)
-
-
-def _asked_again(odds: pl.DataFrame) -> pl.DataFrame:
-    """The whole result: the rows at hand may be only some of it, and would give false totals."""
-    row: dict[str, Any] = odds.row(0, named=True)
-    return split_odds(
-        row["lho"] + row["rho"],
-        row["second_lho"] + row["second_rho"] if "second_lho" in row else None,
-        vacant=(row["vacant_lho"], row["vacant_rho"]),
-        seen=(row["seen_lho"], row["seen_rho"]),
-        cards=row["lho_cards"] + row["rho_cards"] if "lho_cards" in row else None,
-    )
+    return odds.select(**chances)
 
 
 @dataclass(frozen=True)

@@ -13,11 +13,12 @@ from endplay.types import Board, ContractBid, Deal, Denom, Player
 from pbntools.bridge.cards import DENOMINATIONS, SUITS
 from pbntools.bridge.contracts import BOOK
 from pbntools.bridge.seats import SEATS, SOUTH, clockwise, steps_to
-from pbntools.errors import UsageError, warn
+from pbntools.errors import UsageError
 from pbntools.formats import lin_board
 from pbntools.formats.endplay_boards.unknowns import StatedContract
 from pbntools.formats.pbn import tags
 from pbntools.formats.translation import tag
+from pbntools.notes import warn
 
 _VULNERABLE = ("None", "All", "NS", "EW")  # In endplay's order.
 # So many boards that all have the same default are taken to have nothing else.

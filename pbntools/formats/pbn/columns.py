@@ -41,7 +41,7 @@ def to_records(games: Games, wanted: Sequence[str], *, thorough: bool = False) -
     if thorough:
         check_play(games, deals, bidding)
 
-    known: dict[str, pl.Series | str | None] = {}
+    known: dict[str, pl.Series] = {}
     known |= read_double_dummy(games, bidding.contract, bidding.declarer)
     for column, names, codes in (
         ("source", [piece.origin.source for piece in games.pieces], games.piece),

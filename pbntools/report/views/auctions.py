@@ -7,8 +7,10 @@ from typing import Any, Literal
 import polars as pl
 
 from pbntools.bridge.cards import SUIT_NAMES, SUIT_SYMBOLS
+from pbntools.notes import counted
 from pbntools.report.document import Block, Branch, Document, Heading, Paragraph, Table, Tree
-from pbntools.report.wording import UNKNOWN, counted, decimal, percent, with_symbols
+from pbntools.report.wording import UNKNOWN, decimal, percent, with_symbols
+from pbntools.result import Result
 
 Values = dict[str, Any]
 
@@ -22,11 +24,11 @@ _CALLERS = {
 }
 
 
-def view(result: pl.DataFrame, *, most: int | None = None, narrowed: str = "") -> Document:
-    """`most` is how many auctions to list, and `narrowed` the command's filters in words."""
-    explores = "call" in result.columns
+def view(result: Result) -> Document:
+    frame, most = result.frame, result.details.get("top")
+    explores = "call" in frame.columns
     blocks: list[Block] = []
-    origins = result.partition_by("origin", as_dict=True)
+    origins = frame.partition_by("origin", as_dict=True)
     for (origin,), rows in origins.items():
         if origin == "model":
             blocks.append(Heading("Bid by a model, not by people", badge="model"))
@@ -35,10 +37,10 @@ def view(result: pl.DataFrame, *, most: int | None = None, narrowed: str = "") -
         blocks += _explorer(rows) if explores else _listing(rows, most or _MOST_LISTED)
 
     title = "The calls that come next" if explores else "The most frequent auctions"
-    if explores and blocks and (start := result["parent"][0].removesuffix("(...)").rstrip(".-")):
+    if explores and blocks and (start := frame["parent"][0].removesuffix("(...)").rstrip(".-")):
         title = f"What follows {with_symbols(start)}"
     nothing = [Paragraph("No record counts, so there is nothing to show.")]
-    return Document(title, blocks or nothing, f"Only deals {narrowed}." * bool(narrowed))
+    return Document(title, blocks or nothing)
 
 
 def _listing(rows: pl.DataFrame, most: int) -> Iterator[Block]:

@@ -3,10 +3,10 @@
 from math import floor, log10
 from typing import Any
 
-import polars as pl
-
+from pbntools.notes import counted
 from pbntools.report.document import Block, Document, Paragraph, Table
-from pbntools.report.wording import UNKNOWN, counted, percent, span
+from pbntools.report.wording import UNKNOWN, percent, span
+from pbntools.result import Result
 from pbntools.schema import MODEL
 
 Answer = dict[str, Any]
@@ -14,23 +14,13 @@ Answer = dict[str, Any]
 _LONGEST_FRACTION = 27  # Enough for any one hand out of 635,013,559,600.
 
 
-def view(result: pl.DataFrame, *, subtitle: str = "") -> Document:
-    answers = result.rows(named=True)
+def view(result: Result) -> Document:
+    answers = result.frame.rows(named=True)
     answers = [answer for answer in answers if answer["probability"] is not None] or answers
     blocks: list[Block] = []
     for answer in answers:
         blocks += [Paragraph(_finding(answer), "finding"), _table(answer)]
-    return Document("The chance of an event" if len(answers) == 1 else "Chances", blocks, subtitle)
-
-
-def left_out(result: pl.DataFrame) -> list[str]:
-    """The records that could not be counted either way."""
-    return [
-        f"Left out {counted(unknown, 'record')} for which the answer is unknown, "
-        "for want of a deal, or of an auction or double-dummy tricks that the question needs."
-        for unknown in result.filter(method="observed")["unknown"]
-        if unknown
-    ]
+    return Document("The chance of an event" if len(answers) == 1 else "Chances", blocks)
 
 
 def _finding(answer: Answer) -> str:

@@ -1,15 +1,15 @@
 """Problems, each with its place, and their count by kind."""
 
-import polars as pl
-
+from pbntools.notes import counted
 from pbntools.report.document import Block, Code, Document, Heading, Paragraph, Table
-from pbntools.report.wording import counted
+from pbntools.result import Result
 from pbntools.tally import place
 
 _TITLE = "Problems in the files"
 
 
-def view(problems: pl.DataFrame) -> Document:
+def view(result: Result) -> Document:
+    problems, kinds = result.frame, result.details["kinds"]
     if problems.is_empty():
         return Document(_TITLE, [Paragraph("No problems were found.", tone="finding")])
     rows = [
@@ -21,8 +21,6 @@ def view(problems: pl.DataFrame) -> Document:
         )
         for row in problems.iter_rows(named=True)
     ]
-    kinds = problems.group_by("severity", "kind").len()
-    kinds = kinds.sort("severity", "len", "kind", descending=[False, True, False])
     errors = problems.filter(severity="error").height
     blocks: list[Block] = [
         Code("\n".join("{}: {} ({}): {}".format(*row) for row in rows), only="terminal"),

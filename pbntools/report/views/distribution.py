@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-import polars as pl
-
 from pbntools.analysis.intervals import ALPHA
+from pbntools.notes import counted
 from pbntools.report import plots
 from pbntools.report.chances import odds_percent, one_in
 from pbntools.report.document import Block, Cell, Document, Figure, Medium, Paragraph, Table
-from pbntools.report.wording import counted, listed, percent, signed, span
+from pbntools.report.wording import listed, percent, signed, span
+from pbntools.result import Result
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -28,12 +28,12 @@ _TABLES = {
 _FAINTEST_BAR = 0.001
 
 
-def view(distribution: pl.DataFrame) -> Document:
-    kinds = distribution["table"].unique()
+def view(result: Result) -> Document:
+    kinds = result.frame["table"].unique()
     if len(kinds) != 1:
         raise KeyError("Several tables, or none, have no one page.")
     title, name, case = _TABLES[kinds[0]]
-    rows = distribution.rows(named=True)
+    rows = result.frame.rows(named=True)
     first = rows[0]
     figure = Figure(
         lambda canvas: draw(canvas.subplots(), rows, name),

@@ -7,21 +7,14 @@ from typing import Any
 
 import polars as pl
 
-from pbntools.analysis.fair_dealing.fairness import (
-    CARDS,
-    FREAKS,
-    POINTS,
-    REPEATS,
-    SHAPE,
-    SPLITS,
-    Examination,
-)
-from pbntools.analysis.fair_dealing.repeats import sharing
+from pbntools.analysis.fair_dealing.fairness import CARDS, FREAKS, POINTS, REPEATS, SHAPE, SPLITS
 from pbntools.analysis.intervals import ALPHA
+from pbntools.notes import counted
 from pbntools.report.chances import odds_percent
 from pbntools.report.document import Block, Cell, Document, Heading, Paragraph, Row, Table
 from pbntools.report.views import fairness_plots
-from pbntools.report.wording import UNKNOWN, counted, listed, p_text, percent
+from pbntools.report.wording import UNKNOWN, listed, p_text, percent
+from pbntools.result import Result
 
 Test = dict[str, Any]
 
@@ -29,10 +22,10 @@ _GROUPS = {POINTS: "Points", SHAPE: "Shape", SPLITS: "Splits", CARDS: "Where the
 _MOST_LISTED = 10
 
 
-def view(tests: pl.DataFrame, *, examination: Examination | None = None) -> Document:
-    """With the `examination` that gave the tests, the page also plots the counts behind them."""
+def view(result: Result) -> Document:
+    """Where the result has its details, the page also plots the counts behind the tests."""
     furthest = pl.col("furthest") + pl.when(group=POINTS).then(pl.lit(" HCP")).otherwise(pl.lit(""))
-    rows = tests.with_columns(furthest).rows(named=True)
+    rows = result.frame.with_columns(furthest).rows(named=True)
     title = "Do these deals look random?"
     if not rows or not rows[0]["deals"]:
         return Document(title, [Paragraph("There are no deals to test.", "finding")])
@@ -41,8 +34,8 @@ def view(tests: pl.DataFrame, *, examination: Examination | None = None) -> Docu
     for group, heading in _GROUPS.items():
         if members := [row for row in rows if row["group"] == group]:
             blocks += [Heading(heading, only="page"), _page_table(members)]
-            if examination:
-                blocks += fairness_plots.of_group(group, examination.census, first["player"])
+            if result.details:
+                blocks += fairness_plots.of_group(group, result.details, first["player"])
     blocks.append(_terminal_table([row for row in rows if row["group"] != REPEATS]))
     blocks.append(
         Paragraph(
@@ -52,7 +45,9 @@ def view(tests: pl.DataFrame, *, examination: Examination | None = None) -> Docu
             "note",
         )
     )
-    blocks += _repeats([row for row in rows if row["group"] == REPEATS], examination)
+    blocks += _repeats(
+        [row for row in rows if row["group"] == REPEATS], result.details.get("sharing")
+    )
     subtitle = (
         f"{counted(first['deals'], 'distinct deal')} in {counted(first['records'], 'record')}"
     )
@@ -154,7 +149,7 @@ def _terminal_table(tests: list[Test]) -> Table:
     return Table(["Test", "Observed", "Fair", "p", "Adjusted"], rows, accent=[4], only="terminal")
 
 
-def _repeats(counts: list[Test], examination: Examination | None) -> Iterator[Block]:
+def _repeats(counts: list[Test], shared: pl.DataFrame | None) -> Iterator[Block]:
     if not counts:
         return
     yield Heading("Repeated deals")
@@ -167,8 +162,7 @@ def _repeats(counts: list[Test], examination: Examination | None) -> Iterator[Bl
         "events that ran together, or records filed twice. Each was tested once, and --repeats "
         "lists them."
     )
-    if examination:
-        shared = sharing(examination.repeats)
+    if shared is not None:
         more = shared.height - _MOST_LISTED
         yield Table(
             ["Found in", "Deals"],

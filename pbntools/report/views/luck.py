@@ -3,34 +3,40 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
-from pbntools.analysis.odds.luck import likely_counts
+from pbntools.notes import counted
 from pbntools.report import plots
 from pbntools.report.chances import odds_percent, one_in
 from pbntools.report.document import Block, Document, Figure, Paragraph, Table
-from pbntools.report.wording import counted
+from pbntools.result import Result
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure as Canvas
 
 Run = dict[str, Any]
 
+_OF_AN_OPENING = (
+    "The chance is that of a side holding an opening hand: 13 points, counting shortness."
+)
 _TINY = 1e-300  # Every count can happen, so a chance of 0 is only one too small to hold.
 
 
-def view(luck: pl.DataFrame, *, of: str = "") -> Document:
-    """`of` says what the chance is the chance of, where that is known."""
-    runs = luck.rows(named=True)
+def view(result: Result) -> Document:
+    runs = result.frame.rows(named=True)
     title = "Is that unusual?"
     if len(runs) == 1:
         title = f"Is {counted(runs[0]['k'], 'time')} in {runs[0]['n']:,} unusual?"
-    return Document(title, [block for run in runs for block in _judged(run)], of)
+    judged = chain(*map(_judged, runs, result.details["counts"]))
+    return Document(
+        title, list(judged), _OF_AN_OPENING * result.details.get("of_an_opening", False)
+    )
 
 
-def _judged(run: Run) -> Iterator[Block]:
+def _judged(run: Run, counts: pl.DataFrame) -> Iterator[Block]:
     k = f"{run['k']:,}"
     yield Paragraph(_verdict(run), "finding")
     yield Table(
@@ -53,7 +59,7 @@ def _judged(run: Run) -> Iterator[Block]:
         "note",
     )
     yield Figure(
-        lambda canvas: _bars(canvas, run),
+        lambda canvas: _bars(canvas, run, counts),
         f"The chance of each count. Significant counts are orange, and the line marks {k}.",
     )
 
@@ -94,8 +100,8 @@ def _limits(run: Run) -> str:
     )
 
 
-def _bars(canvas: Canvas, run: Run) -> None:
-    counts, chances = likely_counts(run["k"], run["n"], run["chance"]).to_numpy().T
+def _bars(canvas: Canvas, run: Run, likely: pl.DataFrame) -> None:
+    counts, chances = likely.to_numpy().T
     few = -1 if run["too_few"] is None else run["too_few"]
     rare = (counts <= few) | (counts >= (run["too_many"] or run["n"] + 1))
     axes = canvas.subplots()

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from pbntools.analysis.intervals import ALPHA
-from pbntools.analysis.odds.openings import settling
+from pbntools.notes import counted
 from pbntools.report import plots
 from pbntools.report.chances import odds_percent, one_in
 from pbntools.report.document import Block, Cell, Document, Figure, Heading, Paragraph, Table
-from pbntools.report.wording import counted, listed, percent, signed, span
+from pbntools.report.wording import listed, percent, signed, span
+from pbntools.result import Result
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure as Canvas
@@ -24,14 +25,12 @@ _COUNTS = {
     "length": "high cards plus 1 for each card past a suit's fourth",
     "hcp": "high cards only",
 }
-_DEALS_PLOTTED = 10_000
 
 
-def view(openings: pl.DataFrame, *, seed: int | None = None) -> Document:
-    """`seed` chooses the random deals of the plot. The chances owe nothing to it."""
-    if openings.select("threshold", "count", "method").n_unique() != 1:
+def view(result: Result) -> Document:
+    if result.frame.select("threshold", "count", "method").n_unique() != 1:
         raise KeyError("Several sets of rules, or none, have no one page.")
-    events = openings.rows(named=True)
+    events = result.frame.rows(named=True)
     first = events[0]
     rules = f"A hand opens with {first['threshold']} points or more: {_COUNTS[first['count']]}."
     observed = first["method"] == "observed"
@@ -45,7 +44,7 @@ def view(openings: pl.DataFrame, *, seed: int | None = None) -> Document:
             only="page",
         ),
         Figure(
-            lambda canvas: _settling(canvas, events, 0 if seed is None else seed),
+            lambda canvas: _settling(canvas, events, result.details["settling"]),
             "In percent, as random deals are dealt: the running estimate (blue), its 95% interval "
             "(band) and the exact chance (dashed)."
             + (" Orange is what happened in these records, with its interval." if observed else ""),
@@ -92,10 +91,7 @@ def _observed(events: list[Event]) -> list[Block]:
     return [Paragraph(finding if first["deals"] else "There are no deals.", "finding"), table]
 
 
-def _settling(canvas: Canvas, events: list[Event], seed: int) -> None:
-    estimates = settling(
-        events[0]["threshold"], events[0]["count"], deals=_DEALS_PLOTTED, seed=seed
-    )
+def _settling(canvas: Canvas, events: list[Event], estimates: pl.DataFrame) -> None:
     columns = 2 if plots.is_narrow(canvas) else 3
     rows = -(-len(events) // columns)
     for place, event in enumerate(events, start=1):

@@ -2,15 +2,17 @@
 
 import polars as pl
 
+from pbntools.notes import counted
 from pbntools.report.document import Block, Code, Document, Paragraph, Table
-from pbntools.report.wording import UNKNOWN, counted
+from pbntools.report.wording import UNKNOWN
+from pbntools.result import Result
 
 _MOST_SHOWN = 200
 _HEADER = {"Event": "event", "Date": "date", "Board": "board", "File": "file", "Line": "line"}
 
 
-def view(repeats: pl.DataFrame) -> Document:
-    deals = repeats.partition_by("deal", maintain_order=True)
+def view(result: Result) -> Document:
+    deals = result.frame.partition_by("deal", maintain_order=True)
     blocks: list[Block] = []
     for sightings in deals[:_MOST_SHOWN]:
         places = sightings.select(pl.col(_HEADER.values()).cast(pl.String).fill_null(UNKNOWN))

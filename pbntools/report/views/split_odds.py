@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
-from pbntools.analysis.odds.split_odds import evenest_splits, named_cards
+from pbntools.notes import counted
 from pbntools.report import plots
 from pbntools.report.chances import odds_percent
 from pbntools.report.document import Block, Code, Document, Figure, Heading, Paragraph, Row, Table
-from pbntools.report.wording import UNKNOWN, counted, listed
+from pbntools.report.wording import UNKNOWN, listed
+from pbntools.result import Result
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure as Canvas
@@ -19,16 +20,14 @@ if TYPE_CHECKING:
 Odds = dict[str, Any]
 
 
-def view(odds: pl.DataFrame) -> Document:
-    if odds.is_empty():
-        return Document("Split odds", [Paragraph("There are no rows.")])
-    rows = odds.rows(named=True)
+def view(result: Result) -> Document:
+    rows = result.frame.rows(named=True)
     first = rows[0]
     blocks: list[Block] = []
     if "lho_cards" in first:
-        blocks += _named_cards(odds)
+        blocks += _named_cards(result.details["named_cards"])
     if "second_lho" in first:
-        blocks += _two_suits(odds)
+        blocks += _two_suits(result.details["evenest_splits"])
     blocks += _splits(rows)
     if "second_lho" not in first and "lho_cards" not in first:
         blocks.append(Figure(lambda canvas: _bars(canvas, rows), "The chance of each split."))
@@ -111,8 +110,7 @@ def _splits(rows: list[Odds]) -> Iterator[Block]:
     )
 
 
-def _named_cards(odds: pl.DataFrame) -> Iterator[Block]:
-    cards = named_cards(odds)
+def _named_cards(cards: pl.DataFrame) -> Iterator[Block]:
     if not cards.is_empty():
         yield Table(
             ["Card", "With LHO", "With RHO", "Singleton", "Drops in two", "Drops in three"],
@@ -123,8 +121,8 @@ def _named_cards(odds: pl.DataFrame) -> Iterator[Block]:
         )
 
 
-def _two_suits(odds: pl.DataFrame) -> Iterator[Block]:
-    chance = {name: odds_percent(value) for name, value in evenest_splits(odds).items()}
+def _two_suits(evenest: pl.DataFrame) -> Iterator[Block]:
+    chance = {name: odds_percent(value) for name, value in evenest.row(0, named=True).items()}
     yield Paragraph(
         f"The first suit splits as evenly as it can {chance['first']} of the time, and the second "
         f"{chance['second']}. Both do {chance['both']} of the time, and at least one "

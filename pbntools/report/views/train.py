@@ -4,13 +4,14 @@ import polars as pl
 
 from pbntools.report.document import Document, Paragraph, Table
 from pbntools.report.wording import percent
+from pbntools.result import Result
 
 _MODELS = {"start": "before", "trained": "after"}
 
 
-def view(result: pl.DataFrame) -> Document:
-    overall = result.filter(confidence="all")
-    bands = result.filter(pl.col("confidence") != "all", model="trained")
+def view(result: Result) -> Document:
+    overall = result.frame.filter(confidence="all")
+    bands = result.frame.filter(pl.col("confidence") != "all", model="trained")
     loss = Table(
         ["System", "Training", "Deals", "Calls", "Log loss", "Calls right, %"],
         [

@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 
 import pbntools
-from pbntools.analysis.by_auction.differences import Cases, against
+from pbntools.analysis.by_auction.cases import Cases, against
 from tests.invented import FOUR_HEARTS, records, shuffled
 
 SIX_MISSING = 0.2362  # The chance that the defenders hold six cards of a given suit.
@@ -75,8 +75,8 @@ def test_the_test_of_a_difference_has_its_size_however_many_deals_are_shared(sha
     p_values = []
     for _ in range(600):
         lho = rng.hypergeometric(13, 13, 6, 1200)
-        a, b = (Cases(d, 0 * d, lho[d]) for d in (np.repeat(ours, 3), theirs))
-        p_values.append(against(a, 600, b, 7)[1])
+        a, b = (Cases(6, 1, d, 0 * d, lho[d]) for d in (np.repeat(ours, 3), theirs))
+        p_values.append(against(a, 600, b)[1])
     rejected = (np.array(p_values) < 0.05).mean(axis=0)
     assert rejected.max() <= 0.07
     assert rejected[3] >= 0.025

@@ -5,17 +5,18 @@ import polars as pl
 import pytest
 
 import pbntools
-from pbntools.analysis.fair_dealing.fairness import Census, judge
+from pbntools.analysis.fair_dealing.deal_counts import DealCounts
+from pbntools.analysis.fair_dealing.fairness import judge
 from pbntools.bridge.cards import HCP, LENGTH
 from pbntools.dealing.dealer import deal
 from pbntools.errors import PbnToolsWarning
-from pbntools.records import from_deals
+from tests.invented import from_deals
 
 SEATS = ("north", "east", "south", "west")
 
 
 def judged(deals):
-    census = Census()
+    census = DealCounts()
     census.add(deals)
     return judge(census)
 
@@ -163,7 +164,7 @@ def test_the_page_has_plots_limits_and_harmless_names(cli, club):
 def test_a_player_who_is_not_there_is_no_error(cli, club):
     done = cli("fairness", club, "--player", "Nobody")
     assert done.status == 0
-    assert "No record fits" in done.err
+    assert "No record passes" in done.err
     assert "no deals to test" in done.out
 
 

@@ -11,12 +11,13 @@ from scipy.stats import binomtest
 
 import pbntools
 from pbntools.bridge.cards import RANKS
-from pbntools.dealing.dealer import deal, generator
+from pbntools.dealing.dealer import deal
 from pbntools.errors import PbnToolsWarning, RefusalError, UsageError
 from pbntools.query.condition_parser import parse
 from pbntools.query.predeal import predealt
 from pbntools.records import complete
 from pbntools.schema import SCHEMA
+from pbntools.seeds import generator
 
 SUITS = ("spades", "hearts", "diamonds", "clubs")
 UNCOUNTABLE = "cccc(north) > cccc(south)"

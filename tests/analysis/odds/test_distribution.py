@@ -75,7 +75,7 @@ def test_a_selection_by_the_cards_is_warned_of_and_stated(cli, records, tmp_path
 
 
 def test_no_match_is_no_error_and_no_estimate(records):
-    with pytest.warns(PbnToolsWarning, match="No record fits"):
+    with pytest.warns(PbnToolsWarning, match="No record passes"):
         result = pbntools.distribution("fit", records, player="Nobody")
     assert result["observed"].null_count() == result.height
 

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-import polars as pl
-
 from pbntools.report.document import Aside, Beside, Block, Bullets, Document, Heading, Paragraph
 from pbntools.report.views.splits import figures, sentences, tables
 from pbntools.report.views.splits.panels import Panel, Section, sections
 from pbntools.report.wording import listed
+from pbntools.result import Result
 
 _TITLE = "How the suits split"
 _MOST_COMPARED = 40
@@ -15,16 +14,16 @@ _MOST_IN_DETAIL = 16
 _MOST_AS_DOTS = 4
 
 
-def view(result: pl.DataFrame, *, by: Sequence[str] = (), narrowed: str = "") -> Document:
-    """`by` and `narrowed` are what only a command knows: its keys, and its filters in words."""
-    if result.is_empty():
+def view(result: Result) -> Document:
+    frame, by = result.frame, result.details.get("by", ())
+    if frame.is_empty():
         return Document(_TITLE, [Paragraph("No record counts, so there is nothing to show.")])
-    parts = sections(result, by)
-    missing = result["missing"].unique(maintain_order=True).to_list()
+    parts = sections(frame, result.details["evenest"], by)
+    missing = frame["missing"].unique(maintain_order=True).to_list()
     cards = listed([sentences.NUMBERS[n] for n in missing], "or")
     subtitle = f"When the defenders hold {cards} card{'s' * (missing != [1])} of a suit"
     keys = listed([key.replace("vulnerable", "vulnerability") for key in by])
-    subtitle += f", by {keys}" * bool(by) + f". Only deals {narrowed}." * bool(narrowed)
+    subtitle += f", by {keys}" * bool(by)
     blocks = [
         *_opening(parts, missing),
         *(block for section in parts for block in _section(section, len(missing) > 1)),

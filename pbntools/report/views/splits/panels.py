@@ -8,8 +8,7 @@ from typing import Any
 
 import polars as pl
 
-from pbntools.analysis.by_auction.roles import SIDE
-from pbntools.analysis.by_auction.split_frame import evenest
+from pbntools.analysis.by_auction.pattern_match import SIDE
 from pbntools.analysis.intervals import ALPHA
 from pbntools.bridge.cards import SUIT_SYMBOLS, SUITS
 from pbntools.query.patterns import ALL, CONTESTED, RANDOM, UNCONTESTED, Pattern, parse
@@ -108,7 +107,7 @@ class Section:
         return [panel for panels in self.by_missing.values() for panel in panels]
 
 
-def sections(result: pl.DataFrame, by: Sequence[str]) -> list[Section]:
+def sections(result: pl.DataFrame, evenest: pl.DataFrame, by: Sequence[str]) -> list[Section]:
     splits: dict[tuple[Any, ...], list[Values]] = {}
     for row in result.iter_rows(named=True):
         splits.setdefault(tuple(row[key] for key in _KEYS), []).append(row)
@@ -118,7 +117,7 @@ def sections(result: pl.DataFrame, by: Sequence[str]) -> list[Section]:
     series = Counter(result.select("auction", "origin", "aggression").unique()["auction"])
     short = _without_folders(result["group"]) if {"source", "file"} & set(by) else {}
     found: dict[str, dict[int, dict[tuple[Any, ...], Panel]]] = {}
-    for even in evenest(result).iter_rows(named=True):
+    for even in evenest.iter_rows(named=True):
         key = tuple(even[column] for column in _KEYS)
         panels = found.setdefault(key[0], {}).setdefault(key[1], {})
         name = _name(

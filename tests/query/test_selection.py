@@ -1,7 +1,7 @@
 import pytest
 
 from pbntools.errors import UsageError
-from pbntools.query.filters import condition
+from pbntools.query.selection import Selection
 from tests.invented import FOUR_HEARTS, bid
 
 FRAME = bid(
@@ -35,11 +35,11 @@ FRAME = bid(
     ],
 )
 def test_filters(filters, boards):
-    assert "".join(FRAME.filter(condition(filters))["board"]) == boards
+    assert "".join(FRAME.filter(Selection.checked(filters).passes())["board"]) == boards
 
 
-def test_no_filter_is_no_condition():
-    assert condition({"year": None}) is None
+def test_no_filter_takes_every_record():
+    assert FRAME.filter(Selection.checked({"year": None}).passes()).height == 4
 
 
 @pytest.mark.parametrize(
@@ -55,4 +55,4 @@ def test_no_filter_is_no_condition():
 )
 def test_a_wrong_filter_is_refused(filters):
     with pytest.raises(UsageError):
-        condition(filters)
+        Selection.checked(filters)

@@ -1,0 +1,132 @@
+"""What the analyses keep of each record: a few dozen bytes, and no text.
+
+A deal can recur in any block, so nothing that is clustered by deal can be summed block by block.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from pbntools.bridge.auction import first_of_side, judge
+from pbntools.bridge.calls import FIRST_BID, encode
+from pbntools.bridge.cards import deal_keys, points
+from pbntools.bridge.contracts import NO_CONTRACT, Contracts
+from pbntools.bridge.seats import NOBODY, Seats, side
+from pbntools.records import Records, blocks, holdings, seat_index
+from pbntools.schema import HOLDING_COLUMNS, MODEL, SCHEMA
+
+UNKNOWN = -1
+NO_AUCTION = 0
+_AUCTIONS_AT_ONCE = 20_000
+
+Numbers = NDArray[Any]
+Mask = NDArray[np.bool_]
+
+
+@dataclass(frozen=True)
+class Auctions:
+    """The distinct auctions, `NO_AUCTION` first. Seats count from the dealer."""
+
+    frame: pl.DataFrame  # One column, `auction`, for patterns to be matched on.
+    contract: Contracts
+    opener: Seats
+    declarer: Seats
+    first_bidder: Seats  # Of declarer's side.
+
+    def __len__(self) -> int:
+        return self.frame.height
+
+    @property
+    def finished(self) -> Mask:
+        return np.asarray(self.contract != NO_CONTRACT)
+
+    def counts(self, of_records: Numbers) -> pl.DataFrame:
+        """Each `auction` with the number of these `records` that have it."""
+        return self.frame.with_columns(records=np.bincount(of_records, minlength=len(self)))
+
+    def unusable(self, of_records: Numbers) -> Counter[str]:
+        """How many of these records no pattern can match, by reason."""
+        lacking, unfinished = (of_records == NO_AUCTION).sum(), (~self.finished)[of_records].sum()
+        return +Counter(
+            {
+                "without a legal auction": int(lacking),
+                "with an unfinished auction": int(unfinished - lacking),
+            }
+        )
+
+
+@dataclass(frozen=True)
+class CompactRecords:
+    deal: Numbers  # The distinct deals are numbered from 0. A record may have an `UNKNOWN` one.
+    auction: Numbers  # The index in `auctions`.
+    dealer: Seats
+    is_model: Mask
+    lengths: NDArray[np.uint8]  # By (record, seat, suit).
+    hcp: NDArray[np.int8]  # By (record, seat).
+    others: pl.DataFrame  # The other columns that were asked for.
+    auctions: Auctions
+
+    def __len__(self) -> int:
+        return len(self.deal)
+
+    @property
+    def has_deal(self) -> Mask:
+        return np.asarray(self.deal != UNKNOWN)
+
+    def numbers(self, column: str) -> Numbers:
+        return self.others[column].fill_null(UNKNOWN).to_numpy()
+
+
+def compact(records: Records, others: Sequence[pl.Expr]) -> CompactRecords:
+    """Go through the records once. Text among the `others` should be categorical."""
+    auctions = pl.Categories.random()
+    columns = [
+        (pl.col("auction").cast(pl.Categorical(auctions)).to_physical() + 1).fill_null(NO_AUCTION),
+        seat_index("dealer").fill_null(NOBODY),
+        pl.col("auction_origin").eq_missing(MODEL).alias("is_model"),
+    ]
+    consulted = [name for column in (*columns, *others) for name in column.meta.root_names()]
+    parts = []
+    for block in chain([SCHEMA.to_frame()], blocks(records, [*HOLDING_COLUMNS, *consulted])):
+        deals = holdings(block)
+        hands = {"lengths": np.bitwise_count(deals).reshape(-1, 16), "hcp": points(deals)}
+        parts.append(block.select(*columns, *others, deal=deal_keys(deals), **hands))
+    whole = pl.concat(parts, rechunk=False)
+    del parts
+
+    def take(column: str) -> Numbers:
+        """Let go of each column in turn, so that the records are never held twice."""
+        return whole.drop_in_place(column).to_numpy()
+
+    return CompactRecords(
+        deal=_numbered(take("deal")),
+        auction=take("auction"),
+        dealer=take("dealer"),
+        is_model=take("is_model"),
+        lengths=take("lengths").reshape(-1, 4, 4),
+        hcp=take("hcp"),
+        others=whole,
+        auctions=_judged(pl.concat([pl.Series([None], dtype=pl.String), auctions.to_series()])),
+    )
+
+
+def _numbered(keys: NDArray[np.uint64]) -> Numbers:
+    """A record without a deal holds no cards, whose key is 0."""
+    ranks = pl.Series(keys).rank("dense").cast(pl.Int32).to_numpy()
+    return np.where(keys == 0, UNKNOWN, ranks - 1)
+
+
+def _judged(auctions: pl.Series) -> Auctions:
+    parts = []
+    for start in range(0, len(auctions), _AUCTIONS_AT_ONCE):
+        calls = encode(auctions.slice(start, _AUCTIONS_AT_ONCE))
+        outcome = judge(calls)
+        first_bidder = first_of_side(calls >= FIRST_BID, side(outcome.declarer))
+        parts.append([outcome.contract, outcome.opener, outcome.declarer, first_bidder])
+    return Auctions(auctions.to_frame("auction"), *np.hstack(parts).astype(np.int8))

@@ -1,0 +1,143 @@
+"""A request for deals: all that is known of them, checked once."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import polars as pl
+
+from pbntools.bidding.bidder import Bidder
+from pbntools.bidding.styles import NATURAL
+from pbntools.bridge.boards import WHO_IS_VULNERABLE
+from pbntools.bridge.cards import NO_CARDS, Holdings
+from pbntools.bridge.seats import NORTH_SOUTH
+from pbntools.dealing.constrained import refuse_impossible_hands
+from pbntools.dealing.routes import PASSED_OUT, Plan, plans
+from pbntools.errors import RefusalError, UsageError
+from pbntools.notes import warn
+from pbntools.query.conditions import ROLES, Condition, Tricks
+from pbntools.query.matching import fits, our_side
+from pbntools.query.patterns import CONTESTED, RANDOM, Pattern
+from pbntools.query.selection import Selection
+from pbntools.schema import HOLDING_COLUMNS
+
+# Fewer records of an auction than these, in all and by natural bidders, earn a warning.
+THIN, THIN_NATURAL = 20, 5
+
+_ORDINALS = ("first seat", "second seat", "third seat", "fourth seat", "passed out")
+_WHO = ("nobody", "our side", "their side", "both sides")
+
+
+@dataclass(frozen=True, eq=False)
+class Bidding:
+    """How the deals were bid. Our side is North-South, and the first of us to bid is South."""
+
+    pattern: Pattern
+    bidder: Bidder
+    position: int
+    plans: list[Plan]
+
+
+@dataclass(frozen=True, eq=False)
+class Request:
+    cards: Holdings  # Those that are known, by (seat, suit).
+    selection: Selection  # The condition, the auction, and where the table stands.
+    bidding: Bidding | None
+
+    @classmethod
+    def checked(
+        cls, selection: Selection, *, cards: Holdings = NO_CARDS, bidder: Bidder | None = None
+    ) -> Self:
+        """A selection that has an auction needs a `bidder`."""
+        pattern, where = selection.pattern, selection.where
+        if isinstance(where, pl.Expr) and not where.meta.is_row_separable():
+            raise UsageError(
+                "Deals are made one by one, so their condition cannot compare rows, as a mean or "
+                "a rank does. Use pbntools.simulate, and filter what it gives."
+            )
+        if pattern is None or pattern.keyword == RANDOM:
+            if isinstance(where, Condition):
+                refuse_all_but_cards(
+                    where, "give a real auction" if pattern else "give one with -a"
+                )
+            return cls(cards, replace(selection, position=None), None)
+
+        assert bidder is not None
+        if isinstance(where, Condition):
+            _refuse_tricks(where)
+            refuse_impossible_hands(where)
+        position = _position(pattern, selection.position)
+        possible = plans(pattern, position, opponents_act=not bidder.opponents_never_act)
+        if bidder.opponents_never_act and (not possible or pattern.keyword == CONTESTED):
+            raise RefusalError(
+                f"In {pattern.text} the opponents act, but with aggression 'never' they always "
+                "pass. Give an uncontested pattern, or a number such as -1 for timid opponents."
+            )
+        _warn_if_thin(pattern, bidder)
+        return cls(cards, selection, Bidding(pattern, bidder, position, possible))
+
+    @property
+    def vulnerability(self) -> int:
+        """As we see it, at a table that is not one of a numbered set of boards."""
+        return WHO_IS_VULNERABLE.index(self.selection.vulnerable or "none")
+
+    @property
+    def setting(self) -> str:
+        """Where the table stands, in words: `first seat, nobody vulnerable`."""
+        who = f"{_WHO[self.vulnerability]} vulnerable"
+        return f"{_ORDINALS[self.bidding.position - 1]}, {who}" if self.bidding else who
+
+    def is_met(self) -> pl.Expr:
+        """Whether a proposed record is one of those asked for."""
+        if not self.bidding:
+            return Selection(where=self.selection.where).passes()
+        pattern = self.bidding.pattern
+        tests = [fits(pattern), self.selection.passes()]
+        # One such as `P|1C-1S` fits some auctions twice, once for each side.
+        if not pattern.keyword and (ours := our_side(pattern)) is not None:
+            tests.append(ours == NORTH_SOUTH)
+        for name, known in zip(HOLDING_COLUMNS, np.ravel(self.cards).tolist(), strict=True):
+            tests += [pl.col(name) & known == known] * bool(known)
+        return pl.all_horizontal(tests)
+
+
+def refuse_all_but_cards(condition: Condition, cure: str) -> None:
+    """Neither tricks nor roles can be told from the cards alone."""
+    _refuse_tricks(condition)
+    if roles := [player for player in condition.players if player in ROLES]:
+        raise UsageError(f"Without an auction there is no {roles[0]}. Name a seat, or {cure}.")
+
+
+def _refuse_tricks(condition: Condition) -> None:
+    if any(isinstance(fact, Tricks) for fact in condition.facts):
+        raise UsageError(
+            "tricks() needs solved records. Deal without it, run 'pbntools solve --table' "
+            "on the deals, and ask of the solved file."
+        )
+
+
+def _position(pattern: Pattern, position: int | None) -> int:
+    """The position asked for, or else the earliest that the pattern allows."""
+    possible = [seat for seat in range(1, PASSED_OUT + 1) if plans(pattern, seat)]
+    if position is None or position in possible:
+        return position or possible[0]
+    others = " or ".join(str(seat) for seat in possible if seat != PASSED_OUT)
+    raise RefusalError(
+        f"{pattern.text} cannot be opened in {_ORDINALS[position - 1]}. "
+        + (f"Give position {others}, or none." if others else "Leave the position out.")
+    )
+
+
+def _warn_if_thin(pattern: Pattern, bidder: Bidder) -> None:
+    if pattern.keyword:
+        return
+    learned = bidder.model.auction_counts
+    seen, natural = learned.filter(fits(pattern)).select("records", "natural").sum().row(0)
+    of_this_style = bidder.style == NATURAL
+    if seen < THIN or (of_this_style and natural < THIN_NATURAL):
+        warn(
+            f"Thin support: {pattern.text} occurs {seen:,} time{'s' * (seen != 1)} in the "
+            f"{learned['records'].sum():,} auctions that the model learned from"
+            + (f", {natural:,} of them by natural bidders" if seen and of_this_style else "")
+            + ". It is guessing from auctions like it, so look at some deals before trusting it."
+        )

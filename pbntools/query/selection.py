@@ -1,0 +1,175 @@
+"""Which records a question is about: an auction pattern, and the filters that commands share."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Self, TypedDict
+
+import polars as pl
+
+from pbntools.bridge.boards import WHO_IS_VULNERABLE
+from pbntools.bridge.seats import EAST_WEST, NORTH_SOUTH, SEAT_NAMES, SIDE_NAMES, steps_to
+from pbntools.errors import UsageError
+from pbntools.notes import remark, warn
+from pbntools.query import condition_parser, patterns
+from pbntools.query.conditions import Condition
+from pbntools.query.matching import fits, our_side
+from pbntools.query.notation import nothing_matches
+from pbntools.query.patterns import Pattern
+from pbntools.query.players import names_at, sits, warn_of_namesakes
+from pbntools.query.where import expression, with_answer
+from pbntools.records import Records, Stream, blocks, seat_index, vulnerability_index, year
+
+_MOST_REMEMBERED = 200_000  # Distinct auctions, kept only to suggest the nearest.
+
+
+class Filters(TypedDict, total=False):
+    """Keyword arguments that narrow the records. One that is absent or None lets all through."""
+
+    where: str | pl.Expr | None
+    vulnerable: str | None  # One of `WHO_IS_VULNERABLE`.
+    position: int | None  # The seat that opens, the dealer's being 1.
+    year: int | str | None  # 2015, or "2010-2015".
+    player: str | None
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    pattern: Pattern | None = None
+    where: Condition | pl.Expr | None = None
+    vulnerable: str | None = None
+    position: int | None = None
+    year: tuple[int, int] | None = None
+    player: str | None = None
+    # Several patterns may share one selection. Then "we" are each one's side in turn.
+    for_each_pattern: bool = False
+
+    @classmethod
+    def checked(cls, filters: Filters, auction: str | None = None) -> Self:
+        """From the options as a user gave them."""
+        if unknown := [name for name in filters if name not in Filters.__annotations__]:
+            raise UsageError(
+                f"There is no option {unknown[0]!r}. The filters are "
+                f"{', '.join(Filters.__annotations__)}."
+            )
+        where, vulnerable = filters.get("where"), filters.get("vulnerable")
+        position, years = filters.get("position"), filters.get("year")
+        if vulnerable is not None and str(vulnerable).lower() not in WHO_IS_VULNERABLE:
+            raise UsageError(f"vulnerable cannot be {vulnerable!r}. Give none, we, they or both.")
+        if position not in (None, 1, 2, 3, 4):
+            raise UsageError(f"There is no position {position!r}. Give 1 (the dealer), 2, 3 or 4.")
+        if (player := filters.get("player")) is not None:
+            sits(player, SEAT_NAMES[0])
+        return cls(
+            pattern=None if auction is None else patterns.parse(auction),
+            where=where if isinstance(where, pl.Expr | None) else condition_parser.parse(where),
+            vulnerable=None if vulnerable is None else str(vulnerable).lower(),
+            position=None if position is None else int(position),
+            year=None if years is None else _span(years),
+            player=player,
+        )
+
+    @property
+    def filters(self) -> list[str]:
+        """The names of those that are set."""
+        return [name for name in Filters.__annotations__ if getattr(self, name) is not None]
+
+    def in_words(self) -> str:
+        """A sentence for the head of a page. Empty if every record is taken."""
+        has_side = self.for_each_pattern or (self.pattern and our_side(self.pattern) is not None)
+        we, they = ("our side", "their side") if has_side else SIDE_NAMES
+        who = {"none": "nobody", "we": f"just {we}", "they": f"just {they}", "both": "both sides"}
+        phrases = {
+            "where": f"where {self.where}",
+            "vulnerable": f"with {who.get(self.vulnerable or '')} vulnerable",
+            "position": f"opened in seat {self.position}",
+            "year": f"played in {'-'.join(map(str, dict.fromkeys(self.year or ())))}",
+            "player": f"at the table of {self.player}",
+        }
+        said = [f"that fit {self.pattern.text}"] if self.pattern else []
+        said += [phrases[name] for name in self.filters]
+        return f"Only records {', '.join(said)}." if said else ""
+
+    def passes(self) -> pl.Expr:
+        """Whether a record passes the filters, whatever its auction."""
+        tests = []
+        if self.where is not None:
+            tests.append(self.where if isinstance(self.where, pl.Expr) else expression(self.where))
+        if self.vulnerable is not None and not self.for_each_pattern:
+            tests.append(_is_vulnerable(self.vulnerable, self.pattern))
+        if self.position is not None:
+            opener = steps_to(seat_index("opener"), start=seat_index("dealer"))
+            tests.append(opener + 1 == self.position)
+        if self.year is not None:
+            tests.append(year().is_between(*self.year))
+        if self.player is not None:
+            tests.append(pl.any_horizontal(sits(self.player, seat) for seat in SEAT_NAMES))
+        return pl.all_horizontal(tests).fill_null(False) if tests else pl.lit(True)
+
+    def apply(self, records: Records, *, any_auction: bool = False) -> Stream:
+        """The records chosen. At their end, it says what was left out, and why if that is all.
+
+        With `any_auction` the pattern says only who "we" are, and is left for the caller to match.
+        """
+        selection = self
+        if isinstance(self.where, pl.Expr):
+            records, answer = with_answer(records, self.where)
+            selection = replace(self, where=answer)
+        return Stream(partial(selection._chosen, records, None if any_auction else self.pattern))
+
+    def _chosen(
+        self, records: Records, pattern: Pattern | None, wanted: Sequence[str]
+    ) -> Iterator[pl.DataFrame]:
+        matches, passes = fits(pattern) if pattern else pl.lit(True), self.passes()
+        consulted = (matches & passes).meta.root_names() + ["auction"] * bool(pattern)
+        total = matching = chosen = 0
+        names: Counter[str] = Counter()
+        auctions: Counter[str] = Counter()
+        for block in blocks(records, [*wanted, *consulted]):
+            matched = block.filter(matches)
+            passed = matched.filter(passes)
+            total, matching = total + block.height, matching + matched.height
+            chosen += passed.height
+            if self.player is not None:
+                names.update(names_at(block))
+            if pattern and not matching and len(auctions) < _MOST_REMEMBERED:
+                auctions.update(block["auction"].drop_nulls())
+            yield passed
+
+        if self.player is not None:
+            warn_of_namesakes(self.player, names)
+        if chosen < matching:
+            remark(f"Left out by the filters: {matching - chosen:,}.")
+        if not total:
+            warn("There are no records.")
+        elif pattern and not matching:
+            schema = {"auction": pl.String, "records": pl.Int64}
+            warn(nothing_matches(pattern, pl.DataFrame([*auctions.items()], schema, orient="row")))
+        elif not chosen:
+            warn("No record passes the filters.")
+
+    def warn_if_biased(self) -> None:
+        """For a result that sets deals beside the odds of random ones."""
+        if self.where is not None or self.position is not None:
+            warn(
+                "--where and --position choose deals by their cards or their bidding, "
+                "so even fair deals need not match the exact odds."
+            )
+
+
+def _is_vulnerable(who: str, pattern: Pattern | None) -> pl.Expr:
+    """Our side is the pattern's, or North-South if it has none."""
+    ours = our_side(pattern) if pattern else None
+    if ours is None or who in ("none", "both"):
+        return vulnerability_index() == WHO_IS_VULNERABLE.index(who)
+    alone = pl.col("vulnerable").replace_strict({"NS": NORTH_SOUTH, "EW": EAST_WEST}, default=None)
+    return alone == ours if who == "we" else alone != ours
+
+
+def _span(years: int | str) -> tuple[int, int]:
+    found = re.fullmatch(r"([0-9]{4})(?:\s*[-–]\s*([0-9]{4}))?", str(years).strip())
+    if not found or found[1] > (found[2] or found[1]):
+        raise UsageError(f"{years!r} is no year. Give one such as 2015, or a span: 2010-2015.")
+    return int(found[1]), int(found[2] or found[1])
