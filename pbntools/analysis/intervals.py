@@ -33,13 +33,15 @@ def effective_sizes(deals: Integers, outcomes: Integers, groups: Integers, count
     totals = tabulate(groups, outcomes, (count, classes)).astype(np.float64)
     cases = totals.sum(axis=1)
 
-    def pairs_alike(keys: NDArray[np.int64]) -> Floats:
+    def pairs_alike(keys: Integers) -> Floats:
         """For each group, its ordered pairs of cases that have the same key."""
-        found, alike = np.unique(keys * count + groups, return_counts=True)
-        return np.bincount(found % count, alike * (alike - 1), count).astype(np.float64)
+        ordered = np.sort(keys * count + groups)
+        found, others = np.unique(ordered[1:][ordered[1:] == ordered[:-1]], return_counts=True)
+        return np.bincount(found % count, others * (others + 1), count).astype(np.float64)
 
-    pairs = pairs_alike(deals.astype(np.int64))
-    agreeing = pairs_alike(deals * np.int64(classes) + outcomes)
+    narrow = np.min_scalar_type(-(int(deals.max(initial=0)) + 2) * classes * count)  # Sorts faster.
+    pairs = pairs_alike(deals.astype(narrow))
+    agreeing = pairs_alike(deals.astype(narrow) * classes + outcomes)
     disagreeing = pairs - agreeing
     strangers = cases * (cases - 1) - pairs
     strangers_disagreeing = cases**2 - (totals**2).sum(axis=1) - disagreeing

@@ -24,6 +24,8 @@ SIDE_NAMES = ("North-South", "East-West")
 # Steps clockwise from a player to the others.
 LHO, PARTNER, RHO = 1, 2, 3
 
+_ROUND = np.add.outer(range(4), range(4)) % 4  # By (steps clockwise, seat).
+
 
 def clockwise(seat: _Seat, steps: _Seat | int) -> _Seat:
     """The seat so many steps round the table: `clockwise(opener, PARTNER)` is responder."""
@@ -46,8 +48,8 @@ def seated(dealers: Seats, turns: Seats) -> Seats:
 
 def from_seat(by_seat: NDArray[Any], first: Seats) -> NDArray[Any]:
     """Things by (row, seat), with each row listed clockwise from its `first` seat instead."""
-    order = clockwise(first[:, None], np.arange(4, dtype=np.int8))
-    return np.asarray(by_seat[np.arange(len(by_seat))[:, None], order])
+    flat, starts = by_seat.reshape(-1, *by_seat.shape[2:]), 4 * np.arange(len(by_seat))
+    return np.stack([flat.take(starts + seats.take(first), axis=0) for seats in _ROUND], axis=1)
 
 
 def turned(by_seat: NDArray[Any], seats: Seats, *, to: int) -> NDArray[Any]:

@@ -5,11 +5,14 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
+import numpy as np
+
 from pbntools.errors import UsageError
 from pbntools.formats.problems import Unreadable
 
 _BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-_DOS_END_OF_FILE = b"\x1a"
+_CR, _LF = b"\r\n"
+_DOS_END_OF_FILE = b"\x1a"  # Ctrl-Z.
 
 
 def check_encoding(encoding: str | None) -> None:
@@ -33,10 +36,12 @@ def plain_text(chunks: Iterator[bytes], encoding: str | None) -> Iterator[bytes]
 
 
 def _line_feeds(text: bytes) -> bytes:
-    if re.search(rb"\r(?!\n)", text):
-        # CR alone ends a line on old Macs; CR CR LF comes of converting line ends twice.
-        text = re.sub(rb"\r\r?\n|\r", b"\n", text)
-    return text.replace(b"\r", b"")
+    codes, without = np.frombuffer(text, dtype=np.uint8), text.replace(b"\r", b"")
+    surplus = len(text) - len(without)
+    if not surplus or surplus == np.count_nonzero((codes[:-1] == _CR) & (codes[1:] == _LF)):
+        return without
+    # CR alone ends a line on old Macs; CR CR LF comes of converting line ends twice.
+    return re.sub(rb"\r\r?\n|\r", b"\n", text)
 
 
 def _as_utf8(chunks: Iterator[bytes], encoding: str | None) -> Iterator[bytes]:
@@ -47,10 +52,12 @@ def _as_utf8(chunks: Iterator[bytes], encoding: str | None) -> Iterator[bytes]:
         # A file's own mark is surer than an option that was given for a whole zip of mixed files.
         given = None if chunk.startswith(_BYTE_ORDER_MARKS) else encoding
         following = next(chunks, b"")
-        rest, errors = chain([chunk, following], chunks), "replace" if given else "strict"
         try:
-            for text in codecs.iterdecode(rest, given or _guess(chunk, following), errors):
-                yield text.replace("\ufeff", "").encode(errors="replace")
+            name, rest = given or _guess(chunk, following), chain([chunk, following], chunks)
+            # Joined files have several marks, and ftfy's Windows-1252 reads Ctrl-Z as U+FFFD.
+            marks = "[\ufeff\ufffd]" if name.startswith("sloppy") else "\ufeff"
+            for text in codecs.iterdecode(rest, name, "replace" if given else "strict"):
+                yield re.sub(marks, "", text).encode(errors="replace")
         except UnicodeError as error:
             message = "Its text cannot be decoded. Name its encoding, as in --encoding cp1252."
             raise Unreadable("unreadable", message) from error

@@ -88,7 +88,7 @@ class Selection:
             "year": f"played in {'-'.join(map(str, dict.fromkeys(self.year or ())))}",
             "player": f"at the table of {self.player}",
         }
-        said = [f"that fit {self.pattern.text}"] if self.pattern else []
+        said = [f"that fit “{self.pattern.text}”"] if self.pattern else []
         said += [phrases[name] for name in self.filters]
         return f"Only records {', '.join(said)}." if said else ""
 
@@ -140,6 +140,8 @@ class Selection:
 
         if self.player is not None:
             warn_of_namesakes(self.player, names)
+        if pattern and 0 < matching < total:
+            remark(f"Left out as not fitting {pattern.text}: {total - matching:,}.")
         if chosen < matching:
             remark(f"Left out by the filters: {matching - chosen:,}.")
         if not total:

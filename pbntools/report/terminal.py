@@ -25,7 +25,6 @@ from pbntools.report.document import (
 )
 
 _WIDEST_PROSE = 100
-_MOST_SPACED_COLUMNS = 8
 _TONES = {"heading": "bold", "note": "dim", "warning": "yellow", "thin": "dim", "theory": "italic"}
 _ACCENT = "bright_blue"
 _RULE_UNDER_HEADER = box.Box("    \n    \n ── \n    \n    \n    \n    \n    \n")
@@ -76,9 +75,8 @@ def _print_table(console: Console, table: Table) -> None:
         # Digits stay in line whether or not a star follows them.
         return Padding(text, (0, int(column in starred and not cell.marked), 0, 0))
 
-    spaced = len(table.header) <= _MOST_SPACED_COLUMNS
     drawn = rich_table.Table(
-        box=_RULE_UNDER_HEADER, show_edge=False, pad_edge=False, padding=(0, int(spaced), 0, 0)
+        box=_RULE_UNDER_HEADER, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0)
     )
     for i, name in enumerate(table.header):
         drawn.add_column(
@@ -94,8 +92,11 @@ def _print_table(console: Console, table: Table) -> None:
 
     if table.caption:
         _prose(console, _text(table.caption))
-    # A table too wide for the window runs over its edge: a number is never cut short.
-    least = console.measure(drawn, options=console.options.update_width(10_000)).minimum
+    unbounded = console.options.update_width(10_000)
+    if console.measure(drawn, options=unbounded).maximum > console.width:
+        drawn.padding = 0
+    # A table still too wide for the window runs over its edge: a number is never cut short.
+    least = console.measure(drawn, options=unbounded).minimum
     drawn.width = least if least > console.width else None
     console.print(drawn, crop=False)
     if table.note:

@@ -44,9 +44,9 @@ def warn_of_chosen_deals(records: CompactRecords, among: Mask) -> None:
 
 
 def warn_of_shared_deals(records: CompactRecords) -> None:
-    if records.others["source"].n_unique() < 2:
+    if records.labels["source"].n_unique() < 2:
         return
-    sightings = records.others.select("source", deal=records.deal).filter(records.has_deal)
+    sightings = records.labels.select("source", deal=records.deal).filter(records.has_deal)
     sightings = sightings.unique(maintain_order=True)
     shared = sightings.filter(pl.col("deal").is_duplicated())
     if shared.height:

@@ -3,7 +3,7 @@
 A deal can recur in any block, so nothing that is clustered by deal can be summed block by block.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -69,7 +69,8 @@ class CompactRecords:
     is_model: Mask
     lengths: NDArray[np.uint8]  # By (record, seat, suit).
     hcp: NDArray[np.int8]  # By (record, seat).
-    others: pl.DataFrame  # The other columns that were asked for.
+    numbers: dict[str, Numbers]  # Those that were asked for, `UNKNOWN` where null.
+    labels: pl.DataFrame
     auctions: Auctions
 
     def __len__(self) -> int:
@@ -79,39 +80,43 @@ class CompactRecords:
     def has_deal(self) -> Mask:
         return np.asarray(self.deal != UNKNOWN)
 
-    def numbers(self, column: str) -> Numbers:
-        return self.others[column].fill_null(UNKNOWN).to_numpy()
 
-
-def compact(records: Records, others: Sequence[pl.Expr]) -> CompactRecords:
-    """Go through the records once. Text among the `others` should be categorical."""
+def compact(
+    records: Records, numbers: Sequence[pl.Expr], labels: Sequence[pl.Expr] = ()
+) -> CompactRecords:
+    """Go through the records once, keeping also these small `numbers` and categorical `labels`."""
     auctions = pl.Categories.random()
     columns = [
         (pl.col("auction").cast(pl.Categorical(auctions)).to_physical() + 1).fill_null(NO_AUCTION),
         seat_index("dealer").fill_null(NOBODY),
         pl.col("auction_origin").eq_missing(MODEL).alias("is_model"),
+        *(number.cast(pl.Int8).fill_null(UNKNOWN) for number in numbers),
     ]
-    consulted = [name for column in (*columns, *others) for name in column.meta.root_names()]
-    parts = []
+    consulted = [name for column in (*columns, *labels) for name in column.meta.root_names()]
+    # Bytes grow in place, where joining arrays at the end would hold everything twice.
+    kept: dict[str, bytearray] = defaultdict(bytearray)
+    labelled = []
     for block in chain([SCHEMA.to_frame()], blocks(records, [*HOLDING_COLUMNS, *consulted])):
         deals = holdings(block)
-        hands = {"lengths": np.bitwise_count(deals).reshape(-1, 16), "hcp": points(deals)}
-        parts.append(block.select(*columns, *others, deal=deal_keys(deals), **hands))
-    whole = pl.concat(parts, rechunk=False)
-    del parts
+        arrays = {
+            "deal": deal_keys(deals),
+            "lengths": np.bitwise_count(deals),
+            "hcp": points(deals),
+        }
+        arrays |= {column.name: column.to_numpy() for column in block.select(columns)}
+        for name, array in arrays.items():
+            kept[name] += array.tobytes()
+        labelled.append(block.select(labels))
 
-    def take(column: str) -> Numbers:
-        """Let go of each column in turn, so that the records are never held twice."""
-        return whole.drop_in_place(column).to_numpy()
-
+    whole = {
+        name: np.frombuffer(kept.pop(name), like.dtype).reshape(-1, *like.shape[1:])
+        for name, like in arrays.items()
+    }
     return CompactRecords(
-        deal=_numbered(take("deal")),
-        auction=take("auction"),
-        dealer=take("dealer"),
-        is_model=take("is_model"),
-        lengths=take("lengths").reshape(-1, 4, 4),
-        hcp=take("hcp"),
-        others=whole,
+        deal=_numbered(whole.pop("deal")),
+        **{name: whole.pop(name) for name in ("auction", "dealer", "is_model", "lengths", "hcp")},
+        numbers=whole,
+        labels=pl.concat(labelled, rechunk=False),
         auctions=_judged(pl.concat([pl.Series([None], dtype=pl.String), auctions.to_series()])),
     )
 

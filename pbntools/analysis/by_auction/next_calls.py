@@ -135,7 +135,7 @@ def _held(records: CompactRecords, rows: Numbers, caller: Seats, suit_bid: Numbe
 
 def _contracts(records: CompactRecords, rows: Numbers, our_side: Seats) -> pl.DataFrame:
     """Each record's contract, in brackets if it is the opponents', and whether it made."""
-    auction, tricks = records.auction[rows], records.numbers("tricks")[rows]
+    auction, tricks = records.auction[rows], records.numbers["tricks"][rows]
     contract, declarer = records.auctions.contract[auction], records.auctions.declarer[auction]
     is_theirs = (declarer != NOBODY) & (side(declarer) != our_side)
     names = pl.Series([*CONTRACTS, *(f"({name})" for name in CONTRACTS)])

@@ -2,8 +2,10 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+import polars as pl
 
 from pbntools.analysis.by_auction import grouping
 from pbntools.analysis.by_auction.compact_records import UNKNOWN, CompactRecords, Mask, Numbers
@@ -39,7 +41,7 @@ class Sample:
     match: PatternMatch
     auction: Numbers
 
-    @property
+    @cached_property
     def trumps(self) -> Mask:
         """By (suit, record)."""
         return np.asarray(DENOMINATION.take(self.contract) == np.arange(4, dtype=np.int8)[:, None])
@@ -65,7 +67,7 @@ def sample(
     labels, group = _groups(records, rows, match, viewpoint)
 
     if match.pattern.keyword == RANDOM:
-        once = np.unique(records.deal[rows] * np.int64(len(labels)) + group, return_index=True)[1]
+        once = pl.Series(records.deal[rows] * np.int64(len(labels)) + group).arg_unique().to_numpy()
         rows, group = rows[once], group[once]
         relative_to, seats = SEAT_NAMES[viewpoint.seat], np.full(len(rows), viewpoint.seat, np.int8)
         contract, makes = np.full(len(rows), NO_CONTRACT, np.int8), {}
@@ -121,7 +123,7 @@ def _groups(
             vulnerable = _who_is_vulnerable(records, rows, match, viewpoint)
             labellings.append(grouping.table_labels(key, vulnerable))
         elif key != "position":
-            names, each = grouping.recorded_labels(key, records.others)
+            names, each = grouping.recorded_labels(key, records.labels)
             labellings.append((names, each[rows]))
         elif match.pattern.keyword != RANDOM:  # The control is blind to the seat that opened.
             opener = records.auctions.opener[records.auction[rows]]
@@ -135,7 +137,7 @@ def _who_is_vulnerable(
     we = clockwise(records.dealer[rows], match.our_side[records.auction[rows]])
     if match.pattern.keyword == RANDOM:
         we[:] = viewpoint.seat
-    return as_seen_by(records.numbers("vulnerable")[rows], we)
+    return as_seen_by(records.numbers["vulnerable"][rows], we)
 
 
 def _our_player(
@@ -151,7 +153,7 @@ def _our_player(
 
 def _makes(records: CompactRecords, rows: Numbers, contract: Contracts) -> dict[str, Numbers]:
     """Whether each solved record's contract makes: double dummy, and as it was really played."""
-    double_dummy, real = records.numbers("dd_tricks")[rows], records.numbers("tricks")[rows]
+    double_dummy, real = records.numbers["dd_tricks"][rows], records.numbers["tricks"][rows]
     solved = double_dummy != UNKNOWN
     return {
         name: np.where(solved & (tricks != UNKNOWN), tricks >= TRICKS_NEEDED[contract], np.int8(-1))

@@ -146,10 +146,10 @@ def _study(
 
 
 def _compact(records: Records, viewpoint: Viewpoint) -> CompactRecords:
-    columns = [pl.col("tricks"), pl.col("dd_tricks"), *label_columns(viewpoint.by)]
+    columns = [pl.col("tricks"), pl.col("dd_tricks")]
     if viewpoint.vulnerable is not None or "vulnerable" in viewpoint.by:
         columns.append(vulnerability_index())
-    return compact(records, columns)
+    return compact(records, columns, label_columns(viewpoint.by))
 
 
 def _read(records: Records, selection: Selection, viewpoint: Viewpoint) -> CompactRecords:

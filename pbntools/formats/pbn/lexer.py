@@ -180,7 +180,7 @@ class _Scanner:
         blank_line = self._next(_BLANK_LINE, start)
         # A brace that runs on into a later game's own comment was never closed. To take it at its
         # word would hide every game between.
-        if closed and not blank_line < self._next(_OPENING, start + 1) < close:
+        if closed and close < self._next(_OPENING, blank_line):
             message = "A comment holds tags, which were not read. Is a closing brace missing?"
             self.flags.append((start, "tags-in-comment", message))
             return self._comment(start, close + 1)
