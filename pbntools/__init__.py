@@ -9,30 +9,9 @@ from typing import TYPE_CHECKING
 from pbntools.errors import PbnToolsError, PbnToolsWarning
 
 if TYPE_CHECKING:
-    from pbntools.public import (
-        auctions,
-        bid,
-        chance,
-        check,
-        distribution,
-        fairness,
-        from_endplay,
-        luck,
-        matches,
-        openings,
-        read,
-        scan,
-        simulate,
-        solve,
-        split_odds,
-        splits,
-        to_endplay,
-        to_html,
-        train,
-        where,
-        write,
-    )
+    from pbntools.public import *  # noqa: F403
 
+# ruff: noqa: F405
 __all__ = [
     "PbnToolsError",
     "PbnToolsWarning",

@@ -67,8 +67,3 @@ def remark(text: str) -> None:
 
 def progress(doing: str, done: int, total: int | None = None) -> None:
     current_notes().show_progress(doing, done, total)
-
-
-def counted(number: int, noun: str, plural: str | None = None) -> str:
-    """`1 deal`, `2,329 deals`."""
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

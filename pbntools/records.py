@@ -56,6 +56,17 @@ def collect(records: Records) -> pl.DataFrame:
     return pl.concat([pl.DataFrame(schema=SCHEMA), *blocks(records)], rechunk=False)
 
 
+def watched(records: Records, watch: Callable[[pl.DataFrame], object], *columns: str) -> Stream:
+    """The same records. `watch` is shown each block as it goes by, with these columns too."""
+
+    def produce(wanted: Sequence[str]) -> Iterator[pl.DataFrame]:
+        for block in blocks(records, [*wanted, *columns]):
+            watch(block)
+            yield block
+
+    return Stream(produce)
+
+
 def holdings(block: pl.DataFrame) -> Holdings:
     """The block's deals, by (record, seat, suit). A record without a deal holds no cards."""
     columns = (block[name] for name in HOLDING_COLUMNS)

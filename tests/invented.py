@@ -5,6 +5,8 @@ import polars as pl
 
 from pbntools.bridge.calls import encode
 from pbntools.bridge.seats import SEATS
+from pbntools.query.condition_parser import parse
+from pbntools.query.where import value_of
 from pbntools.records import auction_columns, completed, holding_columns, named
 
 FOUR_HEARTS = "1H Pass 2H Pass 4H Pass Pass Pass"
@@ -20,6 +22,10 @@ def shuffled(count, rng):
 def from_deals(deals, **columns):
     given = {k: pl.lit(v) if isinstance(v, str | None) else v for k, v in columns.items()}
     return completed(pl.DataFrame(holding_columns(deals)).with_columns(**given))
+
+
+def value_on(deals, condition):
+    return value_of(parse(condition), pl.DataFrame(holding_columns(deals)))
 
 
 def records(deals, auctions=FOUR_HEARTS, dealers=0, *, origin="recorded", **columns):

@@ -10,9 +10,9 @@ import click
 import pytest
 
 import pbntools
-from pbntools.cli.main import pbntools as top
 from pbntools.formats.problems import SEVERITY
 from pbntools.schema import HOLDING_COLUMNS, SCHEMA
+from tests.surface import commands
 
 ROOT = Path(__file__).parent.parent
 PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
@@ -24,16 +24,6 @@ def text(page):
 
 def fenced(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", text(page), re.DOTALL | re.MULTILINE)
-
-
-def commands(group=top, path=()):
-    context = click.Context(group)
-    for name in group.list_commands(context):
-        command = group.get_command(context, name)
-        if isinstance(command, click.Group):
-            yield from commands(command, (*path, name))
-        else:
-            yield " ".join((*path, name)), command
 
 
 COMMANDS = dict(commands())
@@ -57,11 +47,12 @@ def test_commands_print_what_the_page_shows(page, cli, scratch):
             assert program == "pbntools"
             finished = cli(*arguments)
             assert finished.status == 0 or "Error: " in example, f"{command}\n{finished.err}"
-            printed = " ".join((finished.out + finished.err).split())
-            for line in shown:
-                assert line.strip() == "..." or " ".join(line.split()) in printed, (
-                    f"{command}\n{finished.out}"
-                )
+            # The two streams may be interleaved, but each keeps its order.
+            streams = [" ".join(stream.split()) for stream in (finished.out, finished.err)]
+            for line in (" ".join(line.split()) for line in shown if line.strip() != "..."):
+                which = next((n for n, rest in enumerate(streams) if line in rest), None)
+                assert which is not None, f"{command}\n{line}\n{finished.out}{finished.err}"
+                streams[which] = streams[which][streams[which].index(line) + len(line) :]
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if fenced(page, "pycon")])

@@ -9,13 +9,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from pbntools.arguments import one_of
 from pbntools.bridge.cards import Holdings, deal_keys
-from pbntools.bridge.seats import SEAT_NAMES, SEATS, SOUTH, turned
+from pbntools.bridge.seats import SEAT_NAMES, SOUTH, turned
 from pbntools.errors import RefusalError, UsageError
 from pbntools.notes import warn
 from pbntools.query.players import sits
-from pbntools.query.selection import Selection
+from pbntools.query.selection import Selection, seat_named
 from pbntools.records import BLOCK_ROWS, Records, blocks, has_deal, holdings
 from pbntools.schema import HOLDING_COLUMNS, MODEL
 
@@ -46,27 +45,20 @@ def first_of_each(keys: NDArray[np.uint64]) -> NDArray[np.intp]:
     return np.sort(np.unique(keys, return_index=True)[1])
 
 
-def seat_named(seat: str | None, selection: Selection) -> str | None:
-    """A `seat` option as its initial."""
-    if seat is None:
-        return None
-    if selection.player is not None:
+def checked_seat(seat: str | None, selection: Selection, records: Records | None) -> int | None:
+    """A `seat` option, for a question that has an exact answer when there are no records."""
+    if seat is not None and selection.player is not None:
         raise UsageError("A player is followed from seat to seat, so give a seat or a player.")
-    is_name = isinstance(seat, str) and seat.lower() in SEAT_NAMES
-    return one_of(seat[0] if is_name else seat, "The seat", SEATS)
-
-
-def refuse_narrowing(selection: Selection, seat: str | None) -> None:
-    """For an exact answer, where there is nothing to narrow."""
-    if given := [*selection.filters, *["seat"] * (seat is not None)]:
+    if records is None and (given := [*selection.filters, *["seat"] * (seat is not None)]):
         raise UsageError(
             f"--{given[0]} narrows records, and none were given. "
             "Add a source, or ask 'odds event' with --given."
         )
+    return None if seat is None else seat_named(seat)
 
 
 def distinct_deals(
-    chosen: Records, selection: Selection, *, seat: str | None = None
+    chosen: Records, selection: Selection, *, seat: int | None = None
 ) -> DistinctDeals:
     """The deals of the records that a selection chose, seen from its player, `seat`, or South."""
     player = selection.player
@@ -79,7 +71,7 @@ def distinct_deals(
         without_deal += block.height - usable.height
         by_model += usable.filter(auction_origin=MODEL).height
         held = holdings(usable)
-        sitting = np.full(len(held), SEATS.index(seat) if seat else SOUTH, dtype=np.int8)
+        sitting = np.full(len(held), SOUTH if seat is None else seat, dtype=np.int8)
         if player and usable.height:
             here = usable.select(sits(player, name) for name in SEAT_NAMES).to_numpy()
             sitting = here.argmax(axis=1).astype(np.int8)

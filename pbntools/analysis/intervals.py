@@ -4,13 +4,22 @@ Cases from the same deal tend to agree, so they are worth fewer independent case
 size. Intervals and tests are exact binomial ones on that size.
 """
 
+import threading
+from importlib import import_module
+
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike, NDArray
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.integer]
 
 ALPHA = 0.05
+
+
+def load_in_background() -> None:
+    """Start on SciPy, which takes a seventh of the time that `splits` needs for an archive."""
+    threading.Thread(target=import_module, args=["scipy.special"]).start()
 
 
 def effective_size(deals: Integers, outcomes: Integers | NDArray[np.bool_]) -> float:
@@ -51,22 +60,18 @@ def effective_sizes(deals: Integers, outcomes: Integers, groups: Integers, count
 
 def interval(proportion: ArrayLike, size: ArrayLike) -> tuple[Floats, Floats]:
     """The 95% Clopper-Pearson interval of proportions seen in this (effective) number of cases."""
-    from scipy.special import betaincinv
-
     hits, misses = _counts(proportion, size)
-    low = np.where(hits > 0, betaincinv(hits, misses + 1, ALPHA / 2), 0.0)
-    high = np.where(misses > 0, betaincinv(hits + 1, misses, 1 - ALPHA / 2), 1.0)
+    low = np.where(hits > 0, scipy.special.betaincinv(hits, misses + 1, ALPHA / 2), 0.0)
+    high = np.where(misses > 0, scipy.special.betaincinv(hits + 1, misses, 1 - ALPHA / 2), 1.0)
     return low, high
 
 
 def tails(proportion: ArrayLike, size: ArrayLike, chance: ArrayLike) -> tuple[Floats, Floats]:
     """The binomial chances of at most, and of at least, this proportion of `size` cases."""
-    from scipy.special import betainc
-
     hits, misses = _counts(proportion, size)
     chances = np.asarray(chance, dtype=np.float64)
-    at_most = np.where(misses > 0, betainc(misses, hits + 1, 1 - chances), 1.0)
-    at_least = np.where(hits > 0, betainc(hits, misses + 1, chances), 1.0)
+    at_most = np.where(misses > 0, scipy.special.betainc(misses, hits + 1, 1 - chances), 1.0)
+    at_least = np.where(hits > 0, scipy.special.betainc(hits, misses + 1, chances), 1.0)
     return at_most, at_least
 
 
@@ -85,6 +90,14 @@ def holm(p_values: ArrayLike, family: ArrayLike | None = None) -> Floats:
     tests = np.sort(tests[~np.isnan(tests)])
     adjusted = np.maximum.accumulate(tests * np.arange(len(tests), 0, -1)).clip(max=1)
     return np.append(adjusted, np.nan)[tests.searchsorted(given)]
+
+
+def against_theory(observed: Floats, size: ArrayLike, chances: Floats) -> dict[str, Floats]:
+    """The columns that set some proportions beside their exact chances. NaN stays NaN."""
+    low, high = np.where(np.isnan(observed), np.nan, interval(observed, size))
+    p_values = np.where(np.isnan(observed), np.nan, p_value(observed, size, chances))
+    tests = {"p_value": p_values, "p_adjusted": holm(p_values)}
+    return {"deviation": observed - chances, "low": low, "high": high, **tests}
 
 
 def tabulate(rows: Integers, columns: Integers, shape: tuple[int, int]) -> NDArray[np.intp]:

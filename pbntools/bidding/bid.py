@@ -12,7 +12,7 @@ from pbntools.bidding.bidder import Bidder
 from pbntools.bidding.set_aside import set_aside
 from pbntools.bridge.boards import VULNERABILITIES, board_settings
 from pbntools.bridge.seats import SEATS
-from pbntools.notes import counted, remark, warn
+from pbntools.notes import remark, warn
 from pbntools.output import PathLike
 from pbntools.query.selection import Filters, Selection
 from pbntools.records import (
@@ -29,6 +29,7 @@ from pbntools.records import (
 )
 from pbntools.schema import MODEL
 from pbntools.seeds import generator, seed_or_new
+from pbntools.words import counted
 
 _TABLES_AT_ONCE = 50_000
 

@@ -79,9 +79,9 @@ def judge(calls: Calls) -> Outcomes:
     """Follow each auction to its closing pass or its first illegal call."""
     state = np.full(len(calls), START)
     lawful = np.zeros(len(calls), dtype=np.int16)
-    for call in np.ascontiguousarray(calls.T):
-        state = AFTER[state, call]
-        lawful += (call != NO_CALL) & (_SPOILT.take(state) == 0)
+    for call in np.minimum(calls.T.view(np.uint8), len(CALLS), order="C"):  # `NO_CALL` goes last.
+        state = AFTER.take(state * AFTER.shape[1] + call)
+        lawful += (call < len(CALLS)) & (_SPOILT.take(state) == 0)
 
     turns = np.arange(calls.shape[1], dtype=np.int16)
     made = np.where(turns < lawful[:, None], calls, np.int8(PASS))

@@ -28,7 +28,6 @@ RANKS = "23456789TJQKA"
 CARDS = {suit + rank: code for code, (suit, rank) in enumerate(product(SUITS, RANKS))}
 NO_CARD = -1
 WHOLE_SUIT = (1 << len(RANKS)) - 1
-DEAL_BYTES = len("N:") + 52 + 15  # A whole deal as text: its cards, and the marks between suits.
 NO_CARDS: Holdings = np.zeros((4, 4), dtype=np.uint16)
 EVERY_HOLDING: Holdings = np.arange(WHOLE_SUIT + 1, dtype=np.uint16)
 
@@ -57,41 +56,21 @@ def holds(hand: Sequence[int], card: int) -> bool:
 
 def spell(mask: int) -> str:
     """A holding's ranks, highest first."""
-    return _spellings()[mask]
+    return str(_spellings()[mask])
 
 
 @cache
-def _spellings() -> list[str]:
+def _spellings() -> pl.Series:
     spellings = [""]
     for rank in RANKS:
         spellings += [rank + lower for lower in spellings]
-    return spellings
+    return pl.Series(spellings)
 
 
 def deal_text(deals: Holdings) -> pl.Series:
     """Whole deals as the `deal` column has them: North first, ranks descending."""
-    import pyarrow as pa
-
-    masks = deals.reshape(-1, 16)
-    text = np.empty((len(masks), DEAL_BYTES), dtype=np.uint8)
-    rows = np.zeros((4096, DEAL_BYTES + 16), dtype=np.uint8)
-    rows[:, :2] = list(b"N:")
-    # Each holding is written 16 bytes wide, and the next one covers what was too much.
-    anywhere = np.ndarray(rows.size - 15, dtype="V16", buffer=rows, strides=(1,))
-    for start in range(0, len(masks), len(rows)):
-        batch = masks[start : start + len(rows)]
-        place = np.arange(len(batch)) * rows.shape[1] + 2
-        for column, mask in enumerate(batch.T):
-            anywhere[place] = _wide_spellings(" " if column % 4 == 3 else ".").take(mask)
-            place += np.bitwise_count(mask) + 1
-        text[start : start + len(rows)] = rows[: len(batch), :DEAL_BYTES]
-    ends = pa.py_buffer(np.arange(len(text) + 1, dtype=np.int64) * DEAL_BYTES)
-    return pl.Series("deal", pa.LargeStringArray.from_buffers(len(text), ends, pa.py_buffer(text)))
-
-
-@cache
-def _wide_spellings(stop: str) -> NDArray[np.void]:
-    return np.array([ranks + stop for ranks in _spellings()], dtype="S16").view("V16")
+    holdings = [_spellings().gather(masks) for masks in deals.reshape(-1, 16).T]
+    return pl.select(deal=pl.format("N:" + " ".join(["{}.{}.{}.{}"] * 4), *holdings)).to_series()
 
 
 def deal_keys(deals: Holdings) -> NDArray[np.uint64]:

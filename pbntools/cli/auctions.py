@@ -11,7 +11,7 @@ from pbntools.cli.sources import Sources, source_options
 _TREE_DEPTH = {"silent": 8, "open": 16}
 
 
-@click.command(short_help="The most frequent auctions, or the calls that come next.")
+@click.command("auctions", short_help="The most frequent auctions, or the calls that come next.")
 @auction_option(
     'Only auctions that fit. End it in ... for our next calls, as in "1NT-...", or in (...) for '
     "anyone's."

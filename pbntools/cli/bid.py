@@ -13,11 +13,11 @@ from pbntools.cli.sources import Sources, source_options
 
 
 @click.command("bid")
-@source_options()
 @seed_option
 @model_options()
 @filter_options()
 @records_output_option
+@source_options()
 def command(sources: Sources, output: Path, **options: Any) -> None:
     """Give auctions to deals that have none.
 

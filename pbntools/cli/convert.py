@@ -9,7 +9,7 @@ from pbntools.cli.messages import say
 from pbntools.cli.options import auction_option, filter_options
 from pbntools.cli.records_output import records_output_option, write_records
 from pbntools.cli.sources import Sources, source_options
-from pbntools.notes import counted
+from pbntools.words import counted
 
 
 @click.command("convert")

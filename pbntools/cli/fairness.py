@@ -10,10 +10,10 @@ from pbntools.cli.sources import Sources, source_options
 
 
 @click.command("fairness")
-@source_options()
 @click.option("--repeats", is_flag=True, help="List the repeated deals instead.")
 @filter_options()
 @output_options
+@source_options()
 def command(sources: Sources, output: Output, **options: Any) -> None:
     """Do these deals look random?
 

@@ -4,72 +4,34 @@ import gc
 import os
 import signal
 import sys
-from collections import Counter
-from collections.abc import Mapping
 from contextlib import suppress
-from importlib import import_module
-from typing import Any, NoReturn
+from typing import NoReturn
 
 import click
 
+from pbntools.cli import (
+    auctions,
+    bid,
+    check,
+    convert,
+    fairness,
+    odds,
+    simulate,
+    solve,
+    splits,
+    train,
+)
+from pbntools.cli.group import Commands
 from pbntools.cli.messages import TerminalNotes, say
-from pbntools.cli.sources import ReadingOption
 from pbntools.errors import PbnToolsError, UsageError
 
-_INSTEAD_OF_REPEATING = {
-    "where": "Join the conditions with 'and'.",
-    "given": "Join the conditions with 'and'.",
-    "year": "Give a span, such as 2010-2015.",
-    "auction": "This command takes one pattern.",
-}
-
-
-class _Commands(click.Group):
-    """Commands in the order a newcomer needs them, each the `command` of a module in `cli`."""
-
-    def __init__(self, *args: Any, modules: Mapping[str, str], **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.modules = modules
-
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return [*self.modules, *self.commands]
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.modules:
-            return self.commands.get(cmd_name)
-        command: click.Command = import_module(f"pbntools.cli.{self.modules[cmd_name]}").command
-        command.params.sort(key=lambda parameter: isinstance(parameter, ReadingOption))
-        return command
-
-    def resolve_command(
-        self, ctx: click.Context, args: list[str]
-    ) -> tuple[str | None, click.Command | None, list[str]]:
-        name, command, rest = super().resolve_command(ctx, args)
-        if command and not isinstance(command, click.Group):
-            _refuse_repeats(click.Context(command, ctx, name, resilient_parsing=True), rest)
-        return name, command, rest
-
-
-def _refuse_repeats(context: click.Context, arguments: list[str]) -> None:
-    """Left to itself, click keeps an option's last value and drops the others in silence."""
-    _, _, given = context.command.make_parser(context).parse_args(list(arguments))
-    for option, times in Counter(given).items():
-        if (
-            times > 1
-            and isinstance(option, click.Option)
-            and not (option.multiple or option.is_flag)
-        ):
-            cure = _INSTEAD_OF_REPEATING.get(option.name or "", "Give it once.")
-            raise click.UsageError(f"{option.opts[-1]} was given {times} times. {cure}", context)
-
-
-_TOP = ("splits", "auctions", "check", "convert", "fairness", "simulate", "bid", "train", "solve")
-_ODDS = ("split", "table", "event", "openings", "luck")
+# In the order that a newcomer needs them.
+_MODULES = (splits, auctions, check, convert, fairness, simulate, bid, train, solve, odds)
 
 
 @click.group(
-    cls=_Commands,
-    modules={name: name for name in _TOP},
+    cls=Commands,
+    commands=[module.command for module in _MODULES],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="pbntools")
@@ -79,16 +41,6 @@ def pbntools() -> None:
     \b
     Example:
       pbntools splits deals.zip -a 1H-2H-4H -a 1NT-3NT -o report.html
-    """
-
-
-@pbntools.group(cls=_Commands, modules={name: f"odds_{name}" for name in _ODDS})
-def odds() -> None:
-    """Exact odds, and the chance of anything.
-
-    \b
-    Example:
-      pbntools odds split 5
     """
 
 

@@ -2,16 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 if TYPE_CHECKING:
-    import polars as pl
-
     from pbntools.records import Stream
 
 
@@ -37,13 +33,8 @@ records_output_option = click.option(
 def write_records(records: Stream, path: Path) -> int:
     """How many were written."""
     from pbntools.formats.writing import write
+    from pbntools.records import watched
 
-    heights = []
-
-    def produce(columns: Sequence[str]) -> Iterator[pl.DataFrame]:
-        for block in records.produce(columns):
-            heights.append(block.height)
-            yield block
-
-    write(replace(records, produce=produce), path)
+    heights: list[int] = []
+    write(watched(records, lambda block: heights.append(block.height)), path)
     return sum(heights)

@@ -9,7 +9,7 @@ from pbntools.cli.messages import say
 from pbntools.cli.model_options import model_options
 from pbntools.cli.options import auction_option, filter_options, seed_option
 from pbntools.cli.records_output import records_output_option, write_records
-from pbntools.notes import counted
+from pbntools.words import counted
 
 predeal_option = click.option(
     "--predeal",

@@ -9,11 +9,10 @@ from pbntools.cli.messages import say
 from pbntools.cli.options import auction_option, filter_options
 from pbntools.cli.records_output import records_output_option, write_records
 from pbntools.cli.sources import Sources, source_options
-from pbntools.notes import counted
+from pbntools.words import counted
 
 
 @click.command("solve")
-@source_options()
 @records_output_option
 @click.option("--table", is_flag=True, help="Solve all 20 contracts of each deal, and find par.")
 @click.option("--fresh", is_flag=True, help="Solve again, whatever results the sources hold.")
@@ -25,6 +24,7 @@ from pbntools.notes import counted
 )
 @auction_option("Only records with this auction, such as 1M-2M-4M.")
 @filter_options()
+@source_options()
 def command(sources: Sources, output: Path, checkpoint: Path | None, **options: Any) -> None:
     """Add double-dummy tricks to each record.
 

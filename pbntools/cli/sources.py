@@ -13,8 +13,9 @@ import click
 from pbntools.cli.messages import say
 from pbntools.cli.options import Command, together
 from pbntools.errors import SourceError
-from pbntools.notes import counted, current_notes
+from pbntools.notes import current_notes
 from pbntools.tally import Tally
+from pbntools.words import counted, first_few
 
 if TYPE_CHECKING:
     import polars as pl
@@ -25,27 +26,21 @@ if TYPE_CHECKING:
 _MOST_NAMED = 5
 
 
-class ReadingOption(click.Option):
-    """One that `--help` lists after the options that make a command what it is."""
-
-
-def _reading(*names: str, **settings: Any) -> Callable[[Command], Command]:
-    return click.option(*names, cls=ReadingOption, **settings)
-
-
-_STRICT = _reading("--strict", is_flag=True, help="Fail if any record or file has an error.")
+_STRICT = click.option("--strict", is_flag=True, help="Fail if any record or file has an error.")
 _READING = {
-    "encoding": _reading("--encoding", metavar="NAME", help="The files' encoding, such as cp1250."),
-    "score_tables": _reading(
+    "encoding": click.option(
+        "--encoding", metavar="NAME", help="The files' encoding, such as cp1250."
+    ),
+    "score_tables": click.option(
         "--score-tables", is_flag=True, help="Make each row of a ScoreTable a record."
     ),
-    "max_record_mb": _reading(
+    "max_record_mb": click.option(
         "--max-record-mb", type=float, metavar="N", help="The largest record. Default: 1."
     ),
-    "max_depth": _reading(
+    "max_depth": click.option(
         "--max-depth", type=int, metavar="N", help="How deep archives may nest. Default: 4."
     ),
-    "max_expansion": _reading(
+    "max_expansion": click.option(
         "--max-expansion",
         type=float,
         metavar="N",
@@ -94,11 +89,10 @@ class Sources:
                 " 'pbntools check' lists them."
             )
         say(line)
-        if skipped := [
-            problem.file for problem in tally.file_problems if problem.kind == "skipped"
-        ]:
-            names = ", ".join(skipped[:_MOST_NAMED]) + ", ..." * (len(skipped) > _MOST_NAMED)
-            say(f"Skipped {counted(len(skipped), 'file')} with no bridge data: {names}")
+        if skipped := [found.file for found in tally.file_problems if found.kind == "skipped"]:
+            say(
+                f"Skipped {counted(len(skipped), 'file')} with no bridge data: {first_few(skipped)}"
+            )
         others = [problem for problem in tally.file_problems if problem.kind != "skipped"]
         for problem in others[:_MOST_NAMED]:
             say(f"Warning: {problem}")
@@ -109,7 +103,7 @@ class Sources:
 
 
 def source_options(*, required: bool = True, strict: bool = True) -> Callable[[Command], Command]:
-    """Give a command its `sources: Sources` parameter."""
+    """Give a command its `sources: Sources` parameter. It goes last, as in `--help`."""
 
     def decorate(command: Command) -> Command:
         @functools.wraps(command)

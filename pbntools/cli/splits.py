@@ -15,7 +15,9 @@ from pbntools.cli.output import Output, output_options
 from pbntools.cli.sources import Sources, source_options
 
 
-@click.command(short_help="How the defenders' cards split after an auction, against theory.")
+@click.command(
+    "splits", short_help="How the defenders' cards split after an auction, against theory."
+)
 @auction_option(
     'An auction such as 1H-2H-4H, 1M-2M-4M or "1NT-...", or one of the words uncontested, '
     "contested, all and random. Repeat it for more.",

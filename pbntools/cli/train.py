@@ -13,7 +13,6 @@ from pbntools.cli.sources import Sources, source_options
 
 
 @click.command("train")
-@source_options()
 @click.option(
     "-o",
     "--output",
@@ -37,6 +36,7 @@ from pbntools.cli.sources import Sources, source_options
 @seed_option
 @filter_options()
 @format_option("Print the test results as this instead of a table.")
+@source_options()
 def command(
     sources: Sources, output: Path, seed: int | None, format: str | None, **options: Any
 ) -> None:

@@ -16,6 +16,7 @@ from pbntools.errors import RefusalError
 from pbntools.exact.census import MOST_PAIRS, Census, Grid
 from pbntools.exact.portions import TooManyKinds
 from pbntools.query.conditions import UNKNOWN, Condition, Count, Fact
+from pbntools.query.where import value_of
 from pbntools.records import holding_columns
 from pbntools.seeds import generator
 
@@ -66,7 +67,7 @@ class ConstrainedDeals:
 
     def _pilot(self, condition: Condition) -> float:
         """About what share of draws fit. The user's seed has no say in the way to draw."""
-        return float(condition.on_deals(self.draw(_PILOT, generator(0))).true().mean())
+        return float(value_of(condition, self.propose(_PILOT, generator(0))[0]).true().mean())
 
 
 def refuse_impossible_hands(condition: Condition) -> None:

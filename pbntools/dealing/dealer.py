@@ -30,18 +30,16 @@ def deal(count: int, rng: np.random.Generator) -> Holdings:
     return hands.transpose(2, 0, 1)
 
 
-def deal_rest(
-    known: Holdings, rng: np.random.Generator, seats: Sequence[int] = range(4)
-) -> Holdings:
-    """A copy of some part-dealt deals, with these seats' hands filled from the cards left.
+def deal_rest(known: Holdings, rng: np.random.Generator) -> Holdings:
+    """A copy of some part-dealt deals, with the hands filled from the cards left.
 
     A seat must hold the same number of cards in each of the deals given.
     """
     hands = known.transpose(1, 2, 0).copy()
     rooms = 13 - np.bitwise_count(hands[..., :1]).sum(axis=(1, 2), dtype=np.int64)
-    filling = [seat for seat in seats if rooms[seat]]
+    filling = np.flatnonzero(rooms).tolist()
     left = int(rooms.sum())
-    last = filling.pop() if filling and rooms[filling].sum() == left else None
+    last = filling.pop() if filling else 0
     for start in range(0, len(known), BATCH):
         batch = hands[..., start : start + BATCH]
         free = WHOLE_SUIT ^ np.bitwise_or.reduce(batch)
@@ -50,8 +48,7 @@ def deal_rest(
             dealt = _share_out_of(free, left, room, rng)
             batch[filling] |= dealt
             free ^= np.bitwise_or.reduce(dealt)
-        if last is not None:
-            batch[last] |= free
+        batch[last] |= free
     return hands.transpose(2, 0, 1)
 
 

@@ -14,15 +14,15 @@ from numpy.typing import NDArray
 from pbntools.bridge.cards import EVERY_HOLDING, LENGTH, WHOLE_SUIT, Holdings, points
 from pbntools.bridge.seats import LHO, PARTNER, RHO, clockwise
 from pbntools.dealing.dealer import picked
-from pbntools.dealing.weighted import WeightedHands
-from pbntools.exact.hands import POINT_COUNTS, SHAPES, hand_counts, shape_index
+from pbntools.dealing.weighted import draw_hands, pick
+from pbntools.exact.distributions import ALL_DEALS
+from pbntools.exact.hands import POINT_COUNTS, SHAPES, hand_counts
 
 Weights = NDArray[np.float64]
 Indexes = NDArray[np.intp]
 
 WEIGHTS = (4, len(SHAPES), POINT_COUNTS)
 
-_ALL_DEALS = factorial(52) / factorial(13) ** 4
 _SIDE_SHAPES = 14**3  # A side's spades, hearts and diamonds, as a number in base 14.
 
 
@@ -54,20 +54,17 @@ class FourHands:
 
         # By the first hand's shape: the deals, each counted by the other three hands' ceilings.
         completions = self._partners.totals * factorial(13) / orders
-        self.mass = float(means[first] @ completions / _ALL_DEALS)
-        if self.mass:
-            self._hands = WeightedHands(
-                weights[first] * (completions / counts.sum(axis=1))[:, None]
-            )
+        self.mass = float(means[first] @ completions / float(ALL_DEALS))
+        by_hand = weights[first] * (completions / counts.sum(axis=1))[:, None]
+        self._first_hands = (by_hand * counts).cumsum()  # By shape and HCP.
 
     def draw(self, count: int, rng: np.random.Generator) -> Holdings:
         """Those that are kept of so many independent attempts, by (deal, seat, suit)."""
         ours, by_side, _ = _pairs()
-        hands = self._hands.draw(count, rng)
-        shape = shape_index(LENGTH[hands]).astype(np.intp)
+        shape, hcp = np.divmod(pick(self._first_hands, count, rng), POINT_COUNTS)
         partner = self._partners.draw(shape, rng) % len(SHAPES)
         deals = np.zeros((count, 4, 4), dtype=np.uint16)
-        deals[:, self._first] = hands
+        deals[:, self._first] = draw_hands(shape, hcp, rng)
 
         def seat_next(steps: int, shapes: Indexes) -> NDArray[np.bool_]:
             """Deal this player his shape from the cards left, and keep him or not by his points."""

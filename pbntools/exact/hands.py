@@ -7,7 +7,7 @@ from math import comb
 import numpy as np
 from numpy.typing import NDArray
 
-from pbntools.bridge.cards import HCP, LENGTH, Holdings
+from pbntools.bridge.cards import HCP, LENGTH, Holdings, points
 
 ALL_HANDS = comb(52, 13)
 POINT_COUNTS = 38  # A hand holds 0 to 37 HCP.
@@ -29,15 +29,7 @@ def shape_index(lengths: NDArray[np.integer]) -> NDArray[np.int16]:
 
 def cell_index(hands: Holdings) -> NDArray[np.int16]:
     """Where whole hands, suits along the last axis, fall in a flattened shape-by-HCP table."""
-    by_suit, cells = _cell_tables()
-    return np.asarray(cells.take(sum(by_suit[suit].take(hands[..., suit]) for suit in range(4))))
-
-
-@cache
-def _cell_tables() -> tuple[NDArray[np.int32], NDArray[np.int16]]:
-    strides = POINT_COUNTS * np.array([14 * 14, 14, 1, 0], dtype=np.int32)
-    cells = _SHAPE_INDEX[..., None] * POINT_COUNTS + np.arange(POINT_COUNTS, dtype=np.int16)
-    return strides[:, None] * LENGTH + HCP, cells.astype(np.int16).ravel()
+    return np.asarray(shape_index(LENGTH[hands]) * POINT_COUNTS + points(hands))
 
 
 @cache
@@ -49,11 +41,14 @@ def holding_counts() -> NDArray[np.int64]:
 
 
 @cache
-def hand_counts() -> NDArray[np.int64]:
-    """The number of hands by (row of `SHAPES`, HCP). They add up to `ALL_HANDS`."""
+def hand_counts(first_suit: int = 0) -> NDArray[np.int64]:
+    """The number of hands by (row of `SHAPES`, HCP). They add up to `ALL_HANDS`.
+
+    With a `first_suit`, only the holdings from that suit on are counted.
+    """
     counts = np.zeros((len(SHAPES), 41), dtype=np.int64)
     counts[:, 0] = 1
-    for lengths in SHAPES.T:
+    for lengths in SHAPES.T[first_suit:]:
         suit = holding_counts()[lengths]
         counts = np.sum(
             [np.roll(counts, hcp, axis=1) * suit[:, [hcp]] for hcp in range(11)], axis=0

@@ -127,7 +127,7 @@ def _gathered(
     del rough_ways
 
     # A stable order is the same on every machine, as the deals from a seed must be.
-    order = _stable_order(keys, prod(spans))
+    order = keys.argsort(kind="stable")
     firsts = np.flatnonzero(np.diff(keys[order], prepend=-1, append=-1))
     if len(firsts) > _MOST_KINDS:
         raise TooManyKinds
@@ -140,12 +140,3 @@ def _gathered(
     examples = order[firsts[:-1]]
     summed = np.sum([kinds[rows[examples]] for _, rows, kinds in parts], axis=0)
     return Portion(cards, summed, ways // np.gcd.reduce(ways), origins, firsts, running)
-
-
-def _stable_order(keys: NDArray[np.int64], bound: int) -> Rows:
-    bits = len(keys).bit_length()
-    if bound << bits >= _LARGEST:
-        return keys.argsort(kind="stable")
-    numbered = keys << bits | np.arange(len(keys))
-    numbered.sort()  # Several times faster than a stable sort.
-    return numbered & ((1 << bits) - 1)

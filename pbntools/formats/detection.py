@@ -6,11 +6,13 @@ from functools import partial
 from itertools import chain
 from pathlib import PurePosixPath
 
+from pbntools.formats import generators, lin
 from pbntools.formats.containers import Member, not_bridge_data
 from pbntools.formats.limits import Limits
 from pbntools.formats.paths import Input
 from pbntools.formats.pbn.games import Piece, Report
 from pbntools.formats.text import plain_text
+from pbntools.formats.translation import translated
 
 _SAMPLE_BYTES = 1_000_000
 _PBN = re.compile(
@@ -63,10 +65,6 @@ def pieces(member: Member, encoding: str | None, limits: Limits, report: Report)
 def _translated(
     origin: Input, sample: bytes, chunks: Iterator[bytes], limits: Limits, report: Report
 ) -> Iterator[Piece] | None:
-    # Most runs meet only PBN, and need not wait for these to load.
-    from pbntools.formats import generators, lin
-    from pbntools.formats.translation import translated
-
     tell = partial(report, origin)
     if lin.recognise(sample):
         return translated(origin, lin.games(chunks, limits, tell))

@@ -11,7 +11,7 @@ from typing import Self, TypedDict, Unpack
 import polars as pl
 
 from pbntools.errors import SourceError, UsageError
-from pbntools.formats import paths
+from pbntools.formats import parquet, paths
 from pbntools.formats.block import Block
 from pbntools.formats.containers import Member, members
 from pbntools.formats.detection import pieces
@@ -21,6 +21,7 @@ from pbntools.formats.pbn.columns import to_records
 from pbntools.formats.pbn.games import Cutter, Games
 from pbntools.formats.pbn.inheritance import Inheritance
 from pbntools.formats.problems import SEVERITY, Unreadable
+from pbntools.formats.score_tables import with_score_rows
 from pbntools.formats.text import check_encoding
 from pbntools.notes import progress, warn
 from pbntools.output import PathLike
@@ -128,8 +129,6 @@ class Reading:
         misseated: Counter[tuple[str, str]] = Counter()
         for block in _in_order(self._jobs(list(SCHEMA) if self.score_tables else wanted, thorough)):
             if self.score_tables:
-                from pbntools.formats.score_tables import with_score_rows
-
                 block = with_score_rows(block)
             files.update(block.files)
             misseated.update(block.misseated)
@@ -160,8 +159,6 @@ class Reading:
                 continue
             try:
                 if member.is_parquet:
-                    from pbntools.formats import parquet
-
                     yield from jobs(cutter.finish())
                     yield from parquet.read_blocks(
                         member, wanted, relabel=several, thorough=thorough

@@ -81,7 +81,7 @@ def read_call(words: Words, scales: Scales) -> Term:
         )
     elif name == "cccc":
         # The first doubleton earns nothing, and a 4333 hand loses half a point.
-        short = Count(player, _WHOLE_HAND, "shortness", measures.shortness())
+        short = Count(player, _WHOLE_HAND, "shortness", measures.SHORTNESS)
         deduction = operation("?", short, Number(100), Number(50))
         term = operation("-", _count(player, _WHOLE_HAND, name, scales), deduction)
     elif name == "quality" or words.skip(","):
@@ -113,7 +113,7 @@ def random_below(limit: Term, words: Words, word: Word) -> Term:
 
 
 def _length(player: str, suit: int) -> Count:
-    return Count(player, (suit,), "length", measures.length())
+    return Count(player, (suit,), "length", measures.LENGTH)
 
 
 def _count(player: str, suits: tuple[int, ...], name: str, scales: Scales) -> Count:

@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from typing import NamedTuple, NoReturn
 
 from pbntools.errors import UsageError
+from pbntools.words import listed
 
 _WORD = re.compile(
     r"(?P<gap>\s+|(?:\#|//)[^\n]*|/\*.*?\*/)|(?P<name>[A-Za-z0-9_]+)|/\*|[<>=!]=|&&|\|\||.",
@@ -60,7 +61,9 @@ class Words:
     def choose(self, choices: Collection[str], what: str, shown: Iterable[str] = ()) -> str:
         """Take the next word, which must be one of these."""
         if self.next.key not in choices:
-            self.unexpected(what, guess(self.next, choices) or f"Use {_listed(shown or choices)}")
+            self.unexpected(
+                what, guess(self.next, choices) or f"Use {listed([*(shown or choices)], 'or')}"
+            )
         return self.take().key
 
     def number(self) -> int:
@@ -104,8 +107,3 @@ def guess(word: Word, choices: Iterable[str]) -> str:
     """A hint at the word that was meant, or nothing."""
     close = get_close_matches(word.key[:40], list(choices), n=1, cutoff=0.7)
     return f"Did you mean {close[0]}?" if close else ""
-
-
-def _listed(names: Iterable[str]) -> str:
-    *others, last = names
-    return f"{', '.join(others)} or {last}"

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from pbntools.bridge.cards import Holdings, deal_keys
 from pbntools.bridge.scoring import IMP_STEPS, imps
-from pbntools.bridge.seats import LHO, PARTNER, RHO, SEAT_NAMES
+from pbntools.bridge.seats import LHO, PARTNER, RHO
 from pbntools.query.measures import Table
 
 # The column that each role is found from, and the steps clockwise from that seat.
@@ -170,20 +170,6 @@ class Condition:
             else:
                 values[step] = read(step)
         return values[self.term]
-
-    def on_deals(self, deals: Holdings) -> Value:
-        """The value for each whole deal. Roles and tricks are not in the cards, so are unknown."""
-
-        def read(fact: Fact) -> Value:
-            if isinstance(fact, RandomNumber):
-                return Value(fact.of(deals))
-            if isinstance(fact, Tricks) or fact.player in ROLES:
-                return UNKNOWN
-            hands = deals[:, SEAT_NAMES.index(fact.player)]
-            return Value(fact.of(lambda suit: hands[:, suit]))
-
-        numbers, known = self.evaluate(read)
-        return Value(np.broadcast_to(numbers, len(deals)), known)
 
 
 def _operands(term: Term) -> tuple[Term, ...]:

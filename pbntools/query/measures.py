@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from pbntools.bridge.cards import HOLDS, LENGTH
+from pbntools.bridge import cards
 
 Table = NDArray[np.int64]
 
@@ -26,9 +26,10 @@ CARD_SCALES: dict[str, tuple[int, ...]] = {
     "pt9": (6, 4, 2, 1),
 }
 
-_ACE_FIRST = HOLDS[:, ::-1].astype(np.int64)
+_ACE_FIRST = cards.HOLDS[:, ::-1].astype(np.int64)
 _ACE, _KING, _QUEEN, _JACK, _TEN, _NINE, _EIGHT = _ACE_FIRST.T[:7]
-_LENGTH = LENGTH.astype(np.int64)
+LENGTH: Table = cards.LENGTH.astype(np.int64)
+SHORTNESS: Table = (3 - LENGTH).clip(min=0)  # 3, 2, 1 for a void, singleton, doubleton.
 
 
 def by_card(worth: Sequence[int]) -> Table:
@@ -36,23 +37,14 @@ def by_card(worth: Sequence[int]) -> Table:
     return _ACE_FIRST[:, : len(worth)] @ np.array(worth, dtype=np.int64)
 
 
-def length() -> Table:
-    return _LENGTH
-
-
-def shortness() -> Table:
-    """3, 2, 1 for a void, singleton, doubleton."""
-    return (3 - _LENGTH).clip(min=0)
-
-
 def _points() -> Table:
-    return by_card(CARD_SCALES["hcp"]) + shortness()
+    return by_card(CARD_SCALES["hcp"]) + SHORTNESS
 
 
 def _losers() -> Table:
     """The first three cards, less each top honour that is long enough to win a trick."""
-    winners: Table = _ACE + _KING * (_LENGTH >= 2) + _QUEEN * (_LENGTH >= 3)
-    return np.asarray(_LENGTH.clip(max=3) - winners)
+    winners: Table = _ACE + _KING * (LENGTH >= 2) + _QUEEN * (LENGTH >= 3)
+    return np.asarray(LENGTH.clip(max=3) - winners)
 
 
 def _quality() -> Table:
@@ -61,21 +53,21 @@ def _quality() -> Table:
     ten = _TEN * (1 + ((honours >= 2) | _JACK))
     nine = _NINE * ((honours == 2) | _TEN | _EIGHT)
     # In a long suit the extra cards do the work of a missing queen or jack.
-    extra_cards = np.minimum(_LENGTH - 6, 3 - 2 * _QUEEN - _JACK)
-    halves: Table = np.where(_LENGTH > 6, 2 * extra_cards, ten + nine)
-    return (10 * by_card(CARD_SCALES["hcp"]) + 5 * halves) * _LENGTH
+    extra_cards = np.minimum(LENGTH - 6, 3 - 2 * _QUEEN - _JACK)
+    halves: Table = np.where(LENGTH > 6, 2 * extra_cards, ten + nine)
+    return (10 * by_card(CARD_SCALES["hcp"]) + 5 * halves) * LENGTH
 
 
 def _four_cs() -> Table:
     """One suit's part in Kaplan and Rubens's hand evaluation, in hundredths."""
     over_jack = _ACE + _KING + _QUEEN
     over_ten = over_jack + _JACK
-    king = np.where(_LENGTH == 1, 50, 200)
-    queen = np.select([_LENGTH == 1, _LENGTH == 2], [25, 75], 100) - 25 * (_ACE + _KING == 0)
+    king = np.where(LENGTH == 1, 50, 200)
+    queen = np.select([LENGTH == 1, LENGTH == 2], [25, 75], 100) - 25 * (_ACE + _KING == 0)
     jack = 25 * over_jack * (over_jack < 3)
     ten = 25 * ((over_ten == 2) | (over_ten == 1) & _NINE)
     honours: Table = 300 * _ACE + king * _KING + queen * _QUEEN + jack * _JACK + ten * _TEN
-    return honours + _quality() + 100 * shortness()
+    return honours + _quality() + 100 * SHORTNESS
 
 
 HOLDING_SCALES: dict[str, Callable[[], Table]] = {

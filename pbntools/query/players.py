@@ -2,14 +2,16 @@
 
 from collections import Counter
 from difflib import get_close_matches
+from functools import partial
 
 import polars as pl
 
 from pbntools.bridge.seats import SEAT_NAMES
 from pbntools.errors import UsageError
 from pbntools.notes import warn
+from pbntools.words import first_few
 
-_MOST_NAMED = 6
+_some = partial(first_few, separator="; ")  # A name may hold a comma.
 
 
 def sits(name: str, seat: str) -> pl.Expr:
@@ -49,7 +51,3 @@ def warn_of_namesakes(player: str, seen: Counter[str]) -> None:
 
 def _words(name: str) -> frozenset[str]:
     return frozenset(name.casefold().replace(",", " ").split())
-
-
-def _some(names: list[str]) -> str:
-    return "; ".join(names[:_MOST_NAMED]) + "; ..." * (len(names) > _MOST_NAMED)

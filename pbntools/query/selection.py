@@ -9,8 +9,9 @@ from typing import Self, TypedDict
 
 import polars as pl
 
+from pbntools.arguments import one_of
 from pbntools.bridge.boards import WHO_IS_VULNERABLE
-from pbntools.bridge.seats import EAST_WEST, NORTH_SOUTH, SEAT_NAMES, SIDE_NAMES, steps_to
+from pbntools.bridge.seats import EAST_WEST, NORTH_SOUTH, SEAT_NAMES, SEATS, SIDE_NAMES, steps_to
 from pbntools.errors import UsageError
 from pbntools.notes import remark, warn
 from pbntools.query import condition_parser, patterns
@@ -159,6 +160,11 @@ class Selection:
                 "--where and --position choose deals by their cards or their bidding, "
                 "so even fair deals need not match the exact odds."
             )
+
+
+def seat_named(seat: object) -> int:
+    """A seat that a user gave, by its initial or its name."""
+    return SEATS.index(one_of(seat, "The seat", (*SEATS, *SEAT_NAMES))[0].upper())
 
 
 def _is_vulnerable(who: str, pattern: Pattern | None) -> pl.Expr:

@@ -38,7 +38,8 @@ def expression(parsed: Condition) -> pl.Expr:
     columns = columns or [HOLDING_COLUMNS[0]]
 
     def answer(given: Sequence[pl.Series]) -> pl.Series:
-        return _meets(parsed, pl.DataFrame(dict(zip(columns, given, strict=True))))
+        value = value_of(parsed, pl.DataFrame(dict(zip(columns, given, strict=True))))
+        return pl.Series(value.true().copy()).scatter(np.flatnonzero(~_known(value)), None)
 
     meets = pl.map_batches(columns, answer, return_dtype=pl.Boolean, is_elementwise=True)
     return meets.alias("where")
@@ -72,7 +73,8 @@ def _column(seat: str, suit: int) -> str:
     return f"{seat}_{SUIT_NAMES[suit]}"
 
 
-def _meets(condition: Condition, block: pl.DataFrame) -> pl.Series:
+def value_of(condition: Condition, block: pl.DataFrame) -> Value:
+    """For each record."""
     rows = np.arange(block.height)
 
     @cache
@@ -109,11 +111,8 @@ def _meets(condition: Condition, block: pl.DataFrame) -> pl.Series:
         table = block["dd_table"].list
         return by_seat(fact.player, [_value(table.get(cell, null_on_oob=True)) for cell in cells])
 
-    value = condition.evaluate(read)
-    meets = pl.Series(np.broadcast_to(value.true(), block.height).copy())
-    if value.known is None:
-        return meets
-    return meets.scatter(np.flatnonzero(~np.broadcast_to(value.known, block.height)), None)
+    numbers, known = condition.evaluate(read)
+    return Value(np.broadcast_to(numbers, block.height), known)
 
 
 def _value(column: pl.Series) -> Value:
@@ -122,4 +121,4 @@ def _value(column: pl.Series) -> Value:
 
 
 def _known(value: Value) -> NDArray[np.bool_]:
-    return np.ones(value.numbers.shape, dtype=bool) if value.known is None else value.known
+    return np.broadcast_to(True if value.known is None else value.known, value.numbers.shape)

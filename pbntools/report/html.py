@@ -1,18 +1,14 @@
 """Results as one self-contained page, which works offline and without JavaScript."""
 
-from __future__ import annotations
-
 import itertools
 import re
 from functools import cache
-from typing import TYPE_CHECKING
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
 
 from pbntools.report import plots
 from pbntools.report.document import Document, Figure, inert, shown, tables_alone
-
-if TYPE_CHECKING:
-    from jinja2 import Environment
-    from markupsafe import Markup
 
 _SUIT_CLASSES = {"♠": "spades", "♥": "hearts", "♦": "diamonds", "♣": "clubs"}
 
@@ -29,8 +25,6 @@ class Html(str):
 
 def html(document: Document, *, fragment: bool = False) -> Html:
     """A document as a whole page, or as its tables alone."""
-    from markupsafe import Markup
-
     numbers = itertools.count()
 
     def drawn(figure: Figure, narrow: bool) -> Markup:
@@ -50,8 +44,6 @@ def html(document: Document, *, fragment: bool = False) -> Html:
 
 @cache
 def _templates() -> Environment:
-    from jinja2 import Environment, PackageLoader, StrictUndefined
-
     templates = Environment(
         loader=PackageLoader("pbntools.report"),
         autoescape=True,
@@ -72,7 +64,6 @@ def _templates() -> Environment:
 
 def _text(text: str) -> Markup:
     """Plain text, escaped, with its suit symbols in colour."""
-    from markupsafe import Markup, escape
 
     def coloured(symbol: re.Match[str]) -> str:
         return f'<span class="suit {_SUIT_CLASSES[symbol[0]]}">{symbol[0]}</span>'

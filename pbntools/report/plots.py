@@ -1,17 +1,12 @@
 """The look that all plots share, and their way into a page as SVG."""
 
-from __future__ import annotations
-
 import io
 import re
 import warnings
 from threading import Lock
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure as Canvas
-
-    from pbntools.report.document import Figure
+from pbntools.report.document import Canvas, Figure
 
 INK, MUTED, GREY, RULE = "#1c2430", "#5f6b7a", "#c3cad4", "#e6e9ee"
 BLUE, ORANGE = "#1a56b8", "#c2570c"

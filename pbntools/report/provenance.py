@@ -5,10 +5,10 @@ from dataclasses import replace
 from importlib.metadata import version
 from pathlib import PurePath
 
-from pbntools.notes import Notes, counted
+from pbntools.notes import Notes
 from pbntools.report.document import Block, Bullets, Code, Document, Heading, Paragraph, Table
-from pbntools.report.wording import listed
 from pbntools.tally import Tally
+from pbntools.words import counted, listed
 
 _MOST_LISTED = 20
 

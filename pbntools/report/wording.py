@@ -1,7 +1,6 @@
-"""Numbers and lists as people read them. Rounding happens here and nowhere earlier."""
+"""Numbers and calls as people read them. Rounding happens here and nowhere earlier."""
 
 import re
-from collections.abc import Sequence
 
 from pbntools.bridge.cards import SUIT_SYMBOLS, SUITS
 
@@ -47,8 +46,3 @@ def with_symbols(calls: str) -> str:
     """Calls or contracts as they are printed: `1H-2H` as `1♥–2♥`."""
     lettered = re.sub(r"(?<=[1-7])[SHDC]", lambda suit: _SYMBOLS[suit[0]], calls)
     return lettered.replace("-", "–").replace("...", "…")
-
-
-def listed(items: Sequence[str], last: str = "and") -> str:
-    """`a, b and c`."""
-    return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)

@@ -8,9 +8,9 @@ from scipy.stats import chisquare
 
 from pbntools.bridge.cards import HCP, HOLDS, LENGTH, holding
 from pbntools.dealing.dealer import deal, deal_rest, picked
-from pbntools.dealing.weighted import WeightedHands, draw_hands
+from pbntools.dealing.weighted import draw_hands, pick
 from pbntools.errors import UsageError
-from pbntools.exact.hands import SHAPES, shape_index
+from pbntools.exact.hands import SHAPES, hand_counts, shape_index
 from pbntools.seeds import generator
 
 
@@ -26,17 +26,17 @@ def assert_even(rows, kinds):
     assert len(counts[1]) == kinds and chisquare(counts[1]).pvalue > 0.001
 
 
-def one_seat_at_a_time(count, rng):
-    return deal_rest(deal_rest(deal(count, rng) * np.uint16([[0], [0], [1], [0]]), rng, [3]), rng)
+def round_one_hand(count, rng):
+    return deal_rest(deal(count, rng) * np.uint16([[0], [0], [1], [0]]), rng)
 
 
 def one_hand_by_weight(count, rng):
     known = np.zeros((count, 4, 4), dtype=np.uint16)
-    known[:, 1] = WeightedHands(np.ones((560, 38))).draw(count, rng)
+    known[:, 1] = draw_hands(*np.divmod(pick(hand_counts().cumsum() / 1, count, rng), 38), rng)
     return deal_rest(known, rng)
 
 
-@pytest.mark.parametrize("dealt", [deal, one_seat_at_a_time, one_hand_by_weight])
+@pytest.mark.parametrize("dealt", [deal, round_one_hand, one_hand_by_weight])
 def test_cards_and_pairs_of_cards_fall_as_chance_says(dealt):
     count = 50_000
     deals = dealt(count, generator(1))
@@ -85,12 +85,10 @@ def test_drawn_hands_have_the_shape_and_strength_asked_for():
     assert (HCP[hands].sum(axis=1) == HCP[models].sum(axis=1)).all()
 
 
-def test_a_weight_belongs_to_each_hand():
-    weights = np.zeros((560, 38))
-    weights[:, 37] = 1  # Four hands.
-    weights[SHAPES.tolist().index([13, 0, 0, 0])] = 12  # One hand.
-    hands = WeightedHands(weights).draw(10_000, generator(6))
-    assert (hands[:, 0] == 8191).mean() == pytest.approx(12 / 16, abs=0.015)
+def test_each_index_comes_as_often_as_its_weight():
+    drawn = pick(np.cumsum([0.0, 4, 0, 12, 0]), 10_000, generator(6))
+    assert set(drawn) == {1, 3}
+    assert (drawn == 3).mean() == pytest.approx(12 / 16, abs=0.015)
 
 
 @pytest.mark.parametrize("seed", [-1, 1.5, "1", True])

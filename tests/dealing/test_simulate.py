@@ -15,10 +15,10 @@ from pbntools.dealing import sampler
 from pbntools.dealing.dealer import deal
 from pbntools.dealing.simulate import simulate
 from pbntools.errors import PbnToolsWarning, RefusalError, UsageError
-from pbntools.query.condition_parser import parse
 from pbntools.records import blocks, holdings
 from pbntools.schema import HOLDING_COLUMNS, SCHEMA
 from pbntools.seeds import generator
+from tests.invented import value_on
 
 RAISE = (
     "hearts(south)>=5 and hcp(south)>=17 and hcp(south)<=20 and hearts(north)>=3 and "
@@ -72,8 +72,8 @@ def test_it_agrees_with_dealing_and_discarding(where, plain):
             yield from table[deals].reshape(-1, 16).T
         yield from HOLDS[deals].argmax(axis=1).reshape(-1, 52).T
 
-    ours, kept = dealt(20_000, where=where), plain[parse(where).on_deals(plain).true()]
-    assert parse(where).on_deals(ours).true().all() and len(kept) > 3000
+    ours, kept = dealt(20_000, where=where), plain[value_on(plain, where).true()]
+    assert value_on(ours, where).true().all() and len(kept) > 3000
     assert (LENGTH[ours].sum(axis=2) == 13).all() and (ours.sum(axis=1) == 8191).all()
     p_values = []
     for pair in zip(measures(ours), measures(kept), strict=True):

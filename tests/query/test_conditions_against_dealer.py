@@ -9,8 +9,7 @@ import pytest
 
 import pbntools
 from pbntools.bridge.cards import holding
-from pbntools.query.condition_parser import parse
-from tests.invented import from_deals
+from tests.invented import from_deals, value_on
 
 DEALER = shutil.which("dealer") or shutil.which("dealer", path="/usr/games")
 pytestmark = [
@@ -43,7 +42,7 @@ def agree(expressions, *, script="", only_dealer="", deals=200):
     dealt, values = ask_dealer(expressions, script=f"{only_dealer}\n{script}", deals=deals)
     records = from_deals(dealt)
     for text, expected in zip(expressions, values, strict=True):
-        ours = parse(f"{script}\ncondition {text}").on_deals(dealt)
+        ours = value_on(dealt, f"{script}\ncondition {text}")
         assert ours.known is None or ours.known.all()
         assert ours.numbers.astype(int).tolist() == expected.tolist(), text
         met = records.select(pbntools.where(f"{script}\ncondition {text}")).to_series()
@@ -97,7 +96,7 @@ def test_imps_follow_the_laws_where_dealer_slips():
     agree([f"imps({t} * 10)" for t in range(-420, 420) if abs(t) not in by_law_78], deals=1)
     dealt, _ = ask_dealer(["1"], deals=1)
     for tens, imps in by_law_78.items():
-        assert parse(f"imps({tens * 10})").on_deals(dealt).numbers[0] == imps
+        assert value_on(dealt, f"imps({tens * 10})").numbers[0] == imps
     agree([f"imps({points})" for points in range(-60, 100)], deals=1)
 
 
@@ -142,10 +141,10 @@ def test_alternate_counts(number):
     # Its manual says that altcount N changes ptN, as ours does. The program needs N + 2.
     count = f"pt{number}(north) + 100 * pt{number}(east, clubs)"
     dealt, (theirs,) = ask_dealer([count], script=f"altcount {number + 2} 13 9 5 2 1 1")
-    ours = parse(f"altcount {number} 13 9 5 2 1 1 condition {count}").on_deals(dealt)
+    ours = value_on(dealt, f"altcount {number} 13 9 5 2 1 1 condition {count}")
     assert ours.numbers.tolist() == theirs.tolist()
 
 
 def test_rnd_has_the_same_range():
     dealt, (theirs,) = ask_dealer(["rnd(6)"], deals=500)
-    assert set(parse("rnd(6)").on_deals(dealt).numbers) == set(theirs)
+    assert set(value_on(dealt, "rnd(6)").numbers) == set(theirs)

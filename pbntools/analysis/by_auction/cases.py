@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
+import scipy
 
 from pbntools.analysis.intervals import Floats, Integers, effective_sizes, ratio, tabulate
 
@@ -42,8 +43,6 @@ def against_the_rest(cases: Cases, sizes: Floats) -> tuple[Floats, Floats]:
     was played, so a deal that both sides hold cancels. The variance is the larger of what those
     terms show and what the pooled proportion implies: a rare split makes either one too small.
     """
-    from scipy.special import ndtr
-
     counts = cases.counts()
     ours = counts.sum(axis=1)
     theirs = ours.sum() - ours
@@ -73,7 +72,7 @@ def against_the_rest(cases: Cases, sizes: Floats) -> tuple[Floats, Floats]:
         variance[:, lho] = np.maximum(shown, pooled * (1 - pooled) * if_pooled)
     # Identical groups leave only rounding error in both.
     score = np.where(variance > 1e-18, ratio(np.abs(difference), np.sqrt(variance.clip(min=0))), 0)
-    return difference, np.where(np.isnan(difference), np.nan, 2 * ndtr(-score))
+    return difference, np.where(np.isnan(difference), np.nan, 2 * scipy.special.ndtr(-score))
 
 
 def against(ours: Cases, size: float, theirs: Cases) -> tuple[Floats, Floats]:

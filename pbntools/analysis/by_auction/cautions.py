@@ -8,10 +8,10 @@ import polars as pl
 from pbntools.analysis.by_auction.compact_records import NO_AUCTION, CompactRecords, Mask
 from pbntools.bridge.contracts import PASSED_OUT
 from pbntools.notes import remark, warn
+from pbntools.words import first_few
 
 # Counting each opening seat apart, the 50 commonest auctions make up under a tenth of real play.
 _FEW_AUCTIONS, _LEAST_CHOSEN = 50, 500
-_MOST_NAMED = 5
 
 
 def by_reason(left_out: Counter[str]) -> str:
@@ -54,6 +54,6 @@ def warn_of_shared_deals(records: CompactRecords) -> None:
         warn(
             f"The sources share deals: {shared['deal'].n_unique():,} of "
             f"{sightings['deal'].n_unique():,} distinct deals are in more than one of "
-            f"{', '.join(sharing[:_MOST_NAMED])}{', ...' * (len(sharing) > _MOST_NAMED)}. "
-            "Every record is counted, and the intervals and tests allow for the overlap."
+            f"{first_few(sharing)}. Every record is counted, and the intervals and tests allow for "
+            "the overlap."
         )

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import starmap
 from math import sqrt
 
 import numpy as np
@@ -47,7 +48,7 @@ def split_frame(parts: Sequence[pl.DataFrame]) -> pl.DataFrame:
         return pl.DataFrame(schema=_ALWAYS)
     rows = pl.concat(parts, how="diagonal").fill_nan(None)
     splits = rows.select("missing", "lho").iter_rows()
-    expected = np.array([_theory(missing, lho) for missing, lho in splits])
+    expected = np.array(list(starmap(cache(split_chance), splits)), dtype=float)
     needed = np.array([_cases_needed(missing) for missing in rows["missing"]])
     observed, effective = (rows["count"] / rows["cases"]).to_numpy(), rows["effective"].to_numpy()
     low, high = interval(observed, effective)
@@ -130,13 +131,8 @@ def _tests_either_way(rows: pl.DataFrame) -> pl.DataFrame:
 
 
 @cache
-def _theory(missing: int, lho: int) -> float:
-    return float(split_chance(missing, lho))
-
-
-@cache
 def _cases_needed(missing: int) -> float:
     """The independent cases that show a rise of `SHIFT` in the evenest split four times in five."""
-    usual = _theory(missing, missing // 2)
+    usual = float(split_chance(missing, missing // 2))
     spreads = (sqrt(chance * (1 - chance)) for chance in (usual, usual + SHIFT))
     return (sum(z * s for z, s in zip(_NORMAL_SCORES, spreads, strict=True)) / SHIFT) ** 2

@@ -17,16 +17,17 @@ from pbntools.analysis.by_auction.samples import Viewpoint, sample
 from pbntools.analysis.by_auction.simulation import KIDDS_STUDY, Requests, Simulation
 from pbntools.analysis.by_auction.split_frame import details, split_frame
 from pbntools.analysis.by_auction.split_rows import Series, split_rows
+from pbntools.analysis.intervals import load_in_background
 from pbntools.arguments import one_of, whole_number
 from pbntools.bidding.bidder import Bidder
-from pbntools.bridge.seats import SEAT_NAMES, SEATS, SOUTH
+from pbntools.bridge.seats import SOUTH
 from pbntools.errors import SourceError, UsageError
 from pbntools.notes import remark, warn
 from pbntools.output import PathLike
 from pbntools.query.matching import fits
 from pbntools.query.notation import by_frequency, nothing_matches
 from pbntools.query.patterns import CONTESTED, RANDOM, UNCONTESTED, Pattern, parse
-from pbntools.query.selection import Filters, Selection
+from pbntools.query.selection import Filters, Selection, seat_named
 from pbntools.records import Records, vulnerability_index
 from pbntools.result import Result
 from pbntools.schema import MODEL
@@ -72,7 +73,7 @@ def splits(
         by=tuple(dict.fromkeys(one_of(key, "by", KEYS) for key in _each(by))),
         vulnerable=selection.vulnerable,
         from_declarer=one_of(relative_to, "relative_to", ("bidder", "declarer")) == "declarer",
-        seat=SEATS.index(one_of(seat or "south", "seat", (*SEAT_NAMES, *SEATS))[0].upper()),
+        seat=seat_named(seat or "south"),
     )
     simulation = None
     if simulate is not None:
@@ -120,6 +121,7 @@ def _study(
             for pattern in patterns
         ]
 
+    load_in_background()
     wanted = with_requests(asked)  # The model's refusals come before the wait for the files.
     recorded = None if records is None else _read(records, selection, viewpoint)
     wanted = wanted or with_requests(_worth_seeing(recorded))

@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from pbntools.errors import OutputError
-from pbntools.output import PathLike, check_writable
+from pbntools.output import PathLike
 
-Result = tuple[str, int, int]  # A deal, a cell of its table, and declarer's tricks.
+Solved = tuple[str, int, int]  # A deal, a cell of its table, and declarer's tricks.
 
 _HEADING = b"pbntools solve checkpoint, version 1\n"
 # The closing mark tells a whole line from one that a stop cut short. Deals are not spelt as in
@@ -18,44 +18,32 @@ _LINE = re.compile(rb"^([2-9TJQKA_/]{67})=(1?\d)=(1[0-3]|\d);$", re.MULTILINE)
 _TO_LINE, _TO_DEAL = str.maketrans(". ", "_/", "N:"), str.maketrans("_/", ". ")
 
 
-class Checkpoint:
-    """Results on disk. With no path, nothing is kept."""
-
-    def __init__(self, path: PathLike | None) -> None:
-        self.path = None if path is None else Path(path)
-        if self.path:
-            check_writable(self.path)
-
-    def read(self) -> Iterator[Result]:
-        if not self.path or not self.path.exists():
-            return
-        with self._explaining_failure():
-            text = self.path.read_bytes()
-        if not _HEADING.startswith(text[: len(_HEADING)]):
-            raise OutputError(
-                f"{self.path} is not a checkpoint of pbntools solve. "
-                "Move it away, or name another with --checkpoint."
-            )
-        for deal, cell, tricks in _LINE.findall(text):
-            yield "N:" + deal.decode().translate(_TO_DEAL), int(cell), int(tricks)
-
-    def add(self, results: Iterable[Result]) -> None:
-        if not self.path:
-            return
-        lines = "".join(
-            f"\n{deal.translate(_TO_LINE)}={cell}={tricks};" for deal, cell, tricks in results
+def read_checkpoint(path: PathLike) -> Iterator[Solved]:
+    with _explaining_failure(path):
+        text = Path(path).read_bytes() if Path(path).exists() else b""
+    if not _HEADING.startswith(text[: len(_HEADING)]):
+        raise OutputError(
+            f"{path} is not a checkpoint of pbntools solve. "
+            "Move it away, or name another with --checkpoint."
         )
-        with self._explaining_failure(), self.path.open("ab") as file:
-            file.write(_HEADING[file.tell() :] + lines.encode())
-            file.flush()
-            os.fsync(file.fileno())
+    for deal, cell, tricks in _LINE.findall(text):
+        yield "N:" + deal.decode().translate(_TO_DEAL), int(cell), int(tricks)
 
-    @contextmanager
-    def _explaining_failure(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            raise OutputError(
-                f"Cannot use the checkpoint {self.path}: {error.strerror or error}. "
-                "Name another with --checkpoint."
-            ) from error
+
+def add_to_checkpoint(path: PathLike, results: Iterable[Solved]) -> None:
+    lines = (f"\n{deal.translate(_TO_LINE)}={cell}={tricks};" for deal, cell, tricks in results)
+    with _explaining_failure(path), Path(path).open("ab") as file:
+        file.write(_HEADING[file.tell() :] + "".join(lines).encode())
+        file.flush()
+        os.fsync(file.fileno())
+
+
+@contextmanager
+def _explaining_failure(path: PathLike) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise OutputError(
+            f"Cannot use the checkpoint {path}: {error.strerror or error}. "
+            "Name another with --checkpoint."
+        ) from error

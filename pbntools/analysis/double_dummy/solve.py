@@ -9,16 +9,17 @@ from typing import Any, Unpack
 
 import polars as pl
 
-from pbntools.analysis.double_dummy.checkpoint import Checkpoint, Result
+from pbntools.analysis.double_dummy.checkpoint import Solved, add_to_checkpoint, read_checkpoint
 from pbntools.analysis.double_dummy.known_tricks import UNKNOWN, KnownTricks
 from pbntools.errors import OutputError, RefusalError
 from pbntools.formats.endplay_boards.exchange import require_endplay
-from pbntools.notes import counted, progress, remark, warn
-from pbntools.output import PathLike
+from pbntools.notes import progress, remark, warn
+from pbntools.output import PathLike, check_writable
 from pbntools.query.selection import Filters, Selection
 from pbntools.records import Records, Stream, blocks, dd_cell
 from pbntools.schema import SCHEMA
 from pbntools.solver import dds
+from pbntools.words import counted
 
 # A deal, and the cell of its table that is wanted: all of them if None.
 Task = tuple[str, int | None]
@@ -49,7 +50,9 @@ def solve(
     """
     selection = Selection.checked(filters, auction)
     require_endplay()
-    job = _Job(table, fresh, Checkpoint(checkpoint))
+    if checkpoint:
+        check_writable(checkpoint)
+    job = _Job(table, fresh, checkpoint)
     job.solve(job.read(selection.apply(records)))
     return Stream(job.records)
 
@@ -57,7 +60,7 @@ def solve(
 class _Job:
     """Reads the records, solves what they lack, and gives them back with their results."""
 
-    def __init__(self, table: bool, fresh: bool, checkpoint: Checkpoint) -> None:
+    def __init__(self, table: bool, fresh: bool, checkpoint: PathLike | None) -> None:
         self.table, self.fresh, self.checkpoint = table, fresh, checkpoint
         self.known = KnownTricks()
         # To know the time left we must read to the end, and standard input cannot be read again.
@@ -87,7 +90,7 @@ class _Job:
         _warn_of_gaps(total, no_deal, no_contract)
 
         lacking = {task: None for task in wanted if not self.known.has(*task)}
-        for deal, cell, tricks in self.checkpoint.read():
+        for deal, cell, tricks in read_checkpoint(self.checkpoint) if self.checkpoint else ():
             if (deal, None if self.table else cell) in lacking:
                 self.known.learn(deal, cell, tricks)
         tasks = [task for task in lacking if not self.known.has(*task)]
@@ -127,7 +130,7 @@ class _Job:
         if self._corrected:
             warn(f"A stored result was wrong in {self._corrected:,} of the records: replaced.")
 
-    def _solve_batch(self, tasks: Sequence[Task]) -> list[Result]:
+    def _solve_batch(self, tasks: Sequence[Task]) -> list[Solved]:
         if self.table:
             deals = [deal for deal, _ in tasks]
             results = [
@@ -139,7 +142,8 @@ class _Job:
             contracts = [(deal, cell) for deal, cell in tasks if cell is not None]
             found = dds.solve_contracts(contracts)
             results = [(*task, tricks) for task, tricks in zip(contracts, found, strict=True)]
-        self.checkpoint.add(results)
+        if self.checkpoint:
+            add_to_checkpoint(self.checkpoint, results)
         return results
 
     def _results(self, record: dict[str, Any]) -> tuple[int | None, object, int | None]:

@@ -6,6 +6,7 @@ from typing import Unpack
 
 import numpy as np
 import polars as pl
+import scipy
 
 from pbntools.analysis.distinct_deals import distinct_deals, first_of_each
 from pbntools.analysis.fair_dealing import randomness
@@ -77,8 +78,6 @@ def fairness(records: Records, *, repeats: bool = False, **filters: Unpack[Filte
 
 def judge(counts: DealCounts, player: str | None = None) -> pl.DataFrame:
     """A row for each test, corrected for their number."""
-    from scipy.special import ndtri
-
     tests = pl.DataFrame(
         [
             {"group": group, "test": test, **asdict(finding)}
@@ -96,7 +95,10 @@ def judge(counts: DealCounts, player: str | None = None) -> pl.DataFrame:
         "p_value",
         pl.Series("p_adjusted", holm(tests["p_value"].to_numpy()), nan_to_null=True),
         *("df", "observed", "expected", "furthest"),
-        (pl.col("standard_error") * (ndtri(POWER) - ndtri(strictest / 2))).alias("detectable"),
+        (
+            pl.col("standard_error")
+            * (scipy.special.ndtri(POWER) - scipy.special.ndtri(strictest / 2))
+        ).alias("detectable"),
         "group",
     )
 

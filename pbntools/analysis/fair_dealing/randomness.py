@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache, reduce
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike, NDArray
 
 from pbntools.analysis.intervals import Floats, Integers, p_value
@@ -165,12 +166,8 @@ def _with_furthest(
 
 
 def _chi_square(statistic: float, df: int) -> Finding:
-    from scipy.special import chdtrc
-
-    return Finding(float(statistic), df, float(chdtrc(df, statistic)))
+    return Finding(float(statistic), df, float(scipy.special.chdtrc(df, statistic)))
 
 
 def _beyond(z: float) -> float:
-    from scipy.special import ndtr
-
-    return float(2 * ndtr(-z))
+    return float(2 * scipy.special.ndtr(-z))

@@ -4,7 +4,6 @@ A fair dealer never repeats itself, so a repeat is a set of boards used twice or
 twice. The same board at another table of the same event is no repeat.
 """
 
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -12,7 +11,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from pbntools.bridge.cards import Holdings, deal_text, keys_however_turned
-from pbntools.records import Records, Stream, blocks, has_deal, holdings
+from pbntools.records import Records, Stream, has_deal, holdings, watched
 from pbntools.schema import HOLDING_COLUMNS, SCHEMA
 
 _PLACE = ("event", "date", "board", "file")
@@ -25,14 +24,10 @@ class Sightings:
     _seen: list[pl.DataFrame] = field(default_factory=list)
 
     def watch(self, records: Records) -> Stream:
-        def produce(columns: Sequence[str]) -> Iterator[pl.DataFrame]:
-            for block in blocks(records, [*columns, *HOLDING_COLUMNS, *_PLACE, "line"]):
-                self._note(block.filter(has_deal()))
-                yield block
-
-        return Stream(produce)
+        return watched(records, self._note, *HOLDING_COLUMNS, *_PLACE, "line")
 
     def _note(self, block: pl.DataFrame) -> None:
+        block = block.filter(has_deal())
         self._seen.append(
             block.select(
                 pl.Series("key", keys_however_turned(holdings(block))),

@@ -16,16 +16,17 @@ from pbntools.dealing.sampler import Sampler
 from pbntools.errors import RefusalError, UsageError
 from pbntools.exact.census import Census, Reader
 from pbntools.exact.portions import TooManyKinds
-from pbntools.notes import counted, remark, warn
+from pbntools.notes import remark, warn
 from pbntools.query.condition_parser import parse
 from pbntools.query.conditions import ROLES, Condition, Count, Number, Tricks, operation
 from pbntools.query.predeal import Predeal, predeal_texts, predealt
 from pbntools.query.selection import Filters, Selection
-from pbntools.query.where import expression
+from pbntools.query.where import expression, value_of
 from pbntools.records import Records, blocks, has_deal, holdings
 from pbntools.result import Result
 from pbntools.schema import HOLDING_COLUMNS, MODEL
 from pbntools.seeds import seed_or_new
+from pbntools.words import counted
 
 SIMULATED_DEALS = 1_000_000
 _TRIES = 20_000_000  # Unless a number of deals is asked for, a rare `given` gets what these find.
@@ -158,8 +159,8 @@ def _simulated(
     dealt = times = failures = 0
     sampler = Sampler(Request.checked(Selection(where=given), cards=placed))
     wanted, within = (n, None) if n else (SIMULATED_DEALS, _TRIES)
-    for deals in map(holdings, sampler.blocks(HOLDING_COLUMNS, n=wanted, seed=seed, within=within)):
-        value = event.on_deals(deals)
+    for deals in sampler.blocks(HOLDING_COLUMNS, n=wanted, seed=seed, within=within):
+        value = value_of(event, deals)
         dealt += len(deals)
         times += int(np.count_nonzero(value.true()))
         failures += int(np.count_nonzero(value.false()))

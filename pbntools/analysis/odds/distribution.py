@@ -11,14 +11,13 @@ from numpy.typing import NDArray
 
 from pbntools.analysis.distinct_deals import (
     DistinctDeals,
+    checked_seat,
     distinct_deals,
-    refuse_narrowing,
-    seat_named,
 )
-from pbntools.analysis.intervals import holm, interval, p_value, ratio, tabulate
+from pbntools.analysis.intervals import against_theory, ratio, tabulate
 from pbntools.arguments import one_of
 from pbntools.bridge.cards import LENGTH, Holdings, points
-from pbntools.bridge.seats import NORTH, SEAT_NAMES, SEATS, SOUTH
+from pbntools.bridge.seats import NORTH, SEAT_NAMES, SIDE_NAMES, SOUTH, side
 from pbntools.exact import distributions as exact
 from pbntools.exact.hands import shape_index
 from pbntools.query.selection import Filters, Selection
@@ -37,7 +36,7 @@ _SHORTEST_FIT = 7
 _TABLES = {
     "hcp": _Table(exact.high_card_points, points),
     "side-hcp": _Table(
-        lambda: exact.high_card_points(26), lambda side: points(side).sum(axis=1), of_a_side=True
+        lambda: exact.high_card_points(26), lambda pair: points(pair).sum(axis=1), of_a_side=True
     ),
     "length": _Table(exact.suit_length, lambda hands: LENGTH[hands]),
     "pattern": _Table(
@@ -45,7 +44,7 @@ _TABLES = {
     ),
     "fit": _Table(
         exact.best_fit,
-        lambda side: LENGTH[side].sum(axis=1).max(axis=1) - _SHORTEST_FIT,
+        lambda pair: LENGTH[pair].sum(axis=1).max(axis=1) - _SHORTEST_FIT,
         of_a_side=True,
     ),
 }
@@ -69,7 +68,7 @@ def distribution(
     """
     table = one_of(table, "The table", _TABLES)
     selection = Selection.checked(filters)
-    seat = seat_named(seat, selection)
+    sitting = checked_seat(seat, selection, records)
     chances = _TABLES[table].chances()
     odds = pl.DataFrame(
         {
@@ -85,24 +84,22 @@ def distribution(
             at_least=pl.Series(float(sum(chances[v] for v in chances if v >= x)) for x in chances),
         )
     if records is None:
-        refuse_narrowing(selection, seat)
         return Result("distribution", odds)
 
-    whose, seats = _whose(_TABLES[table], seat, selection.player)
-    dealt = distinct_deals(selection.apply(records), selection, seat=seat)
+    whose, seats = _whose(_TABLES[table], sitting, selection.player)
+    dealt = distinct_deals(selection.apply(records), selection, seat=sitting)
     observed = _observe(dealt, _TABLES[table], seats, odds["probability"].to_numpy())
     return Result(
         "distribution", odds.with_columns(whose=pl.lit(whose)).hstack(observed), selection
     )
 
 
-def _whose(table: _Table, seat: str | None, player: str | None) -> tuple[str, list[int]]:
+def _whose(table: _Table, seat: int | None, player: str | None) -> tuple[str, list[int]]:
     """The hands to look at: in words, and as seats once the player has been turned to South."""
     if table.of_a_side:
-        side = "East-West" if seat in ("E", "W") else "North-South"
-        return f"{player}'s side" if player else side, [NORTH, SOUTH]
-    if player or seat:
-        return player or SEAT_NAMES[SEATS.index(seat)].title(), [SOUTH]
+        return f"{player}'s side" if player else SIDE_NAMES[side(seat or NORTH)], [NORTH, SOUTH]
+    if player or seat is not None:
+        return player or SEAT_NAMES[seat or NORTH].title(), [SOUTH]
     return "all four hands", list(range(4))
 
 
@@ -123,20 +120,6 @@ def _observe(
     # design effect comes from how its count varies from deal to deal.
     spread = squares - ratio(counts.astype(float) ** 2, len(dealt))
     design_effect = ratio(spread, counts * (1 - observed), otherwise=1).clip(min=1)
-    size = cases / design_effect
-    low, high = interval(observed, size)
-    p_values = p_value(observed, size, chances)
-    estimates = {
-        "observed": observed,
-        "deviation": observed - chances,
-        "low": low,
-        "high": high,
-        "p_value": p_values,
-        "p_adjusted": holm(p_values),
-    }
-    return pl.DataFrame(
-        {"count": counts, "cases": cases, "deals": len(dealt), "records": dealt.records}
-    ).with_columns(
-        pl.Series(name, values if cases else [None] * len(values), dtype=pl.Float64)
-        for name, values in estimates.items()
-    )
+    counted = {"count": counts, "cases": cases, "deals": len(dealt), "records": dealt.records}
+    compared = against_theory(observed, cases / design_effect, chances)
+    return pl.DataFrame({**counted, "observed": observed, **compared}).fill_nan(None)

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 import polars as pl
+import scipy
 
 from pbntools.arguments import whole_number
 from pbntools.errors import RefusalError, UsageError
@@ -26,8 +27,6 @@ def luck(k: int, n: int, *, chance: float | str | None = None) -> Result:
     >>> pbntools.luck(4, 15, chance=0.7).select("too_few", pl.col("at_most").round(6)).row(0)
     (6, 0.000672)
     """
-    from scipy.stats import binom
-
     n = whole_number(n, "N", least=1, most=MOST_TRIES)
     k = whole_number(k, "K")
     if k > n:
@@ -35,10 +34,10 @@ def luck(k: int, n: int, *, chance: float | str | None = None) -> Result:
     p = float(1 - none_opens(13, "shortness")[2]) if chance is None else _read_chance(chance)
 
     def at_most(count: int) -> float:
-        return float(binom.cdf(count, n, p))
+        return float(scipy.stats.binom.cdf(count, n, p))
 
     def at_least(count: int) -> float:
-        return float(binom.sf(count - 1, n, p))
+        return float(scipy.stats.binom.sf(count - 1, n, p))
 
     # A tail of exactly one in twenty is significant, however floating point rounds it.
     level = SIGNIFICANT * (1 + 1e-12)
@@ -51,7 +50,7 @@ def luck(k: int, n: int, *, chance: float | str | None = None) -> Result:
             "n": n,
             "chance": p,
             "expected": n * p,
-            "exactly": float(binom.pmf(k, n, p)),
+            "exactly": float(scipy.stats.binom.pmf(k, n, p)),
             "at_most": at_most(k),
             "at_least": at_least(k),
             "too_few": too_few if too_few >= 0 else None,
@@ -69,12 +68,10 @@ def details(runs: pl.DataFrame) -> dict[str, list[pl.DataFrame]]:
 
 def _likely_counts(k: int, n: int, chance: float) -> pl.DataFrame:
     """The chance of each count, or of a few hundred, from the likely ones as far as `k`."""
-    from scipy.stats import binom
-
-    low, high = binom.interval(1 - 1e-5, n, chance)
+    low, high = scipy.stats.binom.interval(1 - 1e-5, n, chance)
     spans = np.linspace(low, high, 200), np.linspace(min(low, k), max(high, k), 200)
     counts = np.unique(np.concatenate(spans).round()).astype(np.int64)
-    return pl.DataFrame({"count": counts, "probability": binom.pmf(counts, n, chance)})
+    return pl.DataFrame({"count": counts, "probability": scipy.stats.binom.pmf(counts, n, chance)})
 
 
 def _read_chance(chance: float | str) -> float:

@@ -13,14 +13,13 @@ from numpy.typing import NDArray
 
 from pbntools.analysis.distinct_deals import (
     DistinctDeals,
+    checked_seat,
     distinct_deals,
-    refuse_narrowing,
-    seat_named,
 )
-from pbntools.analysis.intervals import holm, interval, p_value, ratio
+from pbntools.analysis.intervals import against_theory, interval, ratio
 from pbntools.arguments import one_of, whole_number
 from pbntools.bridge.cards import HCP, LENGTH, Holdings
-from pbntools.bridge.seats import EAST, NORTH, SEAT_NAMES, SEATS, SOUTH, WEST
+from pbntools.bridge.seats import EAST, NORTH, SEAT_NAMES, SOUTH, WEST
 from pbntools.dealing.dealer import deal
 from pbntools.exact.openings import DISTRIBUTION_POINTS, none_opens
 from pbntools.query.selection import Filters, Selection
@@ -87,13 +86,13 @@ def openings(
     threshold = whole_number(threshold, "The threshold", least=1, most=40)
     count = one_of(count, "The count", DISTRIBUTION_POINTS)
     selection = Selection.checked(filters)
-    seat = seat_named(seat, selection)
-    if records is None:
-        refuse_narrowing(selection, seat)
+    sitting = checked_seat(seat, selection, records)
     dealt = (
-        None if records is None else distinct_deals(selection.apply(records), selection, seat=seat)
+        None
+        if records is None
+        else distinct_deals(selection.apply(records), selection, seat=sitting)
     )
-    whose = selection.player or SEAT_NAMES[SEATS.index(seat or "S")].title()
+    whose = selection.player or SEAT_NAMES[SOUTH if sitting is None else sitting].title()
     chances = _chances(threshold, count, dealt, whose)
     return Result("openings", chances, selection, details(chances, seed or 0))
 
@@ -112,18 +111,15 @@ def _chances(threshold: int, count: str, dealt: DistinctDeals | None, whose: str
         start=np.zeros((2, len(_EVENTS)), dtype=np.int64),
     )
     observed = ratio(times, cases)
-    low, high = interval(observed, cases)
-    p_values = np.where(cases > 0, p_value(observed, cases, exact.to_numpy()), np.nan)
+    compared = against_theory(observed, cases, exact.to_numpy())
     return events.with_columns(
         probability=observed,
-        low=np.where(cases > 0, low, np.nan),
-        high=np.where(cases > 0, high, np.nan),
+        low=compared.pop("low"),
+        high=compared.pop("high"),
         method=pl.lit("observed"),
         **rules,
         expected=exact,
-        deviation=observed - exact.to_numpy(),
-        p_value=p_values,
-        p_adjusted=holm(p_values),
+        **compared,
         times=times,
         cases=cases,
         deals=pl.lit(len(dealt), pl.Int64),

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from pbntools.bridge.cards import (
-    DEAL_BYTES,
     LENGTH,
     RANKS,
     SUITS,
@@ -20,6 +19,7 @@ from pbntools.formats.pbn.games import Games
 from pbntools.formats.pbn.spans import Buffer, Ints, Mask
 from pbntools.formats.problems import quoted
 
+_DEAL_BYTES = len("N:") + 52 + 15  # Its cards, and the marks between suits.
 _MARKS = np.frombuffer(b" ".join([b"..."] * 4), dtype=np.uint8)
 _BIT = np.zeros(256, dtype=np.uint16)
 _BIT[list((RANKS + RANKS.lower()).encode())] = [holding(rank) for rank in RANKS] * 2
@@ -42,7 +42,7 @@ def read_deals(games: Games) -> Deals:
     starts, ends = games.value_spans("Deal")
     holdings = np.zeros((len(games), 4, 4), dtype=np.uint16)
     known = np.zeros(len(games), dtype=bool)
-    tidy = np.flatnonzero(ends - starts == DEAL_BYTES)
+    tidy = np.flatnonzero(ends - starts == _DEAL_BYTES)
     holdings[tidy], known[tidy] = _tidy_deals(games.raw, starts[tidy])
 
     for game in np.flatnonzero(~known & (ends > starts)).tolist():
@@ -66,12 +66,12 @@ def read_deals(games: Games) -> Deals:
 def _tidy_deals(buffer: Buffer, starts: Ints) -> tuple[Holdings, Mask]:
     """Read the sound deals of the usual layout all at once. `_hands` judges the others."""
     first_seat = _SEAT[buffer.codes[starts]]
-    text = buffer.rows(starts + 1, DEAL_BYTES - 1)
+    text = buffer.rows(starts + 1, _DEAL_BYTES - 1)
     bits = _BIT.take(text)
     is_mark = bits == 0
     sound = (first_seat >= 0) & (text[:, 0] == ord(":")) & (np.count_nonzero(is_mark, axis=1) == 16)
     if not sound.all():
-        is_mark[~sound] = np.arange(DEAL_BYTES - 1) < 16
+        is_mark[~sound] = np.arange(_DEAL_BYTES - 1) < 16
     marks = np.flatnonzero(is_mark)
     sound &= (text.ravel()[marks].reshape(-1, 16)[:, 1:] == _MARKS).all(axis=1)
     sound &= (text[:, 17::17] == ord(" ")).all(axis=1)  # So each hand has thirteen cards.

@@ -5,10 +5,10 @@ from importlib import import_module
 
 import polars as pl
 
-from pbntools.notes import counted
 from pbntools.report.document import Document, Table
 from pbntools.report.wording import UNKNOWN
 from pbntools.result import Result
+from pbntools.words import counted
 
 _MOST_PLAIN_ROWS = 1000
 

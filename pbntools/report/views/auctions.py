@@ -7,10 +7,10 @@ from typing import Any, Literal
 import polars as pl
 
 from pbntools.bridge.cards import SUIT_NAMES, SUIT_SYMBOLS
-from pbntools.notes import counted
 from pbntools.report.document import Block, Branch, Document, Heading, Paragraph, Table, Tree
 from pbntools.report.wording import UNKNOWN, decimal, percent, with_symbols
 from pbntools.result import Result
+from pbntools.words import counted
 
 Values = dict[str, Any]
 

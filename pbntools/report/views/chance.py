@@ -3,11 +3,11 @@
 from math import floor, log10
 from typing import Any
 
-from pbntools.notes import counted
 from pbntools.report.document import Block, Document, Paragraph, Table
 from pbntools.report.wording import UNKNOWN, percent, span
 from pbntools.result import Result
 from pbntools.schema import MODEL
+from pbntools.words import counted
 
 Answer = dict[str, Any]
 

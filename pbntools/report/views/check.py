@@ -1,9 +1,9 @@
 """Problems, each with its place, and their count by kind."""
 
-from pbntools.notes import counted
 from pbntools.report.document import Block, Code, Document, Heading, Paragraph, Table
 from pbntools.result import Result
 from pbntools.tally import place
+from pbntools.words import counted
 
 _TITLE = "Problems in the files"
 

@@ -1,19 +1,14 @@
 """An exact distribution, and the observed one beside it."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pbntools.analysis.intervals import ALPHA
-from pbntools.notes import counted
 from pbntools.report import plots
 from pbntools.report.chances import odds_percent, one_in
-from pbntools.report.document import Block, Cell, Document, Figure, Medium, Paragraph, Table
-from pbntools.report.wording import listed, percent, signed, span
+from pbntools.report.document import Axes, Block, Cell, Document, Figure, Medium, Paragraph, Table
+from pbntools.report.wording import percent, signed, span
 from pbntools.result import Result
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from pbntools.words import counted, listed
 
 Line = dict[str, Any]
 

@@ -1,7 +1,5 @@
 """Whether some deals look random: the verdict, its limits, and the tests behind it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,12 +7,12 @@ import polars as pl
 
 from pbntools.analysis.fair_dealing.fairness import CARDS, FREAKS, POINTS, REPEATS, SHAPE, SPLITS
 from pbntools.analysis.intervals import ALPHA
-from pbntools.notes import counted
 from pbntools.report.chances import odds_percent
 from pbntools.report.document import Block, Cell, Document, Heading, Paragraph, Row, Table
 from pbntools.report.views import fairness_plots
-from pbntools.report.wording import UNKNOWN, listed, p_text, percent
+from pbntools.report.wording import UNKNOWN, p_text, percent
 from pbntools.result import Result
+from pbntools.words import counted, listed
 
 Test = dict[str, Any]
 

@@ -1,20 +1,15 @@
 """The plots of a fairness page."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pbntools.analysis.fair_dealing import fairness
 from pbntools.analysis.fair_dealing.fairness import seat_labels
 from pbntools.analysis.intervals import ALPHA
 from pbntools.bridge.cards import RANKS, SUIT_SYMBOLS
 from pbntools.report import plots
-from pbntools.report.document import Figure
+from pbntools.report.document import Canvas, Figure
 from pbntools.report.views.distribution import draw
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure as Canvas
 
 _KEY = "bars are the exact chances, and dots what was observed, with 95% intervals."
 

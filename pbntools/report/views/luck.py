@@ -1,21 +1,16 @@
 """A run of luck, judged in plain words."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import chain
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import polars as pl
 
-from pbntools.notes import counted
 from pbntools.report import plots
 from pbntools.report.chances import odds_percent, one_in
-from pbntools.report.document import Block, Document, Figure, Paragraph, Table
+from pbntools.report.document import Block, Canvas, Document, Figure, Paragraph, Table
 from pbntools.result import Result
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure as Canvas
+from pbntools.words import counted
 
 Run = dict[str, Any]
 

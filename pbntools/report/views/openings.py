@@ -1,22 +1,26 @@
 """Who can open: the nine chances, and how slowly estimates of them settle."""
 
-from __future__ import annotations
-
 import textwrap
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import polars as pl
 
 from pbntools.analysis.intervals import ALPHA
-from pbntools.notes import counted
 from pbntools.report import plots
 from pbntools.report.chances import odds_percent, one_in
-from pbntools.report.document import Block, Cell, Document, Figure, Heading, Paragraph, Table
-from pbntools.report.wording import listed, percent, signed, span
+from pbntools.report.document import (
+    Block,
+    Canvas,
+    Cell,
+    Document,
+    Figure,
+    Heading,
+    Paragraph,
+    Table,
+)
+from pbntools.report.wording import percent, signed, span
 from pbntools.result import Result
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure as Canvas
+from pbntools.words import counted, listed
 
 Event = dict[str, Any]
 

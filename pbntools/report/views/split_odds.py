@@ -1,21 +1,26 @@
 """The exact odds of a split, for people."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import polars as pl
 
-from pbntools.notes import counted
 from pbntools.report import plots
 from pbntools.report.chances import odds_percent
-from pbntools.report.document import Block, Code, Document, Figure, Heading, Paragraph, Row, Table
-from pbntools.report.wording import UNKNOWN, listed
+from pbntools.report.document import (
+    Block,
+    Canvas,
+    Code,
+    Document,
+    Figure,
+    Heading,
+    Paragraph,
+    Row,
+    Table,
+)
+from pbntools.report.wording import UNKNOWN
 from pbntools.result import Result
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure as Canvas
+from pbntools.words import counted, listed
 
 Odds = dict[str, Any]
 

@@ -13,11 +13,11 @@ import pbntools
 from pbntools.bridge.cards import RANKS
 from pbntools.dealing.dealer import deal
 from pbntools.errors import PbnToolsWarning, RefusalError, UsageError
-from pbntools.query.condition_parser import parse
 from pbntools.query.predeal import predealt
 from pbntools.records import complete
 from pbntools.schema import SCHEMA
 from pbntools.seeds import generator
+from tests.invented import value_on
 
 SUITS = ("spades", "hearts", "diamonds", "clubs")
 UNCOUNTABLE = "cccc(north) > cccc(south)"
@@ -114,8 +114,8 @@ def endings():
     ],
 )
 def test_against_a_list_of_every_deal(event, given, endings):
-    holds = parse(given).on_deals(endings).true()
-    happens = int((parse(event).on_deals(endings).true() & holds).sum())
+    holds = value_on(endings, given).true()
+    happens = int((value_on(endings, event).true() & holds).sum())
     assert 0 < happens < holds.sum()
     assert exact(event, given=given, predeal=ENDING) == Fraction(happens, int(holds.sum()))
 
@@ -132,7 +132,7 @@ def test_against_a_list_of_every_deal(event, given, endings):
     ],
 )
 def test_what_is_promised_exact_is_exact_and_agrees_with_dealing(event):
-    seen = int(parse(event).on_deals(deal(200_000, generator(1))).true().sum())
+    seen = int(value_on(deal(200_000, generator(1)), event).true().sum())
     assert binomtest(seen, 200_000, float(exact(event))).pvalue > 0.001
 
 

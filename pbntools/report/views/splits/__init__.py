@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from pbntools.report.document import Aside, Beside, Block, Bullets, Document, Heading, Paragraph
 from pbntools.report.views.splits import figures, sentences, tables
 from pbntools.report.views.splits.panels import Panel, Section, sections
-from pbntools.report.wording import listed
 from pbntools.result import Result
+from pbntools.words import listed
 
 _TITLE = "How the suits split"
 _MOST_COMPARED = 40

@@ -1,11 +1,9 @@
 """The plots of the splits page."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from pbntools.report.document import Figure, inert
+from pbntools.report.document import Axes, Canvas, Figure, inert
 from pbntools.report.plots import BLUE, GREY, INK, MUTED, NARROW, SERIES, is_narrow
 from pbntools.report.views.splits.panels import (
     Line,
@@ -16,10 +14,6 @@ from pbntools.report.views.splits.panels import (
 )
 from pbntools.report.views.splits.sentences import NUMBERS
 from pbntools.report.wording import percent
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure as Canvas
 
 
 def textbook(line: Line) -> Figure:

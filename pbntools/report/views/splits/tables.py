@@ -1,6 +1,7 @@
 """The tables of the splits page."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Literal
 
 from pbntools.bridge.seats import PARTNER, SEAT_NAMES, clockwise
@@ -25,41 +26,27 @@ _SUIT_ORDER = ("M", "oM", "S", "H", "m", "om", "D", "C", "x", "y", "z", "unbid",
 
 
 def frequencies(panel: Panel) -> Table:
-    missing = panel.about["missing"]
-    rows = [
-        _row(line, [_cases(line), *(_observed(split) for split in line.splits)])
-        for line in panel.lines
-    ]
-    return Table(
-        ["Suit", "Cases", *split_names(missing)],
-        [*rows, _theory(panel.main, before=1)],
-        caption=f"{_estimate([panel])}ow often each split occurs, in percent, with 95% intervals",
-        accent=evenest_columns(missing, after=2),
-        only="page",
-    )
+    caption = f"{_estimate([panel])}ow often each split occurs, in percent, with 95% intervals"
+    table = _by_suit(panel, _observed, caption)
+    return replace(table, rows=[*table.rows, _theory(panel.main, before=1)])
 
 
 def deviations(panel: Panel) -> Table:
-    missing = panel.about["missing"]
-    rows = [
-        _row(
-            line,
-            [
-                _cases(line),
-                *(
-                    Cell(signed(s["deviation"]), marked=is_marked(s["p_adjusted"]))
-                    for s in line.splits
-                ),
-            ],
-        )
-        for line in panel.lines
-    ]
+    def deviation(split: Values) -> Cell:
+        return Cell(signed(split["deviation"]), marked=is_marked(split["p_adjusted"]))
+
     starred = any(is_marked(split["p_adjusted"]) for line in panel.lines for split in line.splits)
+    caption = f"{'Model' if panel.is_model else 'Observed'} minus theory, in percentage points"
+    note = ("* More than chance would explain. " * starred + thin_note(panel)).strip()
+    return replace(_by_suit(panel, deviation, caption), note=note)
+
+
+def _by_suit(panel: Panel, cell: Callable[[Values], Cell], caption: str) -> Table:
+    missing = panel.about["missing"]
     return Table(
         ["Suit", "Cases", *split_names(missing)],
-        rows,
-        caption=f"{'Model' if panel.is_model else 'Observed'} minus theory, in percentage points",
-        note=("* More than chance would explain. " * starred + thin_note(panel)).strip(),
+        [_row(line, [_cases(line), *map(cell, line.splits)]) for line in panel.lines],
+        caption=caption,
         accent=evenest_columns(missing, after=2),
         only="page",
     )
