@@ -1,35 +1,58 @@
-"""Install the package outside the checkout, from a wheel and from git, and run the main job."""
+"""Install the package outside the checkout, with nothing else, and run the main jobs.
+
+It is installed from a wheel beside the lowest versions that it declares, and from git beside the
+latest.
+"""
 
 import os
+import re
 import subprocess
 import sys
 import tempfile
+import tomllib
 import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+STUDY = ROOT / "fixtures" / "study.zip"
+IN_PYTHON = """
+import sys, pbntools
+assert pbntools.scan(sys.argv[1]).filter(pbntools.where("hcp(north) > 15")).collect().height
+assert pbntools.read("latin.pbn")["north"][0] == "\\xc5se"
+"""
 
 
-def main() -> None:
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        venv.create(folder / "venv", with_pip=True)
-        programs = folder / "venv" / ("Scripts" if os.name == "nt" else "bin")
+def lowest_versions() -> list[str]:
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    return [re.sub(r">=([\d.]+)", r"==\1", wanted, count=1) for wanted in project["dependencies"]]
 
-        def run(program: str, *arguments: object) -> None:
-            subprocess.run([programs / program, *map(str, arguments)], cwd=folder, check=True)
 
+def check(folder: Path, *, lowest: bool) -> None:
+    venv.create(folder / "venv", with_pip=True, symlinks=os.name != "nt")
+    programs = folder / "venv" / ("Scripts" if os.name == "nt" else "bin")
+
+    def run(program: str, *arguments: object) -> str:
+        command = [programs / program, *map(str, arguments)]
+        return subprocess.check_output(command, cwd=folder, encoding="utf-8")
+
+    if lowest:
         run("pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", folder, ROOT)
-        for package in (next(folder.glob("*.whl")), f"git+{ROOT.as_uri()}"):
-            run("pip", "install", "--quiet", package)
-            study = ROOT / "fixtures" / "study.zip"
-            run("pbntools", "splits", study, "-a", "1H-2H-4H", "--simulate", 200, "-o", "r.html")
-            if "<table" not in (folder / "r.html").read_text(encoding="utf-8"):
-                sys.exit(f"Installed from {package}, pbntools wrote no tables.")
-            (folder / "r.html").unlink()
-            run("pip", "uninstall", "--quiet", "--yes", "pbntools")
-    print("The main job runs from a wheel and from a git URL.")
+        run("pip", "install", "--quiet", next(folder.glob("*.whl")), *lowest_versions())
+    else:
+        run("pip", "install", "--quiet", f"git+{ROOT.as_uri()}")
+    splits = ("splits", STUDY, "-a", "1H-2H-4H", "--simulate", 200, "--aggression", 1)
+    run("pbntools", *splits, "-o", "report.html")
+    if "<svg" not in (folder / "report.html").read_text(encoding="utf-8"):
+        sys.exit("The installed pbntools drew no plots.")
+    run("pbntools", "convert", STUDY, "-o", "study.parquet")
+    if "Side suits" not in run("pbntools", "splits", "study.parquet"):
+        sys.exit("The installed pbntools printed no tables.")
+    (folder / "latin.pbn").write_bytes(b'[Board "1"]\n[North "\xc5se"]\n')
+    run("python", "-c", IN_PYTHON, STUDY)
 
 
 if __name__ == "__main__":
-    main()
+    for lowest in (True, False):
+        with tempfile.TemporaryDirectory() as scratch:
+            check(Path(scratch), lowest=lowest)
+    print("The main jobs run from a wheel on the lowest versions, and from git on the latest.")

@@ -20,6 +20,8 @@ NAMES = ["Fern Ash", "ASH, Fern", "Ivo Ash", "Ash", "Holly Birch"]
         pbntools.splits,
         pbntools.auctions,
         pbntools.openings,
+        pbntools.fairness,
+        pbntools.bid,
         lambda records, player: pbntools.chance("hcp(north) > 9", records, player=player),
     ],
 )

@@ -3,6 +3,7 @@ import json
 import re
 import shutil
 import subprocess
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -82,6 +83,42 @@ def test_a_notebook_gets_the_article_without_the_page_around_it(page):
 def test_a_reshaped_result_is_shown_as_it_is(result):
     for reshaped in (result.filter(lho=3), result.drop("thin"), result.select("suit", "count")):
         assert cells(pbntools.to_html(reshaped))[0] == reshaped.columns
+
+
+@pytest.mark.filterwarnings("ignore::pbntools.PbnToolsWarning")
+@pytest.mark.parametrize(
+    "ask",
+    [
+        pbntools.splits,
+        pbntools.auctions,
+        pbntools.fairness,
+        partial(pbntools.fairness, repeats=True),
+        partial(pbntools.openings, threshold=2),
+        partial(pbntools.distribution, "fit"),
+        partial(pbntools.chance, "hcp(north) > 9"),
+    ],
+)
+def test_a_page_and_its_fragment_name_the_filters(frame, ask):
+    result = ask(frame.head(300), where="hcp(opener)>=17", position=1)
+    for fragment in (False, True):
+        page = html.unescape(pbntools.to_html(result, fragment=fragment))
+        assert "hcp(opener)>=17" in page
+        assert "opened in seat 1" in page
+
+
+def test_a_page_repeats_the_warnings_and_what_was_left_out(frame):
+    with pytest.warns(pbntools.PbnToolsWarning, match="need not match"):
+        result = pbntools.splits(frame.head(300), auctions="random", where="hcp(north) > 9")
+    page = pbntools.to_html(result)
+    assert "even fair deals need not match" in page
+    assert "Left out by the filters" in page
+
+
+def test_a_changed_result_owns_that_it_cannot_name_its_filters(result, page):
+    assert "filters are not shown" not in page
+    changed = pbntools.to_html(result.filter(pl.col("suit") != "S"))
+    assert "filters are not shown" in changed
+    assert "Observed minus theory" in changed
 
 
 def test_rounding_never_misleads():

@@ -172,11 +172,15 @@ def test_theory_trumps_and_mean_hands(frame):
         assert diamonds[f"{player}_trumps"][0] == pytest.approx(mean(len(h["H"]) for h in held))
 
 
-def test_order_and_blocks_change_nothing(frame, monkeypatch):
-    options = {"auctions": ["all", "random"], "by": "event", "missing": [5, 6]}
-    whole = pbntools.splits(frame, **options)
+@pytest.mark.parametrize("by", ["event", ["vulnerable", "position"]])
+def test_order_and_blocks_change_nothing(frame, monkeypatch, by):
+    solved = frame.with_columns(dd_tricks=(pl.col("north_clubs") % 4 + 8).cast(pl.Int8))
+    options = {"auctions": ["all", "random", "1x-1y-..."], "by": by, "missing": [5, 6]}
+    whole = pbntools.splits(solved, **options), pbntools.auctions(solved, auction="...", depth=3)
     monkeypatch.setattr("pbntools.records.BLOCK_ROWS", 97)
-    assert_frame_equal(pbntools.splits(frame.reverse().lazy(), **options), whole)
+    mixed = solved.sample(fraction=1, shuffle=True, seed=1).lazy()
+    assert_frame_equal(pbntools.splits(mixed, **options), whole[0], check_exact=True)
+    assert_frame_equal(pbntools.auctions(mixed, auction="...", depth=3), whole[1], check_exact=True)
 
 
 def test_a_thin_row_says_how_many_records_it_needs():

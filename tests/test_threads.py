@@ -1,0 +1,101 @@
+"""Every public function gives the same answer from many threads at once as it does alone."""
+
+import subprocess
+import sys
+import threading
+import warnings
+from concurrent.futures import ThreadPoolExecutor
+from importlib.util import find_spec
+from pathlib import Path
+
+import polars as pl
+import pytest
+
+import pbntools
+from pbntools.notes import Notes, remark, warn
+
+ROOT = Path(__file__).parent.parent
+CLUB = ROOT / "fixtures" / "club.pbn"
+
+
+def calls(folder):
+    records, lazy = pbntools.read(CLUB), pbntools.scan(CLUB)
+
+    def own(suffix):
+        return folder / f"{threading.get_ident()}{suffix}"
+
+    def written(suffix):
+        pbntools.write(records, own(suffix))
+        return own(suffix).read_bytes()
+
+    found = {
+        "read": lambda: pbntools.read(CLUB),
+        "scan": lambda: lazy.select("deal").collect(),
+        "write": lambda: [written(suffix) for suffix in (".pbn", ".parquet", ".csv")],
+        "matches": lambda: records.filter(pbntools.matches("1M-...")),
+        "where": lambda: lazy.filter(pbntools.where("hcp(opener) > 15")).collect(),
+        "splits": lambda: pbntools.splits(records, auctions="1NT-3NT", simulate=99, seed=1),
+        "auctions": lambda: pbntools.auctions(records, auction="1m-...", depth=2),
+        "check": lambda: pbntools.check(records),
+        "fairness": lambda: pbntools.fairness(records),
+        "split_odds": lambda: pbntools.split_odds(cards="Qxx"),
+        "distribution": lambda: pbntools.distribution("fit", records),
+        "chance": lambda: pbntools.chance("rnd(9) < hcp(north)", n=999, seed=1),
+        "openings": lambda: pbntools.openings(records, threshold=2),
+        "luck": lambda: pbntools.luck(3, 9, chance=0.5),
+        "simulate": lambda: pbntools.simulate(50, auction="1H-...", seed=1),
+        "bid": lambda: pbntools.bid(pbntools.simulate(20, seed=1), seed=1),
+        "train": lambda: pbntools.train(records, output=own(".npz"), epochs=1),
+        "to_html": lambda: pbntools.to_html(pbntools.splits(records, auctions="all")),
+    }
+    if find_spec("endplay"):
+        easy = pbntools.simulate(2, where="spades(north) >= 10", seed=1)
+        found |= {
+            "solve": lambda: [pbntools.solve(records.head(4)), pbntools.solve(easy, table=True)],
+            "to_endplay": lambda: [str(board.deal) for board in pbntools.to_endplay(easy)],
+            "from_endplay": lambda: pbntools.from_endplay(pbntools.to_endplay(easy)),
+        }
+    return found
+
+
+def plain(answer):
+    if isinstance(answer, list):
+        return [plain(part) for part in answer]
+    return answer.to_dicts() if isinstance(answer, pl.DataFrame) else answer
+
+
+def compare(folder):
+    warnings.simplefilter("ignore")
+    functions = calls(Path(folder))
+    if find_spec("endplay"):
+        assert set(functions) == {name for name in pbntools.__all__ if name.islower()}
+    names = [name for name in functions for _ in range(4)]
+    with ThreadPoolExecutor(6) as pool:
+        together = list(pool.map(lambda name: functions[name](), names))
+    alone = {name: plain(function()) for name, function in functions.items()}
+    for name, answer in zip(names, together, strict=True):
+        assert plain(answer) == alone[name], name
+
+
+@pytest.mark.slow
+def test_many_threads_get_the_answers_that_one_does(tmp_path):
+    """In a process of its own, so that imports and caches start cold, and a crash is only a fail."""
+    code = f"from tests.test_threads import compare; compare({str(tmp_path)!r})"
+    done = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.filterwarnings("ignore::pbntools.PbnToolsWarning")
+def test_each_thread_keeps_its_own_notes():
+    both_inside = threading.Barrier(2)
+
+    def run(name):
+        with Notes() as notes:
+            both_inside.wait()
+            warn(name)
+            remark(name)
+            both_inside.wait()
+        return notes.warnings, notes.remarks
+
+    with ThreadPoolExecutor(2) as pool:
+        assert list(pool.map(run, "ab")) == [(["a"], ["a"]), (["b"], ["b"])]
