@@ -26,7 +26,8 @@ def set_up() -> None:
     if PYTHON.exists() and STAMP.exists() and STAMP.read_text(encoding="utf-8") == wanted:
         return
     print("Installing pbntools in .venv. This takes a minute or two, once.", file=sys.stderr)
-    venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
+    if not (PYTHON.exists() and STAMP.exists()):
+        venv.create(ENVIRONMENT, clear=True, with_pip=True, symlinks=os.name != "nt")
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     if subprocess.call([*pip, "--editable", ".[dev]"], cwd=ROOT, stdout=sys.stderr):
         sys.exit("The installation failed. Check the internet connection, and run this again.")

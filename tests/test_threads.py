@@ -79,7 +79,7 @@ def compare(folder):
 
 @pytest.mark.slow
 def test_many_threads_get_the_answers_that_one_does(tmp_path):
-    """In a process of its own, so that imports and caches start cold, and a crash is only a fail."""
+    """In a process of its own, so that imports and caches start cold, and a crash only fails."""
     code = f"from tests.test_threads import compare; compare({str(tmp_path)!r})"
     done = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr

@@ -19,7 +19,8 @@ from pbntools.query.conditions import ROLES, Condition, Tricks
 from pbntools.query.matching import fits, our_side
 from pbntools.query.patterns import CONTESTED, RANDOM, Pattern
 from pbntools.query.selection import Selection
-from pbntools.schema import HOLDING_COLUMNS
+from pbntools.query.where import with_answer
+from pbntools.schema import HOLDING_COLUMNS, SCHEMA
 
 # Fewer records of an auction than these, in all and by natural bidders, earn a warning.
 THIN, THIN_NATURAL = 20, 5
@@ -50,11 +51,8 @@ class Request:
     ) -> Self:
         """A selection that has an auction needs a `bidder`."""
         pattern, where = selection.pattern, selection.where
-        if isinstance(where, pl.Expr) and not where.meta.is_row_separable():
-            raise UsageError(
-                "Deals are made one by one, so their condition cannot compare rows, as a mean or "
-                "a rank does. Use pbntools.simulate, and filter what it gives."
-            )
+        if isinstance(where, pl.Expr):
+            _refuse_comparing_rows(where)
         if pattern is None or pattern.keyword == RANDOM:
             if isinstance(where, Condition):
                 refuse_all_but_cards(
@@ -113,6 +111,15 @@ def _refuse_tricks(condition: Condition) -> None:
         raise UsageError(
             "tricks() needs solved records. Deal without it, run 'pbntools solve --table' "
             "on the deals, and ask of the solved file."
+        )
+
+
+def _refuse_comparing_rows(where: pl.Expr) -> None:
+    with_answer(SCHEMA.to_frame(), where)  # It refuses one that asks nothing of a record.
+    if not pl.all_horizontal(where).meta.is_row_separable(schema=SCHEMA):
+        raise UsageError(
+            "Deals are made one by one, so their condition cannot compare rows, as a mean or a "
+            "rank does. Use pbntools.simulate, and filter what it gives."
         )
 
 

@@ -19,7 +19,6 @@ from pbntools.dealing.request import Request
 from pbntools.errors import RefusalError
 from pbntools.notes import progress
 from pbntools.query.conditions import Condition
-from pbntools.query.where import with_answer
 from pbntools.records import completed, named
 from pbntools.schema import SCHEMA
 from pbntools.seeds import generator
@@ -63,7 +62,6 @@ class Sampler:
             proposed, cost = self.proposal.propose(count, rng)
             if isinstance(where, pl.Expr):  # It may ask about any column.
                 proposed = self._as_boards(proposed, made, SCHEMA)
-                with_answer(proposed, where)
             kept = proposed.filter(is_met).head(n - made)
             if kept.height:
                 yield self._as_boards(kept, made, columns)

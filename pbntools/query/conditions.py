@@ -140,8 +140,8 @@ class Condition:
     """A term, laid out so that each part of it is worked out once, without recursion."""
 
     def __init__(self, term: Term, text: str = "") -> None:
+        self._steps = list(_operands_first(term))  # First, so that pickle need not recurse either.
         self.term, self.text = term, text
-        self._steps = list(_operands_first(term))
         self.facts = [step for step in self._steps if isinstance(step, Fact)]
         self._last_use = {operand: step for step in self._steps for operand in _operands(step)}
 

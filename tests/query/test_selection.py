@@ -69,7 +69,7 @@ def test_a_wrong_filter_is_refused(filters):
         pl.col("^north$") == "Alder",
         pl.nth(8) == "Alder",
         pl.any_horizontal(cs.string() == "Alder"),
-        pl.any_horizontal(pl.all().exclude(cs.nested()).cast(pl.String) == "Alder"),
+        pl.any_horizontal((~cs.nested()).cast(pl.String) == "Alder"),
         pl.col("^(north|south)$").is_in(["Alder", "Beech", "Cedar"]),
         pl.col("north") == pl.col("north").min(),
         pl.col("deal").is_first_distinct(),
@@ -98,6 +98,8 @@ def test_an_expression_also_chooses_simulated_deals():
     assert set(
         pbntools.splits(where=long_spades, **options).filter(suit="S")["partner_length"]
     ) == {4}
+    ours = pbntools.splits(where=pbntools.where("spades(north) == 4"), **options)
+    assert set(ours.filter(suit="S")["partner_length"]) == {4}
     with pytest.raises(UsageError, match="cannot compare rows"):
         pbntools.splits(where=pl.col("north_spades") > pl.col("north_spades").mean(), **options)
 

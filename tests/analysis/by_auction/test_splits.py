@@ -172,6 +172,7 @@ def test_theory_trumps_and_mean_hands(frame):
         assert diamonds[f"{player}_trumps"][0] == pytest.approx(mean(len(h["H"]) for h in held))
 
 
+@pytest.mark.filterwarnings("ignore:The random control is blind")
 @pytest.mark.parametrize("by", ["event", ["vulnerable", "position"]])
 def test_order_and_blocks_change_nothing(frame, monkeypatch, by):
     solved = frame.with_columns(dd_tricks=(pl.col("north_clubs") % 4 + 8).cast(pl.Int8))
