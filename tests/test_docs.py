@@ -36,6 +36,7 @@ def scratch(tmp_path, monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", [page for page in PAGES if fenced(page, "console")])
 def test_commands_print_what_the_page_shows(page, cli, scratch):
     if "$ pbntools solve" in text(page):
@@ -55,6 +56,7 @@ def test_commands_print_what_the_page_shows(page, cli, scratch):
                 streams[which] = streams[which][streams[which].index(line) + len(line) :]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", [page for page in PAGES if fenced(page, "pycon")])
 def test_python_examples(page, scratch):
     if "endplay" in "".join(fenced(page, "pycon")):
@@ -67,6 +69,7 @@ def test_python_examples(page, scratch):
     assert not result.failed
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [name for name in pbntools.__all__ if name.islower()])
 def test_docstring_examples(name, scratch):
     if name == "solve" or name.endswith("endplay"):
@@ -76,6 +79,7 @@ def test_docstring_examples(name, scratch):
     assert not doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(examples).failed
 
 
+@pytest.mark.slow
 def test_the_readmes_first_command_writes_kidds_study(cli, scratch):
     first = re.search(r"^python scripts/run.py pbntools (.*)", text("README.md"), re.MULTILINE)[1]
     assert cli(*first.split()).status == 0

@@ -31,6 +31,7 @@ def loss(result, model):
     return result.filter(model=model, system="any", confidence="all")["log_loss"].item()
 
 
+@pytest.mark.slow
 def test_adapting_learns_the_clubs_ways(club, tmp_path):
     result = pbntools.train(club, output=tmp_path / "club.npz")
     assert loss(result, "trained") < loss(result, "start") / 3

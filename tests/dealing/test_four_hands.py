@@ -33,6 +33,7 @@ def measures(deals):
     return np.hstack([part.reshape(len(deals), -1) for part in flat]).astype(float)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("turn", [0, 1])
 def test_agrees_with_shuffling_and_discarding(turn):
     rng = np.random.default_rng(1)

@@ -14,6 +14,7 @@ SOUND = pl.col("deal").is_not_null() & pl.col("auction").str.ends_with(" Pass Pa
 COMPARED = ("file", "deal", "auction", "contract", "declarer", "problems")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "records", "deals"),
     [
@@ -90,6 +91,7 @@ def disagreements(path, every):
     return compared, different
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "every"), [("tournaments", 23), ("championships", 15), ("wbridge5", 1)]
 )

@@ -24,6 +24,7 @@ def run(program, *arguments, script=""):
     return done.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("layouts", "twin"),
     [

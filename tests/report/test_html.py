@@ -85,6 +85,7 @@ def test_a_reshaped_result_is_shown_as_it_is(result):
         assert cells(pbntools.to_html(reshaped))[0] == reshaped.columns
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::pbntools.PbnToolsWarning")
 @pytest.mark.parametrize(
     "ask",
@@ -145,6 +146,7 @@ document.body.textContent = JSON.stringify(seen);
 """
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
 def test_in_a_browser_at_phone_and_desktop_widths(page, tmp_path):
     frames = "".join(

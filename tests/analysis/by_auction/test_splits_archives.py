@@ -21,6 +21,7 @@ def result_for(path):
     return pbntools.splits(records, auctions=patterns)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "deals", "uncontested", "even", "notrump", "spades"),
     [
