@@ -58,6 +58,7 @@ def _public(analysis: Callable[_Options, Result | Records]) -> Callable[_Options
 
     signature = inspect.signature(analysis).replace(return_annotation=pl.DataFrame)
     vars(function).update(__signature__=signature)
+    function.__annotations__ = analysis.__annotations__ | {"return": pl.DataFrame}
     function.__module__ = "pbntools"
     return function
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 import polars as pl
@@ -153,13 +152,7 @@ def complete(height: int, wanted: Iterable[str], known: Mapping[str, pl.Series])
     def column(name: str) -> pl.Series:
         if name in known:
             return known[name].cast(SCHEMA[name])
-        return _blank(name, max(height, BLOCK_ROWS)).head(height)
+        blank: list[object] | None = [] if name in ("problems", "tags") else None
+        return pl.Series([blank], dtype=SCHEMA[name]).new_from_index(0, height)
 
     return pl.DataFrame({name: column(name) for name in wanted})
-
-
-@lru_cache(maxsize=len(SCHEMA))
-def _blank(name: str, height: int) -> pl.Series:
-    """Blocks share one column of unknowns, which is far cheaper than making one for each."""
-    value: list[object] | None = [] if name in ("problems", "tags") else None
-    return pl.Series([value], dtype=SCHEMA[name]).new_from_index(0, height)

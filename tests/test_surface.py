@@ -1,5 +1,7 @@
 """A program written against a release keeps working."""
 
+from typing import get_type_hints
+
 import polars as pl
 import pytest
 
@@ -29,7 +31,7 @@ def test_nothing_released_is_gone_or_changed(fixtures, tmp_path):
 def test_the_filters_are_keywords_and_results_are_plain_frames(name, before):
     records = pbntools.read(surface.CLUB)
     result = getattr(pbntools, name)(*before, records, player="Alder", **FILTERS)
-    assert type(result) is pl.DataFrame
+    assert type(result) is get_type_hints(getattr(pbntools, name))["return"] is pl.DataFrame
     assert result.height
 
 

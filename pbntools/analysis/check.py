@@ -12,16 +12,8 @@ from pbntools.records import Records, Stream, blocks
 from pbntools.result import Result
 from pbntools.tally import Tally
 
-_COLUMNS = pl.Schema(
-    {
-        "source": pl.String(),
-        "file": pl.String(),
-        "line": pl.Int64(),
-        "severity": pl.String(),
-        "kind": pl.String(),
-        "message": pl.String(),
-    }
-)
+_NAMES = ("source", "file", "line", "severity", "kind", "message")
+_COLUMNS = pl.Schema({name: pl.Int64 if name == "line" else pl.String for name in _NAMES})
 
 
 def check(

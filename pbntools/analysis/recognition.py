@@ -35,6 +35,6 @@ _DETAILS: dict[str, Callable[[pl.DataFrame], Mapping[str, Any]]] = {
 def recognised(frame: pl.DataFrame) -> Result:
     """Of the first kind whose columns it has. Raises `KeyError` if it is of none."""
     for kind, columns in _COLUMNS.items():
-        if columns <= set(frame.columns) and frame.height:
+        if columns <= set(frame.columns) and (frame.height or kind == "check"):
             return Result(kind, frame, details=_DETAILS[kind](frame) if kind in _DETAILS else {})
     raise KeyError("No result has these columns.")

@@ -160,7 +160,5 @@ def _uniform(seeds: NDArray[np.uint64], turn: int) -> NDArray[np.float64]:
 
 def _draw(odds: Floats, uniform: NDArray[np.float64]) -> Calls:
     """A call for each row. One with no chance has a step of no height, and cannot be drawn."""
-    steps = odds.T.astype(np.float64)
-    for call in range(1, len(steps)):  # Several times faster than `cumsum`.
-        steps[call] += steps[call - 1]
+    steps = odds.T.cumsum(axis=0, dtype=np.float64)
     return np.asarray((steps <= uniform * steps[-1]).sum(axis=0, dtype=np.int8))

@@ -26,6 +26,7 @@ from pbntools.bridge.seats import NOBODY, Seats, clockwise, side
 States = NDArray[Any]
 
 LONGEST_AUCTION = 319
+CLOSING_PASSES = 3  # After a bid. It takes one more to pass a board out.
 START = 0
 
 # The standing bid (`PASS` if there is none), how often it has been doubled, the passes since,
@@ -33,7 +34,7 @@ START = 0
 _PARTS = (len(CALLS), 3, 5, 2, 2)
 STANDING_BID, DOUBLED, PASSES, _OURS, _SPOILT = np.indices(_PARTS).reshape(len(_PARTS), -1)
 IS_OPENED = STANDING_BID >= FIRST_BID
-IS_OVER = np.where(IS_OPENED, 3, 4) <= PASSES
+IS_OVER = CLOSING_PASSES + ~IS_OPENED <= PASSES
 
 
 def _laws() -> tuple[NDArray[np.bool_], States]:

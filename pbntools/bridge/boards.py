@@ -22,7 +22,7 @@ def is_vulnerable(vulnerabilities: Vulnerabilities, seats: Seats) -> NDArray[np.
 
 
 def as_seen_by(vulnerabilities: Vulnerabilities, seats: Seats) -> Vulnerabilities:
-    """Indexes into `WHO_IS_VULNERABLE`, "we" being these players' sides. Unknown stays -1."""
+    """Indexes into `WHO_IS_VULNERABLE`, "we" being these players' sides. -1 stays -1."""
     return np.asarray(_AS_SEEN_BY[side(seats), vulnerabilities])
 
 

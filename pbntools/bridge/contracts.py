@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pbntools.bridge import calls
-from pbntools.bridge.cards import DENOMINATIONS
 
 Contracts = NDArray[Any]
 
@@ -25,10 +24,6 @@ TRICKS_NEEDED = np.where(LEVEL > 0, LEVEL + BOOK, -1).astype(np.int8)
 def contract_of(bids: NDArray[Any], doubled: NDArray[Any]) -> Contracts:
     """The contracts of final bids, doubled 0, 1 or 2 times. With no bid, `PASSED_OUT`."""
     return np.where(bids >= calls.FIRST_BID, 1 + 3 * (bids - calls.FIRST_BID) + doubled, PASSED_OUT)
-
-
-def contract_code(level: int, denomination: int, doubled: int = 0) -> int:
-    return CONTRACTS.index(f"{level}{DENOMINATIONS[denomination]}{'X' * doubled}")
 
 
 def tricks_from_result(level: int, result: str) -> int:

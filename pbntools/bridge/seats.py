@@ -55,3 +55,8 @@ def from_seat(by_seat: NDArray[Any], first: Seats) -> NDArray[Any]:
 def turned(by_seat: NDArray[Any], seats: Seats, *, to: int) -> NDArray[Any]:
     """Things by (row, seat), with each table turned to bring its one of `seats` to seat `to`."""
     return from_seat(by_seat, steps_to(seats, start=to))
+
+
+def partners_swapped(by_seat: NDArray[Any]) -> NDArray[Any]:
+    """Things by (row, seat), once every player has changed places with partner."""
+    return np.roll(by_seat, PARTNER, axis=1)

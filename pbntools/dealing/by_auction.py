@@ -11,7 +11,7 @@ from pbntools.bridge.auction import first_of_side
 from pbntools.bridge.boards import VULNERABILITIES, as_seen_by
 from pbntools.bridge.calls import FIRST_BID, NO_CALL, Calls
 from pbntools.bridge.cards import Holdings
-from pbntools.bridge.seats import EAST, NORTH, PARTNER, SEATS, clockwise, side
+from pbntools.bridge.seats import EAST, NORTH, PARTNER, SEATS, clockwise, partners_swapped, side
 from pbntools.dealing.constrained import ConstrainedDeals
 from pbntools.dealing.four_hands import FourHands
 from pbntools.dealing.request import Bidding
@@ -26,12 +26,12 @@ _EFFORT_OF_A_RECORD = _EFFORT_OF_A_CALL = 10
 
 
 class AuctionDeals:
-    """A mixture of strands, each tried in proportion to its mass."""
+    """A mixture of components, each tried in proportion to its mass."""
 
     def __init__(self, bidding: Bidding, vulnerability: int, cards: Holdings) -> None:
         self._bidder = bidding.bidder
-        self._strands = list(_strands(bidding, vulnerability, cards))
-        masses = np.array([strand.mass for strand in self._strands])
+        self._components = list(_components(bidding, vulnerability, cards))
+        masses = np.array([component.mass for component in self._components])
         if not masses.any():
             raise RefusalError(
                 f"The model never bids {bidding.pattern.text} here. "
@@ -41,17 +41,21 @@ class AuctionDeals:
 
     def propose(self, tries: int, rng: np.random.Generator) -> tuple[pl.DataFrame, int]:
         blocks, effort = [], tries
-        for strand, share in zip(self._strands, rng.multinomial(tries, self._shares), strict=True):
+        for component, share in zip(
+            self._components, rng.multinomial(tries, self._shares), strict=True
+        ):
             if share:
-                deals, calls, made = strand.bid(strand.hands.draw(share, rng), self._bidder, rng)
-                blocks.append(strand.records(deals, calls))
+                deals, calls, made = component.bid(
+                    component.hands.draw(share, rng), self._bidder, rng
+                )
+                blocks.append(component.records(deals, calls))
                 effort += _EFFORT_OF_A_CALL * made + _EFFORT_OF_A_RECORD * len(deals)
         proposed = pl.concat(blocks)
         return proposed[rng.permutation(proposed.height)], effort
 
 
 @dataclass(frozen=True)
-class _Strand:
+class _Component:
     """The deals whose auction begins with a route's calls. The model bids on from there."""
 
     plan: Plan
@@ -83,7 +87,7 @@ class _Strand:
         dealers = np.full(len(deals), self.plan.dealer)
         first_bidders = clockwise(dealers, first_of_side(calls >= FIRST_BID, side(dealers)))
         swapped = first_bidders == NORTH
-        deals = np.where(swapped[:, None, None], np.roll(deals, PARTNER, axis=1), deals)
+        deals = np.where(swapped[:, None, None], partners_swapped(deals), deals)
         dealers = clockwise(dealers, PARTNER * swapped)
         return pl.DataFrame(holding_columns(deals) | auction_columns(calls, dealers)).with_columns(
             dealer=named(SEATS, dealers),
@@ -92,7 +96,7 @@ class _Strand:
         )
 
 
-def _strands(bidding: Bidding, vulnerability: int, cards: Holdings) -> Iterator[_Strand]:
+def _components(bidding: Bidding, vulnerability: int, cards: Holdings) -> Iterator[_Component]:
     # For these words "we" are whoever declares, which is not known until the bidding is over.
     we_may_be = [NORTH, EAST] if bidding.pattern.keyword in (ALL, CONTESTED) else [NORTH]
     vulnerabilities = np.unique(as_seen_by(np.array(vulnerability), np.array(we_may_be))).tolist()
@@ -102,9 +106,9 @@ def _strands(bidding: Bidding, vulnerability: int, cards: Holdings) -> Iterator[
             if cards.any():
                 # Known cards are placed and the model bids from the start. Since partners may yet
                 # change places, the cards are placed either way round.
-                for placed in (cards, np.roll(cards, PARTNER, axis=0)):
-                    yield _Strand(plan, vulnerable, start, ConstrainedDeals(None, placed), 1)
+                for placed in (cards, partners_swapped(cards[None])[0]):
+                    yield _Component(plan, vulnerable, start, ConstrainedDeals(None, placed), 1)
             else:
                 for route in routes(start, plan, bidding.bidder):
                     hands = FourHands(route.weights)
-                    yield _Strand(plan, vulnerable, route, hands, hands.mass)
+                    yield _Component(plan, vulnerable, route, hands, hands.mass)

@@ -30,6 +30,7 @@ class ConstrainedDeals:
     def __init__(self, condition: Condition | None, predealt: Holdings) -> None:
         self._predealt = predealt
         self._direct: DirectDraw | None = None
+        self._share = 1.0  # Of all deals, those that are drawn from.
         if condition is None:
             return
         fitting = self._pilot(condition)
@@ -41,12 +42,8 @@ class ConstrainedDeals:
                 if not direct.share:
                     raise impossible(predealt)
                 if direct.share < self._share * 0.9:
-                    self._direct = direct
+                    self._direct, self._share = direct, direct.share
                     fitting = self._pilot(condition)
-
-    @property
-    def _share(self) -> float:
-        return self._direct.share if self._direct else 1.0
 
     @property
     def at_most(self) -> float:

@@ -14,8 +14,6 @@ from numpy.typing import NDArray
 
 from pbntools.bridge.cards import WHOLE_SUIT, Holdings
 
-BATCH = 1 << 15  # Deals whose working arrays fit in a processor's cache.
-
 # A card is (suit, rank).
 PACK = tuple((suit, rank) for suit in range(4) for rank in range(13))
 
@@ -23,10 +21,8 @@ PACK = tuple((suit, rank) for suit in range(4) for rank in range(13))
 def deal(count: int, rng: np.random.Generator) -> Holdings:
     """So many deals, by (deal, seat, suit)."""
     hands = np.empty((4, 4, count), dtype=np.uint16)
-    for start in range(0, count, BATCH):
-        batch = hands[..., start : start + BATCH]
-        batch[:3] = share(PACK, np.full((3, batch.shape[-1]), 13, dtype=np.uint8), rng)
-        batch[3] = WHOLE_SUIT ^ batch[0] ^ batch[1] ^ batch[2]
+    hands[:3] = share(PACK, np.full((3, count), 13, dtype=np.uint8), rng)
+    hands[3] = WHOLE_SUIT ^ hands[0] ^ hands[1] ^ hands[2]
     return hands.transpose(2, 0, 1)
 
 
@@ -38,17 +34,11 @@ def deal_rest(known: Holdings, rng: np.random.Generator) -> Holdings:
     hands = known.transpose(1, 2, 0).copy()
     rooms = 13 - np.bitwise_count(hands[..., :1]).sum(axis=(1, 2), dtype=np.int64)
     filling = np.flatnonzero(rooms).tolist()
-    left = int(rooms.sum())
     last = filling.pop() if filling else 0
-    for start in range(0, len(known), BATCH):
-        batch = hands[..., start : start + BATCH]
-        free = WHOLE_SUIT ^ np.bitwise_or.reduce(batch)
-        if filling:
-            room = np.repeat(rooms[filling, None], batch.shape[-1], axis=1)
-            dealt = _share_out_of(free, left, room, rng)
-            batch[filling] |= dealt
-            free ^= np.bitwise_or.reduce(dealt)
-        batch[last] |= free
+    if filling:
+        free, room = WHOLE_SUIT ^ np.bitwise_or.reduce(hands), rooms[filling, None]
+        hands[filling] |= _share_out_of(free, int(rooms.sum()), room.repeat(len(known), 1), rng)
+    hands[last] |= WHOLE_SUIT ^ np.bitwise_or.reduce(hands)
     return hands.transpose(2, 0, 1)
 
 

@@ -95,7 +95,8 @@ class Request:
         if not pattern.keyword and (ours := our_side(pattern)) is not None:
             tests.append(ours == NORTH_SOUTH)
         for name, known in zip(HOLDING_COLUMNS, np.ravel(self.cards).tolist(), strict=True):
-            tests += [pl.col(name) & known == known] * bool(known)
+            if known:
+                tests.append(pl.col(name) & known == known)
         return pl.all_horizontal(tests)
 
 

@@ -1,11 +1,11 @@
 """Deals for a request, by rejection sampling: propose some, and keep those that meet it.
 
-A proposal gives every deal that meets the request its right chance, and may give others too. So
-the choice of proposal changes the speed and nothing else.
+A proposal makes independent records, with only the columns that it knows, and says what effort
+they took. It gives every deal that meets the request its right chance, and may give others too.
+So the choice of proposal changes the effort, and not the distribution.
 """
 
 from collections.abc import Iterable, Iterator
-from typing import Protocol
 
 import numpy as np
 import polars as pl
@@ -14,7 +14,6 @@ from pbntools.bridge.boards import VULNERABILITIES, board_settings
 from pbntools.bridge.seats import SEATS, SOUTH
 from pbntools.dealing.by_auction import AuctionDeals
 from pbntools.dealing.constrained import ConstrainedDeals
-from pbntools.dealing.dealer import BATCH
 from pbntools.dealing.request import Request
 from pbntools.errors import RefusalError
 from pbntools.notes import progress
@@ -25,21 +24,17 @@ from pbntools.seeds import generator
 
 # Effort is counted in tries at a deal, some millions a second. It is not timed, so that a seed
 # succeeds or fails alike on every machine.
-FAIR_TRIAL = 10_000_000  # The most that one deal may take, on average.
+MOST_EFFORT_A_DEAL = 10_000_000  # On average.
 _MOST_EFFORT = 3_000_000_000  # For all the deals asked for, unless they come freely.
 _FREELY = 2000
-
-
-class Proposal(Protocol):
-    def propose(self, tries: int, rng: np.random.Generator) -> tuple[pl.DataFrame, int]:
-        """Independent records, with only the columns that it knows, and the effort they took."""
+_BATCH = 1 << 15  # Deals whose working arrays fit in a processor's cache.
 
 
 class Sampler:
     def __init__(self, request: Request) -> None:
         self.request = request
         where = request.selection.where
-        self.proposal: Proposal = (
+        self.proposal = (
             AuctionDeals(request.bidding, request.vulnerability, request.cards)
             if request.bidding
             else ConstrainedDeals(where if isinstance(where, Condition) else None, request.cards)
@@ -55,10 +50,10 @@ class Sampler:
         )
         made = tries = effort = 0
         while made < n and not (made and within and effort >= within):
-            if effort >= FAIR_TRIAL:
+            if effort >= MOST_EFFORT_A_DEAL:
                 _give_up_if_hopeless(made + 1 if within else n, made, tries, effort)
             # Sizes that do not depend on n make a longer run begin with a shorter one's deals.
-            count = min(max(tries, 256), BATCH)
+            count = min(max(tries, 256), _BATCH)
             proposed, cost = self.proposal.propose(count, rng)
             if isinstance(where, pl.Expr):  # It may ask about any column.
                 proposed = self._as_boards(proposed, made, SCHEMA)
@@ -70,7 +65,7 @@ class Sampler:
 
     def _as_boards(self, block: pl.DataFrame, earlier: int, columns: Iterable[str]) -> pl.DataFrame:
         numbers = earlier + 1 + np.arange(block.height)
-        block = block.with_columns(board=numbers)
+        block = block.with_columns(board=pl.Series(numbers))
         if not self.request.bidding:
             dealers, vulnerabilities = board_settings(numbers)
             if self.request.selection.pattern:  # The control sits as a simulated table does.
@@ -90,9 +85,9 @@ def _give_up_if_hopeless(n: int, made: int, tries: int, effort: int) -> None:
             f"No deal fitted in {tries:,} tries: what is asked is impossible or too rare. {loosen}."
         )
     each = effort / made
-    if each > 2 * FAIR_TRIAL or (each > _FREELY and each * n > _MOST_EFFORT):
+    if each > 2 * MOST_EFFORT_A_DEAL or (each > _FREELY and each * n > _MOST_EFFORT):
         fewer = float(f"{_MOST_EFFORT / each / 3:.1g}")
         raise RefusalError(
             f"What is asked is too rare: {made:,} of {tries:,} tries fitted. {loosen}"
-            + ("." if each > FAIR_TRIAL else f", or ask for {fewer:,.0f} deals.")
+            + ("." if each > MOST_EFFORT_A_DEAL else f", or ask for {fewer:,.0f} deals.")
         )

@@ -45,6 +45,8 @@ def simulate(
     [('1', 'N', 'None'), ('2', 'E', 'NS'), ('3', 'S', 'EW')]
     """
     n, seed = whole_number(n, "The number of deals", least=1), seed_or_new(seed)
+    if not isinstance(where, str | None):
+        raise UsageError("To simulate, give the condition as text, such as 'hcp(south) >= 15'.")
     filters: Filters = {"where": where, "vulnerable": vulnerable, "position": position}
     selection, cards, bidder = Selection.checked(filters, auction), predealt(predeal), None
     if auction is None:

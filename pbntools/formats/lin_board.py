@@ -17,7 +17,16 @@ from pbntools.bridge.contracts import (
     tricks_from_result,
 )
 from pbntools.bridge.play import Play
-from pbntools.bridge.seats import NOBODY, SEAT_NAMES, SEATS, SOUTH, Seats, clockwise, seated
+from pbntools.bridge.seats import (
+    NOBODY,
+    SEAT_NAMES,
+    SEATS,
+    SOUTH,
+    Seats,
+    clockwise,
+    from_seat,
+    seated,
+)
 from pbntools.formats.pbn import auctions, values
 from pbntools.formats.translation import Game, tag
 
@@ -157,7 +166,7 @@ def _contracts(boards: list[Board]) -> tuple[Contracts, Seats]:
 def _play_section(cards: Cards, leader: int) -> str:
     """PBN has a column for each seat, from the opening leader's on."""
     names = [*CARDS, "-"]
-    tricks = np.roll(cards, -leader, axis=1).tolist()
+    tricks = from_seat(cards, np.array([leader])).tolist()
     rows = (" ".join(names[c] for c in trick) + "\n" for trick in tricks if max(trick) != NO_CARD)
     return tag("Play", SEATS[leader]) + "".join(rows) + "*\n" * (NO_CARD in tricks[-1])
 

@@ -10,7 +10,7 @@ import numpy as np
 from pbntools.errors import UsageError
 from pbntools.formats.problems import Unreadable
 
-_BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_MARKED = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
 _CR, _LF = b"\r\n"
 _DOS_END_OF_FILE = b"\x1a"  # Ctrl-Z.
 
@@ -50,7 +50,7 @@ def _as_utf8(chunks: Iterator[bytes], encoding: str | None) -> Iterator[bytes]:
             yield chunk
             continue
         # A file's own mark is surer than an option that was given for a whole zip of mixed files.
-        given = None if chunk.startswith(_BYTE_ORDER_MARKS) else encoding
+        given = _MARKED.get(chunk[:2]) or _MARKED.get(chunk[:3]) or encoding
         following = next(chunks, b"")
         try:
             name, rest = given or _guess(chunk, following), chain([chunk, following], chunks)
@@ -66,6 +66,4 @@ def _as_utf8(chunks: Iterator[bytes], encoding: str | None) -> Iterator[bytes]:
 def _guess(chunk: bytes, following: bytes) -> str:
     from ftfy import guess_bytes
 
-    # It is shown whole lines, and an even number of bytes, so that no character is cut in two.
-    end = len(chunk) + len(following.partition(b"\n")[0])
-    return guess_bytes((chunk + following)[: end + end % 2])[1]
+    return guess_bytes(chunk + following.partition(b"\n")[0])[1]  # No character is cut in two.

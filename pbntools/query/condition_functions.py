@@ -17,7 +17,7 @@ from pbntools.bridge.cards import (
     SUITS,
     SYMBOLS_TO_LETTERS,
 )
-from pbntools.bridge.contracts import contract_code
+from pbntools.bridge.contracts import CONTRACTS
 from pbntools.bridge.play import TRICKS
 from pbntools.bridge.scoring import score
 from pbntools.bridge.seats import SEAT_NAMES
@@ -102,7 +102,7 @@ def read_scores(words: Words) -> measures.Table:
         words.unexpected("a contract", "Write it as x3N or x4S")
     words.take()
     words.expect(",", example)
-    code = contract_code(int(contract[1]), "shdcn".index(contract[2][0]))
+    code = CONTRACTS.index(contract[1] + contract[2][0].upper().replace("N", "NT"))
     return score(np.array(code), np.arange(TRICKS + 1), vulnerable)
 
 

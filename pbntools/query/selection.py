@@ -124,7 +124,7 @@ class Selection:
         self, records: Records, pattern: Pattern | None, wanted: Sequence[str]
     ) -> Iterator[pl.DataFrame]:
         matches, passes = fits(pattern) if pattern else pl.lit(True), self.passes()
-        consulted = (matches & passes).meta.root_names() + ["auction"] * bool(pattern)
+        consulted = (matches & passes).meta.root_names()
         total = matching = chosen = 0
         names: Counter[str] = Counter()
         auctions: Counter[str] = Counter()
@@ -135,7 +135,7 @@ class Selection:
             chosen += passed.height
             if self.player is not None:
                 names.update(names_at(block))
-            if pattern and not matching and len(auctions) < _MOST_REMEMBERED:
+            if "auction" in consulted and not matching and len(auctions) < _MOST_REMEMBERED:
                 auctions.update(block["auction"].drop_nulls())
             yield passed
 

@@ -48,11 +48,6 @@ def is_narrow(canvas: Canvas) -> bool:
 
 def svg(figure: Figure, *, narrow: bool, salt: str) -> str:
     """The figure as an element of a page. `salt` keeps its ids apart from other figures'."""
-    with _ONE_AT_A_TIME:
-        return _for_a_page(_drawn(figure, narrow, salt))
-
-
-def _drawn(figure: Figure, narrow: bool, salt: str) -> str:
     import matplotlib.figure
     import matplotlib.style
     from matplotlib.rcsetup import cycler
@@ -60,13 +55,13 @@ def _drawn(figure: Figure, narrow: bool, salt: str) -> str:
     size = (NARROW, figure.narrow_height or figure.size[1]) if narrow else figure.size
     style = _STYLE | {"svg.hashsalt": salt, "axes.prop_cycle": cycler(color=SERIES)}
     drawing = io.StringIO()
-    with matplotlib.style.context(["default", style]), warnings.catch_warnings():
+    with _ONE_AT_A_TIME, matplotlib.style.context(["default", style]), warnings.catch_warnings():
         # The browser does the lettering, with fonts that matplotlib may lack.
         warnings.filterwarnings("ignore", message="Glyph .* missing")
         canvas = matplotlib.figure.Figure(figsize=size, layout="constrained")
         figure.draw(canvas)
         canvas.savefig(drawing, format="svg", transparent=True)
-    return drawing.getvalue()
+    return _for_a_page(drawing.getvalue())
 
 
 def _for_a_page(document: str) -> str:

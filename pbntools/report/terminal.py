@@ -1,7 +1,6 @@
-"""Documents on a terminal."""
+"""Documents on a terminal: their headings, paragraphs, code and tables."""
 
 import sys
-from collections.abc import Iterable
 from itertools import starmap
 
 from rich import box
@@ -11,9 +10,6 @@ from rich.padding import Padding
 from rich.text import Text
 
 from pbntools.report.document import (
-    Aside,
-    Block,
-    Bullets,
     Cell,
     Code,
     Document,
@@ -35,13 +31,9 @@ def print_document(document: Document) -> None:
     _prose(console, _text(document.title, "bold"))
     if document.strapline:
         _prose(console, _text(document.strapline, "dim"))
-    _print_blocks(console, document.blocks)
-
-
-def _print_blocks(console: Console, blocks: Iterable[Block]) -> None:
     after_heading = False
-    for block in in_sequence(blocks, "terminal"):
-        if not isinstance(block, Heading | Paragraph | Bullets | Code | Table | Aside):
+    for block in in_sequence(document.blocks, "terminal"):
+        if not isinstance(block, Heading | Paragraph | Code | Table):
             continue
         if not after_heading or isinstance(block, Table | Heading):
             console.print()
@@ -54,16 +46,10 @@ def _print_blocks(console: Console, blocks: Iterable[Block]) -> None:
                     console.print("═" * min(title.cell_len, console.width), style="dim")
             case Paragraph(text, tone):
                 _prose(console, _text(text, _TONES.get(tone, "")))
-            case Bullets(items):
-                for item in items:
-                    _prose(console, _text(f"- {item}"))
             case Code(text):
                 console.print(_text(text), soft_wrap=True)
             case Table():
                 _print_table(console, block)
-            case Aside(title, inner):
-                _prose(console, _text(title, "bold"))
-                _print_blocks(console, inner)
 
 
 def _print_table(console: Console, table: Table) -> None:
@@ -93,6 +79,11 @@ def _print_table(console: Console, table: Table) -> None:
     if table.caption:
         _prose(console, _text(table.caption))
     unbounded = console.options.update_width(10_000)
+    for column in (column for column in drawn.columns if column.no_wrap):
+        cells = (
+            console.measure(cell, options=unbounded) for cell in (column.header, *column.cells)
+        )
+        column.width = max(cell.maximum for cell in cells)
     if console.measure(drawn, options=unbounded).maximum > console.width:
         drawn.padding = 0
     # A table still too wide for the window runs over its edge: a number is never cut short.

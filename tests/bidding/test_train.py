@@ -12,7 +12,7 @@ from pbntools.errors import OutputError, PbnToolsWarning, RefusalError, UsageErr
 from pbntools.records import holdings
 from tests.invented import from_deals
 
-pytestmark = pytest.mark.filterwarnings("ignore::pbntools.PbnToolsWarning")
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::pbntools.PbnToolsWarning")]
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +31,6 @@ def loss(result, model):
     return result.filter(model=model, system="any", confidence="all")["log_loss"].item()
 
 
-@pytest.mark.slow
 def test_adapting_learns_the_clubs_ways(club, tmp_path):
     result = pbntools.train(club, output=tmp_path / "club.npz")
     assert loss(result, "trained") < loss(result, "start") / 3

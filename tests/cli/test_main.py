@@ -54,3 +54,15 @@ def test_the_main_job_works_without_endplay(fixtures, tmp_path):
 def test_an_option_given_twice_is_not_half_ignored(cli, arguments, cure):
     finished = cli(*arguments)
     assert (finished.status, "2 times" in finished.err, cure in finished.err) == (2, True, True)
+
+
+@pytest.mark.parametrize(
+    "command", ["splits {} -a all --missing 11", "auctions {} -a 1NT-...", "odds table hcp {}"]
+)
+def test_no_width_of_terminal_loses_a_character(cli, fixtures, monkeypatch, command):
+    def printed(columns):
+        monkeypatch.setenv("COLUMNS", str(columns))
+        out = cli(*(word.format(fixtures / "club.pbn") for word in command.split())).out
+        return sorted(letter for letter in out if letter not in " \n─═")
+
+    assert printed(30) == printed(50) == printed(80) == printed(200) != []

@@ -17,7 +17,7 @@ from pbntools.query.selection import Selection
 from pbntools.records import holdings, seat_index
 from pbntools.schema import SCHEMA
 
-pytestmark = pytest.mark.filterwarnings("ignore:Thin support")
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:Thin support")]
 
 
 @cache
@@ -44,7 +44,6 @@ def measures(records):
     return np.column_stack([LENGTH[deals].reshape(-1, 16), HCP[deals].sum(axis=2), calls])
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("pattern", ["1NT-3NT", "1M-2M-...", "1m-(1S)-(...)", "uncontested"])
 def test_the_deals_are_those_on_which_the_model_bids_so(pattern):
     plain = measures(dealt_and_bid().filter(pbntools.matches(pattern), opener="S"))
@@ -56,7 +55,6 @@ def test_the_deals_are_those_on_which_the_model_bids_so(pattern):
     assert (np.abs(ours.mean(axis=0) - plain.mean(axis=0)) <= 4 * error).all()
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("pattern", "position", "dealer"), [("1S-2S-...", 1, "S"), ("1S-...", 3, "N")]
 )
@@ -99,7 +97,6 @@ def test_a_seed_repeats_the_deals():
     assert not set(deals[0]) & set(deals[2])
 
 
-@pytest.mark.slow
 def test_openers_look_like_their_bids():
     assert (LENGTH[holdings(simulated("1H-2H-4H"))[:, SOUTH, HEARTS]] >= 5).mean() >= 0.95
 
@@ -111,7 +108,6 @@ def test_openers_look_like_their_bids():
     assert natural_clubs() >= 0.93 > natural_clubs(system="any")
 
 
-@pytest.mark.slow
 def test_silence_says_more_of_bolder_opponents():
     def three_three(records):
         lengths = LENGTH[holdings(records)]
@@ -132,7 +128,6 @@ def test_opponents_who_never_act_pass_before_the_opening_too():
     assert strongest_dealer() < 0.02 < 0.08 < strongest_dealer(aggression="never")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("pattern", "options", "dealer", "vulnerable", "words"),
     [
@@ -195,6 +190,6 @@ def test_refusals(pattern, options, error, message):
 
 
 def test_an_impossible_condition_stops(monkeypatch):
-    monkeypatch.setattr(sampler, "FAIR_TRIAL", 10_000)
+    monkeypatch.setattr(sampler, "MOST_EFFORT_A_DEAL", 10_000)
     with pytest.raises(RefusalError, match="impossible or too rare"):
         pbntools.simulate(10, auction="1NT", where="spades(south) + spades(north) > 13", seed=1)

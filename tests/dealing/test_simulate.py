@@ -162,7 +162,7 @@ def test_an_impossible_condition_is_refused(options):
 
 
 def test_too_rare_a_condition_is_refused(monkeypatch):
-    monkeypatch.setattr(sampler, "FAIR_TRIAL", 200_000)
+    monkeypatch.setattr(sampler, "MOST_EFFORT_A_DEAL", 200_000)
     with pytest.raises(RefusalError, match="impossible or too rare"):
         pbntools.simulate(1, where="rnd(2000000000) == 0", seed=1)
     with pytest.raises(RefusalError, match=r"too rare: .* ask for"):
@@ -175,6 +175,7 @@ def test_too_rare_a_condition_is_refused(monkeypatch):
     [
         ({"n": 0}, "whole number"),
         ({"n": 2.5}, "whole number"),
+        ({"where": pl.col("dealer") == "N"}, "as text"),
         ({"where": "hcp(opener) > 11"}, "no opener"),
         ({"where": "tricks(south, spades) > 9"}, "solve --table"),
         ({"vulnerable": "NS"}, "none, we, they or both"),

@@ -8,13 +8,12 @@ import pytest
 
 import pbntools
 
-pytestmark = pytest.mark.filterwarnings("ignore::pbntools.PbnToolsWarning")
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::pbntools.PbnToolsWarning")]
 
 SOUND = pl.col("deal").is_not_null() & pl.col("auction").str.ends_with(" Pass Pass Pass")
 COMPARED = ("file", "deal", "auction", "contract", "declarer", "problems")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "records", "deals"),
     [
@@ -91,7 +90,6 @@ def disagreements(path, every):
     return compared, different
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "every"), [("tournaments", 23), ("championships", 15), ("wbridge5", 1)]
 )

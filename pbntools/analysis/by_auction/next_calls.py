@@ -7,11 +7,13 @@ import polars as pl
 
 from pbntools.analysis.by_auction.compact_records import UNKNOWN, CompactRecords, Mask, Numbers
 from pbntools.analysis.by_auction.pattern_match import PatternMatch
+from pbntools.bridge.auction import CLOSING_PASSES
 from pbntools.bridge.calls import CALLS, DENOMINATION, LEVEL, NO_CALL, PASS, Calls, encode
 from pbntools.bridge.cards import NOTRUMP, SUIT_NAMES
 from pbntools.bridge.contracts import CONTRACTS, PASSED_OUT, TRICKS_NEEDED
 from pbntools.bridge.seats import NOBODY, Seats, seated, side, steps_to
 from pbntools.records import named
+from pbntools.schema import MODEL
 
 CONTRACTS_SHOWN = 3
 COLUMNS = (
@@ -41,7 +43,7 @@ def tallies(found: pl.DataFrame) -> pl.DataFrame:
         found.group_by(_NODE)
         .agg(records=pl.len(), deals=pl.col("deal").drop_nulls().n_unique())
         .cast({"records": pl.Int64, "deals": pl.Int64})
-        .with_columns(origin=pl.when("is_model").then(pl.lit("model")).otherwise(pl.lit("records")))
+        .with_columns(origin=pl.when("is_model").then(pl.lit(MODEL)).otherwise(pl.lit("records")))
     )
 
 
@@ -53,26 +55,22 @@ def next_calls(
     for level, found in enumerate(_levels(records, match, depth), 1):
         rows = _described(found).with_columns(depth=pl.lit(level, dtype=pl.Int64))
         siblings = ["is_model", "parent"]
-        rows = rows.sort(
-            "records", "code", "auction", descending=[True, False, False]
-        ).with_columns(
+        rows = rows.sort("records", "code", "auction", descending=[True, False, False])
+        rows = rows.with_columns(
             share=pl.col("records") / pl.col("records").sum().over(siblings),
-            # Text that sorts each row into its place in the tree.
-            place=pl.int_range(pl.len()).over(siblings).cast(pl.String).str.zfill(2),
+            rank=pl.int_range(pl.len()).over(siblings),
         )
+        path = ["rank"]  # The ranks from the trunk to a row sort it into its place in the tree.
         if levels:
             # Once nobody bids again, the remaining passes tell nothing.
             rows = rows.filter(~pl.col("is_over").all().over(siblings))
-            parents = levels[-1].select("is_model", parent="auction", above="place")
-            rows = rows.join(parents, on=siblings).with_columns(
-                place=pl.col("above") + pl.col("place")
-            )
-        if top:
-            rows = rows.filter(pl.col("place").str.tail(2).cast(pl.Int64) < top)
-        levels.append(rows.select("is_model", "place", *COLUMNS))
+            parents = levels[-1].select("is_model", "path", parent="auction")
+            rows, path = rows.join(parents, on=siblings), ["path", "rank"]
+        rows = rows.filter(pl.col("rank") < top if top else True)
+        levels.append(rows.select("is_model", *COLUMNS, path=pl.concat_list(path)))
         if rows.is_empty():
             break
-    return pl.concat(levels).sort("is_model", "place").select(COLUMNS)
+    return pl.concat(levels).sort("is_model", "path").select(COLUMNS)
 
 
 def _levels(records: CompactRecords, match: PatternMatch, depth: int) -> Iterator[pl.DataFrame]:
@@ -82,7 +80,7 @@ def _levels(records: CompactRecords, match: PatternMatch, depth: int) -> Iterato
     calls = np.pad(calls, ((0, 0), (0, 1)), constant_values=NO_CALL)
     rows = np.flatnonzero(match.fits[records.auction])
     auction = np.searchsorted(fitting, records.auction[rows])
-    our_side, last_action = match.our_side[fitting], (calls != NO_CALL).sum(axis=1) - 4
+    our_side, closing = match.our_side[fitting], (calls != NO_CALL).sum(axis=1) - CLOSING_PASSES
 
     only_ours = pattern.ending == "silent"
     ending = "..." if only_ours else "(...)"
@@ -101,7 +99,7 @@ def _levels(records: CompactRecords, match: PatternMatch, depth: int) -> Iterato
                 "call": call,
                 "caller": named(_ROLES, steps_to(turn, start=records.auctions.opener[fitting])),
                 "code": code,
-                "is_over": turn > last_action,
+                "is_over": turn >= closing,
             }
         ).with_columns(pl.col(pl.String).cast(pl.Categorical))
         caller = seated(records.dealer[rows], turn[auction])

@@ -19,7 +19,7 @@ OTHER_GROUPS = "other groups"
 
 
 @dataclass(frozen=True, eq=False)
-class Series:
+class DataSeries:
     """A sample, and where it came from. Series are compared, and never pooled."""
 
     sample: Sample
@@ -32,7 +32,7 @@ class Series:
         return self.origin if self.aggression is None else f"aggression {self.aggression}"
 
 
-def split_rows(series: Sequence[Series], missing: Sequence[int]) -> Iterator[pl.DataFrame]:
+def split_rows(series: Sequence[DataSeries], missing: Sequence[int]) -> Iterator[pl.DataFrame]:
     """For each suit, number missing and series: a row for each split of each group that has one.
 
     The first series' groups are compared with one another, and later series with the first; but
@@ -40,33 +40,36 @@ def split_rows(series: Sequence[Series], missing: Sequence[int]) -> Iterator[pl.
     """
     about_the_auction, about_the_suit = cache(_about_the_auction), cache(_about_the_suit)
     for cards in sorted(missing):
-        for place, one in enumerate(series):
-            earlier = series[:place]
+        for number, one in enumerate(series):
+            earlier = series[:number]
             reference = next((s for s in earlier if s.aggression), series[0]) if earlier else None
             tables = []
             for suit in [*one.sample.match.suits, SIDE]:
                 rows = _splits(one, reference, suit, cards).filter(pl.col("cases") > 0)
                 about = about_the_auction(one).hstack(about_the_suit(one, suit))
-                tables += [rows.hstack(about[rows["place"]])] * (rows.height > 0)
+                if rows.height:
+                    tables.append(rows.hstack(about[rows["group_index"]]))
             if tables:
-                yield pl.concat(tables, how="diagonal").sort("place", maintain_order=True)
+                yield pl.concat(tables, how="diagonal").sort("group_index", maintain_order=True)
 
 
-def _splits(series: Series, reference: Series | None, suit: str, missing: int) -> pl.DataFrame:
+def _splits(
+    series: DataSeries, reference: DataSeries | None, suit: str, missing: int
+) -> pl.DataFrame:
     """By group, then by LHO's cards."""
     cases, record = _cases(series.sample, suit, missing)
     counts, sizes = cases.counts(), cases.effective_sizes()
-    place, lho = np.indices(counts.shape)
+    group_index, lho = np.indices(counts.shape)
     columns = {
-        "place": place,
+        "group_index": group_index,
         "lho": lho,
         "count": counts,
-        "cases": counts.sum(axis=1)[place],
-        "effective": sizes[place],
+        "cases": counts.sum(axis=1)[group_index],
+        "effective": sizes[group_index],
     }
     for name, makes in series.sample.makes.items():
         cell = cases.group * np.int64(missing + 1) + cases.lho
-        columns |= _making(name, makes[record], cases.deal, cell, counts.size)
+        columns |= _make_rates(name, makes[record], cases.deal, cell, counts.size)
     rows = pl.DataFrame({name: values.ravel() for name, values in columns.items()})
     if reference or np.count_nonzero(sizes) > 1:
         rows = rows.hstack(_differences(series, reference, suit, cases, sizes))
@@ -83,7 +86,7 @@ def _cases(sample: Sample, suit: str, missing: int) -> tuple[Cases, Numbers]:
 
 
 def _differences(
-    series: Series, reference: Series | None, suit: str, cases: Cases, sizes: Floats
+    series: DataSeries, reference: DataSeries | None, suit: str, cases: Cases, sizes: Floats
 ) -> pl.DataFrame:
     labels, present = series.sample.labels, np.flatnonzero(sizes).tolist()
     # With two groups, the test of one against the rest is also the other's.
@@ -105,20 +108,20 @@ def _differences(
 
     theirs = _cases(reference.sample, suit, cases.missing)[0] if reference else cases
     difference, p_value = compared(cases, theirs)
-    place = np.indices(difference.shape)[0].ravel()
+    group_index = np.indices(difference.shape)[0].ravel()
     columns = {
         "difference": difference.ravel(),
         "difference_p_value": p_value.ravel(),
-        "is_repeated_test": np.isin(place, present[1:] if is_pair else []),
+        "is_repeated_test": np.isin(group_index, present[1:] if is_pair else []),
     }
     if cases.missing % 2:
         _, either_way = compared(cases.either_way(), theirs.either_way())
-        columns["either_way_difference_p"] = either_way[place, cases.missing // 2]
+        columns["either_way_difference_p"] = either_way[group_index, cases.missing // 2]
     other = pl.lit(reference.name if reference else OTHER_GROUPS)
     return pl.DataFrame(columns).with_columns(compared_with=other)
 
 
-def _about_the_auction(series: Series) -> pl.DataFrame:
+def _about_the_auction(series: DataSeries) -> pl.DataFrame:
     """A row for each group."""
     sample, groups = series.sample, len(series.sample.labels)
     records = np.bincount(sample.group)
@@ -130,7 +133,7 @@ def _about_the_auction(series: Series) -> pl.DataFrame:
         **_mean_lengths(sample, sample.trumps, "trumps"),
     }
     for name, makes in sample.makes.items():
-        columns |= _making(f"overall_{name}", makes, sample.deal, sample.group, groups)
+        columns |= _make_rates(f"overall_{name}", makes, sample.deal, sample.group, groups)
     return pl.DataFrame(columns).with_columns(
         origin=pl.lit(series.origin),
         aggression=pl.lit(series.aggression, pl.String),
@@ -140,7 +143,7 @@ def _about_the_auction(series: Series) -> pl.DataFrame:
     )
 
 
-def _about_the_suit(series: Series, label: str) -> pl.DataFrame:
+def _about_the_suit(series: DataSeries, label: str) -> pl.DataFrame:
     """A row for each group."""
     suits = series.sample.suits(label)
     always_trumps = suits.any(axis=0).all() and np.array_equal(suits, series.sample.trumps)
@@ -155,7 +158,7 @@ def _mean_lengths(sample: Sample, suits: Mask, name: str) -> dict[str, Floats]:
     return {f"{who}_{name}": means[steps] for who, steps in PLAYERS.items()}
 
 
-def _making(
+def _make_rates(
     name: str, makes: Numbers, deal: Numbers, cell: Numbers, cells: int
 ) -> dict[str, Numbers]:
     """How often the contract makes in each cell, of the cases where that is known."""

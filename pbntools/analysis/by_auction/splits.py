@@ -16,7 +16,7 @@ from pbntools.analysis.by_auction.pattern_match import match
 from pbntools.analysis.by_auction.samples import Viewpoint, sample
 from pbntools.analysis.by_auction.simulation import KIDDS_STUDY, Requests, Simulation
 from pbntools.analysis.by_auction.split_frame import details, split_frame
-from pbntools.analysis.by_auction.split_rows import Series, split_rows
+from pbntools.analysis.by_auction.split_rows import DataSeries, split_rows
 from pbntools.analysis.intervals import load_in_background
 from pbntools.arguments import one_of, whole_number
 from pbntools.bidding.bidder import Bidder
@@ -96,7 +96,9 @@ def splits(
         if unusable:
             raise UsageError(f"{unusable[0]} needs records. Give a source, or leave it out.")
 
-    frame = split_frame(list(_study(records, selection, patterns, cards, viewpoint, simulation)))
+    frame = split_frame(
+        list(_rows_by_pattern(records, selection, patterns, cards, viewpoint, simulation))
+    )
     if simulation:
         remark(
             f"The model made {simulation.deals:,} deals for each auction and setting, "
@@ -105,7 +107,7 @@ def splits(
     return Result("splits", frame, selection, {"by": viewpoint.by, **details(frame)})
 
 
-def _study(
+def _rows_by_pattern(
     records: Records | None,
     selection: Selection,
     asked: Sequence[Pattern],
@@ -179,7 +181,9 @@ def _worth_seeing(records: CompactRecords | None) -> list[Pattern]:
     return [parse(RANDOM), *kinds, *map(parse, commonest["pattern"])]
 
 
-def _recorded(records: CompactRecords, pattern: Pattern, viewpoint: Viewpoint) -> Iterator[Series]:
+def _recorded(
+    records: CompactRecords, pattern: Pattern, viewpoint: Viewpoint
+) -> Iterator[DataSeries]:
     """People's auctions and a model's are series apart."""
     matched = match(pattern, records.auctions)
     left_out: Counter[str] = Counter()
@@ -195,7 +199,7 @@ def _recorded(records: CompactRecords, pattern: Pattern, viewpoint: Viewpoint) -
                 counted = True
                 if pattern.keyword == RANDOM:
                     cautions.warn_of_chosen_deals(records, among)
-                yield Series(found, origin)
+                yield DataSeries(found, origin)
     if counted:
         del left_out["without a whole deal"]  # They have been counted once already.
     if left_out and counted:
@@ -208,7 +212,7 @@ def _recorded(records: CompactRecords, pattern: Pattern, viewpoint: Viewpoint) -
 
 def _simulated(
     simulation: Simulation, requests: dict[str, Requests], pattern: Pattern, viewpoint: Viewpoint
-) -> Iterator[Series]:
+) -> Iterator[DataSeries]:
     """A series for each aggression."""
     viewpoint = replace(viewpoint, by=simulation.by, vulnerable=None, seat=SOUTH)
     for aggression, tables in requests.items():
@@ -219,7 +223,7 @@ def _simulated(
             whose = f"the model's {pattern.text} at aggression {aggression}"
             remark(f"Left out of {whose}: {by_reason(left_out)}.")
         if found:
-            yield Series(found, MODEL, aggression, [tables[g].setting for g in found.labels])
+            yield DataSeries(found, MODEL, aggression, [tables[g].setting for g in found.labels])
 
 
 def _each(given: object) -> list[Any]:

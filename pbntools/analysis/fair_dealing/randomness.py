@@ -6,7 +6,7 @@ independent, it uses their exact covariance.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache, reduce
+from functools import reduce
 
 import numpy as np
 import scipy
@@ -128,14 +128,7 @@ def design_effects(member: Floats) -> Floats:
 
 def _covariance(scores: Floats) -> Floats:
     """The covariance of some scores, by (shape, score), each summed over a deal's four shapes."""
-    return _covariance_of(scores.astype(np.float64).tobytes())
-
-
-@lru_cache(maxsize=32)
-def _covariance_of(packed: bytes) -> Floats:
-    # Sets of one size ask for the same few, and they are most of the cost of a small set.
     chances = shape_chances()
-    scores = np.frombuffer(packed).reshape(len(chances), -1)
     centred = scores - chances @ scores
     return np.asarray(4 * (centred.T * chances) @ centred + 12 * centred.T @ two_shapes() @ centred)
 

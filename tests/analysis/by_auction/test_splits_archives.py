@@ -7,7 +7,7 @@ import pytest
 
 import pbntools
 
-pytestmark = pytest.mark.filterwarnings("ignore::pbntools.PbnToolsWarning")
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::pbntools.PbnToolsWarning")]
 
 
 @functools.cache
@@ -21,7 +21,6 @@ def result_for(path):
     return pbntools.splits(records, auctions=patterns)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "deals", "uncontested", "even", "notrump", "spades"),
     [

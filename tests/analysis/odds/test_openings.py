@@ -7,6 +7,8 @@ import pytest
 import pbntools
 from pbntools.errors import UsageError
 
+pytestmark = pytest.mark.slow
+
 PUBLISHED = [
     *(0.69810735, 0.69810735, 0.40730113, 0.11649491, 0.01307478),
     *(0.40928948, 0.49064750, 0.80867336, 0.95669064),
@@ -21,7 +23,6 @@ def test_all_nine_are_exact_and_as_published():
     assert set(events["method"]) == {"exact"}
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("threshold", "count"), [(12, "length"), (11, "hcp")])
 def test_other_rules_against_shuffled_packs(threshold, count):
     packs = np.random.default_rng(2).permuted(np.tile(np.arange(52), (100_000, 1)), axis=1)
@@ -47,7 +48,6 @@ def test_other_rules_against_shuffled_packs(threshold, count):
         assert abs(sample.mean() - p) < 4 * (p * (1 - p) / len(sample)) ** 0.5
 
 
-@pytest.mark.slow
 def test_with_ten_points_somebody_must_open_and_with_one_a_side_may_fail():
     assert pbntools.openings(threshold=10, count="hcp")["probability"][4] == 0
     no_honour = np.prod([Fraction(36 - card, 52 - card) for card in range(26)])
@@ -88,7 +88,6 @@ def test_bad_options_are_refused(options):
         pbntools.openings(**options)
 
 
-@pytest.mark.slow
 def test_the_page_has_the_table_and_the_plot(cli):
     page = cli("odds", "openings", "--format", "html").out
     assert "69.81%" in page
