@@ -73,7 +73,11 @@ def _typed(source: Blocks) -> Iterator[pl.DataFrame]:
 def _write_pbn(blocks: Blocks, file: IO[bytes]) -> None:
     file.write(HEADER.encode())
     for block in blocks:
-        file.write(f"{to_pbn(block).str.join(EOL).item()}{EOL}".encode())
+        _write_lines(to_pbn(block), file)
+
+
+def _write_lines(texts: pl.Series, file: IO[bytes]) -> None:
+    texts.to_frame().write_csv(file, include_header=False, quote_style="never", line_terminator=EOL)
 
 
 def _write_zip(blocks: Blocks, file: IO[bytes], stem: str) -> None:

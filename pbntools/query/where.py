@@ -85,10 +85,14 @@ def value_of(condition: Condition, block: pl.DataFrame) -> Value:
         return _value(block.select(clockwise(seat_index(column), steps)).to_series())
 
     @cache
+    def held_at(seat: str, suit: int) -> Value:
+        return _value(block[_column(seat, suit)] & WHOLE_SUIT)
+
+    @cache
     def holding(player: str, suit: int) -> Value:
         if player not in ROLES:
-            return _value(block[_column(player, suit)] & WHOLE_SUIT)
-        return by_seat(player, [holding(seat, suit) for seat in SEAT_NAMES])
+            return held_at(player, suit)
+        return by_seat(player, [held_at(seat, suit) for seat in SEAT_NAMES])
 
     def by_seat(player: str, values: list[Value]) -> Value:
         seat = seats(player)
