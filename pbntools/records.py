@@ -11,10 +11,10 @@ from pbntools.bridge.auction import judge
 from pbntools.bridge.boards import VULNERABILITIES
 from pbntools.bridge.calls import Calls, decode
 from pbntools.bridge.cards import DENOMINATIONS, Holdings, deal_text
-from pbntools.bridge.contracts import CONTRACTS, DENOMINATION
+from pbntools.bridge.contracts import CONTRACTS, DENOMINATION, PASSED_OUT
 from pbntools.bridge.seats import SEATS, seated
 from pbntools.errors import UsageError
-from pbntools.schema import HOLDING_COLUMNS, SCHEMA
+from pbntools.schema import HOLDING_COLUMNS, LATER_COLUMNS, SCHEMA
 
 BLOCK_ROWS = 100_000
 
@@ -41,6 +41,8 @@ def blocks(records: Records, columns: Iterable[str] = SCHEMA) -> Iterator[pl.Dat
         raise UsageError(
             f"Expected a records frame, not {type(records).__name__}. Use pbntools.read(SOURCE)."
         )
+    later = [name for name in LATER_COLUMNS if name not in records.collect_schema()]
+    records = records.with_columns(pl.lit(None, SCHEMA[name]).alias(name) for name in later)
     if absent := [name for name in wanted if name not in records.collect_schema()]:
         raise UsageError(
             f"The records lack the column {absent[0]!r}. Keep the columns that pbntools.read gives."
@@ -103,12 +105,6 @@ def vulnerability_index() -> pl.Expr:
     return pl.col("vulnerable").cast(pl.Enum(VULNERABILITIES)).to_physical().cast(pl.Int8)
 
 
-def year() -> pl.Expr:
-    """The year in `date`, wherever it stands. One of two digits is unknown."""
-    four_digits = r"(?:^|\D)((?:18|19|20)[0-9]{2})(?:\D|$|\d{4}\b)"
-    return pl.col("date").str.extract(four_digits).cast(pl.Int16)
-
-
 def named(names: Sequence[str], indexes: NDArray[np.integer]) -> pl.Series:
     """The name for each index, and null for -1."""
     return pl.Series([None, *names], dtype=pl.String).gather(indexes.astype(np.int64) + 1)
@@ -129,13 +125,16 @@ def holding_columns(deals: Holdings) -> dict[str, pl.Series]:
 
 
 def auction_columns(calls: Calls, dealers: NDArray[np.integer]) -> dict[str, pl.Series]:
-    """`auction`, and the `opener`, `contract` and `declarer` that follow from legal calls."""
+    """`auction`, and the columns that follow from legal calls alone."""
     outcomes = judge(calls)
     return {
         "auction": decode(calls),
         "opener": named(SEATS, seated(dealers, outcomes.opener)),
         "contract": named(CONTRACTS, outcomes.contract),
         "declarer": named(SEATS, seated(dealers, outcomes.declarer)),
+        "score": pl.Series(np.where(outcomes.contract == PASSED_OUT, 0, np.nan)).cast(
+            pl.Int16, strict=False
+        ),
     }
 
 

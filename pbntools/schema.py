@@ -12,6 +12,12 @@ HOLDING_COLUMNS = tuple(f"{seat}_{suit}" for seat in SEAT_NAMES for suit in SUIT
 # The values of `auction_origin`.
 RECORDED, MODEL = "recorded", "model"
 
+# The kinds of problem that keep a record out of an analysis.
+PLACEHOLDER, MISSEATED = "suspect-deal", "misseated-auction"
+
+# Records that were stored before these columns came are accepted without them.
+LATER_COLUMNS = ("lead", "score")
+
 # The (declarer, denomination) of each place in `dd_table`. A cell may be null.
 DD_CELLS = tuple(product(range(4), range(len(DENOMINATIONS))))
 
@@ -42,5 +48,7 @@ SCHEMA = pl.Schema(
         "problems": pl.List(PROBLEM),
         "tags": pl.List(TAG),
         **dict.fromkeys(HOLDING_COLUMNS, pl.UInt16()),
+        "lead": pl.String(),
+        "score": pl.Int16(),
     }
 )

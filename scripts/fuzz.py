@@ -19,10 +19,14 @@ from pathlib import Path
 import pbntools
 
 FIXTURES = Path(__file__).resolve().parent.parent / "fixtures"
-KINDS = ("cases/*.pbn", "generators/deal*", "lin/*", "score-tables/*", "stored/*.parquet")
+KINDS = (
+    *("cases/*.pbn", "generators/deal*", "lin/*", "score-tables/*", "stored/*.parquet"),
+    *("field/*", "tables/*"),
+)
 JUNK = [
     *(bytes([mark]) for mark in b'{}[]";%\\#\n\r\0| .-*=$!?^+,0'),
     *(b"\n\n", b'"#"', b'"##', b"10", b"AP", b"qx|", b"md|", "♠²\u2028".encode()),
+    *(b"ub|2|", b"up|1|", b"mb|", b"vg|", b"%7C", b"> ", b"<br>", b"null"),
 ]
 STABLE = (
     "event",
@@ -34,6 +38,7 @@ STABLE = (
     "auction",
     "contract",
     "tricks",
+    "lead",
 )
 
 
@@ -69,6 +74,12 @@ def exercise(path: Path, rng: random.Random) -> None:
     again = pbntools.read(path.with_name("again.pbn"))
     for column in STABLE:
         assert again[column].equals(records[column]), f"{column} changed on being written"
+    pbntools.write(records, path.with_name("again.lin"))
+    table = path.with_name(rng.choice(["again.csv", "again.json"]))
+    pbntools.write(records, table)
+    again = pbntools.read(table)
+    for column in (*STABLE, "score", "tags"):
+        assert again[column].equals(records[column]), f"{column} changed in {table.name}"
     assert time.perf_counter() - start < 5, "slow"
 
 

@@ -15,7 +15,7 @@ from pbntools.records import Records, Stream, blocks, has_deal, seat_index
 def convert(records: Records, *, auction: str | None = None, **filters: Unpack[Filters]) -> Stream:
     """Every record that fits, with a remark if `splits` would not count them all."""
     selection = Selection.checked(filters, auction)
-    chosen = selection.apply(records)
+    chosen = selection.whole().apply(records)
     if not selection.pattern or (ours := our_side(selection.pattern)) is None:
         return chosen
 

@@ -71,7 +71,7 @@ def bid(
                 earlier += part.height
         _account(counts, seed)
 
-    return selection.apply(Stream(produce))
+    return selection.whole().apply(Stream(produce))
 
 
 def _kinds() -> dict[str, pl.Expr]:
@@ -127,6 +127,7 @@ def _fill(
         dealer=named(SEATS, dealers),
         vulnerable=named(VULNERABILITIES, vulnerabilities),
         tricks=pl.lit(None, dtype=pl.Int8),
+        lead=pl.lit(None, dtype=pl.String),
         tags=set_aside(unbid),
     ).with_columns(dd_tricks=dd_tricks())
     return pl.concat([done, others]).sort("place").drop("place")

@@ -4,7 +4,7 @@ import re
 
 import polars as pl
 
-from pbntools.formats.pbn.tags import ORIGIN, export_place
+from pbntools.formats.pbn.tags import LEAD_TAGS, ORIGIN, PLAYED_CARDS, SCORE_TAGS, export_place
 from pbntools.records import as_lists
 from pbntools.schema import TAG
 
@@ -15,7 +15,8 @@ _SECTIONS = ("Auction", "Play")
 _OF_THE_TABLE = (
     *_RESULT_COLUMNS,
     *_SECTIONS,
-    *("Note", "Score", "ScoreIMP", "ScoreMP", "ScorePercentage", "ScoreRubber", ORIGIN),
+    *("Note", "ScoreIMP", "ScoreMP", "ScorePercentage", "ScoreRubber", ORIGIN),
+    *(PLAYED_CARDS, *LEAD_TAGS, *SCORE_TAGS),
 )
 _COMMENT = re.compile(r"(\{[^}]*\}|;.*\n?|^%.*\n?)", re.MULTILINE)
 

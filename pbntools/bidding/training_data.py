@@ -29,6 +29,7 @@ from pbntools.bridge.cards import (
     points,
 )
 from pbntools.bridge.seats import SEAT_NAMES, clockwise, from_seat, side
+from pbntools.dates import year
 from pbntools.exact.hands import cell_index
 from pbntools.records import (
     Records,
@@ -37,7 +38,6 @@ from pbntools.records import (
     holdings,
     seat_index,
     vulnerability_index,
-    year,
 )
 from pbntools.schema import HOLDING_COLUMNS, MODEL, SCHEMA
 

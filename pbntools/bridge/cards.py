@@ -12,7 +12,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from pbntools.bridge.seats import from_seat
+from pbntools.bridge.seats import Seats, from_seat
 
 Holdings = NDArray[np.uint16]
 Cards = NDArray[np.integer]  # Indexes into `CARDS`.
@@ -52,6 +52,12 @@ def holds(hand: Sequence[int], card: int) -> bool:
     """Whether a hand's four holdings have this card."""
     suit, rank = divmod(card, len(RANKS))
     return bool(hand[suit] >> rank & 1)
+
+
+def holders(deals: Holdings, cards: Cards) -> Seats:
+    """Who holds each deal's card."""
+    suits, ranks = np.divmod(cards, len(RANKS))
+    return np.asarray((deals[np.arange(len(deals)), :, suits] >> ranks[:, None] & 1).argmax(axis=1))
 
 
 def spell(mask: int) -> str:

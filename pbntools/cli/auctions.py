@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from pbntools.cli.options import auction_option, filter_options
+from pbntools.cli.options import auction_option, filter_options, keep_suspect_option
 from pbntools.cli.output import Output, output_options
 from pbntools.cli.sources import Sources, source_options
 
@@ -29,6 +29,7 @@ _TREE_DEPTH = {"silent": 8, "open": 16}
     help="How many calls to look ahead: 1, or many for the tree of an HTML page.",
 )
 @filter_options()
+@keep_suspect_option
 @output_options
 @source_options()
 def command(sources: Sources, output: Output, depth: int | None, **options: Any) -> None:

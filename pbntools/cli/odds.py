@@ -5,7 +5,13 @@ from typing import Any
 import click
 
 from pbntools.cli.group import Commands
-from pbntools.cli.options import auction_option, filter_options, seat_option, seed_option
+from pbntools.cli.options import (
+    auction_option,
+    filter_options,
+    keep_suspect_option,
+    seat_option,
+    seed_option,
+)
 from pbntools.cli.output import Output, output_options
 from pbntools.cli.simulate import predeal_option
 from pbntools.cli.sources import Sources, source_options
@@ -65,6 +71,7 @@ def _split(output: Output, **position: Any) -> None:
 )
 @seat_option("Look only at this seat's hands, or its side's.")
 @filter_options()
+@keep_suspect_option
 @output_options
 @source_options(required=False)
 def _table(table: str, sources: Sources, output: Output, **options: Any) -> None:
@@ -97,6 +104,7 @@ def _table(table: str, sources: Sources, output: Output, **options: Any) -> None
 @seed_option
 @auction_option("Only records with this auction, such as 1NT-3NT.")
 @filter_options()
+@keep_suspect_option
 @output_options
 @source_options(required=False)
 def _event(event: str, sources: Sources, output: Output, **options: Any) -> None:
@@ -129,6 +137,7 @@ def _event(event: str, sources: Sources, output: Output, **options: Any) -> None
 )
 @seat_option("The seat that is 'I' in the sources. By default, South.")
 @filter_options()
+@keep_suspect_option
 @seed_option
 @output_options
 @source_options(required=False)

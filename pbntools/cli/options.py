@@ -28,6 +28,12 @@ _FILTERS = {
     ),
 }
 
+keep_suspect_option = click.option(
+    "--keep-suspect",
+    is_flag=True,
+    help="Also count placeholder deals, and auctions that may be in the wrong seats.",
+)
+
 
 def together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
     """Several options as one decorator. `--help` lists them in this order."""

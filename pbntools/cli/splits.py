@@ -8,6 +8,7 @@ from pbntools.cli.model_options import model_options
 from pbntools.cli.options import (
     auction_option,
     filter_options,
+    keep_suspect_option,
     seat_option,
     seed_option,
 )
@@ -46,6 +47,7 @@ from pbntools.cli.sources import Sources, source_options
 )
 @seat_option("Whose left it is under random: South's unless given.")
 @filter_options()
+@keep_suspect_option
 @click.option(
     "--simulate",
     type=click.IntRange(min=1),

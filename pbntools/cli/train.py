@@ -7,7 +7,7 @@ import click
 
 from pbntools.cli.messages import say
 from pbntools.cli.model_options import model_option
-from pbntools.cli.options import filter_options, seed_option
+from pbntools.cli.options import filter_options, keep_suspect_option, seed_option
 from pbntools.cli.output import Output, format_option
 from pbntools.cli.sources import Sources, source_options
 
@@ -35,6 +35,7 @@ from pbntools.cli.sources import Sources, source_options
 )
 @seed_option
 @filter_options()
+@keep_suspect_option
 @format_option("Print the test results as this instead of a table.")
 @source_options()
 def command(

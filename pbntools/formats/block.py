@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
+from pbntools.schema import MISSEATED
+
 
 @dataclass(frozen=True)
 class Block:
@@ -32,5 +34,5 @@ def counted(
         kinds=Counter((severity, kind) for _, _, severity, kind in problems),
         with_errors=len(erring),
         with_warnings=len({row for row, *_ in problems} - erring),
-        misseated=Counter(file for _, file, _, kind in problems if kind == "declarer-mismatch"),
+        misseated=Counter(file for _, file, _, kind in problems if kind == MISSEATED),
     )

@@ -1,4 +1,4 @@
-"""Zips and gzips, opened in place, to the plain files inside them."""
+"""Zips, gzips and mail, opened in place, to the plain files inside them."""
 
 import gzip
 import io
@@ -9,13 +9,14 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from importlib import import_module
 from typing import IO, cast
 
+from pbntools.formats import mail
 from pbntools.formats.limits import MEGABYTE, Limits
-from pbntools.formats.paths import Input
+from pbntools.formats.paths import Input, is_leftover
 from pbntools.formats.problems import Unreadable
 
 CHUNK_BYTES = 6 * MEGABYTE
@@ -94,9 +95,11 @@ def _unpack(
     given: Input, opener: Opener, limits: Limits, depth: int, allowance: _Allowance | None
 ) -> Iterator[Member | tuple[Input, Unreadable]]:
     try:
+        if is_leftover(given):
+            raise not_bridge_data(given, "It is a hidden file, or a draft or backup of another.")
         with _reporting_damage(), opener() as file:
             member = Member(given, file.read(CHUNK_BYTES), file)
-            if not member.head.startswith(_ARCHIVES):
+            if not (member.head.startswith(_ARCHIVES) or mail.is_mail(member.head)):
                 yield member
                 return
             if depth >= limits.max_depth:
@@ -105,7 +108,7 @@ def _unpack(
                     f"Archives are nested more than {limits.max_depth} deep. "
                     "Unpack the outer ones, or raise --max-depth.",
                 )
-            contents = _gzipped if member.head.startswith(_GZIP) else _zipped
+            contents = {_GZIP: _gzipped, b"PK": _zipped}.get(member.head[:2], _mailed)
             for inner in contents(given, member.whole(), depth):
                 share = allowance or _Allowance(limits.expanded_bytes(inner.packed_bytes))
                 verified = partial(_verified, inner, share, limits)
@@ -120,6 +123,12 @@ def _gzipped(given: Input, file: IO[bytes], depth: int) -> Iterator[_Packed]:
         return cast(IO[bytes], gzip.GzipFile(fileobj=file, mode="rb"))
 
     yield _Packed(given, opener, file.seek(0, io.SEEK_END))
+
+
+def _mailed(given: Input, file: IO[bytes], depth: int) -> Iterator[_Packed]:
+    for name, content in mail.parts(file.read()):
+        inner = replace(given, file=f"{given.file}/{name}" if name else given.file, named=False)
+        yield _Packed(inner, partial(io.BytesIO, content), len(content))
 
 
 def _zipped(given: Input, file: IO[bytes], depth: int) -> Iterator[_Packed]:

@@ -1,18 +1,23 @@
-"""Tell text formats apart by their content, and bring each to PBN."""
+"""Tell text formats apart by their content."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import chain
 from pathlib import PurePosixPath
 
-from pbntools.formats import generators, lin
+import polars as pl
+
+from pbntools.formats import csv, generators, json
 from pbntools.formats.containers import Member, not_bridge_data
+from pbntools.formats.frames import table_records
 from pbntools.formats.limits import Limits
+from pbntools.formats.lin import embedded
 from pbntools.formats.paths import Input
-from pbntools.formats.pbn.games import Piece, Report
+from pbntools.formats.pbn.games import Games, Piece, Report
 from pbntools.formats.text import plain_text
-from pbntools.formats.translation import translated
+
+FORMATS = "PBN, LIN, the output of Deal or dealer, or a table with a deal column"
 
 _SAMPLE_BYTES = 1_000_000
 _PBN = re.compile(
@@ -30,10 +35,23 @@ _FOREIGN = {
     (b"\x00\x05\x16\x07", b"\x00\x00\x00\x01Bud1"): "a Mac's note about a file or folder",
 }
 _ANY_FOREIGN = tuple(chain(*_FOREIGN))
+_NOT_READ = {
+    "RBN": rb"\s*% *RB[NX]|(?:.*\n){0,50}?H [NESW]:[\w.]*[:;]",
+    "Duplimate": rb"[0-9]{78}\x06",
+    "BRI": rb"(?:[0-4][0-9]|5[0-2]){39}(?![0-9])",
+    "USEBIO": rb"(?si).{0,1000}<USEBIO",
+}
 _PROSE_AND_CODE = (".md", ".rst", ".py", ".pl", ".tcl", ".sh", ".bat", ".ps1", ".js", ".r")
 
 
-def pieces(member: Member, encoding: str | None, limits: Limits, report: Report) -> Iterator[Piece]:
+class LinPiece(Piece):
+    """Of LIN, where a plain `Piece` is of PBN."""
+
+
+def contents(
+    member: Member, encoding: str | None, limits: Limits, report: Report
+) -> Iterator[Piece | Games | Callable[[], pl.DataFrame]]:
+    """PBN and LIN come as text to be cut, a generator's deals as games, and tables as jobs."""
     origin = member.origin
     if member.head.startswith(_ANY_FOREIGN):
         what = next(what for starts, what in _FOREIGN.items() if member.head.startswith(starts))
@@ -51,26 +69,27 @@ def pieces(member: Member, encoding: str | None, limits: Limits, report: Report)
     if _only_quotes_bridge(origin, sample):
         raise not_bridge_data(origin, "It is a script or a README.")
 
-    if _PBN.search(sample) and not _LIN_KEY.match(sample):
-        yield from _pbn_pieces(origin, chunks, double_spaced=_is_double_spaced(sample))
-    elif (others := _translated(origin, sample, chunks, limits, report)) is not None:
-        yield from others
+    tell, starts_as_lin = partial(report, origin), _LIN_KEY.match(sample)
+    if not starts_as_lin and (header := csv.header_of(sample)):
+        yield from (partial(table_records, t) for t in csv.read_tables(header, chunks, limits))
+    elif json.recognise(sample):
+        yield from (partial(table_records, t) for t in json.read_tables(chunks, limits))
+    elif not starts_as_lin and _PBN.search(sample):
+        yield from _pieces(partial(Piece, origin, double_spaced=_is_double_spaced(sample)), chunks)
+    elif embedded.recognise(sample):
+        yield from _pieces(
+            partial(LinPiece, origin), embedded.plain_lin(head, chunks, limits, tell)
+        )
+    elif name := next((name for name, sign in _NOT_READ.items() if re.match(sign, sample)), None):
+        message = f"It is in the {name} format. Export it as PBN from the program that made it."
+        raise not_bridge_data(origin, message)
+    elif layout := generators.recognise(sample):
+        yield from generators.blocks_of_games(origin, layout, chunks, limits, tell)
     elif re.match(rb"\s*% *PBN", sample):
         raise not_bridge_data(origin, "It is PBN, but holds no games.")
     else:
         hint = " Is --encoding right?" if encoding else " Check the file, or give its --encoding."
-        raise not_bridge_data(origin, f"It is not PBN, LIN, or the output of Deal or dealer.{hint}")
-
-
-def _translated(
-    origin: Input, sample: bytes, chunks: Iterator[bytes], limits: Limits, report: Report
-) -> Iterator[Piece] | None:
-    tell = partial(report, origin)
-    if lin.recognise(sample):
-        return translated(origin, lin.games(chunks, limits, tell))
-    if layout := generators.recognise(sample):
-        return translated(origin, generators.games(layout, chunks, limits, tell))
-    return None
+        raise not_bridge_data(origin, f"It is not {FORMATS}.{hint}")
 
 
 def _only_quotes_bridge(origin: Input, sample: bytes) -> bool:
@@ -85,9 +104,9 @@ def _is_double_spaced(sample: bytes) -> bool:
     return not _ADJACENT_LINES.search(sample)
 
 
-def _pbn_pieces(origin: Input, chunks: Iterator[bytes], *, double_spaced: bool) -> Iterator[Piece]:
+def _pieces(piece: Callable[..., Piece], chunks: Iterator[bytes]) -> Iterator[Piece]:
     text = next(chunks)
     for following in chunks:
-        yield Piece(origin, text, final=False, double_spaced=double_spaced)
+        yield piece(text, final=False)
         text = following
-    yield Piece(origin, text, final=True, double_spaced=double_spaced)
+    yield piece(text, final=True)

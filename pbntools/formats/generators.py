@@ -3,54 +3,70 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import product
+from itertools import islice, product
+
+import numpy as np
+import polars as pl
 
 from pbntools.bridge.cards import RANKS
 from pbntools.formats.limits import Limits
+from pbntools.formats.lines import Tell, numbered_lines
+from pbntools.formats.paths import Input
+from pbntools.formats.pbn.games import Games
 from pbntools.formats.pbn.tables import DD_HEADER, optimum_rows
 from pbntools.formats.problems import quoted
-from pbntools.formats.translation import Game, Tell, numbered_lines, tag
+from pbntools.formats.tag_rows import TAG_ROWS, games_of
 
 _CARDS = "[AKQJT2-9]{0,13}+"
 _DOTTED = rf"{_CARDS}\.{_CARDS}\.{_CARDS}\.{_CARDS}"
 _SPACED = f"{_CARDS} {_CARDS} {_CARDS} {_CARDS}"
 # In Deal's diagram the label is `S:`, a suit symbol, or the `?` that a symbol became.
-_SUIT = r"(?:[SHDC] ?:|[^\x00-\x7f]{1,3}|\?) ?(---|[AKQJT2-9]{1,13})"
+_SUIT = r"(?:[SHDC] ?:|(?:[^\x00-\x7f]{1,3}|\?)(?: ?:)?) ?(---|[AKQJT2-9]{1,13})"
 _FIVE_COUNTS = r"\|(\d\d?(?: \d\d?){4})"
 # Lines that hold part of a deal. Titles, rules and `dealer`'s statistics hold none.
 _CARD_LIKE = re.compile(
     r"[AKQJT2-9]\.[AKQJT2-9]*\.|[AKQJT2-9]\s{0,9}\|[\sAKQJT2-9]|[0-3]{20}|(?:[AKQJT2-9] ){4}"
-    r"|^\s*(?:[SHDC]:|[?♠♥♦♣]) [AKQJT2-9-]"
+    r"|^\s*(?:[SHDC]:|[?♠♥♦♣]:?) [AKQJT2-9-]"
 )
+_GAMES_AT_ONCE = 20_000
+
+Tags = list[tuple[str, str, str | None]]  # Name, value and text.
+
+
+@dataclass(frozen=True)
+class _Game:
+    line: int
+    tags: Tags
+    fault: str | None = None
 
 
 @dataclass(frozen=True)
 class Layout:
     lines: tuple[re.Pattern[str], ...]
-    to_pbn: Callable[[list[str]], str]  # From the groups of all the lines.
+    to_tags: Callable[[list[str]], Tags]  # From the groups of all the lines.
 
 
-def _layout(to_pbn: Callable[[list[str]], str], *lines: str) -> Layout:
-    return Layout(tuple(re.compile(rf"{line}\s*", re.IGNORECASE) for line in lines), to_pbn)
+def _layout(to_tags: Callable[[list[str]], Tags], *lines: str) -> Layout:
+    return Layout(tuple(re.compile(rf"{line}\s*", re.IGNORECASE) for line in lines), to_tags)
 
 
-def _deal(hands: Iterable[str]) -> str:
-    return f'[Deal "N:{" ".join(hands)}"]\n'
+def _deal(hands: Iterable[str]) -> Tags:
+    return [("Deal", "N:" + " ".join(hands), None)]
 
 
-def _from_line(hands: list[str]) -> str:
+def _from_line(hands: list[str]) -> Tags:
     # An editor that trims lines takes the spaces of North's first voids and West's last.
     north, east, south, west = (hand.replace(" ", ".") for hand in hands)
     north, west = "." * (3 - north.count(".")) + north, west + "." * (3 - west.count("."))
     return _deal([north, east, south, west])
 
 
-def _from_ddline(fields: list[str]) -> str:
+def _from_ddline(fields: list[str]) -> Tags:
     rows = optimum_rows([int(tricks) for tricks in " ".join(fields[4:]).split()])
-    return f"{_deal(fields[:4])}{tag('OptimumResultTable', DD_HEADER)}{rows}\n"
+    return [*_deal(fields[:4]), ("OptimumResultTable", DD_HEADER, rows)]
 
 
-def _from_numeric(suits: list[str]) -> str:
+def _from_numeric(suits: list[str]) -> Tags:
     return _deal(
         ".".join(
             "".join(r for r, holder in zip(RANKS[::-1], suit, strict=True) if holder == seat)
@@ -60,12 +76,12 @@ def _from_numeric(suits: list[str]) -> str:
     )
 
 
-def _from_diagram(suits: list[str]) -> str:
+def _from_diagram(suits: list[str]) -> Tags:
     hands = suits[:4], suits[5:12:2], suits[12:], suits[4:12:2]
     return _deal(".".join(hand).replace("-", "") for hand in hands)
 
 
-def _from_printall(lines: list[str]) -> str:
+def _from_printall(lines: list[str]) -> Tags:
     """Ten cards or more fill their column and run into the next: hands of 13 show where to cut."""
     board, *rows = lines
     hands: list[str] = []
@@ -73,7 +89,7 @@ def _from_printall(lines: list[str]) -> str:
         hands = [re.sub("[ -]", "", ".".join(hand)) for hand in zip(*suits, strict=False)]
         if [len(hand) for hand in hands] == [13 + 3] * 4:
             break
-    return tag("Board", board) + _deal(hands)
+    return [("Board", board, None), *_deal(hands)]
 
 
 def _columns(row: str) -> list[list[str]]:
@@ -119,13 +135,33 @@ def _fields(layout: Layout, lines: list[str]) -> list[str] | None:
         return None
     fields: list[str] = []
     for pattern, line in zip(layout.lines, lines, strict=True):
-        if not (match := pattern.fullmatch(line)):
+        if not (match := pattern.fullmatch(line) or pattern.fullmatch(_with_tens_as_t(line))):
             return None
         fields += match.groups()
     return fields
 
 
-def games(layout: Layout, chunks: Iterable[bytes], limits: Limits, tell: Tell) -> Iterator[Game]:
+def _with_tens_as_t(line: str) -> str:
+    """The counts of tricks that may follow the cards keep their digits."""
+    cards, *counts = re.split(f"((?:{_FIVE_COUNTS}){{4}}\\s*$)", line)
+    return cards.replace("10", "T") + "".join(counts[:1])
+
+
+def blocks_of_games(
+    origin: Input, layout: Layout, chunks: Iterable[bytes], limits: Limits, tell: Tell
+) -> Iterator[Games]:
+    found = _games(layout, chunks, limits, tell)
+    while batch := list(islice(found, _GAMES_AT_ONCE)):
+        rows = [(number, *tag) for number, game in enumerate(batch) for tag in game.tags]
+        lines = np.array([game.line for game in batch])
+        games = games_of(pl.DataFrame(rows, TAG_ROWS, orient="row"), [origin], lines * 0, lines)
+        for number, game in enumerate(batch):
+            if game.fault:
+                games.flag(number, None, "bad-deal", game.fault)
+        yield games
+
+
+def _games(layout: Layout, chunks: Iterable[bytes], limits: Limits, tell: Tell) -> Iterator[_Game]:
     """The deals. Lines of cards that make no deal become a record that says so."""
     numbers: list[int] = []
     window: list[str] = []
@@ -136,10 +172,10 @@ def games(layout: Layout, chunks: Iterable[bytes], limits: Limits, tell: Tell) -
         if _CARD_LIKE.search(line):
             spoiled.append((number, line))
 
-    def damaged() -> Iterator[Game]:
+    def damaged() -> Iterator[_Game]:
         text = " ".join(line for _, line in spoiled)
-        problem = ("bad-deal", f"{quoted(text)} is not a whole deal in this file's layout.")
-        yield Game(spoiled[0][0], tag("Deal", "?") + tag("Unread", text), [problem])
+        fault = f"{quoted(text)} is not a whole deal in this file's layout."
+        yield _Game(spoiled[0][0], [("Deal", "?", None), ("Unread", text, None)], fault)
         spoiled.clear()
 
     for number, line in numbered_lines(chunks, limits, tell):
@@ -150,7 +186,7 @@ def games(layout: Layout, chunks: Iterable[bytes], limits: Limits, tell: Tell) -
         if fields := _fields(layout, window):
             if spoiled:
                 yield from damaged()
-            yield Game(numbers[0], layout.to_pbn(fields))
+            yield _Game(numbers[0], layout.to_tags(fields))
             numbers.clear()
             window.clear()
         else:

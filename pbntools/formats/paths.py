@@ -2,6 +2,7 @@
 
 import glob
 import os
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -12,6 +13,10 @@ from pbntools.errors import OutputError, SourceError, UsageError
 from pbntools.output import PathLike
 
 STANDARD_INPUT = "-"
+_LEFTOVER = re.compile(
+    r"(?:^|/)(?:\.(?!\.?/)[^/]*|~\$[^/]*|#[^/]*#)$|(?:~|\.(?:tmp|bak|swp|orig|part|crdownload))$",
+    re.IGNORECASE,
+)
 _RESULT_SUFFIXES = (".html", ".md", ".csv", ".json")
 
 
@@ -47,13 +52,26 @@ def _files(source: str) -> list[Input]:
     elif source and os.path.lexists(path):
         return [Input(name, _printable(path.name), path, named=True)]
     else:
-        matches = map(Path, sorted(glob.glob(str(path), recursive=True) if source else []))  # noqa: PTH207
+        matches = _matches(str(path)) if source else []
         found = {file: file for m in matches for file in (_walk(m) if m.is_dir() else [m])}
         if not found:
             raise SourceError(f"Cannot find {name or repr(name)}. Check the name and the folder.")
     return [
         Input(name, _printable(as_.as_posix()), file, named=False) for file, as_ in found.items()
     ]
+
+
+def _matches(pattern: str) -> list[Path]:
+    """Brackets are first taken as they stand, since Windows names its copies `d[1]`."""
+    for spelling in (pattern.replace("[", "[[]"), pattern):
+        if found := sorted(glob.glob(spelling, recursive=True)):  # noqa: PTH207
+            return [*map(Path, found)]
+    return []
+
+
+def is_leftover(given: Input) -> bool:
+    """A hidden file, or an editor's backup: often a second copy of a file beside it."""
+    return not given.named and bool(_LEFTOVER.search(given.file))
 
 
 def _walk(folder: Path) -> list[Path]:

@@ -14,12 +14,17 @@ from pbntools.errors import SourceError, UsageError
 from pbntools.formats import parquet, paths
 from pbntools.formats.block import Block
 from pbntools.formats.containers import Member, members
-from pbntools.formats.detection import pieces
+from pbntools.formats.detection import FORMATS, LinPiece, contents
+from pbntools.formats.frames import stored_block
 from pbntools.formats.limits import Limits
+from pbntools.formats.lin import boards
+from pbntools.formats.lin.tags import lin_records
+from pbntools.formats.pair_names import Row
 from pbntools.formats.paths import Input
 from pbntools.formats.pbn.columns import to_records
-from pbntools.formats.pbn.games import Cutter, Games
+from pbntools.formats.pbn.games import Cutter, Games, Piece
 from pbntools.formats.pbn.inheritance import Inheritance
+from pbntools.formats.pbn.reread import with_play_checked
 from pbntools.formats.problems import SEVERITY, Unreadable
 from pbntools.formats.score_tables import with_score_rows
 from pbntools.formats.text import check_encoding
@@ -46,8 +51,9 @@ class ReadOptions(TypedDict, total=False):
 def read(source: Sources, *more: PathLike, **options: Unpack[ReadOptions]) -> pl.DataFrame:
     """Read files, folders, globs, zips or `"-"` (standard input), one row for each table record.
 
-    PBN, LIN, the layouts of Deal and `dealer`, and our Parquet are told apart by content. A bad
-    record keeps its row, with its `problems`. A file that cannot be read gives a warning.
+    PBN, LIN, the layouts of Deal and `dealer`, and Parquet, CSV or JSON with a `deal` column are
+    told apart by content. A bad record keeps its row, with its `problems`. A file that cannot be
+    read gives a warning.
 
     `encoding` overrides the guess. `score_tables=True` makes each row of a ScoreTable a record.
     `max_record_mb` (1), `max_depth` (4) and `max_expansion` (1000) are the limits.
@@ -125,12 +131,11 @@ class Reading:
 
     def _frames(self, wanted: Sequence[str], thorough: bool) -> Iterator[pl.DataFrame]:
         tally = self.tally
-        files: Counter[tuple[str, str]] = Counter()
+        standings: dict[tuple[str, str], list[Row]] = {}
         misseated: Counter[tuple[str, str]] = Counter()
         for block in _in_order(self._jobs(list(SCHEMA) if self.score_tables else wanted, thorough)):
             if self.score_tables:
-                block = with_score_rows(block)
-            files.update(block.files)
+                block = with_score_rows(block, standings)
             misseated.update(block.misseated)
             for (source, _), count in block.files.items():
                 tally.records[source] += count
@@ -139,56 +144,66 @@ class Reading:
             tally.with_warnings += block.with_warnings
             progress("Reading", tally.records.total())
             yield block.frame
-        self._doubt_seating(files, misseated)
+        self._doubt_seating(misseated)
         self._insist_on_records()
 
     def _jobs(self, wanted: Sequence[str], thorough: bool) -> Iterator[Callable[[], Block]]:
         """All that must be done in order is done here, and the rest is left to each job."""
         limits = self.limits
-        cutter, inheritance = Cutter(limits, self._report), Inheritance()
-
-        def jobs(blocks: Iterable[Games]) -> Iterator[Callable[[], Block]]:
-            for games in blocks:
-                inheritance.resolve(games)
-                yield partial(to_records, games, wanted, thorough=thorough)
-
+        pbn, lin = Cutter(limits, self._report), boards.Cutter(limits, self._report)
+        inheritance = Inheritance()
         several = len({given.source for given in self.inputs}) > 1
+
+        def cut(ready: Iterable[Games | boards.Boards]) -> Iterator[Callable[[], Block]]:
+            for block in ready:
+                if isinstance(block, Games):
+                    inheritance.resolve(block)
+                    yield partial(to_records, block, wanted, thorough=thorough)
+                else:
+                    yield partial(lin_records, block, wanted, thorough=thorough)
+
+        def stored(records: Callable[[], pl.DataFrame], origin: Input) -> Block:
+            frame = with_play_checked(records()) if thorough else records()
+            return stored_block(frame, origin, relabel=several)
+
         for member in (found for given in self.inputs for found in members(given, limits)):
             if not isinstance(member, Member):
                 self._report(member[0], None, member[1].kind, str(member[1]))
                 continue
             try:
-                if member.is_parquet:
-                    yield from jobs(cutter.finish())
-                    yield from parquet.read_blocks(
-                        member, wanted, relabel=several, thorough=thorough
-                    )
-                else:
-                    for piece in pieces(member, self.encoding, limits, self._report):
-                        if ready := cutter.add(piece):
-                            yield from jobs(ready)
+                for part in (
+                    parquet.read_blocks(member, wanted, thorough=thorough)
+                    if member.is_parquet
+                    else contents(member, self.encoding, limits, self._report)
+                ):
+                    # Records keep their order, so what waits in another format goes first.
+                    if isinstance(part, LinPiece):
+                        yield from cut([*pbn.finish(), *lin.add(part)])
+                    elif isinstance(part, Piece):
+                        yield from cut([*lin.finish(), *pbn.add(part)])
+                    else:
+                        yield from cut([*pbn.finish(), *lin.finish()])
+                        if isinstance(part, Games):
+                            yield partial(to_records, part, wanted)
+                        else:
+                            yield partial(stored, part, member.origin)
                 self.tally.files[member.origin.source] += 1
             except Unreadable as reason:
                 self._report(member.origin, None, reason.kind, str(reason))
-                yield from jobs(cutter.end_file())
-        yield from jobs(cutter.finish())
+                yield from cut([*pbn.end_file(), *lin.end_file()])
+        yield from cut([*pbn.finish(), *lin.finish()])
 
     def _report(self, origin: Input, line: int | None, kind: str, message: str) -> None:
         problem = FileProblem(origin.source, origin.file, SEVERITY[kind], kind, message, line)
         self.tally.file_problems.append(problem)
 
-    def _doubt_seating(
-        self, files: Counter[tuple[str, str]], misseated: Counter[tuple[str, str]]
-    ) -> None:
-        """A few wrong Declarer tags are slips. Many mean that the calls are in the wrong seats."""
+    def _doubt_seating(self, misseated: Counter[tuple[str, str]]) -> None:
         for (source, file), count in misseated.items():
-            if count >= max(10, files[source, file] / 3):
-                message = (
-                    f"In {count:,} of its {files[source, file]:,} records the auction and the "
-                    "Declarer tag disagree, so the calls may be against the wrong hands. "
-                    "Do not quote figures by auction that include this file."
-                )
-                self._report(Input(source, file, None, named=True), None, "doubtful-seats", message)
+            message = (
+                "Many of its auctions disagree with their Declarer tags, so the calls of "
+                f"{count:,} records may be against the wrong hands."
+            )
+            self._report(Input(source, file, None, named=True), None, "doubtful-seats", message)
 
     def _insist_on_records(self) -> None:
         """Nothing at all is an error. A source that gave nothing, among others, is a problem."""
@@ -198,7 +213,7 @@ class Reading:
         for source in dict.fromkeys(given.source for given in self.inputs):
             if source not in self.tally.records and source not in explained:
                 message = (
-                    "None of its files is PBN, LIN, or the output of Deal or dealer."
+                    f"None of its files is {FORMATS}."
                     if skipped[source]
                     else "It holds no records."
                 )

@@ -1,7 +1,8 @@
 """Club results: each row of a ScoreTable as a record of its own."""
 
 import re
-from collections import Counter
+from collections import Counter, deque
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -10,38 +11,52 @@ import polars as pl
 from pbntools.bridge.contracts import tricks_from_result
 from pbntools.bridge.seats import SEAT_NAMES
 from pbntools.formats.block import Block
+from pbntools.formats.pair_names import Row, names_in
 from pbntools.formats.pbn.reread import read_pbn
 from pbntools.formats.pbn.tables import BadTable, table_rows
-from pbntools.formats.translation import tag
+from pbntools.formats.pbn.tags import tag_line
+from pbntools.formats.pbn.titles import STANDINGS
 from pbntools.records import dd_tricks
 from pbntools.schema import SCHEMA
 
-_OWN_COLUMNS = (*SEAT_NAMES, "contract", "declarer", "tricks", "problems", "tags")
+_OWN_COLUMNS = (*SEAT_NAMES, "contract", "declarer", "tricks", "lead", "score", "problems", "tags")
 _ANOTHER_TABLES = dict.fromkeys(("room", "auction", "auction_origin", "opener"))
 _TAG_NAMES = {"PairId_NS": "PairNS", "PairId_EW": "PairEW"}
 
 Record = dict[str, Any]
 
 
-def with_score_rows(block: Block) -> Block:
-    """A game gives way to its table's rows. One with a result of its own stands in for its row."""
-    has_table = (
-        pl.col("tags").list.eval(pl.element().struct.field("name") == "ScoreTable").list.any()
-    )
+def with_score_rows(block: Block, latest: dict[tuple[str, str], list[Row]]) -> Block:
+    """A game gives way to its table's rows. One with a result of its own stands in for its row.
+
+    `latest` carries each file's standings from block to block.
+    """
+    has_table = _has("ScoreTable")
     frame = block.frame.with_row_index("row")
     games = frame.filter(has_table).to_dicts()
+    standings = _standings(frame, games, latest)
     if not games:
         return block
     tables = [_rows(game) for game in games]
     parsed = iter(
-        read_pbn("".join(_as_game(row) for rows in tables for row in rows), _OWN_COLUMNS).to_dicts()
+        read_pbn(
+            "".join(
+                _as_game(game, row, listed)
+                for game, rows, listed in zip(games, tables, standings, strict=True)
+                for row in rows
+            ),
+            _OWN_COLUMNS,
+        ).to_dicts()
     )
     records, files, kinds, faulty = [], Counter(block.files), Counter(block.kinds), 0
+    doubtful = 0
     for game, rows in zip(games, tables, strict=True):
         results = [_record(game, next(parsed)) for _ in rows]
         for result in results:
             kinds.update((problem["severity"], problem["kind"]) for problem in result["problems"])
-            faulty += bool(result["problems"])
+            severities = {problem["severity"] for problem in result["problems"]}
+            faulty += "error" in severities
+            doubtful += severities == {"warning"}
         if game.pop("unreadable", False):
             kinds["error", "bad-table"] += 1
             faulty += 1
@@ -56,8 +71,38 @@ def with_score_rows(block: Block) -> Block:
     expanded = pl.concat([frame.filter(~has_table), rows_read])
     expanded = expanded.sort("row", maintain_order=True).select(SCHEMA.names())
     return replace(
-        block, frame=expanded, files=files, kinds=kinds, with_errors=block.with_errors + faulty
+        block,
+        frame=expanded,
+        files=files,
+        kinds=kinds,
+        with_errors=block.with_errors + faulty,
+        with_warnings=block.with_warnings + doubtful,
     )
+
+
+def _has(tag: str) -> pl.Expr:
+    return pl.col("tags").list.eval(pl.element().struct.field("name") == tag).list.any()
+
+
+def _standings(
+    frame: pl.DataFrame, games: list[Record], latest: dict[tuple[str, str], list[Row]]
+) -> list[list[Row]]:
+    """For each game, the last standings of its file up to there, or else the first after."""
+    tables: list[tuple[int, tuple[str, str], list[Row]]] = []
+    for holder in frame.filter(_has(STANDINGS)).to_dicts():
+        entry = next(entry for entry in holder["tags"] if entry["name"] == STANDINGS)
+        with suppress(BadTable):
+            rows = table_rows(entry["value"] or "", entry["text"] or "")
+            tables.append((holder["row"], (holder["source"], holder["file"]), rows))
+    for _, file, rows in tables:
+        latest.setdefault(file, rows)
+    found, waiting = [], deque(tables)
+    for game in games:
+        while waiting and waiting[0][0] <= game["row"]:
+            _, file, latest[file] = waiting.popleft()
+        found.append(latest.get((game["source"], game["file"]), []))
+    latest |= {file: rows for _, file, rows in waiting}
+    return found
 
 
 def _rows(game: Record) -> list[dict[str, str]]:
@@ -77,22 +122,19 @@ def _rows(game: Record) -> list[dict[str, str]]:
     return rows
 
 
-def _as_game(row: dict[str, str]) -> str:
-    tags = {"Deal": "?"}
+def _as_game(game: Record, row: Row, standings: list[Row]) -> str:
+    names, used = names_in(row, standings)
+    tags = {"Deal": game["deal"] or "?", "Vulnerable": game["vulnerable"] or "?", **names}
     for column, cell in row.items():
-        if column in ("Names_NS", "Names_EW"):
-            seats = ("North", "South") if column == "Names_NS" else ("East", "West")
-            names = re.split(";" if ";" in cell else r" (?:-|&|/) ", cell)
-            if len(names) == 2:
-                tags |= dict(zip(seats, names, strict=True))
-                continue
+        if column in used:
+            continue
         if cell not in ("-", "?", "") and re.fullmatch(r"[A-Za-z]\w{0,99}", column, re.ASCII):
             tags.setdefault(_TAG_NAMES.get(column, column), cell)
     # Scoring programs often give the result against the contract: =, +1, -2.
     level, over = tags.get("Contract", "")[:1], tags.get("Result", "")
     if re.fullmatch("[1-7]", level) and re.fullmatch("=|[+-][0-9]{1,2}", over):
         tags["Result"] = str(tricks_from_result(int(level), over))
-    return "".join(tag(name, value) for name, value in tags.items()) + "\n"
+    return "".join(tag_line(name, value) for name, value in tags.items()) + "\n"
 
 
 def _record(game: Record, result: Record) -> Record:

@@ -9,12 +9,14 @@ import polars as pl
 
 from pbntools.errors import UsageError
 from pbntools.formats.csv import csv_safe
+from pbntools.formats.frames import with_lead_and_score
+from pbntools.formats.lin.export import to_lin
 from pbntools.formats.parquet import write_parquet
 from pbntools.formats.pbn.export import EOL, HEADER, to_pbn
 from pbntools.notes import warn
 from pbntools.output import PathLike, check_writable, replacing
 from pbntools.records import Records, Stream, blocks
-from pbntools.schema import SCHEMA
+from pbntools.schema import LATER_COLUMNS, SCHEMA
 
 Blocks = Iterable[pl.DataFrame]
 
@@ -22,7 +24,7 @@ _ROWS = 25_000  # Text takes far more room than the frame it is made from.
 
 
 def write(records: Records, path: PathLike) -> None:
-    """Write records in the format that the extension names: .pbn .zip .parquet .csv or .json.
+    """Write records in the format that the extension names: .pbn .zip .lin .parquet .csv .json.
 
     The file appears only once it is whole. PBN is in export format, and a zip holds one PBN file.
 
@@ -34,8 +36,11 @@ def write(records: Records, path: PathLike) -> None:
     source = blocks(records)
     if not isinstance(records, Stream) and (own := set(records.collect_schema()) - set(SCHEMA)):
         warn(f"Columns that records do not have were not written: {', '.join(sorted(own))}.")
+    source = _typed(source)
+    if not isinstance(records, Stream) and set(LATER_COLUMNS) - set(records.collect_schema()):
+        source = map(with_lead_and_score, source)
     with replacing(path) as file:
-        writer(_typed(source), file)
+        writer(source, file)
 
 
 def check_output(path: PathLike) -> None:
@@ -48,6 +53,7 @@ def _writer(path: Path) -> Callable[[Blocks, IO[bytes]], None]:
     writers: dict[str, Callable[[Blocks, IO[bytes]], None]] = {
         ".pbn": _write_pbn,
         ".zip": lambda blocks, file: _write_zip(blocks, file, path.stem.removesuffix(".pbn")),
+        ".lin": _write_lin,
         ".parquet": write_parquet,
         ".csv": _write_csv,
         ".json": _write_json,
@@ -55,7 +61,7 @@ def _writer(path: Path) -> Callable[[Blocks, IO[bytes]], None]:
     if path.suffix.lower() not in writers:
         raise UsageError(
             f"Cannot tell a format from the name {path}. "
-            "End it in .pbn, .zip, .parquet, .csv or .json."
+            "End it in .pbn, .zip, .lin, .parquet, .csv or .json."
         )
     return writers[path.suffix.lower()]
 
@@ -74,6 +80,16 @@ def _write_pbn(blocks: Blocks, file: IO[bytes]) -> None:
     file.write(HEADER.encode())
     for block in blocks:
         _write_lines(to_pbn(block), file)
+
+
+def _write_lin(blocks: Blocks, file: IO[bytes]) -> None:
+    written = unbid = 0
+    for block in blocks:
+        _write_lines(to_lin(block, written), file)
+        written += block.height
+        unbid += block.filter(pl.col("auction").is_null(), pl.col("contract").is_not_null()).height
+    if unbid:
+        warn(f"LIN has no place for a contract without its auction. Deals written bare: {unbid:,}.")
 
 
 def _write_lines(texts: pl.Series, file: IO[bytes]) -> None:

@@ -45,8 +45,9 @@ def warn_of_namesakes(player: str, seen: Counter[str]) -> None:
         )
     elif not matched:
         folded = {name.casefold(): name for name in names}
-        if near := get_close_matches(player.casefold(), folded):
-            warn(f"Nobody is called {player!r}. The nearest: {_some([folded[n] for n in near])}.")
+        folded |= {word: name for name in reversed(names) for word in _words(name)}
+        if near := [folded[name] for name in get_close_matches(player.casefold(), folded)]:
+            warn(f"Nobody is called {player!r}. The nearest: {_some([*dict.fromkeys(near)])}.")
 
 
 def _words(name: str) -> frozenset[str]:

@@ -12,6 +12,7 @@ import polars as pl
 from pbntools.arguments import one_of
 from pbntools.bridge.boards import WHO_IS_VULNERABLE
 from pbntools.bridge.seats import EAST_WEST, NORTH_SOUTH, SEAT_NAMES, SEATS, SIDE_NAMES, steps_to
+from pbntools.dates import year
 from pbntools.errors import UsageError
 from pbntools.notes import remark, warn
 from pbntools.query import condition_parser, patterns
@@ -20,10 +21,12 @@ from pbntools.query.matching import fits, our_side
 from pbntools.query.notation import nothing_matches
 from pbntools.query.patterns import Pattern
 from pbntools.query.players import names_at, sits, warn_of_namesakes
+from pbntools.query.suspects import sound_blocks
 from pbntools.query.where import expression, with_answer
-from pbntools.records import Records, Stream, blocks, seat_index, vulnerability_index, year
+from pbntools.records import Records, Stream, blocks, seat_index, vulnerability_index
 
 _MOST_REMEMBERED = 200_000  # Distinct auctions, kept only to suggest the nearest.
+_FILTERS = ("where", "vulnerable", "position", "year", "player")
 
 
 class Filters(TypedDict, total=False):
@@ -34,6 +37,7 @@ class Filters(TypedDict, total=False):
     position: int | None  # The seat that opens, the dealer's being 1.
     year: int | str | None  # 2015, or "2010-2015".
     player: str | None
+    keep_suspect: bool  # Whether placeholder deals and misseated auctions are counted too.
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +48,7 @@ class Selection:
     position: int | None = None
     year: tuple[int, int] | None = None
     player: str | None = None
+    keep_suspect: bool = False
     # Several patterns may share one selection. Then "we" are each one's side in turn.
     for_each_pattern: bool = False
 
@@ -70,12 +75,17 @@ class Selection:
             position=None if position is None else int(position),
             year=None if years is None else _span(years),
             player=player,
+            keep_suspect=bool(filters.get("keep_suspect")),
         )
+
+    def whole(self) -> Self:
+        """For a command that hands records on, and so must lose none unasked."""
+        return replace(self, keep_suspect=True)
 
     @property
     def filters(self) -> list[str]:
         """The names of those that are set."""
-        return [name for name in Filters.__annotations__ if getattr(self, name) is not None]
+        return [name for name in _FILTERS if getattr(self, name) is not None]
 
     def in_words(self) -> str:
         """A sentence for the head of a page. Empty if every record is taken."""
@@ -125,14 +135,18 @@ class Selection:
     ) -> Iterator[pl.DataFrame]:
         matches, passes = fits(pattern) if pattern else pl.lit(True), self.passes()
         consulted = (matches & passes).meta.root_names()
-        total = matching = chosen = 0
+        total = matching = chosen = undated = 0
         names: Counter[str] = Counter()
         auctions: Counter[str] = Counter()
-        for block in blocks(records, [*wanted, *consulted]):
+        for block in (blocks if self.keep_suspect else sound_blocks)(
+            records, [*wanted, *consulted]
+        ):
             matched = block.filter(matches)
             passed = matched.filter(passes)
             total, matching = total + block.height, matching + matched.height
             chosen += passed.height
+            if self.year is not None:
+                undated += matched.select(year().null_count()).item()
             if self.player is not None:
                 names.update(names_at(block))
             if "auction" in consulted and not matching and len(auctions) < _MOST_REMEMBERED:
@@ -145,6 +159,8 @@ class Selection:
             remark(f"Left out as not fitting {pattern.text}: {total - matching:,}.")
         if chosen < matching:
             remark(f"Left out by the filters: {matching - chosen:,}.")
+        if undated:
+            remark(f"Of those, with no date or one whose year is uncertain: {undated:,}.")
         if not total:
             warn("There are no records.")
         elif pattern and not matching:

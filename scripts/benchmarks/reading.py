@@ -1,6 +1,7 @@
 """The main job against endplay's reader, and how it scales."""
 
 import sys
+import time
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,6 +10,7 @@ from benchmarks.harness import Figure, endplay_rate, pbntools
 from benchmarks.inputs import pbn_file
 
 ARCHIVE = Path(__file__).resolve().parents[3] / "shared" / "data" / "tournaments.zip"
+VUGRAPH = ARCHIVE.with_name("vugraph.zip")
 SAMPLE, LARGE, HUGE = 10_000, 500_000, 5_000_000
 
 
@@ -19,6 +21,7 @@ def run(folder: Path) -> Iterator[Figure]:
     seconds, peer = in_turn(large, csv, [sample])
     yield against_endplay(f"`splits`, {LARGE:,} records", LARGE / seconds, peer, 25)
     yield from real_archive(folder, csv)
+    yield from vugraph(folder, csv)
 
     scaled = pbntools("splits", huge, "-o", csv)
     yield memory(f"`splits`, {HUGE:,} distinct deals", scaled.megabytes)
@@ -69,6 +72,33 @@ def real_archive(folder: Path, csv: Path) -> Iterator[Figure]:
         sample = [Path(archive.extract(name, folder)) for name in archive.namelist()[::6]]
     seconds, peer = in_turn(ARCHIVE, csv, sample)
     yield against_endplay(f"`splits`, {ARCHIVE.name}", count / seconds, peer, 15)
+
+
+def vugraph(folder: Path, csv: Path) -> Iterator[Figure]:
+    if not VUGRAPH.exists():
+        print(f"Skipped: there is no {VUGRAPH}", file=sys.stderr)
+        return
+    for command, output, target in (("splits", csv, 10), ("convert", folder / "lin.parquet", 30)):
+        peer = min(unzip_and_split() for _ in range(2))
+        ours = pbntools(command, VUGRAPH, "-o", output)
+        ratio = ours.seconds / peer
+        yield Figure(
+            f"`{command}`, {VUGRAPH.name}",
+            f"{ratio:.1f} times as long as unzipping and splitting "
+            f"({ours.seconds:.1f} s against {peer:.1f} s)",
+            f"at most {target}",
+            ratio <= target,
+        )
+        yield memory(f"`{command}`, {VUGRAPH.name}", ours.megabytes)
+
+
+def unzip_and_split() -> float:
+    """The seconds for the least that any reader of LIN must do."""
+    start = time.perf_counter()
+    with zipfile.ZipFile(VUGRAPH) as archive:
+        for member in archive.infolist():
+            archive.read(member).split(b"|")
+    return time.perf_counter() - start
 
 
 def against_endplay(what: str, rate: float, peer: float, target: int) -> Figure:

@@ -191,7 +191,7 @@ def test_a_one_is_unknown_only_where_it_stands_for_fewer_than_seven(tmp_path, di
 
 
 def test_a_file_whose_auctions_seem_rotated_is_warned_of(tmp_path):
-    with pytest.warns(pbntools.PbnToolsWarning, match="In 12 of its 12 records") as caught:
+    with pytest.warns(pbntools.PbnToolsWarning, match="the calls of 12 records") as caught:
         read(tmp_path, f'{HEAD}[Declarer "E"]\n{NOTRUMP}\n' * 12)
     assert caught[0].filename.endswith("samples.py")  # The caller's line, not one of ours.
 

@@ -137,25 +137,28 @@ def test_no_records(tmp_path):
     assert pbntools.read(written(tmp_path, none, "a.parquet")).equals(none)
 
 
-def test_the_stored_sample_of_version_1_opens_whole(fixtures):
-    stored = pbntools.read(fixtures / "stored" / "records-v1.parquet")
-    expected = json.loads((fixtures / "stored" / "records-v1.json").read_text(encoding="utf-8"))
+@pytest.mark.parametrize("version", [1, 2])
+def test_the_stored_sample_of_each_version_opens_whole(fixtures, version):
+    stored = pbntools.read(fixtures / "stored" / f"records-v{version}.parquet")
+    expected = json.loads(
+        (fixtures / "stored" / f"records-v{version}.json").read_text(encoding="utf-8")
+    )
     assert stored.select(expected[0].keys()).to_dicts() == expected
 
 
 def test_parquet_that_is_newer_or_foreign_or_corrupt_is_refused(tmp_path):
     path = written(tmp_path, read(tmp_path, pbn(random_records(1, 50))), "a.parquet")
     table, content = pq.read_table(path), path.read_bytes()
-    assert pq.read_metadata(path).metadata[b"pbntools.format_version"] == b"1"
-    holdings = pq.read_metadata(path).row_group(0).column(table.num_columns + 4)
+    assert pq.read_metadata(path).metadata[b"pbntools.format_version"] == b"2"
+    holdings = pq.read_metadata(path).row_group(0).column(table.num_columns + 2)
     last = holdings.data_page_offset + holdings.total_compressed_size - 5
     with pytest.raises(pbntools.PbnToolsError, match="damaged"):
         read(tmp_path, content[:last] + bytes([content[last] ^ 1]) + content[last + 1 :])
     pq.write_table(table.replace_schema_metadata({"pbntools.format_version": "99"}), path)
     with pytest.raises(pbntools.PbnToolsError, match=r"version 99.*Upgrade"):
         pbntools.read(path)
-    pl.DataFrame({"deal": [1]}).write_parquet(path)
-    with pytest.raises(pbntools.PbnToolsError, match="not of pbntools records"):
+    pl.DataFrame({"price": [1]}).write_parquet(path)
+    with pytest.raises(pbntools.PbnToolsError, match="no deal column"):
         pbntools.read(path)
 
 

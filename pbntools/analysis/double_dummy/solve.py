@@ -53,7 +53,7 @@ def solve(
     if checkpoint:
         check_writable(checkpoint)
     job = _Job(table, fresh, checkpoint)
-    job.solve(job.read(selection.apply(records)))
+    job.solve(job.read(selection.whole().apply(records)))
     return Stream(job.records)
 
 

@@ -7,7 +7,6 @@ from typing import Any
 import polars as pl
 
 from pbntools.errors import RefusalError
-from pbntools.formats.pbn.reread import read_pbn
 from pbntools.records import Records, blocks
 from pbntools.schema import HOLDING_COLUMNS, SCHEMA
 
@@ -42,9 +41,9 @@ def from_endplay(boards: Iterable[Any]) -> pl.DataFrame:
     (6153, None)
     """
     require_endplay()
-    from pbntools.formats.endplay_boards.incoming import games_of
+    from pbntools.formats.endplay_boards.incoming import records_of
 
-    return read_pbn("\n".join(games_of(boards)))
+    return records_of(boards)
 
 
 def require_endplay() -> None:

@@ -1,32 +1,36 @@
-"""endplay boards as PBN games, without what endplay only supposes. Importing this needs endplay.
+"""endplay boards as records, without what endplay only supposes. Importing this needs endplay.
 
 Where a file is silent, endplay's readers fill in: a result of `?` becomes no tricks, a missing one
 "just made", a missing declarer North, and an empty contract a passed-out board.
 """
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 from typing import Any
 
+import polars as pl
 from endplay.types import Board, ContractBid, Deal, Denom, Player
 
 from pbntools.bridge.cards import DENOMINATIONS, SUITS
 from pbntools.bridge.contracts import BOOK
-from pbntools.bridge.seats import SEATS, SOUTH, clockwise, steps_to
+from pbntools.bridge.seats import SEATS
 from pbntools.errors import UsageError
-from pbntools.formats import lin_board
 from pbntools.formats.endplay_boards.unknowns import StatedContract
 from pbntools.formats.pbn import tags
-from pbntools.formats.translation import tag
+from pbntools.formats.tag_rows import TAG_ROWS, joined, unplaced_records
+from pbntools.formats.transcripts import auction_rows, with_play
 from pbntools.notes import warn
+from pbntools.schema import SCHEMA
 
 _VULNERABLE = ("None", "All", "NS", "EW")  # In endplay's order.
 # So many boards that all have the same default are taken to have nothing else.
 _TOO_MANY_FOR_CHANCE = 6
 
 
-def games_of(given: Iterable[Any]) -> list[str]:
-    boards = list(_boards(given))
+def records_of(given: Iterable[Any]) -> pl.DataFrame:
+    if not (boards := list(_boards(given))):
+        return pl.DataFrame(schema=SCHEMA)
     doubtful = [board for board in boards if _may_hold_defaults(board)]
     no_results = _all_default(
         [b._contract.result == 0 for b in doubtful], "was just made", "result"
@@ -38,9 +42,19 @@ def games_of(given: Iterable[Any]) -> list[str]:
     )
     if no_tricks := sum(_tricks(board) == 0 and len(board.play) < 52 for board in doubtful):
         warn(f"endplay gives an unknown result as no tricks. Taken as unknown: {no_tricks:,}.")
-    as_lin = (_as_lin(board, no_results=no_results, no_declarers=no_declarers) for board in boards)
-    games = lin_board.as_games(as_lin)
-    return [game.pbn + _tables(board) for game, board in zip(games, boards, strict=True)]
+    stated = [_tags(board, no_results=no_results, no_declarers=no_declarers) for board in boards]
+    rows = [(game, *tag, "") for game, named in enumerate(stated) for tag in named.items()]
+    rows += [(game, *table) for game, board in enumerate(boards) for table in _tables(board)]
+    calls = [(game, *call) for game, board in enumerate(boards) for call in _calls(board)]
+    cards = [(game, card) for game, board in enumerate(boards) for card in _cards(board)]
+    words = {"game": pl.Int64, "word": pl.String}
+    auctions = auction_rows(
+        pl.DataFrame(calls, words | {"meaning": pl.String}, orient="row"),
+        dealers=pl.Series([named.get("Dealer") for named in stated], dtype=pl.String),
+    )
+    found = joined([pl.DataFrame(rows, TAG_ROWS, orient="row"), auctions])
+    found = with_play(found, pl.DataFrame(cards, words, orient="row"), len(boards))
+    return unplaced_records(found, len(boards))
 
 
 def _boards(given: Any) -> Iterator[Board]:
@@ -78,70 +92,62 @@ def _tricks(board: Board) -> int | None:
     return BOOK + board._contract.level + result if isinstance(result, int) else None
 
 
-def _as_lin(board: Board, *, no_results: bool, no_declarers: bool) -> lin_board.Board:
-    """Like LIN, endplay keeps the play in order of time, so LIN's way to PBN serves."""
-    info = {tags.standard_spelling(str(name)): value for name, value in board.info.items()}
-    known = takewhile(lambda card: card.suit != Denom.nt, board.play)
-    game = lin_board.Board(
-        tags={
-            name: str(v) for name, v in info.items() if v is not None and not isinstance(v, dict)
-        },
-        hands=_hands(board),
-        calls=[_call(bid) for bid in board.auction],
-        cards=[SUITS[card.suit] + card.rank.abbr for card in known],
-    )
-    game.claim = game.tags.pop("Result", "")
-    for turn, bid in enumerate(board.auction, 1):
-        meaning = None if bid.announcement == "Note not found" else bid.announcement
-        if meaning or bid.alertable:
-            game.meanings[turn] = meaning or "Alert"
+def _tags(board: Board, *, no_results: bool, no_declarers: bool) -> dict[str, str]:
+    named = {
+        tags.standard_spelling(re.sub(r"\W", "_", str(name), flags=re.ASCII)): str(value)
+        for name, value in board.info.items()
+        if value is not None and not isinstance(value, dict)
+    }
+    hands = ("" if board.deal is None else board.deal[seat].to_pbn() for seat in Player)
+    named["Deal"] = "N:" + " ".join(hand if hand.strip(".") else "-" for hand in hands)
+    named["Dealer"] = "" if board._dealer is None else SEATS[board._dealer]
     if board.board_num is not None:
-        game.tags["Board"] = str(board.board_num)
+        named["Board"] = str(board.board_num)
     if board._vul is not None:
-        game.tags["Vulnerable"] = _VULNERABLE[board._vul]
+        named["Vulnerable"] = _VULNERABLE[board._vul]
 
     contract = board._contract
-    if contract is not None and contract.is_passout():
-        # An auction speaks for itself. Without one, this may be only an empty Contract tag.
-        game.summary = "Pass" if type(board) is not Board else ""
-        if game.calls == ["P"] * 3:  # endplay reads AP as three passes, even from the dealer.
-            game.calls.append("P")
-    elif contract is not None:
-        _add_contract(game, board, no_results=no_results, no_declarers=no_declarers)
-    return game
+    if contract is not None and not contract.is_passout():
+        named |= _contract_tags(board, no_results=no_results, no_declarers=no_declarers)
+    # An auction speaks for itself. Without one, this may be only an empty Contract tag.
+    elif contract is not None and type(board) is not Board:
+        named["Contract"] = "Pass"
+    return {name: value for name, value in named.items() if value.strip()}
 
 
-def _add_contract(
-    game: lin_board.Board, board: Board, *, no_results: bool, no_declarers: bool
-) -> None:
-    contract, tricks = board._contract, _tricks(board)
+def _contract_tags(board: Board, *, no_results: bool, no_declarers: bool) -> dict[str, str]:
+    contract, tricks, played = board._contract, _tricks(board), len(_cards(board))
     declarer = SEATS[contract.declarer]
     if _may_hold_defaults(board):
         # A finished auction knows its declarer, and a whole play its result.
-        if declarer == "N" and not game.cards and not _is_finished(board):
+        if declarer == "N" and not played and not _is_finished(board):
             declarer = "" if no_declarers or tricks == 0 else declarer
         elif declarer == "N" and _is_finished(board) and board._dealer is not None:
             declarer = ""
-        if no_results or tricks == 0 or (len(game.cards) == 52 and not board.claimed):
+        if no_results or tricks == 0 or (played == 52 and not board.claimed):
             tricks = None
     doubled = "X" * (contract.penalty // 2)
-    game.tags["Contract"] = f"{contract.level}{DENOMINATIONS[contract.denom]}{doubled}"
-    if declarer:
-        game.summary = f"{contract.level}{DENOMINATIONS[contract.denom]}{declarer}{doubled}"
-    game.claim = "" if tricks is None else str(tricks)
+    return {
+        "Contract": f"{contract.level}{DENOMINATIONS[contract.denom]}{doubled}",
+        "Declarer": declarer,
+        "Result": "" if tricks is None else str(tricks),
+    }
 
 
-def _hands(board: Board) -> str:
-    """LIN's `md`: the dealer, then the hands from South."""
-    dealer = 0 if board._dealer is None else steps_to(board._dealer, start=SOUTH) + 1
-    hands = (
-        "" if board.deal is None else board.deal[Player(clockwise(SOUTH, step))].to_pbn()
-        for step in range(4)
-    )
-    return f"{dealer}" + ",".join(
-        "".join(map(str.__add__, SUITS, hand.split("."))) if hand.strip(".") else ""
-        for hand in hands
-    )
+def _cards(board: Board) -> list[str]:
+    known = takewhile(lambda card: card.suit != Denom.nt, board.play)
+    return [SUITS[card.suit] + card.rank.abbr for card in known]
+
+
+def _calls(board: Board) -> list[tuple[str, str | None]]:
+    """Each with its meaning, if it has one."""
+    calls: list[tuple[str, str | None]] = []
+    for bid in board.auction:
+        meaning = None if bid.announcement == "Note not found" else bid.announcement
+        calls.append((_call(bid), meaning or ("Alert" if bid.alertable else None)))
+    passed_out = board._contract is not None and board._contract.is_passout()
+    # endplay reads AP as three passes, even from the dealer.
+    return [*calls, ("P", None)] if passed_out and len(calls) == 3 else calls
 
 
 def _call(bid: Any) -> str:
@@ -150,12 +156,12 @@ def _call(bid: Any) -> str:
     return "X" * (bid.penalty // 2) or "P"
 
 
-def _tables(board: Board) -> str:
+def _tables(board: Board) -> list[tuple[str, str, str]]:
     tables = ((str(name), value) for name, value in board.info.items() if isinstance(value, dict))
-    return "".join(_table(tags.standard_spelling(name), table) for name, table in tables)
+    return [(tags.standard_spelling(name), *_table(table)) for name, table in tables]
 
 
-def _table(name: str, table: dict[str, Any]) -> str:
+def _table(table: dict[str, Any]) -> tuple[str, str]:
     def heading(column: Any) -> str:
         if isinstance(column, str):
             return column
@@ -163,4 +169,4 @@ def _table(name: str, table: dict[str, Any]) -> str:
         return f"{column['ordering'] or ''}{column['name']}{width}"
 
     rows = "".join(" ".join(map(str, row)) + "\n" for row in table.get("rows", ()) if row)
-    return tag(name, ";".join(map(heading, table.get("headers", ())))) + rows
+    return ";".join(map(heading, table.get("headers", ()))), rows

@@ -9,15 +9,16 @@ from pbntools.bridge.calls import Calls
 from pbntools.bridge.contracts import CONTRACTS, DENOMINATION, PASSED_OUT
 from pbntools.bridge.play import TRICKS
 from pbntools.bridge.seats import NORTH_SOUTH, SEATS, seated, side
-from pbntools.formats.pbn import values
+from pbntools.formats.pbn import seating, values
 from pbntools.formats.pbn.auctions import read_auctions
 from pbntools.formats.pbn.games import Games
 from pbntools.formats.pbn.spans import Ints, Mask
 from pbntools.formats.pbn.tags import ORIGIN
 from pbntools.formats.pbn.values import BY_NORTH_SOUTH, UNKNOWN, read_values
-from pbntools.schema import MODEL, RECORDED
+from pbntools.schema import MISSEATED, MODEL, RECORDED
 
 ORIGINS = (RECORDED, MODEL)
+_CARD = re.compile(rb"[SHDC](?:[2-9TJQKA]|10)", re.IGNORECASE)
 # The comment by which Deal's `gibpar` layout gives itself away.
 _PAR_LAYOUT = re.compile(rb"north makes \d+ tricks in clubs\s+north makes \d+ tricks in diamonds")
 
@@ -33,6 +34,7 @@ class Bidding:
     contract: Ints
     declarer: Ints
     tricks: Ints
+    made_up: Mask  # By a generator, from all four hands.
     annotated: Mask  # A usable auction whose section says more than its calls.
     unused: dict[str, Mask]  # By tag name: where the columns do not hold all of its value.
 
@@ -71,6 +73,7 @@ def read_bidding(games: Games) -> Bidding:
     # Tricks taken by the other side, or with other trumps, are not this contract's.
     foreign = other_side | (other_contract & (DENOMINATION[contract_tag] != DENOMINATION[contract]))
     tricks = _tricks(result_tag.code, declarer)
+    tricks[_counts_so_far(games, result_tag.code)] = UNKNOWN
     set_aside = foreign & (tricks >= 0)
     tricks[foreign | (contract == PASSED_OUT)] = UNKNOWN
 
@@ -86,6 +89,8 @@ def read_bidding(games: Games) -> Bidding:
             ) + " The Result was not." * bool(set_aside[game])
             games.flag(game, name, f"{name.lower()}-mismatch", message)
 
+    _flag_doubtful_seating(games, other_declarer & ~swapped, usable)
+
     for column in (contract, declarer, tricks):
         column[made_up] = UNKNOWN
     for game in np.flatnonzero(made_up).tolist():
@@ -100,6 +105,7 @@ def read_bidding(games: Games) -> Bidding:
         contract=contract,
         declarer=declarer,
         tricks=tricks,
+        made_up=made_up,
         annotated=usable & ~auctions.plain,
         unused={
             "Dealer": (dealer < 0) | ((dealer_tag >= 0) & (dealer_tag != dealer)),
@@ -112,6 +118,13 @@ def read_bidding(games: Games) -> Bidding:
     )
 
 
+def _flag_doubtful_seating(games: Games, mismatched: Mask, has_auction: Mask) -> None:
+    for game in np.flatnonzero(
+        seating.in_doubtful_files(games.piece, mismatched) & has_auction
+    ).tolist():
+        games.flag(game, "Auction", MISSEATED, seating.MESSAGE)
+
+
 def _origin(text: str) -> int:
     return ORIGINS.index(text.lower()) if text.lower() in ORIGINS else UNKNOWN - bool(text)
 
@@ -120,6 +133,18 @@ def _tricks(result: Ints, declarer: Ints) -> Ints:
     north_south = result - BY_NORTH_SOUTH
     declarers = np.where(side(declarer) == NORTH_SOUTH, north_south, TRICKS - north_south)
     return np.where(north_south < 0, result, np.where(declarer < 0, UNKNOWN, declarers))
+
+
+def _counts_so_far(games: Games, result: Ints) -> list[int]:
+    """The games whose Result, such as `NS 5`, may count only the tricks of an unfinished play."""
+    partial = []
+    plays, results = games.first("Play"), games.first("Result")
+    for game in np.flatnonzero((result >= BY_NORTH_SOUTH) & (plays >= 0)).tolist():
+        counts = [int(count) for count in re.findall(rb"[0-9]+", games.value(results[game]))]
+        cards = len(_CARD.findall(games.section(plays[game])))
+        if sum(counts) <= cards // 4 < TRICKS:
+            partial.append(game)
+    return partial
 
 
 def _dealer(games: Games, tagged: Ints, caller: Ints, to_declarer: Ints, declarer: Ints) -> Ints:

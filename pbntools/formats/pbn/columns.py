@@ -9,7 +9,7 @@ import polars as pl
 
 from pbntools.bridge.boards import VULNERABILITIES
 from pbntools.bridge.calls import decode
-from pbntools.bridge.cards import deal_text
+from pbntools.bridge.cards import CARDS, deal_text
 from pbntools.bridge.contracts import CONTRACTS
 from pbntools.bridge.seats import SEATS
 from pbntools.formats.block import Block, counted
@@ -17,8 +17,11 @@ from pbntools.formats.pbn import tags, values
 from pbntools.formats.pbn.bidding import ORIGINS, read_bidding
 from pbntools.formats.pbn.deals import read_deals
 from pbntools.formats.pbn.games import Games
+from pbntools.formats.pbn.leads import read_leads
 from pbntools.formats.pbn.play import check_play
 from pbntools.formats.pbn.raw import raw_tags
+from pbntools.formats.pbn.scores import read_scores
+from pbntools.formats.pbn.spans import Mask
 from pbntools.formats.pbn.tables import read_double_dummy
 from pbntools.formats.problems import SEVERITY, quoted
 from pbntools.records import as_lists, complete, holding_columns, named
@@ -38,6 +41,7 @@ def to_records(games: Games, wanted: Sequence[str], *, thorough: bool = False) -
     ).code
     _flag_repeats(games)
     _flag_stray_text(games)
+    _flag_empty(games, deals.known | (bidding.origin >= 0) | (bidding.contract >= 0))
     if thorough:
         check_play(games, deals, bidding)
 
@@ -70,6 +74,10 @@ def to_records(games: Games, wanted: Sequence[str], *, thorough: bool = False) -
         known["tricks"] = pl.Series(bidding.tricks).scatter(
             np.flatnonzero(bidding.tricks < 0), None
         )
+    if "lead" in wanted:
+        known["lead"] = named(list(CARDS), read_leads(games, deals, bidding))
+    if "score" in wanted or set(tags.SCORE_TAGS).intersection(games.names):
+        known["score"] = read_scores(games, bidding, vulnerable)
     if "line" in wanted:
         known["line"] = pl.Series(games.lines(games.start))
     if "tags" in wanted:
@@ -84,6 +92,14 @@ def to_records(games: Games, wanted: Sequence[str], *, thorough: bool = False) -
         cards = [name for name in (*HOLDING_COLUMNS, "deal") if name in wanted]
         frame = frame.with_columns(pl.when(pl.Series(deals.known)).then(pl.col(cards)))
     return _counted(games, frame)
+
+
+def _flag_empty(games: Games, has_bridge: Mask) -> None:
+    """Unless an error already says why, or the results are in a ScoreTable."""
+    empty = ~has_bridge & (games.first("ScoreTable") < 0)
+    empty[[game for game, _, kind, _ in games.problems if SEVERITY[kind] == "error"]] = False
+    for game in np.flatnonzero(empty).tolist():
+        games.flag(game, None, "empty-record", "It has no whole deal, no auction and no contract.")
 
 
 def _flag_repeats(games: Games) -> None:

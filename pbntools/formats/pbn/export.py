@@ -1,13 +1,17 @@
 """Records to export-format PBN."""
 
+import re
+
 import numpy as np
 import polars as pl
 
 from pbntools.bridge.calls import decode
-from pbntools.bridge.seats import SEATS
+from pbntools.bridge.seats import LHO, SEATS, clockwise
+from pbntools.dates import standard_date
 from pbntools.formats.pbn import tables, tags
 from pbntools.formats.pbn.auctions import read_auctions
 from pbntools.formats.pbn.spans import PADDING, Buffer
+from pbntools.records import seat_index
 from pbntools.schema import MODEL
 
 EOL = "\r\n"
@@ -16,12 +20,13 @@ HEADER = f"% PBN 2.1{EOL}% EXPORT{EOL}%Content-type: text/x-pbn; charset=UTF-8{E
 
 # The tags that we write from columns, in order. Each other tag goes after one of them.
 _SLOTS = (*tags.MANDATORY, tags.ORIGIN, "Room", "Auction")
-_COMMENT = r"(?m)\{[^}]*\}|;.*|^%.*"
+COMMENT = r"(?m)\{[^}]*\}|;.*|^%.*"
 
 
 def to_pbn(block: pl.DataFrame) -> pl.Series:
     """Each record's game, ending in a line end."""
-    games = _with_raw_columns(block, _with_double_dummy(block, _entries(block)))
+    entries = _with_lead_and_score(block, _with_double_dummy(block, _entries(block)))
+    games = _with_raw_columns(block.with_columns(standard_date()), entries)
 
     def raw(part: str, name: str) -> pl.Expr:
         column = f"{part} {name}"
@@ -107,7 +112,7 @@ def _auction_text(games: pl.DataFrame, annotated: pl.Expr) -> pl.Expr:
         return plain
 
     found = games["text Auction"].drop_nulls().unique()
-    sections = [f"]{text}\n".encode() for text in found.str.replace_all(_COMMENT, " ")]
+    sections = [f"]{text}\n".encode() for text in found.str.replace_all(COMMENT, " ")]
     ends = np.cumsum([len(section) for section in sections], dtype=np.int64)
     parsed = read_auctions(
         Buffer(b"".join([*sections, PADDING])), np.append(0, ends)[:-1] + 1, ends
@@ -140,15 +145,17 @@ def _with_double_dummy(block: pl.DataFrame, entries: pl.DataFrame) -> pl.DataFra
     }
     added: list[tuple[int, str, str, str | None]] = []
     for row, cells, par in solved.iter_rows():
-        table, digits, score = (found.get((row, name)) for name in tables.DD_TAGS)
+        table, digits, score = (
+            found.get((row, name))
+            for name in ("OptimumResultTable", "DoubleDummyTricks", "OptimumScore")
+        )
+        name = next((name for name in tables.TRICKS_TAGS if (row, name) in found), None)
         try:
-            said = (
-                tables.optimum_table(*table)
-                if table
-                else digits and tables.hexadecimal_table(digits[0])
-            )
+            said = name and tables.stated_table(name, *found[row, name])
         except tables.BadTable:
             said = None
+        if table and not re.search("Declarer.*;.*Denomination.*;.*Result", table[0]):
+            said = None  # Other programs know only the standard's header.
         if cells is not None and cells != said:
             added.append((row, "OptimumResultTable", tables.DD_HEADER, tables.optimum_rows(cells)))
             old = tables.hexadecimal_table(digits[0]) if digits else []
@@ -160,6 +167,26 @@ def _with_double_dummy(block: pl.DataFrame, entries: pl.DataFrame) -> pl.DataFra
     return pl.concat(
         [entries.join(new, on=["row", "name"], how="anti", maintain_order="left"), new]
     )
+
+
+def _with_lead_and_score(block: pl.DataFrame, entries: pl.DataFrame) -> pl.DataFrame:
+    """Add a tag for a `lead` or a `score` that nothing else in the record would give."""
+    rows = block.select("lead", "score", "contract", "declarer", "tricks").with_row_index("row")
+
+    def lacking(*names: str) -> pl.Expr:
+        return ~pl.col("row").is_in(entries.filter(pl.col("name").is_in(names))["row"].implode())
+
+    leads = rows.filter(
+        pl.col("lead").is_not_null(), lacking("Play", tags.PLAYED_CARDS, *tags.LEAD_TAGS)
+    )
+    leader = clockwise(seat_index("declarer"), LHO).replace_strict(range(4), SEATS, default="?")
+    leads = leads.select(
+        "row", name=pl.lit("Play"), value=leader, text=pl.col("lead") + " - - -\n*"
+    )
+    unplayed = pl.any_horizontal(pl.col("contract", "declarer", "tricks").is_null())
+    scores = rows.filter(unplayed, pl.col("score") != 0, lacking(*tags.SCORE_TAGS))
+    scores = scores.select("row", name=pl.lit("Score"), value=pl.format("NS {}", "score"))
+    return pl.concat([entries, leads, scores], how="diagonal_relaxed")
 
 
 def _slot_before(name: str) -> str:
@@ -193,9 +220,9 @@ def _with_raw_columns(block: pl.DataFrame, entries: pl.DataFrame) -> pl.DataFram
     others = entries.filter(~pl.col("own"))
     names = sorted(others["name"].unique(), key=lambda name: (tags.export_place(name), name))
     # Notes stay where they are in the list: before the play if the auction's, else after it.
-    ranks = {
-        name: names.index("Note" if name == "Play" and "Note" in names else name) for name in names
-    }
+    ranks = {name: rank for rank, name in enumerate(names)}
+    if "Note" in ranks:
+        ranks["Play"] = ranks["Note"]
     value = pl.when(pl.col("name") != "").then(_escaped(pl.col("value").fill_null("?")))
     others = others.select(
         "row",

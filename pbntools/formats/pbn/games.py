@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -27,10 +26,16 @@ class Piece:
     first_line: int = 1
     continued: bool = False  # Whether an earlier block holds games of this file.
     double_spaced: bool = False
-    # For text translated from another format: each line's line in the original, and the problems
-    # met in translation, as (offset in this text, kind, message).
-    original_lines: list[int] | None = None
-    flags: list[tuple[int, str, str]] = field(default_factory=list)
+
+    def after(self, offset: int, lines: int | None = None) -> "Piece":
+        """What is left from here on. `lines`, if known, saves counting those passed over."""
+        lines = self.text.count(b"\n", 0, offset) if lines is None else lines
+        return replace(
+            self,
+            text=self.text[offset:],
+            first_line=self.first_line + lines,
+            continued=self.continued or offset > 0,
+        )
 
 
 @dataclass
@@ -38,8 +43,8 @@ class Games:
     """Whole games, of one file or many."""
 
     pieces: list[Piece]
-    piece_starts: Ints
     line_starts: Ints
+    line_numbers: Ints  # Each in its own file.
     raw: Buffer
     bare: Buffer  # The same with its comments blanked.
     comments: list[tuple[int, int]]
@@ -116,23 +121,11 @@ class Games:
 
     def lines(self, positions: Ints) -> Ints:
         """Line numbers, each in its own file."""
-        return self._line_numbers[np.searchsorted(self.line_starts, positions, side="right") - 1]
-
-    @cached_property
-    def _line_numbers(self) -> Ints:
-        firsts = np.searchsorted(self.line_starts, self.piece_starts)
-        counts = np.diff(firsts, append=len(self.line_starts))
-        shifts = np.array([piece.first_line for piece in self.pieces]) - firsts
-        numbers: Ints = np.arange(len(self.line_starts)) + np.repeat(shifts, counts)
-        for piece, first, count in zip(self.pieces, firsts, counts, strict=True):
-            if piece.original_lines is not None:
-                numbers[first : first + count] = piece.original_lines
-        return numbers
+        return self.line_numbers[np.searchsorted(self.line_starts, positions, side="right") - 1]
 
 
-Report = Callable[
-    [Input, int | None, str, str], None
-]  # A file's problem: its line, kind and message.
+# A file's problem: its line, kind and message.
+Report = Callable[[Input, int | None, str, str], None]
 
 
 @dataclass
@@ -158,7 +151,7 @@ class Cutter:
         games = self._flush(more_to_come=not piece.final)
         if self._waiting and len((left := self._waiting[0]).text) > 2 * self.limits.record_bytes:
             games += self._flush(more_to_come=False)
-            self._waiting, self._skipping = [_after(left, len(left.text))], True
+            self._waiting, self._skipping = [left.after(len(left.text))], True
         return games
 
     def end_file(self) -> list[Games]:
@@ -178,22 +171,12 @@ class Cutter:
         return games
 
 
-def _after(piece: Piece, offset: int, lines: int | None = None) -> Piece:
-    lines = piece.text.count(b"\n", 0, offset) if lines is None else lines
-    return replace(
-        piece,
-        text=piece.text[offset:],
-        first_line=piece.first_line + lines,
-        continued=piece.continued or offset > 0,
-    )
-
-
 def _from_next_game(piece: Piece) -> tuple[Piece, bool]:
     """The piece without the rest of an oversized game, and whether that game goes on still."""
     if start := _GAME_START.search(piece.text):
-        return _after(piece, start.end()), False
-    return _after(
-        piece, len(piece.text) if piece.final else len(piece.text.rstrip())
+        return piece.after(start.end()), False
+    return piece.after(
+        len(piece.text) if piece.final else len(piece.text.rstrip())
     ), not piece.final
 
 
@@ -211,21 +194,17 @@ def _block(
     whole = np.ones(len(games), dtype=bool)
     left = []
     if more_to_come:
-        start = done = int(games.piece_starts[-1])
+        start = done = int(piece_ends[-1] - lengths[-1])
         if len(games) and games.piece[-1] == len(pieces) - 1:
             whole[-1], done = False, int(games.lead[-1])
         lines = np.diff(np.searchsorted(tokens.line_starts, [start, done], side="right"))
-        left = [_after(pieces[-1], done - start, int(lines[0]))]
+        left = [pieces[-1].after(done - start, int(lines[0]))]
     _leave_out_oversized(games, whole, limits, report)
     if not whole.any():
         return [], left
 
-    games = _only(games, whole)
-    flags = tokens.flags + [
-        (start + offset, kind, message)
-        for piece, start in zip(pieces, games.piece_starts.tolist(), strict=True)
-        for offset, kind, message in piece.flags
-    ]
+    only(games, whole)
+    flags = tokens.flags
     holders = games.game_at(np.array([flag[0] for flag in flags], dtype=np.int64)).tolist()
     games.problems += [
         (game, *flag) for game, flag in zip(holders, flags, strict=True) if game >= 0
@@ -257,10 +236,10 @@ def _games(pieces: list[Piece], piece_starts: Ints, raw: Buffer, tokens: Tokens)
     piece = np.searchsorted(piece_starts, start, side="right") - 1
     return Games(
         pieces=pieces,
-        piece_starts=piece_starts,
         line_starts=tokens.line_starts,
+        line_numbers=_line_numbers(pieces, piece_starts, tokens.line_starts),
         raw=raw,
-        bare=_blanked(raw, tokens.comments),
+        bare=blanked(raw, tokens.comments),
         comments=tokens.comments,
         names=list(numbers),
         piece=piece,
@@ -276,6 +255,13 @@ def _games(pieces: list[Piece], piece_starts: Ints, raw: Buffer, tokens: Tokens)
         text_start=text_start,
         text_end=text_end,
     )
+
+
+def _line_numbers(pieces: list[Piece], piece_starts: Ints, line_starts: Ints) -> Ints:
+    firsts = np.searchsorted(line_starts, piece_starts)
+    shifts = np.array([piece.first_line for piece in pieces]) - firsts
+    numbers: Ints = np.repeat(shifts, np.diff(firsts, append=len(line_starts)))
+    return numbers + np.arange(len(line_starts))
 
 
 def _separators(pieces: list[Piece], piece_starts: Ints, tokens: Tokens) -> Ints:
@@ -302,7 +288,7 @@ def _part_run_on_games(opens: Mask, name: Ints, deal: int) -> None:
         opens[start] = True
 
 
-def _blanked(raw: Buffer, comments: list[tuple[int, int]]) -> Buffer:
+def blanked(raw: Buffer, comments: list[tuple[int, int]]) -> Buffer:
     if not comments:
         return raw
     bare = bytearray(raw.data)
@@ -324,10 +310,11 @@ def _leave_out_oversized(games: Games, whole: Mask, limits: Limits, report: Repo
     whole &= ~too_long(games.start, games.end)
 
 
-def _only(games: Games, kept: Mask) -> Games:
+def only(games: Games, kept: Mask) -> None:
+    """Drop the other games, and their tags."""
     count = int(kept.sum())
     tags: slice | Mask = kept[games.game]
-    if kept[:count].all():
+    if kept[:count].all() and not games._firsts:
         tags = slice(np.searchsorted(games.game, count))
     else:
         games.game = (np.cumsum(kept) - 1)[games.game]
@@ -343,4 +330,4 @@ def _only(games: Games, kept: Mask) -> Games:
         "text_end",
     ):
         setattr(games, column, getattr(games, column)[tags])
-    return games
+    games._firsts.clear()

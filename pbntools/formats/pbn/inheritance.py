@@ -1,4 +1,4 @@
-"""Values that a game takes from earlier ones: `#`, `##`, and a second table's missing board."""
+"""What a game takes from others: `#`, `##`, a title, and a second table's missing board."""
 
 from dataclasses import dataclass, field
 
@@ -6,6 +6,7 @@ import numpy as np
 
 from pbntools.formats.pbn.games import Games
 from pbntools.formats.pbn.spans import PADDING, Buffer, Ints
+from pbntools.formats.pbn.titles import HANDED_DOWN, find_titles, fold_titles
 
 _BOARD = ("Deal", "Board", "Dealer", "Vulnerable")
 _MOST_STANDING = 100
@@ -30,6 +31,11 @@ class Inheritance:
             (lengths > 1) & (games.raw.codes[games.value_start[hashed] + 1] == ord("#"))
         ]
         games.value_start[standing] += 2
+        titles = find_titles(games)
+        if titles.any():
+            standing = np.union1d(
+                standing, np.flatnonzero(titles[games.game] & games.is_named(*HANDED_DOWN))
+            )
         standing = self._within_reason(games, standing)
         dittos = hashed[lengths == 1]
         is_deal = games.is_named("Deal")[dittos]
@@ -41,6 +47,7 @@ class Inheritance:
         self._share_boards(games, hashed[lengths == 1][is_deal], store)
         store.settle()
         self._remember(games, standing)
+        fold_titles(games, titles)
 
     def _within_reason(self, games: Games, standing: Ints) -> Ints:
         """Each `##` name adds a tag to every later game, so thousands would fill the memory."""

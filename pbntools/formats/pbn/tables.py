@@ -1,13 +1,14 @@
 """Table sections, and the double-dummy results that they and other tags hold."""
 
 import re
+from collections.abc import Iterator
 
 import numpy as np
 import polars as pl
 
-from pbntools.bridge.cards import DENOMINATIONS
+from pbntools.bridge.cards import DENOMINATIONS, SUIT_NAMES, SUIT_SYMBOLS, SUITS
 from pbntools.bridge.contracts import CONTRACTS
-from pbntools.bridge.seats import SEATS
+from pbntools.bridge.seats import SEAT_NAMES, SEATS
 from pbntools.formats.pbn.games import Games
 from pbntools.formats.pbn.spans import Ints
 from pbntools.records import dd_tricks, named
@@ -15,11 +16,23 @@ from pbntools.schema import DD_CELLS
 
 CELL_NAMES = [(SEATS[seat], DENOMINATIONS[denomination]) for seat, denomination in DD_CELLS]
 DD_HEADER = r"Declarer;Denomination\2R;Result\2R"
-DD_TAGS = ("OptimumResultTable", "DoubleDummyTricks", "OptimumScore")
+# Of the tags that hold the tricks, the first that a game has is used.
+TRICKS_TAGS = ("OptimumResultTable", "DoubleDummyTable", "DDTable", "DoubleDummyTricks", "Ability")
+DD_TAGS = (*TRICKS_TAGS, "OptimumScore")
 
 _CELL = re.compile(r'"((?:[^"\\\n]|\\.)*)"|\{[^}]*\}?|;.*|^%.*|([^\s"{;]+)', re.MULTILINE)
-_CELL_NUMBERS = {cell: number for number, cell in enumerate(CELL_NAMES)}
-_CELL_NUMBERS |= {(seat, "N"): _CELL_NUMBERS[seat, "NT"] for seat in SEATS}
+_DECLARERS = {name.upper(): name[0].upper() for name in (*SEATS, *SEAT_NAMES)}
+_DECLARERS |= {"NS": "NS", "EW": "EW"}
+_DENOMINATIONS = dict.fromkeys(("N", "NT", "NOTRUMP", "NOTRUMPS"), "NT") | {
+    name.upper(): suit
+    for names in (SUITS, SUIT_NAMES, SUIT_SYMBOLS)
+    for name, suit in zip(names, SUITS, strict=True)
+}
+_HEADINGS = (
+    ("DECLARER", "PLAYER", "SEAT", "DIRECTION", "HAND"),
+    ("DENOMINATION", "DENOM", "SUIT", "STRAIN", "TRUMP"),
+    ("RESULT", "TRICKS"),
+)
 # The DoubleDummyTricks tag has a hexadecimal digit for each cell, in this order.
 _DIGIT_ORDER = [CELL_NAMES.index((seat, s)) for seat in "NSEW" for s in ("NT", "S", "H", "D", "C")]
 _PAR = re.compile(r"(NS|EW) *([+-]?[0-9]{1,4})(?: +(?:NS|EW) *[+-]?[0-9]+)?|[+-]?0")
@@ -33,7 +46,10 @@ class BadTable(Exception):
 
 def table_rows(header: str, text: str) -> list[dict[str, str]]:
     """A table's rows by column name. Rows may wrap or share a line, so cells are counted."""
-    names = [column.partition("\\")[0].strip().lstrip("+-") for column in header.split(";")]
+    columns = (
+        header.strip("; ").split(";") if ";" in header else re.split(r"[,\s]+", header.strip())
+    )
+    names = [column.partition("\\")[0].strip().lstrip("+-") for column in columns]
     cells = [
         cell[2] or re.sub(r'\\(["\\])', r"\1", cell[1])
         for cell in _CELL.finditer(text)
@@ -46,18 +62,40 @@ def table_rows(header: str, text: str) -> list[dict[str, str]]:
     ]
 
 
-def optimum_table(header: str, text: str) -> DoubleDummy:
+def stated_table(name: str, value: str, text: str) -> DoubleDummy:
+    """What one of the `TRICKS_TAGS` says."""
+    if name == "DoubleDummyTricks":
+        return hexadecimal_table(value)
+    if name == "Ability":
+        by_seat = dict(re.findall(r"([NESW]):\s*([0-9A-F]{5})\b", value.upper()))
+        return hexadecimal_table("".join(by_seat.get(seat, "FFFFF") for seat in "NSEW"))
     cells: DoubleDummy = [None] * len(CELL_NAMES)
-    for row in table_rows(header, text):
-        cell = _CELL_NUMBERS.get(
-            (row.get("Declarer", "").upper(), row.get("Denomination", "").upper())
-        )
-        tricks = row.get("Result", "")
-        if cell is not None and re.fullmatch("[0-9]|1[0-3]", tricks):
-            cells[cell] = int(tricks)
-        elif tricks not in ("?", "-"):
-            raise BadTable("has a row that is not a seat, a strain and a number of tricks")
+    for row in table_rows(value.upper().strip() or DD_HEADER.upper(), text.upper()):
+        for declarers, denomination, tricks in _entries(row):
+            if tricks in ("?", "-"):
+                continue
+            if not (
+                declarers in _DECLARERS
+                and denomination in _DENOMINATIONS
+                and re.fullmatch("0?[0-9]|1[0-3]", tricks)
+            ):
+                raise BadTable("has a row that is not a seat, a strain and a number of tricks")
+            for seat in _DECLARERS[declarers]:
+                cells[CELL_NAMES.index((seat, _DENOMINATIONS[denomination]))] = int(tricks)
     return _without_placeholders(cells)
+
+
+def _entries(row: dict[str, str]) -> Iterator[tuple[str, str, str]]:
+    """Declarer, denomination and tricks. In a grid, the headings give one of the first two."""
+    declarer, denomination, tricks = (
+        next((row[name] for name in names if name in row), "") for names in _HEADINGS
+    )
+    if declarer and not denomination and row.keys() & _DENOMINATIONS:
+        yield from ((declarer, name, row[name]) for name in row.keys() & _DENOMINATIONS)
+    elif denomination and not declarer and row.keys() & _DECLARERS:
+        yield from ((name, denomination, row[name]) for name in row.keys() & _DECLARERS)
+    else:
+        yield declarer, denomination, tricks
 
 
 def optimum_rows(cells: DoubleDummy) -> str:
@@ -68,7 +106,7 @@ def optimum_rows(cells: DoubleDummy) -> str:
 
 def hexadecimal_table(digits: str) -> DoubleDummy:
     cells: DoubleDummy = [None] * len(CELL_NAMES)
-    if re.fullmatch("[0-9a-fA-F]{20}", digits):
+    if re.fullmatch("[0-9a-fA-F]{20}", digits := "".join(digits.split())):
         for cell, digit in zip(_DIGIT_ORDER, digits, strict=True):
             cells[cell] = int(digit, 16) if int(digit, 16) <= 13 else None
     return _without_placeholders(cells)
@@ -100,27 +138,25 @@ def optimum_score(text: str) -> int | None:
 
 def read_double_dummy(games: Games, contract: Ints, declarer: Ints) -> dict[str, pl.Series]:
     """The columns `dd_table`, `dd_tricks` and `par`, or none of them if no game has any."""
-    tables, digits, scores = map(games.first, DD_TAGS)
-    holders = np.flatnonzero((tables >= 0) | (digits >= 0) | (scores >= 0)).tolist()
+    firsts = {name: games.first(name) for name in DD_TAGS if name in games.names}
+    holders = np.flatnonzero(
+        np.max([*firsts.values(), np.full(len(games), -1)], axis=0) >= 0
+    ).tolist()
     if not holders:
         return {}
     dd_table: list[DoubleDummy | None] = [None] * len(games)
     par: list[int | None] = [None] * len(games)
     for game in holders:
-        cells: DoubleDummy = []
-        if (tag := tables[game]) >= 0:
+        tags = {name: first[game] for name, first in firsts.items() if first[game] >= 0}
+        if (score := tags.pop("OptimumScore", None)) is not None:
+            par[game] = optimum_score(games.value(score).decode())
+        for name, tag in list(tags.items())[:1]:
             try:
-                cells = optimum_table(games.value(tag).decode(), games.section(tag).decode())
+                cells = stated_table(name, games.value(tag).decode(), games.section(tag).decode())
             except BadTable as fault:
-                games.flag(
-                    game, "OptimumResultTable", "bad-table", f"The OptimumResultTable {fault}."
-                )
-        elif digits[game] >= 0:
-            cells = hexadecimal_table(games.value(digits[game]).decode())
-        if any(cell is not None for cell in cells):
-            dd_table[game] = cells
-        if scores[game] >= 0:
-            par[game] = optimum_score(games.value(scores[game]).decode())
+                games.flag(game, name, "bad-table", f"The {name} {fault}.")
+            else:
+                dd_table[game] = cells if any(cell is not None for cell in cells) else None
     table = pl.Series(dd_table, dtype=pl.List(pl.Int8))
     played = {"contract": named(CONTRACTS, contract), "declarer": named(SEATS, declarer)}
     tricks = pl.DataFrame({"dd_table": table, **played}).select(dd_tricks()).to_series()

@@ -1,5 +1,7 @@
 """What the standard says of tag names."""
 
+import re
+
 # Export format's opening tags, in its order.
 MANDATORY = (
     *("Event", "Site", "Date", "Board", "West", "North", "East", "South", "Dealer"),
@@ -7,6 +9,11 @@ MANDATORY = (
 )
 # Ours: `[AuctionOrigin "model"]` marks an auction that nobody bid.
 ORIGIN = "AuctionOrigin"
+# Ours too: cards in the order played, where the lack of a contract leaves their seats unknown.
+PLAYED_CARDS = "PlayedCards"
+# Scoring programs' tags, beside the standard's Score.
+LEAD_TAGS = ("Lead", "OpeningLead")
+SCORE_TAGS = ("Score", "Score_NS", "Score_EW")
 
 # The tags that have a column of their own, and its name.
 TEXT_COLUMNS = {
@@ -31,11 +38,17 @@ _KNOWN = (
     *MANDATORY,
     *COLUMNS,
     *("Play", "Note", "ScoreTable", "OptimumResultTable", "OptimumScore", "DoubleDummyTricks"),
+    *("Ability", "TotalScoreTable", *LEAD_TAGS, *SCORE_TAGS),
 )
 _SPELLINGS = {name.lower(): name for name in _KNOWN}
 
 # The parts of an exported game that follow the mandatory tags.
 OTHERS, AUCTION, AUCTION_NOTES, PLAY, PLAY_NOTES, TABLES = range(len(MANDATORY), len(MANDATORY) + 6)
+
+
+def tag_line(name: str, value: str) -> str:
+    escaped = re.sub(r'["\\]', r"\\\g<0>", " ".join(value.split()))
+    return f'[{name} "{escaped}"]\n'
 
 
 def standard_spelling(name: str) -> str:

@@ -1,0 +1,167 @@
+"""Any table with a `deal` column to records. Its values are judged as a PBN file's would be."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+import polars as pl
+
+from pbntools.formats.block import Block, counted
+from pbntools.formats.paths import Input
+from pbntools.formats.pbn import seating, tags
+from pbntools.formats.pbn.columns import to_records
+from pbntools.formats.pbn.export import COMMENT
+from pbntools.formats.tag_rows import joined, rows_of, unplaced_games, unplaced_records
+from pbntools.records import as_lists, dd_tricks
+from pbntools.schema import MISSEATED, PROBLEM, SCHEMA, TAG
+
+_JUDGED = {name: column for name, column in tags.COLUMNS.items() if name not in tags.TEXT_COLUMNS}
+_TAKEN_AS_GIVEN = (
+    *("source", "file", "line", *tags.TEXT_COLUMNS.values()),
+    *("dd_tricks", "dd_table", "par", "problems", "tags"),
+)
+_SYNONYMS = {"vul": "vulnerable", "vulnerability": "vulnerable", "result": "tricks"}
+_OF_THE_RESULT = ("Play", tags.PLAYED_CARDS, *tags.LEAD_TAGS, *tags.SCORE_TAGS)
+
+
+def column_name(heading: str) -> str:
+    return re.sub(r"\W+", "_", heading.strip().lower())
+
+
+def table_records(table: pl.DataFrame) -> pl.DataFrame:
+    """A column that records do not have, or whose values do not fit it, becomes a tag."""
+    given, others = _known_and_other_columns(table)
+    judged = unplaced_records(_tag_rows(given), table.height)
+    found = judged["problems"]
+    if "problems" in given.columns:
+        found = _with_new_problems(given["problems"], found)
+    records = judged.with_columns(
+        given.select(name for name in _TAKEN_AS_GIVEN if name in given.columns)
+    )
+    records = records.with_columns(
+        problems=found,
+        tags=pl.col("tags").fill_null([]).list.concat(_as_tags(others, table.height)),
+        dd_tricks=dd_tricks().fill_null(pl.col("dd_tricks")),
+    )
+    return records if "lead" in given.columns else with_seating_doubted(records)
+
+
+def with_lead_and_score(block: pl.DataFrame) -> pl.DataFrame:
+    """For records from before those columns: from the play, result and tags that they stored."""
+    games = unplaced_games(_tag_rows(block.drop("lead", "score", strict=False)), block.height)
+    return block.with_columns(to_records(games, ["lead", "score"]).frame)
+
+
+def with_seating_doubted(block: pl.DataFrame) -> pl.DataFrame:
+    """For records from before the reader marked the auctions of doubtful files."""
+    kinds = block["problems"].list.eval(pl.element().struct["kind"])
+    files = block.select(pl.struct("source", "file").rle_id()).to_series().to_numpy()
+    mismatched = kinds.list.contains("declarer-mismatch").fill_null(False).to_numpy()
+    doubtful = pl.Series(seating.in_doubtful_files(files, mismatched))
+    doubtful &= block["auction"].is_not_null() & ~kinds.list.contains(MISSEATED)
+    if not doubtful.any():
+        return block
+    mark = {"kind": MISSEATED, "severity": "warning", "line": None, "message": seating.MESSAGE}
+    marked = pl.col("problems").list.concat(pl.lit(pl.Series([[mark]], dtype=pl.List(PROBLEM))))
+    return block.with_columns(problems=pl.when(doubtful).then(marked).otherwise("problems"))
+
+
+def stored_block(frame: pl.DataFrame, origin: Input, *, relabel: bool) -> Block:
+    """With `relabel`, `source` is this file, and not what it was made of."""
+    if "source" in frame.columns:
+        source = pl.lit(origin.source) if relabel else pl.col("source").fill_null(origin.source)
+        frame = frame.with_columns(source=source)
+    if "file" in frame.columns:
+        frame = frame.with_columns(pl.col("file").fill_null(origin.file))
+    file = (origin.source, origin.file)
+    lists = frame.select("problems").with_row_index().filter(pl.col("problems").list.len() > 0)
+    problems = lists.explode("problems").unnest("problems").select("index", "severity", "kind")
+    found = ((row, file, severity, kind) for row, severity, kind in problems.iter_rows())
+    return counted(frame, Counter({file: frame.height}), found)
+
+
+def _known_and_other_columns(table: pl.DataFrame) -> tuple[pl.DataFrame, Sequence[pl.Series]]:
+    known: dict[str, pl.Series] = {}
+    others = []
+    names = [column_name(heading) for heading in table.columns]
+    for name, column in zip(names, table, strict=True):
+        own = name if _SYNONYMS.get(name, name) in names else _SYNONYMS[name]
+        typed = _typed(column, own) if own in SCHEMA and own not in known else None
+        if typed is not None:
+            known[own] = typed
+        elif column.count():
+            others.append(column)
+    return pl.DataFrame(known), others
+
+
+def _typed(column: pl.Series, name: str) -> pl.Series | None:
+    dtype = SCHEMA[name] if name in _TAKEN_AS_GIVEN else pl.String()
+    if not dtype.is_nested():
+        if column.dtype.is_nested() and name != "auction":
+            return None
+        column = _text(column)
+        if SCHEMA[name].is_integer():  # pandas turns whole numbers with gaps into 9.0.
+            column = column.str.strip_chars().str.strip_suffix(".0")
+    try:
+        if dtype.is_nested() and column.dtype == pl.String:
+            return column.str.json_decode(dtype)
+        return column.cast(dtype)
+    except pl.exceptions.PolarsError:
+        return None
+
+
+def _text(column: pl.Series) -> pl.Series:
+    if column.dtype == pl.List(pl.String):
+        return column.list.join(" ")
+    if column.dtype.is_float():
+        return column.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
+    if column.dtype.is_nested() or column.dtype in (pl.Binary, pl.Duration):
+        return pl.Series([v if v is None else str(v) for v in column.to_list()], dtype=pl.String)
+    return column.cast(pl.String)
+
+
+def _tag_rows(given: pl.DataFrame) -> pl.DataFrame:
+    absent = [name for name in (*_JUDGED.values(), "lead", "score") if name not in given.columns]
+    table = given.with_columns(pl.lit(None, pl.String).alias(name) for name in absent)
+    values = {name: pl.col(column) for name, column in _JUDGED.items() if name != "Auction"}
+    deal = pl.col("deal").str.strip_chars().replace("", None).fill_null("?")
+    values |= {"Deal": deal, "Lead": pl.col("lead"), "Score": pl.format("NS {}", "score")}
+    calls = pl.col("auction").str.replace_all(r"[-–,]", " ")
+    if "problems" in given.columns:  # They already say whether it is a fault to stop short.
+        calls += " *"
+    auctions = table.with_row_index("game").select(
+        "game", name=pl.lit("Auction"), value=pl.lit(""), text=calls
+    )
+    rows = [rows_of(table.select(**values)), auctions.drop_nulls()]
+    if "tags" in given.columns and "lead" in absent:
+        stored = given.select("tags").with_row_index("game").explode("tags").unnest("tags")
+        stored = stored.filter(pl.col("name").is_in(_OF_THE_RESULT))
+        rows.append(stored.with_columns(pl.col("text").str.replace_all(COMMENT, " ")))
+    return joined(rows)
+
+
+def _with_new_problems(stored: pl.Series, found: pl.Series) -> pl.Series:
+    """What was edited since the records were written may have brought some."""
+    lists = stored.fill_null([]).to_frame("stored").with_columns(found=found)
+    rows = (found.list.len() > 0).arg_true()
+    new = []
+    for row, (before, now) in zip(rows, lists[rows].iter_rows(), strict=True):
+        said = {problem["kind"] for problem in before} | ({"empty-record"} if before else set())
+        new += [(row, problem) for problem in now if problem["kind"] not in said]
+    added = pl.DataFrame(new, {"row": pl.Int64, "problem": PROBLEM}, orient="row")
+    return lists["stored"].list.concat(
+        as_lists(added["problem"], added["row"].to_numpy(), len(found))
+    )
+
+
+def _as_tags(columns: Sequence[pl.Series], height: int) -> pl.Series:
+    named = {_tag_name(column.name): _text(column) for column in columns}
+    rows = rows_of(named).sort("game", "name") if named else joined([])
+    return as_lists(rows.select(*TAG.to_schema()).to_struct(), rows["game"].to_numpy(), height)
+
+
+def _tag_name(heading: str) -> str:
+    """One that PBN allows, and that no reader of a written file would take for a column's."""
+    name = "".join(word[0].upper() + word[1:] for word in re.findall("[A-Za-z0-9]+", heading))
+    is_free = name[:1].isalpha() and tags.standard_spelling(name) not in (*tags.COLUMNS, "Play")
+    return name[:90] if is_free else f"Column{name[:90]}"

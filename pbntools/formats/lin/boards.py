@@ -1,0 +1,194 @@
+"""Cut LIN text into blocks of whole boards, each a stretch of pairs."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from pbntools.formats.limits import Limits
+from pbntools.formats.lin.pairs import Pairs
+from pbntools.formats.paths import Input
+from pbntools.formats.pbn.games import BLOCK_BYTES, Piece, Report
+from pbntools.formats.pbn.spans import PADDING, Buffer, Ints
+
+# An empty heading, which parts one file or link from the next.
+AFRESH = "\rvg||"
+_BOARD_START = re.compile(rb"\b(?:qx|md|vg)\|")
+
+
+class Heading(NamedTuple):
+    """What a file says of the boards that follow: the values of `vg`, `rs` and `pn`."""
+
+    title: str = ""
+    results: str = ""
+    players: str = ""
+
+
+@dataclass(frozen=True)
+class Boards:
+    pairs: Pairs
+    origins: list[Input]
+    headings: list[Heading]
+    # A row for each board: its pairs, from `first` to `stop`; the pair of its own `players`, or -1;
+    # its `heading` and `origin`, as indexes; and its `line`.
+    table: pl.DataFrame
+
+    def __len__(self) -> int:
+        return self.table.height
+
+    def every(self, *keys: str) -> tuple[Ints, Ints]:
+        """The pairs that have these keys, and the board of each."""
+        pairs = self.pairs.named(*keys)
+        starts, stops = np.searchsorted(pairs, self.table["first", "stop"].to_numpy().T)
+        counts = stops - starts
+        skipped = np.repeat(stops - np.cumsum(counts), counts)
+        return pairs[np.arange(counts.sum()) + skipped], np.repeat(np.arange(len(self)), counts)
+
+    def value(self, key: str) -> pl.Series:
+        """Each board's last."""
+        pairs, boards = self.every(key)
+        last = np.full(len(self), -1)
+        last[boards] = pairs
+        return self.pairs.values(last)
+
+
+@dataclass
+class Cutter:
+    """Pieces to blocks of boards. Small files share a block; a board cut short waits."""
+
+    limits: Limits
+    report: Report
+    _waiting: list[Piece] = field(default_factory=list)
+    _size: int = 0
+    _heading: Heading = field(default_factory=Heading)  # Of the rest of a file, if that waits.
+    _skipping: bool = False
+
+    def add(self, piece: Piece) -> list[Boards]:
+        self._size += len(piece.text)
+        if self._waiting and not self._waiting[-1].final:
+            before = self._waiting.pop()
+            piece = replace(before, text=before.text + piece.text, final=piece.final)
+        if self._skipping:
+            start = _BOARD_START.search(piece.text)
+            piece = piece.after(start.start() if start else len(piece.text))
+            self._skipping = not (start or piece.final)
+        self._waiting.append(piece)
+        return self.finish() if self._size >= BLOCK_BYTES and not self._skipping else []
+
+    def end_file(self) -> list[Boards]:
+        """Close a file that had to be given up part way."""
+        if self._waiting and not self._waiting[-1].final:
+            return self.add(replace(self._waiting[-1], text=b"", final=True))
+        return []
+
+    def finish(self) -> list[Boards]:
+        pieces, self._waiting, self._size = self._waiting, [], 0
+        if not pieces:
+            return []
+        texts = [b"\n\n\n", *(p.text + AFRESH.encode() for p in pieces), PADDING]
+        piece_starts = np.cumsum([len(text) for text in texts[:-2]])
+        pairs = Pairs.of(Buffer(b"".join(texts)))
+        stretches = list(_stretches(pairs, self._heading))
+        self._heading = Heading()
+        if not pieces[-1].final:
+            last = stretches.pop()
+            self._heading = last.heading
+            offset = _key_start(pairs, last.first) - piece_starts[-1]
+            self._hold_over(pieces[-1].after(max(int(offset), 0)))
+        boards = self._boards(pieces, piece_starts, pairs, [s for s in stretches if s.is_board])
+        return [boards] if len(boards) else []
+
+    def _hold_over(self, rest: Piece) -> None:
+        self._skipping = len(rest.text) > self.limits.record_bytes
+        if self._skipping:
+            self.report(rest.origin, rest.first_line, "over-limit", self.limits.record_too_large())
+        self._waiting = [rest.after(len(rest.text)) if self._skipping else rest]
+
+    def _boards(
+        self, pieces: list[Piece], piece_starts: Ints, pairs: Pairs, stretches: list["_Stretch"]
+    ) -> Boards:
+        headings: dict[Heading, int] = {}
+        rows = [
+            (s.first, s.stop, s.players, headings.setdefault(s.heading, len(headings)), s.opening)
+            for s in stretches
+        ]
+        first, stop, players, heading, opening = np.array(rows, dtype=np.int64).reshape(-1, 5).T
+        origin = np.searchsorted(piece_starts, pairs.start[opening], side="right") - 1
+        line_ends = np.flatnonzero(pairs.text.codes == ord("\n"))
+        shifts = [piece.first_line for piece in pieces] - np.searchsorted(line_ends, piece_starts)
+        line = np.searchsorted(line_ends, pairs.start[opening]) + shifts[origin]
+        too_large = pairs.end[stop - 1] - pairs.start[first] > self.limits.record_bytes
+        for board in np.flatnonzero(too_large).tolist():
+            message = self.limits.record_too_large()
+            self.report(pieces[origin[board]].origin, int(line[board]), "over-limit", message)
+        table = pl.DataFrame(
+            [first, stop, players, heading, origin, line],
+            ["first", "stop", "players", "heading", "origin", "line"],
+        )
+        return Boards(pairs, [p.origin for p in pieces], list(headings), table.filter(~too_large))
+
+
+def _key_start(pairs: Pairs, pair: int) -> int:
+    """Just past the bar or the line end before a key."""
+    bar = int(pairs.start[pair]) - 1
+    field_start = pairs.text.data.rfind(b"|", 0, bar) + 1
+    return max(field_start, pairs.text.data.rfind(b"\n", field_start, bar - 2) + 1)
+
+
+@dataclass(slots=True)
+class _Stretch:
+    """The pairs from one boundary to the next."""
+
+    first: int
+    heading: Heading
+    stop: int = 0
+    opening: int = -1  # The pair that gives its line.
+    players: int = -1
+    has_room: bool = False
+    has_hands: bool = False
+    has_calls: bool = False
+
+    @property
+    def is_board(self) -> bool:
+        return self.has_hands or self.has_calls
+
+    def ends_at(self, key: str) -> bool:
+        if key == "qx":  # Players may stand before it.
+            return self.is_board or self.has_room
+        if key == "pn":  # Boards that have no room start with their players.
+            return self.has_hands and not self.has_room and (self.players >= 0 or self.has_calls)
+        return key == "vg" or (key == "md" and self.has_hands)
+
+
+def _stretches(pairs: Pairs, heading: Heading) -> Iterator[_Stretch]:
+    """Only the few pairs that can part boards are visited, and the first call after each."""
+    marks, calls = pairs.named("vg", "rs", "pn", "qx", "md"), pairs.named("mb")
+    next_calls = np.searchsorted(calls, np.append(0, marks))
+    marks = np.union1d(marks, calls[next_calls[next_calls < len(calls)]])
+    now = _Stretch(0, heading)
+    for pair, key, value in zip(
+        marks.tolist(), pairs.keys(marks), pairs.values(marks).to_list(), strict=True
+    ):
+        if now.ends_at(key):
+            now.stop = pair
+            yield now
+            now = _Stretch(pair, now.heading)
+        if key == "vg":
+            now.heading = Heading(title=value)
+        elif key == "rs":
+            now.heading = now.heading._replace(results=value)
+        elif key == "pn" and (value.count(",") > 3 or (now.heading.title and not now.has_room)):
+            now.heading = now.heading._replace(players=value)
+        else:
+            now.opening = pair if now.opening < 0 else now.opening
+            if key == "qx":
+                now.has_room = value.startswith(("o", "c", "O", "C"))
+            elif key == "pn":
+                now.players = pair
+            elif key == "md":
+                now.has_hands = True
+            elif value:
+                now.has_calls = True

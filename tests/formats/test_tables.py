@@ -1,0 +1,93 @@
+"""Records as CSV, JSON and Parquet, after other programs have handled them."""
+
+import csv
+import io
+
+import polars as pl
+import pyarrow.parquet as pq
+import pytest
+
+import pbntools
+from pbntools.formats import containers
+from tests.formats.samples import DEAL, kinds, read
+
+
+@pytest.fixture(scope="module")
+def records(fixtures):
+    found = pbntools.read(fixtures / "cases" / "*.pbn", fixtures / "lin", fixtures / "score-tables")
+    hostile = pl.Series(["=1+1", "'=x", 'a;b\n"c"', " Åse ", "-", "None"])
+    return found.with_columns(site=hostile.extend_constant(None, found.height - len(hostile)))
+
+
+def written(folder, records, name):
+    pbntools.write(records, folder / name)
+    return folder / name
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.json"])
+@pytest.mark.parametrize("chunk", [5_000, 6_000_000])
+def test_what_we_write_comes_back_whole(tmp_path, records, name, chunk, monkeypatch):
+    monkeypatch.setattr(containers, "CHUNK_BYTES", chunk)
+    monkeypatch.setattr("pbntools.formats.detection._SAMPLE_BYTES", chunk)
+    assert pbntools.read(written(tmp_path, records, name)).equals(records)
+
+
+@pytest.mark.parametrize(("separator", "encoding"), [(";", "utf-8-sig"), ("\t", "utf-16")])
+def test_csv_after_a_spreadsheet(tmp_path, records, separator, encoding):
+    text = written(tmp_path, records, "out.csv").read_text(encoding="utf-8")
+    header, *rows = csv.reader(io.StringIO(text))
+    empty = [""] * len(header)
+    saved = io.StringIO()
+    csv.writer(saved, delimiter=separator).writerows(
+        [["Our deals", *empty[1:]], empty, map(str.upper, header), *rows[:3], empty, [], *rows[3:]]
+    )
+    assert read(tmp_path, saved.getvalue().encode(encoding)).equals(records)
+
+
+def test_parquet_with_looser_types(tmp_path, records):
+    loose = records.with_columns(
+        pl.selectors.integer().cast(pl.Float64),
+        pl.col("dd_table").cast(pl.List(pl.Float64)),
+        pl.col("dealer", "event").cast(pl.Categorical),
+    )
+    loose.write_parquet(tmp_path / "a.parquet")
+    assert pbntools.read(tmp_path / "a.parquet").equals(records)
+
+
+def test_any_table_with_a_deal_column(tmp_path):
+    rows = [
+        "Board,Deal,Dealer,Vul,Auction,Result,Lead,My note",
+        f"7,{DEAL},s,both,1N-P-3N-P-P-P,10,10D,easy",
+        "8,N:AK,,,,,,",
+    ]
+    found = read(tmp_path, "\n".join(rows))
+    columns = ("line", "board", "deal", "contract", "declarer", "lead", "score", "north_spades")
+    assert found.select(columns).row(0) == (2, "7", DEAL, "3NT", "S", "DT", 630, 0b1100000001001)
+    assert {"name": "MyNote", "value": "easy", "text": None} in found["tags"][0].to_list()
+    assert kinds(found) == [[], ["bad-deal"]]
+    assert read(tmp_path, f'{{"deal": "{DEAL}"}}\n' * 2)["deal"].to_list() == [DEAL] * 2
+
+
+def test_an_edited_table_is_judged_again(fixtures, tmp_path):
+    record = pbntools.read(fixtures / "lin" / "match.lin").head(1).with_columns(tricks=9)
+    found = pbntools.read(written(tmp_path, record, "a.csv"))
+    assert (found["score"][0], kinds(found)) == (-100, [["score-mismatch"]])
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [(f"deal,board\n{DEAL},1,2,3\n", "more cells"), (f'[{{"deal": "{DEAL}", "bo', "cut short")],
+)
+def test_a_broken_table_names_the_cause(tmp_path, text, cause):
+    with pytest.raises(pbntools.PbnToolsError, match=cause):
+        read(tmp_path, text)
+
+
+def test_format_1_gets_its_leads_and_scores(tmp_path, records):
+    old = records.drop("lead", "score")
+    table = old.to_arrow().replace_schema_metadata({"pbntools.format_version": "1"})
+    pq.write_table(table, tmp_path / "1.parquet")
+    assert min(records["lead"].count(), records["score"].count()) > 3
+    assert pbntools.read(tmp_path / "1.parquet").equals(records)
+    assert pbntools.read(written(tmp_path, old, "2.parquet")).equals(records)
+    assert pbntools.auctions(old).equals(pbntools.auctions(records))
