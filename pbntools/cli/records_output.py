@@ -26,7 +26,7 @@ records_output_option = click.option(
     required=True,
     metavar="FILE",
     callback=_checked,
-    help="Write a .pbn, .zip, .parquet, .csv or .json file.",
+    help="Write a .pbn, .zip, .lin, .parquet, .csv or .json file.",
 )
 
 

@@ -4,17 +4,19 @@ import csv
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 
-import numpy as np
 import polars as pl
 
 from pbntools.formats.frames import column_name
 from pbntools.formats.limits import Limits
+from pbntools.formats.lines import Tell
 from pbntools.formats.problems import Unreadable
 from pbntools.schema import SCHEMA
 
 _MOST_TITLE_ROWS = 50
+_ROWS_AT_ONCE = 10_000
+_OF_A_RECORD = ("deal", "auction", "contract", "problems")
 _DEAL = re.compile(rb"[NESW]: ?\w*\.\w*\.", re.IGNORECASE)
 _FORMULA = r"^'*(?:\s*[=+\-@＝＋－＠]|[\t\r])"
 _HARMLESS = r"^(?:[+-]?[0-9]+(?:\.[0-9]+)?|-+)$"
@@ -22,8 +24,9 @@ _HARMLESS = r"^(?:[+-]?[0-9]+(?:\.[0-9]+)?|-+)$"
 
 @dataclass(frozen=True)
 class Header:
-    text: bytes
+    names: list[str]
     separator: str
+    spaced: bool  # Whether a space follows each separator.
     line: int
     end: int  # Its offset in the file.
 
@@ -53,49 +56,79 @@ def header_of(sample: bytes) -> Header | None:
         if line.startswith(b"["):
             break
         for separator in ",;\t|" if b"deal" in line.lower() and len(line) < 100_000 else "":
-            cells = next(csv.reader([line.decode(errors="replace")], delimiter=separator))
+            cells = next(
+                csv.reader(
+                    [line.decode(errors="replace")], delimiter=separator, skipinitialspace=True
+                )
+            )
             names = {column_name(cell) for cell in cells}
             if "deal" in names and (len(names & set(SCHEMA)) > 2 or _DEAL.search(sample)):
-                return Header(line + b"\n", separator, number, start + len(line) + 1)
+                return Header(
+                    cells,
+                    separator,
+                    f"{separator} ".encode() in line,
+                    number,
+                    start + len(line) + 1,
+                )
         start += len(line) + 1
     return None
 
 
-def read_tables(header: Header, chunks: Iterator[bytes], limits: Limits) -> Iterator[pl.DataFrame]:
-    """The rows that are not empty, as text. Unless the file has a `line` column, it is added."""
-    held, line = next(chunks)[header.end :], header.line + 1
-    for chunk in chain(chunks, [None]):
-        end = len(held) if chunk is None else _whole_rows(held)
-        if len(held) - end > limits.record_bytes:
-            raise Unreadable("over-limit", limits.record_too_large())
-        if (table := _table(header, held[:end], line)).height:
-            yield table
-        held, line = held[end:] + (chunk or b""), line + held.count(b"\n", 0, end)
+def read_tables(
+    header: Header, chunks: Iterator[bytes], limits: Limits, tell: Tell
+) -> Iterator[pl.DataFrame]:
+    """The rows, as text. Unless the file has a `line` column, it is added."""
+    names = [
+        name if header.names.index(name) == at else f"{name} {at + 1}"
+        for at, name in enumerate(header.names)
+    ]
+    has_lines = "line" in map(column_name, names)
+    rows = _rows(header, chain([next(chunks)[header.end :]], chunks), limits, tell)
+    while batch := list(islice(rows, _ROWS_AT_ONCE)):
+        lines, cells = zip(*batch, strict=True)
+        table = pl.DataFrame(cells, dict.fromkeys(names, pl.String), orient="row")
+        table = table.select(pl.all().replace("", None).str.replace(f"^'({_FORMULA[1:]})", "$1"))
+        yield table if has_lines else table.with_columns(line=pl.Series(lines))
 
 
-def _whole_rows(text: bytes) -> int:
-    """Where the last line end outside quotes is past."""
-    codes = np.frombuffer(text, dtype=np.uint8)
-    ends, quotes = np.flatnonzero(codes == ord("\n")), np.flatnonzero(codes == ord('"'))
-    return int(ends[np.searchsorted(quotes, ends) % 2 == 0].max(initial=-1)) + 1
-
-
-def _table(header: Header, text: bytes, line: int) -> pl.DataFrame:
-    try:
-        table = pl.read_csv(header.text + text, separator=header.separator, infer_schema=False)
-    except pl.exceptions.PolarsError as error:
-        message = (
-            "A row has more cells than the header, or a quote is not closed. "
-            "Open it in a spreadsheet, and save it as CSV again."
-        )
-        raise Unreadable("unreadable", message) from error
-    cells = pl.all()
-    spans = 1 + pl.sum_horizontal(cells.str.count_matches("\n", literal=True)).cast(pl.Int64)
-    lines = (
-        {}
-        if "line" in map(column_name, table.columns)
-        else {"line": line + spans.cum_sum() - spans}
+def _rows(
+    header: Header, chunks: Iterator[bytes], limits: Limits, tell: Tell
+) -> Iterator[tuple[int, list[str]]]:
+    """Each record's line and cells. Totals, units and the like are left out, with a warning."""
+    csv.field_size_limit(max(csv.field_size_limit(), min(limits.record_bytes, 2**31 - 1)))
+    reader = csv.reader(
+        _lines(chunks, limits),
+        delimiter=header.separator,
+        skipinitialspace=header.spaced,
+        strict=True,
     )
-    filled = table.select(pl.any_horizontal(cells.str.strip_chars() != "")).to_series()
-    unguarded = cells.str.replace(f"^'({_FORMULA[1:]})", "$1")
-    return table.with_columns(unguarded, **lines).filter(filled)
+    width, line, strays = len(header.names), header.line + 1, []
+    telling = [at for at, name in enumerate(header.names) if column_name(name) in _OF_A_RECORD]
+    try:
+        for cells in reader:
+            if "".join(cells[width:]).strip():
+                raise csv.Error("it has more cells than the header")
+            cells = cells[:width] + [""] * (width - len(cells))
+            if any(cells[at].strip(" -") for at in telling):
+                yield line, cells
+            elif "".join(cells).strip():
+                strays.append(line)
+            line = header.line + reader.line_num + 1
+    except csv.Error as error:
+        message = f"Line {line} cannot be read: {error}. Check its quotes and separators."
+        raise Unreadable("unreadable", message) from error
+    if strays:
+        tell(
+            strays[0],
+            "stray-text",
+            f"Rows with no deal, auction or contract were left out: {len(strays):,}.",
+        )
+
+
+def _lines(chunks: Iterator[bytes], limits: Limits) -> Iterator[str]:
+    unfinished = b""
+    for chunk in chunks:
+        *lines, unfinished = (unfinished + chunk).split(b"\n")
+        yield from (line.decode() + "\n" for line in lines)
+        if len(unfinished) > limits.record_bytes:
+            raise Unreadable("over-limit", limits.record_too_large())

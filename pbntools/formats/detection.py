@@ -14,7 +14,8 @@ from pbntools.formats.frames import table_records
 from pbntools.formats.limits import Limits
 from pbntools.formats.lin import embedded
 from pbntools.formats.paths import Input
-from pbntools.formats.pbn.games import Games, Piece, Report
+from pbntools.formats.pbn.games import Games
+from pbntools.formats.pieces import Piece, Report
 from pbntools.formats.text import plain_text
 
 FORMATS = "PBN, LIN, the output of Deal or dealer, or a table with a deal column"
@@ -71,7 +72,9 @@ def contents(
 
     tell, starts_as_lin = partial(report, origin), _LIN_KEY.match(sample)
     if not starts_as_lin and (header := csv.header_of(sample)):
-        yield from (partial(table_records, t) for t in csv.read_tables(header, chunks, limits))
+        yield from (
+            partial(table_records, t) for t in csv.read_tables(header, chunks, limits, tell)
+        )
     elif json.recognise(sample):
         yield from (partial(table_records, t) for t in json.read_tables(chunks, limits))
     elif not starts_as_lin and _PBN.search(sample):

@@ -21,6 +21,7 @@ _TAKEN_AS_GIVEN = (
     *("dd_tricks", "dd_table", "par", "problems", "tags"),
 )
 _SYNONYMS = {"vul": "vulnerable", "vulnerability": "vulnerable", "result": "tricks"}
+_QUOTED_LINE = r'("line": ?)"([0-9]+)"'
 _OF_THE_RESULT = ("Play", tags.PLAYED_CARDS, *tags.LEAD_TAGS, *tags.SCORE_TAGS)
 
 
@@ -104,7 +105,7 @@ def _typed(column: pl.Series, name: str) -> pl.Series | None:
             column = column.str.strip_chars().str.strip_suffix(".0")
     try:
         if dtype.is_nested() and column.dtype == pl.String:
-            return column.str.json_decode(dtype)
+            return column.str.replace_all(_QUOTED_LINE, "$1$2").str.json_decode(dtype)
         return column.cast(dtype)
     except pl.exceptions.PolarsError:
         return None

@@ -12,9 +12,9 @@ import polars as pl
 from pbntools.formats.limits import Limits
 from pbntools.formats.problems import Unreadable
 
-_START = re.compile(rb'\s*\[?\s*\{\s*"')
+_START = re.compile(rb'(?:\s|(?://|```).*)*+\[?\s*\{\s*"')
 _DEAL_KEY = re.compile(rb'"deal"\s*:\s*(?:"|null)', re.IGNORECASE)
-_BETWEEN = re.compile(r"[\s,\[\]]*")
+_BETWEEN = re.compile(r"(?:[\s,\[\]]|(?://|```).*\n)*+")
 
 
 def recognise(sample: bytes) -> bool:

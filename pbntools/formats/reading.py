@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -11,20 +11,14 @@ from typing import Self, TypedDict, Unpack
 import polars as pl
 
 from pbntools.errors import SourceError, UsageError
-from pbntools.formats import parquet, paths
+from pbntools.formats import paths
 from pbntools.formats.block import Block
 from pbntools.formats.containers import Member, members
-from pbntools.formats.detection import FORMATS, LinPiece, contents
-from pbntools.formats.frames import stored_block
+from pbntools.formats.detection import FORMATS
+from pbntools.formats.jobs import Job, Jobs
 from pbntools.formats.limits import Limits
-from pbntools.formats.lin import boards
-from pbntools.formats.lin.tags import lin_records
 from pbntools.formats.pair_names import Row
 from pbntools.formats.paths import Input
-from pbntools.formats.pbn.columns import to_records
-from pbntools.formats.pbn.games import Cutter, Games, Piece
-from pbntools.formats.pbn.inheritance import Inheritance
-from pbntools.formats.pbn.reread import with_play_checked
 from pbntools.formats.problems import SEVERITY, Unreadable
 from pbntools.formats.score_tables import with_score_rows
 from pbntools.formats.text import check_encoding
@@ -147,51 +141,20 @@ class Reading:
         self._doubt_seating(misseated)
         self._insist_on_records()
 
-    def _jobs(self, wanted: Sequence[str], thorough: bool) -> Iterator[Callable[[], Block]]:
-        """All that must be done in order is done here, and the rest is left to each job."""
-        limits = self.limits
-        pbn, lin = Cutter(limits, self._report), boards.Cutter(limits, self._report)
-        inheritance = Inheritance()
+    def _jobs(self, wanted: Sequence[str], thorough: bool) -> Iterator[Job]:
         several = len({given.source for given in self.inputs}) > 1
-
-        def cut(ready: Iterable[Games | boards.Boards]) -> Iterator[Callable[[], Block]]:
-            for block in ready:
-                if isinstance(block, Games):
-                    inheritance.resolve(block)
-                    yield partial(to_records, block, wanted, thorough=thorough)
-                else:
-                    yield partial(lin_records, block, wanted, thorough=thorough)
-
-        def stored(records: Callable[[], pl.DataFrame], origin: Input) -> Block:
-            frame = with_play_checked(records()) if thorough else records()
-            return stored_block(frame, origin, relabel=several)
-
-        for member in (found for given in self.inputs for found in members(given, limits)):
+        jobs = Jobs(wanted, thorough, several, self.encoding, self.limits, self._report)
+        for member in (found for given in self.inputs for found in members(given, self.limits)):
             if not isinstance(member, Member):
                 self._report(member[0], None, member[1].kind, str(member[1]))
                 continue
             try:
-                for part in (
-                    parquet.read_blocks(member, wanted, thorough=thorough)
-                    if member.is_parquet
-                    else contents(member, self.encoding, limits, self._report)
-                ):
-                    # Records keep their order, so what waits in another format goes first.
-                    if isinstance(part, LinPiece):
-                        yield from cut([*pbn.finish(), *lin.add(part)])
-                    elif isinstance(part, Piece):
-                        yield from cut([*lin.finish(), *pbn.add(part)])
-                    else:
-                        yield from cut([*pbn.finish(), *lin.finish()])
-                        if isinstance(part, Games):
-                            yield partial(to_records, part, wanted)
-                        else:
-                            yield partial(stored, part, member.origin)
+                yield from jobs.of(member)
                 self.tally.files[member.origin.source] += 1
             except Unreadable as reason:
                 self._report(member.origin, None, reason.kind, str(reason))
-                yield from cut([*pbn.end_file(), *lin.end_file()])
-        yield from cut([*pbn.finish(), *lin.finish()])
+                yield from jobs.end_file()
+        yield from jobs.finish()
 
     def _report(self, origin: Input, line: int | None, kind: str, message: str) -> None:
         problem = FileProblem(origin.source, origin.file, SEVERITY[kind], kind, message, line)
@@ -226,7 +189,7 @@ class Reading:
             raise SourceError(f"{errors[0]}{others}")
 
 
-def _in_order(jobs: Iterator[Callable[[], Block]]) -> Iterator[Block]:
+def _in_order(jobs: Iterator[Job]) -> Iterator[Block]:
     """Run jobs on threads, only a few ahead of the reader, so that memory stays flat."""
     with ThreadPoolExecutor(_WORKERS) as pool:
         running: deque[Future[Block]] = deque()

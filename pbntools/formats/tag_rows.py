@@ -7,8 +7,9 @@ import polars as pl
 
 from pbntools.formats.paths import Input
 from pbntools.formats.pbn.columns import to_records
-from pbntools.formats.pbn.games import Games, Piece, blanked
+from pbntools.formats.pbn.games import Games, blanked
 from pbntools.formats.pbn.spans import PADDING, Buffer, Ints
+from pbntools.formats.pieces import Piece
 from pbntools.schema import SCHEMA
 
 # `text` is what follows a tag. A row with no name has the comments before a game, in braces.

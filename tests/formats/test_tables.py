@@ -68,6 +68,12 @@ def test_any_table_with_a_deal_column(tmp_path):
     assert read(tmp_path, f'{{"deal": "{DEAL}"}}\n' * 2)["deal"].to_list() == [DEAL] * 2
 
 
+def test_spaces_quotes_and_a_row_of_totals(tmp_path):
+    text = f'deal, north, south, score\n"{DEAL}", Ash, "", 420\n, Total, , 420\n'
+    with pytest.warns(pbntools.PbnToolsWarning, match="line 3.*left out: 1"):
+        assert read(tmp_path, text).select("north", "south").rows() == [("Ash", None)]
+
+
 def test_an_edited_table_is_judged_again(fixtures, tmp_path):
     record = pbntools.read(fixtures / "lin" / "match.lin").head(1).with_columns(tricks=9)
     found = pbntools.read(written(tmp_path, record, "a.csv"))

@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from pbntools.formats.limits import Limits
 from pbntools.formats.lin.pairs import Pairs
 from pbntools.formats.paths import Input
-from pbntools.formats.pbn.games import BLOCK_BYTES, Piece, Report
+from pbntools.formats.pbn.games import BLOCK_BYTES
 from pbntools.formats.pbn.spans import PADDING, Buffer, Ints
+from pbntools.formats.pieces import Gatherer, Piece
 
 # An empty heading, which parts one file or link from the next.
 AFRESH = "\rvg||"
@@ -56,33 +56,17 @@ class Boards:
 
 
 @dataclass
-class Cutter:
-    """Pieces to blocks of boards. Small files share a block; a board cut short waits."""
-
-    limits: Limits
-    report: Report
-    _waiting: list[Piece] = field(default_factory=list)
-    _size: int = 0
+class Cutter(Gatherer[Boards]):
     _heading: Heading = field(default_factory=Heading)  # Of the rest of a file, if that waits.
-    _skipping: bool = False
 
     def add(self, piece: Piece) -> list[Boards]:
-        self._size += len(piece.text)
-        if self._waiting and not self._waiting[-1].final:
-            before = self._waiting.pop()
-            piece = replace(before, text=before.text + piece.text, final=piece.final)
+        piece = self._continued(piece)
         if self._skipping:
             start = _BOARD_START.search(piece.text)
             piece = piece.after(start.start() if start else len(piece.text))
             self._skipping = not (start or piece.final)
         self._waiting.append(piece)
         return self.finish() if self._size >= BLOCK_BYTES and not self._skipping else []
-
-    def end_file(self) -> list[Boards]:
-        """Close a file that had to be given up part way."""
-        if self._waiting and not self._waiting[-1].final:
-            return self.add(replace(self._waiting[-1], text=b"", final=True))
-        return []
 
     def finish(self) -> list[Boards]:
         pieces, self._waiting, self._size = self._waiting, [], 0

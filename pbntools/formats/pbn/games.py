@@ -1,41 +1,18 @@
 """Cut PBN text into blocks of whole games, each a table of tags."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from pbntools.formats.limits import MEGABYTE, Limits
-from pbntools.formats.paths import Input
 from pbntools.formats.pbn.lexer import Tokens, lex
 from pbntools.formats.pbn.spans import PADDING, Buffer, Ints, Mask
 from pbntools.formats.pbn.tags import standard_spelling
+from pbntools.formats.pieces import Gatherer, Piece, Report
 
 BLOCK_BYTES = 4 * MEGABYTE
 _GAME_START = re.compile(rb"\n[ \t]*+\n(?=\[)")
-
-
-@dataclass(slots=True)
-class Piece:
-    """Some lines of one file. The last piece of each file is `final`."""
-
-    origin: Input
-    text: bytes
-    final: bool
-    first_line: int = 1
-    continued: bool = False  # Whether an earlier block holds games of this file.
-    double_spaced: bool = False
-
-    def after(self, offset: int, lines: int | None = None) -> "Piece":
-        """What is left from here on. `lines`, if known, saves counting those passed over."""
-        lines = self.text.count(b"\n", 0, offset) if lines is None else lines
-        return replace(
-            self,
-            text=self.text[offset:],
-            first_line=self.first_line + lines,
-            continued=self.continued or offset > 0,
-        )
 
 
 @dataclass
@@ -124,25 +101,9 @@ class Games:
         return self.line_numbers[np.searchsorted(self.line_starts, positions, side="right") - 1]
 
 
-# A file's problem: its line, kind and message.
-Report = Callable[[Input, int | None, str, str], None]
-
-
-@dataclass
-class Cutter:
-    """Pieces to blocks of games. Small files share a block; a game cut short waits for the next."""
-
-    limits: Limits
-    report: Report
-    _waiting: list[Piece] = field(default_factory=list)
-    _size: int = 0
-    _skipping: bool = False
-
+class Cutter(Gatherer[Games]):
     def add(self, piece: Piece) -> list[Games]:
-        self._size += len(piece.text)
-        if self._waiting and not self._waiting[-1].final:
-            before = self._waiting.pop()
-            piece = replace(before, text=before.text + piece.text, final=piece.final)
+        piece = self._continued(piece)
         if self._skipping:
             piece, self._skipping = _from_next_game(piece)
         self._waiting.append(piece)
@@ -153,12 +114,6 @@ class Cutter:
             games += self._flush(more_to_come=False)
             self._waiting, self._skipping = [left.after(len(left.text))], True
         return games
-
-    def end_file(self) -> list[Games]:
-        """Close a file that had to be given up part way."""
-        if self._waiting and not self._waiting[-1].final:
-            return self.add(replace(self._waiting[-1], text=b"", final=True))
-        return []
 
     def finish(self) -> list[Games]:
         return self._flush(more_to_come=False) if self._waiting else []

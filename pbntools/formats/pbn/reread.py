@@ -8,9 +8,10 @@ from pbntools.formats.limits import Limits
 from pbntools.formats.paths import Input
 from pbntools.formats.pbn.columns import to_records
 from pbntools.formats.pbn.export import to_pbn
-from pbntools.formats.pbn.games import Cutter, Piece
+from pbntools.formats.pbn.games import Cutter
 from pbntools.formats.pbn.inheritance import Inheritance
 from pbntools.formats.pbn.play import PLAY_KINDS
+from pbntools.formats.pieces import Piece
 from pbntools.schema import SCHEMA
 
 

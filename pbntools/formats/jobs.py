@@ -1,0 +1,78 @@
+"""Files of any format to jobs, each of which makes a block of records and may run on a thread."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import polars as pl
+
+from pbntools.formats import parquet
+from pbntools.formats.block import Block
+from pbntools.formats.containers import Member
+from pbntools.formats.detection import LinPiece, contents
+from pbntools.formats.frames import stored_block
+from pbntools.formats.limits import Limits
+from pbntools.formats.lin import boards
+from pbntools.formats.lin.tags import lin_records
+from pbntools.formats.paths import Input
+from pbntools.formats.pbn import games
+from pbntools.formats.pbn.columns import to_records
+from pbntools.formats.pbn.inheritance import Inheritance
+from pbntools.formats.pbn.reread import with_play_checked
+from pbntools.formats.pieces import Piece, Report
+
+Job = Callable[[], Block]
+
+
+@dataclass
+class Jobs:
+    """All that must be done in order is done here, and the rest is left to each job."""
+
+    wanted: Sequence[str]
+    thorough: bool
+    relabel: bool  # Whether stored records take their file as their `source`.
+    encoding: str | None
+    limits: Limits
+    report: Report
+
+    def __post_init__(self) -> None:
+        self._pbn = games.Cutter(self.limits, self.report)
+        self._lin = boards.Cutter(self.limits, self.report)
+        self._inheritance = Inheritance()
+
+    def of(self, member: Member) -> Iterator[Job]:
+        """Records keep their order, so what waits in another format goes first."""
+        for part in (
+            parquet.read_blocks(member, self.wanted, thorough=self.thorough)
+            if member.is_parquet
+            else contents(member, self.encoding, self.limits, self.report)
+        ):
+            if isinstance(part, LinPiece):
+                yield from self._cut(self._pbn.finish(), self._lin.add(part))
+            elif isinstance(part, Piece):
+                yield from self._cut([], self._lin.finish())
+                yield from self._cut(self._pbn.add(part), [])
+            elif isinstance(part, games.Games):
+                yield from self.finish()
+                yield partial(to_records, part, self.wanted)
+            else:
+                yield from self.finish()
+                yield partial(self._stored, part, member.origin)
+
+    def end_file(self) -> Iterator[Job]:
+        return self._cut(self._pbn.end_file(), self._lin.end_file())
+
+    def finish(self) -> Iterator[Job]:
+        return self._cut(self._pbn.finish(), self._lin.finish())
+
+    def _cut(self, pbn: Iterable[games.Games], lin: Iterable[boards.Boards]) -> Iterator[Job]:
+        for block in pbn:
+            self._inheritance.resolve(block)
+            yield partial(to_records, block, self.wanted, thorough=self.thorough)
+        yield from (
+            partial(lin_records, block, self.wanted, thorough=self.thorough) for block in lin
+        )
+
+    def _stored(self, records: Callable[[], pl.DataFrame], origin: Input) -> Block:
+        frame = with_play_checked(records()) if self.thorough else records()
+        return stored_block(frame, origin, relabel=self.relabel)
