@@ -22,7 +22,7 @@ _TAKEN_AS_GIVEN = (
 )
 _SYNONYMS = {"vul": "vulnerable", "vulnerability": "vulnerable", "result": "tricks"}
 _QUOTED_LINE = r'("line": ?)"([0-9]+)"'
-_OF_THE_RESULT = ("Play", tags.PLAYED_CARDS, *tags.LEAD_TAGS, *tags.SCORE_TAGS)
+_OF_THE_LEAD = ("Play", tags.PLAYED_CARDS, *tags.LEAD_TAGS)
 
 
 def column_name(heading: str) -> str:
@@ -134,9 +134,18 @@ def _tag_rows(given: pl.DataFrame) -> pl.DataFrame:
         "game", name=pl.lit("Auction"), value=pl.lit(""), text=calls
     )
     rows = [rows_of(table.select(**values)), auctions.drop_nulls()]
-    if "tags" in given.columns and "lead" in absent:
-        stored = given.select("tags").with_row_index("game").explode("tags").unnest("tags")
-        stored = stored.filter(pl.col("name").is_in(_OF_THE_RESULT))
+    if "tags" in given.columns:
+        stored = table.select("tags", "lead", "score").with_row_index("game")
+        stored = stored.filter(pl.col("lead").is_null() | pl.col("score").is_null())
+        stored = (
+            stored.explode("tags")
+            .unnest("tags")
+            .filter(
+                (pl.col("lead").is_null() & pl.col("name").is_in(_OF_THE_LEAD))
+                | (pl.col("score").is_null() & pl.col("name").is_in(tags.SCORE_TAGS))
+            )
+            .drop("lead", "score")
+        )
         rows.append(stored.with_columns(pl.col("text").str.replace_all(COMMENT, " ")))
     return joined(rows)
 

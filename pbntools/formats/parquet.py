@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 # A change to the schema needs a new version, and a migration here from each older one.
 FORMAT_VERSION = 2
 _VERSION_KEY = "pbntools.format_version"
+_GROUP_ROWS = 50_000  # With their play and commentary, these take some 200 MB to write.
 _REPETITIVE = [name for name, dtype in SCHEMA.items() if dtype == pl.String and name != "deal"]
 
 
@@ -43,9 +44,9 @@ def _row_groups(blocks: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
     waiting = pl.DataFrame(schema=SCHEMA)
     for block in blocks:
         waiting = pl.concat([waiting, block], rechunk=False)
-        while waiting.height >= BLOCK_ROWS:
-            yield waiting.head(BLOCK_ROWS)
-            waiting = waiting.slice(BLOCK_ROWS)
+        while waiting.height >= _GROUP_ROWS:
+            yield waiting.head(_GROUP_ROWS)
+            waiting = waiting.slice(_GROUP_ROWS)
     if waiting.height:
         yield waiting
 

@@ -15,7 +15,7 @@ from pbntools.formats.pbn.tags import PLAYED_CARDS
 from pbntools.formats.tag_rows import joined, unplaced_games
 from pbntools.records import as_lists, named
 
-_OF_THE_CONTRACT = ("Deal", "Dealer", "Auction", "Contract", "Declarer")
+_OF_THE_RESULT = ("Deal", "Dealer", "Auction", "Contract", "Declarer", "Result")
 
 
 def auction_rows(calls: pl.DataFrame, dealers: pl.Series) -> pl.DataFrame:
@@ -37,19 +37,27 @@ def auction_rows(calls: pl.DataFrame, dealers: pl.Series) -> pl.DataFrame:
     )
 
 
-def with_play(rows: pl.DataFrame, played: pl.DataFrame, count: int) -> pl.DataFrame:
-    """Add the Play, and the Result where there is none and every card was played.
-
-    PBN keeps a trick by seat, so it needs the contract. Without one, the cards stay in order.
-    """
-    bidding = read_bidding(
-        unplaced_games(rows.filter(pl.col("name").is_in(_OF_THE_CONTRACT)), count)
+def with_play(rows: pl.DataFrame, played: pl.DataFrame) -> pl.DataFrame:
+    """Add the Play, and the Result where there is none and every card was played."""
+    if played.is_empty():
+        return rows
+    games = played["game"].unique(maintain_order=True)
+    renumbered = pl.lit(games).search_sorted(pl.col("game")).cast(pl.Int64).alias("game")
+    theirs = rows.filter(
+        pl.col("game").is_in(games.implode()), pl.col("name").is_in(_OF_THE_RESULT)
     )
+    added = _play_rows(theirs.with_columns(renumbered), played.with_columns(renumbered), len(games))
+    return joined([rows, added.with_columns(games.gather(added["game"]))])
+
+
+def _play_rows(rows: pl.DataFrame, played: pl.DataFrame, count: int) -> pl.DataFrame:
+    """PBN keeps a trick by seat, so it needs the contract. Without one, the cards stay in order."""
+    bidding = read_bidding(unplaced_games(rows, count))
     game = played["game"].to_numpy()
     codes = played["word"].cast(pl.Enum(list(CARDS)), strict=False).to_physical().cast(pl.Int8)
     card = codes.fill_null(NO_CARD).to_numpy()
     lengths = np.bincount(game, minlength=count)
-    sound = (lengths > 0) & (lengths <= len(CARDS))
+    sound = lengths <= len(CARDS)
     sound &= (bidding.contract > PASSED_OUT) & (bidding.declarer >= 0)
     sound[game[card == NO_CARD]] = False
 
@@ -67,7 +75,7 @@ def with_play(rows: pl.DataFrame, played: pl.DataFrame, count: int) -> pl.DataFr
     in_order = _spaced(others["word"], others["game"], count).to_frame("value")
     in_order = in_order.with_row_index("game").filter(pl.col("value") != "")
     added = {"Play": sections, "Result": results, PLAYED_CARDS: in_order}
-    return joined([rows, *(part.with_columns(name=pl.lit(name)) for name, part in added.items())])
+    return joined(part.with_columns(name=pl.lit(name)) for name, part in added.items())
 
 
 def _spaced(words: pl.Series, games: pl.Series, count: int) -> pl.Series:

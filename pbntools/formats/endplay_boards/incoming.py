@@ -53,7 +53,7 @@ def records_of(given: Iterable[Any]) -> pl.DataFrame:
         dealers=pl.Series([named.get("Dealer") for named in stated], dtype=pl.String),
     )
     found = joined([pl.DataFrame(rows, TAG_ROWS, orient="row"), auctions])
-    found = with_play(found, pl.DataFrame(cards, words, orient="row"), len(boards))
+    found = with_play(found, pl.DataFrame(cards, words, orient="row"))
     return unplaced_records(found, len(boards))
 
 

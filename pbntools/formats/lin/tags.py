@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -30,7 +31,6 @@ _CARD = re.compile(r"[SHDC][2-9TJQKA]|\S+")
 _HAND = "S[^SHDC,]*H[^SHDC,]*D[^SHDC,]*C[^SHDC,]*"
 # A damaged call must stay one unreadable word, so PBN's own marks become their wide twins.
 _INERT = {ord(mark): ord(mark) + 0xFEE0 for mark in '{}[];%"*+=$!^'}
-_NEED_THE_PLAY = {"tricks", "lead", "score", "tags", "problems"}
 
 
 def lin_records(boards: Boards, wanted: Sequence[str], *, thorough: bool) -> Block:
@@ -54,9 +54,11 @@ def lin_records(boards: Boards, wanted: Sequence[str], *, thorough: bool) -> Blo
         *([_commentary(boards)] if everything else []),
     ]
     found = joined(rows)
-    if thorough or _NEED_THE_PLAY.intersection(wanted):
-        cards = _steps(boards, "pc", "up", lambda value: _CARD.findall(value.replace("10", "T")))
-        found = with_play(found, cards, len(boards))
+    if thorough or {"lead", "tags"}.intersection(wanted):
+        found = with_play(found, _cards(boards, np.arange(len(boards))))
+    elif {"tricks", "score"}.intersection(wanted):
+        unstated = tags["Result"].fill_null("") == ""
+        found = with_play(found, _cards(boards, unstated.arg_true().to_numpy()))
     games = games_of(found, boards.origins, table["origin"].to_numpy(), table["line"].to_numpy())
     return to_records(games, wanted, thorough=thorough)
 
@@ -142,7 +144,7 @@ def _deals(dealt: pl.Series) -> pl.Series:
     hands = dealt.str.to_uppercase().str.replace_all(r"\s", "").fill_null("")
     cards = hands.str.strip_chars_start("01234")
     deals = "S:" + cards.str.replace_many({",": " ", "S": "", "H": ".", "D": ".", "C": "."})
-    untidy = (~cards.str.contains(f"^(?:{_HAND},){{3}}(?:{_HAND})?$")).arg_true()
+    untidy = (~cards.str.contains(f"^(?:{_HAND},){{2,3}}{_HAND}$|^(?:{_HAND},){{3}}$")).arg_true()
     spelled = [
         "S:" + " ".join(map(_hand, cards[board].split(","))) if hands[board] else "?"
         for board in untidy
@@ -182,6 +184,12 @@ def _calls(boards: Boards, *, meanings: bool) -> pl.DataFrame:
     fits = (owner == game) & (pair == latest) & (texts != "").to_numpy()
     fits[fits] = np.diff(call[fits], append=-1) != 0
     return calls.with_columns(calls["meaning"].scatter(call[fits], texts.filter(fits)))
+
+
+def _cards(boards: Boards, chosen: Ints) -> pl.DataFrame:
+    some = replace(boards, table=boards.table[chosen])
+    cards = _steps(some, "pc", "up", lambda value: _CARD.findall(value.replace("10", "T")))
+    return cards.with_columns(game=pl.Series(chosen, dtype=pl.Int64).gather(cards["game"]))
 
 
 def _steps(boards: Boards, key: str, undo: str, words: Callable[[str], list[str]]) -> pl.DataFrame:

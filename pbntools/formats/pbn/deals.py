@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
@@ -19,8 +20,8 @@ from pbntools.formats.pbn.games import Games
 from pbntools.formats.pbn.spans import Buffer, Ints, Mask
 from pbntools.formats.problems import quoted
 
-_DEAL_BYTES = len("N:") + 52 + 15  # Its cards, and the marks between suits.
-_MARKS = np.frombuffer(b" ".join([b"..."] * 4), dtype=np.uint8)
+_HAND_BYTES = 13 + 4  # Its cards, and the mark before each suit.
+_MARKS = np.frombuffer(b":... ... ... ...", dtype=np.uint8)
 _BIT = np.zeros(256, dtype=np.uint16)
 _BIT[list((RANKS + RANKS.lower()).encode())] = [holding(rank) for rank in RANKS] * 2
 _SEAT = np.full(256, -1)
@@ -42,8 +43,10 @@ def read_deals(games: Games) -> Deals:
     starts, ends = games.value_spans("Deal")
     holdings = np.zeros((len(games), 4, 4), dtype=np.uint16)
     known = np.zeros(len(games), dtype=bool)
-    tidy = np.flatnonzero(ends - starts == _DEAL_BYTES)
-    holdings[tidy], known[tidy] = _tidy_deals(games.raw, starts[tidy])
+    no_fourth = (games.raw.codes[ends - 2] == ord(" ")) & (games.raw.codes[ends - 1] == ord("-"))
+    for given, lengths in ((4, ends - starts), (3, ends - starts - 2 * no_fourth)):
+        if len(tidy := np.flatnonzero(lengths == 1 + given * _HAND_BYTES)):
+            holdings[tidy], known[tidy] = _tidy_deals(games.raw, starts[tidy], given)
 
     for game in np.flatnonzero(~known & (ends > starts)).tolist():
         text = games.raw.data[starts[game] : ends[game]].decode().strip().upper()
@@ -63,24 +66,26 @@ def read_deals(games: Games) -> Deals:
     return Deals(holdings, known)
 
 
-def _tidy_deals(buffer: Buffer, starts: Ints) -> tuple[Holdings, Mask]:
-    """Read the sound deals of the usual layout all at once. `_hands` judges the others."""
-    first_seat = _SEAT[buffer.codes[starts]]
-    text = buffer.rows(starts + 1, _DEAL_BYTES - 1)
+def _tidy_deals(buffer: Buffer, starts: Ints, given: int) -> tuple[Holdings, Mask]:
+    """Read at once the sound deals that give so many hands plainly. `_hands` judges the others."""
+    first_seat, suits = _SEAT[buffer.codes[starts]], 4 * given
+    text = buffer.rows(starts + 1, given * _HAND_BYTES)
     bits = _BIT.take(text)
     is_mark = bits == 0
-    sound = (first_seat >= 0) & (text[:, 0] == ord(":")) & (np.count_nonzero(is_mark, axis=1) == 16)
+    sound = (first_seat >= 0) & (np.count_nonzero(is_mark, axis=1) == suits)
     if not sound.all():
-        is_mark[~sound] = np.arange(_DEAL_BYTES - 1) < 16
+        is_mark[~sound] = np.arange(given * _HAND_BYTES) < suits
     marks = np.flatnonzero(is_mark)
-    sound &= (text.ravel()[marks].reshape(-1, 16)[:, 1:] == _MARKS).all(axis=1)
-    sound &= (text[:, 17::17] == ord(" ")).all(axis=1)  # So each hand has thirteen cards.
+    sound &= (text.ravel()[marks].reshape(-1, suits) == _MARKS[:suits]).all(axis=1)
+    sound &= (text[:, ::_HAND_BYTES] == _MARKS[:suits:4]).all(axis=1)  # So each has thirteen cards.
 
-    # With 52 cards in all, suits that are whole leave no room for a card given twice.
     running = np.cumsum(bits.ravel(), dtype=np.uint16)
-    hands = np.diff(running.take(marks), append=running[-1:]).view(np.uint64).reshape(-1, 4)
-    pack = np.full(4, WHOLE_SUIT, dtype=np.uint16).view(np.uint64)
-    sound &= hands[:, 0] | hands[:, 1] | hands[:, 2] | hands[:, 3] == pack
+    hands = np.diff(running.take(marks), append=running[-1:]).view(np.uint64).reshape(-1, given)
+    seen = reduce(np.bitwise_or, hands.T)
+    sound &= np.bitwise_count(seen) == 13 * given  # A card given twice would leave fewer.
+    if given == 3:
+        pack = np.full(4, WHOLE_SUIT, dtype=np.uint16).view(np.uint64)
+        hands = np.column_stack([hands, pack ^ seen])
     from_north = from_seat(hands, steps_to(np.full(1, NORTH), start=first_seat))
     return from_north.view(np.uint16).reshape(-1, 4, 4), sound
 
