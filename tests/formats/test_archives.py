@@ -36,6 +36,23 @@ def test_every_lin_record_is_sound(archives):
     assert "bad-play" not in pbntools.check(records)["kind"]
 
 
+def test_a_sample_of_the_vugraph_archive(archives, tmp_path):
+    """Boards are counted in the text, and scores worked out by endplay."""
+    types = pytest.importorskip("endplay.types")
+    with zipfile.ZipFile(archives / "vugraph.zip") as archive:
+        files = [archive.extract(name, tmp_path) for name in archive.namelist()[::300]]
+        deals = sum(archive.read(name).count(b"md|") for name in archive.namelist()[::300])
+    records = pbntools.read(files)
+    assert records.height == deals
+    assert records["lead"].count() > 0.95 * deals
+    played = records.select("contract", "declarer", "tricks", "vulnerable", "score").drop_nulls()
+    for text, declarer, tricks, vulnerable, score in played.unique().rows():
+        contract = types.Contract(text.rstrip("X") + declarer + "X" * text.count("X") + "=")
+        contract.result = tricks - 6 - contract.level
+        theirs = contract.score(types.Vul.find(vulnerable.replace("All", "both")))
+        assert score == (theirs if declarer in "NS" else -theirs)
+
+
 def disagreements(path, every):
     """How many records endplay read, and those where it differs from us for no known reason."""
     from endplay.parsers import pbn
