@@ -63,6 +63,10 @@ def _readings(text: str) -> tuple[set[date], str]:
     text = text.strip().lower()
     if re.fullmatch("[34][0-9]{4}", text):
         return {_SPREADSHEETS_DAY_ZERO + timedelta(int(text))}, ""
+    if re.fullmatch(
+        "(?:[3-9]|1[0-8])[0-9]{6}00000", text
+    ):  # pandas puts a date in JSON as milliseconds.
+        return {date(1970, 1, 1) + timedelta(milliseconds=int(text))}, ""
     days, rest = set(), text
     for found in filter(None, (spelling.match(text) for spelling in _SPELLINGS)):
         a, b, c = found.groups()

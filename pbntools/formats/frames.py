@@ -6,11 +6,13 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from pbntools.bridge.contracts import BOOK
 from pbntools.formats.block import Block, counted
 from pbntools.formats.paths import Input
 from pbntools.formats.pbn import seating, tags
 from pbntools.formats.pbn.columns import to_records
 from pbntools.formats.pbn.export import COMMENT
+from pbntools.formats.problems import SEVERITY
 from pbntools.formats.tag_rows import joined, rows_of, unplaced_games, unplaced_records
 from pbntools.records import as_lists, dd_tricks
 from pbntools.schema import MISSEATED, PROBLEM, SCHEMA, TAG
@@ -34,6 +36,13 @@ def table_records(table: pl.DataFrame) -> pl.DataFrame:
     given, others = _known_and_other_columns(table)
     judged = unplaced_records(_tag_rows(given), table.height)
     found = judged["problems"]
+    for column in (c for c in others if column_name(c.name) in ("problems", "tags", "dd_table")):
+        message = (
+            f"The column {column.name} is not JSON, so it was kept only as text. "
+            "Read the Parquet file that this table was made from."
+        )
+        is_list = _text(column).str.contains(r"^\[.+\]$|^\[.*\n").fill_null(False)
+        found = _with_problem(found, is_list, "bad-table", message)
     if "problems" in given.columns:
         found = _with_new_problems(given["problems"], found)
     records = judged.with_columns(
@@ -53,6 +62,13 @@ def with_lead_and_score(block: pl.DataFrame) -> pl.DataFrame:
     return block.with_columns(to_records(games, ["lead", "score"]).frame)
 
 
+def with_score_by_law(block: pl.DataFrame) -> pl.DataFrame:
+    """For a user's own frame, in which the result may have been changed since it was scored."""
+    result = block.select("contract", "declarer", "tricks", "vulnerable")
+    by_law = to_records(unplaced_games(_tag_rows(result), block.height), ["score"]).frame["score"]
+    return block.with_columns(by_law.fill_null(block["score"]))
+
+
 def with_seating_doubted(block: pl.DataFrame) -> pl.DataFrame:
     """For records from before the reader marked the auctions of doubtful files."""
     kinds = block["problems"].list.eval(pl.element().struct["kind"])
@@ -60,11 +76,17 @@ def with_seating_doubted(block: pl.DataFrame) -> pl.DataFrame:
     mismatched = kinds.list.contains("declarer-mismatch").fill_null(False).to_numpy()
     doubtful = pl.Series(seating.in_doubtful_files(files, mismatched))
     doubtful &= block["auction"].is_not_null() & ~kinds.list.contains(MISSEATED)
-    if not doubtful.any():
-        return block
-    mark = {"kind": MISSEATED, "severity": "warning", "line": None, "message": seating.MESSAGE}
-    marked = pl.col("problems").list.concat(pl.lit(pl.Series([[mark]], dtype=pl.List(PROBLEM))))
-    return block.with_columns(problems=pl.when(doubtful).then(marked).otherwise("problems"))
+    return block.with_columns(
+        problems=_with_problem(block["problems"], doubtful, MISSEATED, seating.MESSAGE)
+    )
+
+
+def _with_problem(problems: pl.Series, rows: pl.Series, kind: str, message: str) -> pl.Series:
+    if not rows.any():
+        return problems
+    problem = {"kind": kind, "severity": SEVERITY[kind], "line": None, "message": message}
+    more = problems.list.concat(pl.Series([[problem]], dtype=pl.List(PROBLEM)))
+    return more.zip_with(rows, problems)
 
 
 def stored_block(frame: pl.DataFrame, origin: Input, *, relabel: bool) -> Block:
@@ -101,8 +123,8 @@ def _typed(column: pl.Series, name: str) -> pl.Series | None:
         if column.dtype.is_nested() and name != "auction":
             return None
         column = _text(column)
-        if SCHEMA[name].is_integer():  # pandas turns whole numbers with gaps into 9.0.
-            column = column.str.strip_chars().str.strip_suffix(".0")
+        if SCHEMA[name].is_integer() or name == "board":  # With gaps, pandas turns 9 into 9.0.
+            column = column.str.replace(r"^\s*([+-]?[0-9]+)(?:[.,]0+)?\s*$", "$1")
     try:
         if dtype.is_nested() and column.dtype == pl.String:
             return column.str.replace_all(_QUOTED_LINE, "$1$2").str.json_decode(dtype)
@@ -127,6 +149,7 @@ def _tag_rows(given: pl.DataFrame) -> pl.DataFrame:
     values = {name: pl.col(column) for name, column in _JUDGED.items() if name != "Auction"}
     deal = pl.col("deal").str.strip_chars().replace("", None).fill_null("?")
     values |= {"Deal": deal, "Lead": pl.col("lead"), "Score": pl.format("NS {}", "score")}
+    values["Result"] = _total_tricks()
     calls = pl.col("auction").str.replace_all(r"[-–,]", " ")
     if "problems" in given.columns:  # They already say whether it is a fault to stop short.
         calls += " *"
@@ -148,6 +171,16 @@ def _tag_rows(given: pl.DataFrame) -> pl.DataFrame:
         )
         rows.append(stored.with_columns(pl.col("text").str.replace_all(COMMENT, " ")))
     return joined(rows)
+
+
+def _total_tricks() -> pl.Expr:
+    """Where a column has `=` or `-1`, its `1` is a `+1` that a spreadsheet has shortened."""
+    tricks = pl.col("tricks").cast(pl.String).str.strip_chars()
+    signed = tricks.str.contains("^(?:=|[+-][0-9]{1,2})$")
+    is_relative = signed | (signed.any() & tricks.str.contains("^[0-6]$"))
+    level = pl.col("contract").str.extract(r"^\s*([1-7])").cast(pl.Int64)
+    total = BOOK + level + tricks.replace("=", "0").cast(pl.Int64, strict=False)
+    return pl.when(is_relative).then(total).cast(pl.String).fill_null(tricks)
 
 
 def _with_new_problems(stored: pl.Series, found: pl.Series) -> pl.Series:

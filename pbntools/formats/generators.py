@@ -21,7 +21,7 @@ _CARDS = "[AKQJT2-9]{0,13}+"
 _DOTTED = rf"{_CARDS}\.{_CARDS}\.{_CARDS}\.{_CARDS}"
 _SPACED = f"{_CARDS} {_CARDS} {_CARDS} {_CARDS}"
 # In Deal's diagram the label is `S:`, a suit symbol, or the `?` that a symbol became.
-_SUIT = r"(?:[SHDC] ?:|(?:[^\x00-\x7f]{1,3}|\?)(?: ?:)?) ?(---|[AKQJT2-9]{1,13})"
+_SUIT = r"(?:[SHDC] ?:|(?:[^\x00-\x7f]{1,3}|\?)(?: ?:)?) ?(-{1,3}|[AKQJT2-9]{1,13})"
 _FIVE_COUNTS = r"\|(\d\d?(?: \d\d?){4})"
 # Lines that hold part of a deal. Titles, rules and `dealer`'s statistics hold none.
 _CARD_LIKE = re.compile(

@@ -17,10 +17,9 @@ from pbntools.formats.containers import Member, members
 from pbntools.formats.detection import FORMATS
 from pbntools.formats.jobs import Job, Jobs
 from pbntools.formats.limits import Limits
-from pbntools.formats.pair_names import Row
 from pbntools.formats.paths import Input
 from pbntools.formats.problems import SEVERITY, Unreadable
-from pbntools.formats.score_tables import with_score_rows
+from pbntools.formats.score_tables import Standings, with_score_rows
 from pbntools.formats.text import check_encoding
 from pbntools.notes import progress, warn
 from pbntools.output import PathLike
@@ -125,7 +124,7 @@ class Reading:
 
     def _frames(self, wanted: Sequence[str], thorough: bool) -> Iterator[pl.DataFrame]:
         tally = self.tally
-        standings: dict[tuple[str, str], list[Row]] = {}
+        standings: dict[tuple[str, str], Standings] = {}
         misseated: Counter[tuple[str, str]] = Counter()
         for block in _in_order(self._jobs(list(SCHEMA) if self.score_tables else wanted, thorough)):
             if self.score_tables:

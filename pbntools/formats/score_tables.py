@@ -4,7 +4,7 @@ import re
 from collections import Counter, deque
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 
@@ -21,12 +21,19 @@ from pbntools.schema import SCHEMA
 
 _OWN_COLUMNS = (*SEAT_NAMES, "contract", "declarer", "tricks", "lead", "score", "problems", "tags")
 _ANOTHER_TABLES = dict.fromkeys(("room", "auction", "auction_origin", "opener"))
+_AGAINST_THE_CONTRACT = re.compile("=|[+-][0-9]{1,2}")
 _TAG_NAMES = {"PairId_NS": "PairNS", "PairId_EW": "PairEW"}
 
 Record = dict[str, Any]
+File = tuple[str, str]
 
 
-def with_score_rows(block: Block, latest: dict[tuple[str, str], list[Row]]) -> Block:
+class Standings(NamedTuple):
+    event: str | None
+    rows: list[Row]
+
+
+def with_score_rows(block: Block, latest: dict[File, Standings]) -> Block:
     """A game gives way to its table's rows. One with a result of its own stands in for its row.
 
     `latest` carries each file's standings from block to block.
@@ -85,23 +92,33 @@ def _has(tag: str) -> pl.Expr:
 
 
 def _standings(
-    frame: pl.DataFrame, games: list[Record], latest: dict[tuple[str, str], list[Row]]
+    frame: pl.DataFrame, games: list[Record], latest: dict[File, Standings]
 ) -> list[list[Row]]:
-    """For each game, the last standings of its file up to there, or else the first after."""
-    tables: list[tuple[int, tuple[str, str], list[Row]]] = []
+    """For each game, the last standings of its file up to there, or else the first after.
+
+    Another event's are of no use.
+    """
+    tables: list[tuple[int, File, Standings]] = []
     for holder in frame.filter(_has(STANDINGS)).to_dicts():
         entry = next(entry for entry in holder["tags"] if entry["name"] == STANDINGS)
         with suppress(BadTable):
             rows = table_rows(entry["value"] or "", entry["text"] or "")
-            tables.append((holder["row"], (holder["source"], holder["file"]), rows))
-    for _, file, rows in tables:
-        latest.setdefault(file, rows)
+            tables.append(
+                (
+                    holder["row"],
+                    (holder["source"], holder["file"]),
+                    Standings(holder["event"], rows),
+                )
+            )
+    for _, file, table in tables:
+        latest.setdefault(file, table)
     found, waiting = [], deque(tables)
     for game in games:
         while waiting and waiting[0][0] <= game["row"]:
             _, file, latest[file] = waiting.popleft()
-        found.append(latest.get((game["source"], game["file"]), []))
-    latest |= {file: rows for _, file, rows in waiting}
+        event, rows = latest.get((game["source"], game["file"]), (None, []))
+        found.append(rows if None in (event, game["event"]) or event == game["event"] else [])
+    latest |= {file: table for _, file, table in waiting}
     return found
 
 
@@ -117,6 +134,10 @@ def _rows(game: Record) -> list[dict[str, str]]:
         )
         game["unreadable"] = True
         return []
+    # Beside `=` or `-1`, a plain `1` is an overtrick.
+    if any(_AGAINST_THE_CONTRACT.fullmatch(row.get("Result", "")) for row in rows):
+        for row in (row for row in rows if re.fullmatch("[0-6]", row["Result"])):
+            row["Result"] = "+" + row["Result"]
     if rows:
         game["tags"].remove(table)
     return rows
@@ -132,7 +153,7 @@ def _as_game(game: Record, row: Row, standings: list[Row]) -> str:
             tags.setdefault(_TAG_NAMES.get(column, column), cell)
     # Scoring programs often give the result against the contract: =, +1, -2.
     level, over = tags.get("Contract", "")[:1], tags.get("Result", "")
-    if re.fullmatch("[1-7]", level) and re.fullmatch("=|[+-][0-9]{1,2}", over):
+    if re.fullmatch("[1-7]", level) and _AGAINST_THE_CONTRACT.fullmatch(over):
         tags["Result"] = str(tricks_from_result(int(level), over))
     return "".join(tag_line(name, value) for name, value in tags.items()) + "\n"
 

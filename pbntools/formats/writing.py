@@ -9,7 +9,7 @@ import polars as pl
 
 from pbntools.errors import UsageError
 from pbntools.formats.csv import csv_safe
-from pbntools.formats.frames import with_lead_and_score
+from pbntools.formats.frames import with_lead_and_score, with_score_by_law
 from pbntools.formats.lin.export import to_lin
 from pbntools.formats.parquet import write_parquet
 from pbntools.formats.pbn.export import EOL, HEADER, to_pbn
@@ -37,8 +37,9 @@ def write(records: Records, path: PathLike) -> None:
     if not isinstance(records, Stream) and (own := set(records.collect_schema()) - set(SCHEMA)):
         warn(f"Columns that records do not have were not written: {', '.join(sorted(own))}.")
     source = _typed(source)
-    if not isinstance(records, Stream) and set(LATER_COLUMNS) - set(records.collect_schema()):
-        source = map(with_lead_and_score, source)
+    if not isinstance(records, Stream):
+        is_old = set(LATER_COLUMNS) - set(records.collect_schema())
+        source = map(with_lead_and_score if is_old else with_score_by_law, source)
     with replacing(path) as file:
         writer(source, file)
 

@@ -24,6 +24,8 @@ def game(**tags):
         ({"Result": "10", "Score": "NS -620 EW 620"}, -620, []),
         ({"Score": "-50"}, 50, []),
         ({"Score_NS": "0", "Score_EW": "420"}, -420, []),
+        ({"Result": "10", "Score": "NS 620"}, None, ["score-mismatch"]),
+        ({"Score_NS": "60", "Score_EW": "40"}, None, []),
         ({"Score": "60%"}, None, []),
     ],
 )
@@ -106,6 +108,20 @@ def test_a_title_block_is_no_record_and_dates_every_board(fixtures, tmp_path):
     assert records.select("event", "date").rows() == [("Larch Pairs", "2031.02.03")] * 3
     assert "Standings go here" in str(records["tags"][0].to_list())
     assert kinds(records) == [[]] * 3
+
+
+def test_another_event_takes_neither_date_nor_names(tmp_path):
+    title = '[Event "Mon"]\n[Date "2015.01.01"]\n[TotalScoreTable "PairId;Names"]\n1 "Ada - Bo"\n'
+    table = '[ScoreTable "PairId_NS;Contract;Result"]\n1 3N 1\n2 3N -1\n'
+    games = [title, game(Event="Mon") + table, game(Event="Other") + table]
+    records = read(tmp_path, "\n".join(games), score_tables=True)
+    assert records.select("date", "north").rows()[::2] == [("2015.01.01", "Ada"), (None, None)]
+    assert records["tricks"].to_list() == [10, 8] * 2
+
+
+def test_a_grid_of_levels_is_not_taken_for_tricks(tmp_path):
+    records = read(tmp_path, BOARD + '[DDTable "Declarer;NT;S;H;D;C"]\nNS 1 2 1 3 4\nEW - - - - -')
+    assert (records["dd_table"][0], kinds(records)) == (None, [["bad-table"]])
 
 
 def test_dates(fixtures, tmp_path):

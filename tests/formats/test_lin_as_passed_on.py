@@ -1,6 +1,7 @@
 """The same boards, however people save, quote or mail them."""
 
 import html
+import quopri
 import random
 from email.message import EmailMessage
 from urllib.parse import quote
@@ -44,6 +45,9 @@ FORMS = {
     "spaced": BOARD.replace("|", " | "),
     "a link in a sentence": f"See {LINK} and tell me.\nThanks\n",
     "a link twice": f"{LINK} <{LINK}>\n",
+    "a link and its quotation": f"{LINK}\n> {LINK}\n",
+    "a link with shortened text": f'<p><a href="{LINK}"><b>{LINK[:190]}...</b></a></p>',
+    "a mail's source": quopri.encodestring(LINK.encode()),
     "a redirect": f"https://example.org/url?q={quote(LINK, safe='')}&sa=D",
     "encoded twice": LINK.replace("%", "%25"),
     "quoted and wrapped": broken(LINK, before="> "),
@@ -69,10 +73,11 @@ def test_one_board_in_any_wrapping(tmp_path, form):
 
 
 @pytest.mark.parametrize("text", [BOARD, LINK])
-def test_lines_broken_at_any_width(tmp_path, text):
+@pytest.mark.parametrize("before", ["", "> "])
+def test_lines_broken_at_any_width(tmp_path, text, before):
     files = {width: tmp_path / f"{width}.txt" for width in range(60, 81)}
     for width, path in files.items():
-        path.write_text(broken(text, width))
+        path.write_text(broken(text, width, before))
     records = pbntools.read(files.values())
     assert records.select(SAID[2:]).rows() == [RIGHT[2:]] * len(files)
 
@@ -132,9 +137,10 @@ def test_an_oversized_board_costs_only_itself(tmp_path):
 
 def test_written_lin_is_read_back(fixtures, tmp_path):
     records = pbntools.read(fixtures / "lin" / "match.lin", fixtures / "club.pbn")
+    records = records.vstack(pbntools.bid(pbntools.simulate(3, seed=1), seed=1))
     pbntools.write(records, tmp_path / "out.lin")
     again = pbntools.read(tmp_path / "out.lin")
-    kept = [*SAID, "dealer", "vulnerable", "west", "declarer"]
+    kept = [*SAID, "auction_origin", "dealer", "vulnerable", "west", "declarer"]
     assert again.select(kept).equals(records.select(kept))
     for name in ("Auction", "Note", "Play"):
         ours, theirs = ([t for t in r["tags"][0] if t["name"] == name] for r in (again, records))

@@ -74,9 +74,21 @@ def test_spaces_quotes_and_a_row_of_totals(tmp_path):
         assert read(tmp_path, text).select("north", "south").rows() == [("Ash", None)]
 
 
+def test_tricks_against_the_contract(tmp_path):
+    rows = "".join(f"{DEAL};3N;{result}\n" for result in ("1", "=", "-1", "10,0"))
+    assert read(tmp_path, f"deal;contract;result\n{rows}")["tricks"].to_list() == [10, 9, 8, 10]
+
+
+def test_lists_that_are_not_json_are_reported(tmp_path):
+    text = f"deal,tags\n{DEAL},[{{'name': Play}}]\n{DEAL},[]\n"
+    assert kinds(read(tmp_path, text)) == [["bad-table"], []]
+
+
 def test_an_edited_table_is_judged_again(fixtures, tmp_path):
     record = pbntools.read(fixtures / "lin" / "match.lin").head(1).with_columns(tricks=9)
-    found = pbntools.read(written(tmp_path, record, "a.csv"))
+    assert pbntools.read(written(tmp_path, record, "a.parquet"))["score"][0] == -100
+    record.drop("problems", "tags", "dd_table").write_csv(tmp_path / "a.csv")
+    found = pbntools.read(tmp_path / "a.csv")
     assert (found["score"][0], kinds(found)) == (-100, [["score-mismatch"]])
 
 

@@ -1,5 +1,6 @@
 """LIN as people pass it on: in links, saved pages and quoted mail."""
 
+import quopri
 import re
 from collections.abc import Iterable, Iterator
 from html import unescape
@@ -15,6 +16,7 @@ _DEAL = re.compile(rb"md(?<![^\W\dC]md) ?%b\s*[0-4]?[SHDC,]" % _BAR, re.IGNORECA
 _HANDS_LINK = re.compile(rb"handviewer\.html\?(?:\S{0,2000}?[&;])?[nesw]=s", re.IGNORECASE)
 _PAGE = re.compile(rb"<(?:html|body|table|div|iframe|textarea|pre|br|a|p)[\s/>]", re.IGNORECASE)
 _PLAIN_START = re.compile(rb"\s*[a-z]{2}\|")
+_ECHO = re.compile(rb"(?m)^[ \t]*>|<http")
 
 _QUOTING = re.compile(r"^\s*(?:>\s?)+")
 _PAIR = re.compile(r"\s*\w\w\|")
@@ -24,7 +26,7 @@ _LINK = re.compile(r"handviewer\.html\?([^\"<>]*)|[?&](lin=[^\"<>]*)", re.IGNORE
 _LINK_PART = re.compile(r"\||%[0-9A-F]{2}|[?&]\w+=")
 _POPUP = re.compile(r"hv_popuplin\(\s*(['\"])(.*?)\1\s*\)")
 _ENCODED = re.compile(r"\b[a-z]{2}(?:\|[^|\s]*\|[a-z]{2})?%(?:25)*7[Cc][^\s\"<>]*")
-_FIRST_PAIR = re.compile(r"\b(?:qx|pn|md|vg|st|rs|sv|ah|mb|pc|mc|an)\|")
+_PROSE = re.compile(r"^[^|]*?\b(?=(?:qx|pn|md|vg)\|)")
 _LINK_CALL = re.compile(
     r"([1-7](?:nt?|[shdc])|xx|[pdrx])(!?)(?:\(([^)]*)\))?|([^\s?-])", re.IGNORECASE
 )
@@ -40,17 +42,22 @@ def plain_lin(
     sample: bytes, chunks: Iterator[bytes], limits: Limits, tell: Tell
 ) -> Iterator[bytes]:
     """The LIN alone, on the lines where it stood."""
+    if b"lin=3D" in sample:  # A mail's source, copied without its headers.
+        chunks = iter([quopri.decodestring(b"".join(chunks)).decode(errors="replace").encode()])
     if not _PLAIN_START.match(sample) and _PAGE.search(sample):
         page = _Page()
         for chunk in chunks:
             page.feed(chunk.decode(errors="ignore"))
         page.close()
-        return _on_their_lines(_once_each(_extracted(page.lines)))
+        return _on_their_lines(
+            _once_each(line for line in _extracted(page.lines) if "|" in line[1])
+        )
     if any(sign in sample for sign in (b"handviewer", b"lin=", b"%7C", b"%7c", b"\n>")) or (
         not _PLAIN_START.match(sample) and re.search(rb"(?m)^\s*>|%257C", sample)
     ):
         lines = ((n, _QUOTING.sub("", line)) for n, line in numbered_lines(chunks, limits, tell))
-        return _on_their_lines(_extracted(_unwrapped(lines)))
+        found = _extracted(_unwrapped(lines))
+        return _on_their_lines(_once_each(found) if _ECHO.search(sample) else found)
     return (chunk.replace(b"\xc2\xa0", b" ") for chunk in chunks)
 
 
@@ -63,10 +70,12 @@ class _Page(HTMLParser):
         self._text: list[str] = []
         self._start = 1
         self._in_script = False
+        self._in_link = False  # Its text is the same again, and perhaps cut short.
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self.handle_endtag(tag)
         self._in_script = tag == "script"
+        self._in_link |= tag == "a" and any(_linked(value or "") for _, value in attrs)
         for _, value in attrs:
             self._keep(self.getpos()[0], (value or "").replace("\n", ""))
 
@@ -74,9 +83,11 @@ class _Page(HTMLParser):
         if tag in (*_BREAKS, "a"):
             for number, line in enumerate("".join(self._text).split("\n"), self._start):
                 self._keep(number, line)
-            self._text = []
+            self._text, self._in_link = [], False
 
     def handle_data(self, data: str) -> None:
+        if self._in_link:
+            return
         self._start = self._start if self._text else self.getpos()[0]
         self._text.append(data.replace("\xa0", " "))
 
@@ -124,14 +135,14 @@ def _extracted(lines: Iterable[Line]) -> Iterator[Line]:
         elif links := [lin for part in _ADDRESS.split(line) if (lin := _linked(part))]:
             yield from ((number, f"{AFRESH}{lin}|") for lin in dict.fromkeys(links))
         else:
-            yield number, line[first.start() :] if (first := _FIRST_PAIR.search(line)) else line
+            yield number, _PROSE.sub("", line)
 
 
 def _once_each(lines: Iterable[Line]) -> Iterator[Line]:
-    """A page often has a link twice: as an address, and as its text."""
+    """Pages and mail often have a link twice: as an address and as text, or quoted in a reply."""
     seen: set[str] = set()
     for number, line in lines:
-        if "|" in line and line not in seen:
+        if line not in seen:
             yield number, line
         if line.startswith(AFRESH):
             seen.add(line)
@@ -173,7 +184,10 @@ def _from_query(query: str) -> str | None:
     query = query.strip().replace("&amp;", "&")
     if lin := re.search(r"(?:^|&)lin=(.*?)(?:&\w+=|$)", query):
         return _decoded(lin[1])
-    given = {name.lower(): re.sub(r"[|\r\n]", " ", value) for name, value in parse_qsl(query)}
+    given = {
+        name.lower(): re.sub(r"[|\r\n]", " ", value)
+        for name, value in parse_qsl(query.rstrip(".,;"))
+    }
     if not given.keys() & set("neswa"):
         return None
     dealer = {"s": "1", "w": "2", "n": "3", "e": "4"}.get(given.get("d", "").lower(), "")

@@ -10,11 +10,11 @@ from pbntools.bridge.cards import CARDS, NO_CARD, SUITS
 from pbntools.bridge.contracts import CONTRACTS
 from pbntools.bridge.play import TRICKS, Play
 from pbntools.bridge.seats import SEAT_NAMES, SEATS
-from pbntools.formats.lin.tags import SEAT_ORDER, VULNERABLE
+from pbntools.formats.lin.tags import BY_THE_MODEL, SEAT_ORDER, VULNERABLE
 from pbntools.formats.pbn import auctions, values
 from pbntools.formats.pbn.export import COMMENT
 from pbntools.formats.pbn.play import read_play
-from pbntools.schema import HOLDING_COLUMNS
+from pbntools.schema import HOLDING_COLUMNS, MODEL
 
 Record = dict[str, Any]
 
@@ -46,6 +46,7 @@ def _board(record: Record, cards: list[str], place: int) -> str:
         *([("sv", _LETTERS[record["vulnerable"]])] if record["vulnerable"] in _LETTERS else []),
     ]
     if record["auction"]:
+        pairs += [("nt", BY_THE_MODEL)] if record["auction_origin"] == MODEL else []
         meanings = _meanings(record)
         for turn, call in enumerate(record["auction"].split(), 1):
             pairs.append(("mb", _CALLS.get(call, call[:2]) + "!" * (turn in meanings)))

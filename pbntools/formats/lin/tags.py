@@ -14,13 +14,17 @@ from pbntools.formats.block import Block
 from pbntools.formats.lin.boards import Boards, Heading
 from pbntools.formats.pbn.columns import to_records
 from pbntools.formats.pbn.spans import Ints
+from pbntools.formats.pbn.tags import ORIGIN
 from pbntools.formats.tag_rows import games_of, joined, rows_of
 from pbntools.formats.transcripts import auction_rows, with_play
 from pbntools.records import as_lists
+from pbntools.schema import MODEL
 
 # LIN goes round the table from South, in names, hands and the dealer's number.
 SEAT_ORDER = [clockwise(SOUTH, step) for step in range(4)]
 VULNERABLE = {"0": "None", "-": "None", "o": "None", "n": "NS", "e": "EW", "b": "All"}
+# Our remark on a board that nobody bid.
+BY_THE_MODEL = "This auction is a model's, from pbntools."
 
 _SCORING = {"I": "IMP", "P": "MP", "B": "BAM"}
 _SUMMARY = (
@@ -51,6 +55,7 @@ def lin_records(boards: Boards, wanted: Sequence[str], *, thorough: bool) -> Blo
             for n, v in labels.items()
             if everything or n.lower() in wanted
         ),
+        _origins(boards),
         *([_commentary(boards)] if everything else []),
     ]
     found = joined(rows)
@@ -230,10 +235,16 @@ def _standing(steps: pl.DataFrame, undo: str) -> Ints:
     return np.array(standing, dtype=np.int64)
 
 
+def _origins(boards: Boards) -> pl.DataFrame:
+    pairs, game = boards.every("nt")
+    marked = game[(boards.pairs.values(pairs) == BY_THE_MODEL).to_numpy()]
+    return pl.DataFrame({"game": marked}).with_columns(name=pl.lit(ORIGIN), value=pl.lit(MODEL))
+
+
 def _commentary(boards: Boards) -> pl.DataFrame:
     pairs, game = boards.every("nt", "at")
     texts = boards.pairs.values(pairs)
-    said = (texts != "").to_numpy()
+    said = (~texts.is_in(["", BY_THE_MODEL])).to_numpy()
     comments = "{" + texts.filter(said).str.replace_all(r"[{}]|(?:\n\s*)?[\r\n]", " ") + "}"
     text = as_lists(comments, game[said], len(boards)).list.join("\n")
     return text.to_frame("text").with_row_index("game").filter(pl.col("text") != "")

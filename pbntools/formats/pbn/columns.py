@@ -30,6 +30,7 @@ from pbntools.schema import HOLDING_COLUMNS, PROBLEM
 # Signs that text outside any tag is bridge that was lost, not a title or a generator's statistics.
 _LOST_DATA = re.compile(
     rb'"[ \t]*\]|\bPass\b|(?:[AKQJT2-9]*\.){3}[AKQJT2-9]|[SHDC][AKQJT2-9] [SHDC][AKQJT2-9] '
+    rb"|\blin=|\bmd\|"
 )
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from pbntools.formats.pbn.games import Games
 from pbntools.formats.pbn.spans import PADDING, Buffer, Ints
-from pbntools.formats.pbn.titles import HANDED_DOWN, find_titles, fold_titles
+from pbntools.formats.pbn.titles import HANDED_DOWN, find_titles, fold_titles, keep_to_their_events
 
 _BOARD = ("Deal", "Board", "Dealer", "Vulnerable")
 _MOST_STANDING = 100
@@ -40,10 +40,12 @@ class Inheritance:
         dittos = hashed[lengths == 1]
         is_deal = games.is_named("Deal")[dittos]
 
-        dittos = np.concatenate([dittos[~is_deal], self._extend_standing(games, standing)])
+        inherited = self._extend_standing(games, standing)
+        dittos = np.concatenate([dittos[~is_deal], inherited])
         if len(dittos):
             self._copy_latest(games, dittos, store)
         store.settle()
+        keep_to_their_events(games, titles, inherited)
         self._share_boards(games, hashed[lengths == 1][is_deal], store)
         store.settle()
         self._remember(games, standing)

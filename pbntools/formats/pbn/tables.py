@@ -16,14 +16,14 @@ from pbntools.schema import DD_CELLS
 
 CELL_NAMES = [(SEATS[seat], DENOMINATIONS[denomination]) for seat, denomination in DD_CELLS]
 DD_HEADER = r"Declarer;Denomination\2R;Result\2R"
-# Of the tags that hold the tricks, the first that a game has is used.
+# Of the tags that hold the tricks, the first that gives any is used.
 TRICKS_TAGS = ("OptimumResultTable", "DoubleDummyTable", "DDTable", "DoubleDummyTricks", "Ability")
 DD_TAGS = (*TRICKS_TAGS, "OptimumScore")
 
 _CELL = re.compile(r'"((?:[^"\\\n]|\\.)*)"|\{[^}]*\}?|;.*|^%.*|([^\s"{;]+)', re.MULTILINE)
 _DECLARERS = {name.upper(): name[0].upper() for name in (*SEATS, *SEAT_NAMES)}
 _DECLARERS |= {"NS": "NS", "EW": "EW"}
-_DENOMINATIONS = dict.fromkeys(("N", "NT", "NOTRUMP", "NOTRUMPS"), "NT") | {
+_DENOMINATIONS = dict.fromkeys(("N", "NT", "SA", "NOTRUMP", "NOTRUMPS"), "NT") | {
     name.upper(): suit
     for names in (SUITS, SUIT_NAMES, SUIT_SYMBOLS)
     for name, suit in zip(names, SUITS, strict=True)
@@ -70,8 +70,10 @@ def stated_table(name: str, value: str, text: str) -> DoubleDummy:
         by_seat = dict(re.findall(r"([NESW]):\s*([0-9A-F]{5})\b", value.upper()))
         return hexadecimal_table("".join(by_seat.get(seat, "FFFFF") for seat in "NSEW"))
     cells: DoubleDummy = [None] * len(CELL_NAMES)
+    dashes = 0
     for row in table_rows(value.upper().strip() or DD_HEADER.upper(), text.upper()):
         for declarers, denomination, tricks in _entries(row):
+            dashes += tricks == "-"
             if tricks in ("?", "-"):
                 continue
             if not (
@@ -82,6 +84,9 @@ def stated_table(name: str, value: str, text: str) -> DoubleDummy:
                 raise BadTable("has a row that is not a seat, a strain and a number of tricks")
             for seat in _DECLARERS[declarers]:
                 cells[CELL_NAMES.index((seat, _DENOMINATIONS[denomination]))] = int(tricks)
+    counts = [count for count in cells if count is not None]
+    if dashes >= len(DENOMINATIONS) and counts and min(counts) < max(counts) <= 7:
+        raise BadTable("seems to give the levels that can be made, and not the tricks")
     return _without_placeholders(cells)
 
 
@@ -150,13 +155,15 @@ def read_double_dummy(games: Games, contract: Ints, declarer: Ints) -> dict[str,
         tags = {name: first[game] for name, first in firsts.items() if first[game] >= 0}
         if (score := tags.pop("OptimumScore", None)) is not None:
             par[game] = optimum_score(games.value(score).decode())
-        for name, tag in list(tags.items())[:1]:
+        for name, tag in tags.items():
             try:
                 cells = stated_table(name, games.value(tag).decode(), games.section(tag).decode())
             except BadTable as fault:
                 games.flag(game, name, "bad-table", f"The {name} {fault}.")
             else:
                 dd_table[game] = cells if any(cell is not None for cell in cells) else None
+            if dd_table[game]:
+                break
     table = pl.Series(dd_table, dtype=pl.List(pl.Int8))
     played = {"contract": named(CONTRACTS, contract), "declarer": named(SEATS, declarer)}
     tricks = pl.DataFrame({"dd_table": table, **played}).select(dd_tricks()).to_series()

@@ -4,7 +4,7 @@ import numpy as np
 
 from pbntools.formats.pbn import tags
 from pbntools.formats.pbn.games import Games, blanked, only
-from pbntools.formats.pbn.spans import Mask
+from pbntools.formats.pbn.spans import Ints, Mask
 from pbntools.formats.pbn.tables import DD_TAGS
 
 HANDED_DOWN = ("Event", "Site", "Date")
@@ -22,6 +22,20 @@ def find_titles(games: Games) -> Mask:
 
     titles = having(*HANDED_DOWN, STANDINGS) & ~having(*_OF_A_BOARD)
     return titles & np.isin(games.piece, games.piece[~titles])
+
+
+def keep_to_their_events(games: Games, titles: Mask, inherited: Ints) -> None:
+    """Blank what a game took from the title of another event than its own, as in joined files."""
+    if not titles.any():
+        return
+    starts, ends = games.value_spans("Event")
+    events = games.raw.distinct(starts, ends)[1]
+    title = np.maximum.accumulate(np.where(titles, np.arange(len(games)), 0))
+    named = ends - starts > len("?")
+    foreign = titles[title] & (games.piece[title] == games.piece) & named & named[title]
+    foreign &= events != events[title]
+    blank = inherited[foreign[games.game[inherited]] & games.is_named(*HANDED_DOWN)[inherited]]
+    games.value_end[blank] = games.value_start[blank]
 
 
 def fold_titles(games: Games, titles: Mask) -> None:

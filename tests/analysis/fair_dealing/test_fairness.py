@@ -176,6 +176,9 @@ def test_a_player_who_is_not_there_is_no_error(cli, club):
 def test_the_real_archives(archives):
     assert not failed(pbntools.fairness(pbntools.read(archives / "wbridge5.zip")))
     with pytest.warns(PbnToolsWarning):
-        tournaments = pbntools.fairness(pbntools.scan(archives / "tournaments.zip"))
+        records = pbntools.scan(archives / "tournaments.zip")
+        tournaments = pbntools.fairness(records)
+        with_placeholders = pbntools.fairness(records, keep_suspect=True)
     # Its compilers put four whole suits where a deal was lost.
-    assert "Deals with a suit of 12 or 13" in failed(tournaments)
+    assert "Deals with a suit of 12 or 13" in failed(with_placeholders)
+    assert not failed(tournaments)
