@@ -112,10 +112,11 @@ def named(names: Sequence[str], indexes: NDArray[np.integer]) -> pl.Series:
 
 def as_lists(items: pl.Series, rows: NDArray[np.integer], height: int) -> pl.Series:
     """A list for each row, of items that are in order of row."""
-    import pyarrow as pa
-
-    offsets = np.searchsorted(rows, np.arange(height + 1))
-    return pl.Series(pa.LargeListArray.from_arrays(offsets, items.rechunk().to_arrow()))
+    held = pl.DataFrame({"row": rows, "item": items}).with_columns(pl.col("row").set_sorted())
+    lists = held.group_by("row", maintain_order=True).agg("item")
+    places = np.zeros(height, dtype=np.int64)
+    places[lists["row"].to_numpy().astype(np.int64)] = 1 + np.arange(lists.height)
+    return pl.Series([[]], dtype=pl.List(items.dtype)).append(lists["item"]).gather(places)
 
 
 def holding_columns(deals: Holdings) -> dict[str, pl.Series]:

@@ -18,7 +18,7 @@ def result_for(path):
         # Some 850 of its records have two Auction tags. We repair them; a strict reader does not.
         kinds = pl.col("problems").list.eval(pl.element().struct.field("kind"))
         records = records.filter(~kinds.list.contains("repeated-tag"))
-    return pbntools.splits(records, auctions=patterns)
+    return pbntools.splits(records, auctions=patterns, keep_suspect=True)
 
 
 @pytest.mark.parametrize(
