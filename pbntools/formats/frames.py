@@ -15,7 +15,7 @@ from pbntools.formats.pbn.export import COMMENT
 from pbntools.formats.problems import SEVERITY
 from pbntools.formats.tag_rows import joined, rows_of, unplaced_games, unplaced_records
 from pbntools.records import as_lists, dd_tricks
-from pbntools.schema import MISSEATED, PROBLEM, SCHEMA, TAG
+from pbntools.schema import DD_CELLS, MISSEATED, PROBLEM, SCHEMA, TAG
 
 _JUDGED = {name: column for name, column in tags.COLUMNS.items() if name not in tags.TEXT_COLUMNS}
 _TAKEN_AS_GIVEN = (
@@ -38,7 +38,7 @@ def table_records(table: pl.DataFrame) -> pl.DataFrame:
     found = judged["problems"]
     for column in (c for c in others if column_name(c.name) in ("problems", "tags", "dd_table")):
         message = (
-            f"The column {column.name} is not JSON, so it was kept only as text. "
+            f"The column {column.name} is not JSON as we write it, so it was kept only as text. "
             "Read the Parquet file that this table was made from."
         )
         is_list = _text(column).str.contains(r"^\[.+\]$|^\[.*\n").fill_null(False)
@@ -127,10 +127,11 @@ def _typed(column: pl.Series, name: str) -> pl.Series | None:
             column = column.str.replace(r"^\s*([+-]?[0-9]+)(?:[.,]0+)?\s*$", "$1")
     try:
         if dtype.is_nested() and column.dtype == pl.String:
-            return column.str.replace_all(_QUOTED_LINE, "$1$2").str.json_decode(dtype)
-        return column.cast(dtype)
+            column = column.str.replace_all(_QUOTED_LINE, "$1$2").str.json_decode(dtype)
+        column = column.cast(dtype)
     except pl.exceptions.PolarsError:
         return None
+    return None if name == "dd_table" and (column.list.len() != len(DD_CELLS)).any() else column
 
 
 def _text(column: pl.Series) -> pl.Series:
@@ -158,7 +159,11 @@ def _tag_rows(given: pl.DataFrame) -> pl.DataFrame:
     )
     rows = [rows_of(table.select(**values)), auctions.drop_nulls()]
     if "tags" in given.columns:
-        stored = table.select("tags", "lead", "score").with_row_index("game")
+        stored = (
+            table.with_columns(_tags_of_real_play(table))
+            .select("tags", "lead", "score")
+            .with_row_index("game")
+        )
         stored = stored.filter(pl.col("lead").is_null() | pl.col("score").is_null())
         stored = (
             stored.explode("tags")
@@ -171,6 +176,14 @@ def _tag_rows(given: pl.DataFrame) -> pl.DataFrame:
         )
         rows.append(stored.with_columns(pl.col("text").str.replace_all(COMMENT, " ")))
     return joined(rows)
+
+
+def _tags_of_real_play(table: pl.DataFrame) -> pl.Expr:
+    """A generator that made up an auction made up its score too."""
+    if "problems" not in table.columns:
+        return pl.col("tags")
+    kinds = pl.col("problems").list.eval(pl.element().struct["kind"])
+    return pl.when(~kinds.list.contains("par-auction").fill_null(False)).then("tags")
 
 
 def _total_tricks() -> pl.Expr:

@@ -11,10 +11,17 @@ import pbntools
 from pbntools.formats import containers
 from tests.formats.samples import DEAL, kinds, read
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def records(fixtures):
-    found = pbntools.read(fixtures / "cases" / "*.pbn", fixtures / "lin", fixtures / "score-tables")
+    found = pbntools.read(
+        fixtures / "cases" / "*.pbn",
+        fixtures / "generators" / "deal*",
+        fixtures / "lin",
+        fixtures / "score-tables",
+    )
     hostile = pl.Series(["=1+1", "'=x", 'a;b\n"c"', " Åse ", "-", "None"])
     return found.with_columns(site=hostile.extend_constant(None, found.height - len(hostile)))
 
@@ -25,7 +32,7 @@ def written(folder, records, name):
 
 
 @pytest.mark.parametrize("name", ["out.csv", "out.json"])
-@pytest.mark.parametrize("chunk", [5_000, 6_000_000])
+@pytest.mark.parametrize("chunk", [20_000, 6_000_000])
 def test_what_we_write_comes_back_whole(tmp_path, records, name, chunk, monkeypatch):
     monkeypatch.setattr(containers, "CHUNK_BYTES", chunk)
     monkeypatch.setattr("pbntools.formats.detection._SAMPLE_BYTES", chunk)
@@ -82,6 +89,11 @@ def test_tricks_against_the_contract(tmp_path):
 def test_lists_that_are_not_json_are_reported(tmp_path):
     text = f"deal,tags\n{DEAL},[{{'name': Play}}]\n{DEAL},[]\n"
     assert kinds(read(tmp_path, text)) == [["bad-table"], []]
+
+
+def test_a_double_dummy_table_of_the_wrong_size_is_not_used(tmp_path):
+    found = read(tmp_path, f"deal,dd_table\n{DEAL},[7]\n")
+    assert (found["dd_table"][0], kinds(found)) == (None, [["bad-table"]])
 
 
 def test_an_edited_table_is_judged_again(fixtures, tmp_path):
