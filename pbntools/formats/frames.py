@@ -123,7 +123,8 @@ def _typed(column: pl.Series, name: str) -> pl.Series | None:
         if column.dtype.is_nested() and name != "auction":
             return None
         column = _text(column)
-        if SCHEMA[name].is_integer() or name == "board":  # With gaps, pandas turns 9 into 9.0.
+        if SCHEMA[name].is_integer() or (name == "board" and column.str.ends_with(".0").all()):
+            # In a column with gaps, pandas turns 9 into 9.0.
             column = column.str.replace(r"^\s*([+-]?[0-9]+)(?:[.,]0+)?\s*$", "$1")
     try:
         if dtype.is_nested() and column.dtype == pl.String:

@@ -96,6 +96,14 @@ def test_a_double_dummy_table_of_the_wrong_size_is_not_used(tmp_path):
     assert (found["dd_table"][0], kinds(found)) == (None, [["bad-table"]])
 
 
+@pytest.mark.parametrize(
+    ("boards", "read_as"), [(["1.0", "2.0"], ["1", "2"]), ([" 1", "2.0"], [" 1", "2.0"])]
+)
+def test_a_board_is_text_unless_all_became_decimals(tmp_path, boards, read_as):
+    text = "deal,board\n" + "".join(f"{DEAL},{board}\n" for board in boards)
+    assert read(tmp_path, text)["board"].to_list() == read_as
+
+
 def test_an_edited_table_is_judged_again(fixtures, tmp_path):
     record = pbntools.read(fixtures / "lin" / "match.lin").head(1).with_columns(tricks=9)
     assert pbntools.read(written(tmp_path, record, "a.parquet"))["score"][0] == -100
