@@ -82,6 +82,12 @@ def has_deal() -> pl.Expr:
     return pl.col(HOLDING_COLUMNS[0]).is_not_null()
 
 
+def has_problem(kind: str) -> pl.Expr:
+    """Whether a record has a problem of this kind."""
+    of_kind = pl.col("problems").list.eval(pl.element().struct["kind"] == kind)
+    return of_kind.list.any().fill_null(False)
+
+
 def seat_index(column: str) -> pl.Expr:
     """A column of seats as numbers, North 0 to West 3."""
     return pl.col(column).cast(pl.Enum(SEATS)).to_physical().cast(pl.Int8)

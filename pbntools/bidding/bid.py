@@ -22,6 +22,7 @@ from pbntools.records import (
     blocks,
     dd_tricks,
     has_deal,
+    has_problem,
     holdings,
     named,
     seat_index,
@@ -77,14 +78,13 @@ def bid(
 def _kinds() -> dict[str, pl.Expr]:
     """The kinds of record that the user is told about."""
     unbid = has_deal() & pl.col("auction").is_null()
-    illegal = pl.col("problems").list.eval(pl.element().struct["kind"] == "bad-auction").list.any()
     return {
         "bid": unbid,
         "no setting": unbid & pl.any_horizontal(pl.col("dealer", "vulnerable").is_null()),
         "auction": pl.col("auction").is_not_null(),
         "no deal": ~has_deal() & pl.col("auction").is_null(),
         "contract": unbid & pl.any_horizontal(pl.col("contract", "tricks").is_not_null()),
-        "illegal": unbid & illegal,
+        "illegal": unbid & has_problem("bad-auction"),
     }
 
 

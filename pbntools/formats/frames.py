@@ -14,7 +14,7 @@ from pbntools.formats.pbn.columns import to_records
 from pbntools.formats.pbn.export import COMMENT
 from pbntools.formats.problems import SEVERITY
 from pbntools.formats.tag_rows import joined, rows_of, unplaced_games, unplaced_records
-from pbntools.records import as_lists, dd_tricks
+from pbntools.records import as_lists, dd_tricks, has_problem
 from pbntools.schema import DD_CELLS, MISSEATED, PROBLEM, SCHEMA, TAG
 
 _JUDGED = {name: column for name, column in tags.COLUMNS.items() if name not in tags.TEXT_COLUMNS}
@@ -71,11 +71,10 @@ def with_score_by_law(block: pl.DataFrame) -> pl.DataFrame:
 
 def with_seating_doubted(block: pl.DataFrame) -> pl.DataFrame:
     """For records from before the reader marked the auctions of doubtful files."""
-    kinds = block["problems"].list.eval(pl.element().struct["kind"])
     files = block.select(pl.struct("source", "file").rle_id()).to_series().to_numpy()
-    mismatched = kinds.list.contains("declarer-mismatch").fill_null(False).to_numpy()
+    mismatched = block.select(has_problem("declarer-mismatch")).to_series().to_numpy()
     doubtful = pl.Series(seating.in_doubtful_files(files, mismatched))
-    doubtful &= block["auction"].is_not_null() & ~kinds.list.contains(MISSEATED)
+    doubtful &= block.select(pl.col("auction").is_not_null() & ~has_problem(MISSEATED)).to_series()
     return block.with_columns(
         problems=_with_problem(block["problems"], doubtful, MISSEATED, seating.MESSAGE)
     )
@@ -183,8 +182,7 @@ def _tags_of_real_play(table: pl.DataFrame) -> pl.Expr:
     """A generator that made up an auction made up its score too."""
     if "problems" not in table.columns:
         return pl.col("tags")
-    kinds = pl.col("problems").list.eval(pl.element().struct["kind"])
-    return pl.when(~kinds.list.contains("par-auction").fill_null(False)).then("tags")
+    return pl.when(~has_problem("par-auction")).then("tags")
 
 
 def _total_tricks() -> pl.Expr:

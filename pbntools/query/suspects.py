@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 import polars as pl
 
 from pbntools.notes import remark
-from pbntools.records import Records, blocks
+from pbntools.records import Records, blocks, has_problem
 from pbntools.schema import MISSEATED, PLACEHOLDER
 
 _REASONS = {
@@ -30,9 +30,9 @@ def sound_blocks(records: Records, columns: Iterable[str]) -> Iterator[pl.DataFr
     for block in blocks(records, [*columns, "problems"]):
         sound = block
         for kind in kinds if block["problems"].list.len().sum() else ():
-            has = sound["problems"].list.eval(pl.element().struct["kind"] == kind).list.any()
-            left_out[kind] += int(has.sum())
-            sound = sound.filter(~has.fill_null(False))
+            kept = sound.filter(~has_problem(kind))
+            left_out[kind] += sound.height - kept.height
+            sound = kept
         yield sound
     for kind, count in (+left_out).items():
         remark(f"Left out as {_REASONS[kind]}: {count:,}. --keep-suspect counts them.")

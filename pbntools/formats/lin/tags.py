@@ -45,7 +45,7 @@ def lin_records(boards: Boards, wanted: Sequence[str], *, thorough: bool) -> Blo
         **{key: boards.value(key) for key in ("qx", "ah", "sv", "md", "mc")},
     )
     tags = _bridge_tags(table, headings)
-    labels = _labels(table, headings)
+    labels = _labels(headings)
     everything = "tags" in wanted
     rows = [
         rows_of(tags),
@@ -81,7 +81,7 @@ def _number() -> pl.Expr:
     return _part(pl.col("qx").str.strip_chars_start("ocOC"), 0)
 
 
-def _labels(table: pl.DataFrame, headings: pl.DataFrame) -> dict[str, pl.Expr]:
+def _labels(headings: pl.DataFrame) -> dict[str, pl.Expr]:
     """The tags that name the match, the board and the players."""
 
     def of_heading(column: str, index: int) -> pl.Expr:
