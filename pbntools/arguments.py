@@ -1,7 +1,8 @@
 """Checks on the arguments of public functions, so that a slip never gives a wrong number."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from numbers import Integral
+from typing import Any
 
 from pbntools.errors import UsageError
 
@@ -22,3 +23,11 @@ def one_of(value: object, what: str, choices: Collection[str]) -> str:
         if isinstance(value, str) and value.lower() == choice.lower():
             return choice
     raise UsageError(f"{what} must be one of {', '.join(choices)}, not {value!r}.")
+
+
+def each(given: object) -> list[Any]:
+    """One value or several, each once."""
+    if isinstance(given, Iterable) and not isinstance(given, str):
+        values = list(given)
+        return [value for place, value in enumerate(values) if value not in values[:place]]
+    return [] if given is None else [given]

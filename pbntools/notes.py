@@ -6,9 +6,10 @@ reaches them through the functions here. Each thread has its own.
 
 import inspect
 import warnings
+from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import Self
+from typing import Any, Self
 
 from pbntools.errors import PbnToolsWarning
 from pbntools.tally import Tally
@@ -21,6 +22,9 @@ class Notes:
     warnings: list[str] = field(default_factory=list)  # To be known before quoting the result.
     remarks: list[str] = field(default_factory=list)  # Such as how many records were left out.
     tally: Tally | None = None  # What was read, if the face read the sources.
+    # The words that read the same sources on a command line, if the face read them.
+    sources: list[str] = field(default_factory=list)
+    was_interrupted: bool = False  # By Ctrl-C, and yet there is a result.
 
     def __enter__(self) -> Self:
         self._before = _CURRENT.set(self)
@@ -45,6 +49,9 @@ class Notes:
 
     def clear_progress(self) -> None:
         pass
+
+    def show_interim(self, so_far: Callable[[], Any]) -> None:
+        """Long work offers its result as it stands, which is made only if it is wanted."""
 
 
 _CURRENT: ContextVar[Notes] = ContextVar("notes")

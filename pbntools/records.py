@@ -82,6 +82,12 @@ def has_deal() -> pl.Expr:
     return pl.col(HOLDING_COLUMNS[0]).is_not_null()
 
 
+def has_result() -> pl.Expr:
+    """Whether a record has a score, or else a contract and its tricks."""
+    was_played = pl.col("tricks").is_not_null() & pl.col("contract").ne("Pass").fill_null(False)
+    return was_played | pl.col("score").is_not_null()
+
+
 def has_problem(kind: str) -> pl.Expr:
     """Whether a record has a problem of this kind."""
     of_kind = pl.col("problems").list.eval(pl.element().struct["kind"] == kind)

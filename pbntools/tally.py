@@ -37,6 +37,9 @@ class Tally:
     kinds: Counter[tuple[str, str]] = field(default_factory=Counter)  # By (severity, kind).
     file_problems: list[FileProblem] = field(default_factory=list)
 
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(**{name: own + getattr(other, name) for name, own in vars(self).items()})
+
     @property
     def has_errors(self) -> bool:
         return self.with_errors > 0 or any(p.severity == "error" for p in self.file_problems)

@@ -10,7 +10,7 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-PARTS = ("reading", "dealing", "bidding", "solving")
+PARTS = ("reading", "dealing", "bidding", "locating", "solving", "suits", "scripts", "explorer")
 
 
 def main() -> int:

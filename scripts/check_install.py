@@ -11,7 +11,9 @@ import sys
 import tempfile
 import tomllib
 import venv
+from http.client import HTTPConnection
 from pathlib import Path
+from urllib.parse import urlsplit
 
 ROOT = Path(__file__).resolve().parent.parent
 STUDY = ROOT / "fixtures" / "study.zip"
@@ -20,6 +22,13 @@ import sys, pbntools
 assert pbntools.scan(sys.argv[1]).filter(pbntools.where("hcp(north) > 15")).collect().height
 assert pbntools.read("latin.pbn")["north"][0] == "\\xc5se"
 """
+SERVED = {
+    "/auctions": "Bidding box",
+    "/static/explorer.js": "addEventListener",
+    "/report.css": ".diagram",
+    "/answer/auctions?panel=calls": "<table",
+    "/answer/odds/suit?panel=suit&north=KJ973&south=5": "Best chance",
+}
 
 
 def lowest_versions() -> list[str]:
@@ -49,6 +58,20 @@ def check(folder: Path, *, lowest: bool) -> None:
         sys.exit("The installed pbntools printed no tables.")
     (folder / "latin.pbn").write_bytes(b'[Board "1"]\n[North "\xc5se"]\n')
     run("python", "-c", IN_PYTHON, STUDY)
+    check_explorer(programs / "pbntools", folder)
+
+
+def check_explorer(program: Path, folder: Path) -> None:
+    command = [program, "serve", STUDY, "--port", "0", "--no-browser"]
+    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            host = urlsplit(server.stdout.readline()).netloc
+            for path, text in SERVED.items():
+                (connection := HTTPConnection(host, timeout=60)).request("GET", path)
+                if text not in connection.getresponse().read().decode():
+                    sys.exit(f"The installed explorer did not serve {path}.")
+        finally:
+            server.terminate()
 
 
 if __name__ == "__main__":

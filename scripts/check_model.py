@@ -1,31 +1,34 @@
 """Measure the bidding model against real players, against Kidd's robots and against theory.
 
-    python scripts/check_model.py DATA [--model MODEL] [PART...]
+    python scripts/check_model.py DATA [--model MODEL] [--boards N] [PART...]
 
-DATA is a folder with tournaments.zip, championships.zip and kidd-2015.csv. The figures are those
-of docs/model.md. Kidd's are a check and nothing more: choosing a model by them would spoil it.
-The exit status is 1 if a target is missed.
+DATA is a folder with vugraph.zip, tournaments.zip, championships.zip and kidd-2015.csv. The figures
+are those of docs/model.md and docs/positions.md. Kidd's are a check and nothing more: choosing a
+model by them would spoil it. The exit status is 1 if a target is missed.
 """
 
 import argparse
+import operator
+import os
 import sys
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from itertools import pairwise
+from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
 import polars as pl
+from held_out import ARCHIVES, located, read_boards, sample
 
 import pbntools
 from pbntools.analysis.by_auction.simulation import KIDDS_STUDY
+from pbntools.bidding.evaluation import evaluate
 from pbntools.bidding.file import load
-from pbntools.bidding.network import Network
-from pbntools.bidding.train import evaluate, fit
-from pbntools.bidding.training_data import Examples, boards, examples
-from pbntools.bridge.cards import CLUBS, HCP, HEARTS, HOLDS, LENGTH, RANKS
+from pbntools.bidding.training_data import Boards
+from pbntools.bridge.cards import CLUBS, HCP, HEARTS, LENGTH
 from pbntools.bridge.seats import SOUTH
 from pbntools.records import holdings
 
@@ -40,6 +43,11 @@ Finding = tuple[str, bool | None]
 class Checks:
     data: Path
     model: Path | None
+    boards: int
+
+    @cached_property
+    def played(self) -> Boards:
+        return read_boards(self.data)
 
     @cached_property
     def archives(self) -> pl.DataFrame:
@@ -51,13 +59,61 @@ class Checks:
         )
 
     def held_out(self) -> Iterator[Finding]:
-        played, _ = boards(self.archives)
-        test = examples(played, played.held_out)
-        for row in evaluate("trained", load(self.model).network, test, played, played.styles()):
+        test, styles = self.played.only(self.played.held_out), self.played.styles()
+        model = load(self.model)
+        for row in evaluate("trained", model, test, styles):
+            is_headline = (row["system"], row["confidence"]) == ("any", "all")
             yield (
                 "{system:8} confidence {confidence:8}{calls:8,} calls on {deals:,} deals: log loss "
                 "{log_loss:.3f}, right {observed:.1%}, expected {expected:.1%}".format(**row),
-                None,
+                row["log_loss"] <= 0.62 if is_headline else None,
+            )
+            if "leads" in row:
+                leads = "{leads:,} leads: log loss {lead_loss:.3f}, right {leads_right:.1%}"
+                yield leads.format(**row), row["lead_loss"] <= 1.47
+        blind = next(evaluate("trained", replace(model, honours=None), test, styles))
+        yield f"any, without the honours: log loss {blind['log_loss']:.3f}", None
+
+    def declarer(self) -> Iterator[Finding]:
+        return self._locating("declarer", most_card=0.65, most_length=1.16, least_queen=0.61)
+
+    def leader(self) -> Iterator[Finding]:
+        return self._locating("leader")
+
+    def _locating(self, view, most_card=None, most_length=None, least_queen=None):
+        boards = sample(self.played, self.boards, SEED)
+        with get_context("spawn").Pool() as pool:
+            frames = pool.map(partial(located, view=view, model=self.model), boards, chunksize=10)
+        rows = pl.concat(frame.with_columns(board=n) for n, frame in enumerate(frames))
+        yield f"{len(boards):,} boards", None
+
+        for column in ("textbook", "probability"):
+            true = rows.filter("happened").with_columns(loss=-pl.col(column).log())
+            is_likeliest = pl.col(column) == pl.col(column).max()
+            queens = (
+                rows.filter(pl.col("card").str.ends_with("Q"))
+                .group_by("board", "card")
+                .agg(found=pl.col("happened").filter(is_likeliest).mean())
+            )
+            for name, cases, value, target, meets in (
+                ("card loss", true.filter(kind="card"), "loss", most_card, operator.le),
+                ("length loss", true.filter(kind="length"), "loss", most_length, operator.le),
+                ("queen found", queens, "found", least_queen, operator.ge),
+            ):
+                mean = cases[value].mean()
+                by_board = cases.group_by("board").agg((pl.col(value) - mean).sum())[value]
+                error = (by_board**2).sum() ** 0.5 / cases.height
+                line = f"{column}: {name} {mean:.4f}, standard error {error:.4f}"
+                yield line, meets(mean, target) if target and column == "probability" else None
+
+        fifths = rows.group_by("kind", fifth=(pl.col("probability") * 5).floor().clip(0, 4)).agg(
+            pl.len(), pl.col("probability", "happened").mean()
+        )
+        for kind, fifth, count, stated, seen in fifths.sort("kind", "fifth").iter_rows():
+            yield (
+                f"{kind}s, {fifth / 5:.0%} up: {count:,} chances, stated {stated:.1%}, "
+                f"happened {seen:.1%}",
+                abs(stated - seen) <= 0.03,
             )
 
     def kidd(self) -> Iterator[Finding]:
@@ -130,43 +186,23 @@ class Checks:
             all(lower < higher for lower, higher in pairwise(rates.values())),
         )
 
-    def suit_quality(self) -> Iterator[Finding]:
-        """Train twice, briefly: as usual, and with sight of where the honours are."""
-        played, _ = boards(self.archives)
-        styles = played.styles()
-        honours = np.hstack([HOLDS[:, RANKS.index("T") :], HCP[:, None] >= [2, 4, 5, 7]])
-
-        class WithHonours(Examples):
-            def rows(self, rows, styles):
-                features, legal, made = super().rows(rows, styles)
-                seen = honours[played.deals[self.board[rows], self.seat[rows]]]
-                return np.hstack([features, seen.reshape(len(rows), -1)]), legal, made
-
-        plain = examples(played, ~played.held_out), examples(played, played.held_out)
-        for name, kind in (("without honours", Examples), ("with honours", WithHonours)):
-            training, test = (kind(**vars(part)) for part in plain)
-            rng = np.random.default_rng(SEED)
-            width = training.rows(np.arange(1), styles.argmax(axis=2))[0].size
-            network = Network.untrained(width, rng)
-            fit(network, training, styles, rng, adapting=False, epochs=4)
-            loss = next(evaluate(name, network, test, played, styles))["log_loss"]
-            yield f"{name}: log loss {loss:.3f}", None
-
 
 def main() -> int:
-    usual = ["held_out", "kidd", "humans", "openers", "aggression"]
+    usual = ["held_out", "declarer", "leader", "kidd", "humans", "openers", "aggression"]
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("data", type=Path)
-    parser.add_argument("parts", nargs="*", help=f"{', '.join(usual)}; suit_quality on request")
+    parser.add_argument("parts", nargs="*", help=", ".join(usual))
     parser.add_argument("--model", type=Path)
+    parser.add_argument("--boards", type=int, default=1500, help="for declarer and leader")
     arguments = parser.parse_intermixed_args()
-    if unknown := set(arguments.parts) - {*usual, "suit_quality"}:
+    if unknown := set(arguments.parts) - set(usual):
         parser.error(f"there is no part {unknown.pop()}")
-    if not (arguments.data / "tournaments.zip").is_file():
-        parser.error(f"there is no tournaments.zip in {arguments.data}")
+    if absent := [name for name in ARCHIVES if not (arguments.data / name).is_file()]:
+        parser.error(f"there is no {absent[0]} in {arguments.data}")
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # For the pool, which has a process for each core.
     warnings.simplefilter("ignore", pbntools.PbnToolsWarning)
 
-    checks, missed = Checks(arguments.data, arguments.model), False
+    checks, missed = Checks(arguments.data, arguments.model, arguments.boards), False
     for part in arguments.parts or usual:
         print(part)
         for line, met in getattr(checks, part)():

@@ -14,14 +14,16 @@ import traceback
 import warnings
 import zipfile
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
 import pbntools
 
 FIXTURES = Path(__file__).resolve().parent.parent / "fixtures"
+SCRIPTS = "*.dlr"
 KINDS = (
     *("cases/*.pbn", "generators/deal*", "lin/*", "score-tables/*", "stored/*.parquet"),
-    *("field/*", "tables/*"),
+    *("field/*", "tables/*", SCRIPTS),
 )
 JUNK = [
     *(bytes([mark]) for mark in b'{}[]";%\\#\n\r\0| .-*=$!?^+,0'),
@@ -83,6 +85,11 @@ def exercise(path: Path, rng: random.Random) -> None:
     assert time.perf_counter() - start < 5, "slow"
 
 
+def run_script(path: Path, _: random.Random) -> None:
+    with suppress(pbntools.PbnToolsError):
+        pbntools.run_dealer(path, produce=3, generate=1000, statistics=True)
+
+
 def main(seconds: float) -> int:
     warnings.simplefilter("ignore", pbntools.PbnToolsWarning)
     folder, rng = Path(tempfile.mkdtemp()), random.Random()
@@ -98,7 +105,7 @@ def main(seconds: float) -> int:
         path.write_bytes(damaged(content, rng))
         runs[kind] += 1
         try:
-            exercise(path, rng)
+            (run_script if kind == SCRIPTS else exercise)(path, rng)
         except Exception as error:
             place = traceback.extract_tb(error.__traceback__)[-1]
             if (failure := (place.filename, place.lineno, str(error)[:20])) not in failures:

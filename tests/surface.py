@@ -75,6 +75,11 @@ def columns(folder: Path) -> Iterator[str]:
             "luck": pbntools.luck(1, 2, chance=0.5),
             "fairness": pbntools.fairness(records),
             "repeats": pbntools.fairness(records, repeats=True),
+            "results": pbntools.results(records),
+            "show": pbntools.show(records, n=1),
+            "locate": pbntools.locate(hand=["south AJ965.K4.A83.Q72", "north KT72.A53.KJ4.J83"]),
+            "suit_play": pbntools.suit_play("AKQ", "432"),
+            "run_dealer": pbntools.run_dealer("produce 2 action average 1"),
             "train": pbntools.train(records, output=folder / "model.npz", epochs=1),
         }
     for name, frame in frames.items():

@@ -39,7 +39,7 @@ def scratch(tmp_path, monkeypatch):
 @pytest.mark.slow
 @pytest.mark.parametrize("page", [page for page in PAGES if fenced(page, "console")])
 def test_commands_print_what_the_page_shows(page, cli, scratch):
-    if "$ pbntools solve" in text(page):
+    if re.search(r"\$ pbntools (solve|lead|compare|lesson)", text(page)):
         pytest.importorskip("endplay")
     for block in fenced(page, "console"):
         for example in re.split(r"^\$ ", block, flags=re.MULTILINE)[1:]:
@@ -59,7 +59,7 @@ def test_commands_print_what_the_page_shows(page, cli, scratch):
 @pytest.mark.slow
 @pytest.mark.parametrize("page", [page for page in PAGES if fenced(page, "pycon")])
 def test_python_examples(page, scratch):
-    if "endplay" in "".join(fenced(page, "pycon")):
+    if re.search(r"endplay|\.lead\(|\.compare\(", "".join(fenced(page, "pycon"))):
         pytest.importorskip("endplay")
     examples = doctest.DocTestParser().get_doctest(
         "\n".join(fenced(page, "pycon")), {}, page, page, 0
@@ -72,7 +72,7 @@ def test_python_examples(page, scratch):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", [name for name in pbntools.__all__ if name.islower()])
 def test_docstring_examples(name, scratch):
-    if name == "solve" or name.endswith("endplay"):
+    if name in ("solve", "lead", "compare") or name.endswith("endplay"):
         pytest.importorskip("endplay")
     [examples] = doctest.DocTestFinder().find(getattr(pbntools, name))
     assert examples.examples

@@ -16,6 +16,7 @@ from pbntools.notes import Notes, remark, warn
 
 ROOT = Path(__file__).parent.parent
 CLUB = ROOT / "fixtures" / "club.pbn"
+LEADER = {"hand": "west AJT32.JT832.32.2", "dealer": "S", "calls": "1NT P 3NT AP"}
 
 
 def calls(folder):
@@ -36,6 +37,8 @@ def calls(folder):
         "where": lambda: lazy.filter(pbntools.where("hcp(opener) > 15")).collect(),
         "splits": lambda: pbntools.splits(records, auctions="1NT-3NT", simulate=99, seed=1),
         "auctions": lambda: pbntools.auctions(records, auction="1m-...", depth=2),
+        "results": lambda: pbntools.results(records, by="pair"),
+        "show": lambda: pbntools.show(records, n=3),
         "check": lambda: pbntools.check(records),
         "fairness": lambda: pbntools.fairness(records),
         "split_odds": lambda: pbntools.split_odds(cards="Qxx"),
@@ -43,6 +46,10 @@ def calls(folder):
         "chance": lambda: pbntools.chance("rnd(9) < hcp(north)", n=999, seed=1),
         "openings": lambda: pbntools.openings(records, threshold=2),
         "luck": lambda: pbntools.luck(3, 9, chance=0.5),
+        "locate": lambda: pbntools.locate(**LEADER, n=500, seed=1),
+        "suit_play": lambda: pbntools.suit_play("J4", "KT86"),
+        "run_dealer": lambda: pbntools.run_dealer("produce 9 hcp(south) > 9", seed=1),
+        "lesson": lambda: pbntools.lesson("hcp(south) > 9", seat="round", seed=1),
         "simulate": lambda: pbntools.simulate(50, auction="1H-...", seed=1),
         "bid": lambda: pbntools.bid(pbntools.simulate(20, seed=1), seed=1),
         "train": lambda: pbntools.train(records, output=own(".npz"), epochs=1),
@@ -52,6 +59,8 @@ def calls(folder):
         easy = pbntools.simulate(2, where="spades(north) >= 10", seed=1)
         found |= {
             "solve": lambda: [pbntools.solve(records.head(4)), pbntools.solve(easy, table=True)],
+            "lead": lambda: pbntools.lead(**LEADER, n=2, seed=1),
+            "compare": lambda: pbntools.compare(["2S:W", "2H:W"], **LEADER, n=2, seed=1),
             "to_endplay": lambda: [str(board.deal) for board in pbntools.to_endplay(easy)],
             "from_endplay": lambda: pbntools.from_endplay(pbntools.to_endplay(easy)),
         }

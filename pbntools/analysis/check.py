@@ -33,6 +33,11 @@ def check(
     else:
         reading = source if isinstance(source, Reading) else Reading.of(source, *more, **options)
         tally, records = reading.tally, reading.stream(thorough=True)
+    return problems_in(records, tally)
+
+
+def problems_in(records: Records, tally: Tally) -> Result:
+    """Those that the records carry, and those that the tally has of whole files."""
     found = [
         block.filter(pl.col("problems").list.len() > 0)
         .rename({"line": "first_line"})

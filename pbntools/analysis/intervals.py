@@ -58,11 +58,11 @@ def effective_sizes(deals: Integers, outcomes: Integers, groups: Integers, count
     return ratio(cases**2, cases + likeness.clip(0, 1) * pairs, otherwise=0)
 
 
-def interval(proportion: ArrayLike, size: ArrayLike) -> tuple[Floats, Floats]:
-    """The 95% Clopper-Pearson interval of proportions seen in this (effective) number of cases."""
+def interval(proportion: ArrayLike, size: ArrayLike, alpha: float = ALPHA) -> tuple[Floats, Floats]:
+    """The Clopper-Pearson interval of proportions seen in this (effective) number of cases."""
     hits, misses = _counts(proportion, size)
-    low = np.where(hits > 0, scipy.special.betaincinv(hits, misses + 1, ALPHA / 2), 0.0)
-    high = np.where(misses > 0, scipy.special.betaincinv(hits + 1, misses, 1 - ALPHA / 2), 1.0)
+    low = np.where(hits > 0, scipy.special.betaincinv(hits, misses + 1, alpha / 2), 0.0)
+    high = np.where(misses > 0, scipy.special.betaincinv(hits + 1, misses, 1 - alpha / 2), 1.0)
     return low, high
 
 

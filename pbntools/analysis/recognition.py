@@ -36,5 +36,6 @@ def recognised(frame: pl.DataFrame) -> Result:
     """Of the first kind whose columns it has. Raises `KeyError` if it is of none."""
     for kind, columns in _COLUMNS.items():
         if columns <= set(frame.columns) and (frame.height or kind == "check"):
-            return Result(kind, frame, details=_DETAILS[kind](frame) if kind in _DETAILS else {})
+            details = _DETAILS[kind](frame) if kind in _DETAILS else {}
+            return Result(kind, frame, details={**details, "is_recognised": True})
     raise KeyError("No result has these columns.")

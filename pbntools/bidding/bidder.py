@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from numbers import Real
@@ -11,10 +11,13 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from pbntools.bidding.features import Flags, Tables
-from pbntools.bidding.file import Model, load
+from pbntools.bidding.features import Tables
+from pbntools.bidding.file import load
+from pbntools.bidding.flags import Flags, Numbers
+from pbntools.bidding.honours import CLEAR_CUT, honour_features
+from pbntools.bidding.model import Model
 from pbntools.bidding.network import BATCH, Floats, chances
-from pbntools.bidding.styles import NATURAL, UNKNOWN, Numbers
+from pbntools.bidding.styles import NATURAL, UNKNOWN
 from pbntools.bridge.auction import AFTER, IS_OVER, LONGEST_AUCTION
 from pbntools.bridge.boards import as_seen_by, is_vulnerable
 from pbntools.bridge.calls import CALLS, NO_CALL, PASS, Calls
@@ -30,11 +33,12 @@ MOST_AGGRESSION = 10
 
 @dataclass(frozen=True)
 class Bidder:
-    """Bids all four hands. East-West are the opponents, whose aggression can be changed."""
+    """Bids all four hands. The opponents' aggression can be changed."""
 
     model: Model
     style: int
     aggression: float  # Added to the log odds of every call but a pass. Never is minus infinity.
+    opponents: int = EAST_WEST
 
     @classmethod
     def checked(cls, *, aggression: float | str, system: str, model: PathLike | None) -> Self:
@@ -60,25 +64,52 @@ class Bidder:
     def aggression_name(self) -> str:
         return NEVER if self.opponents_never_act else f"{self.aggression + 0:g}"
 
+    @property
+    def in_words(self) -> str:
+        system = next(name for name, style in SYSTEMS.items() if style == self.style)
+        return f"system {system}" + f", aggression {self.aggression_name}" * bool(self.aggression)
+
     def sit_down(self, dealers: Numbers, vulnerabilities: Numbers) -> tuple[Tables, Numbers]:
         """The different tables that there are before the first call, and which each board is at."""
         seen, at = np.unique(as_seen_by(vulnerabilities, dealers), return_inverse=True)
         by_side = is_vulnerable(seen[:, None], np.arange(2))
         return Tables.start(by_side, np.array(self.style)), at
 
-    def chances(
+    def chances(self, tables: Tables, at: Numbers, seats: Numbers, hands: Holdings) -> Floats:
+        """By (hand, call), for hands in order of the table that they are `at`."""
+        odds = self.by_shape_and_points(tables, at, seats, LENGTH[hands], points(hands))
+        if self.model.honours and len(close := np.flatnonzero(odds.max(axis=1) < CLEAR_CUT)):
+            odds[close] = self.with_honours(odds[close], tables, at[close], hands[close])
+        return odds
+
+    def with_honours(self, odds: Floats, tables: Tables, at: Numbers, hands: Holdings) -> Floats:
+        """The chances of calls that are not clear-cut, from those by shape and points."""
+        assert self.model.honours is not None
+        seen = honour_features(tables, hands, at)
+        scores = self.model.honours.scores(seen, tables.auction_features(), at)
+        odds = odds * np.exp(scores.clip(-20, 20, out=scores), out=scores)
+        odds /= odds.sum(axis=1, keepdims=True)
+        return odds
+
+    def by_shape_and_points(
         self, tables: Tables, at: Numbers, seats: Numbers, lengths: Numbers, hcp: Numbers
     ) -> Floats:
-        """By (hand, call), for hands in order of the table that they are `at`."""
+        """As `chances`, for hands whose honours may lie anywhere."""
         hands = tables.hand_features(lengths, hcp, at)
-        scores = self.model.network.scores(hands, tables.auction_features(), at)
+        scores = self.model.calls.scores(hands, tables.auction_features(), at)
         allowed = np.asfortranarray(tables.legal).T.take(at, axis=1).T  # Laid out as scores are.
-        opponent = side(seats) == EAST_WEST
+        opponent = side(seats) == self.opponents
         if self.opponents_never_act:
             allowed[:, PASS + 1 :] &= ~opponent[:, None]
         else:
             scores[:, PASS] -= self.aggression * opponent
         return chances(scores, allowed)
+
+    def table_after(self, dealer: int, vulnerability: int, calls: Sequence[int]) -> Tables:
+        table, _ = self.sit_down(np.array([dealer]), np.array([vulnerability]))
+        for call in calls:
+            table.call(np.array([call]))
+        return table
 
     def bid_out(
         self,
@@ -120,14 +151,13 @@ class Bidder:
         wanted: Callable[[int], Flags] | None,
     ) -> tuple[Calls, Flags]:
         """Deals that have been bid alike so far share a table, which saves much of the work."""
-        lengths, hcp = LENGTH[deals], points(deals)
         finished = np.zeros(len(deals), dtype=bool)
         live = np.arange(len(deals))
         turns: list[Calls] = []
         while len(live):
             turn = len(turns)
             seat = clockwise(seats[live], turn)
-            odds = self.chances(tables, at, seat, lengths[live, seat], hcp[live, seat])
+            odds = self.chances(tables, at, seat, deals[live, seat])
             calls = _draw(odds, _uniform(seeds[live], turn))
             turns.append(np.full(len(deals), NO_CALL, dtype=np.int8))
             turns[turn][live] = calls

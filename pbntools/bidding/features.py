@@ -10,7 +10,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from pbntools.bidding.styles import UNKNOWN, Numbers, book_openings, traits
+from pbntools.bidding.flags import Flags, Numbers, at_least, side_by_side, which
+from pbntools.bidding.styles import UNKNOWN, book_openings, traits
 from pbntools.bridge.auction import (
     AFTER,
     DOUBLED,
@@ -36,8 +37,6 @@ from pbntools.bridge.calls import (
 )
 from pbntools.bridge.seats import LHO, PARTNER, RHO, steps_to
 from pbntools.exact.hands import POINT_COUNTS, shape_index
-
-Flags = NDArray[np.bool_]
 
 MOST_HCP = 24  # Stronger hands are too few to learn from, and all look alike to the model.
 
@@ -110,6 +109,17 @@ class Tables:
     def standing_bid(self) -> Numbers:
         return np.where(self.unopened, NO_CALL, STANDING_BID[self.state])
 
+    @property
+    def suits_of_note(self) -> Numbers:
+        """As strains: each player's first suit, our side's latest, and that of the standing bid."""
+        return np.column_stack(
+            [
+                self.first_suit[:, [0, LHO, PARTNER, RHO]],
+                self.latest_suit[:, [0, PARTNER]],
+                STRAIN[self.standing_bid],
+            ]
+        )
+
     def call(self, calls: Numbers) -> None:
         """Make a legal call at each table, and give the turn to the next player."""
         passed, opened = calls == PASS, ~self.unopened
@@ -140,9 +150,9 @@ class Tables:
             seat[seat != _NONE] = steps_to(seat[seat != _NONE], start=LHO)
 
     def auction_features(self) -> Flags:
-        """What everybody at the table knows. The two sides' styles come last."""
+        """What everybody at the table knows."""
         strains = np.einsum("tsln->tsn", self.bids.view(np.int8).reshape(-1, 4, 7, len(STRAINS)))
-        return _side_by_side(
+        return side_by_side(
             self.bids,
             self.doubles,
             strains >= 1,
@@ -152,71 +162,38 @@ class Tables:
             _call_features()[self.standing_bid],
             self.passed_hand,
             self.kept_quiet,
-            _which(self.opener, 4),
-            _which(self.bidder, 4),
-            _at_least(DOUBLED[self.state], 1, 2),
-            _at_least(PASSES[self.state], 1, 3),
+            which(self.opener, 4),
+            which(self.bidder, 4),
+            at_least(DOUBLED[self.state], 1, 2),
+            at_least(PASSES[self.state], 1, 3),
             self.vulnerable,
-            style_features(self.style),
+            traits()[self.style],
         )
 
     def hand_features(self, lengths: Numbers, hcp: Numbers, at: Numbers) -> Flags:
-        """What the caller alone knows, for hands `at` these tables. Book openings come first."""
+        """The caller's shape and points, for hands `at` these tables."""
         ordered = np.sort(lengths, axis=1)
         by_strain = np.pad(lengths[:, ::-1], ((0, 0), (0, 1)))  # No suit, no cards.
-        suits_of_note = np.column_stack(
-            [
-                self.first_suit[:, [0, LHO, PARTNER, RHO]],
-                self.latest_suit[:, [0, PARTNER]],
-                STRAIN[self.standing_bid],
-            ]
-        )
         cells = shape_index(lengths) * POINT_COUNTS + hcp
         opening_style = np.where(self.unopened, self.style[:, 0], UNKNOWN)
         one, other = np.nonzero(~np.eye(4, dtype=bool))
-        return _side_by_side(
+        return side_by_side(
             book_openings(opening_style[at], self.vulnerable[at, 0], cells),
             lengths[:, one] > lengths[:, other],
-            _at_least(hcp, 2, MOST_HCP),
-            _at_least(lengths, 1, 8),
+            at_least(hcp, 2, MOST_HCP),
+            at_least(lengths, 1, 8),
             lengths == ordered[:, 3:],
-            _at_least(ordered[:, 3], 5, 8),
-            _at_least(ordered[:, 2], 4, 5),
-            _at_least(ordered[:, 1], 2, 3),
-            _at_least(ordered[:, 0], 1, 3),
-            _at_least(np.take_along_axis(by_strain, suits_of_note[at], axis=1), 1, 6),
+            at_least(ordered[:, 3], 5, 8),
+            at_least(ordered[:, 2], 4, 5),
+            at_least(ordered[:, 1], 2, 3),
+            at_least(ordered[:, 0], 1, 3),
+            at_least(np.take_along_axis(by_strain, self.suits_of_note[at], axis=1), 1, 6),
         )
-
-
-def count_features() -> int:
-    table, zero = Tables.start(np.zeros((1, 2), dtype=bool), np.array(UNKNOWN)), np.array([0])
-    return (
-        table.hand_features(np.array([[4, 3, 3, 3]]), zero, zero).size
-        + table.auction_features().size
-    )
-
-
-def style_features(style: Numbers) -> Flags:
-    """The last of the auction's features. All are false for a side whose style is unknown."""
-    return _side_by_side(traits()[style])
 
 
 @cache
 def _call_features() -> Flags:
     """By call: pass, double, redouble, level and strain. The row for no call is all false."""
     calls = np.append(np.arange(len(CALLS)), NO_CALL)
-    kinds = _which(np.where(calls >= FIRST_BID, _NONE, calls), FIRST_BID)
-    return _side_by_side(kinds, _at_least(LEVEL, 1, 6), _which(STRAIN, len(STRAINS)))
-
-
-def _which(values: Numbers, kinds: int) -> Flags:
-    return np.eye(kinds + 1, kinds, dtype=bool).take(values, axis=0)
-
-
-def _at_least(values: Numbers, low: int, high: int) -> Flags:
-    steps = np.arange(high + 1)[:, None] >= np.arange(low, high + 1)
-    return steps.take(values, axis=0, mode="clip")
-
-
-def _side_by_side(*groups: Flags) -> Flags:
-    return np.concatenate([group.reshape(len(group), -1) for group in groups], axis=1)
+    kinds = which(np.where(calls >= FIRST_BID, _NONE, calls), FIRST_BID)
+    return side_by_side(kinds, at_least(LEVEL, 1, 6), which(STRAIN, len(STRAINS)))

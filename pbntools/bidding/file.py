@@ -1,7 +1,6 @@
 """A model's file: a zip of plain numpy arrays, with a format version and no pickle."""
 
 import os
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -10,7 +9,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from pbntools.bidding.features import count_features
+from pbntools.bidding.model import Model, ends
 from pbntools.bidding.network import Floats, Network
 from pbntools.bridge.auction import LONGEST_AUCTION
 from pbntools.bridge.calls import CALLS, NO_CALL, decode, encode, pad
@@ -22,17 +21,11 @@ _SPOILT: tuple[type[Exception], ...] = (*DAMAGE, KeyError, TypeError, AttributeE
 
 FORMAT = "pbntools bidding model"
 # Raise it whenever the features, the styles or the arrays change, and go on reading the old ones.
-VERSION = 1
-SHIPPED = "championships.npz"
-_LARGEST = 200_000_000  # Bytes, unpacked. The shipped model has about one hundredth of that.
-
-
-@dataclass(frozen=True)
-class Model:
-    network: Network
-    # `auction`, the `records` of it that were learned from, and how many of them a side that
-    # plays `natural` opened.
-    auction_counts: pl.DataFrame
+VERSION = 2
+SHIPPED = "experts.npz"
+_LARGEST = 200_000_000  # Bytes, unpacked. The shipped model has about one twentieth of that.
+# How the names of each network's arrays begin.
+_PREFIXES = {"calls": "", "honours": "honour_", "leads": "lead_"}
 
 
 def save(model: Model, path: PathLike) -> None:
@@ -47,9 +40,11 @@ def save(model: Model, path: PathLike) -> None:
         "records": auction_counts["records"].to_numpy().astype("<i4"),
         "natural": auction_counts["natural"].to_numpy().astype("<i4"),
     }
-    for depth, weights in enumerate(model.network.weights):
-        arrays[f"weights_{depth}"] = weights.astype("<f2")
-        arrays[f"biases_{depth}"] = model.network.biases[depth].astype("<f2")
+    for name, prefix in _PREFIXES.items():
+        if network := getattr(model, name):
+            for depth, weights in enumerate(network.weights):
+                arrays[f"{prefix}weights_{depth}"] = weights.astype("<f2")
+                arrays[f"{prefix}biases_{depth}"] = network.biases[depth].astype("<f2")
     with replacing(path) as file:
         np.savez_compressed(file, **arrays)
 
@@ -93,24 +88,32 @@ def _read(file: BinaryIO, name: str) -> Model:
                     f"to version {VERSION}. Upgrade pbntools."
                 )
             _insist(version >= 1)
-            return Model(_network(arrays), _auction_counts(arrays))
+            honours, leads = (
+                _network(arrays, name) if _has(arrays, name) else None
+                for name in ("honours", "leads")
+            )
+            return Model(_network(arrays, "calls"), honours, leads, _auction_counts(arrays))
     except _SPOILT as error:
         raise SourceError(
             f"The model {name} is damaged. Copy it again, or make it anew with 'pbntools train'."
         ) from error
 
 
-def _network(arrays: Any) -> Network:
-    depths = range(sum(name.startswith("weights_") for name in arrays))
+def _has(arrays: Any, network: str) -> bool:
+    return any(name.startswith(_PREFIXES[network]) for name in arrays)
+
+
+def _network(arrays: Any, name: str) -> Network:
+    prefix, (width, scores) = _PREFIXES[name], ends()[name]
+    depths = range(sum(array.startswith(f"{prefix}weights_") for array in arrays))
     network = Network(
-        [_floats(arrays[f"weights_{depth}"]) for depth in depths],
-        [_floats(arrays[f"biases_{depth}"]) for depth in depths],
+        [_floats(arrays[f"{prefix}weights_{depth}"]) for depth in depths],
+        [_floats(arrays[f"{prefix}biases_{depth}"]) for depth in depths],
     )
-    width = count_features()
     for weights, biases in zip(network.weights, network.biases, strict=True):
         _insist(biases.ndim == 1 and weights.shape == (width, len(biases)))
         width = len(biases)
-    _insist(width == len(CALLS))
+    _insist(width == scores)
     return network
 
 

@@ -11,6 +11,7 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
+from pbntools.bidding.flags import Numbers
 from pbntools.bridge.cards import CLUBS, DIAMONDS, HEARTS, SPADES
 from pbntools.exact.hands import POINT_COUNTS, SHAPES
 
@@ -33,8 +34,6 @@ UNKNOWN = HOME_MADE + 1  # Not a style: the model is not told, and bids as the w
 
 OPENINGS = 5  # 1C to 1NT.
 _ODD_OPENINGS = 0.02  # Psyches, whims and slips of the transcriber's pen.
-
-Numbers = NDArray[np.integer]
 
 
 @dataclass(frozen=True)

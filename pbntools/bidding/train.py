@@ -1,9 +1,5 @@
 """Fitting the bidding model to records, and testing it on deals that it was not shown."""
 
-from collections.abc import Iterator
-from copy import deepcopy
-from itertools import pairwise
-from math import ceil
 from pathlib import Path
 from typing import Unpack
 
@@ -12,11 +8,12 @@ import polars as pl
 from numpy.typing import NDArray
 
 from pbntools.arguments import whole_number
-from pbntools.bidding.features import Flags
-from pbntools.bidding.file import Model, load, save
-from pbntools.bidding.network import BATCH, Network, chances
-from pbntools.bidding.styles import NATURAL, UNKNOWN, Numbers
-from pbntools.bidding.training_data import Boards, Examples, boards, examples
+from pbntools.bidding.evaluation import SCORES, evaluate
+from pbntools.bidding.file import load, save
+from pbntools.bidding.fitting import Fitting
+from pbntools.bidding.model import Model
+from pbntools.bidding.styles import NATURAL
+from pbntools.bidding.training_data import Boards, boards
 from pbntools.bridge.calls import FIRST_BID, decode
 from pbntools.bridge.seats import side
 from pbntools.errors import OutputError, RefusalError, UsageError
@@ -29,7 +26,6 @@ from pbntools.seeds import generator
 
 FEWEST_AUCTIONS = 20
 ENOUGH_FROM_SCRATCH = 20_000
-CONFIDENCE_BANDS = (0, 50, 70, 90, 99, 100)  # Percent, for the model's first choice of call.
 # A slip here could put a model in the place of somebody's records.
 _NOT_MODELS = (".pbn", ".lin", ".zip", ".gz", ".csv", ".json", ".parquet", ".html", ".md")
 
@@ -44,7 +40,7 @@ def train(
     seed: int | None = 0,
     **filters: Unpack[Filters],
 ) -> Result:
-    """Adapt the bidding model to recorded auctions, write it to `output`, and say how it does.
+    """Adapt the bidding model to recorded calls and leads, write it, and say how it does.
 
     It starts from `model`, by default the one that comes with pbntools, or from nothing with
     `from_scratch`. `epochs` is the number of passes over the records.
@@ -52,7 +48,8 @@ def train(
     One deal in ten is held out, and the result describes the calls made on those: `log_loss`,
     and how often the model's first choice was `expected` to be the call made and was `observed`
     to be. There is a row for each `model` (`start` and `trained`), `system`, and band of
-    `confidence` in that first choice, with the `calls` and `deals` behind it.
+    `confidence` in that first choice, with the `calls` and `deals` behind it. The rows for
+    `any` and `all` also have the `leads`, their `lead_loss`, and the share of `leads_right`.
 
     >>> import pbntools
     >>> result = pbntools.train(pbntools.read("fixtures/club.pbn"), output="club.npz", epochs=1)
@@ -73,48 +70,28 @@ def train(
 
     played = _usable(selection.apply(records), from_scratch)
     styles = played.styles()
-    training, test = examples(played, ~played.held_out), examples(played, played.held_out)
-    report = list(evaluate("start", start.network, test, played, styles)) if start else []
+    training, test = played.only(~played.held_out), played.only(played.held_out)
+    report = list(evaluate("start", start, test, styles)) if start else []
 
-    network = deepcopy(start.network) if start else Network.untrained(training.width, rng)
-    fit(network, training, styles, rng, adapting=start is not None, epochs=epochs)
-    auction_counts = _auction_counts(played, styles)
+    networks = Fitting(start, styles, epochs, rng).networks(training)
+    auction_counts = _auction_counts(training, styles)
     if start:
         auction_counts = pl.concat([start.auction_counts, auction_counts]).group_by("auction").sum()
-    save(Model(network, auction_counts), output)
+    save(Model(*networks, auction_counts), output)
     # The file's weights are rounded, and it is the file that will be used.
-    report += evaluate("trained", load(output).network, test, played, styles)
+    report += evaluate("trained", load(output), test, styles)
 
-    if (share := styles[..., NATURAL].mean()) < 0.2:
+    if (share := styles[played.partnerships, NATURAL].mean()) < 0.2:
         warn(
             f"Only {share:.0%} of these sides seem to play five-card majors, a strong notrump and "
             "a natural club. To have the model bid as they do, use it with --system any."
         )
-    return Result("train", pl.DataFrame(report), selection)
-
-
-def fit(
-    network: Network,
-    training: Examples,
-    styles: NDArray[np.float64],
-    rng: np.random.Generator,
-    *,
-    adapting: bool,
-    epochs: int | None,
-) -> None:
-    # Adapting takes small steps, so that a few boards do not undo what the many training.
-    size, rate, usual_epochs = (256, 0.0003, 4) if adapting else (1024, 0.003, 16)
-    epochs = epochs or usual_epochs
-    network.learn(
-        training.shuffled(styles, size, epochs, rng),
-        steps=epochs * ceil(len(training) / size),
-        rate=rate,
-    )
+    return Result("train", pl.DataFrame(report, SCORES), selection)
 
 
 def _usable(records: Records, from_scratch: bool) -> Boards:
     played, left_out = boards(records)
-    count = len(played.keys)
+    count = len(played)
     reasons = "; ".join(f"{number:,} {reason}" for reason, number in left_out.items())
     if count < FEWEST_AUCTIONS or played.held_out.all() or not played.held_out.any():
         raise RefusalError(
@@ -134,51 +111,11 @@ def _usable(records: Records, from_scratch: bool) -> Boards:
 
 def _auction_counts(played: Boards, styles: NDArray[np.float64]) -> pl.DataFrame:
     opening_side = side((played.calls >= FIRST_BID).argmax(axis=1))
-    natural = styles[np.arange(len(styles)), opening_side].argmax(axis=1) == NATURAL
+    natural = (
+        styles.argmax(axis=1)[played.partnerships[np.arange(len(played)), opening_side]] == NATURAL
+    )
     return (
         pl.DataFrame({"auction": decode(played.calls), "natural": natural})
-        .filter(~played.held_out)
         .group_by("auction")
         .agg(records=pl.len().cast(pl.Int64), natural=pl.col("natural").sum().cast(pl.Int64))
     )
-
-
-def evaluate(
-    name: str, network: Network, test: Examples, played: Boards, styles: NDArray[np.float64]
-) -> Iterator[dict[str, object]]:
-    """`any` is tested on every held-out call, and `natural` on those of the sides that play it."""
-    likeliest = styles.argmax(axis=2)
-    for system, told, chosen in (
-        ("any", np.full_like(likeliest, UNKNOWN), np.ones(len(test), dtype=bool)),
-        ("natural", likeliest, likeliest[test.board, side(test.seat)] == NATURAL),
-    ):
-        if not len(rows := np.flatnonzero(chosen)):
-            continue
-        given, confidence, right = _answers(network, test, rows, told)
-        bands: dict[str, Flags] = {"all": np.ones(len(rows), dtype=bool)}
-        band = np.digitize(100 * confidence, CONFIDENCE_BANDS[1:-1])
-        for index, (low, high) in enumerate(pairwise(CONFIDENCE_BANDS)):
-            bands[f"{low}-{high}%"] = band == index
-        for label, within in bands.items():
-            if within.any():
-                yield {
-                    "model": name,
-                    "system": system,
-                    "confidence": label,
-                    "calls": int(within.sum()),
-                    "deals": len(np.unique(played.keys[test.board[rows[within]]])),
-                    "log_loss": float(-np.log(given[within]).mean()),
-                    "expected": float(confidence[within].mean()),
-                    "observed": float(right[within].mean()),
-                }
-
-
-def _answers(network: Network, test: Examples, rows: Numbers, told: Numbers) -> NDArray[np.float64]:
-    """The chance given to the call made, that of the first choice, and whether they are one."""
-    answers = []
-    for start in range(0, len(rows), BATCH):
-        features, legal, made = test.rows(rows[start : start + BATCH], told)
-        odds = chances(network.layers(features)[-1], legal)
-        given = odds[np.arange(len(made)), made]
-        answers.append([given, odds.max(axis=1), odds.argmax(axis=1) == made])
-    return np.concatenate(answers, axis=1, dtype=np.float64)

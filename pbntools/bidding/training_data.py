@@ -1,34 +1,32 @@
-"""Records as training examples for the model: each call, with what its maker could see."""
+"""The records that the model can learn from, as arrays."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from itertools import chain
-from typing import Any
+from typing import Self
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from pbntools.bidding.features import Flags, Tables, style_features
+from pbntools.bidding.flags import Flags, Numbers
 from pbntools.bidding.styles import (
     OPENINGS,
-    UNKNOWN,
-    Numbers,
     Openings,
-    book_openings,
     style_chances,
 )
 from pbntools.bridge.auction import judge
 from pbntools.bridge.boards import is_vulnerable
-from pbntools.bridge.calls import CALLS, FIRST_BID, NO_CALL, Calls, encode
+from pbntools.bridge.calls import FIRST_BID, Calls, encode
 from pbntools.bridge.cards import (
-    LENGTH,
+    CARDS,
+    NO_CARD,
     WHOLE_SUIT,
+    Cards,
     Holdings,
+    holders,
     keys_however_turned,
-    points,
 )
-from pbntools.bridge.seats import SEAT_NAMES, clockwise, from_seat, side
+from pbntools.bridge.seats import LHO, NOBODY, SEAT_NAMES, clockwise, from_seat, side
 from pbntools.dates import year
 from pbntools.exact.hands import cell_index
 from pbntools.records import (
@@ -42,12 +40,12 @@ from pbntools.records import (
 from pbntools.schema import HOLDING_COLUMNS, MODEL, SCHEMA
 
 HELD_OUT = 10  # One deal in this many is kept back to test the model.
-_STYLE_UNTOLD = 0.25  # The share of examples that teach `system="any"`.
 
 # The calls of such a record may be at the wrong seats, or miscopied.
 _MISMATCHES = ("dealer-mismatch", "declarer-mismatch", "contract-mismatch")
 _COLUMNS = (
     *("source", "date", *SEAT_NAMES, "dealer", "vulnerable", "auction", "auction_origin"),
+    "lead",
     *HOLDING_COLUMNS,
 )
 
@@ -61,6 +59,13 @@ class Boards:
     calls: Calls
     vulnerable: NDArray[np.bool_]  # By (board, side).
     partnerships: Numbers  # By (board, side).
+    leads: Cards  # `NO_CARD` if unknown.
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    def only(self, rows: Numbers | Flags | slice) -> Self:
+        return type(self)(*(getattr(self, field.name)[rows] for field in fields(self)))
 
     @property
     def held_out(self) -> Flags:
@@ -68,7 +73,7 @@ class Boards:
         return np.asarray(self.keys % HELD_OUT == 0)
 
     def styles(self) -> NDArray[np.float64]:
-        """By (board, side, style). Held-out deals are no evidence: that would leak their calls."""
+        """By (partnership, style). Held-out deals are no evidence: that would leak their calls."""
         seat = (self.calls >= FIRST_BID).argmax(axis=1)
         strain = self.calls[np.arange(len(seat)), seat] - FIRST_BID
         rows = np.flatnonzero((seat < 2) & (strain >= 0) & (strain < OPENINGS) & ~self.held_out)
@@ -79,7 +84,7 @@ class Boards:
             cell=cell_index(self.deals[opener]),
             vulnerable=self.vulnerable[opener],
         )
-        return style_chances(openings, int(self.partnerships.max()) + 1)[self.partnerships]
+        return style_chances(openings, int(self.partnerships.max()) + 1)
 
 
 def boards(records: Records) -> tuple[Boards, dict[str, int]]:
@@ -113,12 +118,17 @@ def boards(records: Records) -> tuple[Boards, dict[str, int]]:
 
     dealers = frame.select(seat_index("dealer")).to_series().to_numpy()
     sides = side(clockwise(dealers[:, None], np.arange(2)))
+    deals, calls = from_seat(holdings(frame), dealers), encode(frame["auction"])
+    leads = frame["lead"].replace_strict(CARDS, default=NO_CARD, return_dtype=pl.Int8).to_numpy()
+    declarers = judge(calls).declarer
+    in_turn = (declarers != NOBODY) & (holders(deals, leads) == clockwise(declarers, LHO))
     found = Boards(
-        deals=from_seat(holdings(frame), dealers),
+        deals=deals,
         keys=frame["key"].to_numpy(),
-        calls=encode(frame["auction"]),
+        calls=calls,
         vulnerable=is_vulnerable(frame.select(vulnerability_index()).to_numpy(), sides),
         partnerships=np.take_along_axis(_partnerships(frame), sides, axis=1),
+        leads=np.where(in_turn, leads, NO_CARD),
     )
     return found, left_out
 
@@ -144,77 +154,3 @@ def _partnerships(frame: pl.DataFrame) -> Numbers:
 
     pairs = pl.concat([pair("north", "south"), pair("east", "west")])
     return (pairs.rank("dense").to_numpy().astype(np.int64) - 1).reshape(2, -1).T
-
-
-@dataclass(frozen=True)
-class Examples:
-    """A row for each call. Features are packed eight to a byte."""
-
-    packed: NDArray[np.uint8]
-    width: int  # The number of features: the hand's, then the auction's.
-    legal: NDArray[np.uint8]
-    made: Numbers
-    board: Numbers
-    seat: Numbers
-    cell: Numbers  # The hand's shape and HCP.
-    vulnerable: Flags
-    unopened: Flags
-
-    def __len__(self) -> int:
-        return len(self.made)
-
-    def rows(self, rows: Numbers, styles: Numbers) -> tuple[Flags, Flags, Numbers]:
-        """The features, legal calls and calls made, given styles by (board, side)."""
-        features = np.unpackbits(self.packed[rows], axis=1, count=self.width).view(bool)
-        sides = side(clockwise(self.seat[rows, None], np.arange(2)))
-        told = styles[self.board[rows, None], sides]
-        opening_style = np.where(self.unopened[rows], told[:, 0], UNKNOWN)
-        features[:, :OPENINGS] = book_openings(
-            opening_style, self.vulnerable[rows], self.cell[rows]
-        )
-        of_style = style_features(told)
-        features[:, -of_style.shape[1] :] = of_style
-        legal = np.unpackbits(self.legal[rows], axis=1, count=len(CALLS)).view(bool)
-        return features, legal, self.made[rows]
-
-    def shuffled(
-        self, style_chances: NDArray[np.float64], size: int, epochs: int, rng: np.random.Generator
-    ) -> Iterator[tuple[Flags, Flags, Numbers]]:
-        """Batches. Each pass draws the styles afresh, so a doubtful pair teaches each a little."""
-        for _ in range(epochs):
-            styles = rng.multinomial(1, style_chances).argmax(axis=2)
-            styles[rng.random(len(styles)) < _STYLE_UNTOLD] = UNKNOWN
-            order = rng.permutation(len(self))
-            for start in range(0, len(order), size):
-                yield self.rows(order[start : start + size], styles)
-
-
-def examples(boards: Boards, chosen: Flags) -> Examples:
-    """Every call of the chosen boards, of which there must be one at least."""
-    live = np.flatnonzero(chosen)
-    tables = Tables.start(boards.vulnerable[live], np.array(UNKNOWN))
-    turns: list[dict[str, NDArray[Any]]] = []
-    for turn in range(boards.calls.shape[1]):
-        going = np.flatnonzero(boards.calls[live, turn] != NO_CALL)
-        live, tables = live[going], tables.only(going)
-        if not len(live):
-            break
-        seat = clockwise(0, turn)
-        hands, made = boards.deals[live, seat], boards.calls[live, turn]
-        hand_features = tables.hand_features(LENGTH[hands], points(hands), np.arange(len(live)))
-        features = np.hstack([hand_features, tables.auction_features()])
-        turns.append(
-            {
-                "packed": np.packbits(features, axis=1),
-                "legal": np.packbits(tables.legal, axis=1),
-                "made": made,
-                "board": live,
-                "seat": np.full(len(live), seat, dtype=np.int8),
-                "cell": cell_index(hands),
-                "vulnerable": tables.vulnerable[:, 0],
-                "unopened": tables.unopened,
-            }
-        )
-        tables.call(made)
-    columns = {name: np.concatenate([turn[name] for turn in turns]) for name in turns[0]}
-    return Examples(width=features.shape[1], **columns)

@@ -12,6 +12,7 @@ Vulnerabilities = NDArray[Any]
 VULNERABILITIES = ("None", "NS", "EW", "All")
 # The same as North-South see it.
 WHO_IS_VULNERABLE = ("none", "we", "they", "both")
+BY_COMPASS = ("NS", "EW")  # These two mean the same whoever "we" are.
 
 _IS_VULNERABLE = np.array([[False, False], [True, False], [False, True], [True, True]])
 _AS_SEEN_BY = np.array([[0, 1, 2, 3, -1], [0, 2, 1, 3, -1]], dtype=np.int8)

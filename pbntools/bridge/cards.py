@@ -26,8 +26,10 @@ SPADES, HEARTS, DIAMONDS, CLUBS, NOTRUMP = range(5)
 
 RANKS = "23456789TJQKA"
 CARDS = {suit + rank: code for code, (suit, rank) in enumerate(product(SUITS, RANKS))}
+CARD_NAMES = tuple(CARDS)
 NO_CARD = -1
 WHOLE_SUIT = (1 << len(RANKS)) - 1
+SMALL_CARDS = (1 << RANKS.index("T")) - 1  # The nine and below. The others are honours.
 NO_CARDS: Holdings = np.zeros((4, 4), dtype=np.uint16)
 EVERY_HOLDING: Holdings = np.arange(WHOLE_SUIT + 1, dtype=np.uint16)
 
@@ -40,6 +42,11 @@ HCP: NDArray[np.int8] = HOLDS[:, RANKS.index("J") :] @ np.arange(1, 5, dtype=np.
 def holding(ranks: str) -> int:
     """The mask of ranks such as `AQ72`."""
     return sum(1 << RANKS.index(rank) for rank in set(ranks))
+
+
+def undealt(known: Holdings) -> Holdings:
+    """By suit, the cards that are in none of four hands."""
+    return np.asarray(WHOLE_SUIT ^ np.bitwise_or.reduce(known, axis=-2))
 
 
 def points(hands: Holdings) -> NDArray[np.int8]:
@@ -63,6 +70,11 @@ def holders(deals: Holdings, cards: Cards) -> Seats:
 def spell(mask: int) -> str:
     """A holding's ranks, highest first."""
     return str(_spellings()[mask])
+
+
+def hand_text(hand: Holdings) -> str:
+    """`AJ965.K4.A83.Q72`."""
+    return ".".join(map(spell, hand.tolist()))
 
 
 @cache

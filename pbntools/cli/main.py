@@ -13,12 +13,18 @@ from pbntools.cli import (
     auctions,
     bid,
     check,
+    choices,
     convert,
+    dealer,
     fairness,
+    locate,
     odds,
+    results,
+    serve,
     simulate,
     solve,
     splits,
+    suit,
     train,
 )
 from pbntools.cli.group import Commands
@@ -26,12 +32,18 @@ from pbntools.cli.messages import TerminalNotes, say
 from pbntools.errors import PbnToolsError, UsageError
 
 # In the order that a newcomer needs them.
-_MODULES = (splits, auctions, check, convert, fairness, simulate, bid, train, solve, odds)
+_COMMANDS = [
+    serve.command,
+    *(splits.command, results.results, results.show, locate.command, choices.lead, choices.compare),
+    suit.command,
+    *(module.command for module in (auctions, check, convert, fairness, simulate, bid, train)),
+    *(dealer.dealer, dealer.lesson, solve.command, odds.command),
+]
 
 
 @click.group(
     cls=Commands,
-    commands=[module.command for module in _MODULES],
+    commands=_COMMANDS,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="pbntools")
@@ -46,7 +58,7 @@ def pbntools() -> None:
 
 def run(arguments: list[str]) -> int:
     """Run a command line, and give its exit status."""
-    with TerminalNotes():
+    with TerminalNotes() as notes:
         try:
             status = pbntools.main(
                 arguments,
@@ -71,7 +83,7 @@ def run(arguments: list[str]) -> int:
         except click.Abort:
             say("Interrupted.")
             return 130
-    return status if isinstance(status, int) else 0
+    return 130 if notes.was_interrupted else status if isinstance(status, int) else 0
 
 
 def main() -> NoReturn:

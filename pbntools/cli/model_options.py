@@ -27,7 +27,7 @@ def model_options(*, several: bool = False) -> Callable[[Command], Command]:
         metavar="A|never",
         multiple=several,
         default=() if several else "0",
-        help="How readily the opponents (East-West) act: 0 is the experts as recorded, each step "
+        help="How readily the opponents act: 0 is the experts as recorded, each step "
         "up multiplies their odds by 2.7, below 0 is timid, and 'never' makes them always pass."
         + (" Repeat it to compare." if several else ""),
     )

@@ -5,14 +5,17 @@ from typing import Any
 import click
 
 from pbntools.cli.group import Commands
+from pbntools.cli.model_options import model_options
 from pbntools.cli.options import (
     auction_option,
+    deals_option,
     filter_options,
     keep_suspect_option,
     seat_option,
     seed_option,
 )
 from pbntools.cli.output import Output, output_options
+from pbntools.cli.position_options import position_options
 from pbntools.cli.simulate import predeal_option
 from pbntools.cli.sources import Sources, source_options
 
@@ -95,13 +98,13 @@ def _table(table: str, sources: Sources, output: Output, **options: Any) -> None
 @click.argument("event", metavar="CONDITION")
 @click.option("--given", metavar="CONDITION", help="What is already known about the deal.")
 @predeal_option
-@click.option(
-    "-n",
-    type=click.IntRange(min=1),
-    metavar="N",
-    help="How many deals to simulate, if the answer cannot be exact. The default is a million.",
+@position_options
+@deals_option(
+    "How many deals to simulate, if the answer cannot be exact. The default is a million, or "
+    "10,000 with calls or play."
 )
 @seed_option
+@model_options()
 @auction_option("Only records with this auction, such as 1NT-3NT.")
 @filter_options()
 @keep_suspect_option
@@ -111,13 +114,15 @@ def _event(event: str, sources: Sources, output: Output, **options: Any) -> None
     """The chance of anything.
 
     It is exact where the deals can be counted, and otherwise simulated, with an interval. Given
-    sources, it is how often the event happened in them. The output says which.
+    sources, it is how often the event happened in them. The output says which. It also takes a
+    position, as 'locate' does.
 
     \b
     Examples:
       pbntools odds event "hcp(south) >= 15 and shape(south, any 4333 + any 4432 + any 5332)"
       pbntools odds event "spades(north) >= 3" --given "spades(south) == 5"
       pbntools odds event "hascard(lho, QS)" deals.zip -a 1S-2S-4S
+      pbntools odds event "spades(west) == 3" match.lin --board 7 --seat S --after 1
     """
     from pbntools.analysis.odds.chance import chance
 

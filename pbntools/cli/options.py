@@ -13,8 +13,9 @@ _FILTERS = {
     ),
     "vulnerable": click.option(
         "--vulnerable",
-        type=click.Choice(["none", "we", "they", "both"], case_sensitive=False),
-        help="Only this vulnerability. 'We' are the pattern's side, or else North-South.",
+        type=click.Choice(["none", "we", "they", "both", "NS", "EW", "all"], case_sensitive=False),
+        help="The vulnerability. 'We' are the side of the pattern or of the first hand, or else "
+        "North-South.",
     ),
     "position": click.option(
         "--position",
@@ -28,6 +29,12 @@ _FILTERS = {
     ),
 }
 
+relative_to_option = click.option(
+    "--relative-to",
+    type=click.Choice(["bidder", "declarer"], case_sensitive=False),
+    default="bidder",
+    help="Whose left LHO is on: our first bidder's (the default) or declarer's.",
+)
 keep_suspect_option = click.option(
     "--keep-suspect",
     is_flag=True,
@@ -69,6 +76,16 @@ seed_option = click.option(
     metavar="S",
     help="A whole number that makes the random draws repeatable.",
 )
+
+
+cluster_option = click.option(
+    "--cluster", metavar="ADDRESS", help="Solve on the workers of this Dask scheduler."
+)
+
+
+def deals_option(help: str, *, required: bool = False) -> Callable[[Command], Command]:
+    """`-n`."""
+    return click.option("-n", type=click.IntRange(min=1), metavar="N", required=required, help=help)
 
 
 def seat_option(help: str) -> Callable[[Command], Command]:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import functools
 import io
-import shlex
-import subprocess
+import re
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,12 +16,15 @@ import click
 
 from pbntools.cli.messages import say
 from pbntools.cli.options import Command
-from pbntools.errors import UsageError
+from pbntools.cli.records_output import write_records
+from pbntools.errors import OutputError, UsageError
 from pbntools.output import check_writable, replacing
+from pbntools.words import counted, file_name, listed
 
 if TYPE_CHECKING:
     import polars as pl
 
+    from pbntools.records import Records
     from pbntools.result import Result
 
 _EXTENSIONS = {
@@ -32,6 +35,7 @@ _EXTENSIONS = {
     ".md": "markdown",
     ".parquet": "parquet",
 }
+_RECORDS_ALONE = dict.fromkeys((".pbn", ".lin", ".zip"), "records")
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,35 @@ class Output:
     format: str | None
     path: Path | None
     fragment: bool
+    title: str | None = None
+
+    @property
+    def is_for_records(self) -> bool:
+        """Whether it can hold nothing else."""
+        return self.format == "records"
+
+    def spare(self, source: Path | None) -> None:
+        """Refuse to write over this input."""
+        with suppress(OSError):
+            if source and self.path and self.path.samefile(source):
+                raise OutputError(
+                    f"Cannot write {source}: it is also an input. Choose another name."
+                )
+
+    def emit_any(self, made: Result | Records) -> None:
+        """Records go to a file of records, or else are shown as boards."""
+        from pbntools.analysis.at_the_table.show import show
+        from pbntools.records import collect
+        from pbntools.result import Result
+
+        if isinstance(made, Result):
+            self.emit(made)
+        elif self.format in (None, "html", "markdown"):
+            self.emit(show(made))
+        elif self.path and self.path.suffix.lower() in _EXTENSIONS | _RECORDS_ALONE:
+            say(f"Wrote {counted(write_records(made, self.path), 'deal')} to {self.path}.")
+        else:
+            self._deliver(_data(collect(made), self.format or ""))
 
     def emit(self, result: Result) -> None:
         """Print or write a result."""
@@ -52,6 +85,7 @@ class Output:
         from pbntools.report.views import document_for
 
         document = document_for(result)
+        document = replace(document, title=self.title or document.title)
         if self.format is None:
             from pbntools.report.terminal import print_document
 
@@ -60,10 +94,13 @@ class Output:
 
         from pbntools.report.html import html
         from pbntools.report.markdown import markdown
-        from pbntools.report.provenance import with_provenance
+        from pbntools.report.provenance import with_provenance, without_paths
 
+        context = click.get_current_context()
+        paths = _paths(context.params)
         if not self.fragment:
-            document = with_provenance(document, result.notes, _command_line())
+            document = with_provenance(document, result.notes, _unplaced(context.obj, paths))
+        document = without_paths(document, paths)
         render = html if self.format == "html" else markdown
         self._deliver(render(document, fragment=self.fragment).encode())
 
@@ -89,10 +126,22 @@ def _data(result: pl.DataFrame, format: str) -> bytes:
     return buffer.getvalue()
 
 
-def _command_line() -> str:
-    """The running command, quoted so that it can be pasted into this system's shell."""
-    words = ["pbntools", *click.get_current_context().obj]
-    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
+def _paths(options: dict[str, Any]) -> list[str]:
+    """The files that a command was given. A link is none."""
+    named = map(options.get, ("output", "model", "save_deals", "script"))
+    given = [*options.get("sources", ()), *named]
+    return [str(path) for path in given if path and "://" not in str(path)]
+
+
+def _unplaced(words: list[str], paths: list[str]) -> list[str]:
+    """A command's words, as they would be in the folder of its files."""
+    files = set(map(Path, paths))
+
+    def unplaced(word: str) -> str:
+        value = re.sub(r"^(?:--[\w-]+=|-o(?=.))", "", word)
+        return word.removesuffix(value) + file_name(value) if Path(value) in files else word
+
+    return [unplaced(word) for word in words]
 
 
 def format_option(help: str) -> Callable[[Command], Command]:
@@ -100,30 +149,41 @@ def format_option(help: str) -> Callable[[Command], Command]:
     return click.option("--format", type=formats, help=help)
 
 
-def output_options(command: Command) -> Command:
+def _output_options(extensions: dict[str, str], command: Command) -> Command:
     """Give a command its `output: Output` parameter, checked before any work is done."""
 
     @format_option("Print this instead of a table.")
-    @click.option(
-        "-o", "--output", metavar="FILE", help="Write a .html, .csv, .json, .md or .parquet file."
-    )
+    @click.option("-o", "--output", metavar="FILE", help=f"Write a {_listed(extensions)} file.")
     @click.option("--fragment", is_flag=True, help="Just the tables, to paste into a blog.")
+    @click.option("--title", metavar="TEXT", help="The title of the page.")
     @functools.wraps(command)
-    def with_output(format: str | None, output: str | None, fragment: bool, **options: Any) -> Any:
-        return command(output=_chosen(format, output, fragment), **options)
+    def with_output(
+        format: str | None, output: str | None, fragment: bool, title: str | None, **options: Any
+    ) -> Any:
+        chosen = _chosen(format, output, fragment, extensions)
+        return command(output=replace(chosen, title=title), **options)
 
     return with_output
 
 
-def _chosen(format: str | None, file: str | None, fragment: bool) -> Output:
+output_options = functools.partial(_output_options, _EXTENSIONS)
+deals_output_options = functools.partial(_output_options, _RECORDS_ALONE | _EXTENSIONS)
+
+
+def _listed(extensions: dict[str, str]) -> str:
+    return listed([extension for extension in extensions if extension != ".htm"], "or")
+
+
+def _chosen(
+    format: str | None, file: str | None, fragment: bool, extensions: dict[str, str]
+) -> Output:
     path = None if file in (None, "-") else Path(str(file))
     if path is not None:
         check_writable(path)
-        named = _EXTENSIONS.get(path.suffix.lower())
+        named = extensions.get(path.suffix.lower())
         if named is None and format is None:
             raise UsageError(
-                f"Cannot tell a format from the name {path}. "
-                "End it in .html, .csv, .json, .md or .parquet."
+                f"Cannot tell a format from the name {path}. End it in {_listed(extensions)}."
             )
         if named and format and named != format:
             raise UsageError(f"--format {format} does not fit the name {path}. Leave it out.")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from pbntools.records import Stream
+    from pbntools.records import Records
 
 
 def _checked(_: click.Context, __: click.Parameter, path: Path) -> Path:
@@ -30,7 +30,7 @@ records_output_option = click.option(
 )
 
 
-def write_records(records: Stream, path: Path) -> int:
+def write_records(records: Records, path: Path) -> int:
     """How many were written."""
     from pbntools.formats.writing import write
     from pbntools.records import watched

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from pbntools.cli.messages import say
-from pbntools.cli.options import auction_option, filter_options
+from pbntools.cli.options import auction_option, cluster_option, filter_options
 from pbntools.cli.records_output import records_output_option, write_records
 from pbntools.cli.sources import Sources, source_options
 from pbntools.words import counted
@@ -15,6 +15,9 @@ from pbntools.words import counted
 @click.command("solve")
 @records_output_option
 @click.option("--table", is_flag=True, help="Solve all 20 contracts of each deal, and find par.")
+@click.option(
+    "--contract", metavar="4S:S", help="A contract and declarer for deals that have none."
+)
 @click.option("--fresh", is_flag=True, help="Solve again, whatever results the sources hold.")
 @click.option(
     "--checkpoint",
@@ -22,6 +25,7 @@ from pbntools.words import counted
     metavar="FILE",
     help="Keep results here, for later runs too. By default, beside the output until it is done.",
 )
+@cluster_option
 @auction_option("Only records with this auction, such as 1M-2M-4M.")
 @filter_options()
 @source_options()
@@ -35,6 +39,7 @@ def command(sources: Sources, output: Path, checkpoint: Path | None, **options: 
     Examples:
       pbntools solve deals.zip -a 1M-2M-4M -o solved.pbn
       pbntools solve deals.pbn --table -o solved.pbn
+      pbntools solve hands.pbn --contract 3NT:S -o solved.pbn
     """
     from pbntools.analysis.double_dummy.solve import solve
 

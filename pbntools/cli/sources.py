@@ -15,7 +15,7 @@ from pbntools.cli.options import Command, together
 from pbntools.errors import SourceError
 from pbntools.notes import current_notes
 from pbntools.tally import Tally
-from pbntools.words import counted, first_few
+from pbntools.words import counted, file_name, first_few
 
 if TYPE_CHECKING:
     import polars as pl
@@ -27,10 +27,11 @@ _MOST_NAMED = 5
 
 
 _STRICT = click.option("--strict", is_flag=True, help="Fail if any record or file has an error.")
+encoding_option = click.option(
+    "--encoding", metavar="NAME", help="The files' encoding, such as cp1250."
+)
 _READING = {
-    "encoding": click.option(
-        "--encoding", metavar="NAME", help="The files' encoding, such as cp1250."
-    ),
+    "encoding": encoding_option,
     "score_tables": click.option(
         "--score-tables", is_flag=True, help="Make each row of a ScoreTable a record."
     ),
@@ -67,6 +68,14 @@ class Sources:
 
         reading = Reading.of(self.names, **self.options)
         current_notes().tally = reading.tally
+        current_notes().sources = [
+            name if "://" in name else file_name(name) for name in self.names
+        ]
+        for name, value in self.options.items():
+            flag = f"--{name.replace('_', '-')}"
+            current_notes().sources += (
+                [flag] * value if isinstance(value, bool) else [flag, str(value)]
+            )
         return replace(reading, inputs=[*other_than(output, reading.inputs)]) if output else reading
 
     def records(self, output: Path | None) -> Stream:
@@ -102,7 +111,9 @@ class Sources:
             raise SourceError("The sources have errors. Mend them, or leave out --strict.")
 
 
-def source_options(*, required: bool = True, strict: bool = True) -> Callable[[Command], Command]:
+def source_options(
+    *, required: bool = True, strict: bool = True, metavar: str = ""
+) -> Callable[[Command], Command]:
     """Give a command its `sources: Sources` parameter. It goes last, as in `--help`."""
 
     def decorate(command: Command) -> Command:
@@ -112,8 +123,8 @@ def source_options(*, required: bool = True, strict: bool = True) -> Callable[[C
             reading = {name: value for name, value in given.items() if value is not None}
             return command(sources=Sources(sources, reading, strict), **options)
 
-        metavar = "SOURCE..." if required else "[SOURCE...]"
-        argument = click.argument("sources", nargs=-1, required=required, metavar=metavar)
+        shown = metavar or ("SOURCE..." if required else "[SOURCE...]")
+        argument = click.argument("sources", nargs=-1, required=required, metavar=shown)
         return together(argument, *[_STRICT] * strict, *_READING.values())(with_sources)
 
     return decorate

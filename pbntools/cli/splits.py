@@ -9,6 +9,7 @@ from pbntools.cli.options import (
     auction_option,
     filter_options,
     keep_suspect_option,
+    relative_to_option,
     seat_option,
     seed_option,
 )
@@ -39,12 +40,7 @@ from pbntools.cli.sources import Sources, source_options
     multiple=True,
     help="Compare groups. Repeat it to cross them.",
 )
-@click.option(
-    "--relative-to",
-    type=click.Choice(["bidder", "declarer"], case_sensitive=False),
-    default="bidder",
-    help="Whose left LHO is on: our first bidder's (the default) or declarer's.",
-)
+@relative_to_option
 @seat_option("Whose left it is under random: South's unless given.")
 @filter_options()
 @keep_suspect_option

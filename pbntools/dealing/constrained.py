@@ -1,19 +1,19 @@
 """Deals proposed uniformly from a set that holds all those that fit a condition, and few others."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import combinations
-from math import factorial, prod
+from itertools import chain, combinations
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
-from pbntools.bridge.cards import HCP, LENGTH, NO_CARDS, Holdings
+from pbntools.bridge.cards import HCP, NO_CARDS, Holdings
 from pbntools.dealing.dealer import deal, deal_rest
 from pbntools.dealing.direct import DirectDraw
 from pbntools.errors import RefusalError
 from pbntools.exact.census import MOST_PAIRS, Census, Grid
+from pbntools.exact.hands import completions
 from pbntools.exact.portions import TooManyKinds
 from pbntools.query.conditions import UNKNOWN, Condition, Count, Fact
 from pbntools.query.where import value_of
@@ -27,32 +27,47 @@ _QUICK_PAIRS = 1_000_000
 class ConstrainedDeals:
     """The deals that hold the `predealt` cards and may fit the condition, if there is one."""
 
-    def __init__(self, condition: Condition | None, predealt: Holdings) -> None:
-        self._predealt = predealt
+    is_weighted = False
+
+    def __init__(
+        self, condition: Condition | None, predealt: Holdings, *, is_hurried: bool = False
+    ) -> None:
+        """One that `is_hurried` leaves the slow counts until it is told to `try_harder`."""
+        self._condition, self._predealt = condition, predealt
         self._direct: DirectDraw | None = None
-        self._share = 1.0  # Of all deals, those that are drawn from.
-        if condition is None:
+        self.share = 1.0  # Of all deals, those that are drawn from.
+        self._untried = _ways_to_draw(condition) if condition else []
+        self._narrow(stages=1 if is_hurried else len(self._untried))
+
+    def try_harder(self) -> None:
+        self._narrow(stages=len(self._untried))
+
+    def _narrow(self, stages: int) -> None:
+        if not (condition := self._condition) or not stages:
             return
+        ways, self._untried = chain(*self._untried[:stages]), self._untried[stages:]
         fitting = self._pilot(condition)
-        for facts, most_pairs, good_enough in _ways_to_draw(condition):
+        for facts, most_pairs, good_enough in ways:
             if fitting >= good_enough:
                 break
             with suppress(TooManyKinds):
-                direct = DirectDraw(condition, facts, predealt, most_pairs)
+                direct = DirectDraw(condition, facts, self._predealt, most_pairs)
                 if not direct.share:
-                    raise impossible(predealt)
-                if direct.share < self._share * 0.9:
-                    self._direct, self._share = direct, direct.share
+                    raise impossible(self._predealt)
+                if direct.share < self.share * 0.9:
+                    self._direct, self.share = direct, direct.share
                     fitting = self._pilot(condition)
 
     @property
     def at_most(self) -> float:
         """No more different deals than this fit."""
-        rooms = (13 - LENGTH[self._predealt].sum(axis=1)).tolist()
-        return factorial(sum(rooms)) / prod(map(factorial, rooms)) * self._share
+        return completions(self._predealt) * self.share
 
     def propose(self, tries: int, rng: np.random.Generator) -> tuple[pl.DataFrame, int]:
         return pl.DataFrame(holding_columns(self.draw(tries, rng))), tries
+
+    def weights(self, proposed: pl.DataFrame) -> NDArray[np.float64]:
+        return np.ones(proposed.height)
 
     def draw(self, count: int, rng: np.random.Generator) -> Holdings:
         if not self._direct and not self._predealt.any():
@@ -93,12 +108,13 @@ def _some_hand_may_fit(condition: Condition, player: str) -> bool:
 
 
 def impossible(predealt: Holdings) -> RefusalError:
-    deal = "deal with the predealt cards" if predealt.any() else "deal"
-    return RefusalError(f"The condition is impossible: no {deal} fits it. Loosen it.")
+    deal = "deal with the known cards" if predealt.any() else "deal"
+    dealt = ", and mind that it is about the hands as dealt" * bool(predealt.any())
+    return RefusalError(f"The condition is impossible: no {deal} fits it. Loosen it{dealt}.")
 
 
-def _ways_to_draw(condition: Condition) -> Iterator[tuple[list[Count], int, float]]:
-    """Facts to draw by, quick ones first: with the work allowed, and the yield that spares it."""
+def _ways_to_draw(condition: Condition) -> list[list[tuple[list[Count], int, float]]]:
+    """Facts to draw by, quick and slow: with the work allowed, and the yield that spares it."""
     facts = [fact for fact in condition.facts if isinstance(fact, Count)]
     hands = [[fact for fact in facts if fact.player == seat] for seat in condition.players]
     lengths = [fact for fact in facts if fact.scale == "length"]
@@ -112,6 +128,7 @@ def _ways_to_draw(condition: Condition) -> Iterator[tuple[list[Count], int, floa
         *(one + other for one, other in combinations(hands, 2)),
         *([f for f in one + other if f in lengths] for one, other in combinations(hands, 2)),
     ]
-    for choices, most_pairs, good_enough in ((quick, _QUICK_PAIRS, 0.2), (slow, MOST_PAIRS, 0.01)):
-        for choice in {frozenset(choice): choice for choice in choices}.values():
-            yield choice, most_pairs, good_enough
+    return [
+        [(choice, *limits) for choice in {frozenset(choice): choice for choice in choices}.values()]
+        for choices, limits in ((quick, (_QUICK_PAIRS, 0.2)), (slow, (MOST_PAIRS, 0.01)))
+    ]

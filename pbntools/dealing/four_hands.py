@@ -11,39 +11,54 @@ from math import comb, factorial
 import numpy as np
 from numpy.typing import NDArray
 
-from pbntools.bridge.cards import EVERY_HOLDING, LENGTH, WHOLE_SUIT, Holdings, points
+from pbntools.bridge.cards import (
+    EVERY_HOLDING,
+    LENGTH,
+    NO_CARDS,
+    WHOLE_SUIT,
+    Holdings,
+    points,
+    undealt,
+)
 from pbntools.bridge.seats import LHO, PARTNER, RHO, clockwise
 from pbntools.dealing.dealer import picked
-from pbntools.dealing.weighted import draw_hands, pick
-from pbntools.exact.distributions import ALL_DEALS
-from pbntools.exact.hands import POINT_COUNTS, SHAPES, hand_counts
+from pbntools.dealing.weighted import pick, possible_hands
+from pbntools.exact.hands import POINT_COUNTS, SHAPES, completions
 
 Weights = NDArray[np.float64]
 Indexes = NDArray[np.intp]
 
 WEIGHTS = (4, len(SHAPES), POINT_COUNTS)
 
+_FACTORIALS = np.array([float(factorial(n)) for n in range(14)])
 _SIDE_SHAPES = 14**3  # A side's spades, hearts and diamonds, as a number in base 14.
 
 
 class FourHands:
     """`weights` are by (seat, row of SHAPES, HCP), from 0 to 1.
 
-    A random deal's mean weight is `mass` times the share of attempts that `draw` keeps.
+    The mean weight of a random deal that has the `known` cards is `mass` times the share of
+    attempts that `draw` keeps.
     """
 
-    def __init__(self, weights: Weights) -> None:
-        counts = hand_counts()
+    def __init__(self, weights: Weights, known: Holdings = NO_CARDS) -> None:
+        self.known, possible = known, possible_hands(known)
+        counts = np.array([hands.counts for hands in possible])
+        of_shape = counts.sum(axis=2)
         ceilings = np.where(counts > 0, weights, 0).max(axis=2)
-        means = (weights * counts).sum(axis=2) / counts.sum(axis=1)
+        means = (weights * counts).sum(axis=2) / np.maximum(of_shape, 1)
         self._keep = weights / np.maximum(ceilings, 1e-300)[:, :, None]
         # The hand whose points would cost the most discards is the one to draw outright.
-        acceptance = means @ counts.sum(axis=1) / np.maximum(ceilings @ counts.sum(axis=1), 1e-300)
+        acceptance = (means * of_shape).sum(axis=1)
+        acceptance /= np.maximum((ceilings * of_shape).sum(axis=1), 1e-300)
         self._first = first = int(acceptance.argmin())
+        self._first_player = possible[first]
 
-        # The deals with given shapes number 13!^4 over the factorials of all sixteen lengths.
-        orders = np.array([float(factorial(n)) for n in range(14)])[SHAPES].prod(axis=1)
-        ways = ceilings * factorial(13) / orders
+        # The deals with given shapes number the factorials of the suits' undealt cards, over those
+        # of the cards that each hand draws in each suit.
+        self._drawn = SHAPES - LENGTH[known][:, None]
+        orders = _FACTORIALS[self._drawn].prod(axis=2)
+        ways = ceilings / orders
         ours, by_side, theirs = _pairs()
         lho, rho = np.divmod(by_side, len(SHAPES))
         pair_ways = ways[clockwise(first, LHO), lho] * ways[clockwise(first, RHO), rho]
@@ -53,26 +68,28 @@ class FourHands:
         self._partners = _Groups(partners.ravel(), own_shapes, len(SHAPES))
 
         # By the first hand's shape: the deals, each counted by the other three hands' ceilings.
-        completions = self._partners.totals * factorial(13) / orders
-        self.mass = float(means[first] @ completions / float(ALL_DEALS))
-        by_hand = weights[first] * (completions / counts.sum(axis=1))[:, None]
-        self._first_hands = (by_hand * counts).cumsum()  # By shape and HCP.
+        others = self._partners.totals * _FACTORIALS[LENGTH[undealt(known)]].prod() / orders[first]
+        self.mass = float(means[first] @ others / float(completions(known)))
+        by_hand = weights[first] * (others / np.maximum(of_shape[first], 1))[:, None]
+        self._first_hands = (by_hand * counts[first]).cumsum()  # By shape and HCP.
 
     def draw(self, count: int, rng: np.random.Generator) -> Holdings:
         """Those that are kept of so many independent attempts, by (deal, seat, suit)."""
         ours, by_side, _ = _pairs()
         shape, hcp = np.divmod(pick(self._first_hands, count, rng), POINT_COUNTS)
         partner = self._partners.draw(shape, rng) % len(SHAPES)
-        deals = np.zeros((count, 4, 4), dtype=np.uint16)
-        deals[:, self._first] = draw_hands(shape, hcp, rng)
+        deals = np.tile(self.known, (count, 1, 1))
+        deals[:, self._first] = self._first_player.draw(shape, hcp, rng)
 
         def seat_next(steps: int, shapes: Indexes) -> NDArray[np.bool_]:
             """Deal this player his shape from the cards left, and keep him or not by his points."""
             nonlocal deals
             seat = clockwise(self._first, steps)
             free = np.uint16(WHOLE_SUIT) ^ (deals[:, 0] | deals[:, 1] | deals[:, 2] | deals[:, 3])
-            deals[:, seat] = hand = free if steps == RHO else _some_of(free, SHAPES[shapes], rng)
-            hcp = points(hand)
+            deals[:, seat] |= (
+                free if steps == RHO else _some_of(free, self._drawn[seat, shapes], rng)
+            )
+            hcp = points(deals[:, seat])
             kept = rng.random(len(deals)) < self._keep[seat, shapes, hcp]
             deals = deals[kept]
             return np.asarray(kept)

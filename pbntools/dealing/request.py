@@ -1,5 +1,6 @@
 """A request for deals: all that is known of them, checked once."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -8,22 +9,22 @@ import polars as pl
 
 from pbntools.bidding.bidder import Bidder
 from pbntools.bidding.styles import NATURAL
-from pbntools.bridge.boards import WHO_IS_VULNERABLE
+from pbntools.bridge.calls import CALLS, PASS
 from pbntools.bridge.cards import NO_CARDS, Holdings
-from pbntools.bridge.seats import NORTH_SOUTH
+from pbntools.bridge.seats import LHO, NOBODY, NORTH_SOUTH, SEAT_NAMES, SOUTH, clockwise, side
 from pbntools.dealing.constrained import refuse_impossible_hands
-from pbntools.dealing.routes import PASSED_OUT, Plan, plans
+from pbntools.dealing.doubts import THIN, THIN_NATURAL
+from pbntools.dealing.plans import PASSED_OUT, Plan, plans
 from pbntools.errors import RefusalError, UsageError
 from pbntools.notes import warn
-from pbntools.query.conditions import ROLES, Condition, Tricks
+from pbntools.output import PathLike
+from pbntools.position.position import Position
+from pbntools.query.conditions import ROLES, Condition, Recorded, Tricks
 from pbntools.query.matching import fits, our_side
 from pbntools.query.patterns import CONTESTED, RANDOM, Pattern
-from pbntools.query.selection import Selection
+from pbntools.query.selection import Selection, vulnerability_for
 from pbntools.query.where import with_answer
 from pbntools.schema import HOLDING_COLUMNS, SCHEMA
-
-# Fewer records of an auction than these, in all and by natural bidders, earn a warning.
-THIN, THIN_NATURAL = 20, 5
 
 _ORDINALS = ("first seat", "second seat", "third seat", "fourth seat", "passed out")
 _WHO = ("nobody", "our side", "their side", "both sides")
@@ -44,6 +45,9 @@ class Request:
     cards: Holdings  # Those that are known, by (seat, suit).
     selection: Selection  # The condition, the auction, and where the table stands.
     bidding: Bidding | None
+    position: Position | None = None  # In place of a pattern.
+    bidder: Bidder | None = None  # For the position's calls, made or to come.
+    riffles: int | None = None  # In place of a perfect shuffle, with nothing known but a condition.
 
     @classmethod
     def checked(
@@ -62,7 +66,7 @@ class Request:
 
         assert bidder is not None
         if isinstance(where, Condition):
-            _refuse_tricks(where)
+            _refuse_tricks(where, known=["contract"])
             refuse_impossible_hands(where)
         position = _position(pattern, selection.position)
         possible = plans(pattern, position, opponents_act=not bidder.opponents_never_act)
@@ -74,10 +78,38 @@ class Request:
         _warn_if_thin(pattern, bidder)
         return cls(cards, selection, Bidding(pattern, bidder, position, possible))
 
+    @classmethod
+    def at(
+        cls,
+        position: Position,
+        where: Condition | None,
+        *,
+        aggression: float | str,
+        system: str,
+        model: PathLike | None,
+        bids_on: bool = False,
+    ) -> Self:
+        """For the deals of a position. The opponents are those of its player."""
+        request = cls(position.cards, Selection(where=where), None, position)
+        if where:
+            refuse_unknown_facts(where, position)
+        if not (auction := position.auction).calls and not bids_on:
+            return request
+        bidder = Bidder.checked(aggression=aggression, system=system, model=model)
+        bidder = replace(bidder, opponents=side(clockwise(position.seat, LHO)))
+        for turn, call in enumerate(auction.calls):
+            seat = auction.seat_at(turn)
+            if bidder.opponents_never_act and call != PASS and side(seat) == bidder.opponents:
+                raise RefusalError(
+                    f"{SEAT_NAMES[seat].title()} calls {CALLS[call]}, but with aggression 'never' "
+                    "the opponents always pass. Give a number, such as -1 for timid opponents."
+                )
+        return replace(request, bidder=bidder)
+
     @property
     def vulnerability(self) -> int:
         """As we see it, at a table that is not one of a numbered set of boards."""
-        return WHO_IS_VULNERABLE.index(self.selection.vulnerable or "none")
+        return vulnerability_for(self.selection.vulnerable or "none", SOUTH)
 
     @property
     def setting(self) -> str:
@@ -107,7 +139,32 @@ def refuse_all_but_cards(condition: Condition, cure: str) -> None:
         raise UsageError(f"Without an auction there is no {roles[0]}. Name a seat, or {cure}.")
 
 
-def _refuse_tricks(condition: Condition) -> None:
+def refuse_unknown_facts(condition: Condition, position: Position) -> None:
+    """A role has a seat only once the position's auction has given it one."""
+    auction = position.auction
+    columns = ["contract"] * (auction.declarer != NOBODY) + ["lead"] * bool(position.tricks)
+    _refuse_tricks(condition, known=columns)
+    known = {
+        "opener": any(c != PASS for c in auction.calls),
+        "declarer": auction.declarer != NOBODY,
+    }
+    for role in (player for player in condition.players if player in ROLES):
+        if not known[ROLES[role][0]]:
+            raise UsageError(f"This position has no {role}. Name a seat instead.")
+        opener = auction.seat_at(next((t for t, c in enumerate(auction.calls) if c != PASS), 0))
+        if role in ("lho", "rho") and opener != position.seat:
+            name = SEAT_NAMES[clockwise(opener, ROLES[role][1])].title()
+            warn(f"{role} is the opener's, who here is {name}. For your own, name the seat.")
+
+
+def _refuse_tricks(condition: Condition, *, known: Collection[str] = ()) -> None:
+    """Nor is anything else of the table known of a deal that is being made, but these columns."""
+    for fact in condition.facts:
+        if isinstance(fact, Recorded) and fact.column not in known:
+            what = {"tricks": "result"}.get(fact.column, fact.column)
+            raise UsageError(
+                f"The condition asks for the {what}, and so needs records that have one."
+            )
     if any(isinstance(fact, Tricks) for fact in condition.facts):
         raise UsageError(
             "tricks() needs solved records. Deal without it, run 'pbntools solve --table' "

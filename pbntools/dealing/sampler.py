@@ -1,11 +1,14 @@
 """Deals for a request, by rejection sampling: propose some, and keep those that meet it.
 
 A proposal makes independent records, with only the columns that it knows, and says what effort
-they took. It gives every deal that meets the request its right chance, and may give others too.
-So the choice of proposal changes the effort, and not the distribution.
+they took. Its chance of a deal that meets the request, times the weight that it gives that deal,
+is the right one. So the choice of proposal changes the effort, and not the distribution.
 """
 
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 import polars as pl
@@ -13,8 +16,12 @@ import polars as pl
 from pbntools.bridge.boards import VULNERABILITIES, board_settings
 from pbntools.bridge.seats import SEATS, SOUTH
 from pbntools.dealing.by_auction import AuctionDeals
+from pbntools.dealing.by_position import PositionDeals, play_tags
 from pbntools.dealing.constrained import ConstrainedDeals
+from pbntools.dealing.four_hands import Weights
 from pbntools.dealing.request import Request
+from pbntools.dealing.riffles import RiffledDeals
+from pbntools.dealing.thinning import Thinning
 from pbntools.errors import RefusalError
 from pbntools.notes import progress
 from pbntools.query.conditions import Condition
@@ -28,42 +35,99 @@ MOST_EFFORT_A_DEAL = 10_000_000  # On average.
 _MOST_EFFORT = 3_000_000_000  # For all the deals asked for, unless they come freely.
 _FREELY = 2000
 _BATCH = 1 << 15  # Deals whose working arrays fit in a processor's cache.
+_EFFORT_OF_A_WEIGHT = 20
+_LEAST_BLOCK = 8000
+# The share of the weight that thinning may lose. Halving it takes a third longer.
+_LOST_BY_PATTERN, _LOST_BY_POSITION = 0.01, 0.002
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Proposals that meet the request."""
+
+    records: pl.DataFrame
+    weights: Weights
+    # So far, this batch included.
+    tries: int
+    effort: int
 
 
 class Sampler:
-    def __init__(self, request: Request) -> None:
+    def __init__(self, request: Request, *, is_hurried: bool = False) -> None:
         self.request = request
         where = request.selection.where
-        self.proposal = (
-            AuctionDeals(request.bidding, request.vulnerability, request.cards)
-            if request.bidding
-            else ConstrainedDeals(where if isinstance(where, Condition) else None, request.cards)
-        )
+        condition = where if isinstance(where, Condition) else None
+        self.proposal: AuctionDeals | PositionDeals | ConstrainedDeals | RiffledDeals
+        if request.riffles is not None:
+            self.proposal = RiffledDeals(request.riffles)
+        elif request.bidding:
+            self.proposal = AuctionDeals(request.bidding, request.vulnerability, request.cards)
+        elif request.position:
+            self.proposal = PositionDeals(request.position, request.bidder, condition)
+        else:
+            self.proposal = ConstrainedDeals(condition, request.cards, is_hurried=is_hurried)
+
+    def batches(self, rng: np.random.Generator) -> Iterator[Batch]:
+        """Without end. Each is weighed on a second thread while the next is proposed."""
+        if not self.proposal.is_weighted:
+            yield from self._proposals(rng)
+        with ThreadPoolExecutor(1) as thread:
+            weighing = (thread.submit(self._weighed, batch) for batch in self._proposals(rng))
+            for earlier, _ in pairwise(weighing):
+                yield earlier.result()
+
+    def _proposals(self, rng: np.random.Generator) -> Iterator[Batch]:
+        is_met, met, tries, effort = self.request.is_met(), 0, 0, 0
+        while True:
+            # Sizes that do not depend on n make a longer run begin with a shorter one's deals.
+            count = min(max(tries, 256), _BATCH)
+            proposed, cost = self.proposal.propose(count, rng)
+            if isinstance(self.request.selection.where, pl.Expr):  # It may ask about any column.
+                whole = self.as_boards(proposed, met, SCHEMA)
+                proposed = proposed.filter(whole.with_columns(is_met=is_met)["is_met"])
+            else:
+                proposed = proposed.filter(is_met)
+            cost += _EFFORT_OF_A_WEIGHT * proposed.height * self.proposal.is_weighted
+            met, tries, effort = met + proposed.height, tries + count, effort + cost
+            yield Batch(proposed, np.ones(proposed.height), tries, effort)
+
+    def _weighed(self, batch: Batch) -> Batch:
+        if batch.records.is_empty():
+            return batch
+        return replace(batch, weights=self.proposal.weights(batch.records))
 
     def blocks(
         self, columns: Iterable[str], *, n: int, seed: int | None, within: int | None = None
     ) -> Iterator[pl.DataFrame]:
         """`n` independent records; or as many, one at least, as `within` so much effort gives."""
-        rng, is_met, where = generator(seed), self.request.is_met(), self.request.selection.where
-        doing = (
-            f"Dealing {self.request.bidding.pattern.text}" if self.request.bidding else "Dealing"
-        )
-        made = tries = effort = 0
-        while made < n and not (made and within and effort >= within):
-            if effort >= MOST_EFFORT_A_DEAL:
-                _give_up_if_hopeless(made + 1 if within else n, made, tries, effort)
-            # Sizes that do not depend on n make a longer run begin with a shorter one's deals.
-            count = min(max(tries, 256), _BATCH)
-            proposed, cost = self.proposal.propose(count, rng)
-            if isinstance(where, pl.Expr):  # It may ask about any column.
-                proposed = self._as_boards(proposed, made, SCHEMA)
-            kept = proposed.filter(is_met).head(n - made)
-            if kept.height:
-                yield self._as_boards(kept, made, columns)
-            made, tries, effort = made + kept.height, tries + count, effort + cost
-            progress(doing, made, n)
+        bidding, made = self.request.bidding, 0
+        doing = f"Dealing {bidding.pattern.text}" if bidding else "Dealing"
+        for some in _in_blocks(self.draws(n, generator(seed), within=within, doing=doing)):
+            yield self.as_boards(some, made, columns)
+            made += some.height
 
-    def _as_boards(self, block: pl.DataFrame, earlier: int, columns: Iterable[str]) -> pl.DataFrame:
+    def draws(
+        self, n: int, rng: np.random.Generator, *, within: int | None = None, doing: str = ""
+    ) -> Iterator[pl.DataFrame]:
+        """The same as soon as they come, with only the columns that the proposal knows."""
+        lost = _LOST_BY_PATTERN if self.request.bidding else _LOST_BY_POSITION
+        thinning = Thinning(lost, rng.spawn(1)[0])
+        made = fitted = 0
+        for batch in self.batches(rng):
+            kept = batch.records
+            if self.proposal.is_weighted:
+                kept = kept.filter(thinning.kept(batch.weights))
+            fitted += kept.height
+            if kept.height and (thinning.is_settled or not self.proposal.is_weighted):
+                yield kept.head(n - made)
+                made = min(made + kept.height, n)
+            if doing:
+                progress(doing, made, n)
+            if made == n or (made and within and batch.effort >= within):
+                return
+            give_up_if_hopeless(made + 1 if within else n, fitted, batch)
+
+    def as_boards(self, block: pl.DataFrame, earlier: int, columns: Iterable[str]) -> pl.DataFrame:
         numbers = earlier + 1 + np.arange(block.height)
         block = block.with_columns(board=pl.Series(numbers))
         if not self.request.bidding:
@@ -72,13 +136,33 @@ class Sampler:
                 dealers[:] = SOUTH
             if self.request.selection.pattern or self.request.selection.vulnerable:
                 vulnerabilities[:] = self.request.vulnerability
-            block = block.with_columns(
-                dealer=named(SEATS, dealers), vulnerable=named(VULNERABILITIES, vulnerabilities)
-            )
+            usual = {
+                "dealer": named(SEATS, dealers),
+                "vulnerable": named(VULNERABILITIES, vulnerabilities),
+            }
+            block = block.with_columns(**{k: v for k, v in usual.items() if k not in block})
+        if (position := self.request.position) and position.tricks:
+            block = block.with_columns(tags=play_tags(position).new_from_index(0, block.height))
         return completed(block, columns)
 
 
-def _give_up_if_hopeless(n: int, made: int, tries: int, effort: int) -> None:
+def _in_blocks(draws: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+    """Gathered into blocks that are large enough to be written or counted quickly."""
+    waiting: list[pl.DataFrame] = []
+    for some in draws:
+        waiting.append(some)
+        if sum(map(len, waiting)) >= _LEAST_BLOCK:
+            yield pl.concat(waiting, rechunk=True)
+            waiting = []
+    if waiting:
+        yield pl.concat(waiting, rechunk=True)
+
+
+def give_up_if_hopeless(n: int, made: int, batch: Batch) -> None:
+    """Refuse to go on to `n` deals, if what was `made` by the end of this batch came too dear."""
+    tries, effort = batch.tries, batch.effort
+    if effort < MOST_EFFORT_A_DEAL:
+        return
     loosen = "Loosen the condition, or the auction if there is one"
     if not made:
         raise RefusalError(

@@ -1,23 +1,31 @@
 """Deals that fit an auction or a condition, as records."""
 
+from dataclasses import replace
 from functools import partial
+from typing import Any, Unpack
 
 from pbntools.arguments import whole_number
 from pbntools.bidding.bidder import Bidder
 from pbntools.dealing.constrained import ConstrainedDeals
 from pbntools.dealing.request import Request
+from pbntools.dealing.riffles import MOST_RIFFLES
 from pbntools.dealing.sampler import Sampler
 from pbntools.errors import UsageError
+from pbntools.exact.hands import completions
 from pbntools.notes import remark, warn
 from pbntools.output import PathLike
+from pbntools.position.options import PositionOptions, checked_position, given_options
+from pbntools.query.condition_parser import parse
 from pbntools.query.predeal import Predeal, predealt
 from pbntools.query.selection import Filters, Selection
-from pbntools.records import Stream
+from pbntools.records import Records, Stream
 from pbntools.seeds import seed_or_new
+from pbntools.words import counted
 
 
 def simulate(
     n: int,
+    records: Records | None = None,
     *,
     auction: str | None = None,
     where: str | None = None,
@@ -25,9 +33,11 @@ def simulate(
     seed: int | None = None,
     vulnerable: str | None = None,
     position: int | None = None,
+    riffles: int | None = None,
     aggression: float | str = 0.0,
     system: str = "natural",
     model: PathLike | None = None,
+    **known: Unpack[PositionOptions],
 ) -> Stream:
     """`n` random deals, as records.
 
@@ -37,7 +47,11 @@ def simulate(
 
     With an `auction` pattern, deals come in proportion to the chance that the bidding model bids
     them so, and carry that auction. South is the first of our side to bid. `position` (the seat
-    that opens), `aggression`, `system` and `model` apply only then.
+    that opens) applies only then, and `aggression`, `system` and `model` only to calls.
+
+    A position, given as for `locate`, takes the place of a pattern: its deals come by their chance.
+
+    With `riffles`, the pack is gathered in tricks, riffled so many times, cut and dealt.
 
     >>> import pbntools
     >>> deals = pbntools.simulate(3, where="hcp(south) == 37", seed=1)
@@ -48,28 +62,56 @@ def simulate(
     if not isinstance(where, str | None):
         raise UsageError("To simulate, give the condition as text, such as 'hcp(south) >= 15'.")
     filters: Filters = {"where": where, "vulnerable": vulnerable, "position": position}
-    selection, cards, bidder = Selection.checked(filters, auction), predealt(predeal), None
-    if auction is None:
-        about_bidding = {
-            "position": position is not None,
-            "aggression": aggression != 0,
-            "system": system != "natural",
-            "model": model is not None,
-        }
-        if name := next((name for name, given in about_bidding.items() if given), None):
-            raise UsageError(f"--{name} is about the bidding. Give an auction too: -a 1H-2H-4H.")
-    elif cards.any():
-        raise UsageError(
-            "Cards cannot be predealt for an auction. "
-            'Use a condition instead, such as --where "hascard(south, AS)".'
-        )
-    else:
-        bidder = Bidder.checked(aggression=aggression, system=system, model=model)
+    selection, cards = Selection.checked(filters, auction), predealt(predeal)
+    table = checked_position(records, known, vulnerable=vulnerable, predealt=cards)
+    beyond_cards = (
+        ["SOURCE"]
+        if records is not None
+        else [f"--{o}" for o in given_options(known) if o != "hand"]
+    )
+    model_options: dict[str, Any] = {"aggression": aggression, "system": system, "model": model}
 
-    request = Request.checked(selection, cards=cards, bidder=bidder)
-    sampler = Sampler(request)
     if auction is not None:
+        if beyond_cards:
+            raise UsageError(
+                f"-a lays out its own table, so it cannot go with {beyond_cards[0]}. "
+                "For your own position, give --dealer and --calls in place of -a."
+            )
+        bidder = Bidder.checked(**model_options)
+        request = Request.checked(selection, cards=table.cards, bidder=bidder)
         remark(f"The bidding model's {auction}: {request.setting}.")
-    if isinstance(proposal := sampler.proposal, ConstrainedDeals) and n - 1 > proposal.at_most / 50:
-        warn(f"At most {proposal.at_most:,.0f} different deals fit, so expect some to be repeated.")
+    else:
+        _refuse_idle_options(position, model_options, has_calls=bool(table.auction.calls))
+        if given_options(known):
+            request = Request.at(table, parse(where) if where else None, **model_options)
+        else:
+            request = Request.checked(selection, cards=cards)
+
+    if riffles is not None:
+        if beyond_cards:
+            raise UsageError(f"--riffles shuffles the whole pack, so leave out {beyond_cards[0]}.")
+        if request.bidding or request.position or request.cards.any():
+            raise UsageError(
+                "--riffles shuffles the whole pack, so it cannot go with an auction or known "
+                "cards. Use --where, or deal first and run 'pbntools bid' on the deals."
+            )
+        request = replace(request, riffles=whole_number(riffles, "--riffles", most=MOST_RIFFLES))
+
+    sampler = Sampler(request)
+    at_most: float = completions(request.cards)
+    if isinstance(sampler.proposal, ConstrainedDeals):
+        at_most = sampler.proposal.at_most
+    if n - 1 > at_most / 50:
+        warn(f"At most {counted(round(at_most), 'different deal')} can fit, so expect repeats.")
     return Stream(partial(sampler.blocks, n=n, seed=seed))
+
+
+def _refuse_idle_options(
+    position: int | None, model_options: dict[str, Any], *, has_calls: bool
+) -> None:
+    usual = {"aggression": 0, "system": "natural", "model": None}
+    idle = [name for name, value in model_options.items() if value != usual[name] and not has_calls]
+    if position is not None and has_calls:
+        raise UsageError("The calls say which seat opens. Leave out --position.")
+    if idle := ["position"] * (position is not None) + idle:
+        raise UsageError(f"--{idle[0]} is about the bidding. Give an auction too: -a 1H-2H-4H.")

@@ -1,30 +1,62 @@
 """Draws by weight, and hands of a given shape and number of high-card points."""
 
-from functools import cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pbntools.bridge.cards import EVERY_HOLDING, HCP, LENGTH, Holdings
-from pbntools.exact.hands import POINT_COUNTS, SHAPES, hand_counts, holding_counts
+from pbntools.bridge.cards import EVERY_HOLDING, HCP, LENGTH, Holdings, undealt
+from pbntools.exact.hands import POINT_COUNTS, SHAPES, holding_counts, suit_by_suit
 
 _HOLDING_POINTS = np.arange(11)
 
 
-def draw_hands(
-    shapes: NDArray[np.integer], hcp: NDArray[np.integer], rng: np.random.Generator
-) -> Holdings:
-    """For each row of `SHAPES` and HCP, any one such hand, by (hand, suit). There must be one."""
-    sizes = holding_counts().ravel()
-    starts, by_kind = sizes.cumsum() - sizes, EVERY_HOLDING[np.lexsort((HCP, LENGTH))]
-    holdings = []
-    for suit, lengths in enumerate(SHAPES.T.astype(np.intp)):
-        ways = _ways_up_to(suit).take(shapes * POINT_COUNTS + hcp, axis=1)
-        in_suit = (ways <= rng.integers(ways[-1])).sum(axis=0)
-        kinds = lengths[shapes] * len(_HOLDING_POINTS) + in_suit
-        holdings.append(by_kind[starts[kinds] + rng.integers(sizes[kinds])])
-        hcp = hcp - in_suit
-    return np.stack(holdings).T
+class PossibleHands:
+    """Those that one player can hold, given the `known` cards of all four."""
+
+    def __init__(self, known: Holdings, seat: int) -> None:
+        in_order = EVERY_HOLDING[np.lexsort((HCP, LENGTH))]
+        self._holdings = [
+            in_order[in_order & ~free == own]
+            for own, free in zip(known[seat], undealt(known), strict=True)
+        ]
+        self._by_suit = [holding_counts(holdings) for holdings in self._holdings]
+        self.counts, *self._later = suit_by_suit(self._by_suit)  # By (row of `SHAPES`, HCP).
+
+    def draw(
+        self, shapes: NDArray[np.integer], hcp: NDArray[np.integer], rng: np.random.Generator
+    ) -> Holdings:
+        """For each shape and HCP, any one such hand, by (hand, suit). There must be one."""
+        hands = []
+        for suit, lengths in enumerate(SHAPES.T.astype(np.intp)):
+            ways = self._ways_up_to[suit].take(shapes * POINT_COUNTS + hcp, axis=1)
+            in_suit = (ways <= rng.integers(ways[-1])).sum(axis=0)
+            sizes = self._by_suit[suit].ravel()
+            kinds = lengths[shapes] * len(_HOLDING_POINTS) + in_suit
+            starts = sizes.cumsum() - sizes
+            hands.append(self._holdings[suit][starts[kinds] + rng.integers(sizes[kinds])])
+            hcp = hcp - in_suit
+        return np.stack(hands).T
+
+    @cached_property
+    def _ways_up_to(self) -> list[NDArray[np.int64]]:
+        """The ways to fill a suit and the later ones, by (most HCP in it, shape and HCP in all)."""
+        left, tables = np.arange(POINT_COUNTS) - _HOLDING_POINTS[:, None], []
+        for suit, later in enumerate(self._later):
+            ways = self._by_suit[suit][SHAPES[:, suit], :, None] * later[:, left] * (left >= 0)
+            tables.append(ways.cumsum(axis=1).swapaxes(0, 1).reshape(len(_HOLDING_POINTS), -1))
+        return tables
+
+
+@lru_cache(maxsize=4)
+def _possible_hands(known: bytes) -> list[PossibleHands]:
+    cards = np.frombuffer(known, dtype=np.uint16).reshape(4, 4)
+    return [PossibleHands(cards, seat) for seat in range(4)]
+
+
+def possible_hands(known: Holdings) -> list[PossibleHands]:
+    """By seat. The many routes of one request share them."""
+    return _possible_hands(known.tobytes())
 
 
 def pick(cumulative: NDArray[np.float64], count: int, rng: np.random.Generator) -> NDArray[np.intp]:
@@ -34,12 +66,3 @@ def pick(cumulative: NDArray[np.float64], count: int, rng: np.random.Generator) 
     chosen = cumulative[:-1].searchsorted(marks, side="right")
     rng.shuffle(chosen)
     return chosen
-
-
-@cache
-def _ways_up_to(suit: int) -> NDArray[np.int64]:
-    """The ways to fill this suit and the later ones, by (most HCP in it, shape and HCP in all)."""
-    here, later = holding_counts()[SHAPES[:, suit]], hand_counts(suit + 1)
-    left = np.arange(POINT_COUNTS) - _HOLDING_POINTS[:, None]
-    ways = here[:, :, None] * later[:, left] * (left >= 0)
-    return np.asarray(ways.cumsum(axis=1).swapaxes(0, 1).reshape(len(_HOLDING_POINTS), -1))

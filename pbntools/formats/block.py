@@ -18,6 +18,7 @@ class Block:
     with_errors: int = 0
     with_warnings: int = 0
     misseated: Counter[tuple[str, str]] = field(default_factory=Counter)  # By source and file.
+    shared_rows: int = 0  # Of score tables, the rows that stand for several tables each.
 
 
 def counted(

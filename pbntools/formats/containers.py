@@ -86,6 +86,8 @@ class _Allowance:
 
 def members(given: Input, limits: Limits) -> Iterator[Member | tuple[Input, Unreadable]]:
     """Each plain file in the input, or the reason why it cannot be had."""
+    if (content := given.content) is not None:
+        return _unpack(given, lambda: io.BytesIO(content), limits, 0, None)
     if (path := given.path) is None:
         return _unpack(given, lambda: nullcontext(sys.stdin.buffer), limits, 0, None)
     return _unpack(given, lambda: path.open("rb"), limits, 0, None)

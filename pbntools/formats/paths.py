@@ -17,6 +17,8 @@ _LEFTOVER = re.compile(
     r"(?:^|/)(?:\.(?!\.?/)[^/]*|~\$[^/]*|#[^/]*#)$|(?:~|\.(?:tmp|bak|swp|orig|part|crdownload))$",
     re.IGNORECASE,
 )
+_LINK = re.compile(r"\s*(?:https?://|(?:www\.)?bridgebase\.com/)", re.IGNORECASE)
+_CARDS_IN_LINK = re.compile(r"[?&;](?:lin|[nesw])=", re.IGNORECASE)
 _RESULT_SUFFIXES = (".html", ".md", ".csv", ".json")
 
 
@@ -24,8 +26,10 @@ _RESULT_SUFFIXES = (".html", ".md", ".csv", ".json")
 class Input:
     source: str
     file: str
-    path: Path | None  # None for standard input.
+    path: Path | None  # None for standard input, and for what is in memory.
     named: bool  # Asked for by name, not merely found in a folder or by a glob.
+    # An upload; or a link to BBO's viewer, which holds the board itself, so nothing is fetched.
+    content: bytes | None = None
 
 
 def find(sources: Iterable[PathLike]) -> list[Input]:
@@ -40,10 +44,21 @@ def find(sources: Iterable[PathLike]) -> list[Input]:
     return inputs
 
 
+def linked(link: str) -> Input:
+    if not _CARDS_IN_LINK.search(link):
+        raise SourceError(
+            "The link holds no deal, and pbntools fetches nothing. Give a link to BBO's "
+            "handviewer that has the cards in it, in quotes, or save the board as a file."
+        )
+    return Input("link", "link", None, named=True, content=_printable(link).encode())
+
+
 def _files(source: str) -> list[Input]:
     name = _printable(source)
     if source == STANDARD_INPUT:
         return [Input(name, "standard input", None, named=True)]
+    if _LINK.match(source):
+        return [linked(source)]
     path = Path(os.path.expanduser(source))  # noqa: PTH111 - Path's raises on an unknown user.
     if source and os.path.isdir(path):  # noqa: PTH112 - Path's raises on an impossible name.
         found = {file: file.relative_to(path) for file in _walk(path)}
@@ -94,7 +109,7 @@ def _printable(name: str) -> str:
 def other_than(output: Path, inputs: list[Input]) -> Iterator[Input]:
     """The inputs, none of which may be the output."""
     for given in inputs:
-        if not _is_same_file(given, output):
+        if given.content is not None or not _is_same_file(given, output):
             yield given
         # A report that an earlier run left in the folder being read is no input.
         elif given.named or output.suffix.lower() not in _RESULT_SUFFIXES:

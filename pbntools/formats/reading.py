@@ -126,10 +126,12 @@ class Reading:
         tally = self.tally
         standings: dict[tuple[str, str], Standings] = {}
         misseated: Counter[tuple[str, str]] = Counter()
+        shared_rows = 0
         for block in _in_order(self._jobs(list(SCHEMA) if self.score_tables else wanted, thorough)):
             if self.score_tables:
                 block = with_score_rows(block, standings)
             misseated.update(block.misseated)
+            shared_rows += block.shared_rows
             for (source, _), count in block.files.items():
                 tally.records[source] += count
             tally.kinds.update(block.kinds)
@@ -137,6 +139,11 @@ class Reading:
             tally.with_warnings += block.with_warnings
             progress("Reading", tally.records.total())
             yield block.frame
+        if shared_rows:
+            warn(
+                f"Score table rows that stand for several tables (Multiplicity): {shared_rows:,}. "
+                "Each is one record, so rates, IMPs and matchpoints are not the whole field's."
+            )
         self._doubt_seating(misseated)
         self._insist_on_records()
 

@@ -84,6 +84,14 @@ def with_score_rows(block: Block, latest: dict[File, Standings]) -> Block:
         kinds=kinds,
         with_errors=block.with_errors + faulty,
         with_warnings=block.with_warnings + doubtful,
+        shared_rows=sum(_is_shared(row) for rows in tables for row in rows),
+    )
+
+
+def _is_shared(row: Row) -> bool:
+    return any(
+        column.lower() == "multiplicity" and cell.isdecimal() and cell.lstrip("0") not in ("", "1")
+        for column, cell in row.items()
     )
 
 

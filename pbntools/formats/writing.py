@@ -1,5 +1,6 @@
 """Records to a file, a block at a time."""
 
+import io
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -42,6 +43,12 @@ def write(records: Records, path: PathLike) -> None:
         source = map(with_lead_and_score if is_old else with_score_by_law, source)
     with replacing(path) as file:
         writer(source, file)
+
+
+def as_bytes(records: Records, name: str) -> bytes:
+    """What a file of this name would hold."""
+    _writer(Path(name))(_typed(blocks(records)), file := io.BytesIO())
+    return file.getvalue()
 
 
 def check_output(path: PathLike) -> None:

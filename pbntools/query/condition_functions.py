@@ -28,8 +28,10 @@ from pbntools.query.conditions import ROLES, Count, Number, RandomNumber, Term, 
 Scales = Mapping[str, tuple[int, ...]]
 
 PLAYERS = (*SEAT_NAMES, *ROLES)
-_SUITS = {name: suit for suit, plural in enumerate(SUIT_NAMES) for name in (plural, plural[:-1])}
-_STRAINS = _SUITS | {"notrumps": NOTRUMP, "notrump": NOTRUMP}
+SUITS_BY_NAME = {
+    name: suit for suit, plural in enumerate(SUIT_NAMES) for name in (plural, plural[:-1])
+}
+STRAINS_BY_NAME = SUITS_BY_NAME | {"notrumps": NOTRUMP, "notrump": NOTRUMP}
 _ALTERNATES = ("ten", "jack", "queen", "king", "ace", "top2", "top3", "top4", "top5", "c13")
 _SYNONYMS = {name: f"pt{number}" for number, name in enumerate(_ALTERNATES)}
 _SYNONYMS |= {
@@ -41,10 +43,10 @@ _WHOLE_HAND = (0, 1, 2, 3)
 # These take an expression as their last argument, which the parser reads.
 ON_NUMBERS = ("imp", "rnd", "score")
 FUNCTIONS = (
-    *(*_SUITS, *measures.CARD_SCALES, *measures.HOLDING_SCALES, *_SYNONYMS),
+    *(*SUITS_BY_NAME, *measures.CARD_SCALES, *measures.HOLDING_SCALES, *_SYNONYMS),
     *("shape", "hascard", "trick", *ON_NUMBERS),
 )
-RESERVED = (*FUNCTIONS, *SEAT_NAMES, *_STRAINS, "any")
+RESERVED = (*FUNCTIONS, *SEAT_NAMES, *STRAINS_BY_NAME, "any")
 
 
 def function_name(word: Word) -> str:
@@ -68,16 +70,17 @@ def read_call(words: Words, scales: Scales) -> Term:
         words.expect(",", example)
 
     term: Term
-    if name in _SUITS:
-        term = _length(player, _SUITS[name])
+    if name in SUITS_BY_NAME:
+        term = length(player, SUITS_BY_NAME[name])
     elif name == "shape":
-        lengths = [_length(player, suit) for suit in range(3)]  # Three suits give the fourth.
+        lengths = [length(player, suit) for suit in range(3)]  # Three suits give the fourth.
         term = operation("lookup", *lengths, table=_read_shapes(words))
     elif name == "hascard":
-        term = _read_card(words, player)
+        term = _held(read_card(words), player)
     elif name == "trick":
         term = Tricks(
-            player, _STRAINS[words.choose(_STRAINS, "a strain", [*SUIT_NAMES, "notrumps"])]
+            player,
+            STRAINS_BY_NAME[words.choose(STRAINS_BY_NAME, "a strain", [*SUIT_NAMES, "notrumps"])],
         )
     elif name == "cccc":
         # The first doubleton earns nothing, and a 4333 hand loses half a point.
@@ -85,7 +88,12 @@ def read_call(words: Words, scales: Scales) -> Term:
         deduction = operation("?", short, Number(100), Number(50))
         term = operation("-", _count(player, _WHOLE_HAND, name, scales), deduction)
     elif name == "quality" or words.skip(","):
-        term = _count(player, (_SUITS[words.choose(_SUITS, "a suit", SUIT_NAMES)],), name, scales)
+        term = _count(
+            player,
+            (SUITS_BY_NAME[words.choose(SUITS_BY_NAME, "a suit", SUIT_NAMES)],),
+            name,
+            scales,
+        )
     else:
         term = _count(player, _WHOLE_HAND, name, scales)
     words.expect(")", example)
@@ -112,7 +120,7 @@ def random_below(limit: Term, words: Words, word: Word) -> Term:
     return operation("%", RandomNumber(int.from_bytes(sha256(place).digest())), limit)
 
 
-def _length(player: str, suit: int) -> Count:
+def length(player: str, suit: int) -> Count:
     return Count(player, (suit,), "length", measures.LENGTH)
 
 
@@ -129,7 +137,11 @@ def _cards(player: str, suits: tuple[int, ...], worth: tuple[int, ...]) -> Count
     return Count(player, suits, str(worth), _by_card(worth))
 
 
-def _read_card(words: Words, player: str) -> Count:
+def _held(card: str, player: str) -> Count:
+    return _cards(player, (SUITS.index(card[0]),), (0,) * RANKS[::-1].index(card[1]) + (1,))
+
+
+def read_card(words: Words) -> str:
     """`QS`, as `dealer` writes it, or as others do: `SQ`, `10H`, `♠Q`."""
     first = words.next
     card = words.take().text
@@ -139,7 +151,7 @@ def _read_card(words: Words, player: str) -> Count:
     rank, suit = (card[1:], card[:1]) if card[:1] in SUITS else (card[:1], card[1:])
     if len(card) != 2 or rank not in RANKS or suit not in SUITS:
         words.refuse(first, "Expected a card. Write its rank, then its suit, as in QS or TH")
-    return _cards(player, (SUITS.index(suit),), (0,) * RANKS[::-1].index(rank) + (1,))
+    return suit + rank
 
 
 def _read_shapes(words: Words) -> NDArray[np.bool_]:
@@ -149,15 +161,16 @@ def _read_shapes(words: Words) -> NDArray[np.bool_]:
         wanted = words.take().key == "+" if words.next.key in ("+", "-") else True
         in_any_order = words.skip("any")
         word = words.next
-        if not re.fullmatch("[0-9x]{4}", word.key):
+        if not re.fullmatch("([0-9x]{4})+", word.key):
             words.unexpected("a shape", "Write four lengths or x, as in 5431, 55xx or any 4333")
-        cards = sum(int(digit) for digit in word.key if digit != "x")
-        if cards > 13 or (cards < 13 and "x" not in word.key):
-            words.refuse(word, f"The shape {word.text} has {cards} cards. A hand has 13")
-        words.take()
-        for order in set(permutations(word.key)) if in_any_order else [tuple(word.key)]:
-            listed[_fits(order)] = wanted
-        if words.next.key not in ("+", "-") and not words.next.is_name:
+        for shape in re.findall("....", words.take().key):  # No space need part two shapes.
+            cards = sum(int(digit) for digit in shape if digit != "x")
+            if cards > 13 or (cards < 13 and "x" not in shape):
+                words.refuse(word, f"The shape {shape} has {cards} cards. A hand has 13")
+            for order in set(permutations(shape)) if in_any_order else [tuple(shape)]:
+                listed[_fits(order)] = wanted
+            wanted, in_any_order = True, False
+        if not (words.skip(",") or words.next.key in ("+", "-") or words.next.is_name):
             return listed
 
 

@@ -5,6 +5,7 @@ Brackets and operators wait on a list, not on Python's stack, so no depth can ov
 
 import os
 from dataclasses import dataclass
+from typing import NoReturn, Self
 
 from pbntools.errors import UsageError
 from pbntools.notes import warn
@@ -12,6 +13,7 @@ from pbntools.query import condition_functions as functions
 from pbntools.query.condition_words import Word, Words, guess, quoted
 from pbntools.query.conditions import Condition, Count, Number, Term, operation
 from pbntools.query.measures import CARD_SCALES, Table
+from pbntools.query.table_words import TABLE_WORDS, read_table_word
 
 MAX_NESTING = 100
 MAX_NESTING_VARIABLE = "PBNTOOLS_MAX_NESTING"
@@ -23,7 +25,7 @@ _OPEN, _ELSE, _PREFIX = 0, 1, 8
 _ORDERINGS = ("<", "<=", ">", ">=")
 
 # The rest of a `dealer` script, and what does each job here.
-_NOT_CONDITIONS = {
+SCRIPT_STATEMENTS = {
     "generate": "Use -n for the number of deals",
     "produce": "Use -n for the number of deals",
     "predeal": "Use --predeal, or hascard",
@@ -47,15 +49,11 @@ def parse(text: str) -> Condition:
     """The condition, or a `UsageError` with a caret under the mistake."""
     if not isinstance(text, str):
         raise UsageError(f"A condition is text, such as 'hcp(south) >= 15', not {text!r:.60}.")
-    parser = _Parser(text, CARD_SCALES)
-    term = parser.script()
-    if parser.scales != CARD_SCALES:
-        # A change of scale holds for the whole script, wherever it stands.
-        parser = _Parser(text, parser.scales, final_scales=True)
-        term = parser.script()
-    condition = Condition(term, text)
-    for doubt in parser.doubts:
-        warn(doubt)
+    parser = Parser.read(text)
+    if parser.condition is None:
+        cure = "Write one such as hcp(south) >= 15"
+        parser.words.refuse(parser.words.next, f"There is no condition. {cure}")
+    condition = Condition(parser.condition, text)
     used = {fact.scale for fact in condition.facts if isinstance(fact, Count)}
     for name, worth in parser.scales.items():
         # Against its own manual, `dealer` applies altcount 5 to pt3, and scripts may rely on that.
@@ -81,9 +79,24 @@ class _Waiting:
     scores: Table | None = None
 
 
-class _Parser:
+class Parser:
+    """Definitions, scales and one condition. A script's parser adds the other statements."""
+
+    is_script = False
+
+    @classmethod
+    def read(cls, text: str) -> Self:
+        parser = cls(text, CARD_SCALES).statements()
+        if parser.scales != CARD_SCALES:
+            # A change of scale holds for the whole script, wherever it stands.
+            parser = cls(text, parser.scales, final_scales=True).statements()
+        for doubt in parser.doubts:
+            warn(doubt)
+        return parser
+
     def __init__(self, text: str, scales: functions.Scales, *, final_scales: bool = False) -> None:
-        self.words = Words(text)
+        self.words = Words(text, is_script=self.is_script)
+        self.condition: Term | None = None
         self.scales = dict(scales)
         self.final_scales = final_scales
         self.limit = _nesting_limit()
@@ -93,28 +106,38 @@ class _Parser:
         self.operands: list[tuple[Term, str]] = []
         self.waiting: list[_Waiting] = []
 
-    def script(self) -> Term:
-        words, condition = self.words, None
+    def statements(self) -> Self:
+        words = self.words
         while (word := words.next).text:
             if words.skip(";"):
                 continue
             if word.is_name and words.after_next.text == "=" and not word.text[0].isdigit():
                 self.definition()
-            elif word.key in ("pointcount", "altcount"):
+            elif word.key in ("pointcount", "altcount") and word.text not in self.defined:
                 self.scale()
-            elif word.key in _NOT_CONDITIONS and word.text not in self.defined:
-                cure = _NOT_CONDITIONS[word.key]
-                words.refuse(word, f"{quoted(word)} is not part of a condition. {cure}")
-            elif condition is not None or word.key in _CURES:
-                join = "Join conditions with 'and' or 'or'" if word.is_name else ""
-                wanted = "a condition" if condition is None else "an operator"
-                words.unexpected(wanted, _CURES.get(word.key, join))
+            elif word.key in SCRIPT_STATEMENTS and word.text not in self.defined:
+                self.setting(word)
+            elif word.key in _CURES:
+                words.unexpected(
+                    "an operator" if self.condition else "a condition", _CURES[word.key]
+                )
             else:
-                words.skip("condition")
-                condition = self.expression()
-        if condition is None:
-            words.refuse(words.next, "There is no condition. Write one such as hcp(south) >= 15")
-        return condition
+                if self.condition:
+                    self.second_condition(word)
+                if word.text not in self.defined:
+                    words.skip("condition")
+                self.condition = self.expression()
+        return self
+
+    def setting(self, word: Word) -> None:
+        self.words.refuse(
+            word,
+            f"{quoted(word)} is not part of a condition. {SCRIPT_STATEMENTS[word.key]}, "
+            "or run a whole script with 'pbntools dealer'",
+        )
+
+    def second_condition(self, word: Word) -> None:
+        self.words.unexpected("an operator", "Join conditions with 'and' or 'or'" * word.is_name)
 
     def definition(self) -> None:
         name = self.words.take()
@@ -131,10 +154,9 @@ class _Parser:
         self.defined[name.text] = self.expression()
 
     def scale(self) -> None:
-        words, name = self.words, "hcp"
-        if words.take().key == "altcount":
-            name = "pt" + words.choose(list("0123456789"), "the number of a count")
-        worth = [words.number()]
+        words = self.words
+        name = self.alternate_count() if words.take().key == "altcount" else "hcp"
+        worth = [] if self.is_script else [words.number()]
         while words.next.text.isdecimal() or (
             words.next.key == "-" and words.after_next.text.isdecimal()
         ):
@@ -143,6 +165,9 @@ class _Parser:
             worth.append(words.number())
         if not self.final_scales:
             self.scales[name] = tuple(worth)
+
+    def alternate_count(self) -> str:
+        return "pt" + self.words.choose(list("0123456789"), "the number of a count")
 
     def expression(self) -> Term:
         while True:
@@ -176,14 +201,19 @@ class _Parser:
                 self.wait(word, _OPEN, functions.read_scores(words) if scored else None)
             elif word.key in functions.FUNCTIONS:
                 return functions.read_call(words, self.scales)
+            elif word.key in TABLE_WORDS:
+                return read_table_word(words)
             elif word.key in functions.PLAYERS:
                 words.refuse(word, f"A seat needs a function round it, as in hcp({word.key})")
             elif word.is_name and word.key not in _BINARY:
-                hint = guess(word, [*self.defined, *functions.FUNCTIONS])
-                hint = hint or "Use a function such as hcp, points, spades, shape or hascard"
-                words.refuse(word, f"Unknown word {quoted(word)}. {hint}")
+                self.unknown(word)
             else:
                 words.unexpected("a number or a function such as hcp(south)")
+
+    def unknown(self, word: Word) -> NoReturn:
+        hint = guess(word, [*self.defined, *functions.FUNCTIONS, *TABLE_WORDS])
+        hint = hint or "Use a function such as hcp, points, spades, shape or hascard"
+        self.words.refuse(word, f"Unknown word {quoted(word)}. {hint}")
 
     def operator(self) -> bool:
         """Take the operator that follows an operand, if there is one."""

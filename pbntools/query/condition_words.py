@@ -9,7 +9,8 @@ from pbntools.errors import UsageError
 from pbntools.words import listed
 
 _WORD = re.compile(
-    r"(?P<gap>\s+|(?:\#|//)[^\n]*|/\*.*?\*/)|(?P<name>[A-Za-z0-9_]+)|/\*|[<>=!]=|&&|\|\||.",
+    r"(?P<gap>\s+|(?:\#|//)[^\n]*|/\*.*?\*/)|(?P<name>[A-Za-z0-9_]+)"
+    r'|"[^"]*"|\\n|/\*|[<>=!]=|&&|\|\||.',
     re.DOTALL,
 )
 _SAME = {"&&": "and", "||": "or", "!": "not", "≥": ">=", "≤": "<=", "≠": "!=", "−": "-", "–": "-"}
@@ -29,11 +30,12 @@ class Word(NamedTuple):
 
 
 class Words:
-    """The words of a condition, read from left to right."""
+    """The words of a condition or a script, read from left to right."""
 
-    def __init__(self, text: str) -> None:
-        self.text = text
+    def __init__(self, text: str, *, is_script: bool = False) -> None:
+        self.text, self.is_script = text, is_script
         self._matches = _WORD.finditer(text)
+        self.last = Word("", 0)  # To have been taken.
         self.next = self._read()
         self.after_next = self._read()
 
@@ -47,8 +49,8 @@ class Words:
         return Word("", len(self.text.rstrip()))
 
     def take(self) -> Word:
-        word, self.next, self.after_next = self.next, self.after_next, self._read()
-        return word
+        self.last, self.next, self.after_next = self.next, self.after_next, self._read()
+        return self.last
 
     def skip(self, key: str) -> bool:
         """Take the next word if it is this one."""
@@ -77,14 +79,15 @@ class Words:
         return sign * int(digits)
 
     def unexpected(self, wanted: str, cure: str = "") -> NoReturn:
-        found = f"not {quoted(self.next)}" if self.next.text else "but the condition ends"
+        whole = "script" if self.is_script else "condition"
+        found = f"not {quoted(self.next)}" if self.next.text else f"but the {whole} ends"
         self.refuse(self.next, f"Expected {wanted}, {found}" + (f". {cure}" if cure else ""))
 
     def refuse(self, word: Word, message: str) -> NoReturn:
-        raise mistake(self.text, word.start, message)
+        raise mistake(self.text, word.start, message, numbered=self.is_script)
 
 
-def mistake(text: str, start: int, message: str) -> UsageError:
+def mistake(text: str, start: int, message: str, *, numbered: bool = False) -> UsageError:
     """The message, then the line at fault with a caret under the place."""
     line_start = text.rfind("\n", 0, start) + 1
     before = text[line_start:start]
@@ -92,11 +95,14 @@ def mistake(text: str, start: int, message: str) -> UsageError:
     before = before if len(before) <= _SHOWN + 3 else "..." + before[-_SHOWN:]
     after = after if len(after) <= _SHOWN + 3 else after[:_SHOWN] + "..."
     line = "".join(letter if letter.isprintable() else " " for letter in before + after)
-    if "\n" in text.strip():
-        number = text.count("\n", 0, start) + 1
-        message = f"Line {number}: {message}"
+    if numbered or "\n" in text.strip():
+        message = f"Line {line_number(text, start)}, column {start - line_start + 1}: {message}"
     stop = "" if message.endswith("?") else "."
     return UsageError(f"{message}{stop}\n  {line}\n  {' ' * len(before)}^")
+
+
+def line_number(text: str, start: int) -> int:
+    return text.count("\n", 0, start) + 1
 
 
 def quoted(word: Word) -> str:

@@ -5,7 +5,7 @@ what each fact is, as arrays that broadcast together, or that it is unknown.
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pbntools.bridge.cards import Holdings, deal_keys
+from pbntools.bridge.contracts import CONTRACTS
 from pbntools.bridge.scoring import IMP_STEPS, imps
 from pbntools.bridge.seats import LHO, PARTNER, RHO
 from pbntools.query.measures import Table
@@ -24,7 +25,9 @@ ROLES = {
     "responder": ("opener", PARTNER),
     "rho": ("opener", RHO),
     "declarer": ("declarer", 0),
+    "leader": ("declarer", LHO),
     "dummy": ("declarer", PARTNER),
+    "third": ("declarer", RHO),
 }
 
 
@@ -66,6 +69,14 @@ class Tricks:
 
 
 @dataclass(frozen=True)
+class Recorded:
+    """What happened at the table: the code of the `contract` or the `lead`, or the `tricks`."""
+
+    column: str
+    most = len(CONTRACTS)
+
+
+@dataclass(frozen=True)
 class RandomNumber:
     """A random number that is fixed by the deal, so that a result can be repeated."""
 
@@ -88,7 +99,7 @@ class Number:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Operation:
-    """An operator of the language, `imps`, or a `lookup` of the operands in `table`."""
+    """An operator of the language, `imps`, a `lookup` of the operands in `table`, or `maybe`."""
 
     operator: str
     operands: tuple["Term", ...]
@@ -96,7 +107,7 @@ class Operation:
     table: NDArray[Any] | None = None
 
 
-Fact = Count | Tricks | RandomNumber
+Fact = Count | Tricks | Recorded | RandomNumber
 Term = Fact | Number | Operation
 
 
@@ -154,7 +165,38 @@ class Condition:
     @property
     def players(self) -> list[str]:
         """The seats and roles that it speaks of."""
-        return list(dict.fromkeys(f.player for f in self.facts if not isinstance(f, RandomNumber)))
+        return list(dict.fromkeys(f.player for f in self.facts if isinstance(f, Count | Tricks)))
+
+    @property
+    def is_question(self) -> bool:
+        """Whether its value is true or false, and not an amount."""
+        if not isinstance(term := self.term, Operation):
+            return False
+        is_flag = term.table is not None and term.table.dtype == bool
+        return is_flag or term.operator in (*_COMPARISONS, "and", "or", "not")
+
+    @property
+    def is_about_seats(self) -> bool:
+        """Whether the four hands are enough to tell its value."""
+        return all(
+            isinstance(f, RandomNumber) or (isinstance(f, Count) and f.player not in ROLES)
+            for f in self.facts
+        )
+
+    @property
+    def is_about_counts(self) -> bool:
+        """Whether it asks only for lengths, points and the like."""
+        return all(isinstance(fact, Count) for fact in self.facts)
+
+    def with_facts(self, instead: Callable[[Fact], Term]) -> Term:
+        """The same arithmetic, on something else in each fact's place."""
+        terms: dict[Term, Term] = {}
+        for step in self._steps:
+            if isinstance(step, Operation):
+                terms[step] = replace(step, operands=tuple(terms[old] for old in step.operands))
+            else:
+                terms[step] = step if isinstance(step, Number) else instead(step)
+        return terms[self.term]
 
     def evaluate(self, read: Callable[[Fact], Value]) -> Value:
         """The value, given each fact's. It is unknown only where an unknown operand matters."""
@@ -215,11 +257,13 @@ def _apply(step: Operation, operands: list[Value]) -> Value:
     known = _all(operand.known for operand in operands)
     if operator in _COMPARISONS:
         return Value(_COMPARISONS[operator](*numbers), known)
+    if operator == "maybe":  # True unless it is known to be false.
+        return Value(~operands[0].false())
     if operator in ("and", "or", "not", "?"):
         return _decide(operator, operands, settled=known is None)
     if step.table is not None:
         indexes = [each.astype(np.intp) for each in numbers]
-        if len(indexes) == 1:  # Only tricks, unlike suit lengths, can be out of range.
+        if len(indexes) == 1:  # Unlike suit lengths, tricks can be out of range.
             known = _both((indexes[0] >= 0) & (indexes[0] < len(step.table)), known)
         places = np.ravel_multi_index(indexes, step.table.shape, mode="clip")
         return Value(step.table.take(places), known)

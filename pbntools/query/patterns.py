@@ -61,10 +61,14 @@ class Pattern:
     @property
     def written(self) -> str:
         """The pattern in the standard spelling: `1h 2n` as `1H-2NT`."""
-        words = [(turn.ours, "|".join(turn.choices)) for turn in self.turns if turn.typed]
-        words += [] if self.ending == "closed" else [(self.ending == "silent", "...")]
-        calls = "-".join(word if ours else f"({word})" for ours, word in words)
-        return self.keyword or calls.replace("Pass", "P")
+        ending = {"closed": [], "silent": ["..."], "open": ["(...)"]}[self.ending]
+        return self.keyword or "-".join([*self.calls, *ending])
+
+    @property
+    def calls(self) -> list[str]:
+        """Those that were written, in the standard spelling."""
+        words = ((turn.ours, "|".join(turn.choices)) for turn in self.turns if turn.typed)
+        return [(word if ours else f"({word})").replace("Pass", "P") for ours, word in words]
 
     @property
     def strains(self) -> set[str]:

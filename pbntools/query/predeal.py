@@ -8,11 +8,15 @@ import numpy as np
 from pbntools.bridge.cards import LENGTH, RANKS, SUITS, SYMBOLS_TO_LETTERS, Holdings
 from pbntools.bridge.seats import SEAT_NAMES, SEATS, clockwise
 from pbntools.errors import UsageError
+from pbntools.notes import warn
 from pbntools.query.condition_words import mistake
+from pbntools.words import counted
 
 Predeal = str | Sequence[str] | None
 
-_RANK = "10|[2-9TJQKA]"
+SMALL = "X"  # Any small card, in a whole hand.
+
+_RANK = f"10|[2-9TJQKA{SMALL}]"
 _ITEM = re.compile(
     rf"""(?:(?P<seat>{"|".join(SEAT_NAMES)})\b\s*[:=]?|(?P<initial>[NESW])\s*[:=])
     |(?:(?P<hand>(?:(?:(?:{_RANK})*|-)\.){{3}}(?:(?:{_RANK})*|-)|-)
@@ -29,10 +33,12 @@ def predealt(predeal: Predeal) -> Holdings:
     """The cards placed, by (seat, suit)."""
     hands = np.zeros((4, 4), dtype=np.uint16)
     for text in predeal_texts(predeal):
-        cards = list(_cards(text))
+        cards = list(spelled_cards(text))
         if not cards:
             raise UsageError(f"The predeal {text!r:.60} places no card. {_HOW}.")
         for place, seat, suit, rank in cards:
+            if rank == SMALL:
+                raise mistake(text, place, f"Name this card. {_HOW}")
             card = 1 << RANKS.index(rank)
             if (hands[:, suit] & card).any():
                 raise mistake(text, place, f"{SUITS[suit]}{rank} is predealt twice. Give it once")
@@ -40,7 +46,26 @@ def predealt(predeal: Predeal) -> Holdings:
                 whose = SEAT_NAMES[seat].title()
                 raise mistake(text, place, f"This is {whose}'s 14th card. A hand has 13")
             hands[seat, suit] |= card
+    for text in predeal_texts(predeal):
+        _warn_of_short_hands(text, hands)
     return hands
+
+
+def _warn_of_short_hands(text: str, hands: Holdings) -> None:
+    """Whoever writes out four suits mostly means a whole hand, and may have dropped a card."""
+    suits = {(seat, suit) for _, seat, suit, _ in spelled_cards(text)}
+    for seat in sorted({seat for seat, _ in suits}):
+        in_four_suits = all((seat, suit) in suits for suit in range(4)) or seat in _dotted(text)
+        if in_four_suits and (count := int(LENGTH[hands[seat]].sum())) < 13:
+            warn(
+                f"{SEAT_NAMES[seat].title()} is predealt {counted(count, 'card')}, not 13. "
+                "The rest of that hand is dealt at random."
+            )
+
+
+def _dotted(text: str) -> set[int]:
+    """The seats whose cards are written as a whole hand is."""
+    return {seat for seat, item in _holdings(text) if "." in item[0]}
 
 
 def predeal_texts(predeal: Predeal) -> list[str]:
@@ -52,8 +77,17 @@ def predeal_texts(predeal: Predeal) -> list[str]:
     return list(texts)
 
 
-def _cards(text: str) -> Iterator[tuple[int, int, int, str]]:
+def spelled_cards(text: str) -> Iterator[tuple[int, int, int, str]]:
     """Each card's place in the text, seat, suit and rank."""
+    for seat, item in _holdings(text):
+        first = SUITS.index((item["suit"] or SUITS[0]).upper().translate(SYMBOLS_TO_LETTERS))
+        for rank in re.finditer(_RANK, item[0].upper()):
+            suit = first + item[0].count(".", 0, rank.start())
+            yield item.start() + rank.start(), seat, suit, rank[0].replace("10", "T")
+
+
+def _holdings(text: str) -> Iterator[tuple[int, re.Match[str]]]:
+    """Each suit or whole hand, and whose it is."""
     seat, has_hand = None, False
     for item in _ITEM.finditer(text):
         if item["mistake"]:
@@ -67,11 +101,4 @@ def _cards(text: str) -> Iterator[tuple[int, int, int, str]]:
             # As in PBN, whole hands that follow one another go round the table.
             if item["hand"]:
                 seat, has_hand = clockwise(seat, int(has_hand)), True
-            first = (
-                0
-                if item["hand"]
-                else SUITS.index(item["suit"].upper().translate(SYMBOLS_TO_LETTERS))
-            )
-            for rank in re.finditer(_RANK, item[0].upper()):
-                suit = first + item[0].count(".", 0, rank.start())
-                yield item.start() + rank.start(), seat, suit, rank[0].replace("10", "T")
+            yield seat, item

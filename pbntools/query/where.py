@@ -1,17 +1,28 @@
 """Conditions as polars expressions over the records frame."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
+from typing import Any
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from pbntools.bridge.cards import SUIT_NAMES, WHOLE_SUIT, Holdings
+from pbntools.bridge.cards import CARD_NAMES, SUIT_NAMES, WHOLE_SUIT, Holdings
+from pbntools.bridge.contracts import CONTRACTS
 from pbntools.bridge.seats import SEAT_NAMES, clockwise
 from pbntools.errors import UsageError
 from pbntools.query.condition_parser import parse
-from pbntools.query.conditions import ROLES, Condition, Count, Fact, RandomNumber, Tricks, Value
+from pbntools.query.conditions import (
+    ROLES,
+    Condition,
+    Count,
+    Fact,
+    RandomNumber,
+    Recorded,
+    Tricks,
+    Value,
+)
 from pbntools.records import Records, collect, holdings, seat_index
 from pbntools.schema import DD_CELLS, HOLDING_COLUMNS
 
@@ -33,16 +44,26 @@ def where(condition: str) -> pl.Expr:
 
 
 def expression(parsed: Condition) -> pl.Expr:
+    return _mapped(parsed, Value.true, pl.Boolean()).alias("where")
+
+
+def number(parsed: Condition) -> pl.Expr:
+    """Its value for each record, where a condition is only true or false."""
+    return _mapped(parsed, lambda value: value.numbers.astype(np.int64), pl.Int64())
+
+
+def _mapped(
+    parsed: Condition, read: Callable[[Value], NDArray[Any]], dtype: pl.DataType
+) -> pl.Expr:
     # A condition that consults nothing must still answer once for each record.
     columns = list(dict.fromkeys(name for fact in parsed.facts for name in _columns(fact)))
     columns = columns or [HOLDING_COLUMNS[0]]
 
     def answer(given: Sequence[pl.Series]) -> pl.Series:
         value = value_of(parsed, pl.DataFrame(dict(zip(columns, given, strict=True))))
-        return pl.Series(value.true().copy()).scatter(np.flatnonzero(~_known(value)), None)
+        return pl.Series(read(value).copy()).scatter(np.flatnonzero(~_known(value)), None)
 
-    meets = pl.map_batches(columns, answer, return_dtype=pl.Boolean, is_elementwise=True)
-    return meets.alias("where")
+    return pl.map_batches(columns, answer, return_dtype=dtype, is_elementwise=True)
 
 
 def with_answer(records: Records, question: pl.Expr) -> tuple[Records, pl.Expr]:
@@ -62,6 +83,8 @@ def with_answer(records: Records, question: pl.Expr) -> tuple[Records, pl.Expr]:
 def _columns(fact: Fact) -> list[str]:
     if isinstance(fact, RandomNumber):
         return list(HOLDING_COLUMNS)
+    if isinstance(fact, Recorded):
+        return [fact.column]
     role = [ROLES[fact.player][0]] if fact.player in ROLES else []
     if isinstance(fact, Tricks):
         return [*role, "dd_table"]
@@ -111,6 +134,11 @@ def value_of(condition: Condition, block: pl.DataFrame) -> Value:
             return Value(fact.of(cards), holding(fact.player, fact.suits[0]).known)
         if isinstance(fact, RandomNumber):
             return Value(fact.of(holdings(block)), holding(SEAT_NAMES[0], 0).known)
+        if isinstance(fact, Recorded):
+            column = block[fact.column]
+            if names := {"contract": CONTRACTS, "lead": CARD_NAMES}.get(fact.column):
+                column = column.cast(pl.Enum(names), strict=False).to_physical().cast(pl.Int8)
+            return _value(column)
         cells = (DD_CELLS.index((seat, fact.strain)) for seat in range(4))
         table = block["dd_table"].list
         return by_seat(fact.player, [_value(table.get(cell, null_on_oob=True)) for cell in cells])

@@ -7,6 +7,8 @@ All text is plain: the renderers escape it, and colour the suit symbols.
 from __future__ import annotations
 
 import re
+import shlex
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, TypeAlias
@@ -60,6 +62,8 @@ class Cell:
     text: str
     detail: str = ""  # In small print beneath, such as an interval.
     marked: bool = False  # Significant: bold, with a star.
+    link: str = ""  # To an address of our own making, in HTML.
+    bar: float | None = None  # A share to draw behind the text, in HTML.
 
 
 @dataclass(frozen=True)
@@ -80,11 +84,41 @@ class Table(Block):
     note: str = ""
     text_columns: Sequence[int] = (0,)  # These are set left and may wrap; the rest are numbers.
     accent: Sequence[int] = ()  # These columns are blue.
+    stacks: bool = False  # On a phone, each row's name stands on a line above its numbers.
 
     def __iter__(self) -> Iterator[Row]:
         for row in self.rows:
             whole = row if isinstance(row, Row) else Row(row)
             yield Row([*whole.cells, *[""] * (len(self.header) - len(whole.cells))], whole.tone)
+
+
+@dataclass(frozen=True)
+class Diagram(Block):
+    """A deal as bridge books print it, North at the top."""
+
+    hands: Sequence[Sequence[str]]  # By seat, a line for each suit. An unseen hand has none.
+    facts: Sequence[str] = ()  # For the corner: the dealer, the vulnerability, the contract.
+    names: Sequence[str | None] = (None,) * 4  # Of the players, by seat.
+
+
+@dataclass(frozen=True)
+class Link(Block):
+    """To a web address of our own making."""
+
+    text: str
+    url: str
+
+
+@dataclass(frozen=True)
+class Behind(Block):
+    """Commands that give the records behind the table above. A fragment leaves them out."""
+
+    commands: Sequence[Sequence[str]]
+    text: str
+
+    @property
+    def lines(self) -> list[str]:
+        return [command_line(words) for words in self.commands]
 
 
 @dataclass(frozen=True)
@@ -107,6 +141,7 @@ class Branch:
     share: float
     facts: Sequence[tuple[str, str]] = ()
     branches: Sequence[Branch] = ()
+    command: Sequence[str] = ()  # It shows the records.
 
 
 @dataclass(frozen=True)
@@ -129,6 +164,20 @@ class Beside(Block):
     """Small blocks that stand next to each other where the page is wide enough."""
 
     blocks: Sequence[Block]
+
+
+@dataclass(frozen=True)
+class Board(Block):
+    """One record's blocks, which a printed page does not part."""
+
+    blocks: Sequence[Block]
+
+
+@dataclass(frozen=True)
+class Sheet(Block):
+    """Boards in a grid, as on a hand record."""
+
+    blocks: Sequence[Board]
 
 
 @dataclass(frozen=True)
@@ -157,20 +206,36 @@ def shown(blocks: Iterable[Block], medium: Medium) -> list[Block]:
 def in_sequence(blocks: Iterable[Block], medium: Medium) -> Iterator[Block]:
     """The blocks that a medium shows, for one that cannot set any side by side."""
     for block in shown(blocks, medium):
-        yield from shown(block.blocks, medium) if isinstance(block, Beside) else [block]
+        if isinstance(block, Beside | Board | Sheet):
+            yield from in_sequence(block.blocks, medium)
+        else:
+            yield block
 
 
 def tables_alone(document: Document) -> list[Block]:
-    """The tables of a page, each under the headings that name it."""
+    """The tables and diagrams of a page, each under the headings that name it."""
     kept: list[Block] = [Paragraph(document.scope, "note")] if document.scope else []
+    if sheets := [block for block in document.blocks if isinstance(block, Sheet)]:
+        return [*kept, *sheets]
     waiting: list[Heading] = []
     for block in in_sequence(document.blocks, "page"):
         if isinstance(block, Heading):
             waiting = [*(h for h in waiting if h.level < block.level), block]
-        elif isinstance(block, Table):
+        elif isinstance(block, Table | Diagram):
             kept += [*waiting, block]
             waiting = []
     return kept
+
+
+def command_line(words: Sequence[str]) -> str:
+    """A command, quoted so that it can be pasted into this system's shell."""
+    if sys.platform != "win32":
+        return shlex.join(["pbntools", *words])
+    # Windows's own rule leaves < > | & and brackets bare, and its shells would act on them.
+    quoted = (
+        w if re.fullmatch(r"[\w.:=-]+", w) else '"' + w.replace('"', '""') + '"' for w in words
+    )
+    return " ".join(["pbntools", *quoted])
 
 
 def inert(text: str) -> str:

@@ -2,13 +2,22 @@
 
 import itertools
 import re
+from collections.abc import Sequence
 from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from pbntools.report import plots
-from pbntools.report.document import Document, Figure, inert, shown, tables_alone
+from pbntools.report.document import (
+    Block,
+    Document,
+    Figure,
+    command_line,
+    inert,
+    shown,
+    tables_alone,
+)
 
 _SUIT_CLASSES = {"♠": "spades", "♥": "hearts", "♦": "diamonds", "♣": "clubs"}
 
@@ -25,21 +34,34 @@ class Html(str):
 
 def html(document: Document, *, fragment: bool = False) -> Html:
     """A document as a whole page, or as its tables alone."""
-    numbers = itertools.count()
-
-    def drawn(figure: Figure, narrow: bool) -> Markup:
-        return Markup(plots.svg(figure, narrow=narrow, salt=str(next(numbers))))
-
-    templates = _templates()
     blocks = tables_alone(document) if fragment else document.blocks
-    inline = templates.get_template("article.html").render(
-        document=document, blocks=blocks, fragment=fragment, drawn=drawn
-    )
+    inline, templates = _article(document, blocks, fragment=fragment, styled=True), _templates()
     page = templates.get_template("page.html")
     # Every style of the article is scoped to it, so that it can stand in a notebook or a blog.
     text = Html(inline if fragment else page.render(document=document, article=Markup(inline)))
     text._inline = inline
     return text
+
+
+def unstyled(blocks: Sequence[Block], salt: str) -> str:
+    """For a page that has the `stylesheet`. Each set of blocks on it needs a `salt` of its own."""
+    return _article(Document("", blocks), blocks, fragment=True, styled=False, salt=salt)
+
+
+def stylesheet() -> str:
+    return "".join(
+        _templates().get_template(f"{name}.css").render() for name in ("tables", "article")
+    )
+
+
+def _article(document: Document, blocks: Sequence[Block], salt: str = "", **how: bool) -> str:
+    numbers = itertools.count()
+
+    def drawn(figure: Figure, narrow: bool) -> Markup:
+        return Markup(plots.svg(figure, narrow=narrow, salt=f"{salt}{next(numbers)}"))
+
+    article = _templates().get_template("article.html")
+    return article.render(document=document, blocks=blocks, drawn=drawn, **how)
 
 
 @cache
@@ -53,8 +75,9 @@ def _templates() -> Environment:
         keep_trailing_newline=True,
     )
     templates.filters.update(
-        text=_text,
+        text=marked_up,
         inert=inert,
+        command=command_line,
         kind=lambda block: type(block).__name__,
         shown=lambda blocks: shown(blocks, "html"),
     )
@@ -62,7 +85,7 @@ def _templates() -> Environment:
     return templates
 
 
-def _text(text: str) -> Markup:
+def marked_up(text: str) -> Markup:
     """Plain text, escaped, with its suit symbols in colour."""
 
     def coloured(symbol: re.Match[str]) -> str:

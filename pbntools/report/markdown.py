@@ -3,14 +3,18 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from pbntools.report.diagram import as_text
 from pbntools.report.document import (
     Aside,
+    Behind,
     Block,
     Bullets,
     Cell,
     Code,
+    Diagram,
     Document,
     Heading,
+    Link,
     Paragraph,
     Table,
     in_sequence,
@@ -40,6 +44,12 @@ def _blocks(blocks: Iterable[Block]) -> Iterator[str]:
             case Code(text):
                 fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
                 yield f"{fence}\n{inert(text)}\n{fence}"
+            case Diagram():
+                yield from _blocks([Code(as_text(block))])
+            case Link(text, url):
+                yield f"[{_escaped(text)}]({url})"
+            case Behind():
+                yield from _blocks([Paragraph(f"{block.text}:"), Code("\n".join(block.lines))])
             case Table():
                 yield from _table(block)
             case Aside(title, inner):

@@ -1,4 +1,4 @@
-"""Documents on a terminal: their headings, paragraphs, code and tables."""
+"""Documents on a terminal: their headings, paragraphs, code, diagrams and tables."""
 
 import sys
 from itertools import starmap
@@ -9,11 +9,14 @@ from rich.console import Console
 from rich.padding import Padding
 from rich.text import Text
 
+from pbntools.report.diagram import as_text
 from pbntools.report.document import (
     Cell,
     Code,
+    Diagram,
     Document,
     Heading,
+    Link,
     Paragraph,
     Table,
     in_sequence,
@@ -33,7 +36,7 @@ def print_document(document: Document) -> None:
         _prose(console, _text(document.strapline, "dim"))
     after_heading = False
     for block in in_sequence(document.blocks, "terminal"):
-        if not isinstance(block, Heading | Paragraph | Code | Table):
+        if not isinstance(block, Heading | Paragraph | Code | Diagram | Link | Table):
             continue
         if not after_heading or isinstance(block, Table | Heading):
             console.print()
@@ -48,6 +51,10 @@ def print_document(document: Document) -> None:
                 _prose(console, _text(text, _TONES.get(tone, "")))
             case Code(text):
                 console.print(_text(text), soft_wrap=True)
+            case Diagram():
+                console.print(_text(as_text(block)), soft_wrap=True)
+            case Link(text, url):
+                console.print(_text(f"{text}: {url}", "dim"), soft_wrap=True)
             case Table():
                 _print_table(console, block)
 

@@ -7,8 +7,10 @@ endplay numbers seats and denominations as we do.
 import os
 from collections.abc import Sequence
 from threading import Lock
+from typing import Any
 
 from pbntools.bridge.boards import VULNERABILITIES
+from pbntools.bridge.cards import CARDS, SUITS
 from pbntools.bridge.play import TRICKS
 from pbntools.bridge.seats import LHO, SEATS, clockwise
 from pbntools.schema import DD_CELLS
@@ -21,9 +23,25 @@ _ONE_AT_A_TIME = Lock()
 CONTRACTS_A_BATCH = 200
 TABLES_A_BATCH = min(40, 10 * (os.cpu_count() or 1))
 
+Contract = tuple[str, int]  # A deal, and the cell of its table.
 
-def solve_contracts(contracts: Sequence[tuple[str, int]]) -> list[int]:
-    """Declarer's tricks for each (deal, cell)."""
+
+def solve_contracts(contracts: Sequence[Contract]) -> list[int]:
+    """Declarer's tricks in each."""
+    return [TRICKS - next(iter(leads))[1] for leads in _solved(contracts, "OptimalOne")]
+
+
+def solve_leads(cards: Sequence[int], contracts: Sequence[Contract]) -> list[list[int]]:
+    """Declarer's tricks in each, after each of these cards is led."""
+    found = (
+        {CARDS[SUITS[card.suit] + card.rank.abbr]: TRICKS - tricks for card, tricks in leads}
+        for leads in _solved(contracts, "Default")
+    )
+    return [[by_card[card] for card in cards] for by_card in found]
+
+
+def _solved(contracts: Sequence[Contract], mode: str) -> list[Any]:
+    """For each, leads with the tricks that the defenders then take."""
     from endplay.dds.solve import SolveMode, solve_all_boards
     from endplay.types import Deal, Denom, Player
 
@@ -32,8 +50,7 @@ def solve_contracts(contracts: Sequence[tuple[str, int]]) -> list[int]:
         declarer, strain = DD_CELLS[cell]
         deals.append(Deal(deal, first=Player(clockwise(declarer, LHO)), trump=Denom(strain)))
     with _ONE_AT_A_TIME:
-        best_leads = [next(iter(leads)) for leads in solve_all_boards(deals, SolveMode.OptimalOne)]
-    return [TRICKS - defenders_tricks for _, defenders_tricks in best_leads]
+        return list(solve_all_boards(deals, SolveMode[mode])) if deals else []
 
 
 def solve_tables(deals: Sequence[str]) -> list[list[int]]:

@@ -46,8 +46,8 @@ def _simulating(folder: Path) -> Figure:
     return Figure(
         f"{FITTING_DEALS:,} deals for {AUCTION}, as PBN",
         f"{theirs / ours:.1f} times dealer ({ours:.1f} s against {theirs:.1f} s)",
-        "at least 5 times",
-        theirs >= 5 * ours,
+        "at least 10 times",
+        theirs >= 10 * ours,
     )
 
 

@@ -90,6 +90,23 @@ def vugraph(folder: Path, csv: Path) -> Iterator[Figure]:
             ratio <= target,
         )
         yield memory(f"`{command}`, {VUGRAPH.name}", ours.megabytes)
+    yield from results(folder / "lin.parquet", csv)
+
+
+def results(archive: Path, csv: Path) -> Iterator[Figure]:
+    peer = pbntools("splits", archive, "-o", csv, runs=3).seconds
+    for by in ((), ("--by", "contract"), ("--by", "lead-kind"), ("--by", "player")):
+        ours, what = (
+            pbntools("results", archive, *by, "-o", csv, runs=3),
+            " ".join(("results", *by)),
+        )
+        yield Figure(
+            f"`{what}`, the same as Parquet",
+            f"{ours.seconds / peer:.1f} times as long as `splits` ({ours.seconds:.1f} s against "
+            f"{peer:.1f} s), in {ours.megabytes:.0f} MB",
+            "at most 2, and under 1,000",
+            ours.seconds <= 2 * peer and ours.megabytes < 1000,
+        )
 
 
 def unzip_and_split() -> float:

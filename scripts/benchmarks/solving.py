@@ -1,4 +1,4 @@
-"""`solve`, start-up and writing included, beside endplay's own batch calls on the same deals."""
+"""`solve` and `lead`, start-up included, beside endplay's own batch calls on the same deals."""
 
 import math
 import time
@@ -14,8 +14,11 @@ from pbntools.bridge.cards import DENOMINATIONS
 from pbntools.bridge.seats import LHO, SEATS
 
 CONTRACTS, TABLES = 2000, 160
-ROUNDS = 2
+ROUNDS = 3
 TARGET = 0.9
+LEADS = 1500
+NOTRUMP = "--dealer", "S", "--calls", "1NT P 3NT AP"
+CLOSE_LEAD, CLEAR_LEAD = "west AJT32.JT832.32.2", "west KQJT4.A83.752.64"
 
 
 def run(folder: Path) -> Iterator[Figure]:
@@ -56,3 +59,42 @@ def run(folder: Path) -> Iterator[Figure]:
     # endplay gets its largest batches, and its quickest mode: one best lead, not every lead.
     yield compare("contracts", CONTRACTS, 200, lambda d: solve_all_boards(d, SolveMode.OptimalOne))
     yield compare("tables", TABLES, 40, calc_all_tables, "--table")
+    yield _leading(folder)
+    yield _settling(folder)
+
+
+def _leading(folder: Path) -> Figure:
+    from endplay.dds.solve import solve_all_boards
+    from endplay.types import Deal, Denom, Player
+
+    options = "--hand", CLOSE_LEAD, *NOTRUMP, "-n", LEADS, "--seed", 1
+    saved, ours, theirs = folder / "leads.parquet", math.inf, math.inf
+    for _ in range(ROUNDS):
+        ours = min(ours, pbntools("lead", *options, "--save-deals", saved).seconds)
+        texts = library.read(saved)["deal"]
+        deals = [Deal(deal, first=Player.west, trump=Denom.nt) for deal in texts]
+        start = time.perf_counter()
+        for first in range(0, LEADS, 200):
+            solve_all_boards(deals[first : first + 200])
+        theirs = min(theirs, time.perf_counter() - start)
+    return Figure(
+        f"`lead`, {LEADS:,} deals",
+        f"{LEADS / ours:.1f} a second, {theirs / ours:.0%} of endplay's batch call",
+        f"at least {TARGET:.0%}",
+        theirs / ours >= TARGET,
+    )
+
+
+def _settling(folder: Path) -> Figure:
+    seconds, deals, output = [], [], folder / "lead.csv"
+    for seed in range(5):
+        options = "--hand", CLEAR_LEAD, *NOTRUMP, "--seed", seed
+        seconds.append(pbntools("lead", *options, "-o", output).seconds)
+        deals.append(pl.read_csv(output)["deals"][0])
+    return Figure(
+        f"`lead`, until it is clear, from {CLEAR_LEAD.split()[1]} after 1NT-3NT",
+        f"{min(seconds):.1f} to {max(seconds):.1f} s over five seeds, "
+        f"on {min(deals)} to {max(deals)} deals",
+        "under 10 s",
+        max(seconds) < 10,
+    )

@@ -2,12 +2,15 @@ import pickle
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 import pytest
 
 import pbntools
 from pbntools.bidding import file
 from pbntools.bidding.bidder import Bidder
-from pbntools.bridge.calls import CALLS
+from pbntools.bidding.leads import lead_chances
+from pbntools.bridge.calls import CALLS, encode
+from pbntools.bridge.cards import CARDS, holding
 from pbntools.errors import SourceError
 
 
@@ -16,13 +19,16 @@ def sample(fixtures):
     return fixtures / "models" / "version-1.npz"
 
 
-def chance_of(call, model, auction, shape, hcp):
+def hand(text):
+    return np.array([[holding(ranks) for ranks in text.split(".")]], dtype=np.uint16)
+
+
+def after(auction, model):
     bidder = Bidder.checked(aggression=0, system="natural", model=model)
     table, at = bidder.sit_down(np.array([0]), np.array([1]))
     for earlier in auction.split():
         table.call(np.array([CALLS.index(earlier)]))
-    chances = bidder.chances(table, at, at, np.array([shape]), np.array([hcp]))
-    return chances[0, CALLS.index(call)]
+    return bidder, table, at
 
 
 # What the stored model gave on the day that it was stored. These must never change.
@@ -38,19 +44,57 @@ def chance_of(call, model, auction, shape, hcp):
     ],
 )
 def test_a_version_1_file_still_means_what_it_did(sample, auction, shape, hcp, call, chance):
-    assert chance_of(call, sample, auction, shape, hcp) == pytest.approx(chance, abs=2e-4)
+    bidder, table, at = after(auction, sample)
+    chances = bidder.by_shape_and_points(table, at, at, np.array([shape]), np.array([hcp]))
+    assert chances[0, CALLS.index(call)] == pytest.approx(chance, abs=2e-4)
 
 
-def test_saving_what_was_loaded_keeps_every_array(sample, tmp_path):
+def test_a_version_1_file_is_blind_to_honours(sample):
+    bidder, table, at = after("", sample)
+    good, poor = (
+        bidder.chances(table, at, at, hand(h)) for h in ("KQJ932.84.752.93", "976432.KQ.J52.93")
+    )
+    assert (good == poor).all()
+
+
+@pytest.mark.parametrize(
+    ("auction", "cards", "call", "chance"),
+    [
+        ("", "KQJ932.84.752.93", "2S", 0.22658),
+        ("", "976432.KQ.Q52.93", "2S", 0.20602),
+        ("1H", "A84.KJ5.AQ72.Q93", "1NT", 0.61130),
+        ("1S Pass 3S Pass 4NT Pass", "KQ72.A5.9843.J72", "Pass", 0.54596),
+    ],
+)
+def test_a_version_2_file_still_bids_as_it_did(fixtures, auction, cards, call, chance):
+    bidder, table, at = after(auction, fixtures / "models" / "version-2.npz")
+    chances = bidder.chances(table, at, at, hand(cards))
+    assert chances[0, CALLS.index(call)] == pytest.approx(chance, abs=2e-5)
+
+
+def test_a_version_2_file_still_leads_as_it_did(fixtures):
+    leads = file.load(fixtures / "models" / "version-2.npz").leads
+    calls = encode(pl.Series(["1C 1H X 2H 2S Pass 4S X Pass Pass Pass"]))[0]
+    chances = [
+        lead_chances(leads, hand("Q84.KJ752.A2.T93"), calls, CARDS[card])[0]
+        for card in ("H2", "DA", "CT")
+    ]
+    assert chances == pytest.approx([0.19538, 0.08487, 0.11282], abs=2e-5)
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_saving_what_was_loaded_keeps_every_array(fixtures, version, tmp_path):
+    sample = fixtures / "models" / f"version-{version}.npz"
     file.save(file.load(sample), tmp_path / "again")
     with np.load(sample) as old, np.load(tmp_path / "again") as new:
         assert set(old) == set(new)
-        assert all(np.array_equal(old[name], new[name]) for name in old)
+        assert all(np.array_equal(old[name], new[name]) for name in set(old) - {"version"})
 
 
 def test_the_shipped_model_is_small_and_has_no_pickle():
     shipped = Path(file.__file__).with_name(file.SHIPPED)
-    assert shipped.stat().st_size < 2_000_000
+    package = [path for path in shipped.parents[1].rglob("*.*") if path.suffix != ".pyc"]
+    assert sum(path.stat().st_size for path in package) < 5_000_000
     with np.load(shipped, allow_pickle=False) as arrays:
         assert {arrays[name].dtype.kind for name in arrays} == {"U", "i", "f"}
 
@@ -58,13 +102,14 @@ def test_the_shipped_model_is_small_and_has_no_pickle():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"version": 2}, "version 2.*Upgrade pbntools"),
+        ({"version": 3}, "version 3.*Upgrade pbntools"),
         ({"format": "something else"}, "not a bidding model"),
         ({"version": "one"}, "damaged"),
         ({"weights_0": np.zeros((3, 3), "f2")}, "damaged"),
         ({"biases_1": np.full(38, np.nan, "f2")}, "damaged"),
         ({"biases_1": np.full(38, 1e38)}, "damaged"),
         ({"biases_0": None}, "damaged"),
+        ({"lead_biases_0": np.zeros(13, "f2")}, "damaged"),
         ({"lengths": np.array([5])}, "damaged"),
         ({"calls": np.array([{"pickled": True}])}, "damaged"),
     ],
@@ -87,7 +132,7 @@ def test_damage_is_noticed_or_harmless(sample, tmp_path):
         except SourceError:
             refused += 1
         else:
-            assert all(map(np.array_equal, model.network.weights, sound.network.weights))
+            assert all(map(np.array_equal, model.calls.weights, sound.calls.weights))
     assert refused > 60
 
 

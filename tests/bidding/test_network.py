@@ -1,21 +1,22 @@
 import numpy as np
 import pytest
 
-from pbntools.bidding.network import Network, chances
+from pbntools.bidding.network import Examples, Network, chances
 
 
-def test_gradients_match_finite_differences():
+@pytest.mark.parametrize("rows", [1, 4])
+def test_gradients_match_finite_differences(rows):
     rng = np.random.default_rng(1)
-    network = Network.untrained(10, rng, hidden=(8, 8))
+    network = Network.untrained((10, 8, 8, 13), rng)
     network.weights = [weights.astype(float) for weights in network.weights]
     network.biases = [rng.normal(size=biases.shape) for biases in network.biases]
-    features, legal = rng.random((30, 10)) < 0.5, rng.random((30, 38)) < 0.7
-    made = legal.argmax(axis=1)
+    features, allowed = rng.random((30, rows, 10)) < 0.5, rng.random((30, rows * 13)) < 0.7
+    examples = Examples(features, allowed, allowed.argmax(axis=1), rng.normal(size=allowed.shape))
 
     def loss():
-        return -np.log(chances(network.layers(features)[-1], legal)[np.arange(30), made]).mean()
+        return -np.log(network.chances(examples)[np.arange(30), examples.made]).mean()
 
-    gradients = network.gradients(features, legal, made)
+    gradients = network.gradients(examples)
     for parameter, gradient in zip(network.weights + network.biases, gradients, strict=True):
         before, nudge = loss(), 1e-7 * rng.normal(size=parameter.shape)
         parameter += nudge

@@ -6,6 +6,7 @@ import polars as pl
 import pytest
 
 import pbntools
+from pbntools.bidding.file import load
 from pbntools.bidding.training_data import boards
 from pbntools.bridge.cards import HCP
 from pbntools.errors import OutputError, PbnToolsWarning, RefusalError, UsageError
@@ -44,6 +45,24 @@ def test_adapting_learns_the_clubs_ways(club, tmp_path):
 
     assert opens_2d(model=tmp_path / "club.npz") > 0.5
     assert opens_2d() < 0.1  # The shipped model is as it was.
+
+
+def test_leads_are_learned_and_tested_on_other_deals(club, tmp_path):
+    opened = club.filter(pl.col("auction").str.starts_with("2D"))
+    hands = [deal.split()[1].split(".") for deal in opened["deal"]]
+    lowest = [next(s + h[-1] for s, h in zip("SHDC", hand, strict=True) if h) for hand in hands]
+    records = opened.with_columns(lead=pl.Series(lowest))  # East always leads his lowest spade.
+    result = pbntools.train(records, output=tmp_path / "m", from_scratch=True, epochs=30)
+    leads = result.drop_nulls("leads").row(0, named=True)
+    assert leads["leads"] == boards(records)[0].held_out.sum()
+    assert leads["leads_right"] > 0.8
+
+
+def test_an_adapted_version_1_model_gains_no_part(club, fixtures, tmp_path):
+    old = fixtures / "models" / "version-1.npz"
+    result = pbntools.train(club[:200], output=tmp_path / "m", model=old, epochs=1)
+    adapted = load(tmp_path / "m")
+    assert (adapted.honours, adapted.leads, result["leads"].count()) == (None, None, 0)
 
 
 def test_the_same_records_and_seed_give_the_same_file(club, tmp_path):

@@ -12,10 +12,8 @@ from pbntools.bridge.seats import EAST, SOUTH, WEST
 from pbntools.dealing import sampler
 from pbntools.dealing.request import Request
 from pbntools.errors import PbnToolsWarning, RefusalError, UsageError
-from pbntools.query.predeal import predealt
 from pbntools.query.selection import Selection
 from pbntools.records import holdings, seat_index
-from pbntools.schema import SCHEMA
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:Thin support")]
 
@@ -25,11 +23,9 @@ def simulated(auction, n=10_000, **options):
     return pbntools.simulate(n, auction=auction, seed=1, **options)
 
 
-def requested(auction, predeal=None, **filters):
+def requested(auction, **filters):
     bidder = Bidder.checked(aggression=0, system="natural", model=None)
-    return Request.checked(
-        Selection.checked(filters, auction), cards=predealt(predeal), bidder=bidder
-    )
+    return Request.checked(Selection.checked(filters, auction), bidder=bidder)
 
 
 @cache
@@ -41,7 +37,7 @@ def dealt_and_bid():
 def measures(records):
     deals = holdings(records)
     calls = records["auction"].str.count_matches(" ").to_numpy()
-    return np.column_stack([LENGTH[deals].reshape(-1, 16), HCP[deals].sum(axis=2), calls])
+    return np.column_stack([LENGTH[deals].reshape(-1, 16), HCP[deals].reshape(-1, 16), calls])
 
 
 @pytest.mark.parametrize("pattern", ["1NT-3NT", "1M-2M-...", "1m-(1S)-(...)", "uncontested"])
@@ -63,14 +59,19 @@ def test_one_request_takes_known_cards_a_condition_and_an_auction(pattern, posit
     deals = pbntools.simulate(8000, predeal=hand, where=where, vulnerable="none", seed=2)
     bid = pbntools.bid(deals.with_columns(dealer=pl.lit(dealer)), seed=3)
     plain = measures(bid.filter(pbntools.matches(pattern), opener="S"))
-    request = requested(pattern, hand, where=where, position=position)
-    records = pl.concat(sampler.Sampler(request).blocks(SCHEMA, n=400, seed=1))
+    records = simulated(pattern, 400, predeal=hand, where=where, position=position)
     assert records["deal"].str.contains(" AQ542.KJ8.32.A73 ", literal=True).all()
     assert (records["deal"].n_unique(), set(records["dealer"])) == (400, {dealer})
     ours = measures(records)
     assert len(plain) > 150
     error = np.sqrt(ours.var(axis=0) / len(ours) + plain.var(axis=0) / len(plain))
     assert (np.abs(ours.mean(axis=0) - plain.mean(axis=0)) <= 4 * error).all()
+
+
+@pytest.mark.parametrize(("pattern", "call"), [("1NT-3NT", "1NT"), ("P-1NT-3NT", "1NT")])
+def test_a_predealt_hand_that_would_not_bid_so_is_warned_of(pattern, call):
+    with pytest.warns(PbnToolsWarning, match=f"South's {call} most unlikely with that hand"):
+        pbntools.simulate(1, auction=pattern, predeal="south AJT32.JT832.32.2", seed=1)
 
 
 def test_alternatives_come_in_their_right_proportions():
@@ -106,6 +107,20 @@ def test_openers_look_like_their_bids():
         return ((hcp >= 11) & (hcp <= 21) & (LENGTH[hands[:, CLUBS]] >= 3)).mean()
 
     assert natural_clubs() >= 0.93 > natural_clubs(system="any")
+
+
+def test_a_weak_two_has_its_honours_in_its_suit():
+    hands = holdings(simulated("2S", 3000))[:, SOUTH]
+    six = hands[LENGTH[hands[:, 0]] == 6]
+    # Were honours placed by chance, six cards of thirteen would hold at most that share of them.
+    assert HCP[six[:, 0]].sum() / HCP[six].sum() > 6 / 13 + 0.06
+
+
+def test_a_notrump_overcall_has_a_stopper():
+    hands = holdings(simulated("(1H)-1NT", 2000))[:, SOUTH]
+    unguarded = (HCP[hands] < 2) & (LENGTH[hands] == 3)
+    rates = unguarded.sum(axis=0) / (LENGTH[hands] == 3).sum(axis=0)
+    assert rates[HEARTS] < rates[CLUBS] / 2
 
 
 def test_silence_says_more_of_bolder_opponents():
@@ -180,7 +195,7 @@ def test_only_a_thinly_supported_auction_is_warned_of():
         ("1S", {"aggression": float("nan")}, UsageError, "Aggression must be"),
         ("1S", {"aggression": "often"}, UsageError, "Aggression must be"),
         ("1S", {"system": "acol"}, UsageError, "'natural' or 'any'"),
-        ("1S", {"vulnerable": "NS"}, UsageError, "none, we, they or both"),
+        ("1S", {"vulnerable": "red"}, UsageError, "none, we, they, both, NS or EW"),
         ("1S", {"model": 3}, UsageError, "path of a file"),
     ],
 )

@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
 
-from pbntools.bridge.cards import HCP, LENGTH, WHOLE_SUIT
+from pbntools.bridge.cards import HCP, HOLDS, LENGTH, WHOLE_SUIT
 from pbntools.dealing.four_hands import WEIGHTS, FourHands
 from pbntools.exact.hands import SHAPES, cell_index
+from pbntools.query.predeal import predealt
 
 
 def awkward_weights():
@@ -34,24 +35,31 @@ def measures(deals):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("turn", [0, 1])
-def test_agrees_with_shuffling_and_discarding(turn):
+@pytest.mark.parametrize(
+    ("turn", "known"),
+    [(0, None), (1, None), (0, "north SAK2, H3 east DQ west CJ4"), (3, "south AQ542.KJ8.32.A73")],
+)
+def test_agrees_with_shuffling_and_discarding(turn, known):
     rng = np.random.default_rng(1)
     weights = np.roll(awkward_weights(), turn, axis=0)
-    seats = rng.permuted(np.tile(np.arange(4, dtype=np.int8).repeat(13), (250_000, 1)), axis=1)
+    cards = predealt(known)
+    owners = np.where(HOLDS[cards].any(axis=0), HOLDS[cards].argmax(axis=0), -1).ravel()
+    places = np.arange(4, dtype=np.int8).repeat(13 - LENGTH[cards].sum(axis=1))
+    seats = np.tile(owners.astype(np.int8), (250_000, 1))
+    seats[:, owners < 0] = rng.permuted(np.tile(places, (250_000, 1)), axis=1)
     held = seats.reshape(-1, 1, 4, 13) == np.arange(4)[:, None, None]
     shuffled = (held @ (1 << np.arange(13)).astype(np.uint16)).astype(np.uint16)
     weight = weights.reshape(4, -1)[np.arange(4), cell_index(shuffled)].prod(axis=1)
     plain = measures(shuffled[rng.random(len(weight)) < weight])
 
-    hands = FourHands(weights)
+    hands = FourHands(weights, cards)
     deals = hands.draw(80_000, rng)
     ours = measures(deals)
 
     assert (LENGTH[deals].sum(axis=2) == 13).all()
     assert (np.bitwise_or.reduce(deals, axis=1) == WHOLE_SUIT).all()
     error = np.sqrt(ours.var(axis=0) / len(ours) + plain.var(axis=0) / len(plain))
-    assert (np.abs(ours.mean(axis=0) - plain.mean(axis=0)) < 4 * error).all()
+    assert (np.abs(ours.mean(axis=0) - plain.mean(axis=0)) <= 4 * error).all()
     assert hands.mass * len(deals) / 80_000 == pytest.approx(weight.mean(), rel=0.025)
 
 

@@ -178,11 +178,12 @@ def test_too_rare_a_condition_is_refused(monkeypatch):
         ({"where": pl.col("dealer") == "N"}, "as text"),
         ({"where": "hcp(opener) > 11"}, "no opener"),
         ({"where": "tricks(south, spades) > 9"}, "solve --table"),
-        ({"vulnerable": "NS"}, "none, we, they or both"),
+        ({"vulnerable": "red"}, "none, we, they, both, NS or EW"),
         ({"where": "hcp(dummy) > 11", "auction": "random"}, "no dummy"),
         ({"position": 3}, "--position is about the bidding"),
         ({"aggression": "never"}, "--aggression is about the bidding"),
-        ({"auction": "1NT-3NT", "predeal": "south SA"}, "hascard"),
+        ({"auction": "1NT-3NT", "contract": "3NT:S"}, "cannot go with --contract"),
+        ({"dealer": "N", "calls": "1NT", "position": 2}, "Leave out --position"),
     ],
 )
 def test_wrong_options_are_refused(options, words):

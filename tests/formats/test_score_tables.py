@@ -1,3 +1,5 @@
+import pytest
+
 import pbntools
 from tests.formats.samples import DEAL, OTHER_DEAL, kinds, read
 
@@ -39,3 +41,9 @@ def test_a_row_does_not_take_the_games_own_result(tmp_path):
     text = f'[Deal "{DEAL}"]\n[Result "14"] {{odd}}\n[ScoreTable "Contract"]\n4S\n'
     tags = read(tmp_path, text, score_tables=True)["tags"][0].to_list()
     assert tags == [{"name": "Result", "value": None, "text": " {odd}"}]
+
+
+def test_rows_that_stand_for_several_tables_are_warned_of(tmp_path):
+    text = f'[Deal "{DEAL}"]\n[ScoreTable "Contract;Multiplicity"]\n4S 9\n6S 1\n3NT 10\n'
+    with pytest.warns(UserWarning, match=r"several tables \(Multiplicity\): 2\."):
+        assert read(tmp_path, text, score_tables=True).height == 3

@@ -1,7 +1,9 @@
+import warnings
+
 import pytest
 
 from pbntools.bridge.cards import spell
-from pbntools.errors import UsageError
+from pbntools.errors import PbnToolsWarning, UsageError
 from pbntools.query.predeal import predealt
 
 
@@ -22,6 +24,7 @@ def spelt(predeal):
         ["south SAQT2", "west DQ5", "south HKJ, CA"],
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*is predealt")
 def test_each_way_to_write_it(predeal):
     assert spelt(predeal) == "... ... AQT2.KJ..A ..Q5."
 
@@ -32,7 +35,7 @@ def test_each_way_to_write_it(predeal):
         ("south SAK north SQ^A", "SA is predealt twice"),
         ("south SAKQJT98765432, H^A", "South's 14th card"),
         ("^SAKQ", "Name the seat"),
-        ("south ^SAKxx", "with no x"),
+        ("south SAK^xx", "with no x"),
         ("south ^AK.QJ.T9", "Expected a seat or cards"),
         ("^spades(north)==1", "use a condition"),
     ],
@@ -47,3 +50,15 @@ def test_a_mistake_gets_a_caret(marked, words):
 def test_what_places_no_card_is_refused(predeal):
     with pytest.raises(UsageError, match="Write it as"):
         predealt(predeal)
+
+
+@pytest.mark.parametrize("predeal", ["south AJ96.K4.A83.Q72", "south SAJ96, HK4, DA83, CQ72"])
+def test_four_suits_that_are_not_a_whole_hand_are_warned_of(predeal):
+    with pytest.warns(PbnToolsWarning, match="South is predealt 12 cards, not 13"):
+        predealt(predeal)
+
+
+@pytest.mark.parametrize("predeal", ["south AJ965.K4.A83.Q72", "south SAJ96, HK4"])
+def test_a_whole_hand_or_a_few_suits_are_not(predeal):
+    with warnings.catch_warnings(action="error"):
+        assert predealt(predeal).any()

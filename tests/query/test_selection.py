@@ -5,6 +5,7 @@ import pytest
 import pbntools
 from pbntools.errors import UsageError
 from pbntools.query.selection import Selection
+from pbntools.records import collect
 from tests.invented import FOUR_HEARTS, bid
 
 FRAME = bid(
@@ -48,7 +49,7 @@ def test_no_filter_takes_every_record():
 @pytest.mark.parametrize(
     "filters",
     [
-        {"vulnerable": "NS"},
+        {"vulnerable": "red"},
         {"position": 0},
         {"year": 15},
         {"year": "2015-2010"},
@@ -130,3 +131,12 @@ def test_a_selection_says_itself_in_words():
         "Only records with just North-South vulnerable, played in 1999."
     )
     assert Selection().in_words() == ""
+
+
+@pytest.mark.parametrize(("who", "kept"), [("NS", "NS"), ("ew", "EW"), ("all", "All")])
+def test_compass_sides_are_vulnerable_whoever_bid(who, kept):
+    boards = pbntools.bid(pbntools.simulate(64, seed=1), seed=1)
+    chosen = collect(Selection.checked({"vulnerable": who}, "1x-(...)").apply(boards))
+    assert set(chosen["vulnerable"]) == {kept}
+    with pytest.raises(UsageError, match="give we or they"):
+        pbntools.splits(boards, vulnerable="NS")

@@ -167,7 +167,7 @@ def test_a_mistake_in_a_long_script_shows_its_own_surroundings():
     with pytest.raises(UsageError) as raised:
         pbntools.where("a = 1\n" + "a +\t" * 100 + "oops" + " + a" * 100)
     message, line, caret = str(raised.value).split("\n")
-    assert message.startswith("Line 2:") and len(line) <= 80
+    assert message.startswith("Line 2, column 401:") and len(line) <= 80
     assert line[caret.index("^") :].startswith("oops")
 
 

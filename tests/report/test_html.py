@@ -149,6 +149,14 @@ document.body.textContent = JSON.stringify(seen);
 @pytest.mark.slow
 @pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
 def test_in_a_browser_at_phone_and_desktop_widths(page, tmp_path):
+    seen = measured(page, tmp_path)
+    assert [(width["overflows"], width["plots"]) for width in seen] == [(False, 2), (False, 2)]
+    for width in seen:
+        assert width["even"][2] > 2 * width["even"][0]
+        assert width["hearts"][0] > 2 * width["hearts"][2]
+
+
+def measured(page, tmp_path):
     frames = "".join(
         f'<iframe width="{width}" height="4000" srcdoc="{html.escape(page)}"></iframe>'
         for width in (375, 1200)
@@ -163,8 +171,11 @@ def test_in_a_browser_at_phone_and_desktop_widths(page, tmp_path):
         timeout=120,
         check=True,
     )
-    seen = json.loads(re.search(r"<body>(.*)</body>", dumped.stdout)[1])
-    assert [(width["overflows"], width["plots"]) for width in seen] == [(False, 2), (False, 2)]
-    for width in seen:
-        assert width["even"][2] > 2 * width["even"][0]
-        assert width["hearts"][0] > 2 * width["hearts"][2]
+    return json.loads(re.search(r"<body>(.*)</body>", dumped.stdout)[1])
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
+def test_a_comparison_fits_a_phone(frame, tmp_path):
+    page = pbntools.to_html(pbntools.splits(frame, auctions="1H-2H-4H", by="event"))
+    assert [width["overflows"] for width in measured(page, tmp_path)] == [False, False]

@@ -18,6 +18,7 @@ from pbntools.query.patterns import RANDOM
 from pbntools.query.selection import Filters, Selection
 from pbntools.records import Records
 from pbntools.result import Result
+from pbntools.schema import HOLDING_COLUMNS
 
 
 def auctions(
@@ -50,7 +51,8 @@ def auctions(
     if pattern and pattern.keyword == RANDOM:
         raise UsageError("random stands for deals, whatever their auction. Leave the pattern out.")
 
-    chosen = compact(selection.apply(records, any_auction=True), [pl.col("tricks")])
+    kept = [pl.col(name) for name in ("score", *HOLDING_COLUMNS)] if explores else []
+    chosen = compact(selection.apply(records, any_auction=True), [pl.col("tricks")], kept)
     known = chosen.auctions
     matched = match(pattern, known) if pattern else None
     # With no pattern our side is declarer's, so that `splits` can be given any auction listed.

@@ -8,7 +8,7 @@ import polars as pl
 from pbntools.analysis.by_auction.compact_records import NO_AUCTION, CompactRecords, Mask
 from pbntools.bridge.contracts import PASSED_OUT
 from pbntools.notes import remark, warn
-from pbntools.words import first_few
+from pbntools.words import file_name, first_few
 
 # Counting each opening seat apart, the 50 commonest auctions make up under a tenth of real play.
 _FEW_AUCTIONS, _LEAST_CHOSEN = 50, 500
@@ -50,7 +50,7 @@ def warn_of_shared_deals(records: CompactRecords) -> None:
     sightings = sightings.unique(maintain_order=True)
     shared = sightings.filter(pl.col("deal").is_duplicated())
     if shared.height:
-        sharing = [str(name) for name in shared["source"].unique(maintain_order=True)]
+        sharing = [file_name(str(name)) for name in shared["source"].unique(maintain_order=True)]
         warn(
             f"The sources share deals: {shared['deal'].n_unique():,} of "
             f"{sightings['deal'].n_unique():,} distinct deals are in more than one of "

@@ -84,7 +84,7 @@ class CompactRecords:
 def compact(
     records: Records, numbers: Sequence[pl.Expr], labels: Sequence[pl.Expr] = ()
 ) -> CompactRecords:
-    """Go through the records once, keeping also these small `numbers` and categorical `labels`."""
+    """Go through the records once, keeping also these small `numbers`, and any other `labels`."""
     auctions = pl.Categories.random()
     columns = [
         (pl.col("auction").cast(pl.Categorical(auctions)).to_physical() + 1).fill_null(NO_AUCTION),

@@ -9,13 +9,13 @@ from pbntools.analysis.by_auction.compact_records import UNKNOWN, CompactRecords
 from pbntools.analysis.by_auction.pattern_match import PatternMatch
 from pbntools.bridge.auction import CLOSING_PASSES
 from pbntools.bridge.calls import CALLS, DENOMINATION, LEVEL, NO_CALL, PASS, Calls, encode
-from pbntools.bridge.cards import NOTRUMP, SUIT_NAMES
+from pbntools.bridge.cards import NOTRUMP, SUIT_NAMES, deal_text
 from pbntools.bridge.contracts import CONTRACTS, PASSED_OUT, TRICKS_NEEDED
 from pbntools.bridge.seats import NOBODY, Seats, seated, side, steps_to
-from pbntools.records import named
+from pbntools.records import holdings, named
 from pbntools.schema import MODEL
 
-CONTRACTS_SHOWN = 3
+CONTRACTS_SHOWN = HANDS_SHOWN = 3
 COLUMNS = (
     *("auction", "records", "deals", "share", "origin", "call", "caller", "depth", "parent"),
     *("hcp_min", "hcp_low", "hcp_mean", "hcp_high", "hcp_max", *SUIT_NAMES, "call_length"),
@@ -25,6 +25,7 @@ COLUMNS = (
         for rank in range(1, CONTRACTS_SHOWN + 1)
         for part in ("", "_share", "_made")
     ),
+    *("score", "hands"),
 )
 
 _ROLES = ("opener", "lho", "responder", "rho")  # By steps from the opener.
@@ -53,7 +54,7 @@ def next_calls(
     """A row for each call, followed at once by the rows of the calls that come after it."""
     levels: list[pl.DataFrame] = []
     for level, found in enumerate(_levels(records, match, depth), 1):
-        rows = _described(found).with_columns(depth=pl.lit(level, dtype=pl.Int64))
+        rows = _described(found, records).with_columns(depth=pl.lit(level, dtype=pl.Int64))
         siblings = ["is_model", "parent"]
         rows = rows.sort("records", "code", "auction", descending=[True, False, False])
         rows = rows.with_columns(
@@ -125,6 +126,7 @@ def _held(records: CompactRecords, rows: Numbers, caller: Seats, suit_bid: Numbe
     in_suit_bid = pl.Series(lengths[np.arange(len(rows)), suit_bid])
     held = pl.DataFrame(lengths, SUIT_NAMES, orient="row").with_columns(
         hcp=records.hcp[rows, caller],
+        hand=rows * 4 + caller,
         call_length=pl.when(pl.Series(suit_bid != UNKNOWN)).then(in_suit_bid),
     )
     is_known = pl.Series(records.has_deal[rows] & (caller != NOBODY))
@@ -132,25 +134,45 @@ def _held(records: CompactRecords, rows: Numbers, caller: Seats, suit_bid: Numbe
 
 
 def _contracts(records: CompactRecords, rows: Numbers, our_side: Seats) -> pl.DataFrame:
-    """Each record's contract, in brackets if it is the opponents', and whether it made."""
+    """Each record's contract (in brackets if the opponents'), whether it made, and our score."""
     auction, tricks = records.auction[rows], records.numbers["tricks"][rows]
     contract, declarer = records.auctions.contract[auction], records.auctions.declarer[auction]
     is_theirs = (declarer != NOBODY) & (side(declarer) != our_side)
     names = pl.Series([*CONTRACTS, *(f"({name})" for name in CONTRACTS)])
     was_played = pl.Series((tricks != UNKNOWN) & (contract != PASSED_OUT))
+    we = seated(records.dealer[rows], our_side)
+    sign = pl.when(pl.Series(we != NOBODY)).then(pl.Series(1 - 2 * side(we)))
     return pl.select(
+        score=sign * records.labels["score"].gather(rows),
         contract=names.cast(pl.Enum(names)).gather(is_theirs * len(CONTRACTS) + contract),
         made=pl.when(was_played).then(pl.Series(tricks >= TRICKS_NEEDED[contract])),
     )
 
 
-def _described(found: pl.DataFrame) -> pl.DataFrame:
+def _examples(found: pl.DataFrame, records: CompactRecords) -> pl.DataFrame:
+    """A few different hands that made each call, whatever the order of the records."""
+    deal, known = pl.col("deal"), found.select(*_NODE, "deal", "hand").drop_nulls("hand")
+    first = known.filter(deal <= deal.unique().bottom_k(HANDS_SHOWN).max().over(_NODE))
+    first = first.sort(deal, pl.col("hand") % 4).unique(
+        [*_NODE, "deal"], maintain_order=True, keep="first"
+    )
+    rows, seats = np.divmod(first["hand"].to_numpy(), 4)
+    hands = (
+        deal_text(holdings(records.labels[rows]))
+        .str.slice(2)
+        .str.split(" ")
+        .list.get(pl.Series(seats))
+    )
+    return first.with_columns(hands=hands).group_by(_NODE).agg(pl.col("hands").str.join(" "))
+
+
+def _described(found: pl.DataFrame, records: CompactRecords) -> pl.DataFrame:
     hcp = pl.col("hcp").cast(pl.Int64)
     about = found.group_by(_NODE).agg(
         pl.col("parent", "call").first(),
         pl.col("code").min(),
         pl.col("is_over").all(),
-        pl.col(*SUIT_NAMES, "call_length", "made").mean(),
+        pl.col(*SUIT_NAMES, "call_length", "made", "score").mean(),
         caller=pl.when(pl.col("caller").n_unique() == 1).then(pl.col("caller").first()),
         hcp_min=hcp.min(),
         hcp_low=hcp.quantile(0.05, "lower").cast(pl.Int64),
@@ -168,7 +190,9 @@ def _described(found: pl.DataFrame) -> pl.DataFrame:
             rank=pl.int_range(1, pl.len() + 1).over(_NODE),
         )
     )
-    rows = tallies(found).join(about, on=_NODE)
+    rows = (
+        tallies(found).join(about, on=_NODE).join(_examples(found, records), on=_NODE, how="left")
+    )
     for rank in range(1, CONTRACTS_SHOWN + 1):
         name = f"contract_{rank}"
         ranked = contracts.filter(rank=rank).select(

@@ -40,14 +40,18 @@ def match(pattern: Pattern, auctions: Auctions) -> PatternMatch:
     matched = auctions.frame.filter(fitting)
     turn[fitting] = matched.select(first_turn(pattern)).to_series().to_numpy()
     # A suit has a role only if every reading that fits agrees: after 1NT, `1M|1NT` has no M.
-    labels = _suits(pattern, pattern.readings[0])
-    suits = {label: np.ones((4, len(auctions)), dtype=bool) for label in labels}
+    suits = {label: np.ones((4, len(auctions)), dtype=bool) for label in suit_labels(pattern)}
     for reading in pattern.readings:
         reads_so = matched.select(fits(pattern, [reading])).to_series().to_numpy()
         places = np.flatnonzero(fitting)[reads_so]
         for label, meant in _suits(pattern, reading).items():
             suits[label][:, places] &= meant[:, None]
     return PatternMatch(pattern, fitting, turn, side(turn + np.int8(not pattern.we_start)), suits)
+
+
+def suit_labels(pattern: Pattern) -> list[str]:
+    """The rows of a pattern's table, but for the side suits together."""
+    return [*(SUITS if pattern.keyword else _suits(pattern, pattern.readings[0]))]
 
 
 def _suits(pattern: Pattern, reading: Reading) -> dict[str, Mask]:

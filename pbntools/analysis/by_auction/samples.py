@@ -8,12 +8,21 @@ import numpy as np
 import polars as pl
 
 from pbntools.analysis.by_auction import grouping
-from pbntools.analysis.by_auction.compact_records import UNKNOWN, CompactRecords, Mask, Numbers
+from pbntools.analysis.by_auction.compact_records import (
+    UNKNOWN,
+    CompactRecords,
+    Mask,
+    Numbers,
+    compact,
+)
 from pbntools.analysis.by_auction.pattern_match import SIDE, PatternMatch
+from pbntools.analysis.intervals import tabulate
+from pbntools.arguments import one_of
 from pbntools.bridge.boards import WHO_IS_VULNERABLE, as_seen_by
 from pbntools.bridge.contracts import DENOMINATION, NO_CONTRACT, TRICKS_NEEDED, Contracts
 from pbntools.bridge.seats import NOBODY, SEAT_NAMES, Seats, clockwise, from_seat, side
 from pbntools.query.patterns import ALL, CONTESTED, RANDOM
+from pbntools.records import Records, vulnerability_index
 
 
 @dataclass(frozen=True)
@@ -57,6 +66,15 @@ class Sample:
         return np.bincount(self.group, values, len(self.labels)).astype(np.int64)
 
 
+def is_from_declarer(relative_to: str) -> bool:
+    return one_of(relative_to, "relative_to", ("bidder", "declarer")) == "declarer"
+
+
+def for_sampling(records: Records, viewpoint: Viewpoint) -> CompactRecords:
+    columns = [pl.col("tricks"), pl.col("dd_tricks"), vulnerability_index()]
+    return compact(records, columns, grouping.label_columns(viewpoint.by))
+
+
 def sample(
     records: CompactRecords, among: Mask, match: PatternMatch, viewpoint: Viewpoint
 ) -> tuple[Sample | None, Counter[str]]:
@@ -88,6 +106,24 @@ def sample(
         auction=records.auction[rows],
     )
     return found, left_out
+
+
+def settings(
+    records: CompactRecords, match: PatternMatch, viewpoint: Viewpoint
+) -> Counter[tuple[str, int]]:
+    """Of the records that count, how many have each vulnerability and position.
+
+    People's records decide it, where there are any.
+    """
+    among = ~records.is_model if not records.is_model.all() else records.is_model
+    rows, _ = _counted(records, among, match, viewpoint)
+    vulnerable = _who_is_vulnerable(records, rows, match, viewpoint)
+    opener = records.auctions.opener[records.auction[rows]]
+    known = (vulnerable >= 0) & (opener != NOBODY)
+    counts = tabulate(vulnerable[known], opener[known], (4, 4))
+    return +Counter(
+        {(WHO_IS_VULNERABLE[who], seat + 1): int(n) for (who, seat), n in np.ndenumerate(counts)}
+    )
 
 
 def _counted(

@@ -1,9 +1,11 @@
 """The model's side of `splits`: the deals to simulate for a pattern, and at which tables."""
 
 import itertools
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
+import numpy as np
 import polars as pl
 
 from pbntools.analysis.by_auction.grouping import OF_THE_TABLE
@@ -22,18 +24,33 @@ KIDDS_STUDY = (
     RANDOM,
 )
 
+MIXED = "the records' own mix of seats and vulnerabilities"
+
 Requests = dict[str | None, Request]  # One for each group, by its label.
+Setting = tuple[str, int]  # Who is vulnerable, and the position that opens.
+
+
+@dataclass(frozen=True)
+class Draw:
+    request: Request
+    deals: int
+    seed: int
+
+    def as_options(self) -> list[str]:
+        """Those with which `simulate` gives the same deals, but for the model's own."""
+        options = replace(self.request.selection, keep_suspect=False).as_options() or []
+        return [*options, "-n", str(self.deals), "--seed", str(self.seed)]
 
 
 @dataclass(frozen=True)
 class Simulation:
-    """Every draw takes the same seed, so that `simulate` can give the very deals behind a table."""
-
     deals: int
     bidders: Sequence[Bidder]  # One for each aggression.
     seed: int
     by: tuple[str, ...]  # Only keys that are `OF_THE_TABLE`.
     selection: Selection
+    # By pattern and aggression, for the page to say how to get the same deals.
+    drawn: dict[tuple[str, str], list[Draw]] = field(default_factory=dict)
 
     def requests(self, pattern: Pattern, *, asked_for: bool) -> dict[str, Requests]:
         """By aggression. What the model cannot bid is refused only if it was asked for."""
@@ -52,12 +69,24 @@ class Simulation:
                 raise refusals[0]
         return found
 
-    def records(self, requests: Requests) -> Stream:
-        def produce(columns: Sequence[str]) -> Iterator[pl.DataFrame]:
-            for request in requests.values():
-                yield from Sampler(request).blocks(columns, n=self.deals, seed=self.seed)
-
-        return Stream(produce)
+    def draws(self, request: Request, recorded: Counter[Setting]) -> list[Draw]:
+        """A group's deals, shared among the settings as the records are: like with like."""
+        alike = {
+            (who, position): count
+            for (who, position), count in sorted(recorded.items())
+            if request.selection.vulnerable in (None, who)
+            and request.selection.position in (None, position)
+        }
+        if not alike or not request.bidding:
+            return [Draw(request, self.deals, self.seed)]
+        bounds = np.rint(np.cumsum([0, *alike.values()]) * self.deals / sum(alike.values()))
+        draws: list[Draw] = []
+        for (who, position), deals in zip(alike, np.diff(bounds).astype(int).tolist(), strict=True):
+            if deals:
+                table = replace(request.selection, vulnerable=who, position=position)
+                there = Request.checked(table, bidder=request.bidding.bidder)
+                draws.append(Draw(there, deals, self.seed + len(draws)))
+        return draws
 
     def _tables(self, pattern: Pattern) -> Iterator[tuple[str | None, Selection]]:
         """Each group's label, and its selection. A filter leaves its key only one value."""
@@ -69,3 +98,15 @@ class Simulation:
             position = int(table["position"]) if table["position"] else None
             selection = Selection(pattern, self.selection.where, table["vulnerable"], position)
             yield ", ".join(values) or None, selection
+
+
+def simulated(draws: Iterable[Draw]) -> Stream:
+    def produce(columns: Sequence[str]) -> Iterator[pl.DataFrame]:
+        for draw in draws:
+            yield from Sampler(draw.request).blocks(columns, n=draw.deals, seed=draw.seed)
+
+    return Stream(produce)
+
+
+def setting_of(draws: Sequence[Draw]) -> str:
+    return draws[0].request.setting if len(draws) == 1 else MIXED

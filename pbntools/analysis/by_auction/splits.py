@@ -3,23 +3,38 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any, Unpack
+from itertools import chain
+from typing import Unpack
 
 import numpy as np
 import polars as pl
 
 from pbntools.analysis.by_auction import cautions
 from pbntools.analysis.by_auction.cautions import by_reason
-from pbntools.analysis.by_auction.compact_records import CompactRecords, compact
-from pbntools.analysis.by_auction.grouping import KEYS, OF_THE_TABLE, label_columns
+from pbntools.analysis.by_auction.compact_records import CompactRecords
+from pbntools.analysis.by_auction.grouping import KEYS, OF_THE_TABLE
 from pbntools.analysis.by_auction.pattern_match import match
-from pbntools.analysis.by_auction.samples import Viewpoint, sample
-from pbntools.analysis.by_auction.simulation import KIDDS_STUDY, Requests, Simulation
+from pbntools.analysis.by_auction.samples import (
+    Viewpoint,
+    for_sampling,
+    is_from_declarer,
+    sample,
+    settings,
+)
+from pbntools.analysis.by_auction.simulation import (
+    KIDDS_STUDY,
+    Requests,
+    Setting,
+    Simulation,
+    setting_of,
+    simulated,
+)
 from pbntools.analysis.by_auction.split_frame import details, split_frame
 from pbntools.analysis.by_auction.split_rows import DataSeries, split_rows
 from pbntools.analysis.intervals import load_in_background
-from pbntools.arguments import one_of, whole_number
+from pbntools.arguments import each, one_of, whole_number
 from pbntools.bidding.bidder import Bidder
+from pbntools.bridge.boards import BY_COMPASS
 from pbntools.bridge.seats import SOUTH
 from pbntools.errors import SourceError, UsageError
 from pbntools.notes import remark, warn
@@ -28,7 +43,7 @@ from pbntools.query.matching import fits
 from pbntools.query.notation import by_frequency, nothing_matches
 from pbntools.query.patterns import CONTESTED, RANDOM, UNCONTESTED, Pattern, parse
 from pbntools.query.selection import Filters, Selection, seat_named
-from pbntools.records import Records, vulnerability_index
+from pbntools.records import Records
 from pbntools.result import Result
 from pbntools.schema import MODEL
 from pbntools.seeds import seed_or_new
@@ -66,27 +81,31 @@ def splits(
     >>> even["deals"], round(even["expected"], 4)
     (500, 0.3553)
     """
-    patterns = [parse(text) for text in _each(auctions)]
-    cards = [whole_number(n, "missing", least=1, most=13) for n in _each(missing)] or [6]
+    patterns = [parse(text) for text in each(auctions)]
+    cards = [whole_number(n, "missing", least=1, most=13) for n in each(missing)] or [6]
     selection = replace(Selection.checked(filters), for_each_pattern=True)
+    if selection.vulnerable in BY_COMPASS:
+        raise UsageError(
+            "splits turns each table to the side that bids: give we or they as vulnerable."
+        )
     viewpoint = Viewpoint(
-        by=tuple(dict.fromkeys(one_of(key, "by", KEYS) for key in _each(by))),
+        by=tuple(dict.fromkeys(one_of(key, "by", KEYS) for key in each(by))),
         vulnerable=selection.vulnerable,
-        from_declarer=one_of(relative_to, "relative_to", ("bidder", "declarer")) == "declarer",
+        from_declarer=is_from_declarer(relative_to),
         seat=seat_named(seat or "south"),
     )
     simulation = None
     if simulate is not None:
         bidders = [
             Bidder.checked(aggression=level, system=system, model=model)
-            for level in _each(aggression) or [0]
+            for level in each(aggression) or [0]
         ]
         deals = whole_number(simulate, "simulate", least=1)
         at_table = tuple(key for key in viewpoint.by if key in OF_THE_TABLE)
         simulation = Simulation(deals, bidders, seed_or_new(seed), at_table, selection)
     elif records is None:
         raise UsageError("There is nothing to count. Give a source, or --simulate 10000.")
-    elif _each(aggression) or system != "natural" or model is not None or seed is not None:
+    elif each(aggression) or system != "natural" or model is not None or seed is not None:
         raise UsageError(
             "--aggression, --system, --model and --seed steer a simulation. Add --simulate N."
         )
@@ -99,12 +118,19 @@ def splits(
     frame = split_frame(
         list(_rows_by_pattern(records, selection, patterns, cards, viewpoint, simulation))
     )
+    drawn = {}
     if simulation:
+        own = ["--system", system] * (system != "natural") + ["--model", str(model)] * bool(model)
+        drawn = {
+            (text, level): [[*draw.as_options(), *own] for draw in draws]
+            for (text, level), draws in simulation.drawn.items()
+        }
         remark(
             f"The model made {simulation.deals:,} deals for each auction and setting, "
             f"with --system {system} --seed {simulation.seed}."
         )
-    return Result("splits", frame, selection, {"by": viewpoint.by, **details(frame)})
+    seen = {"by": viewpoint.by, "from_declarer": viewpoint.from_declarer}
+    return Result("splits", frame, selection, {**seen, "drawn": drawn, **details(frame)})
 
 
 def _rows_by_pattern(
@@ -140,7 +166,11 @@ def _rows_by_pattern(
 
     for pattern, requests in wanted:
         series = list(_recorded(recorded, pattern, viewpoint)) if recorded else []
-        series += _simulated(simulation, requests, pattern, viewpoint) if simulation else []
+        if simulation:
+            mix = Counter[Setting]()
+            if recorded and pattern.keyword != RANDOM:
+                mix = settings(recorded, match(pattern, recorded.auctions), viewpoint)
+            series += _simulated(simulation, requests, pattern, viewpoint, mix)
         tables = list(split_rows(series, missing))
         for cards in missing if series else ():
             if not any(table["missing"][0] == cards for table in tables):
@@ -149,15 +179,8 @@ def _rows_by_pattern(
         del series  # Two patterns' samples at once would cost memory.
 
 
-def _compact(records: Records, viewpoint: Viewpoint) -> CompactRecords:
-    columns = [pl.col("tricks"), pl.col("dd_tricks")]
-    if viewpoint.vulnerable is not None or "vulnerable" in viewpoint.by:
-        columns.append(vulnerability_index())
-    return compact(records, columns, label_columns(viewpoint.by))
-
-
 def _read(records: Records, selection: Selection, viewpoint: Viewpoint) -> CompactRecords:
-    chosen = _compact(selection.apply(records), viewpoint)
+    chosen = for_sampling(selection.apply(records), viewpoint)
     if chosen and not chosen.has_deal.any() and not set(selection.filters) - {"vulnerable"}:
         raise SourceError(
             f"None of the {len(chosen):,} records has a whole deal, so there are no splits to "
@@ -211,24 +234,22 @@ def _recorded(
 
 
 def _simulated(
-    simulation: Simulation, requests: dict[str, Requests], pattern: Pattern, viewpoint: Viewpoint
+    simulation: Simulation,
+    requests: dict[str, Requests],
+    pattern: Pattern,
+    viewpoint: Viewpoint,
+    mix: Counter[Setting],
 ) -> Iterator[DataSeries]:
     """A series for each aggression."""
     viewpoint = replace(viewpoint, by=simulation.by, vulnerable=None, seat=SOUTH)
     for aggression, tables in requests.items():
-        deals = _compact(simulation.records(tables), viewpoint)
+        draws = {label: simulation.draws(request, mix) for label, request in tables.items()}
+        simulation.drawn[pattern.text, aggression] = every = [*chain(*draws.values())]
+        deals = for_sampling(simulated(every), viewpoint)
         everything = np.ones(len(deals), dtype=bool)
         found, left_out = sample(deals, everything, match(pattern, deals.auctions), viewpoint)
         if left_out:
             whose = f"the model's {pattern.text} at aggression {aggression}"
             remark(f"Left out of {whose}: {by_reason(left_out)}.")
         if found:
-            yield DataSeries(found, MODEL, aggression, [tables[g].setting for g in found.labels])
-
-
-def _each(given: object) -> list[Any]:
-    """One value or several, each once."""
-    if isinstance(given, Iterable) and not isinstance(given, str):
-        values = list(given)
-        return [value for place, value in enumerate(values) if value not in values[:place]]
-    return [] if given is None else [given]
+            yield DataSeries(found, MODEL, aggression, [setting_of(draws[g]) for g in found.labels])

@@ -4,21 +4,25 @@ import io
 import tempfile
 import weakref
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import pairwise
 from typing import Any, Unpack
 
 import polars as pl
 
 from pbntools.analysis.double_dummy.checkpoint import Solved, add_to_checkpoint, read_checkpoint
 from pbntools.analysis.double_dummy.known_tricks import UNKNOWN, KnownTricks
+from pbntools.bridge.contracts import CONTRACTS
+from pbntools.bridge.seats import SEATS
 from pbntools.errors import OutputError, RefusalError
-from pbntools.formats.endplay_boards.exchange import require_endplay
 from pbntools.notes import progress, remark, warn
 from pbntools.output import PathLike, check_writable
+from pbntools.position.typed import typed_contract
 from pbntools.query.selection import Filters, Selection
-from pbntools.records import Records, Stream, blocks, dd_cell
+from pbntools.records import Records, Stream, blocks, dd_cell, has_deal
 from pbntools.schema import SCHEMA
 from pbntools.solver import dds
+from pbntools.solver.machines import Machines, machines
 from pbntools.words import counted
 
 # A deal, and the cell of its table that is wanted: all of them if None.
@@ -31,9 +35,11 @@ def solve(
     records: Records,
     *,
     table: bool = False,
+    contract: str | None = None,
     auction: str | None = None,
     fresh: bool = False,
     checkpoint: PathLike | None = None,
+    cluster: str | None = None,
     **filters: Unpack[Filters],
 ) -> Stream:
     """The records, with declarer's double-dummy tricks in `dd_tricks`. It needs endplay.
@@ -41,7 +47,8 @@ def solve(
     With `table`, also all 20 results in `dd_table` and North-South's score at `par`. Results that
     the records already hold are reused, unless `fresh`. `checkpoint` names a file that keeps
     results as they are found, so that a later call need not find them again. `auction` and the
-    filters choose which records to keep.
+    filters choose which records to keep. A `contract`, such as `"4S:S"`, is given to the deals that
+    have none. `cluster` is the address of a Dask scheduler, whose workers then do the solving.
 
     >>> import pbntools
     >>> deals = pbntools.simulate(n=1, where="spades(north) == 13")
@@ -49,11 +56,13 @@ def solve(
     13
     """
     selection = Selection.checked(filters, auction)
-    require_endplay()
+    if contract is not None:
+        records = _with_contract(records, *typed_contract(contract))
     if checkpoint:
         check_writable(checkpoint)
     job = _Job(table, fresh, checkpoint)
-    job.solve(job.read(selection.whole().apply(records)))
+    with machines(cluster) as run:
+        job.solve(job.read(selection.whole().apply(records)), run)
     return Stream(job.records)
 
 
@@ -101,20 +110,19 @@ class _Job:
         )
         return tasks
 
-    def solve(self, tasks: Sequence[Task]) -> None:
+    def solve(self, tasks: Sequence[Task], run: Machines) -> None:
         largest = dds.TABLES_A_BATCH if self.table else dds.CONTRACTS_A_BATCH
-        done = 0
-        # The solver cannot be stopped midway. On a thread of its own, it finishes and saves the
-        # batch in hand even when Ctrl-C is pressed.
-        with ThreadPoolExecutor(max_workers=1) as worker:
-            while done < len(tasks):
-                progress("Solving", done, len(tasks))
-                # The first batch is small, so that the time left is known soon. Each batch ends
-                # with idle cores, so the others are as large as can be.
-                batch = tasks[done : done + (largest if done else 1 + largest // 8)]
-                for result in worker.submit(self._solve_batch, batch).result():
-                    self.known.learn(*result)
-                done += len(batch)
+        # The first batch is small, so that the time left is known soon. Each batch ends with idle
+        # cores, so the others are as large as can be.
+        starts = [0, *range(1 + largest // 8, len(tasks), largest)] if tasks else []
+        spans = list(pairwise([*starts, len(tasks)]))
+        keep = partial(add_to_checkpoint, self.checkpoint) if self.checkpoint else None
+        progress("Solving", 0, len(tasks))
+        solved = run(_solve_batch, (tasks[start:end] for start, end in spans), keep)
+        for (_, done), results in zip(spans, solved, strict=True):
+            for result in results:
+                self.known.learn(*result)
+            progress("Solving", done, len(tasks))
 
     def records(self, _: Sequence[str]) -> Iterator[pl.DataFrame]:
         self._spool.seek(0)
@@ -129,22 +137,6 @@ class _Job:
             yield block.with_columns(results)
         if self._corrected:
             warn(f"A stored result was wrong in {self._corrected:,} of the records: replaced.")
-
-    def _solve_batch(self, tasks: Sequence[Task]) -> list[Solved]:
-        if self.table:
-            deals = [deal for deal, _ in tasks]
-            results = [
-                (deal, cell, tricks)
-                for deal, table in zip(deals, dds.solve_tables(deals), strict=True)
-                for cell, tricks in enumerate(table)
-            ]
-        else:
-            contracts = [(deal, cell) for deal, cell in tasks if cell is not None]
-            found = dds.solve_contracts(contracts)
-            results = [(*task, tricks) for task, tricks in zip(contracts, found, strict=True)]
-        if self.checkpoint:
-            add_to_checkpoint(self.checkpoint, results)
-        return results
 
     def _results(self, record: dict[str, Any]) -> tuple[int | None, object, int | None]:
         """A record's `dd_tricks`, `dd_table` and `par`."""
@@ -176,12 +168,48 @@ class _Job:
             ) from error
 
 
+def _solve_batch(tasks: Sequence[Task]) -> list[Solved]:
+    """They are all contracts, or all tables."""
+    if contracts := [(deal, cell) for deal, cell in tasks if cell is not None]:
+        found = dds.solve_contracts(contracts)
+        return [(*task, tricks) for task, tricks in zip(contracts, found, strict=True)]
+    deals = [deal for deal, _ in tasks]
+    return [
+        (deal, cell, tricks)
+        for deal, table in zip(deals, dds.solve_tables(deals), strict=True)
+        for cell, tricks in enumerate(table)
+    ]
+
+
+def _with_contract(records: Records, contract: int, declarer: int) -> Stream:
+    """A record with a result or a lead had a contract, though it does not say which."""
+    lacks = has_deal() & pl.all_horizontal(pl.col("contract", "tricks", "lead", "score").is_null())
+    given = {"contract": CONTRACTS[contract], "declarer": SEATS[declarer]}
+    filled = {
+        name: pl.when(lacks).then(pl.lit(text)).otherwise(name) for name, text in given.items()
+    }
+    # Empty tags of these names would be written in place of the columns.
+    others = pl.element().filter(~pl.element().struct["name"].is_in(["Contract", "Declarer"]))
+    filled["tags"] = pl.when(lacks).then(pl.col("tags").list.eval(others)).otherwise("tags")
+
+    def produce(_: Sequence[str]) -> Iterator[pl.DataFrame]:
+        own = 0
+        for block in blocks(records):
+            own += block["contract"].count()
+            yield block.with_columns(**filled)
+        if own:
+            warn(f"--contract was not given to {counted(own, 'record')} with a contract already.")
+
+    return Stream(produce)
+
+
 def _warn_of_gaps(total: int, no_deal: int, no_contract: int) -> None:
     if total and no_deal == total:
         raise RefusalError("No record has a whole deal to solve. 'pbntools check' says why.")
     if total and no_deal + no_contract == total:
         raise RefusalError(
-            "No record has a deal, a contract and a declarer. Add --table to solve every contract."
+            "No record has a deal, a contract and a declarer. "
+            "Add --contract 4S:S to solve one contract, or --table for all."
         )
     if no_deal:
         warn(f"Left unsolved for want of a whole deal: {no_deal:,} of the records.")

@@ -1,7 +1,7 @@
 """The chance of anything that a condition can say: exact, simulated, or observed in records."""
 
 from fractions import Fraction
-from typing import Any, Unpack
+from typing import Any, Unpack, cast
 
 import numpy as np
 import polars as pl
@@ -11,12 +11,16 @@ from pbntools.analysis.intervals import effective_size, interval
 from pbntools.arguments import whole_number
 from pbntools.bridge.cards import Holdings, deal_keys
 from pbntools.dealing.constrained import impossible
-from pbntools.dealing.request import Request, refuse_all_but_cards
+from pbntools.dealing.listing import listed_deals
+from pbntools.dealing.request import Request, refuse_all_but_cards, refuse_unknown_facts
 from pbntools.dealing.sampler import Sampler
 from pbntools.errors import RefusalError, UsageError
 from pbntools.exact.census import Census, Reader
+from pbntools.exact.layouts import can_be_listed
 from pbntools.exact.portions import TooManyKinds
 from pbntools.notes import remark, warn
+from pbntools.output import PathLike
+from pbntools.position.options import PositionOptions, as_typed, checked_position, given_options
 from pbntools.query.condition_parser import parse
 from pbntools.query.conditions import ROLES, Condition, Count, Number, Tricks, operation
 from pbntools.query.predeal import Predeal, predeal_texts, predealt
@@ -29,6 +33,7 @@ from pbntools.seeds import seed_or_new
 from pbntools.words import counted
 
 SIMULATED_DEALS = 1_000_000
+WEIGHTED_DEALS = 10_000  # A position's deals cost far more.
 _TRIES = 20_000_000  # Unless a number of deals is asked for, a rare `given` gets what these find.
 
 _COLUMNS = pl.Schema(
@@ -40,10 +45,15 @@ _COLUMNS = pl.Schema(
         ),
         **dict.fromkeys(("times", "cases", "deals", "unknown"), pl.Int64()),
         "expected": pl.Float64(),
+        "known": pl.String(),
     }
 )
 
 Answer = dict[str, Any]
+
+
+class _Options(Filters, PositionOptions, total=False):
+    pass
 
 
 def chance(
@@ -55,7 +65,10 @@ def chance(
     auction: str | None = None,
     n: int | None = None,
     seed: int | None = None,
-    **filters: Unpack[Filters],
+    aggression: float | str = 0.0,
+    system: str = "natural",
+    model: PathLike | None = None,
+    **filters: Unpack[_Options],
 ) -> Result:
     """The chance of an event, among the deals that fit `given`. Both are conditions.
 
@@ -66,29 +79,47 @@ def chance(
     `auction` and the filters narrow the records, and any that the bidding model made get a row of
     their own. `expected` is the exact chance on random deals, where there is one.
 
+    It also takes a position, as `locate` does. With calls, the answer is the model's.
+
     >>> import pbntools
     >>> answer = pbntools.chance("spades(west) == 2", given="spades(east) + spades(west) == 5")
     >>> answer.select("fraction", "method").row(0)
     ('39/115', 'exact')
     """
     happens = parse(event)
+    known = {name: filters.get(name) for name in PositionOptions.__annotations__}
+    narrowing = cast(Filters, {name: filters.get(name) for name in filters if name not in known})
     premises = [] if given is None else [given]
-    if isinstance(where := filters.get("where"), str):
+    if isinstance(where := narrowing.get("where"), str):
         premises.append(where)
-        filters["where"] = None
+        narrowing["where"] = None
     premise = Condition(Number(1))
     for text in premises:
         premise = Condition(operation("and", premise.term, parse(text).term))
-    selection = Selection.checked(filters, auction)
+    selection = Selection.checked(narrowing, auction)
     n = None if n is None else whole_number(n, "The number of deals", least=1)
     seed = seed_or_new(seed)
     placed = predealt(predeal)
+    details: dict[str, Any] = {}
 
-    if records is None:
+    if position_options := given_options(known):
+        if unused := ["auction"] * bool(auction) + [
+            f for f in selection.filters if f != "vulnerable"
+        ]:
+            raise UsageError(f"--{unused[0]} cannot go with --{position_options[0]}. Leave it out.")
+        position = checked_position(
+            records, known, vulnerable=selection.vulnerable, predealt=placed
+        )
+        refuse_unknown_facts(happens, position)
+        request = Request.at(position, premise, aggression=aggression, system=system, model=model)
+        answers = [_in_position(happens, premise, request, n, seed) | {"known": as_typed(position)}]
+        selection, details = Selection(), {"position": position}
+    elif (aggression, system, model) != (0, "natural", None):
+        raise UsageError("The model's options are for a position. Give --dealer and --calls too.")
+    elif records is None:
         _refuse_what_needs_records(happens, premise, selection)
-        answers = [
-            _exact(happens, premise, placed) or _simulated(happens, premise, placed, n, seed)
-        ]
+        request = Request.checked(Selection(where=premise), cards=placed)
+        answers = [_exact(happens, premise, placed) or _simulated(happens, request, n, seed)]
     elif placed.any():
         raise UsageError("Records cannot be predealt. Use --given with hascard(south, AS).")
     else:
@@ -103,7 +134,7 @@ def chance(
         "auction": auction,
     }
     frame = pl.DataFrame([question | answer for answer in answers], _COLUMNS)
-    return Result("chance", frame, selection)
+    return Result("chance", frame, selection, details)
 
 
 def _refuse_what_needs_records(event: Condition, given: Condition, selection: Selection) -> None:
@@ -135,9 +166,30 @@ def _chances(event: Condition, given: Condition, placed: Holdings) -> list[Fract
         return None
 
 
+def _in_position(
+    event: Condition, given: Condition, request: Request, n: int | None, seed: int
+) -> Answer:
+    assert request.position is not None
+    if request.bidder:
+        return _simulated(event, request, n, seed) | {"origin": MODEL}
+    if not request.position.tricks and (answer := _exact(event, given, request.cards)):
+        return answer
+    if not can_be_listed(request.position):
+        return _simulated(event, request, n, seed)
+    sums = dict.fromkeys((True, False, None), Fraction(0))
+    for deals in listed_deals(request):
+        alike = deals.group_by("against", happens=expression(event)).len()
+        for against, happens, count in alike.iter_rows():
+            sums[happens] += Fraction(count, against)
+    return _as_fraction([sum(sums.values(), Fraction(0)), sums[True], sums[False]], request.cards)
+
+
 def _exact(event: Condition, given: Condition, placed: Holdings) -> Answer | None:
-    if (chances := _chances(event, given, placed)) is None:
-        return None
+    chances = _chances(event, given, placed)
+    return _as_fraction(chances, placed) if chances else None
+
+
+def _as_fraction(chances: list[Fraction], placed: Holdings) -> Answer:
     holds, happens, fails = chances
     if not holds:
         raise impossible(placed)
@@ -153,13 +205,13 @@ def _expected(event: Condition, given: Condition, placed: Holdings) -> float | N
     return float(happens / (happens + fails)) if happens + fails else None
 
 
-def _simulated(
-    event: Condition, given: Condition, placed: Holdings, n: int | None, seed: int
-) -> Answer:
+def _simulated(event: Condition, request: Request, n: int | None, seed: int) -> Answer:
     dealt = times = failures = 0
-    sampler = Sampler(Request.checked(Selection(where=given), cards=placed))
-    wanted, within = (n, None) if n else (SIMULATED_DEALS, _TRIES)
-    for deals in sampler.blocks(HOLDING_COLUMNS, n=wanted, seed=seed, within=within):
+    sampler = Sampler(request)
+    usual = WEIGHTED_DEALS if sampler.proposal.is_weighted else SIMULATED_DEALS
+    wanted, within = (n, None) if n else (usual, _TRIES)
+    columns = [*HOLDING_COLUMNS, *expression(event).meta.root_names()]
+    for deals in sampler.blocks(dict.fromkeys(columns), n=wanted, seed=seed, within=within):
         value = value_of(event, deals)
         dealt += len(deals)
         times += int(np.count_nonzero(value.true()))

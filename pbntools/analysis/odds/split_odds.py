@@ -197,23 +197,29 @@ def _position(
             f"{cards} is {len(cards)} cards, not {missing}. Name them all, with x for a small one."
         )
     _cards_of_a_suit(len(cards))
-    vacant, seen = _pair(vacant, "vacant"), _pair(seen, "seen")
+    seen = _pair(seen, "seen")
     second = 0 if second is None else _cards_of_a_suit(second)
     small = cards.count(SMALL)
 
-    if max(vacant) > 13:
-        raise RefusalError(f"A hand has 13 places, so {max(vacant)} cannot be vacant.")
-    if len(cards) + second > sum(vacant):
-        raise RefusalError(
-            f"{len(cards) + second} missing cards do not fit in {vacant[0]} and {vacant[1]} vacant "
-            "places. Vacant places are 13 less the cards known in other suits."
-        )
+    vacant = checked_vacant(vacant, len(cards) + second)
     if sum(seen) > small:
         raise RefusalError(
             f"The defenders cannot have played {sum(seen)} small cards when they held {small}. "
             "Count the cards that were missing at the start, and write the small ones as x."
         )
     return _Position(cards.replace(SMALL, ""), small, second, vacant, seen)
+
+
+def checked_vacant(given: object, missing: int) -> Vacant:
+    vacant = _pair(given, "vacant")
+    if max(vacant) > 13:
+        raise RefusalError(f"A hand has 13 places, so {max(vacant)} cannot be vacant.")
+    if missing > sum(vacant):
+        raise RefusalError(
+            f"{missing} missing cards do not fit in {vacant[0]} and {vacant[1]} vacant "
+            "places. Vacant places are 13 less the cards known in other suits."
+        )
+    return vacant
 
 
 def _cards_of_a_suit(missing: object) -> int:

@@ -38,11 +38,11 @@ def read_leads(games: Games, deals: Deals, bidding: Bidding) -> Cards:
 def _first_cards(texts: pl.Series) -> Cards:
     words = texts.str.extract(_FIRST_WORD).fill_null("")
     spellings = words.unique()
-    codes = pl.Series([_card(word) for word in spellings], dtype=pl.Int8)
+    codes = pl.Series([card_named(word) for word in spellings], dtype=pl.Int8)
     return words.replace_strict(spellings, codes).to_numpy()
 
 
-def _card(word: str) -> int:
+def card_named(word: str) -> int:
     """Scorers put the rank first or last."""
     word = word.upper().translate(SYMBOLS_TO_LETTERS).replace("10", "T")
     return CARDS.get(word, CARDS.get(word[::-1], NO_CARD))

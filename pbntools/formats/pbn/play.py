@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from pbntools.bridge.cards import CARDS, NO_CARD, Cards, holds
+from pbntools.bridge.cards import CARD_NAMES, CARDS, NO_CARD, Cards, holds
 from pbntools.bridge.contracts import PASSED_OUT
 from pbntools.bridge.play import TRICKS, Play
 from pbntools.bridge.seats import LHO, SEAT_NAMES, SEATS, clockwise
@@ -65,7 +65,7 @@ def check_play(games: Games, deals: Deals, bidding: Bidding) -> None:
     revoked = revokes.any(axis=(1, 2))
     for game in np.flatnonzero(to_follow & revoked).tolist():
         trick, seat = np.argwhere(revokes[game])[0].tolist()
-        played = f"{SEAT_NAMES[seat].title()} plays {list(CARDS)[cards[game, trick, seat]]}"
+        played = f"{SEAT_NAMES[seat].title()} plays {CARD_NAMES[cards[game, trick, seat]]}"
         games.flag(game, "Play", "revoke", f"{played} to trick {trick + 1}, but could follow suit.")
 
     result, won, finished = bidding.tricks, play.declarers_tricks, play.finished.sum(axis=1)

@@ -5,17 +5,21 @@ from importlib import import_module
 
 import polars as pl
 
+from pbntools.report.behind import behind_deals
 from pbntools.report.document import Document, Table
 from pbntools.report.wording import UNKNOWN
 from pbntools.result import Result
 from pbntools.words import counted
 
 _MOST_PLAIN_ROWS = 1000
+# All the tables of these pages have the same deals behind them.
+_OF_DEALS = ("distribution", "fairness", "openings")
 
 
 def document_for(result: Result) -> Document:
     document: Document = import_module(f"{__name__}.{result.kind}").view(result)
-    return replace(document, scope=result.selection.in_words())
+    blocks = [*document.blocks, *(behind_deals(result) if result.kind in _OF_DEALS else ())]
+    return replace(document, blocks=blocks, scope=result.selection.in_words())
 
 
 def plain_table(frame: pl.DataFrame) -> Document:

@@ -7,8 +7,18 @@ from typing import Any, Literal
 import polars as pl
 
 from pbntools.bridge.cards import SUIT_NAMES, SUIT_SYMBOLS
-from pbntools.report.document import Block, Branch, Document, Heading, Paragraph, Table, Tree
-from pbntools.report.wording import UNKNOWN, decimal, percent, with_symbols
+from pbntools.report.behind import behind, show_command
+from pbntools.report.document import (
+    Behind,
+    Block,
+    Branch,
+    Document,
+    Heading,
+    Paragraph,
+    Table,
+    Tree,
+)
+from pbntools.report.wording import UNKNOWN, decimal, percent, plus_or_minus, with_symbols
 from pbntools.result import Result
 from pbntools.words import counted
 
@@ -34,7 +44,9 @@ def view(result: Result) -> Document:
             blocks.append(Heading("Bid by a model, not by people", badge="model"))
         elif len(origins) > 1:
             blocks.append(Heading("As recorded"))
-        blocks += _explorer(rows) if explores else _listing(rows, most or _MOST_LISTED)
+        blocks += (
+            _explorer(result, rows) if explores else _listing(result, rows, most or _MOST_LISTED)
+        )
 
     title = "The calls that come next" if explores else "The most frequent auctions"
     if explores and blocks and (start := frame["parent"][0].removesuffix("(...)").rstrip(".-")):
@@ -43,7 +55,14 @@ def view(result: Result) -> Document:
     return Document(title, blocks or nothing)
 
 
-def _listing(rows: pl.DataFrame, most: int) -> Iterator[Block]:
+def _listing(result: Result, rows: pl.DataFrame, most: int) -> Iterator[Block]:
+    first = rows.row(0, named=True)
+    yield Paragraph(
+        f"The commonest is {with_symbols(first['auction'])}: "
+        f"{counted(first['records'], 'record')}, or {percent(first['share'], 2)}%.",
+        "finding",
+        only="page",
+    )
     rest = f" These are the first {most:,} of {rows.height:,}; --top N shows more."
     yield Table(
         ["Auction", "Records", "Deals", "Share, %"],
@@ -61,11 +80,22 @@ def _listing(rows: pl.DataFrame, most: int) -> Iterator[Block]:
         + rest
         * (rows.height > most),
     )
+    if command := show_command(result, first["auction"]):
+        yield Behind(
+            [command], "The records behind the first row, and likewise any other", only="page"
+        )
 
 
-def _explorer(rows: pl.DataFrame) -> Iterator[Block]:
+def _explorer(result: Result, rows: pl.DataFrame) -> Iterator[Block]:
     first = rows.filter(depth=1)
     silent = not rows["parent"][0].endswith(")")
+    commonest = first.row(0, named=True)
+    yield Paragraph(
+        f"The commonest call is {with_symbols(commonest['call'])}, in "
+        f"{counted(commonest['records'], 'record')} or {percent(commonest['share'])}%.",
+        "finding",
+        only="page",
+    )
     yield Paragraph(
         f"{counted(round(first['records'][0] / first['share'][0]), 'record')}"
         + (
@@ -74,20 +104,21 @@ def _explorer(rows: pl.DataFrame) -> Iterator[Block]:
             else ", however the auction went on."
         )
     )
-    yield _calls(rows, only="terminal")
+    yield calls_table(rows, only="terminal")
     yield _contracts(rows)
     yield Paragraph(
-        "Open a call to see what the caller held, where the auctions ended and the calls that came "
+        "Open a call to see what the caller held, how the auctions ended and the calls that came "
         "next. Beside it are its records and its share of the call before."
         + f" The {_MOST_BRANCHES:,} most frequent branches are shown."
         * (rows.height > _MOST_BRANCHES),
         only="html",
     )
-    yield _tree(rows)
-    yield _calls(first, only="page")
+    yield _tree(result, rows)
+    yield calls_table(first, only="page")
+    yield from behind(result, rows["parent"][0])
 
 
-def _calls(rows: pl.DataFrame, *, only: Literal["page", "terminal"]) -> Table:
+def calls_table(rows: pl.DataFrame, *, only: Literal["page", "terminal"]) -> Table:
     on_page = only == "page"
     # After 1M, the means of ♠ and ♥ each mix the major that was bid with the other.
     by_role = "m" in rows["parent"][0].lower()
@@ -119,6 +150,7 @@ def _calls(rows: pl.DataFrame, *, only: Literal["page", "terminal"]) -> Table:
         note="The range of HCP holds at least nine hands in ten, and suit lengths are means. Made "
         "is how often the final contract made, whoever declared, where the result is known.",
         text_columns=(0, len(header)) if on_page else (0,),
+        stacks=True,
         only=only,
     )
 
@@ -136,7 +168,7 @@ def _contracts(rows: pl.DataFrame) -> Table:
     )
 
 
-def _tree(rows: pl.DataFrame) -> Tree:
+def _tree(result: Result, rows: pl.DataFrame) -> Tree:
     # No call is commoner than the one before it, so a kept branch keeps its trunk.
     ranked = rows.with_row_index().sort(pl.col("depth") > 1, -pl.col("records"), "depth", "index")
     following: dict[str, list[Values]] = defaultdict(list)
@@ -151,6 +183,7 @@ def _tree(rows: pl.DataFrame) -> Tree:
                 row["share"],
                 list(_facts(row)),
                 branches(row["auction"]),
+                show_command(result, row["auction"]),
             )
             for row in following[parent]
         ]
@@ -174,9 +207,14 @@ def _facts(row: Values) -> Iterator[tuple[str, str]]:
         extremes = f", extremes {whole}" * (whole != usual)
         points = f"{usual} HCP (mean {decimal(row['hcp_mean'])}{extremes})"
         yield _CALLERS.get(row["caller"], "Caller"), f"{points}; {', '.join(lengths)}"
+    for number, hand in enumerate((row.get("hands") or "").split()):
+        holdings = (ranks.replace("T", "10") or "—" for ranks in hand.split("."))
+        yield "Such as" * (number == 0), " ".join(map(str.__add__, SUIT_SYMBOLS, holdings))
     yield "Ended in", "; ".join(_contract(*found) for found in _ranked(row))
     if row["played"]:
         yield "Made", f"{percent(row['made'], 0)}% of {counted(row['played'], 'known result')}"
+    if row.get("score") is not None:
+        yield "Our score", f"{plus_or_minus(row['score'])} on average"
 
 
 def _ranked(row: Values) -> Iterator[tuple[str, float, float | None]]:

@@ -3,6 +3,8 @@
 from math import floor, log10
 from typing import Any
 
+from pbntools.report.behind import behind
+from pbntools.report.diagram import position_blocks
 from pbntools.report.document import Block, Document, Paragraph, Table
 from pbntools.report.wording import UNKNOWN, percent, span
 from pbntools.result import Result
@@ -11,15 +13,19 @@ from pbntools.words import counted
 
 Answer = dict[str, Any]
 
+_BY_MODEL = {"observed": ", in a model's records", "simulated": ", by the model"}
 _LONGEST_FRACTION = 27  # Enough for any one hand out of 635,013,559,600.
 
 
 def view(result: Result) -> Document:
     answers = result.frame.rows(named=True)
     answers = [answer for answer in answers if answer["probability"] is not None] or answers
-    blocks: list[Block] = []
+    position = result.details.get("position")
+    blocks: list[Block] = position_blocks(position) if position else []
     for answer in answers:
         blocks += [Paragraph(_finding(answer), "finding"), _table(answer)]
+    if answers[0]["method"] == "observed":
+        blocks += behind(result, answers[0]["auction"], where=answers[0]["given"] or "")
     return Document("The chance of an event" if len(answers) == 1 else "Chances", blocks)
 
 
@@ -36,7 +42,8 @@ def _finding(answer: Answer) -> str:
         if answer["times"] in (0, answer["cases"]):
             how_often = "every one" if chance else "none"
             return f"It happened in {how_often} of {counted(answer['cases'], 'simulated deal')}."
-        return f"By simulation, the chance is about {shown}{_in_words(answer)}."
+        by = "the model's estimate" if answer["origin"] == MODEL else "simulation"
+        return f"By {by}, the chance is about {shown}{_in_words(answer)}."
     whose = " that the bidding model bid" if answer["origin"] == MODEL else ""
     return f"It happened in {shown} of {counted(answer['cases'], 'record')}{whose}."
 
@@ -50,8 +57,9 @@ def _table(answer: Answer) -> Table:
         "Given": answer["given"],
         "Predealt": answer["predeal"],
         "Auction": answer["auction"],
+        "Known": answer.get("known"),
         "Method": answer["method"]
-        + (", in a model's records" if answer["origin"] == MODEL else ""),
+        + (_BY_MODEL[answer["method"]] if answer["origin"] == MODEL else ""),
         "Chance": chance if known else UNKNOWN,
         "Fraction": fraction if len(fraction) <= _LONGEST_FRACTION else None,
     }

@@ -1,9 +1,11 @@
 """Problems, each with its place, and their count by kind."""
 
+from collections.abc import Callable
+
 from pbntools.report.document import Block, Code, Document, Heading, Paragraph, Table
 from pbntools.result import Result
 from pbntools.tally import place
-from pbntools.words import counted
+from pbntools.words import counted, without_folders
 
 _TITLE = "Problems in the files"
 
@@ -12,18 +14,17 @@ def view(result: Result) -> Document:
     problems, kinds = result.frame, result.details["kinds"]
     if problems.is_empty():
         return Document(_TITLE, [Paragraph("No problems were found.", tone="finding")])
-    rows = [
-        (
-            place(row["source"], row["file"], row["line"]),
-            row["severity"],
-            row["kind"],
-            row["message"],
-        )
-        for row in problems.iter_rows(named=True)
-    ]
+
+    def rows(named: Callable[[str], str]) -> list[tuple[str, ...]]:
+        columns = problems.select("source", "file", "line", "severity", "kind", "message")
+        return [
+            (place(source and named(source), file and named(file), line), *what)
+            for source, file, line, *what in columns.iter_rows()
+        ]
+
     errors = problems.filter(severity="error").height
     blocks: list[Block] = [
-        Code("\n".join("{}: {} ({}): {}".format(*row) for row in rows), only="terminal"),
+        Code("\n".join("{}: {} ({}): {}".format(*row) for row in rows(str)), only="terminal"),
         Paragraph(
             f"{counted(errors, 'error')} and {counted(problems.height - errors, 'warning')}. "
             "An error lost a value; a warning was repaired, or is suspect.",
@@ -35,6 +36,11 @@ def view(result: Result) -> Document:
             text_columns=(0, 1),
         ),
         Heading("Each problem", only="page"),
-        Table(["Where", "Severity", "Kind", "Problem"], rows, text_columns=range(4), only="page"),
+        Table(
+            ["Where", "Severity", "Kind", "Problem"],
+            rows(without_folders),
+            text_columns=range(4),
+            only="page",
+        ),
     ]
     return Document(_TITLE, blocks)

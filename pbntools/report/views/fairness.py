@@ -32,7 +32,7 @@ def view(result: Result) -> Document:
     for group, heading in _GROUPS.items():
         if members := [row for row in rows if row["group"] == group]:
             blocks += [Heading(heading, only="page"), _page_table(members)]
-            if result.details:
+            if "is_recognised" not in result.details:
                 blocks += fairness_plots.of_group(group, result.details, first["player"])
     blocks.append(_terminal_table([row for row in rows if row["group"] != REPEATS]))
     blocks.append(

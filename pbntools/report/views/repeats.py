@@ -5,7 +5,7 @@ import polars as pl
 from pbntools.report.document import Block, Code, Document, Paragraph, Table
 from pbntools.report.wording import UNKNOWN
 from pbntools.result import Result
-from pbntools.words import counted
+from pbntools.words import counted, without_folders
 
 _MOST_SHOWN = 200
 _HEADER = {"Event": "event", "Date": "date", "Board": "board", "File": "file", "Line": "line"}
@@ -16,6 +16,7 @@ def view(result: Result) -> Document:
     blocks: list[Block] = []
     for sightings in deals[:_MOST_SHOWN]:
         places = sightings.select(pl.col(_HEADER.values()).cast(pl.String).fill_null(UNKNOWN))
+        places = places.with_columns(file=pl.Series(map(without_folders, places["file"])))
         blocks += [
             Code(sightings["deal"][0]),
             Table(list(_HEADER), places.rows(), text_columns=(0, 1, 3)),

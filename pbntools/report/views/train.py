@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from pbntools.report.document import Document, Paragraph, Table
+from pbntools.report.document import Block, Document, Paragraph, Table
 from pbntools.report.wording import percent
 from pbntools.result import Result
 
@@ -46,6 +46,20 @@ def view(result: Result) -> Document:
         "was. The two should be close.",
         text_columns=(0, 1),
     )
+    led = overall.drop_nulls("leads") if "leads" in overall else overall.clear()
+    leads = Table(
+        ["Training", "Leads", "Log loss", "Leads right, %"],
+        [
+            [
+                _MODELS[row["model"]],
+                f"{row['leads']:,}",
+                f"{row['lead_loss']:.3f}",
+                percent(row["leads_right"]),
+            ]
+            for row in led.iter_rows(named=True)
+        ],
+        caption="Held-out opening leads",
+    )
     losses = dict(overall.filter(system="any").select("model", "log_loss").iter_rows())
     no_better = Paragraph(
         "Training did not improve on the model that it started from. Use that one, or train on "
@@ -53,4 +67,5 @@ def view(result: Result) -> Document:
         tone="warning",
     )
     failed = losses.get("start", float("inf")) <= losses["trained"]
-    return Document("The bidding model", [loss, calibration, *[no_better] * failed])
+    blocks: list[Block] = [loss, calibration, *[leads] * bool(led.height), *[no_better] * failed]
+    return Document("The bidding model", blocks)

@@ -108,3 +108,12 @@ def test_a_raise_is_one_call_in_either_major():
 def test_wrong_options_are_refused(options):
     with pytest.raises(UsageError):
         pbntools.auctions(TREE, **options)
+
+
+def test_each_call_has_our_score_and_hands_that_made_it(fixtures):
+    match = pbntools.read(fixtures / "lin" / "match.lin")
+    calls = pbntools.auctions(match, auction="(1NT)-(...)", depth=2).filter(depth=2)
+    assert sorted(calls.select("call", "score", "hands").rows()) == [
+        ("(2C)", -620, "AK52.K74.Q83.J62"),
+        ("(3NT)", 200, "AK52.K74.Q83.J62"),
+    ]

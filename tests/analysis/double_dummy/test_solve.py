@@ -165,6 +165,24 @@ def test_a_run_that_is_killed_and_restarted_gives_the_same_file(cli, tmp_path, a
     assert not checkpoint.exists()
 
 
+def test_a_contract_is_given_only_to_deals_that_have_none(read, tmp_path):
+    records = read(
+        game(contract="", declarer=""),
+        game(contract="2H", declarer="N"),
+        game(contract="Pass", declarer=""),
+    )
+    with pytest.warns(PbnToolsWarning, match="not given to 2 records"):
+        pbntools.write(pbntools.solve(records, contract="4h:e"), tmp_path / "out.pbn")
+    solved = pbntools.read(tmp_path / "out.pbn").select("contract", "declarer", "dd_tricks")
+    assert solved.rows() == [("4H", "E", 13), ("2H", "N", 0), ("Pass", None, None)]
+
+
+def test_a_contract_takes_the_place_of_empty_tags(fixtures, tmp_path):
+    records = pbntools.read(fixtures / "cases" / "empty-contract.pbn")
+    pbntools.write(pbntools.solve(records, contract="3NT:N"), tmp_path / "out.pbn")
+    assert pbntools.read(tmp_path / "out.pbn").select("contract", "declarer").row(0) == ("3NT", "N")
+
+
 def test_without_endplay_it_says_how_to_get_it(cli, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "endplay", None)
     done = cli("solve", "-", "-o", tmp_path / "out.pbn", stdin=game().encode())

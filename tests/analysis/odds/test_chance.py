@@ -113,6 +113,7 @@ def endings():
         ("pointcount 3 -2 1 0 5 condition hcp(north) > hcp(west, spades) + 8", "tens(north) < 3"),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.* is predealt")
 def test_against_a_list_of_every_deal(event, given, endings):
     holds = value_on(endings, given).true()
     happens = int((value_on(endings, event).true() & holds).sum())

@@ -2,9 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 
-from pbntools.report.document import Aside, Beside, Block, Bullets, Document, Heading, Paragraph
+from pbntools.query.patterns import RANDOM
+from pbntools.report.behind import behind
+from pbntools.report.document import (
+    Aside,
+    Behind,
+    Beside,
+    Block,
+    Bullets,
+    Document,
+    Heading,
+    Paragraph,
+)
 from pbntools.report.views.splits import figures, sentences, tables
-from pbntools.report.views.splits.panels import Panel, Section, sections
+from pbntools.report.views.splits.panels import Panel, Section, evenest_name, sections
 from pbntools.result import Result
 from pbntools.words import listed
 
@@ -24,9 +35,11 @@ def view(result: Result) -> Document:
     subtitle = f"When the defenders hold {cards} card{'s' * (missing != [1])} of a suit"
     keys = listed([key.replace("vulnerable", "vulnerability") for key in by])
     subtitle += f", by {keys}" * bool(by)
+    has_model = any(panel.is_model for section in parts for panel in section.panels)
     blocks = [
         *_opening(parts, missing),
-        *(block for section in parts for block in _section(section, len(missing) > 1)),
+        *(block for section in parts for block in _section(result, section, len(missing) > 1)),
+        *[Paragraph(sentences.MODEL_CAUTION, "warning")] * has_model,
         Paragraph(
             f"Figures are percentages. {sentences.how_to_read(missing[0])} The gap is from theory, "
             "and the interval is 95%. * More than chance would explain. "
@@ -35,43 +48,66 @@ def view(result: Result) -> Document:
             only="terminal",
         ),
         Heading("Method", only="page"),
+        Paragraph(sentences.how_to_read(missing[0]), only="page"),
+        *_textbook(parts, missing),
         Bullets(sentences.METHOD, only="page"),
     ]
     return Document(_TITLE, blocks, subtitle)
 
 
-def _opening(parts: Sequence[Section], missing: Sequence[int]) -> Iterator[Block]:
-    if any(panel.is_model for section in parts for panel in section.panels):
-        yield Paragraph(sentences.MODEL_CAUTION, "warning")
+def _textbook(parts: Sequence[Section], missing: Sequence[int]) -> Iterator[Block]:
     for cards in missing:
         showing = [section for section in parts if cards in section.by_missing]
         yield figures.textbook(showing[0].by_missing[cards][0].main)
-    yield Paragraph(sentences.how_to_read(missing[0]), only="page")
 
+
+def _opening(parts: Sequence[Section], missing: Sequence[int]) -> Iterator[Block]:
+    """A page of one auction opens with that section's own finding."""
     for cards in missing:
         rows = [(s, p) for s in parts for p in s.by_missing.get(cards, ()) if p.main.is_side]
+        if len(parts) > 1 and rows:
+            yield Paragraph(sentences.headline(rows), "finding", only="page")
         if len(parts) > 2 and 2 < len(rows) <= _MOST_COMPARED:
             yield from (tables.overview(rows, only="page"), tables.overview(rows, only="terminal"))
 
 
-def _section(section: Section, name_missing: bool) -> Iterator[Block]:
+def _section(result: Result, section: Section, name_missing: bool) -> Iterator[Block]:
     is_model = all(panel.is_model for panel in section.panels)
     yield Heading(section.title, badge="model" * is_model)
-    yield Paragraph(
-        " ".join([sentences.description(section), sentences.background(section)]).strip()
-    )
-    for missing, panels in section.by_missing.items():
+    about = " ".join([sentences.description(section), sentences.background(section)]).strip()
+    yield Paragraph(about, only="terminal")
+    for place, (missing, panels) in enumerate(section.by_missing.items()):
         if name_missing:
             yield Heading(f"{sentences.NUMBERS[missing].title()} missing", 2)
         # A group so small that it has cases only in trumps has nothing to set beside the others.
         some = [panel for panel in panels if panel.main.is_side] or panels
-        yield from _alone(section, some[0]) if len(some) == 1 else _compared(section, some)
+        finding, *rest = _alone(section, some[0]) if len(some) == 1 else _compared(section, some)
+        yield from (finding, *[Paragraph(about, only="page")] * (place == 0), *rest)
+    yield from _behind(result, section)
+
+
+def _behind(result: Result, section: Section) -> Iterator[Block]:
+    text = section.pattern.text
+    if any(panel.about["setting"] is None for panel in section.panels):
+        by, even = result.details.get("by", ()), section.panels[0].lines[0].even
+        cell = ["--suit", even["suit"], "--split", evenest_name(even["missing"])]
+        cell += ["--relative-to", "declarer"] * result.details.get("from_declarer", False)
+        is_control = section.pattern.keyword == RANDOM
+        yield from behind(result, text, "--we-declare", by=by, cell=() if is_control else cell)
+    draws = [
+        [*options, *["--aggression", level] * (level != "0")]
+        for (pattern, level), some in result.details.get("drawn", {}).items()
+        for options in some * (pattern == text)
+    ]
+    if draws:
+        commands = [["simulate", *draw, "-o", f"deals{n}.pbn"] for n, draw in enumerate(draws, 1)]
+        yield Behind(commands, "The model's deals", only="page")
 
 
 def _alone(section: Section, panel: Panel) -> Iterator[Block]:
+    yield Paragraph(sentences.finding(section, panel), "finding", only="page")
     if panel.name:
         yield Paragraph(f"Only “{panel.name}” has cases to show.", "note")
-    yield Paragraph(sentences.finding(section, panel), "finding", only="page")
     yield from (tables.frequencies(panel), tables.deviations(panel), tables.compact(panel))
     yield Paragraph(sentences.finding(section, panel), "finding", only="terminal")
     yield Beside([figures.against_theory([panel]), tables.hands(section, panel)], only="page")

@@ -1,6 +1,5 @@
 """A splits result, sorted into what a page shows together, and the names that it gives them."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,27 +10,12 @@ import polars as pl
 from pbntools.analysis.by_auction.pattern_match import SIDE
 from pbntools.analysis.intervals import ALPHA
 from pbntools.bridge.cards import SUIT_SYMBOLS, SUITS
-from pbntools.query.patterns import ALL, CONTESTED, RANDOM, UNCONTESTED, Pattern, parse
-from pbntools.report.wording import with_symbols
+from pbntools.query.patterns import Pattern, parse
+from pbntools.report.labels import GROUP_NAMES, pattern_title, short_labels
 
 Values = dict[str, Any]
 
 _KEYS = ("auction", "missing", "origin", "aggression", "group", "suit")
-_TITLES = {
-    RANDOM: "Random control",
-    UNCONTESTED: "Uncontested auctions",
-    CONTESTED: "Contested auctions",
-    ALL: "All auctions",
-}
-_GROUP_NAMES = {
-    "vulnerable": {
-        "none": "None vul",
-        "we": "We are vul",
-        "they": "They are vul",
-        "both": "Both vul",
-    },
-    "position": {"1": "1st seat", "2": "2nd seat", "3": "3rd seat", "4": "4th seat"},
-}
 
 
 @dataclass(frozen=True)
@@ -89,7 +73,7 @@ class Section:
 
     @property
     def title(self) -> str:
-        return _TITLES.get(self.pattern.written) or with_symbols(self.pattern.written)
+        return pattern_title(self.pattern)
 
     @property
     def trumps(self) -> str | None:
@@ -115,7 +99,7 @@ def sections(result: pl.DataFrame, evenest: pl.DataFrame, by: Sequence[str]) -> 
         raise KeyError("Some splits have been filtered out, reordered or repeated.")
 
     series = Counter(result.select("auction", "origin", "aggression").unique()["auction"])
-    short = _without_folders(result["group"]) if {"source", "file"} & set(by) else {}
+    short = short_labels(result["group"]) if {"source", "file"} & set(by) else {}
     found: dict[str, dict[int, dict[tuple[Any, ...], Panel]]] = {}
     for even in evenest.iter_rows(named=True):
         key = tuple(even[column] for column in _KEYS)
@@ -157,13 +141,6 @@ def evenest_columns(missing: int, *, after: int) -> list[int]:
     return sorted({after + missing // 2, after + missing - missing // 2})
 
 
-def _without_folders(groups: pl.Series) -> dict[str, str]:
-    """Labels that are paths, cut to their last part if that still tells them apart."""
-    labels = groups.drop_nulls().unique().to_list()
-    short = {label: re.sub(r"[^,]*[/\\](?=[^,])", " ", label).strip() for label in labels}
-    return short if len(set(short.values())) == len(short) else {}
-
-
 def _name(row: Values, by: Sequence[str], with_origin: bool) -> str:
     parts = []
     if row["origin"] == "model" and with_origin:
@@ -172,6 +149,6 @@ def _name(row: Values, by: Sequence[str], with_origin: bool) -> str:
         parts.append("Records")
     if row["group"] is not None:
         # The keys of the table have short labels without commas, which alone say too little.
-        names = {k: v for key in by for k, v in _GROUP_NAMES.get(key, {}).items()}
+        names = {k: v for key in by for k, v in GROUP_NAMES.get(key, {}).items()}
         parts += [names.get(part, part) for part in row["group"].split(", ")]
     return ", ".join(parts)

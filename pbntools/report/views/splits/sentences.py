@@ -134,6 +134,7 @@ def finding(section: Section, panel: Panel) -> str:
     elsewhere = any(is_marked(s["p_adjusted"]) for one in panel.lines for s in one.splits)
     if is_marked(even["p_adjusted"]):
         said += " That is more than chance would explain."
+        said += " But the row is thin, so the figure itself is rough." * even["thin"]
     elif even["thin"]:
         said += " There are too few deals to tell that from chance."
     elif not even["low"] <= even["expected"] <= even["high"]:
@@ -145,6 +146,30 @@ def finding(section: Section, panel: Panel) -> str:
     if elsewhere and section.pattern.keyword == RANDOM:
         said += " So these deals are no random sample: were they picked by auction or by cards?"
     return said
+
+
+def headline(rows: Sequence[tuple[Section, Panel]]) -> str:
+    """For a page of several auctions: the furthest above theory and below it, thin rows aside."""
+    solid = [(section, panel) for section, panel in rows if not panel.about["thin"]]
+    ranked = sorted(solid or rows, key=lambda row: -row[1].about["observed"])
+
+    def rate(section: Section, panel: Panel) -> str:
+        name = panel.name or "the model" * panel.is_model
+        where = ", ".join(filter(None, [section.title, name]))
+        cases = counted(panel.about["cases"], "case")
+        return f"{percent(panel.about['observed'])}% of {cases} ({where})"
+
+    about = ranked[0][1].about
+    rates = f"in {rate(*ranked[0])}"
+    if len(ranked) > 1:
+        rates = f"most often {rates}, and least often in {rate(*ranked[-1])}"
+    thin = " Thin rows are left aside." * (len(solid) < len(rows))
+    return (
+        f"The suits that are not trumps split {evenest_name(about['missing'])}"
+        f"{' either way' * (about['missing'] % 2)} {rates}. "
+        f"Theory says {percent(about['expected'])}%."
+        + (thin if solid else " Every row is thin, so these figures are rough.")
+    )
 
 
 def comparison_finding(panels: Sequence[Panel]) -> str:
@@ -172,7 +197,8 @@ def comparison_finding(panels: Sequence[Panel]) -> str:
 
 def _rates(panels: Sequence[Panel]) -> str:
     def rate(panel: Panel, unit: str = "") -> str:
-        return f"{percent(panel.about['observed'])}%{unit} ({panel.name})"
+        thin = f": thin, only {counted(panel.about['cases'], 'case')}" * panel.about["thin"]
+        return f"{percent(panel.about['observed'])}%{unit} ({panel.name}{thin})"
 
     if len(panels) <= 3:
         return f"in {listed([rate(panels[0], ' of cases'), *map(rate, panels[1:])])}"

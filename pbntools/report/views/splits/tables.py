@@ -25,9 +25,18 @@ _MOST_GROUPS_BY_SUIT = 4
 _SUIT_ORDER = ("M", "oM", "S", "H", "m", "om", "D", "C", "x", "y", "z", "unbid", "Trumps")
 
 
-def frequencies(panel: Panel) -> Table:
+def frequencies(panel: Panel, address: Callable[[str, str], str] = lambda *_: "") -> Table:
+    """`address` gives the link to the cases of a suit and a split, or a number missing."""
+
+    def observed(split: Values) -> Cell:
+        link = address(split["suit"], f"{split['lho']}-{split['rho']}") if split["observed"] else ""
+        return Cell(percent(split["observed"]), span(split["low"], split["high"]), link=link)
+
+    def cases(line: Line) -> Cell:
+        return Cell(_cases(line), link=address(line.even["suit"], str(line.even["missing"])))
+
     caption = f"{_estimate([panel])}ow often each split occurs, in percent, with 95% intervals"
-    table = _by_suit(panel, _observed, caption)
+    table = _by_suit(panel, cases, observed, caption)
     return replace(table, rows=[*table.rows, _theory(panel.main, before=1)])
 
 
@@ -38,16 +47,19 @@ def deviations(panel: Panel) -> Table:
     starred = any(is_marked(split["p_adjusted"]) for line in panel.lines for split in line.splits)
     caption = f"{'Model' if panel.is_model else 'Observed'} minus theory, in percentage points"
     note = ("* More than chance would explain. " * starred + thin_note(panel)).strip()
-    return replace(_by_suit(panel, deviation, caption), note=note)
+    return replace(_by_suit(panel, _cases, deviation, caption), note=note)
 
 
-def _by_suit(panel: Panel, cell: Callable[[Values], Cell], caption: str) -> Table:
+def _by_suit(
+    panel: Panel, cases: Callable[[Line], str | Cell], cell: Callable[[Values], Cell], caption: str
+) -> Table:
     missing = panel.about["missing"]
     return Table(
         ["Suit", "Cases", *split_names(missing)],
-        [_row(line, [_cases(line), *map(cell, line.splits)]) for line in panel.lines],
+        [_row(line, [cases(line), *map(cell, line.splits)]) for line in panel.lines],
         caption=caption,
         accent=evenest_columns(missing, after=2),
+        stacks=missing > 6,
         only="page",
     )
 
@@ -117,6 +129,7 @@ def comparison(panels: Sequence[Panel], *, only: Literal["page", "terminal"]) ->
         caption="How often each split occurs, in percent, with 95% intervals" * on_page,
         note=comparison_note(panels, thin_mark="" if on_page else "† "),
         accent=evenest_columns(missing, after=2),
+        stacks=True,
         only=only,
     )
 
@@ -223,6 +236,7 @@ def making(panels: Sequence[Panel], *, only: Literal["page", "terminal"]) -> Tab
         * (len(rows) > 1 and any(panel.about.get("overall_real_cases") for panel in panels))
         + f"{UNKNOWN} means no such case.",
         accent=evenest_columns(missing, after=3),
+        stacks=True,
         only=only,
     )
 
@@ -246,10 +260,6 @@ def _tone(line: Line) -> Literal["thin", "total", "plain"]:
 
 def _cases(line: Line) -> str:
     return f"{line.even['cases']:,}"
-
-
-def _observed(split: Values) -> Cell:
-    return Cell(percent(split["observed"]), span(split["low"], split["high"]))
 
 
 def _theory(line: Line, *, before: int, after: int = 0) -> Row:

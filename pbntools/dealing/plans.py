@@ -1,18 +1,14 @@
-"""The ways in which a table can come to bid a pattern, and the hands that bid each of them."""
+"""The ways in which a table can come to bid a pattern."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
-from numpy.typing import NDArray
 
-from pbntools.bidding.bidder import Bidder
-from pbntools.bidding.features import MOST_HCP, Flags, Tables
+from pbntools.bidding.flags import Flags
 from pbntools.bridge.calls import CALLS, FIRST_BID, PASS
 from pbntools.bridge.seats import EAST, NORTH, clockwise, side
-from pbntools.dealing.four_hands import WEIGHTS
-from pbntools.exact.hands import POINT_COUNTS, SHAPES, hand_counts
+from pbntools.dealing.route import Route
 from pbntools.query.patterns import ANY_CALL, UNCONTESTED, Pattern
 
 PASSED_OUT = 5  # As a position: the opening that never comes.
@@ -82,22 +78,7 @@ def plans(pattern: Pattern, position: int, *, opponents_act: bool = True) -> lis
     return found
 
 
-@dataclass(frozen=True)
-class Route:
-    """An auction, whole or begun, and by (seat, shape, HCP) the chance of making one's calls."""
-
-    calls: tuple[int, ...]
-    table: Tables
-    weights: NDArray[np.float64]
-
-
-def first_route(plan: Plan, vulnerability: int, bidder: Bidder) -> Route:
-    """The auction before its first call."""
-    table, _ = bidder.sit_down(np.array([plan.dealer]), np.array([vulnerability]))
-    return Route((), table, np.ones(WEIGHTS))
-
-
-def routes(start: Route, plan: Plan, bidder: Bidder) -> list[Route]:
+def routes(start: Route, plan: Plan) -> list[Route]:
     """Every auction that follows the plan begins with just one of these."""
     going = [start]
     ended: list[Route] = []
@@ -107,34 +88,12 @@ def routes(start: Route, plan: Plan, bidder: Bidder) -> list[Route]:
         count = sum(map(len, choices))
         if len(ended) + count > MOST_ROUTES or (turn >= plan.written and count > len(going)):
             break
-        seat = clockwise(plan.dealer, turn)
         longer = [
             onward
             for route, calls in zip(going, choices, strict=True)
-            for onward in _continue(route, seat, calls, bidder)
+            if len(calls)
+            for onward in route.onward(calls.tolist())
         ]
         ended += [r for r in longer if r.table.finished[0] and plan.can_end(r.calls)]
         going = [r for r in longer if not r.table.finished[0]]
     return ended + going
-
-
-def _continue(route: Route, seat: int, calls: NDArray[np.intp], bidder: Bidder) -> Iterator[Route]:
-    if not len(calls):
-        return
-    lengths, hcp, kinds = _kinds_of_hand()
-    chances = bidder.chances(route.table, np.zeros_like(hcp), np.array([seat]), lengths, hcp)
-    for call in calls.tolist():
-        table, weights = route.table.only(np.array([0])), route.weights.copy()
-        table.call(np.array([call]))
-        weights[seat] *= chances[:, call][kinds]
-        yield Route((*route.calls, call), table, weights)
-
-
-@cache
-def _kinds_of_hand() -> tuple[NDArray[np.int8], NDArray[np.intp], NDArray[np.intp]]:
-    """The lengths and HCP of each hand that the model tells apart, and its row by (shape, HCP)."""
-    shapes, hcp = np.nonzero(hand_counts())
-    cells, rows = np.unique(shapes * POINT_COUNTS + np.minimum(hcp, MOST_HCP), return_inverse=True)
-    kinds = np.zeros(hand_counts().shape, dtype=np.intp)
-    kinds[shapes, hcp] = rows
-    return SHAPES[cells // POINT_COUNTS], cells % POINT_COUNTS, kinds

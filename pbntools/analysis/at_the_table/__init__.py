@@ -1,0 +1,1 @@
+"""What happened at the table: contracts, results and scores, and the boards behind them."""

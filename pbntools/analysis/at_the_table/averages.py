@@ -1,0 +1,57 @@
+"""Means by group, with intervals that allow for a deal played at many tables."""
+
+from typing import Any
+
+import numpy as np
+import polars as pl
+import scipy
+from numpy.typing import NDArray
+
+from pbntools.analysis.intervals import ALPHA, Floats, Integers, effective_sizes, interval, ratio
+
+Columns = dict[str, NDArray[Any]]
+
+
+class Averages:
+    """For cases that each have a group and a deal, both numbered from 0."""
+
+    def __init__(self, groups: Integers, deals: Integers) -> None:
+        self._groups, self._deals, self.count = groups, deals, int(groups.max(initial=-1)) + 1
+        keys = pl.Series(groups.astype(np.int64) * (int(deals.max(initial=0)) + 1) + deals)
+        self._clusters = keys.rank("dense").to_numpy().astype(np.intp) - 1
+        self._group_of = np.zeros(len(np.bincount(self._clusters)), dtype=np.intp)
+        self._group_of[self._clusters] = groups
+
+    def cases(self, values: pl.Series) -> Integers:
+        """How many are not null."""
+        return np.bincount(self._groups[values.is_not_null().to_numpy()], minlength=self.count)
+
+    def deals(self, values: pl.Series) -> Integers:
+        """On how many deals some value is not null."""
+        is_known = np.zeros(len(self._group_of), dtype=bool)
+        is_known[self._clusters[values.is_not_null().to_numpy()]] = True
+        return np.bincount(self._group_of[is_known], minlength=self.count)
+
+    def mean(self, name: str, values: pl.Series) -> Columns:
+        """Student's interval, on the cluster-robust standard error. One deal alone gives none."""
+        size, known = len(self._group_of), values.is_not_null().to_numpy()
+        cases = np.bincount(self._clusters, known, size)
+        sums = np.bincount(self._clusters, values.cast(pl.Float64).fill_null(0).to_numpy(), size)
+        total, deals = self._by_group(cases), self._by_group(cases > 0)
+        means = ratio(self._by_group(sums), total)
+        squares = self._by_group((sums - np.nan_to_num(means)[self._group_of] * cases) ** 2)
+        errors = ratio(np.sqrt(ratio(squares * deals, deals - 1)), total)
+        margins = scipy.special.stdtrit(np.maximum(deals - 1, 1), 1 - ALPHA / 2) * errors
+        return {name: means, f"{name}_low": means - margins, f"{name}_high": means + margins}
+
+    def share(self, names: tuple[str, str, str], happened: pl.Series) -> Columns:
+        """A proportion and the ends of its interval, under these names."""
+        known = happened.is_not_null().to_numpy()
+        groups, outcomes = self._groups[known], happened.drop_nulls().to_numpy().astype(int)
+        shares = ratio(np.bincount(groups, outcomes, self.count), self.cases(happened))
+        sizes = effective_sizes(self._deals[known], outcomes, groups, self.count)
+        low, high = np.where(np.isnan(shares), np.nan, interval(shares, sizes))
+        return dict(zip(names, (shares, low, high), strict=True))
+
+    def _by_group(self, by_cluster: NDArray[Any]) -> Floats:
+        return np.bincount(self._group_of, by_cluster, self.count).astype(np.float64)

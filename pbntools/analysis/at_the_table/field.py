@@ -1,0 +1,68 @@
+"""Each result against those at the other tables of its board."""
+
+import numpy as np
+import polars as pl
+
+from pbntools.bridge.cards import deal_keys
+from pbntools.bridge.scoring import imps
+from pbntools.bridge.seats import SEAT_NAMES
+from pbntools.records import has_deal, holdings
+from pbntools.schema import HOLDING_COLUMNS, MODEL
+
+COLUMNS = (
+    *("source", "file", "event", "vulnerable", "auction_origin", "score"),
+    *(*SEAT_NAMES, *HOLDING_COLUMNS),
+)
+
+
+def board_keys(block: pl.DataFrame) -> pl.Series:
+    """A board is one deal, the same way round, at one vulnerability in one event."""
+    parts = pl.struct(
+        pl.Series("deal", deal_keys(holdings(block))),
+        pl.col("event").str.to_lowercase(),
+        pl.col("vulnerable"),
+    )
+    is_played = has_deal() & pl.col("auction_origin").ne_missing(MODEL)
+    return block.select(board=pl.when(is_played).then(parts.hash())).to_series()
+
+
+class Field:
+    """It must see every record, since a filter on the contract would hide the other table."""
+
+    def __init__(self) -> None:
+        self._tables: list[pl.DataFrame] = []
+
+    def add(self, block: pl.DataFrame) -> None:
+        is_named = pl.any_horizontal(pl.col(SEAT_NAMES).is_not_null())
+        tables = block.select(
+            board_keys(block),
+            pl.col("score").cast(pl.Int16),
+            players=pl.when(is_named).then(pl.struct(SEAT_NAMES).hash()),
+            file=pl.struct("source", "file").hash(),
+        )
+        self._tables.append(tables.drop_nulls(["board", "score"]))
+
+    def comparisons(self) -> pl.DataFrame:
+        """By `board` and `score`, North-South's mean `imps` and share of `matchpoints`."""
+        tables = pl.concat(self._tables)
+        # The same four players with the same score in another file are the same table again.
+        in_files = tables.group_by("board", "score", "players", "file").len()
+        times = (
+            pl.when(pl.col("players").first().is_null())
+            .then(pl.sum("len"))
+            .otherwise(pl.max("len"))
+        )
+        distinct = in_files.group_by("board", "score", "players").agg(tables=times)
+        scores = distinct.group_by("board", "score").agg(pl.sum("tables").cast(pl.Int64))
+        pairs = scores.join(scores, on="board", suffix="_there")
+        difference = pairs["score"].to_numpy().astype(np.int32) - pairs["score_there"].to_numpy()
+        return (
+            pairs.with_columns(
+                others=pl.col("tables_there") - (pl.col("score") == pl.col("score_there")),
+                imps=imps(difference),
+                matchpoints=np.sign(difference) / 2 + 0.5,
+            )
+            .filter(pl.col("others") > 0)
+            .group_by("board", "score")
+            .agg((pl.col("imps", "matchpoints") * pl.col("others")).sum() / pl.sum("others"))
+        )

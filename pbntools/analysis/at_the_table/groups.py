@@ -1,0 +1,175 @@
+"""The keys of `--by`, and from whose side a record is then seen."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import Self
+
+import numpy as np
+import polars as pl
+
+from pbntools.analysis.at_the_table import lead_kinds
+from pbntools.arguments import each
+from pbntools.bridge.boards import WHO_IS_VULNERABLE, as_seen_by
+from pbntools.bridge.calls import STRAINS
+from pbntools.bridge.cards import CARD_NAMES, SUITS
+from pbntools.bridge.contracts import CONTRACTS
+from pbntools.bridge.seats import (
+    EAST_WEST,
+    NORTH_SOUTH,
+    PARTNER,
+    SEAT_NAMES,
+    SEATS,
+    clockwise,
+    side,
+    steps_to,
+)
+from pbntools.dates import year
+from pbntools.errors import UsageError
+from pbntools.query.condition_parser import parse
+from pbntools.query.matching import our_side
+from pbntools.query.patterns import Pattern
+from pbntools.query.players import sits
+from pbntools.query.table_words import TABLE_WORDS
+from pbntools.query.where import number
+from pbntools.records import named, seat_index, vulnerability_index
+
+UNKNOWN = "unknown"
+PEOPLE = ("player", "pair")
+
+_CONTRACT = pl.col("contract")
+_OF_ONE_RECORD = {
+    "contract": _CONTRACT.cast(pl.Enum(CONTRACTS)),
+    "level": _CONTRACT.str.head(1).cast(pl.Int64, strict=False),
+    "strain": _CONTRACT.str.extract("^.(NT|[SHDC])").cast(pl.Enum(STRAINS)),
+    "declarer": pl.col("declarer").cast(pl.Enum(SEATS)),
+    "lead": pl.col("lead").cast(pl.Enum([s + c[1] for s in SUITS for c in CARD_NAMES[12::-1]])),
+    "lead-suit": pl.col("lead").str.head(1).cast(pl.Enum(SUITS)),
+    "source": pl.col("source"),
+    "file": pl.concat_str("source", "file", separator="\n", ignore_nulls=True),
+    "event": pl.col("event"),
+    "year": year(),
+    "position": steps_to(seat_index("opener"), start=seat_index("dealer")) + 1,
+}
+KEYS = (*_OF_ONE_RECORD, "lead-kind", "vulnerable", *PEOPLE)
+
+
+@dataclass(frozen=True)
+class Grouping:
+    keys: Sequence[str]  # Of `KEYS`, or expressions as they were typed.
+    labels: dict[str, pl.Expr]  # For each key that the record alone decides.
+    questions: Sequence[str]  # The keys that are only true or false.
+    player: str | None
+
+    @classmethod
+    def checked(cls, by: object, player: str | None) -> Self:
+        keys = list(dict.fromkeys(_key(key) for key in each(by)))
+        if set(PEOPLE) <= set(keys):
+            raise UsageError("A player has one partner at a time. Group by player or by pair.")
+        labels = {key: _OF_ONE_RECORD[key] for key in keys if key in _OF_ONE_RECORD}
+        parsed = {key: parse(key) for key in keys if key not in KEYS}
+        labels |= {key: number(condition) for key, condition in parsed.items()}
+        return cls(keys, labels, [key for key in parsed if parsed[key].is_question], player)
+
+    @property
+    def people(self) -> str | None:
+        return next((key for key in self.keys if key in PEOPLE), None)
+
+    @property
+    def columns(self) -> list[str]:
+        """Those of the records that it reads."""
+        names = [name for label in self.labels.values() for name in label.meta.root_names()]
+        names += lead_kinds.COLUMNS * ("lead-kind" in self.keys)
+        return [*names, "declarer", "vulnerable", *SEAT_NAMES]
+
+    def whose(self, pattern: Pattern | None) -> str:
+        """The side that scores are for: `people`, `player`, `pattern` or `declarer`."""
+        has_side = pattern and not pattern.keyword
+        return (
+            "people"
+            if self.people
+            else "player"
+            if self.player
+            else "pattern"
+            if has_side
+            else "declarer"
+        )
+
+    def seen(self, block: pl.DataFrame, pattern: Pattern | None) -> pl.DataFrame:
+        """A row for each record and each of those who are grouped at its table.
+
+        It adds their `side`, whether the contract `is_theirs`, and a column `by KEY` for each key.
+        """
+        block = block.with_columns(label.alias(f"by {key}") for key, label in self.labels.items())
+        if "lead-kind" in self.keys:
+            block = block.with_columns(lead_kinds.lead_kinds(block).alias("by lead-kind"))
+        views = pl.concat(block.with_columns(**view) for view in self._views(pattern))
+        if "vulnerable" in self.keys:
+            numbers = views.select(vulnerability_index(), "side").fill_null(-1).to_numpy().T
+            seen = np.where(numbers[1] < 0, -1, as_seen_by(*numbers))
+            labels = named(WHO_IS_VULNERABLE, seen).cast(pl.Enum(WHO_IS_VULNERABLE))
+            views = views.with_columns(labels.alias("by vulnerable"))
+        return views
+
+    def _views(self, pattern: Pattern | None) -> list[dict[str, pl.Expr]]:
+        declarer, always = seat_index("declarer"), pl.lit(True)
+        match self.whose(pattern):
+            case "people" if self.people == "player":
+                return [
+                    {
+                        "side": pl.lit(side(seat)),
+                        "is_theirs": declarer == seat,
+                        "by player": _name(seat),
+                    }
+                    for seat in range(4)
+                ]
+            case "people":
+                return [
+                    {
+                        "side": pl.lit(ours),
+                        "is_theirs": side(declarer) == ours,
+                        "by pair": _pair(ours),
+                    }
+                    for ours in (NORTH_SOUTH, EAST_WEST)
+                ]
+            case "player":
+                assert self.player is not None
+                north, east, south, west = (sits(self.player, seat) for seat in SEAT_NAMES)
+                ours = pl.when((north | south) != (east | west)).then((east | west).cast(pl.Int8))
+                return [{"side": ours, "is_theirs": side(declarer) == ours}]
+        scored = our_side(pattern) if pattern else None
+        return [{"side": side(declarer) if scored is None else scored, "is_theirs": always}]
+
+
+def _key(key: object) -> str:
+    if not isinstance(key, str):
+        raise UsageError(f"A key to group by is text, such as 'contract', not {key!r:.40}.")
+    word = key.strip().lower().replace("_", "-")
+    if word not in KEYS and word.replace("-", "").isalpha() and word not in TABLE_WORDS:
+        near = "".join(f" Did you mean {k}?" for k in get_close_matches(word, KEYS, n=1))
+        raise UsageError(
+            f"There is no key {key!r:.40}.{near} Give {', '.join(KEYS)}, "
+            "or a number such as hcp(declarer)."
+        )
+    return word if word in KEYS else key
+
+
+def _name(seat: int) -> pl.Expr:
+    """Operators who do not know a player's name put the seat's."""
+    name = pl.col(SEAT_NAMES[seat]).str.strip_chars()
+    return pl.when(~name.str.to_lowercase().is_in(["", *SEAT_NAMES])).then(name)
+
+
+def _pair(seat: int) -> pl.Expr:
+    one, other = _name(seat), _name(clockwise(seat, PARTNER))
+    in_order = one.str.to_lowercase() <= other.str.to_lowercase()
+    return pl.when(in_order).then(one + " & " + other).otherwise(other + " & " + one)
+
+
+def as_text(key: str, labels: pl.Series) -> pl.Series:
+    """A file goes by its own name, unless two sources each hold one of that name."""
+    texts = labels.cast(pl.String)
+    if key == "file":
+        short = texts.str.split("\n").list.last()
+        texts = short if short.n_unique() == texts.n_unique() else texts.str.replace("\n", "/")
+    return texts.fill_null(UNKNOWN)

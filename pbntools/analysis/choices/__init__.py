@@ -1,0 +1,1 @@
+"""What should I do? Leads, contracts and calls, tried double dummy on the same deals."""

@@ -1,0 +1,160 @@
+"""What trials come to: means with their intervals, deals that show why, and the solved deals."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from pbntools.analysis.choices.trials import Choices, Trials, cells
+from pbntools.analysis.choices.verdicts import best_choice, margin
+from pbntools.analysis.intervals import ALPHA, Floats, interval, ratio
+from pbntools.bridge.cards import Holdings
+from pbntools.bridge.contracts import PASSED_OUT, TRICKS_NEEDED
+from pbntools.bridge.play import TRICKS
+from pbntools.bridge.scoring import imps
+from pbntools.dealing.request import Request
+from pbntools.records import dd_tricks, holdings
+from pbntools.schema import DD_CELLS, SCHEMA
+
+# Stopping when the figures look decisive favours extreme ones. Intervals drawn at this level then
+# cover as those of a fixed number of deals do at `ALPHA`.
+_ALPHA_AFTER_LOOKS = 0.02
+_EXAMPLES_EACH_WAY = 2
+
+Columns = dict[str, Floats]
+
+
+@dataclass(frozen=True)
+class Example:
+    """A deal on which two choices part. Each pair has the better choice first."""
+
+    deal: Holdings
+    choices: list[int]
+    contracts: list[int]
+    declarers: list[int]
+    tricks: list[int]
+    swing: int
+
+
+class Figures:
+    """Each is by choice, with columns for the ends of its interval."""
+
+    def __init__(self, trials: Trials, choices: Choices) -> None:
+        self._trials, self._choices = trials, choices
+        self._alpha = ALPHA if trials.is_fixed else _ALPHA_AFTER_LOOKS
+        self._is_played = trials.contracts != PASSED_OUT
+        self.best = best_choice(trials.scores)
+
+    def makes(self, name: str, *, fails: bool = False) -> Columns:
+        """Of the contracts that are played."""
+        trials, played = self._trials, self._is_played.sum(axis=0)
+        made = trials.tricks >= TRICKS_NEEDED[trials.contracts]
+        share = ratio(((made != fails) & self._is_played).sum(axis=0), played)
+        ends = np.where(played, interval(share, played, self._alpha), np.nan)
+        return {name: share, f"{name}_low": ends[0], f"{name}_high": ends[1]}
+
+    def tricks(self, *, of_defence: bool = False) -> Columns:
+        tricks = TRICKS - self._trials.tricks if of_defence else self._trials.tricks
+        by_choice = [
+            taken[played] for taken, played in zip(tricks.T, self._is_played.T, strict=True)
+        ]
+        return self._means("tricks", by_choice, typical=1, bounds=(0, TRICKS))
+
+    def score(self) -> Columns:
+        return self._means("score", list(self._trials.scores.T), typical=100)
+
+    def imps(self, *, against: int) -> Columns:
+        scores, largest = self._trials.scores, self._choices.largest_swing
+        swings = list(imps(scores - scores[:, [against]]).T)
+        columns = self._means("imps", swings, typical=largest / 2, bounds=(-largest, largest))
+        for values in columns.values():
+            values[against] = 0
+        return columns
+
+    def matchpoints(self) -> Columns:
+        """The share of a top, in a field of one table for each other choice."""
+        scores = self._trials.scores
+        shares = [
+            ratio(np.sign(own[:, None] - scores).sum(axis=1), scores.shape[1] - 1) / 2 + 0.5
+            for own in scores.T
+        ]
+        return self._means("matchpoints", shares, typical=0.5, bounds=(0, 1))
+
+    def _means(
+        self, name: str, samples: list[Any], *, typical: float, bounds: Any = (None, None)
+    ) -> Columns:
+        means, margins = np.array(
+            [
+                (values.mean(), margin(values, typical, self._alpha))
+                if len(values)
+                else (np.nan,) * 2
+                for values in samples
+            ]
+        ).T
+        low, high = (np.clip(means + sign * margins, *bounds) for sign in (-1, 1))
+        return {name: means, f"{name}_low": low, f"{name}_high": high}
+
+    def details(self) -> dict[str, Any]:
+        """What the page says beyond the frame. Choices are named by their place."""
+        scores = self._trials.scores
+        ranked = np.argsort(-np.nan_to_num(self.matchpoints()["matchpoints"]), kind="stable")
+        for_pairs = int(ranked[0])
+        rival = int(ranked[:2][-1]) if for_pairs == self.best else self.best
+        head_to_head = np.sign(scores[:, for_pairs] - scores[:, rival]) / 2 + 0.5
+        return {
+            "best": self.best,
+            "is_fixed": self._trials.is_fixed,
+            "gains": -self.imps(against=self.best)["imps"],
+            "for_pairs": (for_pairs, rival),
+            "head_to_head": (head_to_head.mean(), float(margin(head_to_head, 0.5, self._alpha))),
+            "examples": self._examples(),
+        }
+
+    def _examples(self) -> list[Example]:
+        """The best choice against the next that often differs from it, by a swing of usual size."""
+        trials = self._trials
+        swings = imps(trials.scores[:, [self.best]] - trials.scores)
+        differing = np.flatnonzero((swings != 0).mean(axis=0) >= 0.1)
+        if not len(differing):
+            return []
+        rival = int(differing[swings[:, differing].mean(axis=0).argmin()])
+        pair, examples = [self.best, rival], []
+        for sizes in (swings[:, rival], -swings[:, rival]):
+            rows = np.flatnonzero(sizes > 0)
+            # Half of all the IMPs that changed hands this way came in swings of at least this.
+            usual = np.median(sizes[rows].repeat(sizes[rows])) if len(rows) else 0
+            examples += [
+                Example(
+                    deal=holdings(trials.records[row])[0],
+                    choices=pair,
+                    contracts=trials.contracts[row, pair].tolist(),
+                    declarers=trials.declarers[row, pair].tolist(),
+                    tricks=trials.tricks[row, pair].tolist(),
+                    swing=int(swings[row, rival]),
+                )
+                for row in rows[sizes[rows] >= usual][:_EXAMPLES_EACH_WAY].tolist()
+            ]
+        return examples
+
+
+def about(request: Request, where: str | None, seed: int) -> dict[str, Any]:
+    """For the page to say where the deals came from."""
+    bidder = request.bidder and request.bidder.in_words
+    return {"position": request.position, "where": where, "seed": seed, "bidder": bidder}
+
+
+def solved_deals(trials: Trials, tag: str, texts: list[list[str]]) -> pl.DataFrame:
+    """Records, with what double dummy found in `dd_table`, and in a tag of these texts by deal."""
+    tables: NDArray[np.float64] = np.full((len(texts), len(DD_CELLS)), np.nan)
+    rows, played = np.nonzero(trials.contracts != PASSED_OUT)
+    places = rows, cells(trials.contracts, trials.declarers)[rows, played]
+    np.fmin.at(
+        tables, places, trials.tricks[rows, played]
+    )  # The best lead holds declarer to least.
+    tags = [[{"name": tag, "value": ", ".join(parts), "text": None}] for parts in texts]
+    return trials.records.with_columns(
+        dd_table=pl.Series(tables).cast(pl.List(pl.Float64)).cast(SCHEMA["dd_table"], strict=False),
+        tags=pl.Series(tags, dtype=SCHEMA["tags"]),
+    ).with_columns(dd_tricks())

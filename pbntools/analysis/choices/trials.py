@@ -1,0 +1,173 @@
+"""Choices tried on the same deals, until it is clear which is best."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import tee
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from pbntools.analysis.choices.verdicts import UNDECIDED, at_any_look, at_one_look, verdicts
+from pbntools.arguments import whole_number
+from pbntools.bridge.boards import is_vulnerable
+from pbntools.bridge.cards import DENOMINATIONS, Holdings, deal_text
+from pbntools.bridge.contracts import DENOMINATION, PASSED_OUT, Contracts
+from pbntools.bridge.scoring import Scores, score
+from pbntools.bridge.seats import Seats, side
+from pbntools.dealing.request import Request
+from pbntools.dealing.sampler import Sampler
+from pbntools.notes import current_notes, progress, warn
+from pbntools.position.position import Position
+from pbntools.records import holdings
+from pbntools.result import Result
+from pbntools.schema import DD_CELLS, SCHEMA
+from pbntools.seeds import generator
+from pbntools.solver.dds import CONTRACTS_A_BATCH, Contract
+from pbntools.solver.machines import machines
+from pbntools.words import counted
+
+MOST_DEALS = 5000  # Unless a number is asked for.
+_MOST_ASKED_FOR = 1_000_000
+_FOR_ONE_CHOICE = 1000
+_FIRST_LOOK = 40
+
+
+@dataclass(frozen=True)
+class Choices:
+    names: Sequence[str]
+    # Where each leads on some deals: its contracts and declarers, by (deal, choice).
+    outcomes: Callable[[Holdings, np.random.Generator], tuple[Contracts, Seats]]
+    # Declarer's tricks in each contract: one figure, or one for each choice.
+    solve: Callable[[Sequence[Contract]], Sequence[Any]]
+    contracts_a_deal: int  # At most.
+    largest_swing: int  # In IMPs.
+
+
+@dataclass(frozen=True)
+class Trials:
+    """Arrays are by (deal, choice)."""
+
+    records: pl.DataFrame
+    contracts: Contracts
+    declarers: Seats
+    tricks: NDArray[np.int64]  # Declarer's. They mean nothing where the board is passed out.
+    scores: Scores  # For the side whose position it is.
+    verdicts: list[str]
+    is_fixed: bool  # Whether the number of deals was fixed beforehand.
+
+
+@dataclass(frozen=True)
+class _Batch:
+    records: pl.DataFrame
+    contracts: Contracts
+    declarers: Seats
+    tasks: list[Contract]
+    task: NDArray[np.intp]  # By (deal, choice), its place in `tasks`, or -1.
+
+
+def try_out(
+    request: Request,
+    choices: Choices,
+    n: int | None,
+    seed: int,
+    cluster: str | None,
+    as_result: Callable[[Trials], Result],
+) -> Result:
+    """On `n` deals, or else until every verdict is in. Ctrl-C gives what there is."""
+    assert request.position is not None
+    if n is not None:
+        n = whole_number(n, "The number of deals", least=1, most=_MOST_ASKED_FOR)
+    n = n or (_FOR_ONE_CHOICE if len(choices.names) == 1 else None)
+    at_any = partial(at_any_look, choices.largest_swing)
+    done: list[tuple[_Batch, NDArray[np.int64], Scores]] = []
+
+    def so_far(*, is_fixed: bool = False) -> Result:
+        solved, all_tricks, all_scores = zip(*done, strict=True)
+        scores = np.vstack(all_scores)
+        trials = Trials(
+            sampler.as_boards(pl.concat(batch.records for batch in solved), 0, SCHEMA),
+            np.vstack([batch.contracts for batch in solved]),
+            np.vstack([batch.declarers for batch in solved]),
+            np.vstack(all_tricks),
+            scores,
+            verdicts(scores, partial(at_one_look, choices.largest_swing) if is_fixed else at_any),
+            is_fixed,
+        )
+        return as_result(trials)
+
+    with machines(cluster) as run:
+        sampler = Sampler(request)
+        to_solve, batches = tee(_batches(sampler, choices, n, generator(seed)))
+        try:
+            progress("Solving", 0, n)
+            for solved in run(choices.solve, (batch.tasks for batch in to_solve)):
+                batch = next(batches)
+                tricks = _tricks(batch, solved)
+                scores = our_scores(request.position, batch.contracts, batch.declarers, tricks)
+                done.append((batch, tricks, scores))
+                progress("Solving", sum(len(tricks) for _, tricks, _ in done), n)
+                if not n and UNDECIDED not in verdicts(np.vstack([s for *_, s in done]), at_any):
+                    break
+                current_notes().show_interim(so_far)
+        except KeyboardInterrupt:
+            if not done:
+                raise
+            n, current_notes().was_interrupted = None, True
+            count = sum(len(tricks) for _, tricks, _ in done)
+            warn(f"Stopped early. The figures are those of {counted(count, 'deal')}.")
+
+    return so_far(is_fixed=bool(n))
+
+
+def _batches(
+    sampler: Sampler, choices: Choices, n: int | None, rng: np.random.Generator
+) -> Iterator[_Batch]:
+    """Their sizes depend on no machine, so a seed stops at the same deal on any."""
+    for_outcomes = generator(int(rng.integers(1 << 62)))
+    largest = CONTRACTS_A_BATCH // choices.contracts_a_deal
+    draws, waiting, made = sampler.draws(n or MOST_DEALS, rng), pl.DataFrame(), 0
+    while made < (n or MOST_DEALS):
+        size = min(largest, largest if n and made else to_next_look(made))
+        while waiting.height < size and (more := next(draws, None)) is not None:
+            waiting = pl.concat([waiting, more]) if waiting.height else more
+        records, waiting = waiting[:size], waiting[size:]
+        made += records.height
+        yield _batch(records, *choices.outcomes(holdings(records), for_outcomes))
+
+
+def to_next_look(made: int) -> int:
+    """A large batch keeps the cores busier, and a small one lets a clear case stop sooner."""
+    return max(_FIRST_LOOK, made // 4)
+
+
+def _batch(records: pl.DataFrame, contracts: Contracts, declarers: Seats) -> _Batch:
+    """Choices that have the same declarer and strain on a deal share one solving."""
+    is_played, task = contracts != PASSED_OUT, np.full(contracts.shape, -1)
+    keys = np.arange(len(contracts))[:, None] * len(DD_CELLS) + cells(contracts, declarers)
+    distinct, task[is_played] = np.unique(keys[is_played], return_inverse=True)
+    rows, wanted = np.divmod(distinct, len(DD_CELLS))
+    tasks = list(zip(deal_text(holdings(records)).gather(rows), wanted.tolist(), strict=True))
+    return _Batch(records, contracts, declarers, tasks, task)
+
+
+def cells(contracts: Contracts, declarers: Seats) -> NDArray[np.int64]:
+    """Their places in a double-dummy table."""
+    return np.asarray(declarers * len(DENOMINATIONS) + DENOMINATION[contracts], dtype=np.int64)
+
+
+def _tricks(batch: _Batch, solved: Sequence[Any]) -> NDArray[np.int64]:
+    count = batch.task.shape[1]
+    by_task = np.array([np.broadcast_to(tricks, count) for tricks in (*solved, 0)])
+    return np.asarray(by_task[batch.task, np.arange(count)])
+
+
+def our_scores(
+    position: Position, contracts: Contracts, declarers: Seats, tricks: NDArray[np.int64]
+) -> Scores:
+    """For the side whose position it is."""
+    vulnerable = is_vulnerable(np.array(position.vulnerability), declarers)
+    sign = np.where(side(declarers) == side(position.seat), 1, -1)
+    return np.asarray(sign * score(contracts, tricks, vulnerable))

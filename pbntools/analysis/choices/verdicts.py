@@ -1,0 +1,67 @@
+"""Which choice is best at IMPs, and how each of the others stands against it."""
+
+from collections.abc import Callable
+
+import numpy as np
+import scipy
+
+from pbntools.analysis.intervals import ALPHA, Floats
+from pbntools.bridge.scoring import Scores, imps
+
+BEST, AS_GOOD, UNDECIDED, WORSE = "best", "as good", "undecided", "worse"
+CLOSE_ENOUGH = 0.5  # IMPs a board, within which two choices are as good as each other.
+
+# Shares of a purse. Small ones suit a narrow lead, and large ones choices that nearly always tie.
+_STAKES = np.array([0.15, 0.4, 0.7, 0.98])
+
+# Whether the mean of some IMP swings is shown to be above a bound, at this risk of error.
+Test = Callable[[Scores, float, float], bool]
+
+
+def best_choice(scores: Scores) -> int:
+    """The one that does best against its strongest rival. `scores` are by (deal, choice)."""
+    worst = [imps(own[:, None] - scores).mean(axis=0).min() for own in scores.T]
+    return int(np.lexsort((-scores.mean(axis=0), np.negative(worst)))[0])
+
+
+def verdicts(scores: Scores, is_above: Test) -> list[str]:
+    """To be wrongly named, a choice must pass its test against the true best. So the risk is
+    shared among the choices, and not among their pairs."""
+    best, risk = best_choice(scores), ALPHA / max(scores.shape[1], 2)
+
+    def verdict(rival: Scores) -> str:
+        swings = imps(scores[:, best] - rival)
+        if is_above(swings, 0, risk):
+            return WORSE
+        is_close = all(is_above(sign * swings, -CLOSE_ENOUGH, risk) for sign in (1, -1))
+        return AS_GOOD if is_close else UNDECIDED
+
+    others = [verdict(rival) for choice, rival in enumerate(scores.T) if choice != best]
+    own = next((word for word in (UNDECIDED, AS_GOOD) if word in others), BEST)
+    return [*others[:best], own, *others[best:]]
+
+
+def at_any_look(largest: int, swings: Scores, bound: float, risk: float) -> bool:
+    """A test that holds however often it is asked, for swings of at most the `largest`.
+
+    Bet on each deal that its swing beats the bound. If the mean does not, the bets are no better
+    than fair, and by Ville's inequality the purse ever grows 1/risk-fold with at most that chance.
+    """
+    returns = 1 + _STAKES[:, None] * (swings - bound) / (largest + bound)
+    purses = np.log(returns).sum(axis=1)
+    return bool(np.logaddexp.reduce(purses) >= np.log(len(_STAKES) / risk))
+
+
+def at_one_look(largest: int, swings: Scores, bound: float, risk: float) -> bool:
+    """For a number of deals that was fixed beforehand."""
+    return bool(swings.mean() - margin(swings, largest / 2, 2 * risk) > bound)
+
+
+def margin(values: Scores | Floats, typical: float, alpha: float) -> Floats:
+    """Half of Student's interval for the mean of each column.
+
+    A `typical` departure each way is added, as a rare swing may not have come up yet.
+    """
+    count = len(values)
+    squares = ((values - values.mean(axis=0)) ** 2).sum(axis=0) + 2 * typical**2
+    return np.asarray(scipy.special.stdtrit(count + 1, 1 - alpha / 2) * np.sqrt(squares) / count)

@@ -1,0 +1,1 @@
+"""Scripts written for `dealer`, and lesson sets."""

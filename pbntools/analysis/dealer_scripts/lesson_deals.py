@@ -1,0 +1,138 @@
+"""Where a lesson's deals come from, and those of them on which the contract makes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import count
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from pbntools.bidding.bidder import Bidder
+from pbntools.bridge.boards import (
+    WHO_IS_VULNERABLE,
+)
+from pbntools.bridge.contracts import CONTRACTS, TRICKS_NEEDED
+from pbntools.bridge.seats import (
+    SEAT_NAMES,
+    SEATS,
+    SOUTH,
+    steps_to,
+)
+from pbntools.dealing.request import Request
+from pbntools.dealing.sampler import Sampler
+from pbntools.dealing.scripted import MOST_SOLVED_IN_VAIN, Run
+from pbntools.errors import RefusalError, UsageError
+from pbntools.position.typed import typed_contract
+from pbntools.query.script import Script
+from pbntools.query.selection import (
+    Filters,
+    Selection,
+)
+from pbntools.records import completed, dd_cell, seat_index
+from pbntools.schema import SCHEMA
+from pbntools.seeds import generator
+from pbntools.solver.dds import CONTRACTS_A_BATCH, solve_contracts
+from pbntools.solver.machines import machines
+from pbntools.words import counted
+
+USUAL_BOARDS, MOST_BOARDS = 16, 10_000
+
+
+@dataclass(frozen=True)
+class ByScript:
+    script: Script
+    contract: str | None
+
+    @property
+    def usual_number(self) -> int:
+        return min(self.script.produce or USUAL_BOARDS, MOST_BOARDS)
+
+    @property
+    def key_hand(self) -> int:
+        named = [SEAT_NAMES.index(player) for player in self.script.condition.players]
+        named += np.flatnonzero(self.script.predealt.any(axis=1)).tolist()
+        return SOUTH if SOUTH in named or not named else named[0]
+
+    @property
+    def dealer(self) -> int | None:
+        return self.script.dealer
+
+    def endless(self, *_: int, seed: int) -> Iterator[pl.DataFrame]:
+        given = {}
+        if self.contract is not None:
+            contract, declarer = typed_contract(self.contract)
+            given = {"contract": pl.lit(CONTRACTS[contract]), "declarer": pl.lit(SEATS[declarer])}
+        for block in Run(replace(self.script, generate=None, produce=None), seed).blocks():
+            yield completed(block.drop("dd_table", strict=False).with_columns(**given))
+
+
+@dataclass(frozen=True)
+class ByAuction:
+    """South is the first of our side to bid."""
+
+    pattern: str
+    where: str | None
+    bidder: Bidder
+    usual_number, key_hand = USUAL_BOARDS, SOUTH
+
+    def _sampler(self, filters: Filters) -> Sampler:
+        selection = Selection.checked({"where": self.where, **filters}, self.pattern)
+        if selection.pattern and selection.pattern.keyword:
+            raise UsageError(f"A lesson needs calls, such as 1NT-3NT, not '{self.pattern}'.")
+        return Sampler(Request.checked(selection, bidder=self.bidder))
+
+    @cached_property
+    def _as_written(self) -> dict[str, Any]:
+        """The usual seats of the dealer and the opener."""
+        some = pl.concat(self._sampler({}).draws(20, generator(0)))
+        seats = some.select(seat_index(role).mode().min() for role in ("dealer", "opener"))
+        return seats.row(0, named=True)
+
+    @property
+    def dealer(self) -> int:
+        return int(self._as_written["dealer"])
+
+    def endless(self, dealer: int, vulnerability: int, *, seed: int) -> Iterator[pl.DataFrame]:
+        opener = self._as_written["opener"]
+        filters: Filters = {"vulnerable": WHO_IS_VULNERABLE[vulnerability]}
+        if opener is not None:
+            filters["position"] = 1 + steps_to(opener, start=dealer)
+        try:
+            sampler, rng = self._sampler(filters), generator(seed)
+        except RefusalError as error:
+            raise RefusalError(
+                f"{self.pattern} cannot be bid with every dealer. Use --seat round, or name one "
+                "who fits with --dealer."
+            ) from error
+        for size in count(50, 200):
+            drawn = pl.concat(sampler.draws(size, rng)).filter(dealer=SEATS[dealer])
+            if drawn.is_empty():
+                raise RefusalError(f"{self.pattern} is not bid with that dealer. Use --seat round.")
+            yield completed(drawn)
+
+
+def first_of(offered: Iterator[pl.DataFrame], n: int, *, makes: bool) -> pl.DataFrame:
+    """So many deals, on each of which the contract makes if that is asked."""
+    kept, waiting, tried = SCHEMA.to_frame(), SCHEMA.to_frame(), 0
+    while (lacking := n - kept.height) > 0:
+        waiting = waiting if waiting.height else next(offered)
+        size = min(max(2 * lacking, tried // 2), CONTRACTS_A_BATCH) if makes else lacking
+        some, waiting = waiting[:size], waiting[size:]
+        kept, tried = pl.concat([kept, _making(some) if makes else some]), tried + some.height
+        if tried > MOST_SOLVED_IN_VAIN + 100 * kept.height:
+            raise RefusalError(
+                f"The contract makes on only {kept.height:,} of {counted(tried, 'deal')}. "
+                "Check its declarer, or give the hands more."
+            )
+    return kept.head(n)
+
+
+def _making(records: pl.DataFrame) -> pl.DataFrame:
+    played = records.filter(dd_cell().is_not_null())
+    with machines(None) as run:
+        [tricks] = run(solve_contracts, [played.select("deal", dd_cell()).rows()])
+    needed = TRICKS_NEEDED[[CONTRACTS.index(contract) for contract in played["contract"]]]
+    solved = played.with_columns(dd_tricks=pl.Series(tricks, dtype=SCHEMA["dd_tricks"]))
+    return solved.filter(solved["dd_tricks"] >= pl.Series(needed))

@@ -1,0 +1,109 @@
+"""The line to take for each number of tricks and for the most, and whether evidence changed it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import compress
+
+from pbntools.analysis.suit_play.holdings import Suit
+from pbntools.analysis.suit_play.odds import Figure, Odds, combination_for
+from pbntools.analysis.suit_play.words import Wording
+from pbntools.bridge.seats import NORTH, SOUTH
+from pbntools.exact.suit_play.best import Aim, Cheapest
+from pbntools.exact.suit_play.planning import Planner
+from pbntools.exact.suit_play.search import Losses, Search
+from pbntools.notes import progress
+
+Target = int | None  # So many tricks, or else the most on average.
+
+
+@dataclass(frozen=True)
+class StatedLine:
+    words: str
+    main_line: str
+    tricks: tuple[int, ...]  # On each layout, against the best defence.
+
+    def figure(self, target: Target, odds: Odds) -> Figure:
+        return odds.mean(self.tricks) if target is None else odds.chance(self.amounts(target))
+
+    def amounts(self, target: Target) -> Sequence[int]:
+        return self.tricks if target is None else [tricks >= target for tricks in self.tricks]
+
+
+@dataclass(frozen=True)
+class Advice:
+    target: Target
+    line: StatedLine
+    textbook: StatedLine
+    gain: Figure | None = None  # Of the line that our odds favour over the textbook's, if another.
+
+    @property
+    def is_changed(self) -> bool:
+        return self.gain is not None and self.gain.low > 0
+
+
+class Adviser:
+    def __init__(self, suit: Suit, textbook: Odds, to_choose: Odds, to_judge: Odds) -> None:
+        self.combination = combination = combination_for(suit, [textbook, to_choose])
+        self.textbook, self._to_choose, self.odds = (
+            odds.pooled(combination) for odds in (textbook, to_choose, to_judge)
+        )
+        self._search = search = Search(combination, combination.start(suit.trick))
+        self._cheapest, self._stated = Cheapest(search), dict[Losses, StatedLine]()
+        has_played = search.start.has_played(NORTH) and search.start.has_played(SOUTH)
+        self._wording = Wording(combination, suit.turned_by, has_played)
+
+    def advice(self) -> list[Advice]:
+        """For the most tricks, and then for each number that can be made, downwards."""
+        found = list(self._favoured())
+        tests = sum(any(self._gains(advice)) for advice in found)
+        most = self._judged(found[0], tests, usual=None)
+        return [most, *(self._judged(advice, tests, most.line) for advice in found[1:])]
+
+    def _favoured(self) -> Iterator[Advice]:
+        search, chosen = self._search, self._to_choose.weights
+        ours = [chosen[number] or bool(weight) for number, weight in self.odds.weights.items()]
+        # Where the textbook sees no difference, it may as well follow the evidence.
+        scale = sum(ours) * search.rounds + 1
+        books = [
+            scale * book + own
+            for book, own in zip(self.textbook.weights.values(), ours, strict=True)
+        ]
+        for done, target in enumerate([None, *range(search.rounds, 0, -1)]):
+            progress("Solving the suit", done, search.rounds + 1)
+            aims = [Aim(search, weights, target) for weights in (ours, books)]
+            ways = self._cheapest.ways(aims[0])
+            most = max(compress(search.tricks(ways[0]), ours))
+            if target and most < target:
+                continue
+            if self._to_choose == self.textbook:
+                line = textbook = self._line(aims[0], ways)
+            else:
+                textbook = self._line(aims[1], self._cheapest.ways(aims[1]))
+                line = self._line(aims[0], ways)
+            yield Advice(target, line, textbook)
+
+    def _line(self, aim: Aim, ways: list[Losses]) -> StatedLine:
+        """One that has been stated already if it is as good, or else the shortest."""
+        for way, stated in self._stated.items():
+            if aim.cost(way) == aim.cost(ways[0]):
+                return stated
+        planner = Planner(self._search, aim)
+        line, way = min(((planner.line(way), way) for way in ways), key=lambda pair: pair[0].size)
+        words = self._wording.sentence(line), self._wording.main_line(line)
+        stated = StatedLine(*words, tuple(self._search.tricks(way)))
+        return self._stated.setdefault(way, stated)
+
+    def _gains(self, advice: Advice) -> list[int]:
+        """By layout, over the textbook's line."""
+        ours, books = (line.amounts(advice.target) for line in (advice.line, advice.textbook))
+        possible = map(bool, self.textbook.weights.values())
+        return [(own - book) * may for own, book, may in zip(ours, books, possible, strict=True)]
+
+    def _judged(self, advice: Advice, tests: int, usual: StatedLine | None) -> Advice:
+        """The textbook's line stands, unless chance cannot explain another's gain."""
+        if any(gains := self._gains(advice)):
+            advice = replace(advice, gain=self.odds.mean(gains, of_several=tests))
+        if advice.is_changed:
+            return advice
+        is_as_good = usual and not any(self._gains(replace(advice, line=usual)))
+        return replace(advice, line=usual if usual and is_as_good else advice.textbook)

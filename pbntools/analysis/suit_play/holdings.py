@@ -1,0 +1,113 @@
+"""The cards of the suit that are in play: as typed, or as a position leaves them."""
+
+import re
+from dataclasses import dataclass
+
+from pbntools.bridge.cards import (
+    RANKS,
+    SUIT_NAMES,
+    SUITS,
+    SYMBOLS_TO_LETTERS,
+    WHOLE_SUIT,
+    holding,
+    spell,
+)
+from pbntools.bridge.contracts import DENOMINATION, PASSED_OUT
+from pbntools.bridge.seats import LHO, PARTNER, SEAT_NAMES, SOUTH, clockwise, steps_to
+from pbntools.errors import RefusalError, UsageError
+from pbntools.exact.suit_play.combination import VOID
+from pbntools.notes import remark
+from pbntools.position.position import Position
+from pbntools.query.predeal import SMALL
+
+
+@dataclass(frozen=True)
+class Suit:
+    """The player whose suit it is sits South, once the table is turned back."""
+
+    north: int
+    south: int
+    missing: int
+    trick: tuple[tuple[int, int], ...] = ()  # In progress: seats and ranks, or VOID.
+    turned_by: int = 0
+
+    @property
+    def west(self) -> int:
+        """At the table."""
+        return clockwise(SOUTH, self.turned_by + LHO)
+
+
+def suit_named(text: object) -> int | None:
+    name = text.strip().translate(SYMBOLS_TO_LETTERS).lower() if isinstance(text, str) else ""
+    spellings = (
+        (letter.lower(), plural, plural[:-1])
+        for letter, plural in zip(SUITS, SUIT_NAMES, strict=True)
+    )
+    return next((suit for suit, names in enumerate(spellings) if name in names), None)
+
+
+def typed_suit(north: object, south: object) -> Suit:
+    """Each x is the lowest card that is not named."""
+    texts = [_ranks(north), _ranks(south)]
+    both = "".join(texts)
+    if len(both) > len(RANKS):
+        raise UsageError(f"The two holdings have {len(both)} cards, and a suit has 13.")
+    if not both:
+        raise UsageError("Both hands are void, so there is nothing to play.")
+    for rank in RANKS:
+        if both.count(rank) > 1:
+            raise UsageError(f"The {rank.replace('T', '10')} is given twice. A suit has one.")
+    free = (rank for rank in RANKS if rank not in both)
+    lower, upper = (re.sub(SMALL, lambda _: next(free), text) for text in reversed(texts))
+    masks = holding(upper), holding(lower)
+    if SMALL in both:
+        remark(
+            "With the lowest cards for x: "
+            + " opposite ".join(spell(m).replace("T", "10") or "-" for m in masks)
+            + "."
+        )
+    return Suit(*masks, WHOLE_SUIT ^ sum(masks))
+
+
+def _ranks(text: object) -> str:
+    if not isinstance(text, str):
+        raise UsageError(f"A holding is text, such as 'AQ10x', not {text!r:.40}.")
+    ranks = re.sub(r"[-–—\s,.♠♥♦♣]", "", text).upper().replace("10", "T")
+    if ranks == "VOID":
+        return ""
+    if wrong := re.search(f"[^{RANKS}{SMALL}]", ranks):
+        raise UsageError(
+            f"{wrong[0]!r} in {text!r:.40} is not a card. Write AQ10x, or - for a void."
+        )
+    return ranks
+
+
+def suit_left(position: Position, suit: int) -> Suit:
+    own, opposite = position.seat, clockwise(position.seat, PARTNER)
+    if {own, opposite} & set(position.unseen):
+        raise UsageError(
+            "Give declarer's hand and dummy's, each with --hand; or from a record, declarer's "
+            "--seat and --after 1 or more."
+        )
+    gone = sum(played.holding for played in position.play if played.suit == suit)
+    north, south = (int(position.given[seat, suit]) & ~gone for seat in (opposite, own))
+    if not north | south:
+        raise RefusalError(
+            f"{SEAT_NAMES[own].title()} and {SEAT_NAMES[opposite].title()} have no "
+            f"{SUIT_NAMES[suit]} left to play."
+        )
+    turned_by = steps_to(own, start=SOUTH)
+    trick = tuple((steps_to(seat, start=turned_by), rank) for seat, rank in _begun(position, suit))
+    return Suit(north, south, WHOLE_SUIT ^ north ^ south ^ gone, trick, turned_by)
+
+
+def _begun(position: Position, suit: int) -> list[tuple[int, int]]:
+    """The trick in progress, if this suit was led to it."""
+    trick = position.tricks[-1] if position.tricks else ()
+    if len(trick) in (0, 4) or trick[0].suit != suit:
+        return []
+    contract = position.auction.contract
+    trumps = DENOMINATION[contract] if contract > PASSED_OUT else None
+    if any(suit != played.suit == trumps for played in trick):
+        raise RefusalError("This trick has been ruffed. Play it to its end, and then ask.")
+    return [(p.seat, p.card % len(RANKS) if p.suit == suit else VOID) for p in trick]

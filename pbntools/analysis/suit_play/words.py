@@ -1,0 +1,108 @@
+"""A line of play in a player's words."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from pbntools.bridge.seats import LHO, PARTNER, RHO, SEAT_NAMES, clockwise
+from pbntools.exact.suit_play.combination import LOWEST, Combination
+from pbntools.exact.suit_play.lines import Line, Play, Sign
+from pbntools.words import listed
+
+_NAMES = (
+    *("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
+    *("jack", "queen", "king", "ace"),
+)
+
+
+@dataclass(frozen=True)
+class Wording:
+    combination: Combination
+    turned_by: int  # From the solver's seats to the table's.
+    has_played: bool = False  # Whether a trick has begun, and awaits only a defender's card.
+
+    def sentence(self, line: Line) -> str:
+        text = self._line(line, is_last=True)
+        return f"{text[0].upper()}{text[1:]}."
+
+    def main_line(self, line: Line) -> str:
+        """Without its exceptions."""
+        return self.sentence(_pruned(line))
+
+    def _line(self, line: Line, before: Play | None = None, *, is_last: bool) -> str:
+        """Branches stand in brackets after their trick, unless nothing follows them."""
+        if line.play is None:
+            return "play from the top"
+        text = self._play(line.play) + " again" * (line.play == before and not line.play.instead)
+        is_bare = is_last and not line.otherwise and len(line.branches) == 1
+        branches = "; ".join(
+            f"if {self._sign(sign, line.play)}, {'cover and ' * sign.is_covered}"
+            f"{'next ' * (sign.is_lost is None)}{self._line(then, is_last=is_bare)}"
+            for sign, then in line.branches
+        )
+        if branches:
+            text += f"; {branches}" if is_bare else f" ({branches})"
+        if line.otherwise is None:
+            return text
+        then = self._line(line.otherwise, line.play, is_last=is_last)
+        is_cashing = line.play.kind == "cash" and not branches and not line.play.instead
+        return f"{text}, then {then.removeprefix('cash ' * is_cashing)}"
+
+    def _play(self, play: Play) -> str:
+        seat, opposite = self._seat(play.seat), self._seat(clockwise(play.seat, PARTNER))
+        if play.kind in ("follow", "hold up") or play.lead is None:
+            cards = [] if play.lead is None else [f"{_card(play.lead)} from {seat}"]
+            text = f"play {listed([*cards, f'{_card(play.third)} from {opposite}'])}"
+            text = "see what falls" if self.has_played else text
+        elif play.kind in ("duck", "low"):
+            text = f"{'duck a round' if play.kind == 'duck' else 'low'} from {seat}"
+        elif play.lead == LOWEST:
+            text = f"low to {_card(play.third)}"
+        else:
+            text = f"{play.kind} {_card(play.lead)}"
+            text += f" to {_card(play.third)}" * (play.third != LOWEST)
+        answers = defaultdict(list)
+        for second, third in play.instead:
+            answers[third].append(second)
+        who = self._seat(clockwise(play.seat, LHO))
+        instead = [
+            f"{_card(third)} if {who} plays {self._theirs(seconds)}"
+            for third, seconds in answers.items()
+        ]
+        return text + f" (but {' and '.join(instead)})" * bool(instead)
+
+    def _sign(self, sign: Sign, play: Play) -> str:
+        if sign.either:
+            return f"either defender plays {self._theirs(sign.either)}"
+        if sign.is_lost is not None:
+            to = f" to {self._theirs(sign.fourth)}" if sign.fourth else ""
+            whose = f"{self._seat(clockwise(play.seat, RHO))}'s"
+            return f"it loses{to.replace(' the ', f' {whose} ', 1)}" if sign.is_lost else "it holds"
+        return " and ".join(
+            f"{self._seat(clockwise(play.seat, steps))} plays {self._theirs(cards)}"
+            for steps, cards in ((LHO, sign.second), (RHO, sign.fourth))
+            if cards
+        )
+
+    def _theirs(self, cards: Sequence[int]) -> str:
+        """Each stands for its run."""
+        lowest, *_ = runs = self.combination.runs
+        is_low = lowest[0] in cards and lowest[-1] < _NAMES.index("ten") and len(lowest) > 1
+        named = [run for run in runs[is_low:] if run[0] in cards]
+        names = [_NAMES[rank] for run in reversed(named) for rank in reversed(run)]
+        if not names:
+            return "a small card"
+        return "the " + listed(names + ["a small card"] * is_low, "or")
+
+    def _seat(self, seat: int) -> str:
+        return SEAT_NAMES[clockwise(seat, self.turned_by)].title()
+
+
+def _pruned(line: Line) -> Line:
+    return Line(
+        line.play and replace(line.play, instead=()), (), line.otherwise and _pruned(line.otherwise)
+    )
+
+
+def _card(card: int) -> str:
+    return "low" if card == LOWEST else f"the {_NAMES[card]}"

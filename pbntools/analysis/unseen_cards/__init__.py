@@ -1,0 +1,1 @@
+"""Where the cards that a player cannot see are."""

@@ -1,0 +1,36 @@
+"""`pbntools locate`."""
+
+from typing import Any
+
+import click
+
+from pbntools.cli.model_options import model_options
+from pbntools.cli.options import deals_option, filter_options, seed_option
+from pbntools.cli.output import Output, output_options
+from pbntools.cli.position_options import position_options
+from pbntools.cli.sources import Sources, source_options
+
+
+@click.command("locate")
+@position_options
+@filter_options("where", "vulnerable")
+@deals_option("How many deals to weigh. By default, enough for narrow intervals.")
+@seed_option
+@model_options()
+@output_options
+@source_options(required=False)
+def command(sources: Sources, output: Output, **options: Any) -> None:
+    """Where the unseen cards are, in your own deal.
+
+    With --calls, the model weighs the auction and the opening lead. With --contract, only the cards
+    seen and played count, and the answer is exact. SOURCE may be a link to BBO's viewer.
+
+    \b
+    Examples:
+      pbntools locate --hand "south AJ965.K4.A83.Q72" --hand "north KT72.A53.KJ4.J83" --dealer E --calls "2H 2S P 4S AP" --play H9
+      pbntools locate --hand "west AJT32.JT832.32.2" --dealer S --calls "1NT P 3NT AP"
+      pbntools locate match.lin --board 7 --seat S --after 9
+    """  # noqa: E501
+    from pbntools.analysis.unseen_cards.locate import locate
+
+    output.emit(locate(sources.records(output.path) if sources else None, **options))

@@ -1,0 +1,130 @@
+"""The words that pbntools adds to `dealer`'s language: the contract, the result, the lead and fits.
+
+None is reserved, so a script may use any of them as a name of its own.
+"""
+
+import re
+from collections.abc import Callable
+from functools import partial, reduce
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pbntools.bridge.cards import CARD_NAMES, DENOMINATIONS, SUIT_NAMES, SUITS, SYMBOLS_TO_LETTERS
+from pbntools.bridge.contracts import CONTRACTS, DENOMINATION, DOUBLED, LEVEL, TRICKS_NEEDED
+from pbntools.bridge.seats import PARTNER, SEAT_NAMES, clockwise
+from pbntools.query.condition_functions import (
+    PLAYERS,
+    STRAINS_BY_NAME,
+    SUITS_BY_NAME,
+    length,
+    read_card,
+)
+from pbntools.query.condition_words import Words
+from pbntools.query.conditions import ROLES, Number, Recorded, Term, Tricks, operation
+
+_CONTRACT, _LEAD, _TAKEN = Recorded("contract"), Recorded("lead"), Recorded("tricks")
+
+
+def read_table_word(words: Words) -> Term:
+    """One of `TABLE_WORDS`, with its argument if it takes one."""
+    name = words.take().key
+    if name in _VALUES:
+        return _VALUES[name]
+    argument, read = _FUNCTIONS[name]
+    words.expect("(", f"{name}({argument})")
+    term = read(words)
+    words.expect(")", f"{name}({argument})")
+    return term
+
+
+def _by_contract(values: ArrayLike) -> Term:
+    return operation("lookup", _CONTRACT, table=np.asarray(values)[: len(CONTRACTS)])
+
+
+def _contract(words: Words) -> Term:
+    """`4S` is that contract however doubled, and `4SX` just so."""
+    first, text = words.next, ""
+    while words.next.text not in (")", "") and len(text) < len("7NTXX"):
+        text += words.take().text
+    found = re.fullmatch(
+        "X?([1-7])([SHDC]|NT?)(X{0,2})", text.upper().translate(SYMBOLS_TO_LETTERS)
+    )
+    if not found:
+        words.refuse(first, "Expected a contract. Write it as 3NT, 4S or 2HX")
+    name = found[1] + found[2].replace("NT", "N").replace("N", "NT") + found[3]
+    return _by_contract([name in (contract, contract.rstrip("X")) for contract in CONTRACTS])
+
+
+def _strain(words: Words) -> Term:
+    strains = STRAINS_BY_NAME | {name.lower(): code for code, name in enumerate(DENOMINATIONS)}
+    name = words.choose(strains, "a strain", [*SUIT_NAMES, "notrumps"])
+    return _by_contract(strains[name] == DENOMINATION)
+
+
+def _lead(words: Words) -> Term:
+    if words.skip("trumps") or words.skip("trump"):
+        return operation("!=", _in_trumps(lambda suit: _led(SUITS[suit])), Number(0))
+    is_suit = words.next.key in SUITS_BY_NAME
+    return _led(SUITS[SUITS_BY_NAME[words.take().key]] if is_suit else read_card(words))
+
+
+def _led(suit_or_card: str) -> Term:
+    fits = np.array([card.startswith(suit_or_card) for card in CARD_NAMES])
+    return operation("lookup", _LEAD, table=fits)
+
+
+def _trumps(words: Words) -> Term:
+    return _in_trumps(partial(length, words.choose(PLAYERS, "a seat")))
+
+
+def _in_trumps(value: Callable[[int], Term]) -> Term:
+    """A suit's value for the trump suit, and 0 in notrump."""
+    terms = [operation("*", _by_contract(suit == DENOMINATION), value(suit)) for suit in range(4)]
+    return reduce(partial(operation, "+"), terms)
+
+
+def _in_best_fit(words: Words, value: Callable[[tuple[str, str], int], Term]) -> Term:
+    """A side's value in its longest suit: of two such, the higher."""
+    player = words.choose(PLAYERS, "a seat")
+    pair = player, _partner(player)
+    longest, chosen = _fit(pair, 0), value(pair, 0)
+    for suit in range(1, 4):
+        is_longer = operation(">", fit := _fit(pair, suit), longest)
+        longest = operation("?", is_longer, fit, longest)
+        chosen = operation("?", is_longer, value(pair, suit), chosen)
+    return chosen
+
+
+def _fit(pair: tuple[str, str], suit: int) -> Term:
+    return operation("+", *(length(player, suit) for player in pair))
+
+
+def _most_tricks(pair: tuple[str, str], suit: int) -> Term:
+    one, other = (Tricks(player, suit) for player in pair)
+    return operation("?", operation(">", one, other), one, other)
+
+
+def _partner(player: str) -> str:
+    if player not in ROLES:
+        return SEAT_NAMES[clockwise(SEAT_NAMES.index(player), PARTNER)]
+    column, steps = ROLES[player]
+    return next(role for role, seat in ROLES.items() if seat == (column, clockwise(steps, PARTNER)))
+
+
+_VALUES: dict[str, Term] = {
+    "level": _by_contract(LEVEL.clip(0)),
+    "doubled": _by_contract(DOUBLED.clip(0)),
+    "taken": _TAKEN,
+    "made": operation(">=", _TAKEN, _by_contract(TRICKS_NEEDED)),
+}
+# Each with an example of its argument.
+_FUNCTIONS: dict[str, tuple[str, Callable[[Words], Term]]] = {
+    "contract": ("3NT", _contract),
+    "strain": ("spades", _strain),
+    "lead": ("QS", _lead),
+    "trumps": ("declarer", _trumps),
+    "fit": ("north", lambda words: _in_best_fit(words, _fit)),
+    "fittricks": ("north", lambda words: _in_best_fit(words, _most_tricks)),
+}
+TABLE_WORDS = (*_VALUES, *_FUNCTIONS)

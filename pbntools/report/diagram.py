@@ -1,0 +1,106 @@
+"""Hands, auctions and tricks, as every page shows them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import zip_longest
+from textwrap import wrap
+
+from pbntools.bridge.calls import CALLS
+from pbntools.bridge.cards import CARD_NAMES, SUIT_SYMBOLS, Holdings, spell
+from pbntools.bridge.contracts import CONTRACTS, PASSED_OUT, TRICKS_NEEDED
+from pbntools.bridge.seats import EAST, NOBODY, NORTH, SOUTH, WEST, steps_to
+from pbntools.position.position import Auction, Position, Trick
+from pbntools.report.document import Beside, Block, Diagram, Paragraph, Table
+from pbntools.report.wording import card_text, seat_text, with_symbols
+
+_VULNERABLE = ("Nobody", "North-South", "East-West", "Both sides")
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_FROM_WEST = (WEST, NORTH, EAST, SOUTH)
+_COLUMN = 24  # Letters across, for each of the three columns of a diagram in plain text.
+
+
+def position_blocks(position: Position) -> list[Block]:
+    """The hands seen, beside the calls, and then the tricks."""
+    auction = position.auction
+    facts = setting(auction.dealer, position.vulnerability)
+    if auction.contract > PASSED_OUT:
+        facts.append(contract_text(auction.contract, auction.declarer))
+    if position.play:
+        facts.append(f"Lead: {card_text(CARD_NAMES[position.play[0].card])}")
+    shown: list[Block] = [diagram(position.given, facts)]
+    if not position.given.any():
+        shown = [Paragraph(". ".join(facts) + ".")] if facts else []
+    shown += [auction_table(auction)] if auction.calls else []
+    return [Beside(shown), *([play_table(position.tricks)] if position.play[1:] else [])]
+
+
+def setting(dealer: int, vulnerability: int | None) -> list[str]:
+    """Those of the two that are known."""
+    facts = [f"{seat_text(dealer)} deals"] if dealer != NOBODY else []
+    return facts + ([] if vulnerability is None else [f"{_VULNERABLE[vulnerability]} vulnerable"])
+
+
+def diagram(
+    hands: Holdings, facts: Sequence[str] = (), names: Sequence[str | None] = (None,) * 4
+) -> Diagram:
+    def lines(hand: Holdings) -> list[str]:
+        holdings = (" ".join(spell(mask)).replace("T", "10") or "—" for mask in hand.tolist())
+        return [f"{suit} {ranks}" for suit, ranks in zip(SUIT_SYMBOLS, holdings, strict=True)]
+
+    return Diagram([lines(hand) if hand.any() else [] for hand in hands], facts, names)
+
+
+def contract_text(contract: int, declarer: int) -> str:
+    if contract == PASSED_OUT:
+        return "passed out"
+    return f"{with_symbols(CONTRACTS[contract])} by {seat_text(declarer)}"
+
+
+def result_text(contract: int, tricks: int) -> str:
+    """`makes`, `makes +1` or `down 2`."""
+    over = tricks - int(TRICKS_NEEDED[contract])
+    return f"down {-over}" if over < 0 else "makes" + f" +{over}" * bool(over)
+
+
+def call_text(call: str) -> str:
+    return {"X": "Dbl", "XX": "Rdbl"}.get(call) or with_symbols(call)
+
+
+def auction_table(auction: Auction, meanings: Mapping[int, str] | None = None) -> Table:
+    """`meanings` are by turn, from 1."""
+    numbers = {turn: str(n).translate(_RAISED) for n, turn in enumerate(meanings or (), 1)}
+    calls = [""] * steps_to(auction.dealer, start=WEST)
+    calls += [
+        call_text(CALLS[c]) + numbers.get(turn, "") for turn, c in enumerate(auction.calls, 1)
+    ]
+    calls += ["?"] * (auction.contract < PASSED_OUT)
+    note = "; ".join(f"{numbers[turn]} {text}" for turn, text in (meanings or {}).items())
+    rounds = [calls[first : first + 4] for first in range(0, len(calls), 4)]
+    return Table([seat_text(seat) for seat in _FROM_WEST], rounds, note=note, text_columns=range(4))
+
+
+def play_table(tricks: Sequence[Trick]) -> Table:
+    rows = []
+    for number, trick in enumerate(tricks, 1):
+        cards = {played.seat: card_text(CARD_NAMES[played.card]) for played in trick}
+        leader = seat_text(trick[0].seat)
+        rows.append([str(number), leader, *(cards.get(seat, "") for seat in _FROM_WEST)])
+    return Table(["Trick", "Led by", *map(seat_text, _FROM_WEST)], rows, text_columns=range(6))
+
+
+def as_text(block: Diagram) -> str:
+    """For a fixed-width font."""
+
+    def hand(seat: int) -> list[str]:
+        name = " ".join((block.names[seat] or "").split())
+        return [
+            *wrap(seat_text(seat) + f": {name}" * bool(name), _COLUMN - 2),
+            *(block.hands[seat] or ["?"]),
+        ]
+
+    def band(*columns: Sequence[str]) -> Iterator[str]:
+        for parts in zip_longest(*columns, fillvalue=""):
+            yield "".join(f"{part} ".ljust(_COLUMN) for part in parts).rstrip()
+
+    facts = [line for fact in block.facts for line in wrap(fact, _COLUMN - 2)]
+    bands = band(facts, hand(NORTH)), band(hand(WEST), [], hand(EAST)), band([], hand(SOUTH))
+    return "\n".join(line for lines in bands for line in lines)

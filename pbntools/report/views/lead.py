@@ -1,0 +1,68 @@
+"""Every opening lead, ranked."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import polars as pl
+
+from pbntools.analysis.choices.figures import Example
+from pbntools.analysis.choices.verdicts import AS_GOOD, WORSE
+from pbntools.report import choices
+from pbntools.report.diagram import position_blocks, result_text
+from pbntools.report.document import Block, Document, Paragraph, Row, Table
+from pbntools.report.wording import card_text, give_or_take, share_and_span
+from pbntools.result import Result
+from pbntools.words import listed
+
+
+def view(result: Result) -> Document:
+    tried, ranked = result.details["choices"], result.frame.unique("equals", maintain_order=True)
+    tops = [card_text(cards[0]) for cards in tried["card"]]
+    named = [f"the {card}" for card in tops]
+
+    def outcome(example: Example, which: int) -> str:
+        fate = result_text(example.contracts[which], example.tricks[which])
+        return f"{tops[example.choices[which]]} lead: {fate}"
+
+    table = Table(
+        ["Lead", "Beats it, %", "Tricks", "IMPs", "MPs, %", "At IMPs"],
+        [_row(row) for row in ranked.iter_rows(named=True)],
+        note="Tricks are the defence's. IMPs are against the first lead, and matchpoints against "
+        f"all the others. {choices.method(result, ranked['deals'][0])}",
+        text_columns=(0, 5),
+        stacks=True,
+    )
+    blocks: list[Block] = [
+        *position_blocks(result.details["position"]),
+        *choices.findings(result, tried, named),
+        *_unsupported_aces(ranked),
+        table,
+        *choices.examples(result, named, outcome),
+    ]
+    return Document("What should I lead?", blocks, choices.subtitle(result))
+
+
+def _row(row: dict[str, Any]) -> Row:
+    first, *others = map(card_text, row["equals"].split())
+    cells = [
+        " ".join([first, *(card[1:] for card in others)]),
+        share_and_span(row["beats"], row["beats_low"], row["beats_high"]),
+        give_or_take(row, "tricks", 2),
+        give_or_take(row, "imps", 2, signed=True),
+        give_or_take(row, "matchpoints", 1, scale=100),
+        row["verdict"],
+    ]
+    return Row(cells, "plain" if row["verdict"] == WORSE else "total")
+
+
+def _unsupported_aces(ranked: pl.DataFrame) -> Iterator[Paragraph]:
+    is_in_the_running = (pl.col("verdict") == AS_GOOD) | (pl.int_range(pl.len()) < pl.len() / 2)
+    if aces := ranked.filter(is_in_the_running, pl.col("equals").str.ends_with("A"))[
+        "card"
+    ].to_list():
+        yield Paragraph(
+            f"Double dummy flatters the {listed([card_text(ace) for ace in aces])}. After an "
+            "unsupported ace it always finds the right switch, and its declarer never had a guess "
+            "for the lead to give away.",
+            "warning",
+        )

@@ -1,0 +1,179 @@
+"""Where the unseen cards are, beginning with what the evidence changed."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import polars as pl
+
+from pbntools.bridge.cards import DENOMINATIONS, SUIT_NAMES, SUIT_SYMBOLS, SUITS
+from pbntools.bridge.contracts import DENOMINATION, PASSED_OUT
+from pbntools.bridge.seats import SEATS
+from pbntools.report.diagram import position_blocks
+from pbntools.report.document import Beside, Block, Document, Heading, Paragraph, Table
+from pbntools.report.wording import card_text, decimal, hedged_percent, percent, seat_text
+from pbntools.result import Result
+from pbntools.schema import MODEL
+
+Chance = dict[str, Any]
+
+_WORTH_SAYING = 0.05
+_WORTH_A_ROW = 0.005
+_MARGIN = pl.max_horizontal(
+    pl.col("high") - pl.col("probability"), pl.col("probability") - pl.col("low")
+)
+
+
+def view(result: Result) -> Document:
+    frame = result.frame.with_columns(margin=_MARGIN)
+    # With neither a model nor a condition, the textbook's figure is the answer.
+    compared = frame["method"][0] != "exact" or bool(result.details["where"])
+    blocks: list[Block] = [
+        *position_blocks(result.details["position"]),
+        *(Paragraph(text, "finding") for text in _findings(frame, result, compared=compared)),
+        _averages(result.details["means"], compared=compared),
+        Paragraph(_method(frame, result), "note"),
+    ]
+    for suit, symbol, name in zip(SUITS, SUIT_SYMBOLS, SUIT_NAMES, strict=True):
+        tables = [
+            _table(rows, compared=compared) for rows in frame.filter(suit=suit).partition_by("kind")
+        ]
+        side_by_side = frame["seat"].n_unique() <= 2
+        blocks += [
+            Heading(f"{symbol} {name.title()}", 2),
+            *([Beside(tables)] if side_by_side else tables),
+        ]
+    blocks += [Heading("High-card points", 2), _table(frame.filter(kind="hcp"), compared=compared)]
+    subtitle = {MODEL: "The model's estimate", "simulated": "By simulation", "exact": "Exact odds"}
+    given = f", given that {' '.join(where.split())}" if (where := result.details["where"]) else ""
+    return Document("Where are the cards?", blocks, f"{subtitle[frame['method'][0]]}{given}")
+
+
+def _findings(frame: pl.DataFrame, result: Result, *, compared: bool) -> list[str]:
+    """The greatest changes from the textbook, or else the honours that are most surely placed."""
+    contract = result.details["position"].auction.contract
+    start = pl.col("textbook") if compared else 1 / frame["seat"].n_unique()
+    gains = (
+        frame.with_columns(gain=pl.col("probability") - start)
+        .filter(pl.col("gain") > pl.max_horizontal(_WORTH_SAYING, "margin"))
+        .sort("gain", descending=True, maintain_order=True)
+    )
+    is_honour = pl.col("card").str.contains("[AKQJ]$")
+    # The best of the missing trumps is always of interest.
+    strain = DENOMINATIONS[DENOMINATION[contract]] if contract > PASSED_OUT else None
+    trumps = frame.filter(is_honour, pl.col("suit").eq_missing(strain))
+    trumps = trumps.filter(pl.col("card") == pl.first("card")).top_k(1, by="probability")
+    honours = pl.concat([trumps, gains.filter(is_honour).drop("gain")])
+    splits = gains.filter(pl.col("probability") < 1, kind="length")
+    if not compared:
+        splits = frame.filter(kind="length").sort(
+            "probability", descending=True, maintain_order=True
+        )
+        splits = splits.filter(pl.col("probability").is_between(0.5, 1, closed="none"))
+    said = [
+        " ".join(
+            f"{_seat(row)} has the {card_text(row['card'])} {_how_often(row, compared)}."
+            for row in honours.unique("suit", maintain_order=True).head(3).iter_rows(named=True)
+        ),
+        " ".join(
+            f"{_split(frame, row)} {_how_often(row, compared)}."
+            for row in splits.unique("suit", maintain_order=True).head(2).iter_rows(named=True)
+        ),
+    ]
+    means = result.details["means"].filter(pl.col("suit").is_null())
+    row = means.sort(pl.col("mean") - pl.col("textbook")).row(-1, named=True)
+    if row["mean"] - row["textbook"] >= 0.5:
+        said.append(
+            f"{_seat(row)} has {row['mean']:.1f} points on average, not {row['textbook']:.1f}."
+        )
+    nothing = (
+        "The evidence moves no honour and no split by five points from the textbook's odds."
+        if compared
+        else "No missing honour is much likelier in one hand than in another."
+    )
+    return [text for text in said if text] or [nothing]
+
+
+def _split(frame: pl.DataFrame, row: Chance) -> str:
+    name, length = SUIT_NAMES[SUITS.index(row["suit"])], row["length"]
+    lengths = frame.filter(kind="length", suit=row["suit"])
+    dealt = f"{_seat(row)} was dealt {length or 'no'} {name.removesuffix('s' * (length == 1))}"
+    if len(others := lengths.filter(pl.col("seat") != row["seat"]).unique("seat")) != 1:
+        return dealt
+    rest = max(lengths["length"]) - length
+    return f"{dealt} and {_seat(others.row(0, named=True))} {rest or 'none'},"
+
+
+def _how_often(row: Chance, compared: bool) -> str:
+    if row["probability"] == 1:
+        return "for certain"
+    ours, textbook = hedged_percent(row["probability"]), hedged_percent(row["textbook"])
+    return f"{ours}% of the time" + f", not {textbook}%" * (compared and ours != textbook)
+
+
+def _seat(row: Chance) -> str:
+    return seat_text(SEATS.index(row["seat"]))
+
+
+def _averages(means: pl.DataFrame, *, compared: bool) -> Table:
+    rows = [
+        [
+            _seat(hand.row(0, named=True)),
+            *(
+                decimal(mean) + f" ({decimal(textbook)})" * compared
+                for mean, textbook in hand.select("mean", "textbook").iter_rows()
+            ),
+        ]
+        for hand in _from_west(means).partition_by("seat")
+    ]
+    caption = "The average hand, as dealt" + ", with the textbook's in brackets" * compared
+    return Table(["", *SUIT_SYMBOLS, "HCP"], rows, caption=caption, stacks=compared)
+
+
+def _method(frame: pl.DataFrame, result: Result) -> str:
+    rule = "from the cards seen and played alone, a player with equal cards choosing at random"
+    if frame["method"][0] == "exact":
+        return f"Chances are in percent. No model is used: the odds are {rule}."
+    source = (
+        f"the model of experts' calls and leads ({result.details['bidder']})"
+        if frame["method"][0] == MODEL
+        else "simulation"
+    )
+    return (
+        f"Chances are in percent, by {source}, from {frame['deals'][0]:,} effective deals and "
+        f"seed {result.details['seed']}. The ± covers a 95% interval for the luck of those deals "
+        f"only. The textbook's odds are {rule}."
+    )
+
+
+def _table(rows: pl.DataFrame, *, compared: bool) -> Table:
+    """A row for each card, length or number of points, and columns for each seat."""
+    kind, by_seat = rows["kind"][0], _from_west(rows).partition_by("seat")
+    seats = [_seat(part.row(0, named=True)) for part in by_seat]
+    labels = [card_text(v) if kind == "card" else str(v) for v in by_seat[0][kind]]
+    corner = {"card": "Card", "length": "Length", "hcp": "HCP"}[kind]
+    if kind != "card" and len(by_seat) == 2:  # One hand's share tells the other's.
+        labels = [f"{one}–{other}" for one, other in zip(labels, labels[::-1], strict=True)]
+        corner, seats, by_seat = "–".join(seats), ["Chance"], by_seat[:1]
+    lines = [
+        [label, *_cells(chances, compared)]
+        for label, *chances in zip(labels, *(part.to_dicts() for part in by_seat), strict=True)
+        if max(max(c["probability"], c["textbook"]) for c in chances)
+        > _WORTH_A_ROW * (kind != "card")
+    ]
+    header = [corner, *(name for seat in seats for name in [seat, "Textbook"][: 1 + compared])]
+    is_cut = len(lines) < by_seat[0].filter(pl.col("textbook") > 0).height
+    note = "Rows that never reach 0.5% are left out." * is_cut
+    accent = range(1, len(header), 2) if compared else ()
+    return Table(header, lines, note=note, accent=accent, stacks=len(header) > 5)
+
+
+def _cells(chances: Sequence[Chance], compared: bool) -> Iterator[str]:
+    for row in chances:
+        margin = f" ±{percent(max(row['margin'], 0.001))}" * (row["margin"] > 0)
+        yield hedged_percent(row["probability"], 1) + margin
+        if compared:
+            yield hedged_percent(row["textbook"], 1)
+
+
+def _from_west(rows: pl.DataFrame) -> pl.DataFrame:
+    return rows.sort(pl.col("seat").cast(pl.Enum(list("WNES"))), maintain_order=True)

@@ -1,0 +1,70 @@
+"""The rows of a `results` frame, with the names and the sizes that a page needs."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from pbntools.analysis.at_the_table.groups import UNKNOWN, Grouping
+from pbntools.report.labels import GROUP_NAMES, short_labels
+from pbntools.report.wording import card_text, give_or_take, share_and_span, with_symbols
+from pbntools.result import Result
+
+THIN = 30  # Deals.
+_FEWEST_FOR_A_MARGIN = 5  # On fewer deals it is wider than the scale.
+
+
+@dataclass(frozen=True)
+class Group:
+    name: str
+    row: dict[str, Any]
+    deals: dict[str, int]  # Behind each figure.
+
+    @property
+    def is_unknown(self) -> bool:
+        return UNKNOWN in self.row["group"].split(", ")
+
+    def is_thin(self, column: str) -> bool:
+        return self.deals[column] < THIN
+
+    def share(self, prefix: str = "") -> str:
+        """How often the contract makes, or with `dd_` how often double dummy."""
+        return share_and_span(*(self.row[prefix + name] for name in ("makes", "low", "high")))
+
+    def mean(self, column: str, digits: int = 2, *, scale: int = 1, signed: bool = False) -> str:
+        has_margin = f"{column}_low" in self.row and self.deals[column] >= _FEWEST_FOR_A_MARGIN
+        row = self.row if has_margin else self.row | {f"{column}_low": None}
+        return give_or_take(row, column, digits, scale=scale, signed=signed)
+
+
+def groups_of(result: Result) -> list[Group]:
+    grouping: Grouping = result.details["grouping"]
+    short = short_labels(result.frame["group"]) if {"source", "file"} & set(grouping.keys) else {}
+    return [
+        Group(_name(short.get(row["group"], row["group"]), grouping), row, deals)
+        for row, deals in zip(
+            result.frame.to_dicts(), result.details["sizes"].to_dicts(), strict=True
+        )
+    ]
+
+
+def expression_of(column: str) -> str:
+    return " ".join(column.removeprefix("mean(").removesuffix(")").split())
+
+
+def _name(label: str, grouping: Grouping) -> str:
+    """Labels are parted by commas, but an event or a person may have commas of its own."""
+    parts = label.split(", ") if len(grouping.keys) > 1 else [label]
+    if len(parts) != len(grouping.keys):
+        return label if grouping.keys else "All"
+    return ", ".join(
+        _part(key, part, grouping) for key, part in zip(grouping.keys, parts, strict=True)
+    )
+
+
+def _part(key: str, label: str, grouping: Grouping) -> str:
+    if label == UNKNOWN:
+        return label
+    if key in grouping.questions:
+        return "yes" if int(label) else "no"
+    if key in ("contract", "strain", "lead-suit"):
+        return with_symbols(label) if key == "contract" else with_symbols(f"1{label}")[1:]
+    return card_text(label) if key == "lead" else GROUP_NAMES.get(key, {}).get(label, label)

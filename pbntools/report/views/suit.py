@@ -1,0 +1,211 @@
+"""How to play a suit: the lines, their chances, and the layouts that tell them apart."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from string import ascii_uppercase
+
+from pbntools.analysis.suit_play.advice import Advice, StatedLine, Target
+from pbntools.analysis.suit_play.layout_table import LayoutRow
+from pbntools.analysis.suit_play.odds import Figure
+from pbntools.bridge.cards import SUIT_SYMBOLS, spell
+from pbntools.bridge.seats import NORTH, PARTNER, SOUTH, clockwise
+from pbntools.exact.splits import NOTHING_SEEN
+from pbntools.report.diagram import position_blocks
+from pbntools.report.document import Block, Document, Heading, Paragraph, Row, Table
+from pbntools.report.wording import hedged_percent, percent, seat_text
+from pbntools.result import Result
+from pbntools.schema import MODEL
+from pbntools.words import counted
+
+_FEW_LAYOUTS = 12
+_SHORT = 120  # Letters in a line that a finding can quote whole.
+
+
+def view(result: Result) -> Document:
+    page, details = _Page(result), result.details
+    lines = [page.chances(), Heading("The lines", 2), *page.lines()]
+    lines += [Heading("The layouts", 2), page.layouts()]
+    blocks: list[Block] = [
+        *(position_blocks(details["position"]) if "position" in details else ()),
+        *(Paragraph(text, "finding") for text in page.findings()),
+        *(lines if page.advice[1:] else ()),
+        Paragraph(page.method(), "note"),
+    ]
+    suit, symbol = details["suit"], SUIT_SYMBOLS[details["index"]] if "index" in details else ""
+    north, south = (_cards(spell(holding)) for holding in (suit.north, suit.south))
+    return Document(f"How to play {symbol}{north} opposite {south}", blocks, page.subtitle())
+
+
+class _Page:
+    def __init__(self, result: Result) -> None:
+        self.frame, self.details = result.frame, result.details
+        self.advice: list[Advice] = self.details["advice"]
+        self.figures: dict[StatedLine, dict[Target, Figure]] = self.details["figures"]
+        self.letters = dict(zip(self.figures, ascii_uppercase, strict=False))
+        self.is_sampled = self.frame["method"][0] == MODEL
+        self.has_evidence = self.is_sampled or bool(self.details["where"])
+
+    def seat(self, seat: int) -> str:
+        return seat_text(clockwise(seat, self.details["suit"].turned_by))
+
+    def defenders(self) -> list[str]:
+        west = self.details["suit"].west
+        return [seat_text(west), seat_text(clockwise(west, PARTNER))]
+
+    def subtitle(self) -> str:
+        odds = "The model's odds" if self.is_sampled else "Exact odds"
+        if where := self.details["where"]:
+            odds += f", given that {' '.join(where.split())}"
+        if (vacant := self.details.get("vacant", NOTHING_SEEN)) != NOTHING_SEEN:
+            odds += f", with {counted(vacant[0], 'vacant place')} for West and {vacant[1]} for East"
+        return f"{self.seat(NORTH)} opposite {self.seat(SOUTH)}. {odds}. Entries are free."
+
+    def in_brief(self, line: StatedLine) -> str:
+        words = line.words
+        if len(words) > _SHORT:
+            words = f"{line.main_line[:-1]}, with the exceptions in line {self.letters[line]}."
+        return words[0].lower() + words[1:]
+
+    def findings(self) -> Iterator[str]:
+        most, *by_tricks = self.advice
+        if not by_tricks:
+            yield "No trick can be made."
+            return
+        mean = self.figures[most.line][None]
+        yield f"For the most tricks, {_amount(mean, None)} on average: {self.in_brief(most.line)}"
+        said = {most.line}
+        for advice in by_tricks:
+            own, usual = (self.figures[line][advice.target] for line in (advice.line, most.line))
+            if advice.line not in said and own.value > usual.value:
+                said.add(advice.line)
+                cost = float(mean.value) - float(self.figures[advice.line][None].value)
+                kind = "best play" if advice is by_tricks[0] else "safety play"
+                yield (
+                    f"The {kind} for {_goal(advice.target)} differs: {self.in_brief(advice.line)} "
+                    f"It succeeds {_percent(own)}% of the time, against {_percent(usual)}%, and "
+                    f"costs {max(cost, 0):.{2 if cost >= 0.02 else 4}f} of a trick on average."
+                )
+        if self.has_evidence:
+            yield self.verdict()
+
+    def verdict(self) -> str:
+        for advice in self.advice:
+            if advice.gain and advice.is_changed:
+                unit = "of a trick" if advice.target is None else "points"
+                return (
+                    f"The evidence changes the play for {_goal(advice.target)}, and gains "
+                    f"{_amount(advice.gain, advice.target)} {unit}. The textbook says: "
+                    f"{self.in_brief(advice.textbook)}"
+                )
+        if self.is_sampled and any(advice.gain for advice in self.advice):
+            return (
+                "The textbook's play stands: no other does better by more than the luck of the "
+                "sample could explain."
+            )
+        return "The evidence does not change the textbook's play."
+
+    def chances(self) -> Table:
+        header = ["Tricks", "Line", "Best chance, %", *["Fraction"] * (not self.is_sampled)]
+        header += ["Textbook's line", "At its own odds"] * self.has_evidence
+        rows = []
+        for advice, row in zip(self.advice[1:], self.frame.to_dicts(), strict=False):
+            chance = _amount(self.figures[advice.line][advice.target], advice.target)
+            cells = [str(advice.target), self.letters[advice.line], chance]
+            cells += [row["fraction"]] * (not self.is_sampled)
+            textbook = [self.letters[advice.textbook], hedged_percent(row["textbook"], self.digits)]
+            rows.append(cells + textbook * self.has_evidence)
+            if row["probability"] == row["textbook"] == 1:
+                break
+        caption = "The chance of at least so many tricks"
+        return Table(header, rows, caption=caption, accent=[2])
+
+    @property
+    def digits(self) -> int:
+        return 1 if self.is_sampled else 2
+
+    def lines(self) -> Iterator[Block]:
+        for line, letter in self.letters.items():
+            yield Paragraph(f"{letter}. {line.words}")
+        yield Paragraph(
+            "Second hand's high card is covered, unless the line ducks or says otherwise. Where no "
+            "guess is left, as after a show-out, take the marked play.",
+            "note",
+        )
+
+    def layouts(self) -> Table:
+        shown, others = _that_matter(self.details["layouts"])
+        rows = [Row([_cards(row.west), _cards(row.east), *self.cells([row])]) for row in shown]
+        rows += [Row(["All others", "", *self.cells(others)])] if others else []
+        blanks = [""] * (3 + self.has_evidence)
+        for advice in self.advice if len(self.figures) > 1 else self.advice[:1]:
+            figures = [by_target[advice.target] for by_target in self.figures.values()]
+            if advice.target is None:
+                means = (f"{float(figure.value):.{2 * self.digits}f}" for figure in figures)
+                rows.append(Row(["Average", *blanks, *means], "total"))
+            elif len({figure.value for figure in figures}) > 1:
+                rows.append(Row([f"{advice.target} or more, %", *blanks, *map(_percent, figures)]))
+        header = [*self.defenders(), "Ways", "%", *["Textbook"] * self.has_evidence]
+        return Table(
+            [*header, *self.letters.values()],
+            rows,
+            note="The tricks that each line takes against the best defence. A row takes in the "
+            "ways to swap equal cards, and x is any of the lowest cards.",
+            text_columns=(0, 1),
+            accent=range(len(header), len(header) + len(self.letters)),
+        )
+
+    def cells(self, rows: Sequence[LayoutRow]) -> list[str]:
+        chances = [sum(row.chance for row in rows), sum(row.textbook for row in rows)]
+        percents = (
+            hedged_percent(min(p, 1), self.digits) for p in chances[: 1 + self.has_evidence]
+        )
+        return [str(sum(row.ways for row in rows)), *percents, *map(str, rows[0].tricks)]
+
+    def method(self) -> str:
+        text = (
+            "The suit is played on its own: declarer leads from either hand at will, nobody ruffs, "
+            "and the defenders see every card and know the line."
+        )
+        if "position" in self.details and self.details["position"].tricks:
+            text += " Tricks are counted from here on, with any that has begun."
+        if self.is_sampled:
+            text += (
+                f" The odds are by the model of experts' calls and leads ({self.details['bidder']})"
+                f", seed {self.details['seed']}. Lines are chosen on one sample and judged on "
+                f"another, of {self.frame['deals'][0]:,} effective deals. The ± covers a 95% "
+                "interval for the luck of those deals only."
+            )
+        if "position" in self.details:
+            text += " The textbook's odds are from the cards seen and played alone."
+        return text
+
+
+def _that_matter(rows: Sequence[LayoutRow]) -> tuple[list[LayoutRow], list[LayoutRow]]:
+    """In a long table, the commonest result on which the lines agree needs only one row."""
+    agreed = Counter(row.tricks for row in rows if len(set(row.tricks)) == 1).most_common(1)
+    usual = agreed[0][0] if len(rows) > _FEW_LAYOUTS and agreed and agreed[0][1] > 1 else None
+    others = [row for row in rows if row.tricks == usual]
+    return (
+        ([row for row in rows if row.tricks != usual], others) if others != rows else (others, [])
+    )
+
+
+def _cards(ranks: str) -> str:
+    return ranks.replace("T", "10") or "—"
+
+
+def _goal(target: Target) -> str:
+    return "the most tricks" if target is None else counted(target, "trick")
+
+
+def _percent(chance: Figure) -> str:
+    return hedged_percent(float(chance.value), 1 if isinstance(chance.value, float) else 2)
+
+
+def _amount(figure: Figure, target: Target) -> str:
+    """Tricks or a percentage, with the wider side of any interval."""
+    value = float(figure.value)
+    margin = max(figure.high - value, value - figure.low)
+    if target is None:
+        return f"{value:.3f} ±{margin:.3f}" if margin > 1e-12 else f"{value:.4f}"
+    return _percent(figure) + f" ±{percent(max(margin, 0.001))}" * (margin > 1e-12)

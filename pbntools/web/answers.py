@@ -1,0 +1,73 @@
+"""A panel's result: as it is shown on its page, and as a file."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from pbntools.errors import RefusalError
+from pbntools.formats.csv import csv_safe
+from pbntools.formats.writing import as_bytes
+from pbntools.notes import Notes
+from pbntools.report.document import Aside, Behind, Beside, Block, command_line
+from pbntools.report.html import html, unstyled
+from pbntools.report.provenance import with_provenance
+from pbntools.report.views import document_for
+from pbntools.result import Result
+from pbntools.web.forms import Form, address
+from pbntools.web.questions import Panel
+from pbntools.web.shelf import Shelf
+from pbntools.web.templating import rendered
+from pbntools.web.wording import for_a_form
+
+OF_THE_RESULT = {"html": "Page", "csv": "CSV"}
+OF_THE_DEALS = {"pbn": "Deals as PBN", "lin": "Deals as LIN"}
+
+
+def drawn(panel: Panel, form: Form, result: Result, *, is_final: bool = True) -> str:
+    document = document_for(result)
+    formats = OF_THE_RESULT | (OF_THE_DEALS if panel.deals else {})
+    return rendered(
+        "answer.html",
+        panel=panel,
+        document=document,
+        is_final=is_final,
+        warnings=list(map(for_a_form, result.notes.warnings)),
+        remarks=list(map(for_a_form, _remarks(result))),
+        body=unstyled(list(_without_commands(panel.shown(result, document))), panel.name),
+        commands=[command_line(words) for words in panel.commands],
+        downloads={
+            label: address(f"/download{form.path}", **form.typed, panel=panel.name, format=format)
+            for format, label in formats.items()
+        },
+    )
+
+
+def _remarks(result: Result) -> list[str]:
+    """Records that an auction does not fit are mostly skipped, so their count would be short."""
+    return [text for text in result.notes.remarks if "as not fitting" not in text]
+
+
+def _without_commands(blocks: Iterable[Block]) -> Iterator[Block]:
+    """Here a link leads to a table's records."""
+    for block in blocks:
+        if isinstance(block, Aside | Beside):
+            yield replace(block, blocks=list(_without_commands(block.blocks)))
+        elif not isinstance(block, Behind):
+            yield block
+
+
+def as_file(panel: Panel, shelf: Shelf, format: str) -> bytes:
+    result = panel.result(shelf)
+    if format == "csv":
+        return csv_safe(result.frame).write_csv().encode()
+    if format == "html":
+        *earlier, last = panel.commands
+        remarks = _remarks(result)
+        remarks += [f"The deals are the model's, from: {command_line(words)}" for words in earlier]
+        is_read = bool(shelf) and shelf.sources[0] in last
+        notes = Notes(result.notes.warnings, remarks, shelf.tally if is_read else None)
+        notes.sources = list(shelf.sources) if is_read else [words[-1] for words in earlier]
+        document = document_for(replace(result, notes=notes))
+        return html(with_provenance(document, notes, last)).encode()
+    if format not in OF_THE_DEALS or not panel.deals:
+        raise RefusalError("This answer cannot be had in that form.")
+    return as_bytes(panel.deals(result), f"deals.{format}")

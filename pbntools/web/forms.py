@@ -1,0 +1,89 @@
+"""A page's fields, and what was typed in them. The address holds all of it."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any, Literal
+from urllib.parse import urlencode
+
+from pbntools.errors import PbnToolsError, UsageError
+from pbntools.web.jobs import Job
+from pbntools.web.wording import for_a_form
+
+_LONGEST = 4000  # Characters in any field but a script.
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    label: str
+    example: str = ""
+    choices: Mapping[str, str] = field(default_factory=dict)  # Labels, by value.
+    read: Callable[[str], Any] = str  # It refuses what is wrong.
+    kind: Literal["text", "wide", "script", "tick", "hidden"] = "text"
+
+
+def checked_by(check: Callable[[str], object]) -> Callable[[str], str]:
+    """For an option that is passed on as it was typed. The analysis gives any warnings."""
+
+    def read(text: str) -> str:
+        with Job():
+            check(text)
+        return text
+
+    return read
+
+
+def number(least: int, most: int) -> Callable[[str], int]:
+    def read(text: str) -> int:
+        digits = text.replace(",", "")
+        if not (digits.isdecimal() and len(digits) < 20 and least <= int(digits) <= most):
+            raise UsageError(f"Give a whole number from {least:,} to {most:,}.")
+        return int(digits)
+
+    return read
+
+
+class Form:
+    def __init__(self, path: str, fields: Sequence[Field], query: Mapping[str, str]) -> None:
+        self.path, self.fields = path, {each.name: each for each in fields}
+        self.typed = {name: query[name] for name in self.fields if query.get(name, "").strip()}
+        self.values: dict[str, Any] = {}
+        self.errors: dict[str, str] = {}
+        for name, text in self.typed.items():
+            with self.blaming(name):
+                self.values[name] = _read(self.fields[name], text)
+
+    def __getitem__(self, name: str) -> Any:
+        """None if it is empty, or wrong."""
+        return self.values.get(name)
+
+    def given(self, *names: str) -> dict[str, Any]:
+        return {name: self.values[name] for name in names if name in self.values}
+
+    @contextmanager
+    def blaming(self, name: str) -> Iterator[None]:
+        """A refusal is explained beside this field."""
+        try:
+            yield
+        except PbnToolsError as error:
+            self.errors.setdefault(name, for_a_form(str(error)))
+
+    def address(self, path: str = "", **changes: object) -> str:
+        """Of the same question, but for these fields."""
+        return address(path or self.path, **self.typed | changes)
+
+
+def address(path: str, **fields: object) -> str:
+    query = urlencode({name: value for name, value in fields.items() if value not in (None, "")})
+    return f"{path}?{query}" if query else path
+
+
+def _read(each: Field, text: str) -> Any:
+    if each.kind == "script":
+        return each.read(text.replace("\r\n", "\n"))
+    if len(text) > _LONGEST:
+        raise UsageError(f"This has more than {_LONGEST:,} characters.")
+    if each.choices and text not in each.choices:
+        raise UsageError("Choose one from the list.")
+    return True if each.kind == "tick" else each.read(text.strip())

@@ -1,0 +1,197 @@
+"""The auction explorer: what came next, how the suits split, and how the contracts fared."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from pbntools.analysis.at_the_table.results import results
+from pbntools.analysis.by_auction.auctions import auctions
+from pbntools.analysis.by_auction.splits import splits
+from pbntools.bridge.calls import CALLS
+from pbntools.errors import PbnToolsError, UsageError
+from pbntools.notes import progress
+from pbntools.query.patterns import RANDOM, Pattern, parse
+from pbntools.report.document import Block, Cell, Document, Heading, Link, Row, Table
+from pbntools.report.views.auctions import calls_table
+from pbntools.report.views.results.groups import THIN
+from pbntools.report.views.splits.panels import sections
+from pbntools.report.views.splits.tables import frequencies
+from pbntools.report.wording import give_or_take, share_and_span, with_symbols
+from pbntools.result import Result
+from pbntools.web.forms import Form
+from pbntools.web.jobs import Job
+from pbntools.web.pages.fields import AUCTION, FILTERS
+from pbntools.web.pages.source import Source
+from pbntools.web.questions import Asked, Page, Panel
+from pbntools.web.shelf import Shelf
+
+START = "(...)"
+_MOST_CALLS, _MOST_CONTRACTS = 20, 10
+_WORTH_WARMING, _WORTH_ALL_PANELS = 20_000, 60_000  # Records.
+
+
+def _ask(form: Form, shelf: Shelf) -> Asked:
+    pattern = parse(form["auction"] or START)
+    source = Source.of(form, shelf, pattern.text)
+    deals = partial(form.address, "/deals")
+    panels: list[Panel] = []
+    if pattern.ending != "closed":
+        following = source.panel("calls", "What was bid next", "auctions", auctions)
+        panels.append(
+            replace(following, shown=partial(_next_calls, form, None if shelf else pattern.text))
+        )
+    if shelf:
+        fared = source.panel(
+            "contracts", "How the contracts fared", "results", results, by="contract"
+        )
+        panels.append(replace(fared, shown=partial(_contracts, form, pattern)))
+    split = source.panel("splits", "How the suits split", "splits", splits)
+    panels.append(replace(split, shown=partial(_splits, form, pattern)))
+    extras = {
+        "box": {call: _address(form, text) for call, text in _continuations(pattern).items()},
+        "trail": [(call, _address(form, text)) for call, text in _trail(pattern)],
+        "endings": _endings(form, pattern),
+        "deals": deals(auction=pattern.text),
+    }
+    return Asked(panels, extras)
+
+
+def _address(form: Form, auction: str) -> str:
+    return form.address(auction=None if auction == START else auction)
+
+
+def _continued(pattern: Pattern, calls: Sequence[str]) -> str:
+    return "-".join([*calls, "..." if pattern.ending == "silent" else START])
+
+
+def _continuations(pattern: Pattern) -> dict[str, str]:
+    """The pattern after each call that can be made next."""
+    is_theirs = pattern.turns and pattern.turns[-1].ours and pattern.ending != "silent"
+    found = {}
+    for call in CALLS:
+        written = call.replace("Pass", "P")
+        with suppress(UsageError):
+            text = _continued(pattern, [*pattern.calls, f"({written})" if is_theirs else written])
+            found[call] = parse(text).text
+    return found
+
+
+def _trail(pattern: Pattern) -> list[tuple[str, str]]:
+    calls = pattern.calls
+    labels = ["Auctions", *map(with_symbols, calls)]
+    return [(label, _continued(pattern, calls[:made])) for made, label in enumerate(labels)]
+
+
+def _endings(form: Form, pattern: Pattern) -> list[tuple[str, str, bool]]:
+    """Each with its address, and whether it is the pattern's own."""
+    calls = pattern.calls
+    endings = {"open": ("Any bidding", [START]), "silent": ("Opponents silent", ["..."])}
+    endings |= {"closed": ("All pass", [])} if calls else {}
+    return [
+        (
+            label,
+            _address(form, "-".join(calls + last)),
+            ending == pattern.ending and not pattern.keyword,
+        )
+        for ending, (label, last) in endings.items()
+    ]
+
+
+def _next_calls(
+    form: Form, among: str | None, result: Result, document: Document
+) -> Sequence[Block]:
+    """Each call leads on, and each count to its deals: `among` the model's, if they are its."""
+    blocks: list[Block] = []
+    for (origin,), rows in result.frame.partition_by("origin", as_dict=True).items():
+        table = calls_table(shown := rows.head(_MOST_CALLS), only="page")
+        lines = [
+            [
+                replace(call, link=_address(form, row["auction"])),
+                replace(records, link=form.address("/deals", auction=row["auction"], among=among)),
+                replace(share, bar=row["share"]),
+                *others,
+            ]
+            for row, (call, records, share, *others) in zip(shown.to_dicts(), table, strict=True)
+        ]
+        rarer = f" The bidding box has {rows.height - _MOST_CALLS} rarer calls."
+        caption = "Bid by a model, not by people" * (origin != "records")
+        note = table.note + rarer * (rows.height > _MOST_CALLS)
+        blocks.append(replace(table, rows=lines, caption=caption, note=note))
+    return blocks or document.blocks
+
+
+def _contracts(form: Form, pattern: Pattern, result: Result, document: Document) -> Sequence[Block]:
+    def line(row: dict[str, Any], deals: dict[str, int]) -> Row:
+        def mean(name: str, digits: int) -> str:
+            bare = {f"{name}_low": None} if deals[name] < THIN else {}
+            return give_or_take(row | bare, name, digits, signed=name != "tricks")
+
+        link = form.address("/deals", auction=pattern.text, contract=row["group"], played=1)
+        cells: list[str | Cell] = [
+            with_symbols(row["group"]) + " (model)" * (row["origin"] != "records"),
+            Cell(f"{row['records']:,}", link=link),
+            Cell(share_and_span(row["makes"], row["low"], row["high"]), bar=row["makes"]),
+            *(mean("tricks", 1), mean("score", 0), mean("imps", 1)),
+        ]
+        return Row(cells, "thin" if deals["score"] < THIN else "plain")
+
+    rows = result.frame.with_columns(sizes=result.details["sizes"].to_struct())
+    rows = rows.sort("records", descending=True, maintain_order=True)
+    if rows.is_empty():
+        return document.blocks
+    whose = "declarer's" if pattern.keyword else "our side's, whoever declares"
+    whose = f"{form['player']}'s" if form["player"] else whose
+    others = f" The downloads have all {rows.height}." * (rows.height > _MOST_CONTRACTS)
+    table = Table(
+        ["Contract", "Records", "Made, %", "Tricks", "Score", "IMPs"],
+        [line(row, row["sizes"]) for row in rows.head(_MOST_CONTRACTS).to_dicts()],
+        note=f"Intervals are 95%; a mean of under {THIN} deals has none. "
+        f"Tricks are declarer's. The score, and IMPs against the other "
+        f"tables of the board, are {whose}.{others}",
+        stacks=True,
+    )
+    return [table]
+
+
+def _splits(form: Form, pattern: Pattern, result: Result, document: Document) -> Sequence[Block]:
+    """Each count opens its deals, unless people's records and a model's are set side by side."""
+    deals = partial(form.address, "/deals", auction=pattern.text)
+    blocks = [
+        *_without_method(document),
+        Link("See all the deals that are counted", deals(we_declare=1)),
+    ]
+    if result.frame["origin"].n_unique() != 1 or pattern.keyword == RANDOM:
+        return blocks
+    [panel] = sections(result.frame, result.details["evenest"], by=())[0].panels
+    plain = frequencies(panel)
+    linked = frequencies(panel, lambda suit, split: deals(suit=suit, split=split))
+    return [linked if block == plain else block for block in blocks]
+
+
+def _without_method(document: Document) -> Sequence[Block]:
+    """The page to download has it, and its own heading."""
+    headings = [n for n, block in enumerate(document.blocks) if isinstance(block, Heading)]
+    if len(headings) < 2:
+        return document.blocks
+    return document.blocks[headings[0] + 1 : headings[-1]]
+
+
+def warm_up(shelf: Shelf) -> None:
+    """Work out the first steps of the tree, which are the slowest, before they are clicked."""
+    waiting = [(START, shelf.records.height)]
+    for done, (auction, records) in enumerate(waiting):
+        progress("Preparing the auctions", done)
+        form = Form(AUCTIONS.path, AUCTIONS.fields, {"auction": auction})
+        for panel in _ask(form, shelf).panels[: 1 if records < _WORTH_ALL_PANELS else None]:
+            with Job(), suppress(PbnToolsError):
+                rows = panel.result(shelf).frame
+                if panel.name == "calls":
+                    large = rows.filter(rows["records"] > _WORTH_WARMING)
+                    waiting += large.select("auction", "records").rows()
+
+
+AUCTIONS = Page(
+    "/auctions", "Auctions", "auctions.html", [AUCTION, *FILTERS], _ask, needs_records=True
+)

@@ -1,0 +1,83 @@
+"""The deals behind a count, as diagrams."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pbntools.analysis.at_the_table.show import MOST_SHOWN, show
+from pbntools.errors import RefusalError
+from pbntools.records import Records
+from pbntools.report.document import Block, Board, Document, Link, Sheet
+from pbntools.result import Result
+from pbntools.web.forms import Field, Form, number
+from pbntools.web.pages.auctions import START
+from pbntools.web.pages.deal import address_of
+from pbntools.web.pages.fields import AUCTION, FILTERS
+from pbntools.web.pages.source import Source
+from pbntools.web.questions import Asked, Page
+from pbntools.web.shelf import Shelf
+
+MOST_DOWNLOADED = 20_000
+_AT_FIRST = 12
+_FIELDS = (
+    AUCTION,
+    *FILTERS,
+    Field("contract", "Contract", "Any"),
+    Field("board", "Board", "Any"),
+    Field("split", "Split, LHO first", "Any"),
+    Field("suit", "In the suit", "Side suits"),
+    Field("n", "Show", str(_AT_FIRST), read=number(1, MOST_SHOWN)),
+    replace(AUCTION, name="among", kind="hidden"),
+    Field("played", "Only with a result", kind="tick"),
+    Field("we_declare", "Only where our side declares", kind="tick"),
+)
+
+
+def with_openers(result: Result, document: Document) -> Sequence[Block]:
+    """Each board gets a link that opens it as one's own deal."""
+    match document.blocks:
+        case [Sheet(boards)]:
+            links = map(address_of, result.details["records"].to_dicts())
+            return [
+                Sheet(
+                    [
+                        Board([*board.blocks, Link("Open it from a seat", link)])
+                        for board, link in zip(boards, links, strict=True)
+                    ]
+                )
+            ]
+    return document.blocks
+
+
+def _ask(form: Form, shelf: Shelf) -> Asked:
+    source = Source.of(form, shelf, form["auction"] or (None if shelf else START))
+    options = form.given("board", "split", "suit", "we_declare", "played")
+    options |= {"by": "contract", "group": form["contract"]} if form["contract"] else {}
+    n = form["n"] or _AT_FIRST
+
+    def every(result: Result) -> Records:
+        if (count := result.details["count"]) > MOST_DOWNLOADED:
+            raise RefusalError(
+                f"That is {count:,} records, and a download may have {MOST_DOWNLOADED:,}. Narrow "
+                "them, or use the command 'pbntools convert'."
+            )
+        whole = source.panel("all", "", "show", show, **options, n=MOST_DOWNLOADED).answer()
+        return whole.details["records"]  # type: ignore[no-any-return]
+
+    def shown(result: Result, document: Document) -> Sequence[Block]:
+        more = Link("Show more", form.address(n=min(4 * n, MOST_SHOWN)))
+        has_more = n < min(result.details["count"], MOST_SHOWN)
+        return [*with_openers(result, document), *[more] * has_more]
+
+    boards = source.panel("boards", "", "show", show, **options, n=n)
+    return Asked([replace(boards, shown=shown, deals=every)])
+
+
+DEALS = Page(
+    "/deals",
+    "Deals",
+    "tool.html",
+    _FIELDS,
+    _ask,
+    "The records that fit, as diagrams. Any of them can be opened from a player's seat.",
+    needs_records=True,
+)

@@ -1,0 +1,218 @@
+"""Odds and dealing: a form and an answer for each."""
+
+from dataclasses import replace
+
+from pbntools.analysis.at_the_table.show import show
+from pbntools.analysis.dealer_scripts.lesson import lesson
+from pbntools.analysis.fair_dealing.fairness import fairness
+from pbntools.analysis.odds.chance import chance
+from pbntools.analysis.odds.luck import MOST_TRIES, luck
+from pbntools.analysis.odds.split_odds import split_odds
+from pbntools.analysis.suit_play.holdings import typed_suit
+from pbntools.analysis.suit_play.suit import suit_play
+from pbntools.position.typed import typed_contract
+from pbntools.query.predeal import predealt
+from pbntools.query.script_parser import parse_script
+from pbntools.web.forms import Field, Form, checked_by, number
+from pbntools.web.jobs import Job
+from pbntools.web.pages import fields
+from pbntools.web.pages.deals import with_openers
+from pbntools.web.questions import SEED, Asked, Page, Panel, panel, words
+from pbntools.web.shelf import Shelf
+
+MOST_BOARDS = 100
+_SCRIPT_FILE = "lesson.dlr"
+
+
+def _vacant_fields(left: str, right: str) -> list[Field]:
+    names = {"left": left, "right": right}
+    return [
+        Field(name, f"{whose} vacant places", "13", read=number(0, 13))
+        for name, whose in names.items()
+    ]
+
+
+def _vacant(form: Form) -> dict[str, tuple[int, int]]:
+    places = form.given("left", "right")
+    return {"vacant": (places.get("left", 13), places.get("right", 13))} if places else {}
+
+
+def _splits(form: Form, _: Shelf) -> Asked:
+    text, arguments, options = form["missing"], [], _vacant(form)
+    if text is None:
+        return Asked()
+    with form.blaming("missing"):
+        arguments = [number(0, 13)(text)] if text.isdecimal() else []
+        cards = {} if arguments else {"cards": text}
+        split_odds(*arguments, **cards)
+    if form.errors:
+        return Asked()
+    return Asked([panel("odds", "odds split", split_odds, *arguments, **cards, **options)])
+
+
+def _suit(form: Form, _: Shelf) -> Asked:
+    if not form.given("north", "south"):
+        return Asked()
+    north, south = form["north"] or "-", form["south"] or "-"
+    with form.blaming("south"), Job():
+        typed_suit(north, south)
+    return Asked([panel("suit", "suit", suit_play, north, south, **_vacant(form))])
+
+
+def _event(form: Form, shelf: Shelf) -> Asked:
+    if (event := form["event"]) is None:
+        return Asked()
+    options = form.given("given", "predeal")
+    if not form["observed"]:
+        return Asked([panel("chance", "odds event", chance, event, **options, seed=SEED)])
+    if not shelf:
+        form.errors["observed"] = "No file is open."
+    said = words("odds event", event, *shelf.sources, **options)
+    return Asked([Panel("chance", "", [said], lambda: chance(event, shelf.stream(), **options))])
+
+
+def _luck(form: Form, _: Shelf) -> Asked:
+    if len(counts := form.given("times", "tries")) < 2:
+        return Asked()
+    with form.blaming("times"):
+        luck(*counts.values(), chance=0.5)
+    return Asked([panel("luck", "odds luck", luck, *counts.values(), **form.given("chance"))])
+
+
+def _fairness(form: Form, shelf: Shelf) -> Asked:
+    options = form.given("year", "player", "repeats")
+    said = words("fairness", *shelf.sources, **options)
+    tests = Panel("fairness", "", [said], lambda: fairness(shelf.stream(), **options))
+    return Asked([tests] if shelf else [], {"lacks_files": not shelf})
+
+
+def _lesson(form: Form, _: Shelf) -> Asked:
+    if not form.given("script", "auction"):
+        return Asked()
+    options = form.given("auction", "first_board", "seat", "contract", "makes", "answers")
+    options |= {"n": form["n"] or 8, "seed": SEED if form["seed"] is None else form["seed"]}
+    said = words("lesson", *[_SCRIPT_FILE] * bool(form["script"]), **options)
+    boards = Panel(
+        "lesson",
+        "",
+        [said],
+        lambda: show(lesson(form["script"], **options)),
+        with_openers,
+        lambda result: result.details["records"],
+        key=form.typed.get("script"),
+    )
+    return Asked([boards])
+
+
+TOOLS = [
+    Page(
+        "/odds/splits",
+        "Suit splits",
+        "tool.html",
+        [Field("missing", "Cards missing", "5, or Qxxx"), *_vacant_fields("LHO's", "RHO's")],
+        _splits,
+        "The exact odds of how the defenders' cards divide. A hand's vacant places are 13, less "
+        "the cards that it is known to hold in other suits.",
+        {"missing": "5", "left": "7", "right": "11"},
+    ),
+    Page(
+        "/odds/suit",
+        "Suit play",
+        "tool.html",
+        [
+            Field(
+                "north", "North holds", "AQ10x", read=checked_by(lambda text: typed_suit(text, "x"))
+            ),
+            Field("south", "South holds", "xxx"),
+            *_vacant_fields("West's", "East's"),
+        ],
+        _suit,
+        "The best line for each number of tricks in one suit, against the best defence.",
+        {"north": "J98", "south": "AK32"},
+    ),
+    Page(
+        "/odds/event",
+        "Chance of anything",
+        "tool.html",
+        [
+            replace(
+                fields.WHERE, name="event", label="The chance that", example="hcp(south) >= 15"
+            ),
+            replace(fields.WHERE, name="given", label="Given that", example="spades(north) == 5"),
+            Field(
+                "predeal",
+                "Known cards",
+                "south SAQ542, HKJ87",
+                read=checked_by(predealt),
+                kind="wide",
+            ),
+            Field("observed", "Count it in my files", kind="tick"),
+        ],
+        _event,
+        "Conditions are in the language of dealer: hcp(north), spades(east), hascard(west, QS) and "
+        "shape(south, any 4333), joined by and, or and not.",
+        {"event": "spades(north) + spades(south) >= 8", "given": "spades(south) == 5"},
+    ),
+    Page(
+        "/odds/luck",
+        "Luck",
+        "tool.html",
+        [
+            Field("times", "It happened", "4", read=number(0, MOST_TRIES)),
+            Field("tries", "Out of", "15", read=number(1, MOST_TRIES)),
+            Field(
+                "chance",
+                "Its chance each time",
+                "70%",
+                read=checked_by(lambda p: luck(1, 2, chance=p)),
+            ),
+        ],
+        _luck,
+        "Is it just bad luck? Without a chance, it is that of your side's holding an opening hand.",
+        {"times": "4", "tries": "15", "chance": "70%"},
+    ),
+    Page(
+        "/odds/fairness",
+        "Fair dealing",
+        "tool.html",
+        [fields.YEAR, fields.PLAYER, Field("repeats", "List the repeated deals", kind="tick")],
+        _fairness,
+        "Do the deals in your files look random? Name a player to follow their cards.",
+        needs_records=True,
+    ),
+    Page(
+        "/odds/lesson",
+        "Lesson sets",
+        "tool.html",
+        [
+            Field(
+                "script",
+                "A dealer script",
+                "hcp(south) >= 15 and …",
+                read=parse_script,
+                kind="script",
+            ),
+            replace(fields.AUCTION, label="Or an auction", example="1NT-2C-2H-4H"),
+            Field("n", "Boards", "8", read=number(1, MOST_BOARDS)),
+            Field("first_board", "First board", "1", read=number(1, 999)),
+            Field(
+                "seat",
+                "Key hand",
+                "Where it is",
+                fields.SEAT_CHOICES | {"round": "Round the table"},
+            ),
+            Field("contract", "The script's contract", "4S:S", read=checked_by(typed_contract)),
+            fields.SEED,
+            Field("makes", "Only where the contract makes", kind="tick"),
+            Field("answers", "Show the auction and contract", kind="tick"),
+        ],
+        _lesson,
+        "Boards for a class: PBN for a dealing machine, LIN for BBO, or a page to print. Another "
+        f"seed gives other deals. For the command, save the script as {_SCRIPT_FILE}.",
+        {
+            "script": "dealer south\nopens = spades(south) >= 5 and hcp(south) >= 12\n"
+            "raises = spades(north) >= 3 and hcp(north) >= 6 and hcp(north) <= 9\nopens and raises",
+            "seat": "round",
+        },
+    ),
+]

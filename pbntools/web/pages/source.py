@@ -1,0 +1,68 @@
+"""The records that a question about auctions goes through: those read, or else the model's."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from pbntools.dealing.simulate import simulate
+from pbntools.errors import UsageError
+from pbntools.notes import Notes, current_notes
+from pbntools.query.patterns import parse
+from pbntools.records import Records, collect
+from pbntools.result import Result
+from pbntools.web.forms import Form
+from pbntools.web.pages.fields import FILTER_NAMES
+from pbntools.web.questions import SEED, Panel, words
+from pbntools.web.shelf import Shelf
+
+MODEL_DEALS = 3000
+_MODEL_FILE = "model.parquet"
+
+
+@dataclass(frozen=True)
+class Source:
+    shelf: Shelf
+    auction: str | None
+    filters: dict[str, Any]
+    dealt_for: str | None  # The auction that the model deals, which may be wider than ours.
+
+    @classmethod
+    def of(cls, form: Form, shelf: Shelf, auction: str | None) -> "Source":
+        for name in () if shelf else form.given("year", "player"):
+            with form.blaming(name):
+                raise UsageError("The model's deals have no dates or names. Open some files.")
+        return cls(shelf, auction, form.given(*FILTER_NAMES), form["among"] or auction)
+
+    def panel(
+        self, name: str, title: str, command: str, analysis: Callable[..., Result], **options: Any
+    ) -> Panel:
+        options |= {"auctions" if command == "splits" else "auction": self.auction}
+        if not self.shelf:
+            commands = [self._dealing, words(command, _MODEL_FILE, **options)]
+            by_model = Panel(name, title, commands, lambda: analysis(self._dealt(), **options))
+            return replace(by_model, is_by_model=True)
+
+        def answer() -> Result:
+            pattern = parse(self.auction) if self.auction else None
+            records = self.shelf.stream(pattern, with_other_tables=command == "results")
+            return analysis(records, **options, **self.filters)
+
+        said = words(command, *self.shelf.sources, **options, **self.filters)
+        return Panel(name, title, [said], answer)
+
+    @property
+    def _dealing(self) -> list[str]:
+        options = {"n": MODEL_DEALS, "auction": self.dealt_for, **self.filters, "seed": SEED}
+        return [*words("simulate", **options), "-o", _MODEL_FILE]
+
+    def _dealt(self) -> Records:
+        """The panels of a page share the model's deals, and each repeats what was said of them."""
+
+        def deal() -> Result:
+            deals = simulate(MODEL_DEALS, auction=self.dealt_for, seed=SEED, **self.filters)
+            return Result("deals", collect(deals), notes=Notes([*notes.warnings], [*notes.remarks]))
+
+        notes = current_notes()
+        made = self.shelf.remembered(tuple(self._dealing), deal)
+        notes.warnings[:], notes.remarks[:] = made.notes.warnings, made.notes.remarks
+        return made.frame

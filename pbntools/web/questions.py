@@ -1,0 +1,77 @@
+"""A question: one call of an analysis, and the command that gives the same."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from pbntools.records import Records
+from pbntools.report.document import Block, Document
+from pbntools.result import Result
+from pbntools.web.forms import Field, Form
+from pbntools.web.shelf import Shelf
+
+SEED = 1  # So that an address always gives the same answer.
+
+_FLAGS = {"auction": "-a", "auctions": "-a", "n": "-n"}
+
+
+def words(command: str, *arguments: object, **options: object) -> list[str]:
+    """Of the command whose function takes these."""
+    said = [*command.split(), *map(str, arguments)]
+    for name, value in options.items():
+        flag = _FLAGS.get(name, f"--{name.replace('_', '-')}")
+        for each in value if isinstance(value, list) else [value]:
+            values = each if isinstance(each, tuple) else () if each is True else (each,)
+            said += [] if each is None else [flag, *map(str, values)]
+    return said
+
+
+def whole_document(_: Result, document: Document) -> Sequence[Block]:
+    return document.blocks
+
+
+@dataclass(frozen=True)
+class Panel:
+    """One answer on a page."""
+
+    name: str
+    title: str  # If it has none, its result's own stands there.
+    commands: Sequence[Sequence[str]]
+    answer: Callable[[], Result]
+    shown: Callable[[Result, Document], Sequence[Block]] = whole_document
+    deals: Callable[[Result], Records] | None = None  # To be downloaded.
+    is_by_model: bool = False
+    # With the commands, all that the answer depends on.
+    key: object = None
+
+    def result(self, shelf: Shelf) -> Result:
+        return shelf.remembered((self.name, self.key, *map(tuple, self.commands)), self.answer)
+
+
+def panel(
+    name: str, command: str, analysis: Callable[..., Result], *arguments: Any, **options: Any
+) -> Panel:
+    """For a question that needs no records."""
+    said = words(command, *arguments, **options)
+    return Panel(name, "", [said], lambda: analysis(*arguments, **options))
+
+
+@dataclass(frozen=True)
+class Asked:
+    """What a page makes of its form."""
+
+    panels: Sequence[Panel] = ()
+    extras: Mapping[str, Any] = field(default_factory=dict)  # For its template.
+    instead: str = ""  # An address that asks the same more plainly.
+
+
+@dataclass(frozen=True)
+class Page:
+    path: str
+    title: str
+    template: str
+    fields: Sequence[Field]
+    ask: Callable[[Form, Shelf], Asked]
+    about: str = ""
+    example: Mapping[str, str] = field(default_factory=dict)
+    needs_records: bool = False  # So that it must wait for those that are being read.

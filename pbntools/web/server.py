@@ -1,0 +1,62 @@
+"""The explorer's server, which listens on the loopback address alone."""
+
+import os
+import signal
+import socket
+import sys
+import threading
+import webbrowser
+from contextlib import suppress
+from typing import NoReturn
+
+import uvicorn
+
+from pbntools.errors import RefusalError
+from pbntools.formats.reading import Reading
+from pbntools.notes import current_notes, remark
+from pbntools.web.app import application
+from pbntools.web.library import Library
+from pbntools.web.pages.auctions import warm_up
+
+LOOPBACK, USUAL_PORT = "127.0.0.1", 8052
+_LONGEST_ADDRESS = 2_000_000  # It may hold a whole script.
+
+
+def serve(reading: Reading | None, *, port: int | None, opens_browser: bool) -> NoReturn:
+    """Until Ctrl-C."""
+    listener = _listening(port)
+    port = listener.getsockname()[1]
+    library = Library(prepare=warm_up)
+    if reading:
+        library.start_with(reading, current_notes().sources)
+    config = uvicorn.Config(
+        application(library, port),
+        http="h11",
+        ws="none",
+        lifespan="off",
+        log_level="critical",
+        h11_max_incomplete_event_size=_LONGEST_ADDRESS,
+    )
+    threading.Thread(target=uvicorn.Server(config).run, args=[[listener]], daemon=True).start()
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # Even if started in the background.
+    with suppress(KeyboardInterrupt):
+        print(address := f"http://{LOOPBACK}:{port}/", flush=True)
+        remark("The explorer is at that address. Press Ctrl-C to stop it.")
+        if opens_browser:
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        while True:
+            threading.Event().wait(0.2)  # On Windows a longer wait would not hear Ctrl-C.
+    # Nothing has been written to disk, and Python would otherwise wait for the solver's batch.
+    sys.stderr.flush()
+    os._exit(0)
+
+
+def _listening(port: int | None) -> socket.socket:
+    try:
+        return socket.create_server((LOOPBACK, USUAL_PORT if port is None else port))
+    except OSError as error:
+        if port is None:
+            return socket.create_server((LOOPBACK, 0))
+        raise RefusalError(
+            f"Port {port} is in use, or not allowed. Give another, or leave out --port."
+        ) from error

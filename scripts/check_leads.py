@@ -1,0 +1,70 @@
+"""Set `lead` against the experts' own leads, on held-out boards. It takes over half an hour.
+
+    python scripts/check_leads.py DATA [--boards N] [-n DEALS]
+
+DATA is a folder with the archives that the model learned from. A lead's cost is the tricks that it
+gives away, double dummy, on the real deal. The exit status is 1 if ours cost more than theirs.
+"""
+
+import argparse
+import os
+import sys
+import warnings
+from functools import partial
+from multiprocessing import get_context
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from held_out import Board, read_boards, sample
+
+import pbntools
+from pbntools.bridge.cards import CARDS, NOTRUMP, deal_text
+from pbntools.bridge.contracts import DENOMINATION
+from pbntools.schema import DD_CELLS
+from pbntools.solver import dds
+
+
+def costs(board: Board, n: int) -> dict[str, float]:
+    with warnings.catch_warnings(action="ignore", category=pbntools.PbnToolsWarning):
+        leads = pbntools.lead(**board.position("leader"), n=n, system="any", seed=1)
+    strain = int(DENOMINATION[board.contract])
+    contract = deal_text(board.deal[None])[0], DD_CELLS.index((board.declarer, strain))
+    [tricks] = dds.solve_leads([CARDS[card] for card in leads["card"]], [contract])
+    cost = dict(zip(leads["card"], np.subtract(tricks, min(tricks)).tolist(), strict=True))
+    return {
+        "notrump": strain == NOTRUMP,
+        "ours for tricks": cost[leads["card"][leads["tricks"].arg_max()]],
+        "ours at IMPs": cost[leads["card"][0]],
+        "the expert's": cost[board.lead],
+        "a random card": np.mean(list(cost.values())),
+        "random and free": np.mean([tricks == 0 for tricks in cost.values()]),
+    }
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--boards", type=int, default=1000)
+    parser.add_argument("-n", type=int, default=60, help="deals for each board")
+    arguments = parser.parse_args()
+    boards = sample(read_boards(arguments.data), arguments.boards, seed=3)
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    with get_context("spawn").Pool(2) as pool:  # One deals while the other solves.
+        found = pl.DataFrame(pool.map(partial(costs, n=arguments.n), boards, chunksize=5))
+
+    print(f"{found.height:,} boards, {arguments.n} deals each")
+    for name in ("ours for tricks", "ours at IMPs", "the expert's", "a random card"):
+        free = found["random and free"] if name == "a random card" else found[name] == 0
+        gap = found[name] - found["the expert's"]
+        print(
+            f"{name:16} costs {found[name].mean():.3f}, which is {gap.mean():+.3f} on the expert's "
+            f"(standard error {gap.std() / found.height**0.5:.3f}). It costs none on "
+            f"{free.mean():.1%}: {free.filter(~found['notrump']).mean():.1%} against suits and "
+            f"{free.filter(found['notrump']).mean():.1%} against notrump"
+        )
+    return int(found["ours for tricks"].mean() > found["the expert's"].mean())
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,98 @@
+"""Experts' boards that the model never saw, as positions, and how well `locate` answers them."""
+
+import time
+import warnings
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+import pbntools
+from pbntools.bidding.training_data import Boards, boards
+from pbntools.bridge.boards import VULNERABILITIES
+from pbntools.bridge.calls import NO_CALL
+from pbntools.bridge.cards import CARD_NAMES, CARDS, LENGTH, NO_CARD, SUITS, hand_text, holds
+from pbntools.bridge.seats import LHO, NORTH, PARTNER, SEAT_NAMES, SEATS, clockwise
+from pbntools.position.position import Auction
+from pbntools.query.selection import Selection
+
+ARCHIVES = ("vugraph.zip", "tournaments.zip", "championships.zip")
+
+
+@dataclass(frozen=True)
+class Board:
+    """Turned so that North deals."""
+
+    deal: np.ndarray
+    calls: str
+    vulnerable: str
+    contract: int
+    declarer: int
+    lead: str
+
+    @property
+    def leader(self) -> int:
+        return clockwise(self.declarer, LHO)
+
+    def seen_by(self, *seats: int) -> dict:
+        hands = [f"{SEAT_NAMES[seat]} {hand_text(self.deal[seat])}" for seat in seats]
+        return {"hand": hands, "dealer": "N", "calls": self.calls, "vulnerable": self.vulnerable}
+
+    def position(self, view: str) -> dict:
+        """The `leader`'s before the lead, or the `declarer`'s after it."""
+        if view == "leader":
+            return self.seen_by(self.leader)
+        return self.seen_by(self.declarer, clockwise(self.declarer, PARTNER)) | {"play": self.lead}
+
+
+def read_boards(data: Path) -> Boards:
+    """All that `train` takes from the archives."""
+    with warnings.catch_warnings(action="ignore", category=pbntools.PbnToolsWarning):
+        return boards(Selection().apply(pbntools.scan([data / name for name in ARCHIVES])))[0]
+
+
+def sample(played: Boards, count: int, seed: int) -> list[Board]:
+    """Held-out boards whose lead is known, each on a different deal."""
+    rows = np.flatnonzero(played.held_out & (played.leads != NO_CARD))
+    rows = np.random.default_rng(seed).permutation(rows)
+    rows = rows[np.sort(np.unique(played.keys[rows], return_index=True)[1])][:count]
+    chosen = played.only(rows)
+    auctions = [
+        Auction.of_calls(NORTH, tuple(row[row != NO_CALL].tolist())) for row in chosen.calls
+    ]
+    return [
+        Board(
+            deal,
+            auction.text,
+            VULNERABILITIES[we + 2 * they],
+            auction.contract,
+            auction.declarer,
+            CARD_NAMES[lead],
+        )
+        for deal, auction, (we, they), lead in zip(
+            chosen.deals, auctions, chosen.vulnerable.astype(int), chosen.leads, strict=True
+        )
+    ]
+
+
+def located(board: Board, view: str, model: Path | None = None) -> pl.DataFrame:
+    """`locate`'s rows for cards and for LHO's lengths, with what `happened` and the `seconds`."""
+    start = time.perf_counter()
+    with warnings.catch_warnings(action="ignore", category=pbntools.PbnToolsWarning):
+        frame = pbntools.locate(**board.position(view), system="any", model=model, seed=1)
+    seconds = time.perf_counter() - start
+    margin = frame.select(((pl.col("high") - pl.col("low")) / 2).max()).item()
+    lho = SEATS[clockwise(board.leader if view == "leader" else board.declarer, LHO)]
+    frame = frame.filter(
+        (pl.col("kind") == "card") | (pl.col("seat") == lho), pl.col("hcp").is_null()
+    )
+
+    def happened(seat: str, card: str | None, suit: str, length: int | None) -> bool:
+        hand = board.deal[SEATS.index(seat)]
+        return holds(hand, CARDS[card]) if card else bool(LENGTH[hand[SUITS.index(suit)]] == length)
+
+    facts = frame.select("seat", "card", "suit", "length").iter_rows()
+    return frame.with_columns(
+        happened=pl.Series([happened(*fact) for fact in facts]), seconds=seconds, margin=margin
+    )

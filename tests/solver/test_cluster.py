@@ -1,0 +1,123 @@
+"""On a real cluster, started on the loopback address with the manual's commands."""
+
+import json
+import socket
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+
+import pytest
+
+import pbntools
+from pbntools.errors import RefusalError
+from pbntools.solver import cluster, dds
+
+distributed = pytest.importorskip("distributed")
+pytest.importorskip("endplay")
+pytestmark = pytest.mark.slow
+
+LOOPBACK = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
+# Deals this shapely are quick to solve.
+LEAD = {"hand": "west KQJT92.A2.432.32", "contract": "4H:S", "where": "hearts(south) >= 7"}
+
+
+@contextmanager
+def dask(*arguments):
+    command = [sys.executable, "-m", "dask", *map(str, arguments), *LOOPBACK]
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def worker(address, name):
+    return dask("worker", address, "--nthreads", 1, "--no-nanny", "--name", name)
+
+
+def until(ask):
+    deadline = time.monotonic() + 120
+    while not (answer := ask()):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    return answer
+
+
+@contextmanager
+def scheduler(folder):
+    file = folder / "scheduler.json"
+    with dask("scheduler", "--port", 0, "--scheduler-file", file) as process:
+        address = json.loads(until(lambda: file.exists() and file.read_text()))["address"]
+        yield process, address
+
+
+@pytest.fixture(scope="module")
+def running(tmp_path_factory):
+    """The address of a cluster, a client of it, and its two workers by name."""
+    with ExitStack() as stack:
+        _, address = stack.enter_context(scheduler(tmp_path_factory.mktemp("cluster")))
+        workers = {name: stack.enter_context(worker(address, name)) for name in ("one", "two")}
+        client = stack.enter_context(distributed.Client(address, set_as_default=False))
+        client.wait_for_workers(2, timeout=120)
+        yield address, client, workers
+
+
+def test_the_answer_for_a_seed_is_the_same(running, monkeypatch):
+    deals = pbntools.simulate(30, where="spades(north) >= 9", seed=1)
+    choices = {"hand": "south AKQJT987.2.32.32", "dealer": "S", "vulnerable": "we"}
+
+    def answers(**options):
+        return [
+            pbntools.solve(deals, contract="4S:N", **options),
+            pbntools.lead(**LEAD, n=50, seed=1, **options),
+            pbntools.compare(["4S", "7NTX:S"], **choices, seed=1, **options),
+        ]
+
+    here = answers()
+    monkeypatch.setitem(sys.modules, "endplay.dds.solve", None)  # So that none is solved here.
+    for one, other in zip(here, answers(cluster=running[0]), strict=True):
+        assert one.equals(other)
+
+
+def test_a_lost_worker_loses_no_result(running, tmp_path, monkeypatch):
+    address, client, workers = running
+    monkeypatch.setattr(dds, "CONTRACTS_A_BATCH", 10)
+    deals = pbntools.simulate(120, where="spades(north) >= 7", seed=2)
+    with ThreadPoolExecutor(1) as thread:
+        solving = thread.submit(pbntools.solve, deals, contract="4S:N", cluster=address)
+        busy = until(lambda: [where for where, tasks in client.processing().items() if tasks])[0]
+        workers[client.scheduler_info()["workers"][busy]["name"]].kill()
+        assert not solving.done()
+        assert solving.result().equals(pbntools.solve(deals, contract="4S:N"))
+
+
+def test_no_workers_and_a_lost_scheduler_each_get_one_line(tmp_path, monkeypatch):
+    monkeypatch.setattr(cluster, "PATIENCE", 1)
+    with scheduler(tmp_path) as (process, address), ThreadPoolExecutor(1) as thread:
+        with pytest.raises(RefusalError, match="Start one: dask worker tcp://127"):
+            pbntools.lead(**LEAD, n=1, cluster=address)
+        with worker(address, "one"):
+            with distributed.Client(address, set_as_default=False) as client:
+                client.wait_for_workers(1, timeout=120)
+                solving = thread.submit(pbntools.lead, **LEAD, n=5000, cluster=address)
+                until(lambda: any(client.processing().values()))
+            process.kill()
+            with pytest.raises(RefusalError, match="The cluster failed"):
+                solving.result()
+
+
+def test_an_unreachable_scheduler_gets_one_line(cli, monkeypatch):
+    monkeypatch.setattr(cluster, "PATIENCE", 0.5)
+    with socket.socket() as unheard:
+        unheard.bind(("127.0.0.1", 0))
+        done = cli("compare", "1S:S", "2S:S", "--cluster", f"127.0.0.1:{unheard.getsockname()[1]}")
+    assert (done.status, done.err.count("\n")) == (1, 1)
+    assert "No Dask scheduler answers" in done.err
+
+
+def test_without_dask_it_says_how_to_get_it(monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    with pytest.raises(RefusalError, match="pip install distributed"):
+        pbntools.lead(**LEAD, cluster="tcp://127.0.0.1:1")

@@ -1,0 +1,71 @@
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
+
+import pytest
+
+
+@contextmanager
+def running(*arguments, cwd=None, env=None):
+    """A real server. Its `address` has no slash at the end."""
+    command = [sys.executable, "-m", "pbntools", "serve", "--no-browser", *map(str, arguments)]
+    server = subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, cwd=cwd, env=env
+    )
+    with server:
+        try:
+            server.address = server.stdout.readline().strip().removesuffix("/")
+            yield server
+        finally:
+            server.send_signal(signal.SIGTERM if os.name == "nt" else signal.SIGINT)
+        assert "Traceback" not in server.stderr.read()
+
+
+@pytest.fixture(scope="session")
+def serve():
+    return running
+
+
+@pytest.fixture(scope="module")
+def with_files(fixtures):
+    with running("study.zip", "lin/match.lin", "--port", 0, cwd=fixtures) as server:
+        (connection := HTTPConnection(urlsplit(server.address).netloc)).request("GET", "/ready")
+        connection.getresponse().read()
+        yield server.address
+
+
+@pytest.fixture(scope="module")
+def without_files():
+    with running("--port", 0) as server:
+        yield server.address
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("Chromium is not installed")
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=60_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def page(browser):
+    """It fails the test if a script fails, or if anything is asked of another machine."""
+    faults, context = [], browser.new_context()
+    context.set_default_timeout(60_000)
+    context.on("weberror", lambda error: faults.append(error.error))
+    context.on(
+        "request",
+        lambda asked: asked.url.startswith("http://127.0.0.1:") or faults.append(asked.url),
+    )
+    yield context.new_page()
+    context.close()
+    assert not faults
