@@ -68,9 +68,12 @@ def solved(problem: partial, n: int) -> tuple[pl.DataFrame, Trials, Choices]:
     """The answer, and the trials behind it."""
     seen = []
 
-    def watched(request, choices, *options):
-        seen.extend([try_out(request, choices, *options), choices])
-        return seen[0]
+    def watched(request, choices, n, seed, cluster, as_result):
+        def kept(trials):
+            seen[:] = trials, choices
+            return as_result(trials)
+
+        return try_out(request, choices, n, seed, cluster, kept)
 
     with patch.object(lead, "try_out", watched), patch.object(compare, "try_out", watched):
         return problem(n=n, seed=1), *seen
