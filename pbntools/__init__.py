@@ -6,7 +6,7 @@ Functions take and return plain polars frames. Whatever `__all__` does not list 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from pbntools.errors import PbnToolsError, PbnToolsWarning
+from pbntools.core.errors import PbnToolsError, PbnToolsWarning
 
 if TYPE_CHECKING:
     from pbntools.public import *  # noqa: F403

@@ -9,43 +9,43 @@ from typing import ParamSpec
 
 import polars as pl
 
-import pbntools.analysis.at_the_table.results
-import pbntools.analysis.at_the_table.show
-import pbntools.analysis.by_auction.auctions
-import pbntools.analysis.by_auction.splits
-import pbntools.analysis.check
-import pbntools.analysis.choices.compare
-import pbntools.analysis.choices.lead
-import pbntools.analysis.dealer_scripts.lesson
-import pbntools.analysis.dealer_scripts.run
-import pbntools.analysis.double_dummy.solve
-import pbntools.analysis.fair_dealing.fairness
-import pbntools.analysis.odds.chance
-import pbntools.analysis.odds.distribution
-import pbntools.analysis.odds.luck
-import pbntools.analysis.odds.openings
-import pbntools.analysis.odds.split_odds
-import pbntools.analysis.suit_play.suit
-import pbntools.analysis.unseen_cards.locate
-import pbntools.bidding.bid
-import pbntools.bidding.train
-import pbntools.dealing.simulate
-from pbntools.analysis.recognition import recognised
-from pbntools.errors import UsageError
+import pbntools.commands.auctions
+import pbntools.commands.bid
+import pbntools.commands.check
+import pbntools.commands.compare
+import pbntools.commands.dealer
+import pbntools.commands.fairness
+import pbntools.commands.lead
+import pbntools.commands.lesson
+import pbntools.commands.locate
+import pbntools.commands.odds.event
+import pbntools.commands.odds.luck
+import pbntools.commands.odds.openings
+import pbntools.commands.odds.split
+import pbntools.commands.odds.table
+import pbntools.commands.results
+import pbntools.commands.show
+import pbntools.commands.simulate
+import pbntools.commands.solve
+import pbntools.commands.splits
+import pbntools.commands.suit
+import pbntools.commands.train
+from pbntools.analysis.result import Result
+from pbntools.commands.recognition import recognised
+from pbntools.core.errors import UsageError
+from pbntools.core.notes import Notes
+from pbntools.core.records import Records, collect
 from pbntools.formats.endplay_boards.exchange import from_endplay as from_endplay
 from pbntools.formats.endplay_boards.exchange import to_endplay as to_endplay
 from pbntools.formats.reading import read as read
 from pbntools.formats.reading import scan as scan
 from pbntools.formats.writing import write as write
-from pbntools.notes import Notes
 from pbntools.query.matching import matches as matches
 from pbntools.query.where import where as where
-from pbntools.records import Records, collect
 from pbntools.report.document import Document
 from pbntools.report.html import html
 from pbntools.report.provenance import with_provenance
 from pbntools.report.views import document_for, plain_table
-from pbntools.result import Result
 
 _Options = ParamSpec("_Options")
 
@@ -72,27 +72,27 @@ def _public(analysis: Callable[_Options, Result | Records]) -> Callable[_Options
     return function
 
 
-auctions = _public(pbntools.analysis.by_auction.auctions.auctions)
-bid = _public(pbntools.bidding.bid.bid)
-chance = _public(pbntools.analysis.odds.chance.chance)
-check = _public(pbntools.analysis.check.check)
-compare = _public(pbntools.analysis.choices.compare.compare)
-distribution = _public(pbntools.analysis.odds.distribution.distribution)
-fairness = _public(pbntools.analysis.fair_dealing.fairness.fairness)
-lead = _public(pbntools.analysis.choices.lead.lead)
-lesson = _public(pbntools.analysis.dealer_scripts.lesson.lesson)
-locate = _public(pbntools.analysis.unseen_cards.locate.locate)
-luck = _public(pbntools.analysis.odds.luck.luck)
-openings = _public(pbntools.analysis.odds.openings.openings)
-results = _public(pbntools.analysis.at_the_table.results.results)
-run_dealer = _public(pbntools.analysis.dealer_scripts.run.run_dealer)
-show = _public(pbntools.analysis.at_the_table.show.show)
-simulate = _public(pbntools.dealing.simulate.simulate)
-solve = _public(pbntools.analysis.double_dummy.solve.solve)
-split_odds = _public(pbntools.analysis.odds.split_odds.split_odds)
-splits = _public(pbntools.analysis.by_auction.splits.splits)
-suit_play = _public(pbntools.analysis.suit_play.suit.suit_play)
-train = _public(pbntools.bidding.train.train)
+auctions = _public(pbntools.commands.auctions.auctions)
+bid = _public(pbntools.commands.bid.bid)
+chance = _public(pbntools.commands.odds.event.chance)
+check = _public(pbntools.commands.check.check)
+compare = _public(pbntools.commands.compare.compare)
+distribution = _public(pbntools.commands.odds.table.distribution)
+fairness = _public(pbntools.commands.fairness.fairness)
+lead = _public(pbntools.commands.lead.lead)
+lesson = _public(pbntools.commands.lesson.lesson)
+locate = _public(pbntools.commands.locate.locate)
+luck = _public(pbntools.commands.odds.luck.luck)
+openings = _public(pbntools.commands.odds.openings.openings)
+results = _public(pbntools.commands.results.results)
+run_dealer = _public(pbntools.commands.dealer.run_dealer)
+show = _public(pbntools.commands.show.show)
+simulate = _public(pbntools.commands.simulate.simulate)
+solve = _public(pbntools.commands.solve.solve)
+split_odds = _public(pbntools.commands.odds.split.split_odds)
+splits = _public(pbntools.commands.splits.splits)
+suit_play = _public(pbntools.commands.suit.suit_play)
+train = _public(pbntools.commands.train.train)
 
 
 def to_html(result: pl.DataFrame, *, fragment: bool = False, title: str | None = None) -> str:

@@ -17,7 +17,6 @@ import numpy as np
 import polars as pl
 
 import pbntools
-from pbntools.analysis.choices import compare, lead
 from pbntools.analysis.choices.figures import Figures
 from pbntools.analysis.choices.trials import MOST_DEALS, Choices, Trials, to_next_look, try_out
 from pbntools.analysis.choices.verdicts import (
@@ -25,11 +24,12 @@ from pbntools.analysis.choices.verdicts import (
     BEST,
     CLOSE_ENOUGH,
     UNDECIDED,
-    at_any_look,
     best_choice,
+    sequential_test,
     verdicts,
 )
 from pbntools.bridge.scoring import imps, score
+from pbntools.commands import compare, lead
 
 RUNS = 300
 FIXED = 200
@@ -86,7 +86,7 @@ def figures(trials: Trials, choices: Choices, against: int) -> dict[str, np.ndar
 
 def rerun(pool: Trials, choices: Choices, *, is_fixed: bool) -> tuple[bool, str]:
     """Whether the runs keep their promises, allowing for their own luck, and the figures."""
-    rng, test = np.random.default_rng(1), partial(at_any_look, choices.largest_swing)
+    rng, test = np.random.default_rng(1), partial(sequential_test, choices.largest_swing)
     truths = [figures(pool, choices, against) for against in range(len(choices.names))]
     covered, ends, sizes, wrong = {}, Counter(), [], 0
     for _ in range(RUNS):

@@ -21,7 +21,7 @@ from held_out import Board, read_boards, sample
 import pbntools
 from pbntools.bridge.cards import CARDS, NOTRUMP, deal_text
 from pbntools.bridge.contracts import DENOMINATION
-from pbntools.schema import DD_CELLS
+from pbntools.core.schema import DD_CELLS
 from pbntools.solver import dds
 
 

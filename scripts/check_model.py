@@ -25,12 +25,12 @@ from held_out import ARCHIVES, located, read_boards, sample
 
 import pbntools
 from pbntools.analysis.by_auction.simulation import KIDDS_STUDY
-from pbntools.bidding.evaluation import evaluate
-from pbntools.bidding.file import load
-from pbntools.bidding.training_data import Boards
 from pbntools.bridge.cards import CLUBS, HCP, HEARTS, LENGTH
 from pbntools.bridge.seats import SOUTH
-from pbntools.records import holdings
+from pbntools.core.records import holdings
+from pbntools.models.evaluation import evaluate
+from pbntools.models.file import load
+from pbntools.models.training_data import Boards
 
 DEALS = 100_000
 SEED = 1

@@ -14,7 +14,7 @@ import polars as pl
 import pbntools
 from pbntools.analysis.at_the_table.field import Field, board_keys
 from pbntools.bridge.scoring import imps
-from pbntools.records import has_problem
+from pbntools.core.records import has_problem
 
 ARCHIVES = ("tournaments.zip", "championships.zip", "producers.zip", "wbridge5.zip")
 

@@ -3,11 +3,11 @@
 import numpy as np
 
 from pbntools.analysis.fair_dealing.deal_counts import DealCounts
-from pbntools.analysis.fair_dealing.fairness import judge
 from pbntools.bridge.cards import LENGTH
 from pbntools.bridge.seats import EAST, WEST
+from pbntools.commands.fairness import judge
+from pbntools.core.records import holdings
 from pbntools.dealing.riffles import RiffledDeals
-from pbntools.records import holdings
 
 BOARDS = (25, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000)
 SETS, POWER = 20, 0.8

@@ -19,9 +19,9 @@ from pbntools.bridge.cards import hand_text
 from pbntools.bridge.contracts import CONTRACTS
 from pbntools.bridge.scoring import imps, score
 from pbntools.bridge.seats import EAST, NORTH, SOUTH, WEST
+from pbntools.core.records import holdings
 from pbntools.dealing.request import Request
 from pbntools.position.options import checked_position
-from pbntools.records import holdings
 
 BREAK_EVEN = 0.375  # A vulnerable game gains 10 IMPs or loses 6.
 PILOT = 16  # Layouts of their own, to tell a close game by.

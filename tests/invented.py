@@ -5,9 +5,9 @@ import polars as pl
 
 from pbntools.bridge.calls import encode
 from pbntools.bridge.seats import SEATS
+from pbntools.core.records import auction_columns, completed, holding_columns, named
 from pbntools.query.condition_parser import parse
 from pbntools.query.where import value_of
-from pbntools.records import auction_columns, completed, holding_columns, named
 
 FOUR_HEARTS = "1H Pass 2H Pass 4H Pass Pass Pass"
 

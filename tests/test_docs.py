@@ -10,8 +10,8 @@ import click
 import pytest
 
 import pbntools
+from pbntools.core.schema import HOLDING_COLUMNS, SCHEMA
 from pbntools.formats.problems import SEVERITY
-from pbntools.schema import HOLDING_COLUMNS, SCHEMA
 from tests.surface import commands
 
 ROOT = Path(__file__).parent.parent

@@ -12,7 +12,7 @@ import polars as pl
 import pytest
 
 import pbntools
-from pbntools.notes import Notes, remark, warn
+from pbntools.core.notes import Notes, remark, warn
 
 ROOT = Path(__file__).parent.parent
 CLUB = ROOT / "fixtures" / "club.pbn"

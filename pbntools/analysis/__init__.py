@@ -1,1 +1,1 @@
-"""Records and exact odds to result frames."""
+"""The statistics and searches behind the commands, in a folder for each topic."""

@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 
 from pbntools.bridge.cards import Holdings, deal_keys
 from pbntools.bridge.seats import SEAT_NAMES, SOUTH, turned
-from pbntools.errors import RefusalError, UsageError
-from pbntools.notes import warn
+from pbntools.core.errors import RefusalError, UsageError
+from pbntools.core.notes import warn
+from pbntools.core.records import BLOCK_ROWS, Records, blocks, has_deal, holdings
+from pbntools.core.schema import HOLDING_COLUMNS, MODEL
 from pbntools.query.players import sits
 from pbntools.query.selection import Selection, seat_named
-from pbntools.records import BLOCK_ROWS, Records, blocks, has_deal, holdings
-from pbntools.schema import HOLDING_COLUMNS, MODEL
 
 
 @dataclass(frozen=True)

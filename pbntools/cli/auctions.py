@@ -43,7 +43,7 @@ def command(sources: Sources, output: Output, depth: int | None, **options: Any)
       pbntools auctions deals.zip
       pbntools auctions deals.zip -a "1NT-..." -o tree.html
     """
-    from pbntools.analysis.by_auction.auctions import auctions
+    from pbntools.commands.auctions import auctions
     from pbntools.query.patterns import parse
 
     if depth is None and options["auction"] and output.format == "html":

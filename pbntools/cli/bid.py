@@ -30,7 +30,7 @@ def command(sources: Sources, output: Path, **options: Any) -> None:
       pbntools bid hands.pbn --seed 1 -o auctions.pbn
       deal -l 200000 | pbntools bid - -o bid.parquet
     """
-    from pbntools.bidding.bid import bid
+    from pbntools.commands.bid import bid
 
     write_records(bid(sources.records(output), **options), output)
     say(f"Wrote {output}.")

@@ -19,7 +19,7 @@ def command(sources: Sources, output: Output) -> int:
     Example:
       pbntools check deals.zip
     """
-    from pbntools.analysis.check import check
+    from pbntools.commands.check import check
 
     reading = sources.reading(output.path)
     output.emit(check(reading))

@@ -42,7 +42,7 @@ def lead(sources: Sources, output: Output, **options: Any) -> None:
       pbntools lead --hand "west AJT32.JT832.32.2" --dealer S --calls "1NT P 3NT AP"
       pbntools lead match.lin --board 7 -n 500 -o lead.html
     """
-    from pbntools.analysis.choices.lead import lead
+    from pbntools.commands.lead import lead
 
     output.emit(lead(_records(sources, output, options["save_deals"]), **options))
 
@@ -61,7 +61,7 @@ def compare(sources: Sources, output: Output, **options: Any) -> None:
       pbntools compare 3NT:N 4S:N --hand "south J743.K54.QJ.A972" --dealer N --calls "1NT P 2C P 2S P"
       pbntools compare P 2NT 3NT --hand "south K74.Q54.QJ82.J97" --dealer N --calls "1NT P"
     """  # noqa: E501
-    from pbntools.analysis.choices.compare import compare
+    from pbntools.commands.compare import compare
 
     # The last argument is a source if one is called for, or if it is a file's name or a link.
     is_wanted = any(options[name] is not None for name in ("seat", "board", "record"))

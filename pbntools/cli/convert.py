@@ -9,7 +9,7 @@ from pbntools.cli.messages import say
 from pbntools.cli.options import auction_option, filter_options
 from pbntools.cli.records_output import records_output_option, write_records
 from pbntools.cli.sources import Sources, source_options
-from pbntools.words import counted
+from pbntools.core.words import counted
 
 
 @click.command("convert")
@@ -27,7 +27,7 @@ def command(sources: Sources, output: Path, **options: Any) -> None:
       pbntools convert deals.zip -o deals.parquet
       pbntools convert deals.zip -a 1H-2H-4H --where "hcp(opener) <= 16" -o light.pbn
     """
-    from pbntools.analysis.convert import convert
+    from pbntools.commands.convert import convert
 
     written = write_records(convert(sources.records(output), **options), output)
     say(f"Wrote {counted(written, 'record')} to {output}.")

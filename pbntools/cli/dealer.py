@@ -10,8 +10,8 @@ from pbntools.cli.model_options import model_options
 from pbntools.cli.options import auction_option, deals_option, filter_options, seed_option
 from pbntools.cli.output import Output, deals_output_options
 from pbntools.cli.sources import encoding_option
-from pbntools.errors import UsageError
-from pbntools.words import file_name
+from pbntools.core.errors import UsageError
+from pbntools.core.words import file_name
 
 _SCRIPT = click.Path(path_type=Path, allow_dash=True)
 
@@ -53,7 +53,7 @@ def dealer(output: Output, script: Path | None, quiet: bool, terse: bool, **opti
       pbntools dealer points.dlr --exact
     """
     from pbntools.analysis.dealer_scripts.loading import loaded
-    from pbntools.analysis.dealer_scripts.run import account_for, planned, run_dealer
+    from pbntools.commands.dealer import account_for, planned, run_dealer
     from pbntools.report.dealer_output import dealer_output
     from pbntools.report.document import inert
 
@@ -112,7 +112,7 @@ def lesson(output: Output, script: Path | None, **options: Any) -> None:
       pbntools lesson raises.dlr --contract 4S:S --makes -o week3.lin
       pbntools lesson -a 1NT-2C-2H-4H -n 8 --seat round --makes --answers -o teacher.html
     """
-    from pbntools.analysis.dealer_scripts.lesson import lesson
+    from pbntools.commands.lesson import lesson
 
     output.spare(script)
     output.emit_any(lesson(script, **options))

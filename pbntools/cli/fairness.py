@@ -26,6 +26,6 @@ def command(sources: Sources, output: Output, **options: Any) -> None:
       pbntools fairness deals.zip -o fairness.html
       pbntools fairness deals.zip --player "Ann Lee"
     """
-    from pbntools.analysis.fair_dealing.fairness import fairness
+    from pbntools.commands.fairness import fairness
 
     output.emit(fairness(sources.records(output.path), **options))

@@ -31,6 +31,6 @@ def command(sources: Sources, output: Output, **options: Any) -> None:
       pbntools locate --hand "west AJT32.JT832.32.2" --dealer S --calls "1NT P 3NT AP"
       pbntools locate match.lin --board 7 --seat S --after 9
     """  # noqa: E501
-    from pbntools.analysis.unseen_cards.locate import locate
+    from pbntools.commands.locate import locate
 
     output.emit(locate(sources.records(output.path) if sources else None, **options))

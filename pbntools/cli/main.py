@@ -29,7 +29,8 @@ from pbntools.cli import (
 )
 from pbntools.cli.group import Commands
 from pbntools.cli.messages import TerminalNotes, say
-from pbntools.errors import PbnToolsError, UsageError
+from pbntools.core.errors import PbnToolsError, UsageError
+from pbntools.options.spelling import CommandLineSpelling, spelled_by
 
 # In the order that a newcomer needs them.
 _COMMANDS = [
@@ -58,7 +59,7 @@ def pbntools() -> None:
 
 def run(arguments: list[str]) -> int:
     """Run a command line, and give its exit status."""
-    with TerminalNotes() as notes:
+    with TerminalNotes() as notes, spelled_by(CommandLineSpelling()):
         try:
             status = pbntools.main(
                 arguments,

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from pbntools.notes import Notes, current_notes
+from pbntools.core.notes import Notes, current_notes
 from pbntools.report.document import inert
 
 if TYPE_CHECKING:

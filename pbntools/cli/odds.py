@@ -62,7 +62,7 @@ def _split(output: Output, **position: Any) -> None:
       pbntools odds split --cards Qxxx --seen 2 1
       pbntools odds split 5 6
     """
-    from pbntools.analysis.odds.split_odds import split_odds
+    from pbntools.commands.odds.split import split_odds
 
     output.emit(split_odds(**position))
 
@@ -89,7 +89,7 @@ def _table(table: str, sources: Sources, output: Output, **options: Any) -> None
       pbntools odds table fit
       pbntools odds table hcp deals.zip --seat S -o points.html
     """
-    from pbntools.analysis.odds.distribution import distribution
+    from pbntools.commands.odds.table import distribution
 
     output.emit(distribution(table, sources.records(output.path) if sources else None, **options))
 
@@ -124,7 +124,7 @@ def _event(event: str, sources: Sources, output: Output, **options: Any) -> None
       pbntools odds event "hascard(lho, QS)" deals.zip -a 1S-2S-4S
       pbntools odds event "spades(west) == 3" match.lin --board 7 --seat S --after 1
     """
-    from pbntools.analysis.odds.chance import chance
+    from pbntools.commands.odds.event import chance
 
     output.emit(chance(event, sources.records(output.path) if sources else None, **options))
 
@@ -157,7 +157,7 @@ def _openings(sources: Sources, output: Output, **options: Any) -> None:
       pbntools odds openings --threshold 12 --count hcp
       pbntools odds openings deals.zip --player "Ann Lee" -o openings.html
     """
-    from pbntools.analysis.odds.openings import openings
+    from pbntools.commands.odds.openings import openings
 
     output.emit(openings(sources.records(output.path) if sources else None, **options))
 
@@ -179,6 +179,6 @@ def _luck(output: Output, **options: Any) -> None:
       pbntools odds luck 4 15
       pbntools odds luck 3 12 --chance 1/2
     """
-    from pbntools.analysis.odds.luck import luck
+    from pbntools.commands.odds.luck import luck
 
     output.emit(luck(**options))

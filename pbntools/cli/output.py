@@ -17,15 +17,15 @@ import click
 from pbntools.cli.messages import say
 from pbntools.cli.options import Command
 from pbntools.cli.records_output import write_records
-from pbntools.errors import OutputError, UsageError
-from pbntools.output import check_writable, replacing
-from pbntools.words import counted, file_name, listed
+from pbntools.core.errors import OutputError, UsageError
+from pbntools.core.output import check_writable, replacing
+from pbntools.core.words import counted, file_name, listed
 
 if TYPE_CHECKING:
     import polars as pl
 
-    from pbntools.records import Records
-    from pbntools.result import Result
+    from pbntools.analysis.result import Result
+    from pbntools.core.records import Records
 
 _EXTENSIONS = {
     ".html": "html",
@@ -62,9 +62,9 @@ class Output:
 
     def emit_any(self, made: Result | Records) -> None:
         """Records go to a file of records, or else are shown as boards."""
-        from pbntools.analysis.at_the_table.show import show
-        from pbntools.records import collect
-        from pbntools.result import Result
+        from pbntools.analysis.result import Result
+        from pbntools.commands.show import show
+        from pbntools.core.records import collect
 
         if isinstance(made, Result):
             self.emit(made)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from pbntools.records import Records
+    from pbntools.core.records import Records
 
 
 def _checked(_: click.Context, __: click.Parameter, path: Path) -> Path:
@@ -32,8 +32,8 @@ records_output_option = click.option(
 
 def write_records(records: Records, path: Path) -> int:
     """How many were written."""
+    from pbntools.core.records import watched
     from pbntools.formats.writing import write
-    from pbntools.records import watched
 
     heights: list[int] = []
     write(watched(records, lambda block: heights.append(block.height)), path)

@@ -43,7 +43,7 @@ def results(sources: Sources, output: Output, **options: Any) -> None:
       pbntools results deals.zip -a 1NT-3NT --by lead-kind
       pbntools results club.pbn --by pair -o pairs.html
     """
-    from pbntools.analysis.at_the_table.results import results
+    from pbntools.commands.results import results
 
     output.emit(results(sources.records(output.path), **options))
 
@@ -82,6 +82,6 @@ def show(sources: Sources, output: Output, **options: Any) -> None:
       pbntools show deals.zip -a 1H-2H-4H --split 5-1 --suit S
       pbntools show deals.zip --where "level == 7 and not made" -n 12 -o disasters.html
     """
-    from pbntools.analysis.at_the_table.show import show
+    from pbntools.commands.show import show
 
     output.emit(show(sources.records(output.path), **options))

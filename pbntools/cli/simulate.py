@@ -11,7 +11,7 @@ from pbntools.cli.options import auction_option, deals_option, filter_options, s
 from pbntools.cli.position_options import position_options
 from pbntools.cli.records_output import records_output_option, write_records
 from pbntools.cli.sources import Sources, source_options
-from pbntools.words import counted
+from pbntools.core.words import counted
 
 predeal_option = click.option(
     "--predeal",
@@ -52,8 +52,8 @@ def command(sources: Sources, output: Path, seed: int | None, **options: Any) ->
       pbntools simulate -n 10000 -a 1H-2H-4H -o hearts.zip
       pbntools simulate -n 50 --hand "west AJT32.JT832.32.2" --dealer S --calls 1NT -o lesson.pbn
     """
-    from pbntools.dealing.simulate import simulate
-    from pbntools.seeds import seed_or_new
+    from pbntools.commands.simulate import simulate
+    from pbntools.core.seeds import seed_or_new
 
     seed = seed_or_new(seed)
     records = sources.records(output) if sources else None

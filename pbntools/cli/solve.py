@@ -9,7 +9,7 @@ from pbntools.cli.messages import say
 from pbntools.cli.options import auction_option, cluster_option, filter_options
 from pbntools.cli.records_output import records_output_option, write_records
 from pbntools.cli.sources import Sources, source_options
-from pbntools.words import counted
+from pbntools.core.words import counted
 
 
 @click.command("solve")
@@ -41,7 +41,7 @@ def command(sources: Sources, output: Path, checkpoint: Path | None, **options: 
       pbntools solve deals.pbn --table -o solved.pbn
       pbntools solve hands.pbn --contract 3NT:S -o solved.pbn
     """
-    from pbntools.analysis.double_dummy.solve import solve
+    from pbntools.commands.solve import solve
 
     saved = checkpoint or output.with_name(f"{output.name}.checkpoint")
     if saved.resolve() == output.resolve():

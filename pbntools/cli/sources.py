@@ -12,16 +12,16 @@ import click
 
 from pbntools.cli.messages import say
 from pbntools.cli.options import Command, together
-from pbntools.errors import SourceError
-from pbntools.notes import current_notes
-from pbntools.tally import Tally
-from pbntools.words import counted, file_name, first_few
+from pbntools.core.errors import SourceError
+from pbntools.core.notes import current_notes
+from pbntools.core.tally import Tally
+from pbntools.core.words import counted, file_name, first_few
 
 if TYPE_CHECKING:
     import polars as pl
 
+    from pbntools.core.records import Stream
     from pbntools.formats.reading import Reading
-    from pbntools.records import Stream
 
 _MOST_NAMED = 5
 

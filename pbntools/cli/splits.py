@@ -67,6 +67,6 @@ def command(sources: Sources, output: Output, **options: Any) -> None:
       pbntools splits deals.zip -a uncontested --missing 5 --by vulnerable
       pbntools splits -a 1H-2H-4H --simulate 100000 --aggression 0 --aggression 1
     """
-    from pbntools.analysis.by_auction.splits import splits
+    from pbntools.commands.splits import splits
 
     output.emit(splits(sources.records(output.path) if sources else None, **options))

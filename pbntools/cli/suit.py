@@ -9,7 +9,7 @@ from pbntools.cli.options import deals_option, filter_options, seed_option
 from pbntools.cli.output import Output, output_options
 from pbntools.cli.position_options import position_options
 from pbntools.cli.sources import Sources, source_options
-from pbntools.errors import UsageError
+from pbntools.core.errors import UsageError
 
 
 @click.command("suit")
@@ -40,7 +40,7 @@ def command(north: str, sources: Sources, output: Output, **options: Any) -> Non
       pbntools suit S --hand "south AJ965.K4.A83.Q72" --hand "north KT72.A53.KJ4.J83" --dealer E --calls "2H 2S P 4S AP" --play H9
     """  # noqa: E501
     from pbntools.analysis.suit_play.holdings import suit_named
-    from pbntools.analysis.suit_play.suit import suit_play
+    from pbntools.commands.suit import suit_play
 
     if suit_named(north) is not None and sources and not options["seat"]:
         raise UsageError("Give two holdings with no suit, or a suit, a record and its --seat.")

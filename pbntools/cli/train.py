@@ -52,7 +52,7 @@ def command(
       pbntools train club.zip -o club.npz
       pbntools splits -a 1NT-3NT --simulate 10000 --model club.npz --system any
     """
-    from pbntools.bidding.train import train
+    from pbntools.commands.train import train
 
     result = train(sources.records(output), output=output, seed=seed or 0, **options)
     say(f"Wrote {output}.")

@@ -21,15 +21,15 @@ from pbntools.bridge.seats import (
     side,
     turned,
 )
+from pbntools.core.errors import RefusalError
+from pbntools.core.records import auction_columns, holding_columns, holdings, named, seat_index
+from pbntools.core.schema import MODEL
+from pbntools.dealing.auction_likelihood import AuctionLikelihood
 from pbntools.dealing.doubts import warn_of_seen_hands
 from pbntools.dealing.four_hands import FourHands, Weights
 from pbntools.dealing.plans import Plan, routes
 from pbntools.dealing.request import Bidding
-from pbntools.dealing.route import Route
-from pbntools.errors import RefusalError
 from pbntools.query.patterns import ALL, CONTESTED
-from pbntools.records import auction_columns, holding_columns, holdings, named, seat_index
-from pbntools.schema import MODEL
 
 # Beside a try at dealing, which costs 1.
 _EFFORT_OF_A_RECORD = _EFFORT_OF_A_CALL = 10
@@ -81,7 +81,7 @@ class _Component:
 
     plan: Plan
     vulnerability: int
-    route: Route
+    route: AuctionLikelihood
     hands: FourHands
 
     def bid(self, deals: Holdings, rng: np.random.Generator) -> tuple[Holdings, Calls, int]:
@@ -120,12 +120,14 @@ def _components(bidding: Bidding, vulnerability: int, cards: Holdings) -> Iterat
     vulnerabilities = np.unique(as_seen_by(np.array(vulnerability), np.array(we_may_be))).tolist()
     for plan in bidding.plans:
         for vulnerable in vulnerabilities:
-            for route in routes(Route.start(bidding.bidder, plan.dealer, vulnerable), plan):
+            for route in routes(
+                AuctionLikelihood.start(bidding.bidder, plan.dealer, vulnerable), plan
+            ):
                 for placed in _placings(cards, route):
                     yield _Component(plan, vulnerable, route, FourHands(route.weights, placed))
 
 
-def _placings(cards: Holdings, route: Route) -> list[Holdings]:
+def _placings(cards: Holdings, route: AuctionLikelihood) -> list[Holdings]:
     """Where known cards start, if they are to end in place once South is the first of us to bid."""
     if not cards.any():
         return [cards]

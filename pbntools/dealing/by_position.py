@@ -7,25 +7,25 @@ weights add what the calls say of honours, the opening lead, and restricted choi
 import numpy as np
 import polars as pl
 
-from pbntools.bidding.bidder import Bidder
-from pbntools.bidding.leads import lead_chances
 from pbntools.bridge.boards import VULNERABILITIES
 from pbntools.bridge.cards import CARD_NAMES, LENGTH, Holdings
 from pbntools.bridge.contracts import CONTRACTS
 from pbntools.bridge.seats import NOBODY, SEATS, steps_to
+from pbntools.core.records import auction_columns, holding_columns, holdings
+from pbntools.core.schema import MODEL, SCHEMA
+from pbntools.core.seeds import generator
+from pbntools.dealing.auction_likelihood import AuctionLikelihood
 from pbntools.dealing.constrained import ConstrainedDeals
 from pbntools.dealing.doubts import warn_of_conflict, warn_of_doubts
 from pbntools.dealing.four_hands import FourHands, Weights
-from pbntools.dealing.route import Route
 from pbntools.dealing.weighted import possible_hands
 from pbntools.exact.hands import SHAPES
-from pbntools.position.choice import choices
+from pbntools.models.bidder import Bidder
+from pbntools.models.leads import lead_chances
 from pbntools.position.position import Position
+from pbntools.position.restricted_choice import choices
 from pbntools.query.conditions import Condition
 from pbntools.query.where import value_of
-from pbntools.records import auction_columns, holding_columns, holdings
-from pbntools.schema import MODEL, SCHEMA
-from pbntools.seeds import generator
 
 _PILOT = 2048
 
@@ -111,10 +111,12 @@ def play_tags(position: Position) -> pl.Series:
     )
 
 
-def _route(position: Position, bidder: Bidder) -> Route:
+def _route(position: Position, bidder: Bidder) -> AuctionLikelihood:
     assert position.vulnerability is not None
     auction = position.auction
-    route = Route.start(bidder, auction.dealer, position.vulnerability, _possible(position))
+    route = AuctionLikelihood.start(
+        bidder, auction.dealer, position.vulnerability, _possible(position)
+    )
     for call in auction.calls:
         (route,) = route.onward([call])
     return route

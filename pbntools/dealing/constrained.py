@@ -9,16 +9,16 @@ import polars as pl
 from numpy.typing import NDArray
 
 from pbntools.bridge.cards import HCP, NO_CARDS, Holdings
+from pbntools.core.errors import RefusalError
+from pbntools.core.records import holding_columns
+from pbntools.core.seeds import generator
 from pbntools.dealing.dealer import deal, deal_rest
 from pbntools.dealing.direct import DirectDraw
-from pbntools.errors import RefusalError
-from pbntools.exact.census import MOST_PAIRS, Census, Grid
+from pbntools.exact.card_groups import TooManyKinds
+from pbntools.exact.deal_counter import MOST_PAIRS, DealCounter, Grid
 from pbntools.exact.hands import completions
-from pbntools.exact.portions import TooManyKinds
 from pbntools.query.conditions import UNKNOWN, Condition, Count, Fact
 from pbntools.query.where import value_of
-from pbntools.records import holding_columns
-from pbntools.seeds import generator
 
 _PILOT = 4096
 _QUICK_PAIRS = 1_000_000
@@ -101,10 +101,12 @@ def _some_hand_may_fit(condition: Condition, player: str) -> bool:
         return not value.false().all()
 
     try:
-        census = Census(seated.values(), NO_CARDS, steps=len(condition), most_pairs=_QUICK_PAIRS)
+        counter = DealCounter(
+            seated.values(), NO_CARDS, steps=len(condition), most_pairs=_QUICK_PAIRS
+        )
     except TooManyKinds:
         return True
-    return any(map(may_fit, census.grids()))
+    return any(map(may_fit, counter.grids()))
 
 
 def impossible(predealt: Holdings) -> RefusalError:

@@ -1,4 +1,4 @@
-"""Deals drawn directly from those that a census cannot rule out, all equally likely.
+"""Deals drawn directly from those that a counter cannot rule out, all equally likely.
 
 Counting ran from small portions of the pack up to whole deals. Drawing runs back down, choosing at
 each step in proportion to the ways counted.
@@ -11,8 +11,8 @@ import numpy as np
 from pbntools.bridge.cards import Holdings
 from pbntools.dealing.dealer import share
 from pbntools.dealing.weighted import pick
-from pbntools.exact.census import Census
-from pbntools.exact.portions import Portion, Rows, TooManyKinds
+from pbntools.exact.card_groups import CardGroup, Rows, TooManyKinds
+from pbntools.exact.deal_counter import DealCounter
 from pbntools.query.conditions import Condition, Count
 
 _MOST_KEPT = 4_000_000
@@ -27,11 +27,13 @@ class DirectDraw:
     def __init__(
         self, condition: Condition, facts: Iterable[Count], predealt: Holdings, most_pairs: int
     ) -> None:
-        census = Census(facts, predealt, most_pairs=most_pairs, steps=len(condition), to_draw=True)
-        self._seats, self._halves = census.seats, census.halves
-        ways, other_ways = (half.ways.astype(np.float64) for half in census.halves)
+        counter = DealCounter(
+            facts, predealt, most_pairs=most_pairs, steps=len(condition), to_draw=True
+        )
+        self._seats, self._halves = counter.seats, counter.halves
+        ways, other_ways = (half.ways.astype(np.float64) for half in counter.halves)
         kept, count, everything = [], 0, 0.0
-        for grid in census.grids():
+        for grid in counter.grids():
             rows, columns = np.nonzero(grid.spread(~condition.evaluate(grid.read).false()))
             kept.append(np.stack([grid.rows[rows], grid.columns[columns]], dtype=np.int32))
             everything += ways[grid.rows].sum() * other_ways[grid.columns].sum()
@@ -50,7 +52,7 @@ class DirectDraw:
         deals.transpose(1, 2, 0)[self._seats] |= hands
 
 
-def _share_out(portion: Portion, kinds: Rows, hands: Holdings, rng: np.random.Generator) -> None:
+def _share_out(portion: CardGroup, kinds: Rows, hands: Holdings, rng: np.random.Generator) -> None:
     """For each deal, add any one way of its kind to share the portion."""
     if portion.running is None or portion.firsts is None:
         hands |= share(portion.cards, portion.kinds.T[: len(hands)].take(kinds, axis=1), rng)

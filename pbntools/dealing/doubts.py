@@ -5,15 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from pbntools.bidding.bidder import Bidder
-from pbntools.bidding.styles import NATURAL
 from pbntools.bridge.calls import CALLS, PASS
 from pbntools.bridge.cards import LENGTH, Holdings
 from pbntools.bridge.seats import SEAT_NAMES, clockwise
-from pbntools.dealing.route import Route, Turn
-from pbntools.notes import warn
+from pbntools.core.notes import warn
+from pbntools.core.words import counted, listed
+from pbntools.dealing.auction_likelihood import AuctionLikelihood, Turn
+from pbntools.models.bidder import Bidder
+from pbntools.models.styles import NATURAL
 from pbntools.position.position import Position
-from pbntools.words import counted, listed
 
 # Fewer records of an auction than these, in all and by natural bidders, earn a warning.
 THIN, THIN_NATURAL = 20, 5
@@ -22,7 +22,7 @@ UNLIKELY = 0.01
 _ENOUGH_DEALS = 100
 
 
-def warn_of_doubts(position: Position, route: Route, deals: Holdings) -> None:
+def warn_of_doubts(position: Position, route: AuctionLikelihood, deals: Holdings) -> None:
     """`deals` are some that were drawn for the position."""
     warn_of_seen_hands(route, position.given)
     for turn in route.turns:
@@ -42,7 +42,7 @@ def warn_of_conflict(with_calls: float, without: float) -> None:
         )
 
 
-def warn_of_seen_hands(route: Route, cards: Holdings, *, turned_by: int = 0) -> None:
+def warn_of_seen_hands(route: AuctionLikelihood, cards: Holdings, *, turned_by: int = 0) -> None:
     """Of those that are whole. The user sees the table `turned_by` so many seats."""
     for turn in route.turns:
         if LENGTH[cards[turn.seat]].sum() == 13:
@@ -65,7 +65,7 @@ def warn_of_choices(position: Position, bidder: Bidder, calls: Sequence[int]) ->
 
 
 def _warn_if_unlikely(
-    route: Route, turn: Turn, hands: Holdings, which: str, turned_by: int = 0
+    route: AuctionLikelihood, turn: Turn, hands: Holdings, which: str, turned_by: int = 0
 ) -> None:
     at = np.zeros(len(hands), dtype=np.intp)
     chances = route.bidder.chances(turn.table, at, np.array([turn.seat]), hands).mean(axis=0)
@@ -78,7 +78,7 @@ def _warn_if_unlikely(
         )
 
 
-def _warn_if_thin(route: Route) -> None:
+def _warn_if_thin(route: AuctionLikelihood) -> None:
     """Passes before the opening are disregarded, and so are those after the last other call."""
     actions = [number for number, call in enumerate(route.calls) if call != PASS]
     if not actions:
@@ -101,7 +101,7 @@ def _warn_if_thin(route: Route) -> None:
             return
 
 
-def _named(route: Route, turn: Turn, turned_by: int = 0) -> str:
+def _named(route: AuctionLikelihood, turn: Turn, turned_by: int = 0) -> str:
     """`West's 2H`, or `West's Pass (call 7)` if there are two such."""
     alike = [t for t in route.turns if (t.seat, t.call) == (turn.seat, turn.call)]
     number = next(number for number, other in enumerate(route.turns, 1) if other is turn)

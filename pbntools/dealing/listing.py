@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import polars as pl
 
+from pbntools.core.notes import progress
+from pbntools.core.records import holding_columns
 from pbntools.dealing.by_position import position_columns
 from pbntools.dealing.request import Request
 from pbntools.exact.hands import completions
 from pbntools.exact.layouts import Layouts
-from pbntools.notes import progress
-from pbntools.records import holding_columns
 
 
 def listed_deals(request: Request) -> Iterator[pl.DataFrame]:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pbntools.bidding.flags import Flags
 from pbntools.bridge.calls import CALLS, FIRST_BID, PASS
 from pbntools.bridge.seats import EAST, NORTH, clockwise, side
-from pbntools.dealing.route import Route
+from pbntools.dealing.auction_likelihood import AuctionLikelihood
+from pbntools.models.flags import Flags
 from pbntools.query.patterns import ANY_CALL, UNCONTESTED, Pattern
 
 PASSED_OUT = 5  # As a position: the opening that never comes.
@@ -78,10 +78,10 @@ def plans(pattern: Pattern, position: int, *, opponents_act: bool = True) -> lis
     return found
 
 
-def routes(start: Route, plan: Plan) -> list[Route]:
+def routes(start: AuctionLikelihood, plan: Plan) -> list[AuctionLikelihood]:
     """Every auction that follows the plan begins with just one of these."""
     going = [start]
-    ended: list[Route] = []
+    ended: list[AuctionLikelihood] = []
     while going:
         turn = len(going[0].calls)
         choices = [np.flatnonzero(plan.allowed(turn, r.calls) & r.table.legal[0]) for r in going]

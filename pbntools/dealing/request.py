@@ -7,24 +7,24 @@ from typing import Self
 import numpy as np
 import polars as pl
 
-from pbntools.bidding.bidder import Bidder
-from pbntools.bidding.styles import NATURAL
 from pbntools.bridge.calls import CALLS, PASS
 from pbntools.bridge.cards import NO_CARDS, Holdings
 from pbntools.bridge.seats import LHO, NOBODY, NORTH_SOUTH, SEAT_NAMES, SOUTH, clockwise, side
+from pbntools.core.errors import RefusalError, UsageError
+from pbntools.core.notes import warn
+from pbntools.core.output import PathLike
+from pbntools.core.schema import HOLDING_COLUMNS, SCHEMA
 from pbntools.dealing.constrained import refuse_impossible_hands
 from pbntools.dealing.doubts import THIN, THIN_NATURAL
 from pbntools.dealing.plans import PASSED_OUT, Plan, plans
-from pbntools.errors import RefusalError, UsageError
-from pbntools.notes import warn
-from pbntools.output import PathLike
+from pbntools.models.bidder import Bidder
+from pbntools.models.styles import NATURAL
 from pbntools.position.position import Position
 from pbntools.query.conditions import ROLES, Condition, Recorded, Tricks
 from pbntools.query.matching import fits, our_side
 from pbntools.query.patterns import CONTESTED, RANDOM, Pattern
 from pbntools.query.selection import Selection, vulnerability_for
 from pbntools.query.where import with_answer
-from pbntools.schema import HOLDING_COLUMNS, SCHEMA
 
 _ORDINALS = ("first seat", "second seat", "third seat", "fourth seat", "passed out")
 _WHO = ("nobody", "our side", "their side", "both sides")

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 from pbntools.bridge.cards import CARDS, HOLDS, LENGTH, RANKS, Cards, Holdings
 from pbntools.bridge.play import TRICKS
 from pbntools.bridge.seats import clockwise
+from pbntools.core.records import holding_columns
 from pbntools.dealing.dealer import deal
-from pbntools.records import holding_columns
 
 MOST_RIFFLES = 50
 _EFFORT_OF_A_DEAL = 30  # Beside a try at dealing a perfect shuffle, which costs 1.

@@ -15,19 +15,19 @@ import polars as pl
 
 from pbntools.bridge.boards import VULNERABILITIES, board_settings
 from pbntools.bridge.seats import SEATS, SOUTH
+from pbntools.core.errors import RefusalError
+from pbntools.core.notes import progress
+from pbntools.core.records import completed, named
+from pbntools.core.schema import SCHEMA
+from pbntools.core.seeds import generator
 from pbntools.dealing.by_auction import AuctionDeals
 from pbntools.dealing.by_position import PositionDeals, play_tags
 from pbntools.dealing.constrained import ConstrainedDeals
 from pbntools.dealing.four_hands import Weights
+from pbntools.dealing.rejection import RejectionSampler
 from pbntools.dealing.request import Request
 from pbntools.dealing.riffles import RiffledDeals
-from pbntools.dealing.thinning import Thinning
-from pbntools.errors import RefusalError
-from pbntools.notes import progress
 from pbntools.query.conditions import Condition
-from pbntools.records import completed, named
-from pbntools.schema import SCHEMA
-from pbntools.seeds import generator
 
 # Effort is counted in tries at a deal, some millions a second. It is not timed, so that a seed
 # succeeds or fails alike on every machine.
@@ -111,7 +111,7 @@ class Sampler:
     ) -> Iterator[pl.DataFrame]:
         """The same as soon as they come, with only the columns that the proposal knows."""
         lost = _LOST_BY_PATTERN if self.request.bidding else _LOST_BY_POSITION
-        thinning = Thinning(lost, rng.spawn(1)[0])
+        thinning = RejectionSampler(lost, rng.spawn(1)[0])
         made = fitted = 0
         for batch in self.batches(rng):
             kept = batch.records

@@ -17,20 +17,20 @@ from numpy.typing import NDArray
 from pbntools.bridge.boards import VULNERABILITIES, board_settings
 from pbntools.bridge.cards import Holdings, deal_text
 from pbntools.bridge.seats import EAST, NORTH, SEAT_NAMES, SEATS, SOUTH, WEST
+from pbntools.core.errors import RefusalError
+from pbntools.core.notes import progress
+from pbntools.core.records import holding_columns, holdings, named
+from pbntools.core.schema import DD_CELLS, SCHEMA
+from pbntools.core.seeds import generator
 from pbntools.dealing.constrained import ConstrainedDeals
 from pbntools.dealing.request import Request
 from pbntools.dealing.sampler import Sampler, give_up_if_hopeless
-from pbntools.errors import RefusalError
-from pbntools.notes import progress
 from pbntools.query.conditions import Condition, Count, Fact, Number, Term, Tricks, operation
 from pbntools.query.script import PRINTED_DEALS, Script, numbers
 from pbntools.query.selection import Selection
 from pbntools.query.where import value_of
-from pbntools.records import holding_columns, holdings, named
-from pbntools.schema import DD_CELLS, SCHEMA
-from pbntools.seeds import generator
 from pbntools.solver.dds import CONTRACTS_A_BATCH, solve_contracts
-from pbntools.solver.machines import machines
+from pbntools.solver.executors import open_executor
 
 MOST_SOLVED_IN_VAIN = 2000
 
@@ -175,7 +175,7 @@ def _with_tricks(block: pl.DataFrame, cells: set[int]) -> pl.DataFrame:
     empty: list[list[int | None]] = [[None] * len(DD_CELLS) for _ in range(block.height)]
     tables = block["dd_table"].to_list() if "dd_table" in block else empty
     deals = deal_text(holdings(block)).to_list()
-    with machines(None) as run:
+    with open_executor(None) as run:
         batches = ([(deal, cell) for deal in deals] for cell in sorted(cells))
         for cell, solved in zip(sorted(cells), run(solve_contracts, batches), strict=True):
             for table, tricks in zip(tables, solved, strict=True):

@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pbntools.bridge.cards import EVERY_HOLDING, HCP, HOLDS, LENGTH, Holdings, undealt
-from pbntools.position.choice import choices
 from pbntools.position.position import Position
+from pbntools.position.restricted_choice import choices
 
 Floats = NDArray[np.float64]
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
-from pbntools.schema import MISSEATED
+from pbntools.core.schema import MISSEATED
 
 
 @dataclass(frozen=True)

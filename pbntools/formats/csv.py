@@ -8,11 +8,11 @@ from itertools import chain, islice
 
 import polars as pl
 
+from pbntools.core.schema import SCHEMA
 from pbntools.formats.frames import column_name
 from pbntools.formats.limits import Limits
 from pbntools.formats.lines import Tell
 from pbntools.formats.problems import Unreadable
-from pbntools.schema import SCHEMA
 
 _MOST_TITLE_ROWS = 50
 _ROWS_AT_ONCE = 10_000

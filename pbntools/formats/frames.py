@@ -7,6 +7,8 @@ from collections.abc import Sequence
 import polars as pl
 
 from pbntools.bridge.contracts import BOOK
+from pbntools.core.records import as_lists, dd_tricks, has_problem
+from pbntools.core.schema import DD_CELLS, MISSEATED, PROBLEM, SCHEMA, TAG
 from pbntools.formats.block import Block, counted
 from pbntools.formats.paths import Input
 from pbntools.formats.pbn import seating, tags
@@ -14,8 +16,6 @@ from pbntools.formats.pbn.columns import to_records
 from pbntools.formats.pbn.export import COMMENT
 from pbntools.formats.problems import SEVERITY
 from pbntools.formats.tag_rows import joined, rows_of, unplaced_games, unplaced_records
-from pbntools.records import as_lists, dd_tricks, has_problem
-from pbntools.schema import DD_CELLS, MISSEATED, PROBLEM, SCHEMA, TAG
 
 _JUDGED = {name: column for name, column in tags.COLUMNS.items() if name not in tags.TEXT_COLUMNS}
 _TAKEN_AS_GIVEN = (

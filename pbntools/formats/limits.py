@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pbntools.errors import UsageError
+from pbntools.core.errors import UsageError
 
 MEGABYTE = 1_000_000
 

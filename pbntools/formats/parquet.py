@@ -6,6 +6,8 @@ from typing import IO, TYPE_CHECKING
 
 import polars as pl
 
+from pbntools.core.records import BLOCK_ROWS
+from pbntools.core.schema import LATER_COLUMNS, SCHEMA
 from pbntools.formats.containers import Member, not_bridge_data
 from pbntools.formats.frames import (
     column_name,
@@ -14,8 +16,6 @@ from pbntools.formats.frames import (
     with_seating_doubted,
 )
 from pbntools.formats.problems import Unreadable
-from pbntools.records import BLOCK_ROWS
-from pbntools.schema import LATER_COLUMNS, SCHEMA
 
 if TYPE_CHECKING:
     import pyarrow as pa

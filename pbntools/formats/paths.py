@@ -9,8 +9,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from pbntools.errors import OutputError, SourceError, UsageError
-from pbntools.output import PathLike
+from pbntools.core.errors import OutputError, SourceError, UsageError
+from pbntools.core.output import PathLike
 
 STANDARD_INPUT = "-"
 _LEFTOVER = re.compile(

@@ -10,7 +10,12 @@ from typing import Self, TypedDict, Unpack
 
 import polars as pl
 
-from pbntools.errors import SourceError, UsageError
+from pbntools.core.errors import SourceError, UsageError
+from pbntools.core.notes import progress, warn
+from pbntools.core.output import PathLike
+from pbntools.core.records import Stream, blocks, collect
+from pbntools.core.schema import SCHEMA
+from pbntools.core.tally import FileProblem, Tally
 from pbntools.formats import paths
 from pbntools.formats.block import Block
 from pbntools.formats.containers import Member, members
@@ -21,11 +26,6 @@ from pbntools.formats.paths import Input
 from pbntools.formats.problems import SEVERITY, Unreadable
 from pbntools.formats.score_tables import Standings, with_score_rows
 from pbntools.formats.text import check_encoding
-from pbntools.notes import progress, warn
-from pbntools.output import PathLike
-from pbntools.records import Stream, blocks, collect
-from pbntools.schema import SCHEMA
-from pbntools.tally import FileProblem, Tally
 
 Sources = PathLike | Iterable[PathLike]
 

@@ -10,14 +10,14 @@ import polars as pl
 
 from pbntools.bridge.contracts import tricks_from_result
 from pbntools.bridge.seats import SEAT_NAMES
+from pbntools.core.records import dd_tricks
+from pbntools.core.schema import SCHEMA
 from pbntools.formats.block import Block
 from pbntools.formats.pair_names import Row, names_in
 from pbntools.formats.pbn.reread import read_pbn
 from pbntools.formats.pbn.tables import BadTable, table_rows
 from pbntools.formats.pbn.tags import tag_line
 from pbntools.formats.pbn.titles import STANDINGS
-from pbntools.records import dd_tricks
-from pbntools.schema import SCHEMA
 
 _OWN_COLUMNS = (*SEAT_NAMES, "contract", "declarer", "tricks", "lead", "score", "problems", "tags")
 _ANOTHER_TABLES = dict.fromkeys(("room", "auction", "auction_origin", "opener"))

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 import polars as pl
 
+from pbntools.core.schema import SCHEMA
 from pbntools.formats.paths import Input
 from pbntools.formats.pbn.columns import to_records
 from pbntools.formats.pbn.games import Games, blanked
 from pbntools.formats.pbn.spans import PADDING, Buffer, Ints
 from pbntools.formats.pieces import Piece
-from pbntools.schema import SCHEMA
 
 # `text` is what follows a tag. A row with no name has the comments before a game, in braces.
 TAG_ROWS = pl.Schema({"game": pl.Int64, "name": pl.String, "value": pl.String, "text": pl.String})

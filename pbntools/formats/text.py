@@ -7,7 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from pbntools.errors import UsageError
+from pbntools.core.errors import UsageError
 from pbntools.formats.problems import Unreadable
 
 _MARKED = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}

@@ -8,16 +8,16 @@ from typing import IO
 
 import polars as pl
 
-from pbntools.errors import UsageError
+from pbntools.core.errors import UsageError
+from pbntools.core.notes import warn
+from pbntools.core.output import PathLike, check_writable, replacing
+from pbntools.core.records import Records, Stream, blocks
+from pbntools.core.schema import LATER_COLUMNS, SCHEMA
 from pbntools.formats.csv import csv_safe
 from pbntools.formats.frames import with_lead_and_score, with_score_by_law
 from pbntools.formats.lin.export import to_lin
 from pbntools.formats.parquet import write_parquet
 from pbntools.formats.pbn.export import EOL, HEADER, to_pbn
-from pbntools.notes import warn
-from pbntools.output import PathLike, check_writable, replacing
-from pbntools.records import Records, Stream, blocks
-from pbntools.schema import LATER_COLUMNS, SCHEMA
 
 Blocks = Iterable[pl.DataFrame]
 

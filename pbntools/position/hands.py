@@ -15,12 +15,12 @@ from pbntools.bridge.cards import (
     undealt,
 )
 from pbntools.bridge.seats import SEAT_NAMES
-from pbntools.errors import UsageError
-from pbntools.notes import remark
+from pbntools.core.errors import UsageError
+from pbntools.core.notes import remark
+from pbntools.core.words import counted, listed
 from pbntools.position.position import Played
 from pbntools.position.typed import plain
 from pbntools.query.predeal import SMALL, spelled_cards
-from pbntools.words import counted, listed
 
 _HOW = 'Write it as "south AJ965.K4.A83.Q72" or "south SAJ965 HK4 DA83 CQ72"'
 _NAMES = "|".join(SEAT_NAMES).upper()

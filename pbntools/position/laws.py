@@ -9,9 +9,9 @@ from pbntools.bridge.cards import CARD_NAMES, LENGTH, NO_CARD, SUIT_NAMES, undea
 from pbntools.bridge.contracts import NO_CONTRACT, PASSED_OUT
 from pbntools.bridge.play import TRICKS, Play
 from pbntools.bridge.seats import SEAT_NAMES, clockwise
-from pbntools.errors import UsageError
+from pbntools.core.errors import UsageError
+from pbntools.core.words import listed
 from pbntools.position.position import Auction, Played, Position, Trick
-from pbntools.words import listed
 
 
 def in_tricks(cards: Sequence[int], auction: Auction) -> tuple[Trick, ...]:

@@ -3,20 +3,20 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, TypedDict
 
-from pbntools.arguments import whole_number
 from pbntools.bridge.boards import VULNERABILITIES
 from pbntools.bridge.cards import CARD_NAMES, NO_CARDS, Holdings, hand_text
 from pbntools.bridge.contracts import CONTRACTS
 from pbntools.bridge.seats import NOBODY, SEAT_NAMES, SEATS, SOUTH
-from pbntools.errors import UsageError
-from pbntools.notes import warn
+from pbntools.core.arguments import whole_number
+from pbntools.core.errors import UsageError
+from pbntools.core.notes import warn
+from pbntools.core.records import Records
 from pbntools.position.hands import typed_hands
 from pbntools.position.laws import check_play, in_tricks
 from pbntools.position.position import Auction, Position
 from pbntools.position.recorded import chosen_record, view_from
 from pbntools.position.typed import typed_calls, typed_cards, typed_contract
 from pbntools.query.selection import seat_named, vulnerability_for, who_is_vulnerable
-from pbntools.records import Records
 
 Texts = str | Sequence[str] | None
 

@@ -5,21 +5,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pbntools.arguments import whole_number
 from pbntools.bridge.boards import VULNERABILITIES
 from pbntools.bridge.calls import CALLS
 from pbntools.bridge.cards import CARDS, LENGTH, NO_CARDS, RANKS, Holdings
 from pbntools.bridge.contracts import CONTRACTS, NO_CONTRACT
 from pbntools.bridge.seats import LHO, NOBODY, PARTNER, SEAT_NAMES, SEATS, clockwise
-from pbntools.errors import RefusalError, UsageError
+from pbntools.core.arguments import whole_number
+from pbntools.core.errors import RefusalError, UsageError
+from pbntools.core.notes import warn
+from pbntools.core.records import Records, blocks
+from pbntools.core.schema import HOLDING_COLUMNS, MISSEATED, PLACEHOLDER
+from pbntools.core.words import counted, first_few
 from pbntools.formats.stored_sections import Record, plays_in_order, stored_tag
-from pbntools.notes import warn
 from pbntools.position.position import Auction
 from pbntools.query.predeal import spelled_cards
 from pbntools.query.selection import of_board
-from pbntools.records import Records, blocks
-from pbntools.schema import HOLDING_COLUMNS, MISSEATED, PLACEHOLDER
-from pbntools.words import counted, first_few
 
 _LISTED = 6
 

@@ -9,9 +9,9 @@ from pbntools.bridge.calls import CALLS, DOUBLE, FIRST_BID, PASS, REDOUBLE
 from pbntools.bridge.cards import CARDS, RANKS
 from pbntools.bridge.contracts import CONTRACTS
 from pbntools.bridge.seats import SEAT_NAMES, SEATS, clockwise
-from pbntools.errors import UsageError
+from pbntools.core.errors import UsageError
+from pbntools.core.notes import warn
 from pbntools.formats.pbn.auctions import ALL_PASS, ANNOTATION, parts
-from pbntools.notes import warn
 
 # Suit symbols may be hollow, or carry the invisible mark that makes them emoji.
 _GLYPHS = str.maketrans("♠♥♦♣♤♡♢♧–—−‐×", "SHDCSHDC----X", "\ufe0e\ufe0f\u200b")

@@ -7,8 +7,8 @@ import os
 from dataclasses import dataclass
 from typing import NoReturn, Self
 
-from pbntools.errors import UsageError
-from pbntools.notes import warn
+from pbntools.core.errors import UsageError
+from pbntools.core.notes import warn
 from pbntools.query import condition_functions as functions
 from pbntools.query.condition_words import Word, Words, guess, quoted
 from pbntools.query.conditions import Condition, Count, Number, Term, operation

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 from typing import NamedTuple, NoReturn
 
-from pbntools.errors import UsageError
-from pbntools.words import listed
+from pbntools.core.errors import UsageError
+from pbntools.core.words import listed
 
 _WORD = re.compile(
     r"(?P<gap>\s+|(?:\#|//)[^\n]*|/\*.*?\*/)|(?P<name>[A-Za-z0-9_]+)"

@@ -10,8 +10,8 @@ import polars as pl
 
 from pbntools.bridge.calls import CALLS
 from pbntools.bridge.seats import clockwise, side
+from pbntools.core.records import has_deal, seat_index
 from pbntools.query.patterns import ALL, CONTESTED, RANDOM, UNCONTESTED, Pattern, Reading, parse
-from pbntools.records import has_deal, seat_index
 
 _AUCTION = pl.col("auction")
 _END = "(?: |$)"

@@ -13,7 +13,7 @@ from typing import Literal, NoReturn
 from pbntools.bridge.auction import AFTER, IS_LEGAL, IS_OVER, LONGEST_AUCTION, STANDING_BID, START
 from pbntools.bridge.calls import CALLS, DOUBLE, REDOUBLE
 from pbntools.bridge.cards import SUITS
-from pbntools.errors import UsageError
+from pbntools.core.errors import UsageError
 
 # The patterns that are words.
 UNCONTESTED, CONTESTED, ALL, RANDOM = KEYWORDS = ("uncontested", "contested", "all", "random")

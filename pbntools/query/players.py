@@ -7,9 +7,9 @@ from functools import partial
 import polars as pl
 
 from pbntools.bridge.seats import SEAT_NAMES
-from pbntools.errors import UsageError
-from pbntools.notes import warn
-from pbntools.words import first_few
+from pbntools.core.errors import UsageError
+from pbntools.core.notes import warn
+from pbntools.core.words import first_few
 
 _some = partial(first_few, separator="; ")  # A name may hold a comma.
 

@@ -7,10 +7,10 @@ import numpy as np
 
 from pbntools.bridge.cards import LENGTH, RANKS, SUITS, SYMBOLS_TO_LETTERS, Holdings
 from pbntools.bridge.seats import SEAT_NAMES, SEATS, clockwise
-from pbntools.errors import UsageError
-from pbntools.notes import warn
+from pbntools.core.errors import UsageError
+from pbntools.core.notes import warn
+from pbntools.core.words import counted
 from pbntools.query.condition_words import mistake
-from pbntools.words import counted
 
 Predeal = str | Sequence[str] | None
 

@@ -9,7 +9,7 @@ from typing import Any, NoReturn, TypeVar
 from pbntools.bridge.boards import VULNERABILITIES
 from pbntools.bridge.cards import LENGTH, NO_CARDS, RANKS, SUITS
 from pbntools.bridge.seats import SEAT_NAMES
-from pbntools.errors import SourceError
+from pbntools.core.errors import SourceError
 from pbntools.query import condition_functions as functions
 from pbntools.query.condition_parser import SCRIPT_STATEMENTS, Parser
 from pbntools.query.condition_words import Word, guess, line_number, quoted

@@ -10,7 +10,6 @@ from typing import Self, TypedDict
 import numpy as np
 import polars as pl
 
-from pbntools.arguments import one_of
 from pbntools.bridge.boards import BY_COMPASS, VULNERABILITIES, WHO_IS_VULNERABLE, as_seen_by
 from pbntools.bridge.seats import (
     EAST_WEST,
@@ -21,9 +20,11 @@ from pbntools.bridge.seats import (
     SIDE_NAMES,
     steps_to,
 )
-from pbntools.dates import year
-from pbntools.errors import UsageError
-from pbntools.notes import remark, warn
+from pbntools.core.arguments import one_of
+from pbntools.core.dates import year
+from pbntools.core.errors import UsageError
+from pbntools.core.notes import remark, warn
+from pbntools.core.records import Records, Stream, blocks, seat_index, vulnerability_index
 from pbntools.query import condition_parser, patterns
 from pbntools.query.conditions import Condition
 from pbntools.query.matching import fits, our_side
@@ -32,7 +33,6 @@ from pbntools.query.patterns import Pattern
 from pbntools.query.players import names_at, sits, warn_of_namesakes
 from pbntools.query.suspects import sound_blocks
 from pbntools.query.where import expression, with_answer
-from pbntools.records import Records, Stream, blocks, seat_index, vulnerability_index
 
 UNKNOWN_FACTS = "They may lack a deal, a result or a lead, and tricks() needs 'solve --table'."
 _MOST_REMEMBERED = 200_000  # Distinct auctions, kept only to suggest the nearest.

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 
 import polars as pl
 
-from pbntools.notes import remark
-from pbntools.records import Records, blocks, has_problem
-from pbntools.schema import MISSEATED, PLACEHOLDER
+from pbntools.core.notes import remark
+from pbntools.core.records import Records, blocks, has_problem
+from pbntools.core.schema import MISSEATED, PLACEHOLDER
 
 _REASONS = {
     PLACEHOLDER: "a placeholder for a deal that was lost",

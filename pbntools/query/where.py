@@ -11,7 +11,9 @@ from numpy.typing import NDArray
 from pbntools.bridge.cards import CARD_NAMES, SUIT_NAMES, WHOLE_SUIT, Holdings
 from pbntools.bridge.contracts import CONTRACTS
 from pbntools.bridge.seats import SEAT_NAMES, clockwise
-from pbntools.errors import UsageError
+from pbntools.core.errors import UsageError
+from pbntools.core.records import Records, collect, holdings, seat_index
+from pbntools.core.schema import DD_CELLS, HOLDING_COLUMNS
 from pbntools.query.condition_parser import parse
 from pbntools.query.conditions import (
     ROLES,
@@ -23,8 +25,6 @@ from pbntools.query.conditions import (
     Tricks,
     Value,
 )
-from pbntools.records import Records, collect, holdings, seat_index
-from pbntools.schema import DD_CELLS, HOLDING_COLUMNS
 
 _ANSWER = "answer to where"
 

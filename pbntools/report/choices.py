@@ -6,10 +6,10 @@ import polars as pl
 
 from pbntools.analysis.choices.figures import Example
 from pbntools.analysis.choices.verdicts import AS_GOOD, BEST, CLOSE_ENOUGH, WORSE
+from pbntools.analysis.result import Result
+from pbntools.core.words import counted, listed
 from pbntools.report.diagram import diagram
 from pbntools.report.document import Beside, Block, Heading, Paragraph
-from pbntools.result import Result
-from pbntools.words import counted, listed
 
 
 def subtitle(result: Result) -> str:

@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 from pbntools.analysis.dealer_scripts.statistics import Sums
 from pbntools.bridge.cards import EVERY_HOLDING, Holdings, deal_text, spell
 from pbntools.bridge.seats import EAST, SEAT_NAMES, SEATS, WEST
+from pbntools.core.records import holdings
 from pbntools.dealing.scripted import Run
 from pbntools.query.conditions import Condition
 from pbntools.query.script import Average, Frequency, Pages, Print
 from pbntools.query.where import number
-from pbntools.records import holdings
 
 _COLUMN = 20  # Letters across, for each hand.
 _HANDS_ACROSS = 4

@@ -110,7 +110,7 @@ class Link(Block):
 
 
 @dataclass(frozen=True)
-class Behind(Block):
+class RecordsCommand(Block):
     """Commands that give the records behind the table above. A fragment leaves them out."""
 
     commands: Sequence[Sequence[str]]

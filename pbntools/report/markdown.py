@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 from pbntools.report.diagram import as_text
 from pbntools.report.document import (
     Aside,
-    Behind,
     Block,
     Bullets,
     Cell,
@@ -16,6 +15,7 @@ from pbntools.report.document import (
     Heading,
     Link,
     Paragraph,
+    RecordsCommand,
     Table,
     in_sequence,
     inert,
@@ -48,7 +48,7 @@ def _blocks(blocks: Iterable[Block]) -> Iterator[str]:
                 yield from _blocks([Code(as_text(block))])
             case Link(text, url):
                 yield f"[{_escaped(text)}]({url})"
-            case Behind():
+            case RecordsCommand():
                 yield from _blocks([Paragraph(f"{block.text}:"), Code("\n".join(block.lines))])
             case Table():
                 yield from _table(block)

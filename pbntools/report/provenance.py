@@ -6,7 +6,9 @@ from dataclasses import fields, is_dataclass, replace
 from importlib.metadata import version
 from typing import Any, cast
 
-from pbntools.notes import Notes
+from pbntools.core.notes import Notes
+from pbntools.core.tally import Tally
+from pbntools.core.words import counted, file_name, listed, without_folders
 from pbntools.report.document import (
     Block,
     Bullets,
@@ -18,8 +20,6 @@ from pbntools.report.document import (
     Table,
     command_line,
 )
-from pbntools.tally import Tally
-from pbntools.words import counted, file_name, listed, without_folders
 
 _MOST_LISTED = 20
 

@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
-from pbntools.errors import RefusalError, UsageError
-from pbntools.notes import warn
-from pbntools.solver.machines import Batch, Solved
+from pbntools.core.errors import RefusalError, UsageError
+from pbntools.core.notes import warn
+from pbntools.solver.executors import Batch, Solved
 
 PATIENCE = 5  # Seconds.
 

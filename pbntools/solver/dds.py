@@ -13,7 +13,7 @@ from pbntools.bridge.boards import VULNERABILITIES
 from pbntools.bridge.cards import CARDS, SUITS
 from pbntools.bridge.play import TRICKS
 from pbntools.bridge.seats import LHO, SEATS, clockwise
-from pbntools.schema import DD_CELLS
+from pbntools.core.schema import DD_CELLS
 
 # DDS keeps its work in memory that the whole process shares. Two calls at once would crash it.
 _ONE_AT_A_TIME = Lock()

@@ -3,18 +3,18 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from pbntools.errors import RefusalError
+from pbntools.analysis.result import Result
+from pbntools.core.errors import RefusalError
+from pbntools.core.notes import Notes
 from pbntools.formats.csv import csv_safe
 from pbntools.formats.writing import as_bytes
-from pbntools.notes import Notes
-from pbntools.report.document import Aside, Behind, Beside, Block, command_line
+from pbntools.report.document import Aside, Beside, Block, RecordsCommand, command_line
 from pbntools.report.html import html, unstyled
 from pbntools.report.provenance import with_provenance
 from pbntools.report.views import document_for
-from pbntools.result import Result
 from pbntools.web.forms import Form, address
 from pbntools.web.questions import Panel
-from pbntools.web.shelf import Shelf
+from pbntools.web.record_store import RecordStore
 from pbntools.web.templating import rendered
 from pbntools.web.wording import for_a_form
 
@@ -51,21 +51,21 @@ def _without_commands(blocks: Iterable[Block]) -> Iterator[Block]:
     for block in blocks:
         if isinstance(block, Aside | Beside):
             yield replace(block, blocks=list(_without_commands(block.blocks)))
-        elif not isinstance(block, Behind):
+        elif not isinstance(block, RecordsCommand):
             yield block
 
 
-def as_file(panel: Panel, shelf: Shelf, format: str) -> bytes:
-    result = panel.result(shelf)
+def as_file(panel: Panel, store: RecordStore, format: str) -> bytes:
+    result = panel.result(store)
     if format == "csv":
         return csv_safe(result.frame).write_csv().encode()
     if format == "html":
         *earlier, last = panel.commands
         remarks = _remarks(result)
         remarks += [f"The deals are the model's, from: {command_line(words)}" for words in earlier]
-        is_read = bool(shelf) and shelf.sources[0] in last
-        notes = Notes(result.notes.warnings, remarks, shelf.tally if is_read else None)
-        notes.sources = list(shelf.sources) if is_read else [words[-1] for words in earlier]
+        is_read = bool(store) and store.sources[0] in last
+        notes = Notes(result.notes.warnings, remarks, store.tally if is_read else None)
+        notes.sources = list(store.sources) if is_read else [words[-1] for words in earlier]
         document = document_for(replace(result, notes=notes))
         return html(with_provenance(document, notes, last)).encode()
     if format not in OF_THE_DEALS or not panel.deals:

@@ -11,7 +11,8 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from pbntools.errors import RefusalError, UsageError
+from pbntools.core.errors import RefusalError, UsageError
+from pbntools.core.words import file_name
 from pbntools.formats.limits import MEGABYTE, Limits
 from pbntools.formats.paths import Input
 from pbntools.formats.reading import Reading
@@ -28,10 +29,9 @@ from pbntools.web.pages.deals import DEALS
 from pbntools.web.pages.files import FILES
 from pbntools.web.pages.odds import TOOLS
 from pbntools.web.questions import Page, Panel
-from pbntools.web.shelf import Shelf
+from pbntools.web.record_store import RecordStore
 from pbntools.web.templating import rendered
 from pbntools.web.wording import for_a_form
-from pbntools.words import file_name
 
 MOST_UPLOADED_MB = 200
 
@@ -77,7 +77,7 @@ class _Explorer:
         is_waiting = page.needs_records and self._library.is_starting
         with Job() as notes:
             form = Form(page.path, page.fields, request.query_params)
-            asked = page.ask(form, self._library.shelf)
+            asked = page.ask(form, self._library.store)
         if asked.instead:
             return RedirectResponse(asked.instead)
         panels = [] if form.errors or is_waiting else asked.panels
@@ -88,15 +88,15 @@ class _Explorer:
     def no_such_page(self, *_: object) -> Response:
         return self._framed("failure.html", 404, message="There is no such page.")
 
-    def _panel(self, request: Request) -> tuple[Panel, Form, Shelf]:
+    def _panel(self, request: Request) -> tuple[Panel, Form, RecordStore]:
         if not (page := _PAGES.get(request.path_params["path"])):
             raise UsageError("There is no such page.")
-        shelf = self._library.ready() if page.needs_records else self._library.shelf
+        store = self._library.ready() if page.needs_records else self._library.store
         form = Form(page.path, page.fields, request.query_params)
-        panels = {panel.name: panel for panel in page.ask(form, shelf).panels}
+        panels = {panel.name: panel for panel in page.ask(form, store).panels}
         if form.errors or (name := request.query_params.get("panel")) not in panels:
             raise UsageError(next(iter(form.errors.values()), "Load the page again."))
-        return panels[name or ""], form, shelf
+        return panels[name or ""], form, store
 
     def _streamed(self, work: Callable[[Job], Event]) -> Response:
         return StreamingResponse(self._jobs.lines(work), media_type="application/x-ndjson")
@@ -104,9 +104,9 @@ class _Explorer:
     async def answer(self, request: Request) -> Response:
         def work(job: Job) -> Event:
             with Job():  # The analysis gives its own warnings about the form.
-                panel, form, shelf = self._panel(request)
+                panel, form, store = self._panel(request)
             job.draw_interim = partial(drawn, panel, form, is_final=False)
-            return {"answer": drawn(panel, form, panel.result(shelf))}
+            return {"answer": drawn(panel, form, panel.result(store))}
 
         return self._streamed(work)
 
@@ -115,8 +115,8 @@ class _Explorer:
 
         def work(_: Job) -> Event:
             with Job():
-                panel, _form, shelf = self._panel(request)
-            return {"content": as_file(panel, shelf, format), "name": panel.name}
+                panel, _form, store = self._panel(request)
+            return {"content": as_file(panel, store, format), "name": panel.name}
 
         async with aclosing(self._jobs.events(work)) as events:
             async for last in events:  # noqa: B007

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 from urllib.parse import urlencode
 
-from pbntools.errors import PbnToolsError, UsageError
+from pbntools.core.errors import PbnToolsError, UsageError
 from pbntools.web.jobs import Job
 from pbntools.web.wording import for_a_form
 

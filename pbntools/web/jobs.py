@@ -9,9 +9,9 @@ from collections.abc import AsyncGenerator, AsyncIterator, Callable
 from contextlib import aclosing
 from typing import Any
 
-from pbntools.errors import PbnToolsError
-from pbntools.notes import Notes
-from pbntools.result import Result
+from pbntools.analysis.result import Result
+from pbntools.core.errors import PbnToolsError
+from pbntools.core.notes import Notes
 from pbntools.web.wording import for_a_form
 
 MOST_JOBS = 12

@@ -3,18 +3,18 @@
 import threading
 from collections.abc import Callable, Sequence
 
-from pbntools.errors import PbnToolsError, RefusalError
+from pbntools.core.errors import PbnToolsError, RefusalError
+from pbntools.core.notes import Notes, progress
 from pbntools.formats.reading import Reading
-from pbntools.notes import Notes, progress
-from pbntools.web.shelf import Shelf
+from pbntools.web.record_store import RecordStore
 
 
 class Library(Notes):
     """The sources that the server was started with, and then the uploads."""
 
-    def __init__(self, prepare: Callable[[Shelf], object]) -> None:
+    def __init__(self, prepare: Callable[[RecordStore], object]) -> None:
         super().__init__()
-        self.shelf = self._own = Shelf()
+        self.store = self._own = RecordStore()
         self.failure = ""  # Why the sources at the start could not be read.
         self.is_starting, self._progress = False, ("Reading", 0)
         self._prepare, self._changing = prepare, threading.Lock()
@@ -37,29 +37,29 @@ class Library(Notes):
     def show_progress(self, doing: str, done: int, total: int | None) -> None:
         self._progress = doing, done
 
-    def ready(self) -> Shelf:
+    def ready(self) -> RecordStore:
         while self.is_starting:
             progress(*self._progress)
             threading.Event().wait(0.1)
-        return self.shelf
+        return self.store
 
     def add(self, reading: Reading) -> None:
         self.ready()
         self._add(reading, [given.source for given in reading.inputs])
 
-    def _add(self, reading: Reading, sources: Sequence[str]) -> Shelf:
+    def _add(self, reading: Reading, sources: Sequence[str]) -> RecordStore:
         with self._changing:
-            if again := set(sources) & set(self.shelf.sources):
+            if again := set(sources) & set(self.store.sources):
                 raise RefusalError(f"{again.pop()} is open already. Rename it if it is another.")
-            shelf = self.shelf.with_more(reading, sources)
-            self._prepare(shelf)
-            self.shelf = shelf
-        return shelf
+            store = self.store.with_more(reading, sources)
+            self._prepare(store)
+            self.store = store
+        return store
 
     @property
     def has_uploads(self) -> bool:
-        return self.shelf is not self._own and not self.is_starting
+        return self.store is not self._own and not self.is_starting
 
     def close_uploads(self) -> None:
         with self._changing:
-            self.shelf = self._own
+            self.store = self._own

@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from pbntools.records import Records
+from pbntools.analysis.result import Result
+from pbntools.core.records import Records
 from pbntools.report.document import Block, Document
-from pbntools.result import Result
 from pbntools.web.forms import Field, Form
-from pbntools.web.shelf import Shelf
+from pbntools.web.record_store import RecordStore
 
 SEED = 1  # So that an address always gives the same answer.
 
@@ -44,8 +44,8 @@ class Panel:
     # With the commands, all that the answer depends on.
     key: object = None
 
-    def result(self, shelf: Shelf) -> Result:
-        return shelf.remembered((self.name, self.key, *map(tuple, self.commands)), self.answer)
+    def result(self, store: RecordStore) -> Result:
+        return store.remembered((self.name, self.key, *map(tuple, self.commands)), self.answer)
 
 
 def panel(
@@ -71,7 +71,7 @@ class Page:
     title: str
     template: str
     fields: Sequence[Field]
-    ask: Callable[[Form, Shelf], Asked]
+    ask: Callable[[Form, RecordStore], Asked]
     about: str = ""
     example: Mapping[str, str] = field(default_factory=dict)
     needs_records: bool = False  # So that it must wait for those that are being read.

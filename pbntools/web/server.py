@@ -11,9 +11,9 @@ from typing import NoReturn
 
 import uvicorn
 
-from pbntools.errors import RefusalError
+from pbntools.core.errors import RefusalError
+from pbntools.core.notes import current_notes, remark
 from pbntools.formats.reading import Reading
-from pbntools.notes import current_notes, remark
 from pbntools.web.app import application
 from pbntools.web.library import Library
 from pbntools.web.pages.auctions import warm_up

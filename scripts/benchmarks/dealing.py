@@ -18,9 +18,9 @@ FREE_DEALS = 10_000_000
 _AVERAGE = """
 import sys
 from pbntools.bridge.cards import HCP
-from pbntools.dealing.simulate import simulate
-from pbntools.records import blocks
-from pbntools.schema import HOLDING_COLUMNS
+from pbntools.commands.simulate import simulate
+from pbntools.core.records import blocks
+from pbntools.core.schema import HOLDING_COLUMNS
 
 n = int(sys.argv[1])
 dealt = blocks(simulate(n, seed=1), HOLDING_COLUMNS)

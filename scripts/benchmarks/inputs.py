@@ -11,8 +11,8 @@ from pbntools.bridge.auction import judge
 from pbntools.bridge.boards import VULNERABILITIES
 from pbntools.bridge.calls import encode
 from pbntools.bridge.seats import SEAT_NAMES, SEATS
+from pbntools.core.records import Stream, auction_columns, completed, holding_columns, named
 from pbntools.dealing.dealer import deal
-from pbntools.records import Stream, auction_columns, completed, holding_columns, named
 
 BLOCK = 50_000
 PLAYERS = [f"Player {number:03}" for number in range(400)]

@@ -6,14 +6,14 @@ import polars as pl
 import pytest
 
 import pbntools
-from pbntools.bidding.bidder import Bidder
 from pbntools.bridge.cards import CLUBS, HCP, HEARTS, LENGTH
 from pbntools.bridge.seats import EAST, SOUTH, WEST
+from pbntools.core.errors import PbnToolsWarning, RefusalError, UsageError
+from pbntools.core.records import holdings, seat_index
 from pbntools.dealing import sampler
 from pbntools.dealing.request import Request
-from pbntools.errors import PbnToolsWarning, RefusalError, UsageError
+from pbntools.models.bidder import Bidder
 from pbntools.query.selection import Selection
-from pbntools.records import holdings, seat_index
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:Thin support")]
 

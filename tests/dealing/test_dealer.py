@@ -7,11 +7,11 @@ import pytest
 from scipy.stats import chisquare
 
 from pbntools.bridge.cards import HCP, HOLDS, LENGTH, NO_CARDS, holding
+from pbntools.core.errors import UsageError
+from pbntools.core.seeds import generator
 from pbntools.dealing.dealer import deal, deal_rest, picked
 from pbntools.dealing.weighted import PossibleHands, pick
-from pbntools.errors import UsageError
 from pbntools.exact.hands import SHAPES, hand_counts, shape_index
-from pbntools.seeds import generator
 
 draw_hands = PossibleHands(NO_CARDS, 0).draw
 

@@ -8,9 +8,9 @@ import scipy
 
 import pbntools
 from pbntools.bridge.cards import holders
+from pbntools.core.errors import UsageError
 from pbntools.dealing.dealer import deal
 from pbntools.dealing.riffles import cut, dealt, gathered, riffled
-from pbntools.errors import UsageError
 
 RNG = np.random.default_rng
 

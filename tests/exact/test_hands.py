@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from pbntools.bridge.cards import HCP, LENGTH
+from pbntools.core.seeds import generator
 from pbntools.dealing.dealer import deal
 from pbntools.exact.hands import SHAPES, cell_index, hand_counts, shape_index
-from pbntools.seeds import generator
 
 
 def test_each_shape_has_its_binomial_count():

@@ -3,7 +3,7 @@ import pickle
 import pytest
 
 import pbntools
-from pbntools.errors import PbnToolsWarning, RefusalError, UsageError
+from pbntools.core.errors import PbnToolsWarning, RefusalError, UsageError
 
 types = pytest.importorskip("endplay.types")
 pbn = pytest.importorskip("endplay.parsers.pbn")

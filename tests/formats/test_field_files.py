@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 
 import pbntools
-from pbntools.dates import year
+from pbntools.core.dates import year
 from tests.formats.samples import DEAL, PLACE, kinds, read
 
 BOARD = f'[Board "1"]\n[Dealer "S"]\n[Deal "{DEAL}"]\n'

@@ -6,7 +6,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import pbntools
-from pbntools.records import Stream
+from pbntools.core.records import Stream
 from tests.formats.samples import DEAL, PLACE, kinds, pbn, random_records, read
 
 LOOSE = f"""{{Opening remark}}

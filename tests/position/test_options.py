@@ -2,8 +2,8 @@ import polars as pl
 import pytest
 
 import pbntools
-from pbntools.errors import PbnToolsWarning, RefusalError, SourceError, UsageError
-from pbntools.notes import Notes
+from pbntools.core.errors import PbnToolsWarning, RefusalError, SourceError, UsageError
+from pbntools.core.notes import Notes
 from pbntools.position.options import as_typed, checked_position
 
 SOUTH, NORTH = "south AJ965.K4.A83.Q72", "north KT72.A53.KJ4.J83"

@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pbntools
-from pbntools.errors import UsageError
+from pbntools.core.errors import UsageError
+from pbntools.core.records import collect
 from pbntools.query.notation import as_pattern, nothing_matches
 from pbntools.query.patterns import parse
 from pbntools.query.selection import Selection
-from pbntools.records import collect
 from tests.invented import bid
 
 BIDS = [f"{level}{strain}" for level in range(1, 8) for strain in ("C", "D", "H", "S", "NT")]

@@ -3,7 +3,7 @@ import warnings
 import pytest
 
 from pbntools.bridge.cards import spell
-from pbntools.errors import PbnToolsWarning, UsageError
+from pbntools.core.errors import PbnToolsWarning, UsageError
 from pbntools.query.predeal import predealt
 
 

@@ -3,9 +3,9 @@ import polars.selectors as cs
 import pytest
 
 import pbntools
-from pbntools.errors import UsageError
+from pbntools.core.errors import UsageError
+from pbntools.core.records import collect
 from pbntools.query.selection import Selection
-from pbntools.records import collect
 from tests.invented import FOUR_HEARTS, bid
 
 FRAME = bid(
@@ -80,7 +80,7 @@ def test_a_wrong_filter_is_refused(filters):
     ids=str,
 )
 def test_any_expression_sees_the_whole_frame(fixtures, monkeypatch, question, lazy):
-    monkeypatch.setattr("pbntools.records.BLOCK_ROWS", 7)
+    monkeypatch.setattr("pbntools.core.records.BLOCK_ROWS", 7)
     records = (pbntools.scan if lazy else pbntools.read)(fixtures / "club.pbn")
     records = records.with_columns(mine=pl.col("north") == "Alder")
     assert pbntools.auctions(records, where=question)["records"].sum() == 96

@@ -2,7 +2,7 @@ import polars as pl
 import pytest
 
 import pbntools
-from pbntools.errors import UsageError
+from pbntools.core.errors import UsageError
 from pbntools.query.condition_parser import parse
 from pbntools.query.where import number
 

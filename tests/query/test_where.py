@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 import pbntools
 from pbntools.bridge.cards import holding
-from pbntools.errors import PbnToolsWarning, UsageError
-from pbntools.records import complete
-from pbntools.schema import SCHEMA
+from pbntools.core.errors import PbnToolsWarning, UsageError
+from pbntools.core.records import complete
+from pbntools.core.schema import SCHEMA
 from tests.invented import from_deals
 
 # An invented deal. HCP: North 15, East 8, South 11, West 6.

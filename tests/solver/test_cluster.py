@@ -11,7 +11,7 @@ from contextlib import ExitStack, contextmanager
 import pytest
 
 import pbntools
-from pbntools.errors import RefusalError
+from pbntools.core.errors import RefusalError
 from pbntools.solver import cluster, dds
 
 distributed = pytest.importorskip("distributed")

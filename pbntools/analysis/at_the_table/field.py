@@ -6,8 +6,8 @@ import polars as pl
 from pbntools.bridge.cards import deal_keys
 from pbntools.bridge.scoring import imps
 from pbntools.bridge.seats import SEAT_NAMES
-from pbntools.records import has_deal, holdings
-from pbntools.schema import HOLDING_COLUMNS, MODEL
+from pbntools.core.records import has_deal, holdings
+from pbntools.core.schema import HOLDING_COLUMNS, MODEL
 
 COLUMNS = (
     *("source", "file", "event", "vulnerable", "auction_origin", "score"),

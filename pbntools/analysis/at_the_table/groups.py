@@ -9,7 +9,6 @@ import numpy as np
 import polars as pl
 
 from pbntools.analysis.at_the_table import lead_kinds
-from pbntools.arguments import each
 from pbntools.bridge.boards import WHO_IS_VULNERABLE, as_seen_by
 from pbntools.bridge.calls import STRAINS
 from pbntools.bridge.cards import CARD_NAMES, SUITS
@@ -24,15 +23,16 @@ from pbntools.bridge.seats import (
     side,
     steps_to,
 )
-from pbntools.dates import year
-from pbntools.errors import UsageError
+from pbntools.core.arguments import each
+from pbntools.core.dates import year
+from pbntools.core.errors import UsageError
+from pbntools.core.records import named, seat_index, vulnerability_index
 from pbntools.query.condition_parser import parse
 from pbntools.query.matching import our_side
 from pbntools.query.patterns import Pattern
 from pbntools.query.players import sits
 from pbntools.query.table_words import TABLE_WORDS
 from pbntools.query.where import number
-from pbntools.records import named, seat_index, vulnerability_index
 
 UNKNOWN = "unknown"
 PEOPLE = ("player", "pair")

@@ -6,8 +6,8 @@ import polars as pl
 from pbntools.bridge import calls, contracts
 from pbntools.bridge.cards import CARDS, HOLDS, LENGTH, NO_CARD, RANKS
 from pbntools.bridge.seats import LHO, NOBODY, RHO, clockwise, seated
-from pbntools.records import holdings, named, seat_index
-from pbntools.schema import HOLDING_COLUMNS
+from pbntools.core.records import holdings, named, seat_index
+from pbntools.core.schema import HOLDING_COLUMNS
 
 COLUMNS = ("lead", "contract", "declarer", "dealer", "auction", *HOLDING_COLUMNS)
 # A lead is of the first kind that it fits.

@@ -6,7 +6,7 @@ import polars as pl
 from pbntools.analysis.at_the_table.averages import Averages
 from pbntools.analysis.at_the_table.groups import Grouping, as_text
 from pbntools.analysis.intervals import Integers
-from pbntools.schema import MODEL
+from pbntools.core.schema import MODEL
 
 EVERYTHING = "all"  # The group, where there is no key.
 

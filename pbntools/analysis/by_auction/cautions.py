@@ -7,8 +7,8 @@ import polars as pl
 
 from pbntools.analysis.by_auction.compact_records import NO_AUCTION, CompactRecords, Mask
 from pbntools.bridge.contracts import PASSED_OUT
-from pbntools.notes import remark, warn
-from pbntools.words import file_name, first_few
+from pbntools.core.notes import remark, warn
+from pbntools.core.words import file_name, first_few
 
 # Counting each opening seat apart, the 50 commonest auctions make up under a tenth of real play.
 _FEW_AUCTIONS, _LEAST_CHOSEN = 50, 500

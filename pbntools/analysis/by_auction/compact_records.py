@@ -18,8 +18,8 @@ from pbntools.bridge.calls import FIRST_BID, encode
 from pbntools.bridge.cards import deal_keys, points
 from pbntools.bridge.contracts import NO_CONTRACT, Contracts
 from pbntools.bridge.seats import NOBODY, Seats, side
-from pbntools.records import Records, blocks, holdings, seat_index
-from pbntools.schema import HOLDING_COLUMNS, MODEL, SCHEMA
+from pbntools.core.records import Records, blocks, holdings, seat_index
+from pbntools.core.schema import HOLDING_COLUMNS, MODEL, SCHEMA
 
 UNKNOWN = -1
 NO_AUCTION = 0

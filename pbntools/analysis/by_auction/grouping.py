@@ -7,7 +7,7 @@ import polars as pl
 
 from pbntools.analysis.by_auction.compact_records import Numbers
 from pbntools.bridge.boards import WHO_IS_VULNERABLE
-from pbntools.dates import year
+from pbntools.core.dates import year
 
 KEYS = ("source", "file", "event", "year", "vulnerable", "position")
 # These depend on the auction, so they are worked out for each pattern. A model has only these.

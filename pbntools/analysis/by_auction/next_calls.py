@@ -12,8 +12,8 @@ from pbntools.bridge.calls import CALLS, DENOMINATION, LEVEL, NO_CALL, PASS, Cal
 from pbntools.bridge.cards import NOTRUMP, SUIT_NAMES, deal_text
 from pbntools.bridge.contracts import CONTRACTS, PASSED_OUT, TRICKS_NEEDED
 from pbntools.bridge.seats import NOBODY, Seats, seated, side, steps_to
-from pbntools.records import holdings, named
-from pbntools.schema import MODEL
+from pbntools.core.records import holdings, named
+from pbntools.core.schema import MODEL
 
 CONTRACTS_SHOWN = HANDS_SHOWN = 3
 COLUMNS = (

@@ -12,9 +12,9 @@ from pbntools.analysis.by_auction.pattern_match import SIDE, UNBID, match, suit_
 from pbntools.analysis.by_auction.samples import Viewpoint, for_sampling, is_from_declarer, sample
 from pbntools.bridge.cards import SUIT_SYMBOLS, SUITS, SYMBOLS_TO_LETTERS
 from pbntools.bridge.seats import LHO, RHO, SOUTH
-from pbntools.errors import UsageError
+from pbntools.core.errors import UsageError
+from pbntools.core.words import listed
 from pbntools.query.patterns import ALL, RANDOM, Pattern, parse
-from pbntools.words import listed
 
 _IN_WORDS = {SIDE: "a side suit", UNBID: "an unbid suit"}
 _IN_WORDS |= dict(zip(SUITS, SUIT_SYMBOLS, strict=True))

@@ -17,12 +17,12 @@ from pbntools.analysis.by_auction.compact_records import (
 )
 from pbntools.analysis.by_auction.pattern_match import SIDE, PatternMatch
 from pbntools.analysis.intervals import tabulate
-from pbntools.arguments import one_of
 from pbntools.bridge.boards import WHO_IS_VULNERABLE, as_seen_by
 from pbntools.bridge.contracts import DENOMINATION, NO_CONTRACT, TRICKS_NEEDED, Contracts
 from pbntools.bridge.seats import NOBODY, SEAT_NAMES, Seats, clockwise, from_seat, side
+from pbntools.core.arguments import one_of
+from pbntools.core.records import Records, vulnerability_index
 from pbntools.query.patterns import ALL, CONTESTED, RANDOM
-from pbntools.records import Records, vulnerability_index
 
 
 @dataclass(frozen=True)

@@ -9,13 +9,13 @@ import numpy as np
 import polars as pl
 
 from pbntools.analysis.by_auction.grouping import OF_THE_TABLE
-from pbntools.bidding.bidder import Bidder
+from pbntools.core.errors import RefusalError
+from pbntools.core.records import Stream
 from pbntools.dealing.request import Request
 from pbntools.dealing.sampler import Sampler
-from pbntools.errors import RefusalError
+from pbntools.models.bidder import Bidder
 from pbntools.query.patterns import RANDOM, Pattern
 from pbntools.query.selection import Selection
-from pbntools.records import Stream
 
 # The auctions of Matthew Kidd's "The Silence of the Lambs" (2015), and his control.
 KIDDS_STUDY = (

@@ -14,9 +14,9 @@ from pbntools.bridge.cards import Holdings
 from pbntools.bridge.contracts import PASSED_OUT, TRICKS_NEEDED
 from pbntools.bridge.play import TRICKS
 from pbntools.bridge.scoring import imps
+from pbntools.core.records import dd_tricks, holdings
+from pbntools.core.schema import DD_CELLS, SCHEMA
 from pbntools.dealing.request import Request
-from pbntools.records import dd_tricks, holdings
-from pbntools.schema import DD_CELLS, SCHEMA
 
 # Stopping when the figures look decisive favours extreme ones. Intervals drawn at this level then
 # cover as those of a fixed number of deals do at `ALPHA`.

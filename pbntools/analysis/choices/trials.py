@@ -10,24 +10,29 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from pbntools.analysis.choices.verdicts import UNDECIDED, at_any_look, at_one_look, verdicts
-from pbntools.arguments import whole_number
+from pbntools.analysis.choices.verdicts import (
+    UNDECIDED,
+    fixed_sample_test,
+    sequential_test,
+    verdicts,
+)
+from pbntools.analysis.result import Result
 from pbntools.bridge.boards import is_vulnerable
 from pbntools.bridge.cards import DENOMINATIONS, Holdings, deal_text
 from pbntools.bridge.contracts import DENOMINATION, PASSED_OUT, Contracts
 from pbntools.bridge.scoring import Scores, score
 from pbntools.bridge.seats import Seats, side
+from pbntools.core.arguments import whole_number
+from pbntools.core.notes import current_notes, progress, warn
+from pbntools.core.records import holdings
+from pbntools.core.schema import DD_CELLS, SCHEMA
+from pbntools.core.seeds import generator
+from pbntools.core.words import counted
 from pbntools.dealing.request import Request
 from pbntools.dealing.sampler import Sampler
-from pbntools.notes import current_notes, progress, warn
 from pbntools.position.position import Position
-from pbntools.records import holdings
-from pbntools.result import Result
-from pbntools.schema import DD_CELLS, SCHEMA
-from pbntools.seeds import generator
 from pbntools.solver.dds import CONTRACTS_A_BATCH, Contract
-from pbntools.solver.machines import machines
-from pbntools.words import counted
+from pbntools.solver.executors import open_executor
 
 MOST_DEALS = 5000  # Unless a number is asked for.
 _MOST_ASKED_FOR = 1_000_000
@@ -81,7 +86,7 @@ def try_out(
     if n is not None:
         n = whole_number(n, "The number of deals", least=1, most=_MOST_ASKED_FOR)
     n = n or (_FOR_ONE_CHOICE if len(choices.names) == 1 else None)
-    at_any = partial(at_any_look, choices.largest_swing)
+    at_any = partial(sequential_test, choices.largest_swing)
     done: list[tuple[_Batch, NDArray[np.int64], Scores]] = []
 
     def so_far(*, is_fixed: bool = False) -> Result:
@@ -93,12 +98,14 @@ def try_out(
             np.vstack([batch.declarers for batch in solved]),
             np.vstack(all_tricks),
             scores,
-            verdicts(scores, partial(at_one_look, choices.largest_swing) if is_fixed else at_any),
+            verdicts(
+                scores, partial(fixed_sample_test, choices.largest_swing) if is_fixed else at_any
+            ),
             is_fixed,
         )
         return as_result(trials)
 
-    with machines(cluster) as run:
+    with open_executor(cluster) as run:
         sampler = Sampler(request)
         to_solve, batches = tee(_batches(sampler, choices, n, generator(seed)))
         try:

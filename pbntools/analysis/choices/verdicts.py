@@ -41,18 +41,18 @@ def verdicts(scores: Scores, is_above: Test) -> list[str]:
     return [*others[:best], own, *others[best:]]
 
 
-def at_any_look(largest: int, swings: Scores, bound: float, risk: float) -> bool:
+def sequential_test(largest: int, swings: Scores, bound: float, risk: float) -> bool:
     """A test that holds however often it is asked, for swings of at most the `largest`.
 
     Bet on each deal that its swing beats the bound. If the mean does not, the bets are no better
     than fair, and by Ville's inequality the purse ever grows 1/risk-fold with at most that chance.
     """
     returns = 1 + _STAKES[:, None] * (swings - bound) / (largest + bound)
-    purses = np.log(returns).sum(axis=1)
-    return bool(np.logaddexp.reduce(purses) >= np.log(len(_STAKES) / risk))
+    log_wealth = np.log(returns).sum(axis=1)
+    return bool(np.logaddexp.reduce(log_wealth) >= np.log(len(_STAKES) / risk))
 
 
-def at_one_look(largest: int, swings: Scores, bound: float, risk: float) -> bool:
+def fixed_sample_test(largest: int, swings: Scores, bound: float, risk: float) -> bool:
     """For a number of deals that was fixed beforehand."""
     return bool(swings.mean() - margin(swings, largest / 2, 2 * risk) > bound)
 

@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from pbntools.bidding.bidder import Bidder
 from pbntools.bridge.boards import (
     WHO_IS_VULNERABLE,
 )
@@ -20,22 +19,23 @@ from pbntools.bridge.seats import (
     SOUTH,
     steps_to,
 )
+from pbntools.core.errors import RefusalError, UsageError
+from pbntools.core.records import completed, dd_cell, seat_index
+from pbntools.core.schema import SCHEMA
+from pbntools.core.seeds import generator
+from pbntools.core.words import counted
 from pbntools.dealing.request import Request
 from pbntools.dealing.sampler import Sampler
 from pbntools.dealing.scripted import MOST_SOLVED_IN_VAIN, Run
-from pbntools.errors import RefusalError, UsageError
+from pbntools.models.bidder import Bidder
 from pbntools.position.typed import typed_contract
 from pbntools.query.script import Script
 from pbntools.query.selection import (
     Filters,
     Selection,
 )
-from pbntools.records import completed, dd_cell, seat_index
-from pbntools.schema import SCHEMA
-from pbntools.seeds import generator
 from pbntools.solver.dds import CONTRACTS_A_BATCH, solve_contracts
-from pbntools.solver.machines import machines
-from pbntools.words import counted
+from pbntools.solver.executors import open_executor
 
 USUAL_BOARDS, MOST_BOARDS = 16, 10_000
 
@@ -131,7 +131,7 @@ def first_of(offered: Iterator[pl.DataFrame], n: int, *, makes: bool) -> pl.Data
 
 def _making(records: pl.DataFrame) -> pl.DataFrame:
     played = records.filter(dd_cell().is_not_null())
-    with machines(None) as run:
+    with open_executor(None) as run:
         [tricks] = run(solve_contracts, [played.select("deal", dd_cell()).rows()])
     needed = TRICKS_NEEDED[[CONTRACTS.index(contract) for contract in played["contract"]]]
     solved = played.with_columns(dd_tricks=pl.Series(tricks, dtype=SCHEMA["dd_tricks"]))

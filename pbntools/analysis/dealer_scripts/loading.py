@@ -6,11 +6,11 @@ import sys
 from contextlib import nullcontext
 from pathlib import Path
 
-from pbntools.errors import SourceError, UsageError
+from pbntools.core.errors import SourceError, UsageError
+from pbntools.core.output import PathLike
 from pbntools.formats.paths import STANDARD_INPUT
 from pbntools.formats.problems import Unreadable
 from pbntools.formats.text import check_encoding, plain_text
-from pbntools.output import PathLike
 from pbntools.query.script import Script
 from pbntools.query.script_parser import LONGEST_SCRIPT, parse_script
 

@@ -20,13 +20,13 @@ from pbntools.bridge.seats import (
     from_seat,
     steps_to,
 )
+from pbntools.core.records import holding_columns, holdings, named, seat_index
+from pbntools.core.schema import HOLDING_COLUMNS
 from pbntools.query.selection import (
     seat_named,
     vulnerability_for,
     who_is_vulnerable,
 )
-from pbntools.records import holding_columns, holdings, named, seat_index
-from pbntools.schema import HOLDING_COLUMNS
 
 BY_BOARD, ROUND = "board", "round"
 _ROLES = ("opener", "declarer")

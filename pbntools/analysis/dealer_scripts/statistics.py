@@ -11,10 +11,10 @@ import polars as pl
 import scipy
 
 from pbntools.analysis.intervals import ALPHA, Floats, interval
+from pbntools.core.notes import warn
 from pbntools.dealing.constrained import impossible
-from pbntools.exact.census import Census
-from pbntools.exact.portions import TooManyKinds
-from pbntools.notes import warn
+from pbntools.exact.card_groups import TooManyKinds
+from pbntools.exact.deal_counter import DealCounter
 from pbntools.query.conditions import Condition, Count, Value
 from pbntools.query.script import Average, Script, Statistic, numbers
 from pbntools.query.where import value_of
@@ -86,10 +86,13 @@ def counted_exactly(statistic: Statistic, script: Script) -> Sums | None:
         return None
     facts = [fact for condition in asked for fact in condition.facts if isinstance(fact, Count)]
     with suppress(TooManyKinds):
-        census, sums = Census(facts, script.predealt, steps=sum(map(len, asked))), Sums(statistic)
-        ways, other_ways = (half.ways.astype(np.float64) for half in census.halves)
+        counter, sums = (
+            DealCounter(facts, script.predealt, steps=sum(map(len, asked))),
+            Sums(statistic),
+        )
+        ways, other_ways = (half.ways.astype(np.float64) for half in counter.halves)
         everything = 0.0
-        for grid in census.grids():
+        for grid in counter.grids():
             deals = np.outer(ways[grid.rows], other_ways[grid.columns])
             everything += deals.sum()
             fits = script.condition.evaluate(grid.read).true()

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from pbntools.errors import OutputError
-from pbntools.output import PathLike
+from pbntools.core.errors import OutputError
+from pbntools.core.output import PathLike
 
 Solved = tuple[str, int, int]  # A deal, a cell of its table, and declarer's tricks.
 

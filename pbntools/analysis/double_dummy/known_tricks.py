@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pbntools.schema import DD_CELLS
+from pbntools.core.schema import DD_CELLS
 
 Table = Sequence[int | None]
 

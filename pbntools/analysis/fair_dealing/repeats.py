@@ -11,8 +11,8 @@ import polars as pl
 from numpy.typing import NDArray
 
 from pbntools.bridge.cards import Holdings, deal_text, keys_however_turned
-from pbntools.records import Records, Stream, has_deal, holdings, watched
-from pbntools.schema import HOLDING_COLUMNS, SCHEMA
+from pbntools.core.records import Records, Stream, has_deal, holdings, watched
+from pbntools.core.schema import HOLDING_COLUMNS, SCHEMA
 
 _PLACE = ("event", "date", "board", "file")
 

@@ -8,10 +8,10 @@ from pbntools.analysis.suit_play.holdings import Suit
 from pbntools.analysis.suit_play.odds import Figure, Odds, combination_for
 from pbntools.analysis.suit_play.words import Wording
 from pbntools.bridge.seats import NORTH, SOUTH
+from pbntools.core.notes import progress
 from pbntools.exact.suit_play.best import Aim, Cheapest
 from pbntools.exact.suit_play.planning import Planner
 from pbntools.exact.suit_play.search import Losses, Search
-from pbntools.notes import progress
 
 Target = int | None  # So many tricks, or else the most on average.
 

@@ -14,9 +14,9 @@ from pbntools.bridge.cards import (
 )
 from pbntools.bridge.contracts import DENOMINATION, PASSED_OUT
 from pbntools.bridge.seats import LHO, PARTNER, SEAT_NAMES, SOUTH, clockwise, steps_to
-from pbntools.errors import RefusalError, UsageError
+from pbntools.core.errors import RefusalError, UsageError
+from pbntools.core.notes import remark
 from pbntools.exact.suit_play.combination import VOID
-from pbntools.notes import remark
 from pbntools.position.position import Position
 from pbntools.query.predeal import SMALL
 

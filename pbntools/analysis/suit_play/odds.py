@@ -12,9 +12,10 @@ import scipy
 
 from pbntools.analysis.intervals import ALPHA, interval
 from pbntools.analysis.suit_play.holdings import Suit
-from pbntools.analysis.unseen_cards.estimate import estimate
+from pbntools.analysis.weighted_deals import estimate
 from pbntools.bridge.cards import EVERY_HOLDING, HOLDS, LENGTH, RANKS, SUIT_NAMES
 from pbntools.bridge.seats import NORTH, SEAT_NAMES, SOUTH
+from pbntools.core.seeds import generator
 from pbntools.dealing.constrained import impossible
 from pbntools.dealing.listing import listed_deals
 from pbntools.dealing.request import Request
@@ -23,7 +24,6 @@ from pbntools.exact.layouts import Layouts
 from pbntools.exact.splits import Vacant
 from pbntools.exact.suit_play.combination import Combination, Ranks
 from pbntools.position.position import Position
-from pbntools.seeds import generator
 
 _SCALE = 10**12  # From a sample's shares to whole numbers.
 

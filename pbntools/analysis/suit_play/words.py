@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from pbntools.bridge.seats import LHO, PARTNER, RHO, SEAT_NAMES, clockwise
+from pbntools.core.words import listed
 from pbntools.exact.suit_play.combination import LOWEST, Combination
 from pbntools.exact.suit_play.lines import Line, Play, Sign
-from pbntools.words import listed
 
 _NAMES = (
     *("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),

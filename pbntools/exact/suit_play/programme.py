@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 import scipy
 
-from pbntools.errors import RefusalError
+from pbntools.core.errors import RefusalError
 from pbntools.exact.suit_play.search import TOO_HARD, Losses
 
 MOST_BRANCHES = 2000  # Of the solver's search.

@@ -11,7 +11,7 @@ from functools import cache, reduce
 from operator import and_, or_
 
 from pbntools.bridge.seats import NORTH, SOUTH
-from pbntools.errors import RefusalError
+from pbntools.core.errors import RefusalError
 from pbntools.exact.suit_play.combination import Combination, Move, Turn
 
 # A set of bits: a row with one for each layout where a trick is lost, then a row for a second...

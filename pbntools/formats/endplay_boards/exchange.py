@@ -6,9 +6,9 @@ from typing import Any
 
 import polars as pl
 
-from pbntools.errors import RefusalError
-from pbntools.records import Records, blocks
-from pbntools.schema import HOLDING_COLUMNS, SCHEMA
+from pbntools.core.errors import RefusalError
+from pbntools.core.records import Records, blocks
+from pbntools.core.schema import HOLDING_COLUMNS, SCHEMA
 
 
 def to_endplay(records: Records) -> list[Any]:

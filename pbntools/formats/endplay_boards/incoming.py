@@ -15,13 +15,13 @@ from endplay.types import Board, ContractBid, Deal, Denom, Player
 from pbntools.bridge.cards import DENOMINATIONS, SUITS
 from pbntools.bridge.contracts import BOOK
 from pbntools.bridge.seats import SEATS
-from pbntools.errors import UsageError
+from pbntools.core.errors import UsageError
+from pbntools.core.notes import warn
+from pbntools.core.schema import SCHEMA
 from pbntools.formats.endplay_boards.unknowns import StatedContract
 from pbntools.formats.pbn import tags
 from pbntools.formats.tag_rows import TAG_ROWS, joined, unplaced_records
 from pbntools.formats.transcripts import auction_rows, with_play
-from pbntools.notes import warn
-from pbntools.schema import SCHEMA
 
 _VULNERABLE = ("None", "All", "NS", "EW")  # In endplay's order.
 # So many boards that all have the same default are taken to have nothing else.

@@ -13,11 +13,11 @@ from pbntools.bridge.cards import CARDS, NO_CARD, holding
 from pbntools.bridge.contracts import CONTRACTS, DENOMINATION, DOUBLED, LEVEL, TRICKS_NEEDED
 from pbntools.bridge.play import Play
 from pbntools.bridge.seats import LHO, SEATS, clockwise
+from pbntools.core.schema import MODEL
 from pbntools.formats.endplay_boards.unknowns import StatedBoard, StatedContract
 from pbntools.formats.pbn import tags
 from pbntools.formats.pbn.play import read_play
 from pbntools.formats.pbn.tables import CELL_NAMES, DD_HEADER
-from pbntools.schema import MODEL
 
 Record = dict[str, Any]
 

@@ -4,7 +4,7 @@ from typing import Any, NoReturn
 
 from endplay.types import Board, Contract
 
-from pbntools.errors import RefusalError
+from pbntools.core.errors import RefusalError
 
 
 class StatedBoard(Board):  # type: ignore[misc]

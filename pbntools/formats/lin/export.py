@@ -7,9 +7,9 @@ import polars as pl
 
 from pbntools.bridge.cards import SUITS
 from pbntools.bridge.seats import SEAT_NAMES, SEATS
+from pbntools.core.schema import HOLDING_COLUMNS, MODEL
 from pbntools.formats.lin.tags import BY_THE_MODEL, SEAT_ORDER, VULNERABLE
 from pbntools.formats.stored_sections import Record, call_meanings, plays_in_order
-from pbntools.schema import HOLDING_COLUMNS, MODEL
 
 _VIEWER = "https://www.bridgebase.com/tools/handviewer.html?lin="
 _LETTERS = {name: letter for letter, name in VULNERABLE.items()}

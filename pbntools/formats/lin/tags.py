@@ -10,6 +10,8 @@ import polars as pl
 from pbntools.bridge.cards import SUITS, SYMBOLS_TO_LETTERS
 from pbntools.bridge.contracts import BOOK
 from pbntools.bridge.seats import SEAT_NAMES, SEATS, SOUTH, clockwise
+from pbntools.core.records import as_lists
+from pbntools.core.schema import MODEL
 from pbntools.formats.block import Block
 from pbntools.formats.lin.boards import Boards, Heading
 from pbntools.formats.pbn.columns import to_records
@@ -17,8 +19,6 @@ from pbntools.formats.pbn.spans import Ints
 from pbntools.formats.pbn.tags import ORIGIN
 from pbntools.formats.tag_rows import games_of, joined, rows_of
 from pbntools.formats.transcripts import auction_rows, with_play
-from pbntools.records import as_lists
-from pbntools.schema import MODEL
 
 # LIN goes round the table from South, in names, hands and the dealer's number.
 SEAT_ORDER = [clockwise(SOUTH, step) for step in range(4)]

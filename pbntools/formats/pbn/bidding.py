@@ -9,13 +9,13 @@ from pbntools.bridge.calls import Calls
 from pbntools.bridge.contracts import CONTRACTS, DENOMINATION, PASSED_OUT
 from pbntools.bridge.play import TRICKS
 from pbntools.bridge.seats import NORTH_SOUTH, SEATS, seated, side
+from pbntools.core.schema import MISSEATED, MODEL, RECORDED
 from pbntools.formats.pbn import seating, values
 from pbntools.formats.pbn.auctions import read_auctions
 from pbntools.formats.pbn.games import Games
 from pbntools.formats.pbn.spans import Ints, Mask
 from pbntools.formats.pbn.tags import ORIGIN
 from pbntools.formats.pbn.values import BY_NORTH_SOUTH, UNKNOWN, read_values
-from pbntools.schema import MISSEATED, MODEL, RECORDED
 
 ORIGINS = (RECORDED, MODEL)
 _CARD = re.compile(rb"[SHDC](?:[2-9TJQKA]|10)", re.IGNORECASE)

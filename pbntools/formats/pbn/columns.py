@@ -12,6 +12,8 @@ from pbntools.bridge.calls import decode
 from pbntools.bridge.cards import CARDS, deal_text
 from pbntools.bridge.contracts import CONTRACTS
 from pbntools.bridge.seats import SEATS
+from pbntools.core.records import as_lists, complete, holding_columns, named
+from pbntools.core.schema import HOLDING_COLUMNS, PROBLEM
 from pbntools.formats.block import Block, counted
 from pbntools.formats.pbn import tags, values
 from pbntools.formats.pbn.bidding import ORIGINS, read_bidding
@@ -24,8 +26,6 @@ from pbntools.formats.pbn.scores import read_scores
 from pbntools.formats.pbn.spans import Mask
 from pbntools.formats.pbn.tables import read_double_dummy
 from pbntools.formats.problems import SEVERITY, quoted
-from pbntools.records import as_lists, complete, holding_columns, named
-from pbntools.schema import HOLDING_COLUMNS, PROBLEM
 
 # Signs that text outside any tag is bridge that was lost, not a title or a generator's statistics.
 _LOST_DATA = re.compile(

@@ -7,12 +7,12 @@ import polars as pl
 
 from pbntools.bridge.calls import decode
 from pbntools.bridge.seats import LHO, SEATS, clockwise
-from pbntools.dates import standard_date
+from pbntools.core.dates import standard_date
+from pbntools.core.records import seat_index
+from pbntools.core.schema import MODEL
 from pbntools.formats.pbn import tables, tags
 from pbntools.formats.pbn.auctions import read_auctions
 from pbntools.formats.pbn.spans import PADDING, Buffer
-from pbntools.records import seat_index
-from pbntools.schema import MODEL
 
 EOL = "\r\n"
 # The standard asks for Latin-1, which would lose most of the world's names.

@@ -11,13 +11,13 @@ import numpy as np
 import polars as pl
 
 from pbntools.bridge.calls import CALLS, NO_CALL
+from pbntools.core.records import as_lists
+from pbntools.core.schema import TAG
 from pbntools.formats.pbn import sections, tags
 from pbntools.formats.pbn.bidding import Bidding
 from pbntools.formats.pbn.games import Games
 from pbntools.formats.pbn.spans import Ints, Mask
 from pbntools.formats.pbn.values import unescaped
-from pbntools.records import as_lists
-from pbntools.schema import TAG
 
 _DIRECTIVE = re.compile(r"% *(PBN +\d\.\d|EXPORT|IMPORT|Content-type:.*)\s*", re.IGNORECASE)
 _EMPTY_LINE = r"\n[^\S\n]*\n"

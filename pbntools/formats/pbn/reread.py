@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from pbntools.core.schema import SCHEMA
 from pbntools.formats.limits import Limits
 from pbntools.formats.paths import Input
 from pbntools.formats.pbn.columns import to_records
@@ -12,7 +13,6 @@ from pbntools.formats.pbn.games import Cutter
 from pbntools.formats.pbn.inheritance import Inheritance
 from pbntools.formats.pbn.play import PLAY_KINDS
 from pbntools.formats.pieces import Piece
-from pbntools.schema import SCHEMA
 
 
 def read_pbn(

@@ -9,10 +9,10 @@ import polars as pl
 from pbntools.bridge.cards import DENOMINATIONS, SUIT_NAMES, SUIT_SYMBOLS, SUITS
 from pbntools.bridge.contracts import CONTRACTS
 from pbntools.bridge.seats import SEAT_NAMES, SEATS
+from pbntools.core.records import dd_tricks, named
+from pbntools.core.schema import DD_CELLS
 from pbntools.formats.pbn.games import Games
 from pbntools.formats.pbn.spans import Ints
-from pbntools.records import dd_tricks, named
-from pbntools.schema import DD_CELLS
 
 CELL_NAMES = [(SEATS[seat], DENOMINATIONS[denomination]) for seat, denomination in DD_CELLS]
 DD_HEADER = r"Declarer;Denomination\2R;Result\2R"

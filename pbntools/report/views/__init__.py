@@ -5,11 +5,11 @@ from importlib import import_module
 
 import polars as pl
 
-from pbntools.report.behind import behind_deals
+from pbntools.analysis.result import Result
+from pbntools.core.words import counted
 from pbntools.report.document import Document, Table
+from pbntools.report.records_command import behind_deals
 from pbntools.report.wording import UNKNOWN
-from pbntools.result import Result
-from pbntools.words import counted
 
 _MOST_PLAIN_ROWS = 1000
 # All the tables of these pages have the same deals behind them.

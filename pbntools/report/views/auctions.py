@@ -6,21 +6,21 @@ from typing import Any, Literal
 
 import polars as pl
 
+from pbntools.analysis.result import Result
 from pbntools.bridge.cards import SUIT_NAMES, SUIT_SYMBOLS
-from pbntools.report.behind import behind, show_command
+from pbntools.core.words import counted
 from pbntools.report.document import (
-    Behind,
     Block,
     Branch,
     Document,
     Heading,
     Paragraph,
+    RecordsCommand,
     Table,
     Tree,
 )
+from pbntools.report.records_command import behind, show_command
 from pbntools.report.wording import UNKNOWN, decimal, percent, plus_or_minus, with_symbols
-from pbntools.result import Result
-from pbntools.words import counted
 
 Values = dict[str, Any]
 
@@ -81,7 +81,7 @@ def _listing(result: Result, rows: pl.DataFrame, most: int) -> Iterator[Block]:
         * (rows.height > most),
     )
     if command := show_command(result, first["auction"]):
-        yield Behind(
+        yield RecordsCommand(
             [command], "The records behind the first row, and likewise any other", only="page"
         )
 

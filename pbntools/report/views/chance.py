@@ -3,13 +3,13 @@
 from math import floor, log10
 from typing import Any
 
-from pbntools.report.behind import behind
+from pbntools.analysis.result import Result
+from pbntools.core.schema import MODEL
+from pbntools.core.words import counted
 from pbntools.report.diagram import position_blocks
 from pbntools.report.document import Block, Document, Paragraph, Table
+from pbntools.report.records_command import behind
 from pbntools.report.wording import UNKNOWN, percent, span
-from pbntools.result import Result
-from pbntools.schema import MODEL
-from pbntools.words import counted
 
 Answer = dict[str, Any]
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
+from pbntools.analysis.result import Result
+from pbntools.core.tally import place
+from pbntools.core.words import counted, without_folders
 from pbntools.report.document import Block, Code, Document, Heading, Paragraph, Table
-from pbntools.result import Result
-from pbntools.tally import place
-from pbntools.words import counted, without_folders
 
 _TITLE = "Problems in the files"
 

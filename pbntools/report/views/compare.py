@@ -4,13 +4,13 @@ import re
 
 from pbntools.analysis.choices.figures import Example
 from pbntools.analysis.choices.verdicts import WORSE
+from pbntools.analysis.result import Result
 from pbntools.bridge.contracts import PASSED_OUT
 from pbntools.bridge.seats import SEATS, SIDE_NAMES, side
 from pbntools.report import choices
 from pbntools.report.diagram import call_text, contract_text, position_blocks, result_text
 from pbntools.report.document import Block, Document, Row, Table
 from pbntools.report.wording import give_or_take, seat_text, share_and_span
-from pbntools.result import Result
 
 
 def view(result: Result) -> Document:

@@ -3,12 +3,12 @@
 from typing import Any
 
 from pbntools.analysis.intervals import ALPHA
+from pbntools.analysis.result import Result
+from pbntools.core.words import counted, listed
 from pbntools.report import plots
 from pbntools.report.chances import odds_percent, one_in
 from pbntools.report.document import Axes, Block, Cell, Document, Figure, Medium, Paragraph, Table
 from pbntools.report.wording import percent, signed, span
-from pbntools.result import Result
-from pbntools.words import counted, listed
 
 Line = dict[str, Any]
 

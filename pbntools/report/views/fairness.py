@@ -5,14 +5,14 @@ from typing import Any
 
 import polars as pl
 
-from pbntools.analysis.fair_dealing.fairness import CARDS, FREAKS, POINTS, REPEATS, SHAPE, SPLITS
 from pbntools.analysis.intervals import ALPHA
+from pbntools.analysis.result import Result
+from pbntools.commands.fairness import CARDS, FREAKS, POINTS, REPEATS, SHAPE, SPLITS
+from pbntools.core.words import counted, listed
 from pbntools.report.chances import odds_percent
 from pbntools.report.document import Block, Cell, Document, Heading, Paragraph, Row, Table
 from pbntools.report.views import fairness_plots
 from pbntools.report.wording import UNKNOWN, p_text, percent
-from pbntools.result import Result
-from pbntools.words import counted, listed
 
 Test = dict[str, Any]
 

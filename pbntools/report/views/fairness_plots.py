@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from pbntools.analysis.fair_dealing import fairness
-from pbntools.analysis.fair_dealing.fairness import seat_labels
 from pbntools.analysis.intervals import ALPHA
 from pbntools.bridge.cards import RANKS, SUIT_SYMBOLS
+from pbntools.commands import fairness
+from pbntools.commands.fairness import seat_labels
 from pbntools.report import plots
 from pbntools.report.document import Canvas, Figure
 from pbntools.report.views.distribution import draw

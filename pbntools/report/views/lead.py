@@ -7,12 +7,12 @@ import polars as pl
 
 from pbntools.analysis.choices.figures import Example
 from pbntools.analysis.choices.verdicts import AS_GOOD, WORSE
+from pbntools.analysis.result import Result
+from pbntools.core.words import listed
 from pbntools.report import choices
 from pbntools.report.diagram import position_blocks, result_text
 from pbntools.report.document import Block, Document, Paragraph, Row, Table
 from pbntools.report.wording import card_text, give_or_take, share_and_span
-from pbntools.result import Result
-from pbntools.words import listed
 
 
 def view(result: Result) -> Document:

@@ -5,14 +5,14 @@ from typing import Any
 
 import polars as pl
 
+from pbntools.analysis.result import Result
 from pbntools.bridge.cards import DENOMINATIONS, SUIT_NAMES, SUIT_SYMBOLS, SUITS
 from pbntools.bridge.contracts import DENOMINATION, PASSED_OUT
 from pbntools.bridge.seats import SEATS
+from pbntools.core.schema import MODEL
 from pbntools.report.diagram import position_blocks
 from pbntools.report.document import Beside, Block, Document, Heading, Paragraph, Table
 from pbntools.report.wording import card_text, decimal, hedged_percent, percent, seat_text
-from pbntools.result import Result
-from pbntools.schema import MODEL
 
 Chance = dict[str, Any]
 

@@ -6,11 +6,11 @@ from typing import Any
 
 import polars as pl
 
+from pbntools.analysis.result import Result
+from pbntools.core.words import counted
 from pbntools.report import plots
 from pbntools.report.chances import odds_percent, one_in
 from pbntools.report.document import Block, Canvas, Document, Figure, Paragraph, Table
-from pbntools.result import Result
-from pbntools.words import counted
 
 Run = dict[str, Any]
 

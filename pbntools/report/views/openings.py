@@ -6,6 +6,8 @@ from typing import Any
 import polars as pl
 
 from pbntools.analysis.intervals import ALPHA
+from pbntools.analysis.result import Result
+from pbntools.core.words import counted, listed
 from pbntools.report import plots
 from pbntools.report.chances import odds_percent, one_in
 from pbntools.report.document import (
@@ -19,8 +21,6 @@ from pbntools.report.document import (
     Table,
 )
 from pbntools.report.wording import percent, signed, span
-from pbntools.result import Result
-from pbntools.words import counted, listed
 
 Event = dict[str, Any]
 

@@ -2,10 +2,10 @@
 
 import polars as pl
 
+from pbntools.analysis.result import Result
+from pbntools.core.words import counted, without_folders
 from pbntools.report.document import Block, Code, Document, Paragraph, Table
 from pbntools.report.wording import UNKNOWN
-from pbntools.result import Result
-from pbntools.words import counted, without_folders
 
 _MOST_SHOWN = 200
 _HEADER = {"Event": "event", "Date": "date", "Board": "board", "File": "file", "Line": "line"}

@@ -5,10 +5,10 @@ from typing import Any
 
 import polars as pl
 
+from pbntools.analysis.result import Result
+from pbntools.core.words import counted
 from pbntools.report.document import Block, Document, Paragraph, Table
 from pbntools.report.wording import UNKNOWN, percent, span
-from pbntools.result import Result
-from pbntools.words import counted
 
 Figure = dict[str, Any]
 

@@ -3,20 +3,20 @@
 import re
 from collections.abc import Iterator
 
+from pbntools.analysis.result import Result
 from pbntools.bridge.boards import VULNERABILITIES
 from pbntools.bridge.calls import CALLS, STRAINS
 from pbntools.bridge.cards import DENOMINATIONS, SUIT_SYMBOLS, SUITS
 from pbntools.bridge.contracts import CONTRACTS, PASSED_OUT
 from pbntools.bridge.seats import EAST, NOBODY, NORTH, SEAT_NAMES, SEATS, SOUTH, WEST
+from pbntools.core.schema import DD_CELLS, MODEL
+from pbntools.core.words import counted
 from pbntools.formats.stored_sections import Record, call_meanings
 from pbntools.position.position import Auction
 from pbntools.position.recorded import dealt_hands
 from pbntools.report.diagram import auction_table, contract_text, diagram, result_text, setting
 from pbntools.report.document import Block, Board, Document, Heading, Link, Paragraph, Sheet, Table
 from pbntools.report.wording import UNKNOWN, card_text, plus_or_minus, with_symbols
-from pbntools.result import Result
-from pbntools.schema import DD_CELLS, MODEL
-from pbntools.words import counted
 
 _SYMBOLS = dict(zip(SUITS, SUIT_SYMBOLS, strict=True))
 

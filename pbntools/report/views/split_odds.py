@@ -5,6 +5,8 @@ from typing import Any
 
 import polars as pl
 
+from pbntools.analysis.result import Result
+from pbntools.core.words import counted, listed
 from pbntools.report import plots
 from pbntools.report.chances import odds_percent
 from pbntools.report.document import (
@@ -19,8 +21,6 @@ from pbntools.report.document import (
     Table,
 )
 from pbntools.report.wording import UNKNOWN
-from pbntools.result import Result
-from pbntools.words import counted, listed
 
 Odds = dict[str, Any]
 

@@ -4,18 +4,18 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from string import ascii_uppercase
 
+from pbntools.analysis.result import Result
 from pbntools.analysis.suit_play.advice import Advice, StatedLine, Target
 from pbntools.analysis.suit_play.layout_table import LayoutRow
 from pbntools.analysis.suit_play.odds import Figure
 from pbntools.bridge.cards import SUIT_SYMBOLS, spell
 from pbntools.bridge.seats import NORTH, PARTNER, SOUTH, clockwise
+from pbntools.core.schema import MODEL
+from pbntools.core.words import counted
 from pbntools.exact.splits import NOTHING_SEEN
 from pbntools.report.diagram import position_blocks
 from pbntools.report.document import Block, Document, Heading, Paragraph, Row, Table
 from pbntools.report.wording import hedged_percent, percent, seat_text
-from pbntools.result import Result
-from pbntools.schema import MODEL
-from pbntools.words import counted
 
 _FEW_LAYOUTS = 12
 _SHORT = 120  # Letters in a line that a finding can quote whole.

@@ -2,9 +2,9 @@
 
 import polars as pl
 
+from pbntools.analysis.result import Result
 from pbntools.report.document import Block, Document, Paragraph, Table
 from pbntools.report.wording import percent
-from pbntools.result import Result
 
 _MODELS = {"start": "before", "trained": "after"}
 

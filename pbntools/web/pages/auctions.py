@@ -6,12 +6,13 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from pbntools.analysis.at_the_table.results import results
-from pbntools.analysis.by_auction.auctions import auctions
-from pbntools.analysis.by_auction.splits import splits
+from pbntools.analysis.result import Result
 from pbntools.bridge.calls import CALLS
-from pbntools.errors import PbnToolsError, UsageError
-from pbntools.notes import progress
+from pbntools.commands.auctions import auctions
+from pbntools.commands.results import results
+from pbntools.commands.splits import splits
+from pbntools.core.errors import PbnToolsError, UsageError
+from pbntools.core.notes import progress
 from pbntools.query.patterns import RANDOM, Pattern, parse
 from pbntools.report.document import Block, Cell, Document, Heading, Link, Row, Table
 from pbntools.report.views.auctions import calls_table
@@ -19,30 +20,29 @@ from pbntools.report.views.results.groups import THIN
 from pbntools.report.views.splits.panels import sections
 from pbntools.report.views.splits.tables import frequencies
 from pbntools.report.wording import give_or_take, share_and_span, with_symbols
-from pbntools.result import Result
 from pbntools.web.forms import Form
 from pbntools.web.jobs import Job
 from pbntools.web.pages.fields import AUCTION, FILTERS
 from pbntools.web.pages.source import Source
 from pbntools.web.questions import Asked, Page, Panel
-from pbntools.web.shelf import Shelf
+from pbntools.web.record_store import RecordStore
 
 START = "(...)"
 _MOST_CALLS, _MOST_CONTRACTS = 20, 10
 _WORTH_WARMING, _WORTH_ALL_PANELS = 20_000, 60_000  # Records.
 
 
-def _ask(form: Form, shelf: Shelf) -> Asked:
+def _ask(form: Form, store: RecordStore) -> Asked:
     pattern = parse(form["auction"] or START)
-    source = Source.of(form, shelf, pattern.text)
+    source = Source.of(form, store, pattern.text)
     deals = partial(form.address, "/deals")
     panels: list[Panel] = []
     if pattern.ending != "closed":
         following = source.panel("calls", "What was bid next", "auctions", auctions)
         panels.append(
-            replace(following, shown=partial(_next_calls, form, None if shelf else pattern.text))
+            replace(following, shown=partial(_next_calls, form, None if store else pattern.text))
         )
-    if shelf:
+    if store:
         fared = source.panel(
             "contracts", "How the contracts fared", "results", results, by="contract"
         )
@@ -178,15 +178,15 @@ def _without_method(document: Document) -> Sequence[Block]:
     return document.blocks[headings[0] + 1 : headings[-1]]
 
 
-def warm_up(shelf: Shelf) -> None:
+def warm_up(store: RecordStore) -> None:
     """Work out the first steps of the tree, which are the slowest, before they are clicked."""
-    waiting = [(START, shelf.records.height)]
+    waiting = [(START, store.records.height)]
     for done, (auction, records) in enumerate(waiting):
         progress("Preparing the auctions", done)
         form = Form(AUCTIONS.path, AUCTIONS.fields, {"auction": auction})
-        for panel in _ask(form, shelf).panels[: 1 if records < _WORTH_ALL_PANELS else None]:
+        for panel in _ask(form, store).panels[: 1 if records < _WORTH_ALL_PANELS else None]:
             with Job(), suppress(PbnToolsError):
-                rows = panel.result(shelf).frame
+                rows = panel.result(store).frame
                 if panel.name == "calls":
                     large = rows.filter(rows["records"] > _WORTH_WARMING)
                     waiting += large.select("auction", "records").rows()

@@ -3,31 +3,31 @@
 from dataclasses import replace
 from typing import Any, cast
 
-from pbntools.analysis.choices.compare import compare
-from pbntools.analysis.choices.lead import lead
 from pbntools.analysis.choices.trials import MOST_DEALS
-from pbntools.analysis.suit_play.suit import suit_play
-from pbntools.analysis.unseen_cards.locate import locate
+from pbntools.analysis.result import Result
 from pbntools.bridge.calls import CALLS
 from pbntools.bridge.cards import CARD_NAMES, LENGTH, SUIT_NAMES, SUITS, hand_text
 from pbntools.bridge.seats import NOBODY, SEAT_NAMES, SEATS
-from pbntools.dealing.simulate import simulate
+from pbntools.commands.compare import compare
+from pbntools.commands.lead import lead
+from pbntools.commands.locate import locate
+from pbntools.commands.simulate import simulate
+from pbntools.commands.suit import suit_play
+from pbntools.core.records import Records
 from pbntools.formats.limits import Limits
 from pbntools.formats.paths import linked
 from pbntools.formats.reading import Reading
 from pbntools.formats.stored_sections import Record, plays_in_order
 from pbntools.position.recorded import chosen_record, dealt_hands, recorded_auction
 from pbntools.position.typed import typed_contract
-from pbntools.records import Records
 from pbntools.report.diagram import call_text
 from pbntools.report.wording import card_text
-from pbntools.result import Result
 from pbntools.web.forms import Field, Form, address, checked_by, number
 from pbntools.web.jobs import Job
 from pbntools.web.pages import fields
 from pbntools.web.pages.own_view import View, legal_calls, whole_deal
 from pbntools.web.questions import Asked, Page, Panel, panel, words
-from pbntools.web.shelf import Shelf
+from pbntools.web.record_store import RecordStore
 
 _PATH = "/deal"
 _SAMPLE = 100  # Deals to download for a position.
@@ -83,7 +83,7 @@ def address_of(record: Record) -> str:
     )
 
 
-def _ask(form: Form, _: Shelf) -> Asked:
+def _ask(form: Form, _: RecordStore) -> Asked:
     if form["link"]:
         with form.blaming("link"):
             records = Reading([linked(form["link"])], Limits(), None, False).stream()

@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pbntools.analysis.at_the_table.show import MOST_SHOWN, show
-from pbntools.errors import RefusalError
-from pbntools.records import Records
+from pbntools.analysis.result import Result
+from pbntools.commands.show import MOST_SHOWN, show
+from pbntools.core.errors import RefusalError
+from pbntools.core.records import Records
 from pbntools.report.document import Block, Board, Document, Link, Sheet
-from pbntools.result import Result
 from pbntools.web.forms import Field, Form, number
 from pbntools.web.pages.auctions import START
 from pbntools.web.pages.deal import address_of
 from pbntools.web.pages.fields import AUCTION, FILTERS
 from pbntools.web.pages.source import Source
 from pbntools.web.questions import Asked, Page
-from pbntools.web.shelf import Shelf
+from pbntools.web.record_store import RecordStore
 
 MOST_DOWNLOADED = 20_000
 _AT_FIRST = 12
@@ -48,8 +48,8 @@ def with_openers(result: Result, document: Document) -> Sequence[Block]:
     return document.blocks
 
 
-def _ask(form: Form, shelf: Shelf) -> Asked:
-    source = Source.of(form, shelf, form["auction"] or (None if shelf else START))
+def _ask(form: Form, store: RecordStore) -> Asked:
+    source = Source.of(form, store, form["auction"] or (None if store else START))
     options = form.given("board", "split", "suit", "we_declare", "played")
     options |= {"by": "contract", "group": form["contract"]} if form["contract"] else {}
     n = form["n"] or _AT_FIRST

@@ -3,21 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pbntools.analysis.check import problems_in
+from pbntools.analysis.result import Result
+from pbntools.commands.check import problems_in
+from pbntools.core.words import counted
 from pbntools.report.document import Aside, Block, Document, Heading, Paragraph, Table
 from pbntools.report.provenance import what_was_read
-from pbntools.result import Result
 from pbntools.web.forms import Form
 from pbntools.web.questions import Asked, Page, Panel, words
-from pbntools.web.shelf import Shelf
-from pbntools.words import counted
+from pbntools.web.record_store import RecordStore
 
 _FEW_PROBLEMS, _MOST_PROBLEMS = 20, 100
 
 
-def _ask(_: Form, shelf: Shelf) -> Asked:
+def _ask(_: Form, store: RecordStore) -> Asked:
     def shown(result: Result, document: Document) -> Sequence[Block]:
-        tally = shelf.tally
+        tally = store.tally
         files = counted(tally.files.total(), "file")
         read = f"{counted(tally.records.total(), 'record')} from {files}"
         blocks: list[Block] = [Paragraph(f"Read {read}.", "finding"), next(what_was_read(tally))]
@@ -34,10 +34,10 @@ def _ask(_: Form, shelf: Shelf) -> Asked:
         return blocks
 
     def answer() -> Result:
-        return problems_in(shelf.stream(), shelf.tally)
+        return problems_in(store.stream(), store.tally)
 
-    commands = [words("check", *shelf.sources)]
-    return Asked([Panel("problems", "Your files", commands, answer, shown)] if shelf else [])
+    commands = [words("check", *store.sources)]
+    return Asked([Panel("problems", "Your files", commands, answer, shown)] if store else [])
 
 
 FILES = Page("/", "Files", "files.html", [], _ask, needs_records=True)

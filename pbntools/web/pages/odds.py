@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from pbntools.analysis.at_the_table.show import show
-from pbntools.analysis.dealer_scripts.lesson import lesson
-from pbntools.analysis.fair_dealing.fairness import fairness
-from pbntools.analysis.odds.chance import chance
-from pbntools.analysis.odds.luck import MOST_TRIES, luck
-from pbntools.analysis.odds.split_odds import split_odds
 from pbntools.analysis.suit_play.holdings import typed_suit
-from pbntools.analysis.suit_play.suit import suit_play
+from pbntools.commands.fairness import fairness
+from pbntools.commands.lesson import lesson
+from pbntools.commands.odds.event import chance
+from pbntools.commands.odds.luck import MOST_TRIES, luck
+from pbntools.commands.odds.split import split_odds
+from pbntools.commands.show import show
+from pbntools.commands.suit import suit_play
 from pbntools.position.typed import typed_contract
 from pbntools.query.predeal import predealt
 from pbntools.query.script_parser import parse_script
@@ -18,7 +18,7 @@ from pbntools.web.jobs import Job
 from pbntools.web.pages import fields
 from pbntools.web.pages.deals import with_openers
 from pbntools.web.questions import SEED, Asked, Page, Panel, panel, words
-from pbntools.web.shelf import Shelf
+from pbntools.web.record_store import RecordStore
 
 MOST_BOARDS = 100
 _SCRIPT_FILE = "lesson.dlr"
@@ -37,7 +37,7 @@ def _vacant(form: Form) -> dict[str, tuple[int, int]]:
     return {"vacant": (places.get("left", 13), places.get("right", 13))} if places else {}
 
 
-def _splits(form: Form, _: Shelf) -> Asked:
+def _splits(form: Form, _: RecordStore) -> Asked:
     text, arguments, options = form["missing"], [], _vacant(form)
     if text is None:
         return Asked()
@@ -50,7 +50,7 @@ def _splits(form: Form, _: Shelf) -> Asked:
     return Asked([panel("odds", "odds split", split_odds, *arguments, **cards, **options)])
 
 
-def _suit(form: Form, _: Shelf) -> Asked:
+def _suit(form: Form, _: RecordStore) -> Asked:
     if not form.given("north", "south"):
         return Asked()
     north, south = form["north"] or "-", form["south"] or "-"
@@ -59,19 +59,19 @@ def _suit(form: Form, _: Shelf) -> Asked:
     return Asked([panel("suit", "suit", suit_play, north, south, **_vacant(form))])
 
 
-def _event(form: Form, shelf: Shelf) -> Asked:
+def _event(form: Form, store: RecordStore) -> Asked:
     if (event := form["event"]) is None:
         return Asked()
     options = form.given("given", "predeal")
     if not form["observed"]:
         return Asked([panel("chance", "odds event", chance, event, **options, seed=SEED)])
-    if not shelf:
+    if not store:
         form.errors["observed"] = "No file is open."
-    said = words("odds event", event, *shelf.sources, **options)
-    return Asked([Panel("chance", "", [said], lambda: chance(event, shelf.stream(), **options))])
+    said = words("odds event", event, *store.sources, **options)
+    return Asked([Panel("chance", "", [said], lambda: chance(event, store.stream(), **options))])
 
 
-def _luck(form: Form, _: Shelf) -> Asked:
+def _luck(form: Form, _: RecordStore) -> Asked:
     if len(counts := form.given("times", "tries")) < 2:
         return Asked()
     with form.blaming("times"):
@@ -79,14 +79,14 @@ def _luck(form: Form, _: Shelf) -> Asked:
     return Asked([panel("luck", "odds luck", luck, *counts.values(), **form.given("chance"))])
 
 
-def _fairness(form: Form, shelf: Shelf) -> Asked:
+def _fairness(form: Form, store: RecordStore) -> Asked:
     options = form.given("year", "player", "repeats")
-    said = words("fairness", *shelf.sources, **options)
-    tests = Panel("fairness", "", [said], lambda: fairness(shelf.stream(), **options))
-    return Asked([tests] if shelf else [], {"lacks_files": not shelf})
+    said = words("fairness", *store.sources, **options)
+    tests = Panel("fairness", "", [said], lambda: fairness(store.stream(), **options))
+    return Asked([tests] if store else [], {"lacks_files": not store})
 
 
-def _lesson(form: Form, _: Shelf) -> Asked:
+def _lesson(form: Form, _: RecordStore) -> Asked:
     if not form.given("script", "auction"):
         return Asked()
     options = form.given("auction", "first_board", "seat", "contract", "makes", "answers")

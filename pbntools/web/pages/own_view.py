@@ -7,7 +7,7 @@ from typing import Any
 from pbntools.bridge.calls import CALLS
 from pbntools.bridge.cards import CARD_NAMES, hand_text
 from pbntools.bridge.seats import LHO, NOBODY, PARTNER, SEAT_NAMES, SEATS, SOUTH, clockwise, side
-from pbntools.errors import UsageError
+from pbntools.core.errors import UsageError
 from pbntools.position.options import checked_position
 from pbntools.position.position import Position
 from pbntools.position.typed import typed_calls

@@ -4,16 +4,16 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from pbntools.dealing.simulate import simulate
-from pbntools.errors import UsageError
-from pbntools.notes import Notes, current_notes
+from pbntools.analysis.result import Result
+from pbntools.commands.simulate import simulate
+from pbntools.core.errors import UsageError
+from pbntools.core.notes import Notes, current_notes
+from pbntools.core.records import Records, collect
 from pbntools.query.patterns import parse
-from pbntools.records import Records, collect
-from pbntools.result import Result
 from pbntools.web.forms import Form
 from pbntools.web.pages.fields import FILTER_NAMES
 from pbntools.web.questions import SEED, Panel, words
-from pbntools.web.shelf import Shelf
+from pbntools.web.record_store import RecordStore
 
 MODEL_DEALS = 3000
 _MODEL_FILE = "model.parquet"
@@ -21,33 +21,33 @@ _MODEL_FILE = "model.parquet"
 
 @dataclass(frozen=True)
 class Source:
-    shelf: Shelf
+    store: RecordStore
     auction: str | None
     filters: dict[str, Any]
     dealt_for: str | None  # The auction that the model deals, which may be wider than ours.
 
     @classmethod
-    def of(cls, form: Form, shelf: Shelf, auction: str | None) -> "Source":
-        for name in () if shelf else form.given("year", "player"):
+    def of(cls, form: Form, store: RecordStore, auction: str | None) -> "Source":
+        for name in () if store else form.given("year", "player"):
             with form.blaming(name):
                 raise UsageError("The model's deals have no dates or names. Open some files.")
-        return cls(shelf, auction, form.given(*FILTER_NAMES), form["among"] or auction)
+        return cls(store, auction, form.given(*FILTER_NAMES), form["among"] or auction)
 
     def panel(
         self, name: str, title: str, command: str, analysis: Callable[..., Result], **options: Any
     ) -> Panel:
         options |= {"auctions" if command == "splits" else "auction": self.auction}
-        if not self.shelf:
+        if not self.store:
             commands = [self._dealing, words(command, _MODEL_FILE, **options)]
             by_model = Panel(name, title, commands, lambda: analysis(self._dealt(), **options))
             return replace(by_model, is_by_model=True)
 
         def answer() -> Result:
             pattern = parse(self.auction) if self.auction else None
-            records = self.shelf.stream(pattern, with_other_tables=command == "results")
+            records = self.store.stream(pattern, with_other_tables=command == "results")
             return analysis(records, **options, **self.filters)
 
-        said = words(command, *self.shelf.sources, **options, **self.filters)
+        said = words(command, *self.store.sources, **options, **self.filters)
         return Panel(name, title, [said], answer)
 
     @property
@@ -63,6 +63,6 @@ class Source:
             return Result("deals", collect(deals), notes=Notes([*notes.warnings], [*notes.remarks]))
 
         notes = current_notes()
-        made = self.shelf.remembered(tuple(self._dealing), deal)
+        made = self.store.remembered(tuple(self._dealing), deal)
         notes.warnings[:], notes.remarks[:] = made.notes.warnings, made.notes.remarks
         return made.frame

@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 
 from pbntools.analysis.choices.verdicts import (
-    at_any_look,
-    at_one_look,
     best_choice,
+    fixed_sample_test,
     margin,
+    sequential_test,
     verdicts,
 )
 
-ANY_LOOK, ONE_LOOK = partial(at_any_look, 14), partial(at_one_look, 14)
+ANY_LOOK, ONE_LOOK = partial(sequential_test, 14), partial(fixed_sample_test, 14)
 
 
 def scores(*columns):

@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import groupby
 
+from pbntools.analysis.result import Result
+from pbntools.core.schema import MODEL
+from pbntools.core.words import listed
 from pbntools.query.patterns import parse
-from pbntools.report.behind import behind
 from pbntools.report.document import Block, Document, Heading, Paragraph, Row, Table
 from pbntools.report.labels import pattern_title
+from pbntools.report.records_command import behind
 from pbntools.report.views.results.findings import findings
 from pbntools.report.views.results.groups import THIN, Group, expression_of, groups_of
-from pbntools.result import Result
-from pbntools.schema import MODEL
-from pbntools.words import listed
 
 # By heading: the column of the frame, and how to write it.
 Columns = dict[str, tuple[str, Callable[[Group], str]]]

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from pbntools.analysis.at_the_table.groups import Grouping
+from pbntools.core.words import counted
 from pbntools.report.views.results.groups import Group, expression_of
 from pbntools.report.wording import percent, span
-from pbntools.words import counted
 
 
 def findings(

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from pbntools.analysis.at_the_table.groups import UNKNOWN, Grouping
+from pbntools.analysis.result import Result
 from pbntools.report.labels import GROUP_NAMES, short_labels
 from pbntools.report.wording import card_text, give_or_take, share_and_span, with_symbols
-from pbntools.result import Result
 
 THIN = 30  # Deals.
 _FEWEST_FOR_A_MARGIN = 5  # On fewer deals it is wider than the scale.
@@ -16,7 +16,7 @@ _FEWEST_FOR_A_MARGIN = 5  # On fewer deals it is wider than the scale.
 class Group:
     name: str
     row: dict[str, Any]
-    deals: dict[str, int]  # Behind each figure.
+    deals: dict[str, int]  # RecordsCommand each figure.
 
     @property
     def is_unknown(self) -> bool:

@@ -2,22 +2,22 @@
 
 from collections.abc import Iterator, Sequence
 
+from pbntools.analysis.result import Result
+from pbntools.core.words import listed
 from pbntools.query.patterns import RANDOM
-from pbntools.report.behind import behind
 from pbntools.report.document import (
     Aside,
-    Behind,
     Beside,
     Block,
     Bullets,
     Document,
     Heading,
     Paragraph,
+    RecordsCommand,
 )
+from pbntools.report.records_command import behind
 from pbntools.report.views.splits import figures, sentences, tables
 from pbntools.report.views.splits.panels import Panel, Section, evenest_name, sections
-from pbntools.result import Result
-from pbntools.words import listed
 
 _TITLE = "How the suits split"
 _MOST_COMPARED = 40
@@ -101,7 +101,7 @@ def _behind(result: Result, section: Section) -> Iterator[Block]:
     ]
     if draws:
         commands = [["simulate", *draw, "-o", f"deals{n}.pbn"] for n, draw in enumerate(draws, 1)]
-        yield Behind(commands, "The model's deals", only="page")
+        yield RecordsCommand(commands, "The model's deals", only="page")
 
 
 def _alone(section: Section, panel: Panel) -> Iterator[Block]:

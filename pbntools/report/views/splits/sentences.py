@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from pbntools.analysis.by_auction.split_rows import OTHER_GROUPS
+from pbntools.core.words import counted, listed
 from pbntools.query.patterns import ALL, CONTESTED, RANDOM, UNCONTESTED
 from pbntools.report.views.splits.panels import Line, Panel, Section, evenest_name, is_marked
 from pbntools.report.wording import p_text, percent, signed, span
-from pbntools.words import counted, listed
 
 NUMBERS = (
     *("no", "one", "two", "three", "four", "five", "six", "seven"),

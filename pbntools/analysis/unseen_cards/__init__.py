@@ -1,1 +1,0 @@
-"""Where the cards that a player cannot see are."""

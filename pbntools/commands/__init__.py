@@ -1,0 +1,1 @@
+"""A module for each command, named after it, with the function that does the work."""

@@ -1,0 +1,229 @@
+"""`compare`: contracts or calls against each other."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, Unpack
+
+import numpy as np
+import polars as pl
+
+from pbntools.analysis.choices.figures import Figures, about, solved_deals
+from pbntools.analysis.choices.trials import Choices, Trials, our_scores, try_out
+from pbntools.analysis.result import Result
+from pbntools.bridge.auction import judge
+from pbntools.bridge.calls import CALLS
+from pbntools.bridge.cards import Holdings
+from pbntools.bridge.contracts import CONTRACTS, NO_CONTRACT, PASSED_OUT, Contracts
+from pbntools.bridge.play import TRICKS
+from pbntools.bridge.scoring import IMP_STEPS, imps
+from pbntools.bridge.seats import NOBODY, SEAT_NAMES, SEATS, Seats, seated, side
+from pbntools.core.errors import UsageError
+from pbntools.core.notes import warn
+from pbntools.core.output import PathLike
+from pbntools.core.records import Records
+from pbntools.core.seeds import generator, seed_or_new
+from pbntools.dealing.doubts import warn_of_choices
+from pbntools.dealing.request import Request
+from pbntools.formats.writing import check_output, write
+from pbntools.models.bidder import Bidder
+from pbntools.position.options import PositionOptions, checked_position
+from pbntools.position.position import Auction, Position
+from pbntools.position.typed import is_contract, typed_calls, typed_contract
+from pbntools.query.condition_parser import parse
+from pbntools.solver import dds
+
+MOST_CHOICES = 20
+_CONTRACTS_LISTED = 3
+
+
+def compare(
+    choices: Sequence[str],
+    records: Records | None = None,
+    *,
+    where: str | None = None,
+    vulnerable: str | None = None,
+    n: int | None = None,
+    seed: int | None = None,
+    aggression: float | str = 0.0,
+    system: str = "natural",
+    model: PathLike | None = None,
+    save_deals: PathLike | None = None,
+    cluster: str | None = None,
+    **known: Unpack[PositionOptions],
+) -> Result:
+    """Contracts or calls against each other, in a position as `locate` takes one.
+
+    `"3NT:N"` is a final contract and its declarer. A bare call, such as `"P"` or `"2NT"`, is made
+    now, and the model bids on for all four. Each `choice` is tried double dummy on the same deals:
+    `n` of them, or else as many as its `verdict` needs. It needs endplay.
+
+    `makes` and `tricks` are declarer's, whoever that is. `score` is for the side of the first hand,
+    and so are `imps`, against the first choice, and `matchpoints`, against the other choices. Each
+    has `_low` and `_high` columns. `contracts` lists those most often reached.
+
+    `save_deals` names a file for the solved deals, and `cluster` a Dask scheduler to solve them.
+
+    >>> import pbntools
+    >>> hands = ["south AKQJT9.A2.A32.A2", "north 8765.K43.K54.K43"]
+    >>> pbntools.compare(["4S:S", "6S:S"], hand=hands, n=12, seed=1)["imps"].to_list()
+    [0.0, 11.0]
+    """
+    seed, condition = seed_or_new(seed), None if where is None else parse(where)
+    if save_deals is not None:
+        check_output(save_deals)
+    position = checked_position(records, known, vulnerable=vulnerable)
+    if position.tricks:
+        raise UsageError(
+            "compare is for the bidding, before any play. Leave out --play, or --after."
+        )
+    if known.get("contract"):
+        raise UsageError("Give the contracts to compare as choices, without --contract.")
+    position = position.to_score()
+    auctions = _auctions(choices, position)
+    bids_on = any(auction.calls for auction in auctions)
+    request = Request.at(
+        position, condition, aggression=aggression, system=system, model=model, bids_on=bids_on
+    )
+    tried = _choices(auctions, position, request.bidder)
+    as_result = partial(_result, tried, about(request, where, seed))
+    result = try_out(request, tried, n, seed, cluster, as_result)
+    if save_deals is not None:
+        write(result.details["solved"](), save_deals)
+    return result
+
+
+def _result(tried: Choices, details: dict[str, Any], trials: Trials) -> Result:
+    figures = Figures(trials, tried)
+    frame = pl.DataFrame(
+        {
+            "choice": tried.names,
+            **figures.makes("makes"),
+            **figures.tricks(),
+            **figures.score(),
+            **figures.imps(against=0),
+            **figures.matchpoints(),
+            "deals": len(trials.scores),
+            "contracts": [_commonest(reached) for reached in zip(*_reached(trials), strict=True)],
+            "verdict": trials.verdicts,
+        }
+    ).fill_nan(None)
+
+    def solved() -> pl.DataFrame:
+        texts = [
+            [
+                f"{name} {contract} {points}"
+                for name, contract, points in zip(tried.names, *row, strict=True)
+            ]
+            for row in zip(_reached(trials), trials.scores.tolist(), strict=True)
+        ]
+        return solved_deals(trials, "Choices", texts)
+
+    both_declare = [len(set(side(seats[seats != NOBODY]))) > 1 for seats in trials.declarers.T]
+    own = {"solved": solved, "both_declare": both_declare}
+    return Result("compare", frame, details=details | figures.details() | own)
+
+
+def _auctions(choices: Sequence[str], position: Position) -> list[Auction]:
+    """Each choice as the auction that it makes: one more call, or else just a contract."""
+    texts = choices.split() if isinstance(choices, str) else choices
+    if not isinstance(texts, Sequence) or not all(isinstance(text, str) for text in texts):
+        raise UsageError(f'The choices are text, such as ["3NT:N", "4S:N"], not {choices!r:.60}.')
+    if not 1 <= len(texts) <= MOST_CHOICES:
+        raise UsageError(f"Give from 1 to {MOST_CHOICES} choices, such as 3NT:N 4S:N.")
+    auctions = [
+        Auction(NOBODY, (), *typed_contract(text))
+        if is_contract(text)
+        else _with_call(text, position)
+        for text in texts
+    ]
+    auction, times = Counter(auctions).most_common(1)[0]
+    if times > 1:
+        raise UsageError(f"{_name(auction)} is among the choices twice. Give it once.")
+    return auctions
+
+
+def _with_call(text: str, position: Position) -> Auction:
+    so_far = position.auction
+    if so_far.dealer == NOBODY or so_far.contract != NO_CONTRACT:
+        cause = "no dealer is given" if so_far.contract == NO_CONTRACT else "the auction is over"
+        raise UsageError(
+            f"{text[:20]!r} would be a call made now, but {cause}. "
+            "For a contract, add its declarer, as in 4S:N."
+        )
+    caller = so_far.seat_at(len(so_far.calls))
+    if side(caller) != side(position.seat):
+        name = SEAT_NAMES[caller].title()
+        raise UsageError(
+            f"{text[:20]!r} would be a call made now, but it is {name}'s turn. "
+            f"Add {name}'s call to --calls, or give {name}'s hand first."
+        )
+    if caller in position.unseen and position.seat not in position.unseen:
+        warn(f"It is {SEAT_NAMES[caller].title()}'s turn, so the calls compared are partner's.")
+    calls = typed_calls(text, so_far.dealer, so_far.calls)
+    if len(calls) != len(so_far.calls) + 1:
+        raise UsageError(f"{text[:20]!r} is not one call. Give a choice such as P, 2NT or 4S:N.")
+    return Auction.of_calls(so_far.dealer, calls)
+
+
+def _name(auction: Auction) -> str:
+    return (
+        CALLS[auction.calls[-1]] if auction.calls else _contract(auction.contract, auction.declarer)
+    )
+
+
+def _contract(contract: int, declarer: int) -> str:
+    return CONTRACTS[contract] + f":{SEATS[declarer]}" * (contract != PASSED_OUT)
+
+
+def _choices(auctions: list[Auction], position: Position, bidder: Bidder | None) -> Choices:
+    assert position.vulnerability is not None
+    vulnerability = position.vulnerability
+
+    def outcome(auction: Auction, deals: Holdings, seed: int) -> tuple[Contracts, Seats]:
+        if auction.contract != NO_CONTRACT:
+            return np.full(len(deals), auction.contract), np.full(len(deals), auction.declarer)
+        assert bidder is not None
+        table = bidder.table_after(auction.dealer, vulnerability, auction.calls)
+        at = np.zeros(len(deals), dtype=np.intp)
+        seats = at + auction.seat_at(len(auction.calls))
+        rest, _ = bidder.bid_out(deals, seats, table, at, generator(seed))
+        ends = judge(np.hstack([np.tile(auction.codes, (len(deals), 1)), rest]))
+        return ends.contract, seated(np.array(auction.dealer), ends.declarer)
+
+    def outcomes(deals: Holdings, rng: np.random.Generator) -> tuple[Contracts, Seats]:
+        seed = int(
+            rng.integers(1 << 62)
+        )  # The same for each, so that a deal's players are as bold.
+        contracts, declarers = zip(*(outcome(a, deals, seed) for a in auctions), strict=True)
+        return np.column_stack(contracts), np.column_stack(declarers)
+
+    if bidder:
+        warn_of_choices(
+            position, bidder, [auction.calls[-1] for auction in auctions if auction.calls]
+        )
+    names = [_name(auction) for auction in auctions]
+    return Choices(
+        names, outcomes, dds.solve_contracts, len(names), _largest_swing(auctions, position)
+    )
+
+
+def _largest_swing(auctions: list[Auction], position: Position) -> int:
+    if any(auction.contract == NO_CONTRACT for auction in auctions):
+        return len(IMP_STEPS)
+    contracts, declarers = np.array([(a.contract, a.declarer) for a in auctions]).T[..., None]
+    extremes = our_scores(position, contracts, declarers, np.array([0, TRICKS]))
+    return max(int(imps(np.ptp(extremes))), 1)
+
+
+def _reached(trials: Trials) -> list[list[str]]:
+    """By (deal, choice), the contract and its declarer."""
+    rows = zip(trials.contracts.tolist(), trials.declarers.tolist(), strict=True)
+    return [list(map(_contract, contracts, declarers)) for contracts, declarers in rows]
+
+
+def _commonest(reached: Sequence[str]) -> str:
+    """`4S:N 61%, 3S:N 30%`."""
+    counts = Counter(reached).most_common(_CONTRACTS_LISTED)
+    shares = [(name, count / len(reached)) for name, count in counts]
+    return ", ".join(f"{name} {share:.0%}" for name, share in shares if share >= 0.005)

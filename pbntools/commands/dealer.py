@@ -1,0 +1,136 @@
+"""`dealer`: a script, as written."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from pbntools.analysis.dealer_scripts.loading import loaded
+from pbntools.analysis.dealer_scripts.statistics import COLUMNS, Sums, counted_exactly, rows, shares
+from pbntools.analysis.result import Result
+from pbntools.core.arguments import whole_number
+from pbntools.core.errors import RefusalError, UsageError
+from pbntools.core.notes import remark, warn
+from pbntools.core.output import PathLike
+from pbntools.core.records import Stream, completed
+from pbntools.core.seeds import seed_or_new
+from pbntools.core.words import counted
+from pbntools.dealing.scripted import SWAPS, Run
+from pbntools.query.conditions import Condition, Number
+from pbntools.query.script import PRINTED_DEALS, SHUFFLES, Average, Script
+
+_MOST = 10**18
+
+
+def run_dealer(
+    script: PathLike | Script,
+    *,
+    produce: int | None = None,
+    generate: int | None = None,
+    seed: int | None = None,
+    swap: int = 0,
+    statistics: bool | None = None,
+    exact: bool = False,
+    encoding: str | None = None,
+) -> Result | Stream:
+    """The deals of a script for `dealer`, as records. Give its file, or its text.
+
+    `produce` and `generate` override the script's, and a `generate` of 0 is no limit. `swap` is 2
+    or 3 for `dealer`'s flags of those names.
+
+    With `statistics`, the result is the script's averages and frequencies instead. That is the
+    default if it has no other action. `exact` counts those that can be counted, without dealing.
+
+    >>> import pbntools
+    >>> pbntools.run_dealer("produce 8 dealer south hcp(south) >= 20")["dealer"].to_list()[:2]
+    ['S', 'S']
+    >>> hcp = pbntools.run_dealer("action frequency(hcp(north), 10, 10)", exact=True)
+    >>> round(hcp.filter(value="10")["probability"].item(), 6)
+    0.094051
+    """
+    parsed = loaded(script, encoding)
+    if exact and (statistics is False or swap):
+        raise UsageError("--exact counts statistics without dealing. Leave out --deals and swaps.")
+    if statistics is None:
+        statistics = exact or (bool(parsed.statistics) and not parsed.prints_deals)
+    run = planned(parsed, produce, generate, seed, swap, prints=not statistics)
+    if statistics:
+        return _statistics(run, exact=exact)
+
+    def records(columns: Sequence[str]) -> Iterator[pl.DataFrame]:
+        yield from (completed(block, columns) for block in run.blocks())
+        account_for(run)
+        remark(
+            f"Produced {run.produced:,} in {counted(run.generated, 'shuffle')}, seed {run.seed}."
+        )
+
+    return Stream(records)
+
+
+def planned(
+    script: Script,
+    produce: int | None,
+    generate: int | None,
+    seed: int | None,
+    swap: int = 0,
+    *,
+    prints: bool,
+) -> Run:
+    """With its limits settled. A run that `prints` its deals makes only a few, unless told."""
+    if whole_number(swap, "swap") not in SWAPS:
+        raise UsageError(f"swap is 0, 2 or 3, as dealer's flags are, not {swap}.")
+    if produce is not None:  # As in `dealer`, 0 says nothing.
+        script = replace(
+            script, produce=whole_number(produce, "produce", most=_MOST) or script.produce
+        )
+    if generate is not None:
+        script = replace(script, generate=whole_number(generate, "generate", most=_MOST) or None)
+    if not script.produce and (prints or script.prints_deals):
+        script = replace(script, produce=PRINTED_DEALS)
+    if not script.produce and not script.generate:
+        script = replace(script, generate=SHUFFLES)
+    return Run(script, seed_or_new(seed), swap)
+
+
+def account_for(run: Run) -> None:
+    """At its end, say if it fell short."""
+    wanted, shuffles = run.script.produce, counted(run.generated, "shuffle")
+    if not run.produced:
+        raise RefusalError(
+            f"No deal fitted in {shuffles}. Loosen the condition, or give produce and "
+            "--generate 0 for no limit."
+        )
+    if wanted and run.produced < wanted < run.generated:
+        warn(
+            f"Only {run.produced:,} of {wanted:,} deals fitted in the {shuffles} that generate "
+            "allows. --generate 0 lifts that limit."
+        )
+
+
+def _statistics(run: Run, *, exact: bool) -> Result:
+    script = run.script
+    # The first is for the chance of the condition.
+    asked = [Average(None, Condition(Number(1))), *script.statistics]
+    counts = [counted_exactly(statistic, script) if exact else None for statistic in asked]
+    sums = [found or Sums(statistic) for statistic, found in zip(asked, counts, strict=True)]
+    if sampled := [each for each in sums if each not in counts]:
+        if exact:
+            warn("Some figures tell too many deals apart to be counted, and are simulated.")
+        for block in run.blocks():
+            for each in sampled:
+                each.add_deals(block)
+        account_for(run)
+
+    whole = None if counts[0] else run.generated
+    [fitting] = shares(np.array([sums[0].weight]), whole or 1, whole and min(whole, _MOST))
+    method = "exact" if counts[0] else "simulated"
+    table: list[dict[str, Any]] = [{"action": 0, "kind": "condition", "method": method} | fitting]
+    for action, each in enumerate(sums[1:], 1):
+        each.warn_of_gaps()
+        table += [{"action": action} | row for row in rows(each, is_exact=each in counts)]
+    frame = pl.DataFrame(table, COLUMNS)
+    if run.swap:  # The deals of one shuffle are not independent.
+        frame = frame.with_columns(low=None, high=None).cast(COLUMNS)
+    return Result("script_statistics", frame, details={"seed": run.seed if sampled else None})

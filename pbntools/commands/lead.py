@@ -1,0 +1,143 @@
+"""`lead`: every opening lead, ranked."""
+
+from functools import partial
+from typing import Any, Unpack
+
+import numpy as np
+import polars as pl
+
+from pbntools.analysis.choices.figures import Figures, about, solved_deals
+from pbntools.analysis.choices.trials import Choices, Trials, our_scores, try_out
+from pbntools.analysis.result import Result
+from pbntools.bridge.cards import CARDS, RANKS, SUITS, Holdings, spell
+from pbntools.bridge.contracts import CONTRACTS, NO_CONTRACT, PASSED_OUT, Contracts
+from pbntools.bridge.play import TRICKS
+from pbntools.bridge.scoring import imps
+from pbntools.bridge.seats import LHO, SEAT_NAMES, Seats, clockwise
+from pbntools.core.errors import UsageError
+from pbntools.core.output import PathLike
+from pbntools.core.records import Records
+from pbntools.core.seeds import seed_or_new
+from pbntools.dealing.request import Request
+from pbntools.formats.writing import check_output, write
+from pbntools.position.options import PositionOptions, checked_position
+from pbntools.position.position import Position
+from pbntools.query.condition_parser import parse
+from pbntools.solver import dds
+
+
+def lead(
+    records: Records | None = None,
+    *,
+    where: str | None = None,
+    vulnerable: str | None = None,
+    n: int | None = None,
+    seed: int | None = None,
+    aggression: float | str = 0.0,
+    system: str = "natural",
+    model: PathLike | None = None,
+    save_deals: PathLike | None = None,
+    cluster: str | None = None,
+    **known: Unpack[PositionOptions],
+) -> Result:
+    """Every opening lead in a position, as `locate` takes one, the best at IMPs first.
+
+    Each `card` is tried double dummy on the same deals: `n` of them, or else as many as its
+    `verdict` needs. `tricks` is the defence's mean, and `beats` how often the contract fails.
+    `imps` is against the first row, and `matchpoints` against the other leads. Each has `_low` and
+    `_high` columns. Cards that are `equals` have the same figures. It needs endplay.
+
+    `save_deals` names a file for the solved deals, and `cluster` a Dask scheduler to solve them.
+
+    >>> import pbntools
+    >>> hand = "west KQJT92.A2.432.32"
+    >>> leads = pbntools.lead(hand=hand, dealer="S", calls="1NT P 3NT AP", n=12, seed=1)
+    >>> leads.select("card", "equals").row(0)
+    ('SK', 'SK SQ SJ ST S9')
+    """
+    seed, condition = seed_or_new(seed), None if where is None else parse(where)
+    if save_deals is not None:
+        check_output(save_deals)
+    position = checked_position(records, known, vulnerable=vulnerable, on_lead=True).to_score()
+    _check_is_on_lead(position)
+    request = Request.at(position, condition, aggression=aggression, system=system, model=model)
+    sequences = _sequences(position.given[position.seat])
+    choices = _choices(position, [cards[0] for cards in sequences])
+    as_result = partial(_result, sequences, choices, about(request, where, seed))
+    result = try_out(request, choices, n, seed, cluster, as_result)
+    if save_deals is not None:
+        write(result.details["solved"](), save_deals)
+    return result
+
+
+def _result(
+    sequences: list[list[str]], choices: Choices, details: dict[str, Any], trials: Trials
+) -> Result:
+    figures = Figures(trials, choices)
+    by_sequence = pl.DataFrame(
+        {
+            "card": sequences,
+            **figures.tricks(of_defence=True),
+            **figures.makes("beats", fails=True),
+            **figures.imps(against=figures.best),
+            **figures.matchpoints(),
+            "deals": len(trials.scores),
+            "equals": [" ".join(cards) for cards in sequences],
+            "verdict": trials.verdicts,
+        }
+    ).fill_nan(None)
+
+    def solved() -> pl.DataFrame:
+        texts = [
+            [f"{name} {TRICKS - taken}" for name, taken in zip(choices.names, row, strict=True)]
+            for row in trials.tricks.tolist()
+        ]
+        return solved_deals(trials, "DefenceTricks", texts)
+
+    is_best = pl.int_range(pl.len()) == figures.best
+    ranked = by_sequence.sort(is_best, "imps", "matchpoints", descending=True, maintain_order=True)
+    details = details | figures.details() | {"choices": by_sequence, "solved": solved}
+    return Result("lead", ranked.explode("card"), details=details)
+
+
+def _check_is_on_lead(position: Position) -> None:
+    auction = position.auction
+    if auction.contract == PASSED_OUT:
+        raise UsageError("The board was passed out, so there is no lead. Check the calls.")
+    if auction.contract == NO_CONTRACT:
+        raise UsageError(
+            "The auction is not over, so there is no lead yet. End it with AP."
+            if auction.calls
+            else "A lead needs a contract. Give --dealer and --calls, or --contract 3NT:S."
+        )
+    if position.tricks:
+        raise UsageError("The opening lead has been made. Leave out --play, or --after.")
+    leader = clockwise(auction.declarer, LHO)
+    if position.seat != leader or leader in position.unseen:
+        declarer, name = (SEAT_NAMES[seat].title() for seat in (auction.declarer, leader))
+        raise UsageError(
+            f"{declarer} declares {CONTRACTS[auction.contract]}, so {name} leads. "
+            f"Give {name}'s hand first (from a record, --seat {name[0]}), or check the dealer, "
+            "and that the calls have every pass."
+        )
+
+
+def _sequences(hand: Holdings) -> list[list[str]]:
+    """A hand's cards, those that touch together."""
+    sequences = []
+    for suit, holding in zip(SUITS, hand.tolist(), strict=True):
+        with_gaps = "".join(rank if rank in spell(holding) else " " for rank in reversed(RANKS))
+        sequences += [[suit + rank for rank in ranks] for ranks in with_gaps.split()]
+    return sequences
+
+
+def _choices(position: Position, cards: list[str]) -> Choices:
+    contract, declarer = np.array(position.auction.contract), np.array(position.auction.declarer)
+
+    def outcomes(deals: Holdings, _: np.random.Generator) -> tuple[Contracts, Seats]:
+        shape = len(deals), len(cards)
+        return np.full(shape, contract), np.full(shape, declarer)
+
+    largest = imps(np.ptp(our_scores(position, contract, declarer, np.array([0, TRICKS]))))
+    solve = partial(dds.solve_leads, [CARDS[card] for card in cards])
+    return Choices(cards, outcomes, solve, contracts_a_deal=1, largest_swing=int(largest))

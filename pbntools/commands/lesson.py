@@ -1,0 +1,87 @@
+"""`lesson`: boards that a class can play, from a script or an auction pattern."""
+
+import numpy as np
+import polars as pl
+
+from pbntools.analysis.dealer_scripts.lesson_deals import MOST_BOARDS, ByAuction, ByScript, first_of
+from pbntools.analysis.dealer_scripts.loading import loaded
+from pbntools.analysis.dealer_scripts.seating import ANSWERS, ROUND, Seating
+from pbntools.core.arguments import whole_number
+from pbntools.core.errors import UsageError
+from pbntools.core.notes import progress, remark
+from pbntools.core.output import PathLike
+from pbntools.core.records import completed
+from pbntools.core.seeds import generator, seed_or_new
+from pbntools.models.bidder import Bidder
+from pbntools.query.script import Script
+from pbntools.query.selection import (
+    seat_named,
+)
+
+
+def lesson(
+    script: PathLike | Script | None = None,
+    *,
+    auction: str | None = None,
+    where: str | None = None,
+    n: int | None = None,
+    first_board: int = 1,
+    key_hand: str | None = None,
+    seat: str | None = None,
+    dealer: str | None = None,
+    vulnerable: str | None = None,
+    contract: str | None = None,
+    makes: bool = False,
+    answers: bool = False,
+    seed: int | None = None,
+    aggression: float | str = 0.0,
+    system: str = "natural",
+    model: PathLike | None = None,
+    encoding: str | None = None,
+) -> pl.DataFrame:
+    """`n` numbered boards, from a script for `dealer` or from an `auction` pattern.
+
+    The `key_hand`, which is South's unless the script is about others, is turned to `seat`. With
+    `seat="round"` it goes round the table. `dealer` and `vulnerable` are the script's, turned with
+    the hands; or those of the board's number, if it has none or they are given as `"board"`.
+
+    `makes` keeps only the deals on which the auction's contract, or else `contract`, makes double
+    dummy. `answers` leaves the auction and the contract on the boards, for the teacher.
+
+    >>> import pbntools
+    >>> boards = pbntools.lesson(auction="1NT-3NT", n=3, seat="round", answers=True, seed=1)
+    >>> boards.select("board", "dealer", "vulnerable", "declarer").rows()
+    [('1', 'N', 'None', 'N'), ('2', 'E', 'NS', 'E'), ('3', 'S', 'EW', 'S')]
+    """
+    seed, source = seed_or_new(seed), None
+    if (script is None) == (auction is None):
+        raise UsageError("Give a script, or else an auction such as -a 1NT-3NT.")
+    if auction is not None:
+        if contract is not None:
+            raise UsageError("The auction gives the contract. Leave out --contract.")
+        bidder = Bidder.checked(aggression=aggression, system=system, model=model)
+        source = ByAuction(auction, where, bidder)
+    elif where is not None or (aggression, system, model) != (0, "natural", None):
+        raise UsageError("--where and the model's options go with -a. A script has its condition.")
+    elif makes and contract is None:
+        raise UsageError("Say what is to make, with the script's seats: --contract 4S:S.")
+    elif contract is not None and not (makes or answers):
+        raise UsageError("--contract is for --makes or --answers. Add one, or leave it out.")
+    deals = source or ByScript(loaded(script or "", encoding), contract)
+
+    n = deals.usual_number if n is None else n
+    n = whole_number(n, "The number of boards", least=1, most=MOST_BOARDS)
+    numbers = whole_number(first_board, "The first board", least=1, most=10**6) + np.arange(n)
+    key = deals.key_hand if key_hand is None else seat_named(key_hand, "key hand")
+    table = Seating.chosen(numbers, deals, key, seat, dealer, vulnerable)
+
+    dealt, rng = [], generator(seed)
+    for settings, places in table.as_dealt(deals).items():
+        offered = deals.endless(*settings, seed=int(rng.integers(1 << 62)))
+        dealt.append(first_of(offered, len(places), makes=makes).with_columns(place=places))
+        progress("Dealing", sum(map(len, dealt)), n)
+    boards = table.seated(pl.concat(dealt).sort("place")).with_columns(board=numbers)
+    if seat == ROUND and not table.follows(numbers):
+        remark("For boards with printed settings, add --dealer board --vulnerable board.")
+    remark(f"{table.in_words(key)} Seed {seed}.")
+    return completed(boards if answers else boards.drop(ANSWERS))

@@ -1,0 +1,167 @@
+"""`locate`: each unseen card, each suit's split, and each hand's points."""
+
+from itertools import product
+from typing import Any, Unpack
+
+import numpy as np
+import polars as pl
+
+from pbntools.analysis.intervals import interval
+from pbntools.analysis.result import Result
+from pbntools.analysis.weighted_deals import (
+    CARD_PLACES,
+    HCP_PLACES,
+    LENGTH_PLACES,
+    WeightedDeals,
+    as_chances,
+    estimate,
+)
+from pbntools.bridge.cards import HOLDS, LENGTH, RANKS, SUITS, points, undealt
+from pbntools.bridge.seats import SEATS
+from pbntools.core.arguments import whole_number
+from pbntools.core.errors import UsageError
+from pbntools.core.notes import remark
+from pbntools.core.output import PathLike
+from pbntools.core.records import Records, holdings
+from pbntools.core.schema import MODEL
+from pbntools.core.seeds import seed_or_new
+from pbntools.dealing.constrained import impossible
+from pbntools.dealing.listing import listed_deals
+from pbntools.dealing.request import Request
+from pbntools.dealing.sampler import Sampler
+from pbntools.exact.hands import POINT_COUNTS
+from pbntools.exact.layouts import Floats, Layouts, can_be_listed
+from pbntools.position.options import PositionOptions, checked_position
+from pbntools.position.position import Position
+from pbntools.query.condition_parser import parse
+
+_COLUMNS = pl.Schema(
+    {
+        **dict.fromkeys(("kind", "seat", "card", "suit"), pl.String()),
+        **dict.fromkeys(("length", "hcp"), pl.Int64()),
+        **dict.fromkeys(("probability", "low", "high", "textbook"), pl.Float64()),
+        "method": pl.String(),
+        "deals": pl.Int64(),
+    }
+)
+
+
+def locate(
+    records: Records | None = None,
+    *,
+    where: str | None = None,
+    vulnerable: str | None = None,
+    n: int | None = None,
+    seed: int | None = None,
+    aggression: float | str = 0.0,
+    system: str = "natural",
+    model: PathLike | None = None,
+    **known: Unpack[PositionOptions],
+) -> Result:
+    """Where the unseen cards are, given a position.
+
+    A position is one `hand` or several, the `dealer` and `calls` (or a `contract`), and the `play`.
+    Or it is a record, as the player in `seat` saw it `after` so many cards; `board` and `record`
+    choose it from several.
+
+    There are rows of three `kind`s: that a `seat` holds a `card`, was dealt a `length` in a `suit`,
+    or was dealt so many `hcp`. `textbook` is the chance from the cards seen and played alone.
+    Without calls that is the answer, and it is exact. With them it is the model's estimate, from
+    `n` deals or as many as narrow intervals need; `deals` is their effective number.
+
+    >>> import pbntools
+    >>> hands = ["south AJ965.K4.A83.Q72", "north KT72.A53.KJ4.J83"]
+    >>> cards = pbntools.locate(hand=hands, dealer="E", calls="2H 2S P 4S AP", play="H9", seed=1)
+    >>> queen = cards.filter(card="SQ", seat="W").row(0, named=True)
+    >>> queen["probability"] > 0.6, round(queen["textbook"], 2)
+    (True, 0.49)
+    """
+    n = None if n is None else whole_number(n, "The number of deals", least=1)
+    seed, condition = seed_or_new(seed), None if where is None else parse(where)
+    position = checked_position(records, known, vulnerable=vulnerable)
+    if len(position.unseen) == 4:
+        raise UsageError('Give a hand, such as --hand "south AJ965.K4.A83.Q72", or a record.')
+    if not position.unseen:
+        raise UsageError("All four hands are given, so no card is unseen. Leave some out.")
+    if records is not None and known.get("after") is None:
+        remark("This is before the opening lead. --after 1 adds the lead and dummy.")
+    request = Request.at(position, condition, aggression=aggression, system=system, model=model)
+
+    textbook = _tidy(as_chances(Layouts(position).whereabouts()))
+    details: dict[str, Any] = {"position": position, "where": where}
+    answer: dict[str, Any] = {"method": "exact", "deals": None}
+    if not request.bidder and not condition:
+        answer |= dict.fromkeys(("probability", "low", "high"), textbook)
+    elif not request.bidder and can_be_listed(position):
+        answer |= dict.fromkeys(("probability", "low", "high"), _counted(request))
+    else:
+        weighted = estimate(Sampler(request), position.unseen, n, seed)
+        answer = _estimated(weighted, textbook, is_free=not condition)
+        answer["method"] = MODEL if request.bidder else "simulated"
+        details |= {"seed": seed, "bidder": request.bidder and request.bidder.in_words}
+
+    rows = _rows(position)
+    chosen = {
+        name: values[rows["place"]] if isinstance(values, np.ndarray) else pl.lit(values)
+        for name, values in (answer | {"textbook": textbook}).items()
+    }
+    frame = rows.with_columns(**chosen).select(_COLUMNS.names()).cast(_COLUMNS)
+    return Result("locate", frame, details=details | {"means": _means(frame)})
+
+
+def _counted(request: Request) -> Floats:
+    assert request.position is not None
+    weighted = WeightedDeals(request.position.unseen)
+    for deals in listed_deals(request):
+        weighted.add(holdings(deals), 1 / deals["against"].to_numpy())
+    if not weighted.deals:
+        raise impossible(request.cards)
+    return _tidy(weighted.chances()[0])
+
+
+def _estimated(weighted: WeightedDeals, textbook: Floats, *, is_free: bool) -> dict[str, Any]:
+    chances, sizes = weighted.chances()
+    if (
+        is_free
+    ):  # The textbook counts as one more deal, so that nothing possible is given no chance.
+        chances += (textbook - chances) / (weighted.effective + 1)
+    is_settled = (textbook == 0) | (textbook == 1)
+    figures = chances, *interval(chances, sizes)
+    return {
+        name: np.where(is_settled, textbook, values)
+        for name, values in zip(("probability", "low", "high"), figures, strict=True)
+    } | {"deals": round(weighted.effective)}
+
+
+def _tidy(chances: Floats) -> Floats:
+    """A certainty that was summed in floats may fall a hair short."""
+    return np.where(chances > 1 - 1e-13, 1, chances)
+
+
+def _rows(position: Position) -> pl.DataFrame:
+    """What each row is about, and its `place` among the chances."""
+    free, missing = undealt(position.cards), undealt(position.given)
+    rows: list[tuple[object, ...]] = []
+    for suit, name in enumerate(SUITS):
+        for rank, seat in product(np.flatnonzero(HOLDS[free[suit]])[::-1], position.unseen):
+            place = CARD_PLACES[seat, suit, rank]
+            rows.append(("card", SEATS[seat], name + RANKS[rank], name, None, None, place))
+    for (suit, name), seat in product(enumerate(SUITS), position.unseen):
+        for length in range(LENGTH[missing[suit]] + 1):
+            place = LENGTH_PLACES[seat, suit, length]
+            rows.append(("length", SEATS[seat], None, name, length, None, place))
+    for seat, hcp in product(position.unseen, range(min(int(points(missing)) + 1, POINT_COUNTS))):
+        rows.append(("hcp", SEATS[seat], None, None, None, hcp, HCP_PLACES[seat, hcp]))
+    return pl.DataFrame(
+        rows, [*_COLUMNS.names()[:6], "place"], orient="row", infer_schema_length=None
+    )
+
+
+def _means(frame: pl.DataFrame) -> pl.DataFrame:
+    """Each hand's mean length in each `suit`, and where that is null its mean HCP."""
+    amount = pl.coalesce("length", "hcp")
+    return (
+        frame.filter(pl.col("kind") != "card")
+        .group_by("seat", "suit", maintain_order=True)
+        .agg(mean=amount.dot("probability"), textbook=amount.dot("textbook"))
+    )

@@ -1,0 +1,187 @@
+"""`results`: how often contracts make, and what they score."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
+from typing import Unpack
+
+import polars as pl
+
+from pbntools.analysis.at_the_table import field
+from pbntools.analysis.at_the_table.groups import Grouping
+from pbntools.analysis.at_the_table.summary import summary
+from pbntools.analysis.by_auction.cautions import by_reason
+from pbntools.analysis.intervals import load_in_background
+from pbntools.analysis.result import Result
+from pbntools.bridge.cards import deal_keys
+from pbntools.bridge.contracts import CONTRACTS, TRICKS_NEEDED
+from pbntools.bridge.seats import EAST_WEST, NORTH_SOUTH
+from pbntools.core.arguments import each
+from pbntools.core.notes import remark, warn
+from pbntools.core.records import Records, blocks, has_deal, has_result, holdings
+from pbntools.core.schema import MODEL, SCHEMA
+from pbntools.core.words import counted
+from pbntools.query import condition_parser, patterns
+from pbntools.query.matching import fits
+from pbntools.query.selection import UNKNOWN_FACTS, Filters, Selection
+from pbntools.query.where import number
+
+_CONTRACT = pl.col("contract")
+_NEEDED = _CONTRACT.replace_strict(
+    CONTRACTS[1:], TRICKS_NEEDED[1:-1], default=None, return_dtype=pl.Int8
+)
+_VIEWS: dict[str | None, int] = {"player": 4, "pair": 2}  # The cases that one record makes.
+
+
+def results(
+    records: Records,
+    *,
+    auction: str | None = None,
+    auctions: str | Sequence[str] | None = None,
+    by: str | Sequence[str] | None = None,
+    mean: str | Sequence[str] | None = None,
+    **filters: Unpack[Filters],
+) -> Result:
+    """What happened at the table: a row for each `group`, after an `auction` or `auctions`.
+
+    `by` is contract, level, strain, declarer, lead, lead-suit, lead-kind, player, pair, a key of
+    `splits`, or an expression such as `"hcp(declarer) + hcp(dummy)"`. `mean` averages expressions.
+
+    `makes` (from `low` to `high`) and `tricks` are declarer's. `score`, and `imps` and
+    `matchpoints` against the other tables of the board, are for the player or pair, or else the
+    pattern's side, or else declarer's. Records without a result are left out, unless none has one.
+
+    >>> import pbntools
+    >>> table = pbntools.results(pbntools.read("fixtures/lin/match.lin"), by="contract")
+    >>> table.select("group", "records", "makes").rows()
+    [('3NTX', 1, 0.0), ('4S', 1, 1.0)]
+    """
+    texts = each([*each(auction), *each(auctions)])
+    asked: list[patterns.Pattern | None] = [*map(patterns.parse, texts)] or [None]
+    selection = replace(Selection.checked(filters), for_each_pattern=bool(texts))
+    grouping = Grouping.checked(by, selection.player)
+    means = {f"mean({text})": number(condition_parser.parse(text)) for text in each(mean)}
+    if not texts and selection.vulnerable in ("we", "they"):
+        warn(
+            "With no pattern, we are North-South. For the side that is scored, use --by vulnerable."
+        )
+    load_in_background()
+
+    tables, left_out = field.Field(), Counter[str]()
+    cases = pl.concat(
+        _cases(records, selection, asked, grouping, means, tables, left_out), how="vertical_relaxed"
+    )
+    cases = _with_results(cases, list(means), left_out, views=_VIEWS.get(grouping.people, 1))
+    if +left_out:
+        remark(f"Left out: {by_reason(+left_out)}.")
+    _tell_of_unowned_scores(cases, grouping)
+    for index, text in enumerate(texts):
+        if not (cases["pattern"] == index).any():
+            warn(f"No record counts for {text}. 'pbntools auctions' lists those that occur.")
+    for name, text in [
+        *zip(means, each(mean), strict=True),
+        *((f"by {k}", k) for k in grouping.keys),
+    ]:
+        if cases.height and not cases[name].count():
+            warn(f"No record has a value for {text}. {UNKNOWN_FACTS}")
+
+    names = pl.Series([pattern and pattern.text for pattern in asked], dtype=pl.String)
+    cases = _scored(cases, tables)
+    frame, sizes = summary(cases, grouping, list(means))
+    frame = frame.with_columns(auction=names.gather(frame["pattern"])).drop("pattern")
+    whose = {pattern and pattern.text: grouping.whose(pattern) for pattern in asked}
+    details = {"grouping": grouping, "means": list(means), "whose": whose, "sizes": sizes}
+    return Result("results", frame, selection, details)
+
+
+def _cases(
+    records: Records,
+    selection: Selection,
+    asked: Sequence[patterns.Pattern | None],
+    grouping: Grouping,
+    means: dict[str, pl.Expr],
+    tables: field.Field,
+    left_out: Counter[str],
+) -> Iterator[pl.DataFrame]:
+    """A few numbers for each record that is chosen, and each side or player that it counts for."""
+    columns = [*field.COLUMNS, *grouping.columns, "contract", "tricks", "dd_tricks"]
+    columns += [name for value in means.values() for name in value.meta.root_names()]
+    columns += ["auction", "dealer"] * any(asked)
+    tables.add(SCHEMA.to_frame())
+    for block in chain(
+        [SCHEMA.to_frame()], blocks(selection.apply(records, watch=tables.add), columns)
+    ):
+        block = block.with_columns(
+            field.board_keys(block),
+            deal=pl.when(has_deal()).then(pl.Series(deal_keys(holdings(block)))),
+            **means,
+        )
+        for index, pattern in enumerate(asked):
+            chosen = block
+            if pattern:
+                at_table = Selection(pattern, vulnerable=selection.vulnerable)
+                chosen = block.filter(fits(pattern), at_table.passes())
+            if grouping.whose(pattern) == "declarer":
+                is_passed_out = _CONTRACT.eq_missing("Pass")
+                left_out["passed out"] += chosen.filter(is_passed_out).height
+                chosen = chosen.filter(~is_passed_out)
+            own = pl.col("is_theirs")
+            yield grouping.seen(chosen, pattern).select(
+                *("deal", "board", "score", *means),
+                *(f"by {key}" for key in grouping.keys),
+                pl.col("side").cast(pl.Int8),
+                pattern=pl.lit(index, pl.Int16),
+                is_model=pl.col("auction_origin").eq_missing(MODEL),
+                has_result=has_result(),
+                tricks=pl.when(own & _NEEDED.is_not_null()).then("tricks"),
+                makes=pl.when(own).then(pl.col("tricks") >= _NEEDED),
+                dd_tricks=pl.when(own).then("dd_tricks"),
+                dd_makes=pl.when(own).then(pl.col("dd_tricks") >= _NEEDED),
+            )
+
+
+def _with_results(
+    cases: pl.DataFrame, means: list[str], left_out: Counter[str], views: int
+) -> pl.DataFrame:
+    """Deals that nobody played may still have been solved, or have something to average."""
+    has_figure = pl.any_horizontal(pl.col("dd_tricks", *means).is_not_null())
+    kept = cases.filter(
+        pl.col("has_result") | (has_figure & ~pl.col("has_result").any().over("is_model"))
+    )
+    left_out["without a result"] = (cases.height - kept.height) // views
+    if cases.height and not kept.height:
+        warn(
+            "No record has a result or a solved contract. For deals that were never played, give "
+            "--mean, or first run 'pbntools solve', with --contract if they have none."
+        )
+    return kept
+
+
+def _tell_of_unowned_scores(cases: pl.DataFrame, grouping: Grouping) -> None:
+    sideless = cases.filter(pl.col("side").is_null(), pl.col("score").is_not_null()).height
+    if sideless and grouping.player:
+        warn(
+            f"In {counted(sideless, 'record')} the name {grouping.player} is on both sides, so "
+            "there is no side to give figures for. Give more of the name."
+        )
+    elif sideless:
+        warn(
+            f"In {counted(sideless, 'record')} there is a score but no declarer, so the score "
+            "counts for neither side."
+        )
+    if grouping.people and 0 < (unnamed := cases[f"by {grouping.people}"].null_count()) < len(
+        cases
+    ):
+        remark(f"Results with no {grouping.people} named stand together as unknown: {unnamed:,}.")
+
+
+def _scored(cases: pl.DataFrame, tables: field.Field) -> pl.DataFrame:
+    sign = pl.col("side").replace_strict([NORTH_SOUTH, EAST_WEST], [1, -1], default=None)
+    keys = ["board", "score"]
+    compared = cases.select(keys).join(tables.comparisons(), keys, "left", maintain_order="left")
+    return cases.drop("board").with_columns(
+        score=pl.col("score") * sign,
+        imps=sign * compared["imps"],
+        matchpoints=0.5 + sign * (compared["matchpoints"] - 0.5),
+    )

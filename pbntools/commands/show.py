@@ -1,0 +1,133 @@
+"""`show`: boards as diagrams."""
+
+import re
+from collections.abc import Sequence
+from typing import Unpack
+
+import polars as pl
+
+from pbntools.analysis.at_the_table.groups import Grouping, as_text
+from pbntools.analysis.by_auction.one_split import OneSplit
+from pbntools.analysis.result import Result
+from pbntools.bridge.cards import SYMBOLS_TO_LETTERS
+from pbntools.bridge.seats import SEAT_NAMES, side
+from pbntools.core.arguments import whole_number
+from pbntools.core.errors import UsageError
+from pbntools.core.notes import remark, warn
+from pbntools.core.records import Records, blocks, has_deal, has_result, seat_index
+from pbntools.core.schema import SCHEMA
+from pbntools.core.words import counted, first_few
+from pbntools.formats.lin.export import viewer_links
+from pbntools.query.matching import our_side
+from pbntools.query.selection import Filters, Selection, of_board
+
+MOST_SHOWN = 500  # Unless a number is asked for.
+
+_LABELS_KEPT = 6
+_COLUMNS = (
+    *("event", "site", "date", "board", "room", *SEAT_NAMES, "dealer", "vulnerable", "deal"),
+    *("auction", "auction_origin", "contract", "declarer", "lead", "tricks", "score"),
+    *("dd_tricks", "par"),
+)
+
+
+def show(
+    records: Records,
+    *,
+    auction: str | None = None,
+    board: int | str | None = None,
+    by: str | Sequence[str] | None = None,
+    group: str | Sequence[str] | None = None,
+    we_declare: bool = False,
+    split: int | str | None = None,
+    suit: str | None = None,
+    relative_to: str = "bidder",
+    played: bool = False,
+    n: int | None = None,
+    **filters: Unpack[Filters],
+) -> Result:
+    """The first `n` records (500), each with a `link` to BBO's viewer. `to_html` draws them.
+
+    `auction`, `board` (7, or "1-8") and the filters choose them. `by` and `group` choose those
+    behind one row of `results` or `splits`, a label for each key. `we_declare` keeps those that
+    `splits` counts: with a whole deal, and the pattern's side declaring. `split` keeps those in one
+    cell of its table: "4-2" with LHO's cards first, or 6 for any split of six, in the row `suit`
+    (the side suits), and `relative_to` as there. `played` keeps those that `results` counts.
+
+    >>> import pbntools
+    >>> boards = pbntools.show(pbntools.read("fixtures/lin/match.lin"), where="made")
+    >>> boards["contract"].to_list(), "diagram" in pbntools.to_html(boards)
+    (['4S'], True)
+    """
+    selection = Selection.checked(filters, auction)
+    most = MOST_SHOWN if n is None else whole_number(n, "The number of records", least=1)
+    grouping = Grouping.checked(by, selection.player)
+    labels = [group] if isinstance(group, str | int) else list(group or ())
+    if len(labels) != len(grouping.keys):
+        raise UsageError("Give one --group for each --by, as in --by lead-kind --group trump.")
+    cell = None if split is None else OneSplit.checked(selection.pattern, split, suit, relative_to)
+    if not cell and (suit or relative_to != "bidder"):
+        raise UsageError("--suit and --relative-to go with a split. Add one, as in --split 4-2.")
+    wanted = _of_boards(board)
+    if played:
+        wanted &= has_result()
+    if we_declare:
+        ours = our_side(selection.pattern) if selection.pattern else None
+        wanted &= has_deal() & (True if ours is None else side(seat_index("declarer")) == ours)
+
+    others: dict[str, None] = {}
+    kept, offered, count, cases = [SCHEMA.to_frame()], 0, 0, 0
+    for block in blocks(selection.apply(records)):
+        offered += block.height
+        block = _in_group(block.filter(wanted), grouping, labels, selection, others)
+        if cell:
+            each = cell.cases(block)
+            block, cases = block.filter(each > 0), cases + int(each.sum())
+        kept.append(block.head(max(most - count, 0)))
+        count += block.height
+    if cell and offered:
+        said = f"{counted(cases, 'case')} in {counted(count, 'record')}"
+        (remark if count else warn)(f"Where {cell.in_words()}: {said}.")
+    elif offered and not count:
+        some = f" The groups are {first_few(sorted(others), '; ')}." * bool(others)
+        warn(f"None of the {counted(offered, 'record')} is of that board or group.{some}")
+    if count > most and n is None:
+        warn(f"These are the first {most:,} of {count:,} records. -n shows more, or fewer.")
+    shown = pl.concat(kept, how="vertical_relaxed")
+    frame = shown.select(*_COLUMNS, viewer_links(shown))
+    details = {"records": shown, "count": count, "split": cell and cell.in_words()}
+    return Result("show", frame, selection, details)
+
+
+def _of_boards(label: int | str | None) -> pl.Expr:
+    span = re.fullmatch(r"([0-9]{1,9})\s*[-–]\s*([0-9]{1,9})", str(label).strip())
+    if not span:
+        return of_board(label)
+    number = pl.col("board").str.strip_chars().cast(pl.Int64, strict=False)
+    return of_board(label) | number.is_between(int(span[1]), int(span[2]))
+
+
+def _in_group(
+    block: pl.DataFrame,
+    grouping: Grouping,
+    labels: Sequence[object],
+    selection: Selection,
+    others: dict[str, None],
+) -> pl.DataFrame:
+    """Some of the labels that there are go into `others`, in case none fits."""
+    if not labels:
+        return block
+    views = grouping.seen(block.with_row_index("row"), selection.pattern)
+    for key, label in zip(grouping.keys, labels, strict=True):
+        texts = as_text(key, views[f"by {key}"])
+        others |= dict.fromkeys(texts.unique().head(_LABELS_KEPT))
+        wanted = str(label).strip().translate(SYMBOLS_TO_LETTERS).lower()
+        wanted = (
+            {"yes": "1", "no": "0"}.get(wanted, wanted) if key in grouping.questions else wanted
+        )
+        texts = texts.str.to_lowercase()
+        fits = (texts == wanted) | (texts == " & ".join(reversed(wanted.split(" & "))))
+        if key in ("source", "file"):  # A page gives these without their folders.
+            fits |= texts.str.replace_all(r"\\", "/").str.ends_with(f"/{wanted}")
+        views = views.filter(fits)
+    return block[views["row"].unique().sort()]

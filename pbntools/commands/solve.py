@@ -1,0 +1,220 @@
+"""Double-dummy results for records, each deal solved once."""
+
+import io
+import tempfile
+import weakref
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import pairwise
+from typing import Any, Unpack
+
+import polars as pl
+
+from pbntools.analysis.double_dummy.checkpoint import Solved, add_to_checkpoint, read_checkpoint
+from pbntools.analysis.double_dummy.known_tricks import UNKNOWN, KnownTricks
+from pbntools.bridge.contracts import CONTRACTS
+from pbntools.bridge.seats import SEATS
+from pbntools.core.errors import OutputError, RefusalError
+from pbntools.core.notes import progress, remark, warn
+from pbntools.core.output import PathLike, check_writable
+from pbntools.core.records import Records, Stream, blocks, dd_cell, has_deal
+from pbntools.core.schema import SCHEMA
+from pbntools.core.words import counted
+from pbntools.position.typed import typed_contract
+from pbntools.query.selection import Filters, Selection
+from pbntools.solver import dds
+from pbntools.solver.executors import Executor, open_executor
+
+# A deal, and the cell of its table that is wanted: all of them if None.
+Task = tuple[str, int | None]
+
+_RESULTS = ("dd_tricks", "dd_table", "par")
+
+
+def solve(
+    records: Records,
+    *,
+    table: bool = False,
+    contract: str | None = None,
+    auction: str | None = None,
+    fresh: bool = False,
+    checkpoint: PathLike | None = None,
+    cluster: str | None = None,
+    **filters: Unpack[Filters],
+) -> Stream:
+    """The records, with declarer's double-dummy tricks in `dd_tricks`. It needs endplay.
+
+    With `table`, also all 20 results in `dd_table` and North-South's score at `par`. Results that
+    the records already hold are reused, unless `fresh`. `checkpoint` names a file that keeps
+    results as they are found, so that a later call need not find them again. `auction` and the
+    filters choose which records to keep. A `contract`, such as `"4S:S"`, is given to the deals that
+    have none. `cluster` is the address of a Dask scheduler, whose workers then do the solving.
+
+    >>> import pbntools
+    >>> deals = pbntools.simulate(n=1, where="spades(north) == 13")
+    >>> pbntools.solve(deals, table=True)["dd_table"][0][0]
+    13
+    """
+    selection = Selection.checked(filters, auction)
+    if contract is not None:
+        records = _with_contract(records, *typed_contract(contract))
+    if checkpoint:
+        check_writable(checkpoint)
+    job = _Job(table, fresh, checkpoint)
+    with open_executor(cluster) as run:
+        job.solve(job.read(selection.whole().apply(records)), run)
+    return Stream(job.records)
+
+
+class _Job:
+    """Reads the records, solves what they lack, and gives them back with their results."""
+
+    def __init__(self, table: bool, fresh: bool, checkpoint: PathLike | None) -> None:
+        self.table, self.fresh, self.checkpoint = table, fresh, checkpoint
+        self.known = KnownTricks()
+        # To know the time left we must read to the end, and standard input cannot be read again.
+        self._spool = tempfile.TemporaryFile()  # noqa: SIM115 - it lasts as long as the job.
+        weakref.finalize(self, self._spool.close)
+        self._block_sizes: list[int] = []
+        self._corrected = 0
+
+    def read(self, records: Records) -> list[Task]:
+        """What is left to solve."""
+        wanted: dict[Task, None] = {}
+        total = no_deal = no_contract = 0
+        for block in blocks(records):
+            self._set_aside(block)
+            total += block.height
+            columns = block.select("deal", dd_cell().alias("cell"), "contract", "dd_table")
+            for deal, cell, contract, stored in columns.iter_rows():
+                if deal is None:
+                    no_deal += 1
+                    continue
+                if self.table or cell is not None:
+                    wanted[deal, None if self.table else cell] = None
+                elif contract != "Pass":
+                    no_contract += 1
+                if stored is not None and not self.fresh:
+                    self.known.read(deal, stored)
+        _warn_of_gaps(total, no_deal, no_contract)
+
+        lacking = {task: None for task in wanted if not self.known.has(*task)}
+        for deal, cell, tricks in read_checkpoint(self.checkpoint) if self.checkpoint else ():
+            if (deal, None if self.table else cell) in lacking:
+                self.known.learn(deal, cell, tricks)
+        tasks = [task for task in lacking if not self.known.has(*task)]
+        remark(
+            f"To solve: {counted(len(tasks), 'table' if self.table else 'contract')}. "
+            f"Known already: {len(wanted) - len(lacking):,} from the sources, "
+            f"{len(lacking) - len(tasks):,} from an earlier run."
+        )
+        return tasks
+
+    def solve(self, tasks: Sequence[Task], run: Executor) -> None:
+        largest = dds.TABLES_A_BATCH if self.table else dds.CONTRACTS_A_BATCH
+        # The first batch is small, so that the time left is known soon. Each batch ends with idle
+        # cores, so the others are as large as can be.
+        starts = [0, *range(1 + largest // 8, len(tasks), largest)] if tasks else []
+        spans = list(pairwise([*starts, len(tasks)]))
+        keep = partial(add_to_checkpoint, self.checkpoint) if self.checkpoint else None
+        progress("Solving", 0, len(tasks))
+        solved = run(_solve_batch, (tasks[start:end] for start, end in spans), keep)
+        for (_, done), results in zip(spans, solved, strict=True):
+            for result in results:
+                self.known.learn(*result)
+            progress("Solving", done, len(tasks))
+
+    def records(self, _: Sequence[str]) -> Iterator[pl.DataFrame]:
+        self._spool.seek(0)
+        for size in self._block_sizes:
+            block = pl.read_ipc(self._spool.read(size))
+            given = block.select("deal", dd_cell().alias("cell"), "dealer", "vulnerable", *_RESULTS)
+            results = pl.DataFrame(
+                [self._results(record) for record in given.iter_rows(named=True)],
+                schema={name: SCHEMA[name] for name in _RESULTS},
+                orient="row",
+            )
+            yield block.with_columns(results)
+        if self._corrected:
+            warn(f"A stored result was wrong in {self._corrected:,} of the records: replaced.")
+
+    def _results(self, record: dict[str, Any]) -> tuple[int | None, object, int | None]:
+        """A record's `dd_tricks`, `dd_table` and `par`."""
+        deal, cell, par = record["deal"], record["cell"], record["par"]
+        if deal is None or (cell is None and not self.table):
+            return record["dd_tricks"], record["dd_table"], par
+        stored, known = record["dd_table"] or UNKNOWN, self.known.table(deal)
+        table = [known[c] if self.table or c == cell else old for c, old in enumerate(stored)]
+        wrong = any(old not in (None, new) for old, new in zip(stored, table, strict=True))
+        if wrong:
+            par = None
+        if self.table:
+            found = dds.par_score(table, record["dealer"], record["vulnerable"])
+            wrong |= found is not None and par not in (None, found)
+            par = par if found is None else found
+        self._corrected += wrong
+        return None if cell is None else table[cell], table, par
+
+    def _set_aside(self, block: pl.DataFrame) -> None:
+        kept = io.BytesIO()
+        block.write_ipc(kept, compression="lz4")
+        try:
+            self._block_sizes.append(self._spool.write(kept.getbuffer()))
+            self._spool.flush()
+        except OSError as error:
+            raise OutputError(
+                f"Cannot keep the records in {tempfile.gettempdir()} while they are solved: "
+                f"{error.strerror}. Make room there."
+            ) from error
+
+
+def _solve_batch(tasks: Sequence[Task]) -> list[Solved]:
+    """They are all contracts, or all tables."""
+    if contracts := [(deal, cell) for deal, cell in tasks if cell is not None]:
+        found = dds.solve_contracts(contracts)
+        return [(*task, tricks) for task, tricks in zip(contracts, found, strict=True)]
+    deals = [deal for deal, _ in tasks]
+    return [
+        (deal, cell, tricks)
+        for deal, table in zip(deals, dds.solve_tables(deals), strict=True)
+        for cell, tricks in enumerate(table)
+    ]
+
+
+def _with_contract(records: Records, contract: int, declarer: int) -> Stream:
+    """A record with a result or a lead had a contract, though it does not say which."""
+    lacks = has_deal() & pl.all_horizontal(pl.col("contract", "tricks", "lead", "score").is_null())
+    given = {"contract": CONTRACTS[contract], "declarer": SEATS[declarer]}
+    filled = {
+        name: pl.when(lacks).then(pl.lit(text)).otherwise(name) for name, text in given.items()
+    }
+    # Empty tags of these names would be written in place of the columns.
+    others = pl.element().filter(~pl.element().struct["name"].is_in(["Contract", "Declarer"]))
+    filled["tags"] = pl.when(lacks).then(pl.col("tags").list.eval(others)).otherwise("tags")
+
+    def produce(_: Sequence[str]) -> Iterator[pl.DataFrame]:
+        own = 0
+        for block in blocks(records):
+            own += block["contract"].count()
+            yield block.with_columns(**filled)
+        if own:
+            warn(f"--contract was not given to {counted(own, 'record')} with a contract already.")
+
+    return Stream(produce)
+
+
+def _warn_of_gaps(total: int, no_deal: int, no_contract: int) -> None:
+    if total and no_deal == total:
+        raise RefusalError("No record has a whole deal to solve. 'pbntools check' says why.")
+    if total and no_deal + no_contract == total:
+        raise RefusalError(
+            "No record has a deal, a contract and a declarer. "
+            "Add --contract 4S:S to solve one contract, or --table for all."
+        )
+    if no_deal:
+        warn(f"Left unsolved for want of a whole deal: {no_deal:,} of the records.")
+    if no_contract:
+        warn(
+            f"Left unsolved for want of a contract or declarer: {no_contract:,} of the records. "
+            "--table needs neither."
+        )

@@ -1,0 +1,153 @@
+"""`suit`: the best play of one suit."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any, Unpack
+
+import polars as pl
+
+from pbntools.analysis.result import Result
+from pbntools.analysis.suit_play.advice import Advice, Adviser
+from pbntools.analysis.suit_play.holdings import Suit, suit_left, suit_named, typed_suit
+from pbntools.analysis.suit_play.layout_table import layout_rows
+from pbntools.analysis.suit_play.odds import (
+    by_counting,
+    by_sampling,
+    by_the_cards,
+    by_vacant_places,
+)
+from pbntools.commands.odds.split import checked_vacant
+from pbntools.core.arguments import whole_number
+from pbntools.core.errors import UsageError
+from pbntools.core.output import PathLike
+from pbntools.core.records import Records
+from pbntools.core.schema import MODEL
+from pbntools.core.seeds import seed_or_new
+from pbntools.dealing.request import Request
+from pbntools.exact.splits import NOTHING_SEEN
+from pbntools.position.options import PositionOptions, checked_position, given_options
+from pbntools.query.condition_parser import parse
+
+_COLUMNS = pl.Schema(
+    {
+        "tricks": pl.Int64(),
+        "probability": pl.Float64(),
+        **dict.fromkeys(("fraction", "line"), pl.String()),
+        **dict.fromkeys(("low", "high", "mean", "best_mean"), pl.Float64()),
+        "matchpoint_line": pl.String(),
+        "textbook": pl.Float64(),
+        "textbook_line": pl.String(),
+        "changed": pl.Boolean(),
+        **dict.fromkeys(("gain", "gain_low", "gain_high"), pl.Float64()),
+        "method": pl.String(),
+        "deals": pl.Int64(),
+    }
+)
+_HOW = "Give two holdings, as in 'suit AKJT 432', or a suit and a position: 'suit S --hand ...'."
+
+
+def suit_play(
+    north: str,
+    south: str | Records | None = None,
+    *,
+    vacant: Sequence[int] | None = None,
+    where: str | None = None,
+    vulnerable: str | None = None,
+    n: int | None = None,
+    seed: int | None = None,
+    aggression: float | str = 0.0,
+    system: str = "natural",
+    model: PathLike | None = None,
+    **known: Unpack[PositionOptions],
+) -> Result:
+    """The best `line` for each number of `tricks` in one suit, and the `probability` of that many.
+
+    Give North's and South's holdings, with West's and East's `vacant` places if any are known. Or
+    give a suit's letter, and a position as for `locate`: its options, or a record.
+
+    Declarer may lead from either hand and sees only the cards played. The defenders see everything.
+    `mean` is the line's average number of tricks, and `best_mean` that of the `matchpoint_line`.
+    With a position, `changed` says whether the evidence overturns the `textbook_line`.
+
+    >>> import pbntools
+    >>> pbntools.suit_play("AQx", "xxx").select("tricks", "fraction", "line").row(0)
+    (2, '2032/4025', 'Cash the ace, then low to the queen.')
+    """
+    details: dict[str, Any] = {"where": where}
+    if (index := suit_named(north)) is None:
+        if south is None and isinstance(north, str) and "/" in north:
+            north, _, south = north.partition("/")
+        if south is None:
+            raise UsageError(_HOW)
+        others = where, vulnerable, n, aggression, system, model
+        if given_options(known) or others != (None, None, None, 0, "natural", None):
+            raise UsageError(
+                "Two holdings take only --vacant. Any other option goes with a position: "
+                "suit S --hand ... --hand ..."
+            )
+        checked_position(None, known, vulnerable=None)  # It refuses an unknown option.
+        suit = typed_suit(north, south)
+        vacant = checked_vacant(
+            NOTHING_SEEN if vacant is None else vacant, suit.missing.bit_count()
+        )
+        textbook = by_vacant_places(suit, vacant)
+        return _result(
+            suit, Adviser(suit, textbook, textbook, textbook), details | {"vacant": vacant}
+        )
+
+    if isinstance(south, str):
+        raise UsageError(_HOW)
+    if vacant is not None:
+        raise UsageError("A position gives the vacant places. Leave out --vacant.")
+    n = None if n is None else whole_number(n, "The number of deals", least=1)
+    position = checked_position(south, known, vulnerable=vulnerable)
+    suit, condition = suit_left(position, index), None if where is None else parse(where)
+    request = Request.at(position, condition, aggression=aggression, system=system, model=model)
+    textbook = to_choose = to_judge = by_the_cards(suit, index, position)
+    if request.bidder and position.unseen[1:]:
+        details |= {"seed": (seed := seed_or_new(seed)), "bidder": request.bidder.in_words}
+        to_choose, to_judge = by_sampling(suit, index, request, textbook, n, seed)
+    elif condition:
+        to_choose = to_judge = by_counting(suit, index, request)
+    adviser = Adviser(suit, textbook, to_choose, to_judge)
+    return _result(suit, adviser, details | {"position": position, "index": index})
+
+
+def _result(suit: Suit, adviser: Adviser, details: dict[str, Any]) -> Result:
+    most, *by_tricks = advice = adviser.advice()
+    odds, textbook = adviser.odds, adviser.textbook
+    rows = [_row(each, adviser) for each in by_tricks or [Advice(0, most.line, most.textbook)]]
+    common = {
+        "best_mean": float(most.line.figure(None, odds).value),
+        "matchpoint_line": most.line.words,
+        "method": MODEL if odds.effective else "exact",
+        "deals": odds.effective and round(odds.effective),
+    }
+    lines = list(dict.fromkeys([*(a.line for a in advice), *(a.textbook for a in advice)]))
+    details |= {
+        "suit": suit,
+        "advice": advice,
+        "figures": {
+            line: {a.target: line.figure(a.target, odds) for a in advice} for line in lines
+        },
+        "layouts": layout_rows(adviser.combination, lines, odds, textbook),
+    }
+    return Result("suit", pl.DataFrame([row | common for row in rows], _COLUMNS), details=details)
+
+
+def _row(advice: Advice, adviser: Adviser) -> dict[str, Any]:
+    chance, low, high = advice.line.figure(advice.target, adviser.odds)
+    gains = map(float, advice.gain or (0, 0, 0))
+    return {
+        "tricks": advice.target,
+        "probability": float(chance),
+        "fraction": str(chance) if isinstance(chance, Fraction) else None,
+        "line": advice.line.words,
+        "low": low,
+        "high": high,
+        "mean": float(advice.line.figure(None, adviser.odds).value),
+        "textbook": float(advice.textbook.figure(advice.target, adviser.textbook).value),
+        "textbook_line": advice.textbook.words,
+        "changed": advice.is_changed,
+        **dict(zip(("gain", "gain_low", "gain_high"), gains, strict=True)),
+    }

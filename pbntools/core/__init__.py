@@ -1,0 +1,1 @@
+"""The records frame, and the errors, notes and small tools that every layer uses."""

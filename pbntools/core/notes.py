@@ -1,0 +1,76 @@
+"""What a run tells its user beside the result: warnings, remarks and progress.
+
+A face, such as the command line, runs an analysis `with` its own `Notes`. Code at any depth then
+reaches them through the functions here. Each thread has its own.
+"""
+
+import inspect
+import warnings
+from collections.abc import Callable
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from pbntools.core.errors import PbnToolsWarning
+from pbntools.core.tally import Tally
+
+
+@dataclass
+class Notes:
+    """These give Python's warnings, and show nothing else."""
+
+    warnings: list[str] = field(default_factory=list)  # To be known before quoting the result.
+    remarks: list[str] = field(default_factory=list)  # Such as how many records were left out.
+    tally: Tally | None = None  # What was read, if the face read the sources.
+    # The words that read the same sources on a command line, if the face read them.
+    sources: list[str] = field(default_factory=list)
+    was_interrupted: bool = False  # By Ctrl-C, and yet there is a result.
+
+    def __enter__(self) -> Self:
+        self._before = _CURRENT.set(self)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.clear_progress()
+        _CURRENT.reset(self._before)
+
+    def show_warning(self, text: str) -> None:
+        # Python names the line that a warning came from: let that be the caller's own, not ours.
+        level, frame = 1, inspect.currentframe()
+        while frame and frame.f_globals.get("__name__", "").startswith("pbntools."):
+            level, frame = level + 1, frame.f_back
+        warnings.warn(text, PbnToolsWarning, stacklevel=level)
+
+    def show_remark(self, text: str) -> None:
+        pass
+
+    def show_progress(self, doing: str, done: int, total: int | None) -> None:
+        pass
+
+    def clear_progress(self) -> None:
+        pass
+
+    def show_interim(self, so_far: Callable[[], Any]) -> None:
+        """Long work offers its result as it stands, which is made only if it is wanted."""
+
+
+_CURRENT: ContextVar[Notes] = ContextVar("notes")
+
+
+def current_notes() -> Notes:
+    return _CURRENT.get(Notes())
+
+
+def warn(text: str) -> None:
+    if text not in (notes := current_notes()).warnings:
+        notes.warnings.append(text)
+        notes.show_warning(text)
+
+
+def remark(text: str) -> None:
+    (notes := current_notes()).remarks.append(text)
+    notes.show_remark(text)
+
+
+def progress(doing: str, done: int, total: int | None = None) -> None:
+    current_notes().show_progress(doing, done, total)

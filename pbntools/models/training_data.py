@@ -1,0 +1,156 @@
+"""The records that the model can learn from, as arrays."""
+
+from dataclasses import dataclass, fields
+from itertools import chain
+from typing import Self
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from pbntools.bridge.auction import judge
+from pbntools.bridge.boards import is_vulnerable
+from pbntools.bridge.calls import FIRST_BID, Calls, encode
+from pbntools.bridge.cards import (
+    CARDS,
+    NO_CARD,
+    WHOLE_SUIT,
+    Cards,
+    Holdings,
+    holders,
+    keys_however_turned,
+)
+from pbntools.bridge.seats import LHO, NOBODY, SEAT_NAMES, clockwise, from_seat, side
+from pbntools.core.dates import year
+from pbntools.core.records import (
+    Records,
+    blocks,
+    has_deal,
+    holdings,
+    seat_index,
+    vulnerability_index,
+)
+from pbntools.core.schema import HOLDING_COLUMNS, MODEL, SCHEMA
+from pbntools.exact.hands import cell_index
+from pbntools.models.flags import Flags, Numbers
+from pbntools.models.styles import (
+    OPENINGS,
+    Openings,
+    style_chances,
+)
+
+HELD_OUT = 10  # One deal in this many is kept back to test the model.
+
+# The calls of such a record may be at the wrong seats, or miscopied.
+_MISMATCHES = ("dealer-mismatch", "declarer-mismatch", "contract-mismatch")
+_COLUMNS = (
+    *("source", "date", *SEAT_NAMES, "dealer", "vulnerable", "auction", "auction_origin"),
+    "lead",
+    *HOLDING_COLUMNS,
+)
+
+
+@dataclass(frozen=True)
+class Boards:
+    """Finished auctions that were really bid. Seats and sides count from the dealer."""
+
+    deals: Holdings
+    keys: NDArray[np.uint64]  # The same for a deal whichever way round the table it lay.
+    calls: Calls
+    vulnerable: NDArray[np.bool_]  # By (board, side).
+    partnerships: Numbers  # By (board, side).
+    leads: Cards  # `NO_CARD` if unknown.
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    def only(self, rows: Numbers | Flags | slice) -> Self:
+        return type(self)(*(getattr(self, field.name)[rows] for field in fields(self)))
+
+    @property
+    def held_out(self) -> Flags:
+        """Chosen by the cards alone, so no model learns from a deal that tests another."""
+        return np.asarray(self.keys % HELD_OUT == 0)
+
+    def styles(self) -> NDArray[np.float64]:
+        """By (partnership, style). Held-out deals are no evidence: that would leak their calls."""
+        seat = (self.calls >= FIRST_BID).argmax(axis=1)
+        strain = self.calls[np.arange(len(seat)), seat] - FIRST_BID
+        rows = np.flatnonzero((seat < 2) & (strain >= 0) & (strain < OPENINGS) & ~self.held_out)
+        opener = rows, seat[rows]
+        openings = Openings(
+            partnership=self.partnerships[opener],
+            strain=strain[rows],
+            cell=cell_index(self.deals[opener]),
+            vulnerable=self.vulnerable[opener],
+        )
+        return style_chances(openings, int(self.partnerships.max()) + 1)
+
+
+def boards(records: Records) -> tuple[Boards, dict[str, int]]:
+    """The records that can be learned from, and how many could not, by reason."""
+    mismatch = pl.element().struct["kind"].is_in(_MISMATCHES)
+    doubtful = pl.col("problems").list.eval(mismatch).list.any().fill_null(False)
+    read = chain([pl.DataFrame(schema=SCHEMA)], blocks(records, [*_COLUMNS, "problems"]))
+    frame = pl.concat(block.select(*_COLUMNS, doubtful=doubtful) for block in read)
+    left_out: dict[str, int] = {}
+
+    def require(condition: pl.Expr | pl.Series, otherwise: str) -> None:
+        nonlocal frame
+        before, frame = frame.height, frame.filter(condition)
+        if frame.height < before:
+            left_out[otherwise] = before - frame.height
+
+    require(has_deal(), "without a whole deal")
+    whole_suit = pl.any_horizontal(pl.col(HOLDING_COLUMNS) == WHOLE_SUIT)
+    require(~whole_suit, "with a stand-in deal, a whole suit to a hand")
+    require(pl.Series(judge(encode(frame["auction"])).end > 0), "without a finished, legal auction")
+    require(~pl.col("doubtful"), "whose tags disagree with the auction")
+    require(pl.col("auction_origin").ne_missing(MODEL), "bid by a model")
+    require(
+        pl.col("dealer").is_not_null() & pl.col("vulnerable").is_not_null(),
+        "without a dealer or vulnerability",
+    )
+    frame = frame.with_columns(key=keys_however_turned(holdings(frame)))
+    # Several tables often bid a deal alike, and each counts. But not once in every archive.
+    copy = pl.int_range(pl.len()).over("source", "key", "auction")
+    require(pl.struct("key", "auction", copy=copy).is_first_distinct(), "also in an earlier source")
+
+    dealers = frame.select(seat_index("dealer")).to_series().to_numpy()
+    sides = side(clockwise(dealers[:, None], np.arange(2)))
+    deals, calls = from_seat(holdings(frame), dealers), encode(frame["auction"])
+    leads = frame["lead"].replace_strict(CARDS, default=NO_CARD, return_dtype=pl.Int8).to_numpy()
+    declarers = judge(calls).declarer
+    in_turn = (declarers != NOBODY) & (holders(deals, leads) == clockwise(declarers, LHO))
+    found = Boards(
+        deals=deals,
+        keys=frame["key"].to_numpy(),
+        calls=calls,
+        vulnerable=is_vulnerable(frame.select(vulnerability_index()).to_numpy(), sides),
+        partnerships=np.take_along_axis(_partnerships(frame), sides, axis=1),
+        leads=np.where(in_turn, leads, NO_CARD),
+    )
+    return found, left_out
+
+
+def _partnerships(frame: pl.DataFrame) -> Numbers:
+    """By (board, North-South then East-West): a number for each pair in each year.
+
+    Pairs change systems over the years. One with no names is known by its one board alone.
+    """
+
+    def pair(seat: str, partner: str) -> pl.Series:
+        names = [
+            pl.col(name).str.to_lowercase().str.replace_all(r"\W", "").fill_null("")
+            for name in (seat, partner)
+        ]
+        when = year().fill_null(0)
+        known = pl.concat_str(
+            pl.min_horizontal(names), pl.max_horizontal(names), when, separator="/"
+        )
+        anonymous = pl.format(seat + " {}", pl.int_range(pl.len()))
+        named = pl.max_horizontal(names) != ""
+        return frame.select(pair=pl.when(named).then(known).otherwise(anonymous)).to_series()
+
+    pairs = pl.concat([pair("north", "south"), pair("east", "west")])
+    return (pairs.rank("dense").to_numpy().astype(np.int64) - 1).reshape(2, -1).T

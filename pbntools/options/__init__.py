@@ -1,0 +1,1 @@
+"""Every option, declared once, and the way in which each face spells it."""

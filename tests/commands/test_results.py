@@ -1,0 +1,213 @@
+import numpy as np
+import polars as pl
+import pytest
+
+import pbntools
+from pbntools.commands.results import results
+from pbntools.core.errors import PbnToolsWarning, UsageError
+from pbntools.core.notes import Notes
+from tests.invented import records, shuffled
+
+DEAL = "N:AK52.K74.Q83.J62 QJT.Q93.KJ72.T84 9874.AJ2.A5.AK93 63.T865.T964.Q75"
+OTHER = "N:AK52.K74.Q83.J62 QJ3.Q93.KJ72.T84 9874.AJ2.A5.AK93 T6.T865.T964.Q75"
+
+
+def table(contract, declarer, tricks, names="", deal=DEAL, **tags):
+    tags = {"Deal": deal, "Vulnerable": "None", "Contract": contract, "Declarer": declarer} | tags
+    tags |= {"Result": tricks} | dict(zip(["North", "East", "South", "West"], names, strict=False))
+    return "".join(f'[{name} "{value}"]\n' for name, value in tags.items() if value != "") + "\n"
+
+
+# North-South score 420, -50, 300 and 0 on one board. The other is played once.
+EVENING = [
+    table("4S", "S", 10, "ABCD"),
+    table("3NT", "N", 8, "EFGH"),
+    table("2HX", "E", 6, "IJKL"),
+    table("Pass", "", "", "MNOP"),
+    table("4S", "S", "?", "QRST"),
+    table("4S", "N", 9, "cBaD", deal=OTHER),
+]
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(*tables, name="in.pbn"):
+        (tmp_path / name).write_text("".join(tables))
+        return pbntools.read(tmp_path / name)
+
+    return read
+
+
+def rows(frame, *columns):
+    return {group: tuple(values) for group, *values in frame.select("group", *columns).iter_rows()}
+
+
+def test_an_evening_scored_by_hand(read):
+    with Notes() as notes:
+        frame = results(read(*EVENING), by="contract").frame
+    assert rows(frame, "records", "deals", "makes", "tricks", "score", "imps", "matchpoints") == {
+        "2HX": (1, 1, 0, 6, -300, pytest.approx((3 - 8 - 7) / 3), pytest.approx(1 / 3)),
+        "3NT": (1, 1, 0, 8, -50, pytest.approx((-10 - 8 - 2) / 3), 0),
+        "4S": (2, 2, 0.5, 9.5, 185, pytest.approx((10 + 3 + 9) / 3), 1),
+    }
+    assert notes.remarks == ["Left out: 1 passed out, 1 without a result."]
+
+
+def test_a_board_played_once_has_no_imps(read):
+    frame = pbntools.results(read(EVENING[-1], table("4S", "N", 10, Event="Another", deal=OTHER)))
+    assert frame.select("group", "records", "imps", "matchpoints").rows() == [
+        ("all", 2, None, None)
+    ]
+
+
+def test_a_filter_does_not_hide_the_other_tables(read):
+    frame = pbntools.results(read(*EVENING), where="contract(3NT)")
+    assert frame["imps"].item() == pytest.approx(-20 / 3)
+
+
+def test_a_second_copy_of_a_table_is_no_opposition(read):
+    twice = pl.concat([read(*EVENING[:2]), read(*EVENING[:2], name="copy.pbn")])
+    assert rows(pbntools.results(twice, by="level"), "imps") == {"3": (-10,), "4": (10,)}
+
+
+def test_pairs_and_players_are_scored_for_their_own_side(read):
+    pairs = rows(pbntools.results(read(*EVENING), by="pair"), "records", "played", "makes", "score")
+    assert pairs["A & C"] == (2, 2, 0.5, 185)
+    assert pairs["B & D"] == (2, 0, None, -185)
+    assert pairs["M & O"] == (1, 0, None, 0)
+    players = rows(pbntools.results(read(*EVENING), by="player"), "played", "imps")
+    assert (players["I"], players["J"], players["L"]) == ((0, 4), (1, -4), (0, -4))
+    assert pbntools.results(read(*EVENING), player="F")["score"].item() == 50
+
+
+def test_a_pattern_is_scored_for_its_own_side():
+    deals = shuffled(1, np.random.default_rng(1))
+    played = records(deals, "1H 1S Pass Pass Pass", tricks=[7], score=[-80])
+    frame = pbntools.results(played, auctions=["1H-(1S)", "(1H)-1S"])
+    assert frame.select("auction", "makes", "score").rows() == [
+        ("1H-(1S)", 1, -80),
+        ("(1H)-1S", 1, 80),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("by", "groups"),
+    [
+        ("level", ["2", "3", "4"]),
+        ("strain", ["H", "S", "NT"]),
+        ("declarer", ["N", "E", "S"]),
+        ("hcp(declarer) + hcp(dummy)", ["11", "29"]),
+        (["Strain", "made"], ["H, 0", "S, 0", "S, 1", "NT, 0"]),
+        ("year", ["unknown"]),
+        ("file", ["in.pbn"]),
+    ],
+)
+def test_groups_come_in_order(read, by, groups):
+    frame = pbntools.results(read(*EVENING), by=by)
+    assert (frame["group"].to_list(), frame["records"].sum()) == (groups, 4)
+
+
+@pytest.mark.parametrize(
+    ("west", "lead", "kind"),
+    [
+        ("J2.KQJ3.A98.T765", "S2", "trump"),
+        ("J2.KQJ3.A98.T765", "HK", "sequence"),
+        ("J2.KQJ3.A98.T765", "H3", "from length"),
+        ("J2.KQJ3.A98.T765", "DA", "unsupported ace"),
+        ("J2.KQJ3.A98.T765", "D9", "from three"),
+        ("J2.KQJ3.A98.T765", "C5", "partner's suit"),
+        ("J32.KQJ32.A98.T7", "CT", "partner's suit"),
+        ("J32.K2.A9876.T76", "HK", "doubleton"),
+        ("J32.KQJ32.A987.7", "C7", "singleton"),
+    ],
+)
+def test_kinds_of_lead(west, lead, kind):
+    deal = pbntools.simulate(1, predeal=f"west {west}", seed=1).with_columns(
+        dealer=pl.lit("E"),
+        auction=pl.lit("1C 1S Pass Pass Pass"),
+        contract=pl.lit("1S"),
+        declarer=pl.lit("S"),
+        tricks=7,
+        lead=pl.lit(lead),
+    )
+    frame = pbntools.results(deal, by=["lead", "lead-suit", "lead-kind"])
+    assert frame["group"].item() == f"{lead}, {lead[0]}, {kind}"
+
+
+def test_double_dummy_stands_beside_the_same_records_as_played(read):
+    solved = read(*EVENING).with_columns(dd_tricks=pl.Series([9, None, None, None, 9, 10]))
+    frame = pbntools.results(solved, mean="taken - level")
+    figures = "makes", "solved", "dd_makes", "dd_tricks", "solved_makes", "mean(taken - level)"
+    assert frame.select(figures).row(0) == (0.25, 2, 0.5, 9.5, 0.5, 5)
+
+
+def test_deals_that_nobody_played_can_still_be_averaged():
+    deals = pbntools.simulate(50, where="hcp(north) == 12", seed=1)
+    frame = pbntools.results(deals, mean="hcp(north)")
+    assert frame.select("records", "makes", "mean(hcp(north))").row(0) == (50, None, 12)
+    with pytest.warns(PbnToolsWarning, match="No record has a result"):
+        assert pbntools.results(deals).is_empty()
+
+
+def test_intervals_allow_for_a_deal_played_at_many_tables():
+    rng, covered = np.random.default_rng(1), []
+    for _ in range(4):
+        deals, groups = shuffled(2000, rng).repeat(8, axis=0), np.arange(16_000) // 320
+        tricks = rng.integers(8, 12, size=2000).repeat(8)
+        played = records(deals, tricks=tricks, event=groups.astype(str))
+        covered.append(
+            pbntools.results(played, by="event").select(
+                makes=pl.lit(0.5).is_between("low", "high"),
+                tricks=pl.lit(9.5).is_between("tricks_low", "tricks_high"),
+            )
+        )
+    assert all(0.91 < share < 0.995 for share in pl.concat(covered).mean().row(0))
+
+
+@pytest.mark.parametrize(
+    ("by", "message"),
+    [("contrct", "Give contract"), (["pair", "player"], "one partner"), (3, "is text")],
+)
+def test_a_wrong_key_is_refused(read, by, message):
+    with pytest.raises(UsageError, match=message):
+        pbntools.results(read(*EVENING), by=by)
+
+
+def test_a_figure_is_thin_by_its_own_deals_and_not_by_its_rows(fixtures):
+    club = pbntools.read(fixtures / "club.pbn")
+    solved = club.with_columns(dd_tricks=pl.when(pl.col("board").is_in(["1", "2"])).then(13))
+    page = pbntools.to_html(pbntools.results(solved))
+    deals = solved.drop_nulls(["dd_tricks", "tricks"])["deal"].n_unique()
+    assert f"but on only {deals} deals" in page.split("that make double dummy")[1]
+    assert "†" not in page.split("Double dummy, on")[0] and "13.00†" in page
+
+
+@pytest.mark.parametrize(
+    "options", [{"where": "lead(spades)"}, {"mean": "fittricks(north)"}, {"by": "lead"}]
+)
+def test_what_the_records_lack_is_named(read, options):
+    with pytest.warns(PbnToolsWarning, match="may lack a deal, a result or a lead"):
+        pbntools.results(read(*EVENING), **options)
+
+
+@pytest.mark.filterwarnings("ignore::pbntools.core.errors.PbnToolsWarning")
+def test_a_score_that_is_for_neither_side_is_warned_of(read):
+    smiths = table("4S", "S", 10, ["Ann Smith", "Joe Smith", "Lee", "Kay"])
+    with Notes() as notes:
+        assert results(read(smiths, *EVENING), player="Smith").frame["score"].to_list() == [None]
+        results(read(table("", "", "", Score="NS 420")))
+    assert "In 1 record the name Smith is on both sides" in " ".join(notes.warnings)
+    assert "In 1 record there is a score but no declarer" in " ".join(notes.warnings)
+
+
+def test_the_headline_names_only_rows_that_are_in_the_table(cli, read, tmp_path):
+    """Each event has 31 deals, but for the one that makes most often, which has 30."""
+    deals = pbntools.simulate(31, seed=1)["deal"]
+    tables = [
+        table("1NT", "S", 6 + (n < event / 3), deal=deal, Event=f"Cup {event}")
+        for event in range(60)
+        for n, deal in enumerate(deals)
+    ]
+    read(*tables, *(table("1NT", "S", 7, deal=deal, Event="Plate") for deal in deals[:30]))
+    page = cli("results", tmp_path / "in.pbn", "--by=event", "--format=markdown").out
+    assert "among the 60 largest groups: the most is 64.5%" in page and "Plate" not in page

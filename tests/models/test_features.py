@@ -1,0 +1,25 @@
+import numpy as np
+
+from pbntools.bridge.auction import judge
+from pbntools.bridge.calls import CALLS
+from pbntools.models.features import Tables
+
+
+def test_the_calls_open_to_the_model_are_just_the_legal_ones():
+    rng = np.random.default_rng(1)
+    tables = Tables.start(np.zeros((200, 2), dtype=bool), np.array(0))
+    so_far = np.zeros((200, 0), dtype=np.int8)
+    while len(so_far):
+        count, legal = len(so_far), tables.legal
+        every_call = np.tile(np.arange(len(CALLS), dtype=np.int8), count)
+        verdict = judge(np.column_stack([so_far.repeat(len(CALLS), axis=0), every_call]))
+        assert (legal == (verdict.fault < 0).reshape(count, -1)).all()
+        ends = (verdict.end > 0).reshape(count, -1)
+
+        liking = np.array([1.6, 2, 2, *np.linspace(1, 0.6, 35)])
+        calls = (rng.random(legal.shape) * legal * liking).argmax(axis=1).astype(np.int8)
+        tables.call(calls)
+        assert (tables.finished == ends[np.arange(count), calls]).all()
+        going = np.flatnonzero(~tables.finished)
+        tables, so_far = tables.only(going), np.column_stack([so_far, calls])[going]
+    assert so_far.shape[1] > 15
