@@ -15,7 +15,7 @@ from pbntools.formats.problems import SEVERITY
 from tests.surface import commands
 
 ROOT = Path(__file__).parent.parent
-PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
+PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]}
 
 
 def text(page):
@@ -36,7 +36,6 @@ def scratch(tmp_path, monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("page", [page for page in PAGES if fenced(page, "console")])
 def test_commands_print_what_the_page_shows(page, cli, scratch):
     if re.search(r"\$ pbntools (solve|lead|compare|lesson)", text(page)):
@@ -56,7 +55,6 @@ def test_commands_print_what_the_page_shows(page, cli, scratch):
                 streams[which] = streams[which][streams[which].index(line) + len(line) :]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("page", [page for page in PAGES if fenced(page, "pycon")])
 def test_python_examples(page, scratch):
     if re.search(r"endplay|\.lead\(|\.compare\(", "".join(fenced(page, "pycon"))):
@@ -69,7 +67,6 @@ def test_python_examples(page, scratch):
     assert not result.failed
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", [name for name in pbntools.__all__ if name.islower()])
 def test_docstring_examples(name, scratch):
     if name in ("solve", "lead", "compare") or name.endswith("endplay"):
@@ -79,7 +76,6 @@ def test_docstring_examples(name, scratch):
     assert not doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(examples).failed
 
 
-@pytest.mark.slow
 def test_the_readmes_first_command_writes_kidds_study(cli, scratch):
     first = re.search(r"^python scripts/run.py pbntools (.*)", text("README.md"), re.MULTILINE)[1]
     assert cli(*first.split()).status == 0
@@ -109,9 +105,9 @@ def test_every_public_name_is_in_the_reference():
 
 def test_every_column_and_kind_of_problem_is_described():
     for name in {*SCHEMA, *SEVERITY} - set(HOLDING_COLUMNS):
-        assert f"`{name}`" in text("formats.md")
+        assert f"`{name}`" in text("files.md")
     for kind, severity in SEVERITY.items():
-        assert re.search(rf"`{kind}`[^|]*\| {severity} ", text("formats.md"))
+        assert re.search(rf"`{kind}`[^|]*\| {severity} ", text("files.md"))
 
 
 @pytest.mark.parametrize("page", PAGES)

@@ -86,7 +86,6 @@ def compare(folder):
         assert plain(answer) == alone[name], name
 
 
-@pytest.mark.slow
 def test_many_threads_get_the_answers_that_one_does(tmp_path):
     """In a process of its own, so that imports and caches start cold, and a crash only fails."""
     code = f"from tests.test_threads import compare; compare({str(tmp_path)!r})"

@@ -26,14 +26,12 @@ def test_wrong_usage_gets_one_line_and_status_2(cli, arguments):
     assert (finished.status, finished.out, finished.err.count("\n")) == (2, "", 1)
 
 
-@pytest.mark.slow
 def test_suit_symbols_survive_a_windows_code_page(fixtures):
     environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
     done = python("-m", "pbntools", "splits", fixtures / "club.pbn", "-a", "all", env=environment)
     assert "♠" in done.stdout.decode()
 
 
-@pytest.mark.slow
 def test_the_main_job_works_without_endplay(fixtures, tmp_path):
     code = "import sys; sys.modules['endplay'] = None; from pbntools.cli.main import main; main()"
     done = python(

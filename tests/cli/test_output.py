@@ -41,7 +41,6 @@ def test_a_full_disk_gets_one_line(cli, tmp_path, command, suffix):
     assert "No space left on device. Make room" in done.err
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("command", ["--help", "odds split 5", "odds split 5 --format csv"])
 def test_a_full_standard_output_gets_one_line(command):
     with Path("/dev/full").open("w") as full:

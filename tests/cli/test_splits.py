@@ -137,7 +137,6 @@ def test_matching_nothing_is_no_error(cli, source, command, format):
     assert "The nearest auctions that occur, with their records: 1H-2H-4H (200)" in done.err
 
 
-@pytest.mark.slow
 def test_with_no_source_and_no_pattern_it_is_kidds_study(cli):
     done = cli("splits", "--simulate", 30, "--seed", 5, "--format", "markdown")
     headings = [line[3:] for line in done.out.splitlines() if line.endswith("(model)")]
@@ -157,7 +156,6 @@ def test_the_explorer_is_a_table_or_a_tree(cli, source):
     assert "<script" not in page
 
 
-@pytest.mark.slow
 def test_csv_output_loads_nothing_that_draws(source):
     script = (
         "import sys; from pbntools.cli.main import run; "

@@ -33,7 +33,6 @@ def tags(records):
     return {tag["name"]: (tag["value"], tag["text"]) for tag in records["tags"][0]}
 
 
-@pytest.mark.slow
 def test_every_auction_is_legal_and_finished(random_boards):
     outcomes = judge(encode(random_boards["auction"]))
     assert (outcomes.fault < 0).all()

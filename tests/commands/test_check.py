@@ -6,7 +6,6 @@ from tests.formats.samples import DEAL, zipped
 HEAD = f'[Deal "{DEAL}"]\n[Auction "S"]\n1NT Pass 4S AP\n'  # North declares.
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("play", "found"),
     [

@@ -6,7 +6,6 @@ import pbntools
 from pbntools.core.errors import PbnToolsWarning, UsageError
 
 pytest.importorskip("endplay")
-pytestmark = pytest.mark.slow
 
 # South takes all thirteen in spades, and West all thirteen in clubs.
 FREAK = [

@@ -40,7 +40,6 @@ def redealing_shortness(count, rng):
     return deals
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("size", "sets"), [(32, 500), (10_000, 300)])
 def test_fair_sets_are_seldom_rejected(size, sets):
     rng = np.random.default_rng(size)
@@ -52,7 +51,6 @@ def test_fair_sets_are_seldom_rejected(size, sets):
     assert np.sort(alone)[2] > 0.04
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("dealer", "culprit"),
     [
@@ -66,7 +64,6 @@ def test_a_crooked_dealer_is_nearly_always_caught(dealer, culprit):
     assert sum(culprit in failed(judged(dealer(rng))) for _ in range(50)) >= 49
 
 
-@pytest.mark.slow
 def test_the_bias_called_detectable_is_caught_four_times_in_five():
     rng = np.random.default_rng(5)
     name = "Average HCP, North-South"
@@ -155,7 +152,6 @@ def test_repeats_are_counted_and_listed(cli, club):
     assert cli("fairness", club, "--repeats").out.count("N:") == 3
 
 
-@pytest.mark.slow
 def test_the_page_has_plots_limits_and_harmless_names(cli, club):
     done = cli("fairness", club, "--format", "html")
     assert done.out.count("<figure>") == 5
@@ -172,7 +168,6 @@ def test_a_player_who_is_not_there_is_no_error(cli, club):
     assert "no deals to test" in done.out
 
 
-@pytest.mark.slow
 def test_the_real_archives(archives):
     assert not failed(pbntools.fairness(pbntools.read(archives / "wbridge5.zip")))
     with pytest.warns(PbnToolsWarning):

@@ -9,7 +9,6 @@ import pbntools
 from pbntools.solver import dds
 
 pytest.importorskip("endplay")
-pytestmark = pytest.mark.slow
 
 PROBLEM = {"hand": "west AJT32.JT832.32.2", "dealer": "S", "calls": "1NT P 3NT AP"}
 ARGUMENTS = [f"--{name}={value}" for name, value in PROBLEM.items()]

@@ -51,7 +51,6 @@ def test_the_key_hand_is_whoever_the_script_is_about():
     assert holders(pbntools.lesson(STRONG, n=2, key_hand="W", seat="N"), "hcp({}) > 21") == "WW"
 
 
-@pytest.mark.slow
 def test_an_auction_is_bid_at_each_boards_own_table():
     boards = pbntools.lesson(auction="1NT-3NT", n=4, answers=True, seed=1)
     assert table(boards) == LAW_2[:4]
@@ -63,7 +62,6 @@ def test_an_auction_is_bid_at_each_boards_own_table():
     assert for_the_class.select(pl.col("auction", "contract").count()).row(0) == (0, 0)
 
 
-@pytest.mark.slow
 def test_only_contracts_that_make():
     pytest.importorskip("endplay")
     script = "hcp(north) + hcp(south) == 24"
@@ -100,7 +98,6 @@ def test_mistakes(options, message):
         pbntools.lesson(**options)
 
 
-@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:Thin support")
 def test_an_auction_that_needs_a_passed_hand_cannot_follow_every_dealer():
     with pytest.raises(RefusalError, match="--seat round"):

@@ -54,7 +54,6 @@ def test_a_seed_repeats_and_a_longer_run_begins_with_a_shorter(where):
     assert not set(short["deal"]) & set(pbntools.simulate(300, where=where, seed=6)["deal"])
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     "where",
     [

@@ -136,7 +136,6 @@ def test_another_file_is_never_used_as_a_checkpoint(read, tmp_path):
     assert (tmp_path / "in.pbn").read_text() == game()
 
 
-@pytest.mark.slow
 def test_a_run_that_is_killed_and_restarted_gives_the_same_file(cli, tmp_path, asked):
     deals = pbntools.simulate(n=30, seed=1, where="spades(north) >= 9")
     source = tmp_path / "in.pbn"
@@ -190,7 +189,6 @@ def test_without_endplay_it_says_how_to_get_it(cli, tmp_path, monkeypatch):
     assert "pip install endplay" in done.err
 
 
-@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::pbntools.PbnToolsWarning")
 def test_it_agrees_with_tables_that_other_programs_stored(archives):
     records = pbntools.read(archives / "producers.zip")

@@ -24,7 +24,6 @@ def run(program, *arguments, script=""):
     return done.stdout
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("layouts", "twin"),
     [

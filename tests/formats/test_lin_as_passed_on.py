@@ -13,8 +13,6 @@ from pbntools.formats import containers
 from pbntools.formats.lin import boards
 from tests.formats.samples import DEAL, PLACE, kinds, read
 
-pytestmark = pytest.mark.slow
-
 HANDS = "md|1S9874HAJ2DA5CAK93,S63HT865DT964CQ75,SAK52HK74DQ83CJ62,|"
 BOARD = (
     f"pn|Ash,Birch,Cedar,Elm|st||{HANDS}ah|Board 3|sv|b|"

@@ -55,7 +55,6 @@ def damaged(content, rng, start=0, end=None):
     return content[:start] + bytes(part) + content[end:]
 
 
-@pytest.mark.slow
 @quick
 @given(
     seeds,
@@ -73,7 +72,6 @@ def test_first_seat_case_and_line_ends_change_nothing(folder, seed, first_hand, 
     assert kinds(frame) == [[]] * 6
 
 
-@pytest.mark.slow
 @quick
 @given(seeds)
 def test_comments_change_nothing_and_are_all_kept(folder, seed):
@@ -92,7 +90,6 @@ def test_comments_change_nothing_and_are_all_kept(folder, seed):
     assert pbntools.read(folder / "again.pbn").drop(PLACE).equals(frame.drop(PLACE))
 
 
-@pytest.mark.slow
 @settings(max_examples=8)
 @given(seeds, st.integers(1, 3))
 def test_turning_the_table_changes_no_split(folder, seed, steps):
@@ -113,7 +110,6 @@ def test_turning_the_table_changes_no_split(folder, seed, steps):
     )
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("size", [97, 256, 701, 2500])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 def test_the_block_boundary_changes_nothing(folder, quirks, monkeypatch, size, encoding):
@@ -126,7 +122,6 @@ def test_the_block_boundary_changes_nothing(folder, quirks, monkeypatch, size, e
     assert read(folder, content).to_dicts() == whole.to_dicts()
 
 
-@pytest.mark.slow
 @quick
 @given(seeds)
 def test_the_shortcut_for_tidy_tags_agrees_with_the_grammar(folder, quirks, seed):
@@ -137,7 +132,6 @@ def test_the_shortcut_for_tidy_tags_agrees_with_the_grammar(folder, quirks, seed
         assert read(folder, content).equals(with_shortcut)
 
 
-@pytest.mark.slow
 @quick
 @given(seeds, st.sampled_from([".pbn", ".zip", ".parquet"]))
 def test_writing_then_reading_is_the_identity(folder, seed, suffix):
@@ -149,7 +143,6 @@ def test_writing_then_reading_is_the_identity(folder, seed, suffix):
     assert again.drop(PLACE).equals(frame.drop(PLACE))
 
 
-@pytest.mark.slow
 @settings(max_examples=150)
 @given(seeds)
 def test_damage_to_one_game_leaves_the_others_as_they_were(folder, seed):
@@ -162,7 +155,6 @@ def test_damage_to_one_game_leaves_the_others_as_they_were(folder, seed):
     assert found[:2] + found[-2:] == records[:2] + records[-2:]
 
 
-@pytest.mark.slow
 @settings(max_examples=150)
 @given(seeds)
 def test_damage_to_any_format_raises_only_our_own_error(folder, fixtures, seed):

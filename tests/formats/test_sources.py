@@ -148,7 +148,6 @@ def test_the_limit_on_depth(tmp_path):
     assert read(tmp_path, content, max_depth=5).height == 1
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("megabytes", [1.5, 12])
 def test_an_oversized_record_costs_only_itself(tmp_path, megabytes):
     text = f'{ONE}[Board "2"]\n[Event "{"x" * int(megabytes * 1e6)}"]\n{ONE}[Board "3"]\n{ONE}'
@@ -157,7 +156,6 @@ def test_an_oversized_record_costs_only_itself(tmp_path, megabytes):
     assert read(tmp_path, text, max_record_mb=13)["board"].to_list() == [None, "2", "3"]
 
 
-@pytest.mark.slow
 def test_the_limit_on_expansion(tmp_path):
     blanks = ONE.encode() + b"\n" * 101_000_000
     for content in (zipped({"a.pbn": blanks}), gzip.compress(blanks)):

@@ -11,8 +11,6 @@ import pbntools
 from pbntools.formats import containers
 from tests.formats.samples import DEAL, kinds, read
 
-pytestmark = pytest.mark.slow
-
 
 @pytest.fixture(scope="module")
 def records(fixtures):

@@ -49,7 +49,6 @@ def agree(expressions, *, script="", only_dealer="", deals=200):
         assert met.to_list() == (expected != 0).tolist(), text
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("seat", SEATS)
 def test_counts_and_lengths(seat):
     suits = [*SUITS, *(suit[:-1] for suit in SUITS)]
@@ -59,7 +58,6 @@ def test_counts_and_lengths(seat):
     )
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     "cards", ["", "S65432", "SAKQ5432, HT9", "SJT9876543", "S98765432, HK", "HAQ8765432, CQ"]
 )
@@ -93,7 +91,6 @@ def test_scores_and_imps():
     agree(["imp(score(nv, x2S, 6 + aces(north)) - score(nv, x1N, 5 + kings(south)))"])
 
 
-@pytest.mark.slow
 def test_imps_follow_the_laws_where_dealer_slips():
     by_law_78 = {42: 9} | dict.fromkeys(range(120, 130), 15)
     agree([f"imps({t} * 10)" for t in range(-420, 420) if abs(t) not in by_law_78], deals=1)
@@ -103,7 +100,6 @@ def test_imps_follow_the_laws_where_dealer_slips():
     agree([f"imps({points})" for points in range(-60, 100)], deals=1)
 
 
-@pytest.mark.slow
 def test_operators_in_random_expressions():
     choose = random.Random(1).choice
     atoms = ["hcp(north)", "spades(east)", "losers(south)", "aces(west)", "0", "1", "3", "-2", "40"]

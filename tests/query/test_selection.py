@@ -62,7 +62,6 @@ def test_a_wrong_filter_is_refused(filters):
         Selection.checked(filters)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("lazy", [False, True])
 @pytest.mark.parametrize(
     "question",

@@ -85,7 +85,6 @@ def test_a_reshaped_result_is_shown_as_it_is(result):
         assert cells(pbntools.to_html(reshaped))[0] == reshaped.columns
 
 
-@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::pbntools.PbnToolsWarning")
 @pytest.mark.parametrize(
     "ask",
@@ -146,7 +145,6 @@ document.body.textContent = JSON.stringify(seen);
 """
 
 
-@pytest.mark.slow
 @pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
 def test_in_a_browser_at_phone_and_desktop_widths(page, tmp_path):
     seen = measured(page, tmp_path)
@@ -174,7 +172,6 @@ def measured(page, tmp_path):
     return json.loads(re.search(r"<body>(.*)</body>", dumped.stdout)[1])
 
 
-@pytest.mark.slow
 @pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
 def test_a_comparison_fits_a_phone(frame, tmp_path):
     page = pbntools.to_html(pbntools.splits(frame, auctions="1H-2H-4H", by="event"))

@@ -11,8 +11,6 @@ import pytest
 
 import pbntools
 
-pytestmark = pytest.mark.slow
-
 
 @pytest.fixture
 def folder(tmp_path, fixtures):

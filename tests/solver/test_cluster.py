@@ -16,7 +16,6 @@ from pbntools.solver import cluster, dds
 
 distributed = pytest.importorskip("distributed")
 pytest.importorskip("endplay")
-pytestmark = pytest.mark.slow
 
 LOOPBACK = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
 # Deals this shapely are quick to solve.

@@ -12,8 +12,6 @@ from polars.testing import assert_frame_equal
 
 import pbntools
 
-pytestmark = pytest.mark.slow
-
 LEAD = "/deal?west=AJT32.JT832.32.2&dealer=S&calls=1NT+P+3NT+AP&ask=lead"
 
 

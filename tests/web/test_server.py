@@ -10,8 +10,6 @@ import pytest
 
 from pbntools.web.jobs import MOST_JOBS
 
-pytestmark = pytest.mark.slow
-
 ENDLESS = "/answer/deal?panel=lead&west=AJT32.JT832.32.2&contract=3NT:S&ask=lead&n=5000"
 
 

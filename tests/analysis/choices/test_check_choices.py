@@ -5,7 +5,6 @@ import pytest
 from scripts import check_choices
 
 pytest.importorskip("endplay")
-pytestmark = pytest.mark.slow
 
 
 @pytest.mark.parametrize("problem", ["the lead, by the model", "the game, by the model"])

@@ -94,7 +94,6 @@ def closing(text):
     return [int(re.search(rf"{word} (\d+)", text)[1]) for word in ("Generated", "Produced")]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("condition", "flag"),
     [
@@ -120,7 +119,6 @@ def test_statistics_and_closing_counts_agree(both, condition, flag):
     assert abs(one - other) < 4 * spread * 1.4 * (2 / produced) ** 0.5
 
 
-@pytest.mark.slow
 def test_the_shuffles_that_some_deals_took_agree(both):
     ours, theirs = both("produce 4000 hcp(south) >= 21 action")
     assert closing(ours)[0] == pytest.approx(closing(theirs)[0], rel=4 * (2 / 4000) ** 0.5)

@@ -104,7 +104,6 @@ def test_a_run_without_a_deal_fails(cli):
     assert finished.status == 1 and "Produced 0 hands" in finished.out
 
 
-@pytest.mark.slow
 def test_tricks_are_solved(cli):
     pytest.importorskip("endplay")
     from endplay.dds import calc_dd_table
@@ -167,7 +166,6 @@ WORDS = """generate produce dealer vulnerable predeal action condition pointcoun
     /* */ #"""
 
 
-@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::pbntools.PbnToolsWarning")
 @settings(max_examples=400)
 @given(st.data())

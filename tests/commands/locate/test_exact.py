@@ -42,7 +42,6 @@ def test_nine_never():
     assert pbntools.chance("hascard(east, QS)", **position)["fraction"].item() == "12/23"
 
 
-@pytest.mark.slow
 def test_the_second_finesse_by_restricted_choice():
     hands = ["south 8754.A2.A32.AK32", "north AJT96.K43.K5.Q54"]
     # East has won with the king and West has followed low twice. Only the spades are looked at.
@@ -89,7 +88,6 @@ def test_one_hand_alone_gives_the_hypergeometric():
     assert points["hcp"].dot(points["probability"]) == pytest.approx(10)
 
 
-@pytest.mark.slow
 def test_a_condition_is_counted_exactly_too():
     frame = pbntools.locate(hand=NINE, contract="6S:S", where="hearts(west) == 6")
     assert chance(frame, card="SQ", seat="W") == pytest.approx(7 / 18)

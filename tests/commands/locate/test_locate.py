@@ -17,8 +17,6 @@ from pbntools.core.records import holdings
 from pbntools.models.file import load
 from pbntools.models.leads import lead_chances
 
-pytestmark = pytest.mark.slow
-
 HANDS = ["south AJ965.K4.A83.Q72", "north KT72.A53.KJ4.J83"]
 GAME = {"hand": HANDS, "dealer": "E", "calls": "2H 2S P 4S AP", "play": "H9"}
 LEADER = {"hand": "west AJT32.JT832.32.2", "dealer": "S", "calls": "1NT P 3NT AP"}

@@ -38,7 +38,6 @@ def test_seven_in_fifteen_just_misses(cli):
     assert "5.0013%" in said
 
 
-@pytest.mark.slow
 def test_the_default_chance_is_that_a_side_can_open():
     run = pbntools.luck(4, 15).row(0, named=True)
     assert (round(run["chance"], 8), run["verdict"]) == (0.69810735, "too few")
@@ -49,7 +48,6 @@ def test_a_short_run_can_prove_nothing():
     assert pbntools.luck(1, 1, chance=Fraction(1, 20))["verdict"].item() == "too many"
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("k", "n"), [(4, 15), (0, 1), (0, 10**9), (500_900, 10**6)])
 def test_the_page_plots_any_run(k, n):
     assert "<svg" in pbntools.to_html(pbntools.luck(k, n, chance=0.5))

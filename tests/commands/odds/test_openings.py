@@ -7,8 +7,6 @@ import pytest
 import pbntools
 from pbntools.core.errors import UsageError
 
-pytestmark = pytest.mark.slow
-
 PUBLISHED = [
     *(0.69810735, 0.69810735, 0.40730113, 0.11649491, 0.01307478),
     *(0.40928948, 0.49064750, 0.80867336, 0.95669064),

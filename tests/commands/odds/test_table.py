@@ -57,7 +57,6 @@ def test_a_deal_counted_by_hand_counts_once(records, table, options, counts):
     assert dict(seen.select("value", "count").iter_rows()) == counts
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("table", TABLES)
 def test_intervals_cover_the_exact_odds_though_hands_share_a_deal(table):
     sets = pbntools.simulate(n=100 * 100, seed=3).iter_slices(100)
@@ -93,7 +92,6 @@ def test_mistakes(records, tmp_path):
         pbntools.distribution("hcp", pbntools.read(tmp_path / "none.pbn"))
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("table", ["hcp", "pattern"])
 def test_pages_have_a_plot(records, table):
     assert "<svg" in pbntools.to_html(pbntools.distribution(table))

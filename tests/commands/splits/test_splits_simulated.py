@@ -7,7 +7,6 @@ from tests.invented import FOUR_HEARTS, bid
 pytestmark = pytest.mark.filterwarnings("ignore:Thin support")
 
 
-@pytest.mark.slow
 def test_the_table_counts_the_deals_that_simulate_gives():
     alone = pbntools.splits(auctions="1H-2H-4H", simulate=300, seed=4)
     deals = pbntools.simulate(auction="1H-2H-4H", n=300, seed=4)

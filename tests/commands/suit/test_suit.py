@@ -121,14 +121,12 @@ def small_combinations(top, missing):
             yield north + ours[::2], south + ours[1::2]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("missing", [1, 2, 3])
 def test_small_combinations_against_brute_force(missing):
     for north, south in small_combinations(3, missing):
         check_against_brute_force(north, south)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("holdings", "vacant"),
     [
@@ -143,7 +141,6 @@ def test_guesses_against_brute_force(holdings, vacant):
     check_against_brute_force(*holdings.split(), vacant)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 def test_a_line_makes_its_chance_as_it_is_worded(seed):
     rng = random.Random(seed)
@@ -151,7 +148,6 @@ def test_a_line_makes_its_chance_as_it_is_worded(seed):
     check_words("".join(cards[:4]), "".join(cards[4:]))
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("holdings", ["AKJT 432", "J98 AK32", "KJ9 432", "QJ82 A93", "KQT432 -"])
 def test_so_do_the_classics(holdings):
     check_words(*holdings.split())
@@ -206,7 +202,6 @@ def test_a_mistake_gets_one_line(cli, arguments, message):
     assert finished.err.count("\n") == 1
 
 
-@pytest.mark.slow
 def test_a_hard_suit_prints_nothing_but_its_result():
     """SciPy's solver writes to standard output itself when a programme is badly scaled."""
     command = [sys.executable, "-m", "pbntools", "suit", "3", "KJ975", "--format", "json"]
