@@ -13,7 +13,7 @@ from pbntools.models.file import load
 from pbntools.models.training_data import boards
 from tests.invented import from_deals
 
-pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::pbntools.PbnToolsWarning")]
+pytestmark = pytest.mark.filterwarnings("ignore::pbntools.PbnToolsWarning")
 
 
 @pytest.fixture(scope="module")

@@ -15,7 +15,7 @@ from pbntools.dealing.request import Request
 from pbntools.models.bidder import Bidder
 from pbntools.query.selection import Selection
 
-pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:Thin support")]
+pytestmark = pytest.mark.filterwarnings("ignore:Thin support")
 
 
 @cache

@@ -8,7 +8,7 @@ import pytest
 
 import pbntools
 
-pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::pbntools.PbnToolsWarning")]
+pytestmark = pytest.mark.filterwarnings("ignore::pbntools.PbnToolsWarning")
 
 SOUND = pl.col("deal").is_not_null() & pl.col("auction").str.ends_with(" Pass Pass Pass")
 COMPARED = ("file", "deal", "auction", "contract", "declarer", "problems")

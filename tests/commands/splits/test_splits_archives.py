@@ -7,7 +7,7 @@ import pytest
 
 import pbntools
 
-pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::pbntools.PbnToolsWarning")]
+pytestmark = pytest.mark.filterwarnings("ignore::pbntools.PbnToolsWarning")
 
 
 @functools.cache
