@@ -1,4 +1,8 @@
+"""Fixtures that serve all the tests, and the marks that say what each test needs."""
+
 import io
+import os
+import shutil
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,8 +14,31 @@ from pbntools.cli.main import run
 
 ROOT = Path(__file__).parent.parent
 
+# A test that uses one of these fixtures, even through another fixture, gets the mark beside it.
+MARK_OF_FIXTURE = {"archives": "archives", "chromium": "browser", "dask": "cluster"}
+NEEDS = {*MARK_OF_FIXTURE.values(), "calibration", "docs"}
+
+# The commands do the same. Idle threads of the matrix library spin, and slow the other workers.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Mark each test by the fixtures that it uses, and as quick if it needs nothing special."""
+    for item in items:
+        for fixture in MARK_OF_FIXTURE.keys() & item.fixturenames:
+            item.add_marker(MARK_OF_FIXTURE[fixture])
+        if NEEDS.isdisjoint(mark.name for mark in item.iter_markers()):
+            item.add_marker("quick")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_xdist_auto_num_workers(config):
+    """Start no workers for tests that are named by file, so that `-s` and `--pdb` work on them."""
+    return 0 if all(".py" in argument for argument in config.args) else None
 
 
 @dataclass
@@ -45,3 +72,12 @@ def archives():
     if not folder.is_dir():
         pytest.skip("the real archives are not on this machine")
     return folder
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    """The path of the browser."""
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not path:
+        pytest.skip("Chromium is not installed")
+    return path

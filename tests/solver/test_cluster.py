@@ -22,17 +22,23 @@ LOOPBACK = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.
 LEAD = {"hand": "west KQJT92.A2.432.32", "contract": "4H:S", "where": "hearts(south) >= 7"}
 
 
-@contextmanager
-def dask(*arguments):
-    command = [sys.executable, "-m", "dask", *map(str, arguments), *LOOPBACK]
-    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
-        try:
-            yield process
-        finally:
-            process.kill()
+@pytest.fixture(scope="module")
+def dask():
+    """Run a `dask` command for the length of a `with` block."""
+
+    @contextmanager
+    def started(*arguments):
+        command = [sys.executable, "-m", "dask", *map(str, arguments), *LOOPBACK]
+        with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+            try:
+                yield process
+            finally:
+                process.kill()
+
+    return started
 
 
-def worker(address, name):
+def worker(dask, address, name):
     return dask("worker", address, "--nthreads", 1, "--no-nanny", "--name", name)
 
 
@@ -45,7 +51,7 @@ def until(ask):
 
 
 @contextmanager
-def scheduler(folder):
+def scheduler(dask, folder):
     file = folder / "scheduler.json"
     with dask("scheduler", "--port", 0, "--scheduler-file", file) as process:
         address = json.loads(until(lambda: file.exists() and file.read_text()))["address"]
@@ -53,11 +59,13 @@ def scheduler(folder):
 
 
 @pytest.fixture(scope="module")
-def running(tmp_path_factory):
+def running(dask, tmp_path_factory):
     """The address of a cluster, a client of it, and its two workers by name."""
     with ExitStack() as stack:
-        _, address = stack.enter_context(scheduler(tmp_path_factory.mktemp("cluster")))
-        workers = {name: stack.enter_context(worker(address, name)) for name in ("one", "two")}
+        _, address = stack.enter_context(scheduler(dask, tmp_path_factory.mktemp("cluster")))
+        workers = {
+            name: stack.enter_context(worker(dask, address, name)) for name in ("one", "two")
+        }
         client = stack.enter_context(distributed.Client(address, set_as_default=False))
         client.wait_for_workers(2, timeout=120)
         yield address, client, workers
@@ -92,12 +100,12 @@ def test_a_lost_worker_loses_no_result(running, tmp_path, monkeypatch):
         assert solving.result().equals(pbntools.solve(deals, contract="4S:N"))
 
 
-def test_no_workers_and_a_lost_scheduler_each_get_one_line(tmp_path, monkeypatch):
+def test_no_workers_and_a_lost_scheduler_each_get_one_line(dask, tmp_path, monkeypatch):
     monkeypatch.setattr(cluster, "PATIENCE", 1)
-    with scheduler(tmp_path) as (process, address), ThreadPoolExecutor(1) as thread:
+    with scheduler(dask, tmp_path) as (process, address), ThreadPoolExecutor(1) as thread:
         with pytest.raises(RefusalError, match="Start one: dask worker tcp://127"):
             pbntools.lead(**LEAD, n=1, cluster=address)
-        with worker(address, "one"):
+        with worker(dask, address, "one"):
             with distributed.Client(address, set_as_default=False) as client:
                 client.wait_for_workers(1, timeout=120)
                 solving = thread.submit(pbntools.lead, **LEAD, n=5000, cluster=address)
