@@ -1,17 +1,40 @@
-"""The laws of the play, applied to many boards at once. A card's code is its index in `CARDS`."""
+"""The laws of the play, applied to many boards at once.
+
+A card's code is its index in `CARDS`. Plays travel as `int8` arrays of shape (boards, 52), in the
+order played, padded with `NO_CARD`.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
-from pbntools.bridge.cards import LENGTH, NO_CARD, RANKS, Cards, Holdings
+from pbntools.bridge.cards import (
+    CARD_NAMES,
+    CARDS,
+    LENGTH,
+    NO_CARD,
+    RANKS,
+    WHOLE_SUIT,
+    Cards,
+    Holdings,
+)
 from pbntools.bridge.contracts import DENOMINATION, Contracts
 from pbntools.bridge.seats import LHO, NORTH, Seats, clockwise, from_seat, side, steps_to
 
 TRICKS = 13
+
+# Tables by card. The last row, for `NO_CARD`, has no cards. A hand is four holdings in 64 bits.
+_SUIT, _RANK = np.divmod(np.arange(len(CARDS), dtype=np.uint64), len(RANKS))
+_BIT = np.append(1 << (16 * _SUIT + _RANK), np.uint64(0))
+_BITS_OF_ITS_SUIT = np.append(WHOLE_SUIT << 16 * _SUIT, np.uint64(0))
+_SPELLING = np.array([*(f"{card} " for card in CARD_NAMES), ""], dtype="S3")
+# By any two bytes, the card that they spell.
+_CARD_SPELLED = np.full(1 << 16, NO_CARD, dtype=np.int8)
+_CARD_SPELLED[np.array(CARD_NAMES, dtype="S2").view("<u2")] = range(len(CARDS))
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,35 +85,75 @@ class PlayState:
         """Return the seat whose hand the next card comes from, which may be dummy's."""
         return clockwise(self.leaders, self.trick.shape[1])
 
-    @cached_property
+    @property
     def legal(self) -> Holdings:
         """Return the cards that may be played next, by (board, suit)."""
-        boards = np.arange(len(self))
-        hands = self.hands[boards, self.to_play]
+        return self._legal_bits.view(np.uint16).reshape(-1, 4)
+
+    @cached_property
+    def _hand_to_play(self) -> NDArray[np.integer]:
+        return np.asarray(np.arange(0, 4 * len(self), 4) + self.to_play)
+
+    @cached_property
+    def _legal_bits(self) -> NDArray[np.uint64]:
+        hand = _as_bits(self.hands).take(self._hand_to_play)
         if not self.trick.shape[1]:
-            return np.asarray(hands)
-        led = self.trick[:, 0] // len(RANKS)
-        must_follow = hands[boards, led] > 0
-        return np.where(must_follow[:, None] & (np.arange(4) != led[:, None]), np.uint16(0), hands)
+            return hand
+        in_suit_led = hand & _BITS_OF_ITS_SUIT.take(self.trick[:, 0])
+        return np.where(in_suit_led != 0, in_suit_led, hand)
 
     def allows(self, cards: Cards) -> NDArray[np.bool_]:
         """Tell whether each board's card is held and is no revoke. `NO_CARD` is never allowed."""
-        suits, ranks = np.divmod(cards, len(RANKS))
-        is_legal = self.legal[np.arange(len(self)), suits] >> ranks & 1 == 1
-        return np.asarray(is_legal & (cards != NO_CARD))
+        return np.asarray(self._legal_bits & _BIT.take(cards) != 0)
 
     def after(self, cards: Cards) -> "PlayState":
         """Return the state once each board's card is played. It is not checked: see `allows`."""
         cards = np.broadcast_to(cards, len(self))
-        suits, ranks = np.divmod(cards, len(RANKS))
         hands, leaders, won = self.hands.copy(), self.leaders, self.declarers_tricks
-        hands[np.arange(len(self)), self.to_play, suits] &= ~(1 << ranks.astype(np.uint16))
+        _as_bits(hands)[self._hand_to_play] &= ~_BIT.take(cards)
         trick = np.column_stack([self.trick, cards])
         if trick.shape[1] == 4:
             leaders = clockwise(leaders, winning_turn(trick, self.trumps))
             trick, won = trick[:, :0], won + (side(leaders) == side(self.declarers))
         played = self.cards_played + 1
         return PlayState(hands, self.trumps, self.declarers, leaders, trick, won, played)
+
+
+def _as_bits(hands: Holdings) -> NDArray[np.uint64]:
+    """Return each hand as one number, board after board, sharing memory where that can be."""
+    return np.ascontiguousarray(hands, dtype=np.uint16).reshape(-1).view(np.uint64)
+
+
+def encode(plays: pl.Series) -> Cards:
+    """Return the `play` column as codes, by (board, turn). A word that is no card is `NO_CARD`."""
+    texts = plays.cast(pl.String).fill_null("")
+    text = np.frombuffer(f" {texts.str.join(' ').item()}  ".encode(), dtype=np.uint8)
+    is_space = text <= ord(" ")
+    starts = np.flatnonzero(is_space[:-1] > is_space[1:]) + 1
+    codes = _CARD_SPELLED.take(text.take(starts) | text.take(starts + 1).astype(np.uint16) << 8)
+    codes[~is_space.take(starts + 2)] = NO_CARD
+    ends = np.cumsum(texts.str.len_bytes().to_numpy().astype(np.int64) + 1)
+    lengths = np.diff(np.searchsorted(starts, ends), prepend=0)
+    if (lengths > len(CARDS)).any():
+        turns = np.arange(len(codes)) - np.repeat(np.cumsum(lengths) - lengths, lengths)
+        codes = codes[turns < len(CARDS)]
+    cards = np.full((len(plays), len(CARDS)), NO_CARD, dtype=np.int8)
+    cards[np.arange(len(CARDS)) < lengths[:, None]] = codes
+    return cards
+
+
+def decode(cards: Cards) -> pl.Series:
+    """Return codes by (board, turn) as the `play` column has them. No cards give null."""
+    words = np.full((len(cards), cards.shape[1] + 1), b"\n", dtype="S3")
+    words[:, :-1] = _SPELLING.take(cards)
+    text = words.tobytes().translate(None, b"\0").decode()
+    plays = pl.Series("play", [text]).str.split("\n").explode().head(len(cards))
+    return plays.str.strip_suffix(" ").replace("", None)
+
+
+def first_cards(cards: Cards, counts: NDArray[np.integer]) -> Cards:
+    """Return plays cut short, each after so many cards."""
+    return np.where(np.arange(cards.shape[1]) < counts[:, None], cards, np.int8(NO_CARD))
 
 
 def winning_turn(tricks: Cards, trumps: NDArray[np.integer]) -> Seats:

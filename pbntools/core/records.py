@@ -1,6 +1,6 @@
 """Records as a frame, a lazy frame or a stream of blocks, and the ways between them and numpy."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,11 +10,19 @@ from numpy.typing import NDArray
 from pbntools.bridge.auction import judge
 from pbntools.bridge.boards import VULNERABILITIES
 from pbntools.bridge.calls import Calls, decode
-from pbntools.bridge.cards import DENOMINATIONS, Holdings, deal_text
-from pbntools.bridge.contracts import CONTRACTS, DENOMINATION, PASSED_OUT
-from pbntools.bridge.seats import SEATS, seated
+from pbntools.bridge.cards import CARD_NAMES, DENOMINATIONS, Holdings, deal_text
+from pbntools.bridge.contracts import CONTRACTS, DENOMINATION, PASSED_OUT, Contracts
+from pbntools.bridge.seats import SEATS, Seats, seated
 from pbntools.core.errors import UsageError
-from pbntools.core.schema import HOLDING_COLUMNS, LATER_COLUMNS, SCHEMA
+from pbntools.core.schema import HOLDING_COLUMNS, LATER_COLUMNS, RECORDED, SCHEMA
+from pbntools.core.stored_tags import StoredTags
+from pbntools.core.tag_columns import (
+    LABEL_TAGS,
+    PLAY_COLUMNS,
+    label_column,
+    play_columns,
+    play_origins,
+)
 
 BLOCK_ROWS = 100_000
 
@@ -41,15 +49,69 @@ def blocks(records: Records, columns: Iterable[str] = SCHEMA) -> Iterator[pl.Dat
         raise UsageError(
             f"Expected a records frame, not {type(records).__name__}. Use pbntools.read(SOURCE)."
         )
-    later = [name for name in LATER_COLUMNS if name not in records.collect_schema()]
-    records = records.with_columns(pl.lit(None, SCHEMA[name]).alias(name) for name in later)
-    if absent := [name for name in wanted if name not in records.collect_schema()]:
+    present = records.collect_schema().names()
+    absent = [name for name in wanted if name not in present]
+    if missing := [name for name in absent if name not in LATER_COLUMNS]:
         raise UsageError(
-            f"The records lack the column {absent[0]!r}. Keep the columns that pbntools.read gives."
+            f"The records lack the column {missing[0]!r}. "
+            "Keep the columns that pbntools.read gives."
         )
-    if isinstance(records, pl.LazyFrame):
-        return iter(records.select(wanted).collect_batches(chunk_size=BLOCK_ROWS))
-    return records.select(wanted).iter_slices(BLOCK_ROWS)
+    needed = records.select(name for name in present if name in columns_behind(wanted, absent))
+    if isinstance(needed, pl.LazyFrame):
+        parts = iter(needed.collect_batches(chunk_size=BLOCK_ROWS))
+    else:
+        parts = needed.iter_slices(BLOCK_ROWS)
+    return (with_later_columns(part, absent)[wanted] for part in parts)
+
+
+def columns_behind(wanted: Iterable[str], absent: Collection[str]) -> set[str]:
+    """Return the wanted columns, and those from which `with_later_columns` makes the absent."""
+    behind = {*wanted, "tags"} if absent else set(wanted)
+    if set(absent) & set(PLAY_COLUMNS):
+        behind |= {*PLAY_COLUMNS, "contract", "declarer", *HOLDING_COLUMNS}
+    return behind
+
+
+def with_later_columns(block: pl.DataFrame, absent: Collection[str]) -> pl.DataFrame:
+    """Give records of an older format the columns that they lack, from the tags that they kept.
+
+    `score` is left unknown: reading or writing a file works it out.
+    """
+    if not absent:
+        return block
+    whole = complete(block.height, {*columns_behind(absent, PLAY_COLUMNS)}, block.to_dict())
+    tags = StoredTags(whole)
+    found = {name: label_column(tags, name) for name in LABEL_TAGS if name in absent}
+    if set(absent) & set(PLAY_COLUMNS):
+        found |= play_columns(tags, *played_in(whole), absent)
+        if "lead" in block.columns and "play" in absent:  # The lead may have been changed.
+            found["play"] = found["play"].zip_with(found["lead"] == whole["lead"], whole["lead"])
+        found["play_origin"] = play_origins(tags)
+    added = {name: found.get(name, whole[name]) for name in absent}
+    filled = with_play_agreed(whole.with_columns(**added))
+    return block.with_columns(filled.select(*absent))
+
+
+def with_play_agreed(block: pl.DataFrame) -> pl.DataFrame:
+    """Make `lead` the first card of `play`. A lead that has no play is the whole of the play."""
+    play = pl.col("play").replace("", None).fill_null(pl.col("lead"))
+    return block.with_columns(
+        play=play,
+        lead=play.str.head(2)
+        .cast(pl.Enum(CARD_NAMES), strict=False)
+        .cast(pl.String)
+        .fill_null(pl.col("lead")),
+        play_origin=pl.when(play.is_not_null()).then(pl.col("play_origin").fill_null(RECORDED)),
+    )
+
+
+def played_in(block: pl.DataFrame) -> tuple[Holdings, Contracts, Seats]:
+    """Return the block's deals, contracts and declarers, as `bridge.replay` takes them."""
+    contracts, declarers = (
+        block[column].cast(pl.Enum(names), strict=False).to_physical().cast(pl.Int8).fill_null(-1)
+        for column, names in (("contract", CONTRACTS), ("declarer", SEATS))
+    )
+    return holdings(block), contracts.to_numpy(), declarers.to_numpy()
 
 
 def collect(records: Records) -> pl.DataFrame:
@@ -138,9 +200,11 @@ def holding_columns(deals: Holdings) -> dict[str, pl.Series]:
 
 
 def auction_columns(calls: Calls, dealers: NDArray[np.integer]) -> dict[str, pl.Series]:
-    """`auction`, and the columns that follow from legal calls alone."""
+    """Return `auction` and the columns that follow from it. New calls void a play or a ruling."""
     outcomes = judge(calls)
+    unknown = pl.Series(dtype=pl.String).extend_constant(None, len(calls))
     return {
+        **dict.fromkeys(("play", "play_origin", "adjustment"), unknown),
         "auction": decode(calls),
         "opener": named(SEATS, seated(dealers, outcomes.opener)),
         "contract": named(CONTRACTS, outcomes.contract),

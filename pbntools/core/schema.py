@@ -9,14 +9,18 @@ from pbntools.bridge.seats import SEAT_NAMES
 
 HOLDING_COLUMNS = tuple(f"{seat}_{suit}" for seat in SEAT_NAMES for suit in SUIT_NAMES)
 
-# The values of `auction_origin`.
+# The values of `auction_origin` and `play_origin`.
 RECORDED, MODEL = "recorded", "model"
 
 # The kinds of problem that keep a record out of an analysis.
 PLACEHOLDER, MISSEATED = "suspect-deal", "misseated-auction"
 
-# Records that were stored before these columns came are accepted without them.
-LATER_COLUMNS = ("lead", "score")
+# By version of the stored format, the columns that it added. Records without them are accepted.
+ADDED_COLUMNS = {
+    2: ("lead", "score"),
+    3: ("play", "play_origin", "session", "section", "pair_ns", "pair_ew", "adjustment"),
+}
+LATER_COLUMNS = (*ADDED_COLUMNS[2], *ADDED_COLUMNS[3])
 
 # The (declarer, denomination) of each place in `dd_table`. A cell may be null.
 DD_CELLS = tuple(product(range(4), range(len(DENOMINATIONS))))
@@ -50,5 +54,6 @@ SCHEMA = pl.Schema(
         **dict.fromkeys(HOLDING_COLUMNS, pl.UInt16()),
         "lead": pl.String(),
         "score": pl.Int16(),
+        **dict.fromkeys(ADDED_COLUMNS[3], pl.String()),
     }
 )

@@ -7,24 +7,32 @@ from collections.abc import Sequence
 import polars as pl
 
 from pbntools.bridge.contracts import BOOK
-from pbntools.core.records import as_lists, dd_tricks, has_problem
-from pbntools.core.schema import DD_CELLS, MISSEATED, PROBLEM, SCHEMA, TAG
+from pbntools.core.play_tags import PLAY_TAGS, PLAYED_CARDS, plain_cards
+from pbntools.core.records import (
+    as_lists,
+    dd_tricks,
+    has_problem,
+    played_in,
+    with_later_columns,
+    with_play_agreed,
+)
+from pbntools.core.schema import DD_CELLS, MISSEATED, MODEL, PROBLEM, RECORDED, SCHEMA, TAG
+from pbntools.core.stored_tags import COMMENT, StoredTags
+from pbntools.core.tag_columns import LABEL_TAGS, play_columns
 from pbntools.formats.block import Block, counted
 from pbntools.formats.paths import Input
 from pbntools.formats.pbn import seating, tags
 from pbntools.formats.pbn.columns import to_records
-from pbntools.formats.pbn.export import COMMENT
 from pbntools.formats.problems import SEVERITY
 from pbntools.formats.tag_rows import joined, rows_of, unplaced_games, unplaced_records
 
 _JUDGED = {name: column for name, column in tags.COLUMNS.items() if name not in tags.TEXT_COLUMNS}
 _TAKEN_AS_GIVEN = (
     *("source", "file", "line", *tags.TEXT_COLUMNS.values()),
-    *("dd_tricks", "dd_table", "par", "problems", "tags"),
+    *("dd_tricks", "dd_table", "par", "problems", "tags", *LABEL_TAGS),
 )
 _SYNONYMS = {"vul": "vulnerable", "vulnerability": "vulnerable", "result": "tricks"}
 _QUOTED_LINE = r'("line": ?)"([0-9]+)"'
-_OF_THE_LEAD = ("Play", tags.PLAYED_CARDS, *tags.LEAD_TAGS)
 
 
 def column_name(heading: str) -> str:
@@ -53,20 +61,39 @@ def table_records(table: pl.DataFrame) -> pl.DataFrame:
         tags=pl.col("tags").fill_null([]).list.concat(_as_tags(others, table.height)),
         dd_tricks=dd_tricks().fill_null(pl.col("dd_tricks")),
     )
+    absent = [name for name in LABEL_TAGS if name not in given.columns]
+    records = _with_play(with_later_columns(records, absent), given)
     return records if "lead" in given.columns else with_seating_doubted(records)
 
 
-def with_lead_and_score(block: pl.DataFrame) -> pl.DataFrame:
-    """For records from before those columns: from the play, result and tags that they stored."""
-    games = unplaced_games(_tag_rows(block.drop("lead", "score", strict=False)), block.height)
-    return block.with_columns(to_records(games, ["lead", "score"]).frame)
+def scores_of(table: pl.DataFrame) -> pl.Series:
+    """Return the scores that a table's results, or else its tags, give."""
+    return to_records(unplaced_games(_tag_rows(table), table.height), ["score"]).frame["score"]
 
 
-def with_score_by_law(block: pl.DataFrame) -> pl.DataFrame:
-    """For a user's own frame, in which the result may have been changed since it was scored."""
-    result = block.select("contract", "declarer", "tricks", "vulnerable")
-    by_law = to_records(unplaced_games(_tag_rows(result), block.height), ["score"]).frame["score"]
-    return block.with_columns(by_law.fill_null(block["score"]))
+def _with_play(records: pl.DataFrame, given: pl.DataFrame) -> pl.DataFrame:
+    """Add the play, from its column if the table has one. A cell is kept as far as it is sound."""
+    if "play" not in given.columns:
+        return with_later_columns(records, ["play", "play_origin"])
+    cells = plain_cards(given["play"].str.replace_all("[-–,]", " "))
+    cells = cells.str.extract_all(r"[^\s*]+").list.join(" ").replace("", None)
+    tag = pl.concat_list(pl.struct(name=pl.lit(PLAYED_CARDS), value=cells))
+    read = play_columns(StoredTags(records.select(tags=tag)), *played_in(records))
+    lost = cells.ne_missing(read["play"])
+    message = (
+        "The play has a card that is unreadable, not held, repeated or a revoke, or has no "
+        "contract to be followed in. It was kept up to there, and all of it is in the tags."
+    )
+    kept = _as_tags([given["play"].set(~lost, None)], records.height)
+    origin = given.get_column("play_origin", default=read["play_origin"])
+    origin = origin.str.strip_chars().str.to_lowercase()
+    records = records.with_columns(
+        play=read["play"],
+        play_origin=origin.set(~origin.is_in([RECORDED, MODEL]), None),
+        problems=_with_problem(records["problems"], lost, "bad-play", message),
+        tags=pl.col("tags").list.concat(kept),
+    )
+    return with_play_agreed(records)
 
 
 def with_seating_doubted(block: pl.DataFrame) -> pl.DataFrame:
@@ -169,7 +196,7 @@ def _tag_rows(given: pl.DataFrame) -> pl.DataFrame:
             stored.explode("tags")
             .unnest("tags")
             .filter(
-                (pl.col("lead").is_null() & pl.col("name").is_in(_OF_THE_LEAD))
+                (pl.col("lead").is_null() & pl.col("name").is_in(PLAY_TAGS))
                 | (pl.col("score").is_null() & pl.col("name").is_in(tags.SCORE_TAGS))
             )
             .drop("lead", "score")

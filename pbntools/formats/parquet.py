@@ -7,24 +7,22 @@ from typing import IO, TYPE_CHECKING
 import polars as pl
 
 from pbntools.core.records import BLOCK_ROWS
-from pbntools.core.schema import LATER_COLUMNS, SCHEMA
+from pbntools.core.schema import ADDED_COLUMNS, SCHEMA
 from pbntools.formats.containers import Member, not_bridge_data
-from pbntools.formats.frames import (
-    column_name,
-    table_records,
-    with_lead_and_score,
-    with_seating_doubted,
-)
+from pbntools.formats.frames import column_name, table_records
+from pbntools.formats.migration import migration, stored_schema
 from pbntools.formats.problems import Unreadable
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
-# A change to the schema needs a new version, and a migration here from each older one.
-FORMAT_VERSION = 2
+# A change to the schema needs a new version, and a migration from each older one.
+FORMAT_VERSION = max(ADDED_COLUMNS)
 _VERSION_KEY = "pbntools.format_version"
 _GROUP_ROWS = 50_000  # With their play and commentary, these take some 200 MB to write.
-_REPETITIVE = [name for name, dtype in SCHEMA.items() if dtype == pl.String and name != "deal"]
+_REPETITIVE = [
+    name for name, dtype in SCHEMA.items() if dtype == pl.String and name not in ("deal", "play")
+]
 
 
 def write_parquet(blocks: Iterable[pl.DataFrame], file: IO[bytes]) -> None:
@@ -58,20 +56,12 @@ def read_blocks(
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    columns: list[str] | None = [*SCHEMA] if thorough else [*dict.fromkeys([*wanted, "problems"])]
     try:
         file = pq.ParquetFile(member.whole(), page_checksum_verification=True)
-        version = _version(member, file.schema_arrow)
-        make: Callable[[pl.DataFrame], pl.DataFrame] = pl.DataFrame
-        if version is None:
-            make, columns = table_records, None
-        elif version == 1 and (thorough or set(wanted) & set(LATER_COLUMNS)):
-            make, columns = lambda old: with_seating_doubted(with_lead_and_score(old)), None
-        elif version == 1:
-            make, columns = (
-                with_seating_doubted,
-                [*{*wanted, "source", "file", "auction", "problems"}],
-            )
+        make: Callable[[pl.DataFrame], pl.DataFrame] = table_records
+        columns = None
+        if version := _version(member, file.schema_arrow):
+            make, columns = migration(version, [*SCHEMA] if thorough else [*wanted, "problems"])
         if not file.metadata.num_rows:
             yield partial(pl.DataFrame, schema=SCHEMA)
         for group in range(file.num_row_groups):
@@ -93,5 +83,6 @@ def _version(member: Member, schema: "pa.Schema") -> int | None:
         )
     if "deal" not in map(column_name, schema.names):
         raise not_bridge_data(member.origin, "It is Parquet, but has no deal column.")
-    layout = {n: t for n, t in SCHEMA.items() if version != "1" or n not in LATER_COLUMNS}
-    return int(version) if version and pl.DataFrame(schema.empty_table()).schema == layout else None
+    if not version or pl.DataFrame(schema.empty_table()).schema != stored_schema(int(version)):
+        return None
+    return int(version)

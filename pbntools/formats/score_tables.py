@@ -11,7 +11,8 @@ import polars as pl
 from pbntools.bridge.contracts import tricks_from_result
 from pbntools.bridge.seats import SEAT_NAMES
 from pbntools.core.records import dd_tricks
-from pbntools.core.schema import SCHEMA
+from pbntools.core.schema import LATER_COLUMNS, SCHEMA
+from pbntools.core.tag_columns import LABEL_TAGS
 from pbntools.formats.block import Block
 from pbntools.formats.pair_names import Row, names_in
 from pbntools.formats.pbn.reread import read_pbn
@@ -19,8 +20,9 @@ from pbntools.formats.pbn.tables import BadTable, table_rows
 from pbntools.formats.pbn.tags import tag_line
 from pbntools.formats.pbn.titles import STANDINGS
 
-_OWN_COLUMNS = (*SEAT_NAMES, "contract", "declarer", "tricks", "lead", "score", "problems", "tags")
+_OWN_COLUMNS = (*SEAT_NAMES, "contract", "declarer", "tricks", "problems", "tags", *LATER_COLUMNS)
 _ANOTHER_TABLES = dict.fromkeys(("room", "auction", "auction_origin", "opener"))
+_OF_THE_WHOLE_GAME = ("session", "section")
 _AGAINST_THE_CONTRACT = re.compile("=|[+-][0-9]{1,2}")
 _TAG_NAMES = {"PairId_NS": "PairNS", "PairId_EW": "PairEW"}
 
@@ -69,6 +71,8 @@ def with_score_rows(block: Block, latest: dict[File, Standings]) -> Block:
             faulty += 1
         if game["contract"] or game["auction"] or not results:
             own = max(results, key=lambda result: _likeness(game, result), default=None)
+            if own and _likeness(game, own):
+                game |= {name: game[name] or own[name] for name in LABEL_TAGS}
             results = [game, *(r for r in results if r is not own or not _likeness(game, r))]
         else:
             _hand_down(game, results[0])
@@ -168,6 +172,7 @@ def _as_game(game: Record, row: Row, standings: list[Row]) -> str:
 
 def _record(game: Record, result: Record) -> Record:
     record: Record = game | _ANOTHER_TABLES | result
+    record |= {name: result[name] or game[name] for name in _OF_THE_WHOLE_GAME}
     for problem in record["problems"]:
         problem["line"] = game["line"]
     return record

@@ -10,9 +10,9 @@ from pbntools.bridge.cards import CARDS, NO_CARD, Cards
 from pbntools.bridge.contracts import PASSED_OUT
 from pbntools.bridge.play import Play
 from pbntools.bridge.seats import SEATS, from_seat
+from pbntools.core.play_tags import PLAYED_CARDS
 from pbntools.core.records import as_lists, named
 from pbntools.formats.pbn.bidding import read_bidding
-from pbntools.formats.pbn.tags import PLAYED_CARDS
 from pbntools.formats.tag_rows import joined, unplaced_games
 
 _OF_THE_RESULT = ("Deal", "Dealer", "Auction", "Contract", "Declarer", "Result")

@@ -11,11 +11,11 @@ import polars as pl
 from pbntools.core.errors import UsageError
 from pbntools.core.notes import warn
 from pbntools.core.output import PathLike, check_writable, replacing
-from pbntools.core.records import Records, Stream, blocks
-from pbntools.core.schema import LATER_COLUMNS, SCHEMA
+from pbntools.core.records import Records, Stream, blocks, with_play_agreed
+from pbntools.core.schema import ADDED_COLUMNS, SCHEMA
 from pbntools.formats.csv import csv_safe
-from pbntools.formats.frames import with_lead_and_score, with_score_by_law
 from pbntools.formats.lin.export import to_lin
+from pbntools.formats.migration import with_score, with_score_by_law
 from pbntools.formats.parquet import write_parquet
 from pbntools.formats.pbn.export import EOL, HEADER, to_pbn
 
@@ -39,8 +39,8 @@ def write(records: Records, path: PathLike) -> None:
         warn(f"Columns that records do not have were not written: {', '.join(sorted(own))}.")
     source = _typed(source)
     if not isinstance(records, Stream):
-        is_old = set(LATER_COLUMNS) - set(records.collect_schema())
-        source = map(with_lead_and_score if is_old else with_score_by_law, source)
+        is_old = set(ADDED_COLUMNS[2]) - set(records.collect_schema())
+        source = map(with_score if is_old else with_score_by_law, source)
     with replacing(path) as file:
         writer(source, file)
 
@@ -81,7 +81,7 @@ def _typed(source: Blocks) -> Iterator[pl.DataFrame]:
         except pl.exceptions.PolarsError as error:
             reason = str(error).splitlines()[0]
             raise UsageError(f"A column is not of the type that records have: {reason}") from error
-        yield from typed.iter_slices(_ROWS)
+        yield from with_play_agreed(typed).iter_slices(_ROWS)
 
 
 def _write_pbn(blocks: Blocks, file: IO[bytes]) -> None:

@@ -4,9 +4,11 @@ import re
 
 import polars as pl
 
+from pbntools.core.play_tags import LEAD_TAGS, PLAYED_CARDS
 from pbntools.core.records import as_lists
 from pbntools.core.schema import TAG
-from pbntools.formats.pbn.tags import LEAD_TAGS, ORIGIN, PLAYED_CARDS, SCORE_TAGS, export_place
+from pbntools.core.tag_columns import ADJUSTMENT, PLAY_ORIGIN
+from pbntools.formats.pbn.tags import ORIGIN, SCORE_TAGS, export_place
 
 PREFIX = "Recorded"
 
@@ -16,7 +18,8 @@ _OF_THE_TABLE = (
     *_RESULT_COLUMNS,
     *_SECTIONS,
     *("Note", "ScoreIMP", "ScoreMP", "ScorePercentage", "ScoreRubber", ORIGIN),
-    *(PLAYED_CARDS, *LEAD_TAGS, *SCORE_TAGS),
+    *(PLAYED_CARDS, PLAY_ORIGIN, *LEAD_TAGS, *SCORE_TAGS),
+    *(ADJUSTMENT, "Percentage_NS", "Percentage_EW"),
 )
 _COMMENT = re.compile(r"(\{[^}]*\}|;.*\n?|^%.*\n?)", re.MULTILINE)
 

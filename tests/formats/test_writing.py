@@ -149,7 +149,7 @@ def test_the_stored_sample_of_each_version_opens_whole(fixtures, version):
 def test_parquet_that_is_newer_or_foreign_or_corrupt_is_refused(tmp_path):
     path = written(tmp_path, read(tmp_path, pbn(random_records(1, 50))), "a.parquet")
     table, content = pq.read_table(path), path.read_bytes()
-    assert pq.read_metadata(path).metadata[b"pbntools.format_version"] == b"2"
+    assert pq.read_metadata(path).metadata[b"pbntools.format_version"] == b"3"
     holdings = pq.read_metadata(path).row_group(0).column(table.num_columns + 2)
     last = holdings.data_page_offset + holdings.total_compressed_size - 5
     with pytest.raises(pbntools.PbnToolsError, match="damaged"):

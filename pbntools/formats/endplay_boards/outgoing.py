@@ -4,23 +4,20 @@ import re
 from itertools import takewhile
 from typing import Any
 
-import numpy as np
 from endplay.parsers import pbn
 from endplay.types import Bid, Card, Contract, Deal, Denom, Penalty, Player, Vul
 
 from pbntools.bridge.calls import CALLS
-from pbntools.bridge.cards import CARDS, NO_CARD, holding
 from pbntools.bridge.contracts import CONTRACTS, DENOMINATION, DOUBLED, LEVEL, TRICKS_NEEDED
-from pbntools.bridge.play import Play
-from pbntools.bridge.seats import LHO, SEATS, clockwise
 from pbntools.core.schema import MODEL
+from pbntools.core.tag_columns import LABEL_TAGS, PLAY_ORIGIN
 from pbntools.formats.endplay_boards.unknowns import StatedBoard, StatedContract
 from pbntools.formats.pbn import tags
-from pbntools.formats.pbn.play import read_play
 from pbntools.formats.pbn.tables import CELL_NAMES, DD_HEADER
 
 Record = dict[str, Any]
 
+_FROM_COLUMNS = (PLAY_ORIGIN, *LABEL_TAGS.values())
 _COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*")|\{[^}]*\}|;.*|^%.*', re.MULTILINE)
 
 
@@ -44,8 +41,9 @@ def board_of(record: Record) -> StatedBoard:
                 board.info[name] = str(value)
     elif not board.contract.is_passout():
         board.deal.first, board.deal.trump = board.contract.declarer.lho, board.contract.denom
-        board.play = _play(record, board.deal)
-        board.claimed = 0 < len(board.play) < 52 and "*" in _section(record, "Play")
+        board.play = [Card(card) for card in (record["play"] or "").split()]
+        section = _section(record, "Play")
+        board.claimed = 0 < len(board.play) < 52 and "*" in section
     return board
 
 
@@ -86,24 +84,14 @@ def _auction(record: Record) -> list[Bid]:
     return bids
 
 
-def _play(record: Record, deal: Deal) -> list[Card]:
-    """The cards in the order played, up to the first that is unknown or is not the player's."""
-    declarer, text = SEATS.index(record["declarer"]), _section(record, "Play")
-    leader = clockwise(declarer, LHO)
-    if (_tag(record, "Play").get("value") or "").upper() != SEATS[leader] or "^L" in text.upper():
-        return []
-    hands = [[holding(suit) for suit in hand.to_pbn().split(".")] for _, hand in deal]
-    cards, _ = read_play(text, leader, hands if record["deal"] else None)
-    contract = CONTRACTS.index(record["contract"])
-    [played] = Play.by_seat(cards[None], np.array([contract]), np.array([declarer])).sequence
-    return [Card(list(CARDS)[card]) for card in takewhile(lambda card: card != NO_CARD, played)]
-
-
 def _other_tags(record: Record) -> dict[str, Any]:
     info = {name: record[c] for name, c in tags.TEXT_COLUMNS.items() if record[c] is not None}
     info.pop("Board", None)
     if record["auction_origin"] == MODEL:
         info[tags.ORIGIN] = MODEL
+    if record["play_origin"] == MODEL:
+        info[PLAY_ORIGIN] = MODEL
+    info |= {name: record[c] for c, name in LABEL_TAGS.items() if record[c] is not None}
     if record["par"] is not None:
         info["OptimumScore"] = f"NS {record['par']}"
     if record["dd_table"] is not None:
@@ -114,7 +102,10 @@ def _other_tags(record: Record) -> dict[str, Any]:
         info["OptimumResultTable"] = _table(DD_HEADER, "\n".join(rows))
     for tag in record["tags"] or ():
         name, value = tag["name"], tag["value"]
-        if name not in (None, "Note", "Play", *tags.COLUMNS, *info) and value is not None:
+        if (
+            name not in (None, "Note", "Play", *tags.COLUMNS, *_FROM_COLUMNS, *info)
+            and value is not None
+        ):
             is_table = tags.export_place(name) == tags.TABLES
             info[name] = _table(value, _section(record, name)) if is_table else value
     return info

@@ -12,6 +12,7 @@ from pbntools.bridge.contracts import BOOK
 from pbntools.bridge.seats import SEAT_NAMES, SEATS, SOUTH, clockwise
 from pbntools.core.records import as_lists
 from pbntools.core.schema import MODEL
+from pbntools.core.tag_columns import PLAY_COLUMNS, PLAY_ORIGIN
 from pbntools.formats.block import Block
 from pbntools.formats.lin.boards import Boards, Heading
 from pbntools.formats.pbn.columns import to_records
@@ -23,8 +24,11 @@ from pbntools.formats.transcripts import auction_rows, with_play
 # LIN goes round the table from South, in names, hands and the dealer's number.
 SEAT_ORDER = [clockwise(SOUTH, step) for step in range(4)]
 VULNERABLE = {"0": "None", "-": "None", "o": "None", "n": "NS", "e": "EW", "b": "All"}
-# Our remark on a board that nobody bid.
-BY_THE_MODEL = "This auction is a model's, from pbntools."
+# Our remarks on a board that nobody bid or played, by the tag that says the same.
+BY_THE_MODEL = {
+    ORIGIN: "This auction is a model's, from pbntools.",
+    PLAY_ORIGIN: "This play is a model's, from pbntools.",
+}
 
 _SCORING = {"I": "IMP", "P": "MP", "B": "BAM"}
 _SUMMARY = (
@@ -59,7 +63,7 @@ def lin_records(boards: Boards, wanted: Sequence[str], *, thorough: bool) -> Blo
         *([_commentary(boards)] if everything else []),
     ]
     found = joined(rows)
-    if thorough or {"lead", "tags"}.intersection(wanted):
+    if thorough or {*PLAY_COLUMNS, "tags"}.intersection(wanted):
         found = with_play(found, _cards(boards, np.arange(len(boards))))
     elif {"tricks", "score"}.intersection(wanted):
         unstated = tags["Result"].fill_null("") == ""
@@ -237,14 +241,17 @@ def _standing(steps: pl.DataFrame, undo: str) -> Ints:
 
 def _origins(boards: Boards) -> pl.DataFrame:
     pairs, game = boards.every("nt")
-    marked = game[(boards.pairs.values(pairs) == BY_THE_MODEL).to_numpy()]
-    return pl.DataFrame({"game": marked}).with_columns(name=pl.lit(ORIGIN), value=pl.lit(MODEL))
+    tags = {remark: name for name, remark in BY_THE_MODEL.items()}
+    names = boards.pairs.values(pairs).replace_strict(tags, default=None, return_dtype=pl.String)
+    return (
+        pl.DataFrame({"game": game, "name": names}).drop_nulls().with_columns(value=pl.lit(MODEL))
+    )
 
 
 def _commentary(boards: Boards) -> pl.DataFrame:
     pairs, game = boards.every("nt", "at")
     texts = boards.pairs.values(pairs)
-    said = (~texts.is_in(["", BY_THE_MODEL])).to_numpy()
+    said = (~texts.is_in(["", *BY_THE_MODEL.values()])).to_numpy()
     comments = "{" + texts.filter(said).str.replace_all(r"[{}]|(?:\n\s*)?[\r\n]", " ") + "}"
     text = as_lists(comments, game[said], len(boards)).list.join("\n")
     return text.to_frame("text").with_row_index("game").filter(pl.col("text") != "")

@@ -9,17 +9,17 @@ import polars as pl
 
 from pbntools.bridge.boards import VULNERABILITIES
 from pbntools.bridge.calls import decode
-from pbntools.bridge.cards import CARDS, deal_text
+from pbntools.bridge.cards import deal_text
 from pbntools.bridge.contracts import CONTRACTS
 from pbntools.bridge.seats import SEATS
 from pbntools.core.records import as_lists, complete, holding_columns, named
 from pbntools.core.schema import HOLDING_COLUMNS, PROBLEM
+from pbntools.core.tag_columns import LABEL_TAGS, PLAY_COLUMNS, label_column, play_columns
 from pbntools.formats.block import Block, counted
 from pbntools.formats.pbn import tags, values
 from pbntools.formats.pbn.bidding import ORIGINS, read_bidding
 from pbntools.formats.pbn.deals import read_deals
 from pbntools.formats.pbn.games import Games
-from pbntools.formats.pbn.leads import read_leads
 from pbntools.formats.pbn.play import check_play
 from pbntools.formats.pbn.raw import raw_tags
 from pbntools.formats.pbn.scores import read_scores
@@ -75,8 +75,9 @@ def to_records(games: Games, wanted: Sequence[str], *, thorough: bool = False) -
         known["tricks"] = pl.Series(bidding.tricks).scatter(
             np.flatnonzero(bidding.tricks < 0), None
         )
-    if "lead" in wanted:
-        known["lead"] = named(list(CARDS), read_leads(games, deals, bidding))
+    if set(PLAY_COLUMNS).intersection(wanted):
+        known |= play_columns(games, deals.holdings, bidding.contract, bidding.declarer, wanted)
+    known |= {name: label_column(games, name) for name in LABEL_TAGS if name in wanted}
     if "score" in wanted or set(tags.SCORE_TAGS).intersection(games.names):
         known["score"] = read_scores(games, bidding, vulnerable)
     if "line" in wanted:

@@ -6,12 +6,13 @@ import numpy as np
 import polars as pl
 
 from pbntools.bridge.calls import decode
-from pbntools.bridge.seats import LHO, SEATS, clockwise
+from pbntools.bridge.seats import SEATS
 from pbntools.core.dates import standard_date
-from pbntools.core.records import seat_index
 from pbntools.core.schema import MODEL
+from pbntools.core.stored_tags import COMMENT
 from pbntools.formats.pbn import tables, tags
 from pbntools.formats.pbn.auctions import read_auctions
+from pbntools.formats.pbn.restated import restated_entries
 from pbntools.formats.pbn.spans import PADDING, Buffer
 
 EOL = "\r\n"
@@ -20,12 +21,11 @@ HEADER = f"% PBN 2.1{EOL}% EXPORT{EOL}%Content-type: text/x-pbn; charset=UTF-8{E
 
 # The tags that we write from columns, in order. Each other tag goes after one of them.
 _SLOTS = (*tags.MANDATORY, tags.ORIGIN, "Room", "Auction")
-COMMENT = r"(?m)\{[^}]*\}|;.*|^%.*"
 
 
 def to_pbn(block: pl.DataFrame) -> pl.Series:
     """Each record's game, ending in a line end."""
-    entries = _with_lead_and_score(block, _with_double_dummy(block, _entries(block)))
+    entries = _with_score(block, _with_double_dummy(block, restated_entries(block)))
     games = _with_raw_columns(block.with_columns(standard_date()), entries)
 
     def raw(part: str, name: str) -> pl.Expr:
@@ -39,7 +39,8 @@ def to_pbn(block: pl.DataFrame) -> pl.Series:
             text = _auction_text(games, text)
         has_text = name == "Auction" or f"text {name}" in games.columns
         parts += _tag(pl.lit(name), value, text if has_text else None)
-        parts += [raw("after", name)] * (f"after {name}" in games.columns)
+        if f"after {name}" in games.columns:
+            parts.append(raw("after", name))
     game = pl.concat_str(parts, ignore_nulls=True)
     return games.lazy().select(game=game).collect(engine="in-memory").to_series()
 
@@ -127,12 +128,6 @@ def _auction_text(games: pl.DataFrame, annotated: pl.Expr) -> pl.Expr:
     )
 
 
-def _entries(block: pl.DataFrame) -> pl.DataFrame:
-    """The `tags` column, a row for each entry."""
-    lists = block.select("tags").with_row_index("row").filter(pl.col("tags").list.len() > 0)
-    return lists.explode("tags").unnest("tags")
-
-
 def _with_double_dummy(block: pl.DataFrame, entries: pl.DataFrame) -> pl.DataFrame:
     """Add the tags for `dd_table` and `par`, in place of any that say something else."""
     solved = block.select("dd_table", "par").with_row_index("row")
@@ -169,24 +164,14 @@ def _with_double_dummy(block: pl.DataFrame, entries: pl.DataFrame) -> pl.DataFra
     )
 
 
-def _with_lead_and_score(block: pl.DataFrame, entries: pl.DataFrame) -> pl.DataFrame:
-    """Add a tag for a `lead` or a `score` that nothing else in the record would give."""
-    rows = block.select("lead", "score", "contract", "declarer", "tricks").with_row_index("row")
-
-    def lacking(*names: str) -> pl.Expr:
-        return ~pl.col("row").is_in(entries.filter(pl.col("name").is_in(names))["row"].implode())
-
-    leads = rows.filter(
-        pl.col("lead").is_not_null(), lacking("Play", tags.PLAYED_CARDS, *tags.LEAD_TAGS)
-    )
-    leader = clockwise(seat_index("declarer"), LHO).replace_strict(range(4), SEATS, default="?")
-    leads = leads.select(
-        "row", name=pl.lit("Play"), value=leader, text=pl.col("lead") + " - - -\n*"
-    )
+def _with_score(block: pl.DataFrame, entries: pl.DataFrame) -> pl.DataFrame:
+    """Add a tag for a `score` that nothing else in the record would give."""
+    rows = block.select("score", "contract", "declarer", "tricks").with_row_index("row")
+    stated = entries.filter(pl.col("name").is_in(tags.SCORE_TAGS))["row"]
     unplayed = pl.any_horizontal(pl.col("contract", "declarer", "tricks").is_null())
-    scores = rows.filter(unplayed, pl.col("score") != 0, lacking(*tags.SCORE_TAGS))
+    scores = rows.filter(unplayed, pl.col("score") != 0, ~pl.col("row").is_in(stated.implode()))
     scores = scores.select("row", name=pl.lit("Score"), value=pl.format("NS {}", "score"))
-    return pl.concat([entries, leads, scores], how="diagonal_relaxed")
+    return pl.concat([entries, scores], how="diagonal_relaxed")
 
 
 def _slot_before(name: str) -> str:

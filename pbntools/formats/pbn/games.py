@@ -4,11 +4,12 @@ import re
 from dataclasses import dataclass, field
 
 import numpy as np
+import polars as pl
 
 from pbntools.formats.limits import MEGABYTE, Limits
 from pbntools.formats.pbn.lexer import Tokens, lex
 from pbntools.formats.pbn.spans import PADDING, Buffer, Ints, Mask
-from pbntools.formats.pbn.tags import standard_spelling
+from pbntools.formats.pbn.tags import standard_spelling, unescaped
 from pbntools.formats.pieces import Gatherer, Piece, Report
 
 BLOCK_BYTES = 4 * MEGABYTE
@@ -64,6 +65,21 @@ class Games:
         return self.value_start[tags], np.where(
             tags < 0, self.value_start[tags], self.value_end[tags]
         )
+
+    def values(self, name: str) -> pl.Series:
+        """Return each game's value of a tag, or null if it has no such tag."""
+        if name not in self.names:
+            return pl.Series(dtype=pl.String).extend_constant(None, len(self))
+        values = self.raw.strings(*self.value_spans(name))
+        if b"\\" in self.raw.data:
+            values = unescaped(values)
+        return values.scatter(np.flatnonzero(self.first(name) < 0), None)
+
+    def sections(self, name: str) -> pl.Series:
+        """Return what follows each game's tag of this name, without comments."""
+        tags = self.first(name)
+        starts = self.text_start[tags]
+        return self.bare.strings(starts, np.where(tags < 0, starts, self.text_end[tags]))
 
     def value(self, tag: int) -> bytes:
         return self.raw.data[self.value_start[tag] : self.value_end[tag]]

@@ -17,7 +17,7 @@ from pbntools.formats.pbn import sections, tags
 from pbntools.formats.pbn.bidding import Bidding
 from pbntools.formats.pbn.games import Games
 from pbntools.formats.pbn.spans import Ints, Mask
-from pbntools.formats.pbn.values import unescaped
+from pbntools.formats.pbn.tags import unescaped
 
 _DIRECTIVE = re.compile(r"% *(PBN +\d\.\d|EXPORT|IMPORT|Content-type:.*)\s*", re.IGNORECASE)
 _EMPTY_LINE = r"\n[^\S\n]*\n"

@@ -2,6 +2,11 @@
 
 import re
 
+import polars as pl
+
+from pbntools.core.play_tags import LEAD_TAGS
+from pbntools.core.tag_columns import LABEL_TAGS, PLAY_ORIGIN
+
 # Export format's opening tags, in its order.
 MANDATORY = (
     *("Event", "Site", "Date", "Board", "West", "North", "East", "South", "Dealer"),
@@ -9,10 +14,7 @@ MANDATORY = (
 )
 # Ours: `[AuctionOrigin "model"]` marks an auction that nobody bid.
 ORIGIN = "AuctionOrigin"
-# Ours too: cards in the order played, where the lack of a contract leaves their seats unknown.
-PLAYED_CARDS = "PlayedCards"
-# Scoring programs' tags, beside the standard's Score.
-LEAD_TAGS = ("Lead", "OpeningLead")
+# The standard's tag for a score, and those of scoring programs.
 SCORE_TAGS = ("Score", "Score_NS", "Score_EW")
 
 # The tags that have a column of their own, and its name.
@@ -39,6 +41,7 @@ _KNOWN = (
     *COLUMNS,
     *("Play", "Note", "ScoreTable", "OptimumResultTable", "OptimumScore", "DoubleDummyTricks"),
     *("Ability", "TotalScoreTable", *LEAD_TAGS, *SCORE_TAGS),
+    *(PLAY_ORIGIN, *LABEL_TAGS.values()),
 )
 _SPELLINGS = {name.lower(): name for name in _KNOWN}
 
@@ -49,6 +52,10 @@ OTHERS, AUCTION, AUCTION_NOTES, PLAY, PLAY_NOTES, TABLES = range(len(MANDATORY),
 def tag_line(name: str, value: str) -> str:
     escaped = re.sub(r'["\\]', r"\\\g<0>", " ".join(value.split()))
     return f'[{name} "{escaped}"]\n'
+
+
+def unescaped(values: pl.Series) -> pl.Series:
+    return values.str.replace_all(r'\\(["\\])', "$1")
 
 
 def standard_spelling(name: str) -> str:

@@ -83,14 +83,8 @@ def read_values(games: Games, name: str, parse: Callable[[str], int], what: str)
     return Values(np.maximum(codes, UNKNOWN), carets)
 
 
-def unescaped(values: pl.Series) -> pl.Series:
-    return values.str.replace_all(r'\\(["\\])', "$1")
-
-
 def read_text(games: Games, name: str) -> pl.Series:
     """Each game's value of a tag, as given, or null for one of the ways to say "unknown"."""
-    values = games.raw.strings(*games.value_spans(name))
-    if b"\\" in games.raw.data:
-        values = unescaped(values)
+    values = games.values(name)
     unknown = values.str.strip_chars().is_in([*_NOTHING, "????.??.??"])
     return values.set(unknown, None)

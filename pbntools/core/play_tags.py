@@ -1,0 +1,89 @@
+"""The opening lead and the play, read from the tags that hold them."""
+
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from pbntools.bridge.cards import CARDS, NO_CARD, SUIT_SYMBOLS, SUITS, Cards, Holdings, holders
+from pbntools.bridge.contracts import PASSED_OUT, Contracts
+from pbntools.bridge.play import TRICKS, encode, first_cards
+from pbntools.bridge.replay import Replay, replay
+from pbntools.bridge.seats import LHO, NOBODY, SEAT_NAMES, SEATS, Seats, clockwise
+from pbntools.core.stored_tags import Tags
+
+# Our own tag, for cards in the order played that cannot be laid out by seat in a Play section.
+PLAYED_CARDS = "PlayedCards"
+# Scoring programs give the opening lead alone, in one of these.
+LEAD_TAGS = ("Lead", "OpeningLead")
+PLAY_TAGS = ("Play", PLAYED_CARDS, *LEAD_TAGS)
+
+_SEATS = {name.upper(): seat for names in (SEATS, SEAT_NAMES) for seat, name in enumerate(names)}
+_FIRST_WORD = r"^\s*([^\s=$!?*]+)"
+_PLAIN = r"^[ \n]*(?:(?:[SHDC][2-9TJQKA]|-)(?:[ \n]+|$))*(?:\*[ \n]*)?$"
+_ANNOTATION = r"=[^=\s]*=|\$\d+|[!?]+|\^[RL]"
+
+
+def plain_cards(texts: pl.Series) -> pl.Series:
+    """Return the texts with each card spelled as `HT`, no annotations, and no word past a star."""
+    untidy = (~texts.str.contains(_PLAIN)).arg_true()
+    if untidy.is_empty():
+        return texts
+    words = texts.gather(untidy).str.to_uppercase().str.replace_all(_ANNOTATION, " ")
+    words = words.str.replace_many(["10", *SUIT_SYMBOLS], ["T", *SUITS])
+    words = words.str.replace(r"(?s)\*.*", "").str.replace_all(r"[^\S \n]", " ")
+    # Scorers put the rank first or last.
+    return texts.clone().scatter(untidy, words.str.replace_all(r"\b([2-9TJQKA])([SHDC])\b", "$2$1"))
+
+
+def read_leads(tags: Tags, deals: Holdings, contracts: Contracts, declarers: Seats) -> Cards:
+    """Return each first card played, unless it shows itself not to be the opening leader's."""
+    leads, players = np.full(len(deals), NO_CARD, dtype=np.int8), np.full(len(deals), NOBODY)
+    for name in (name for name in PLAY_TAGS if name in tags.names):
+        texts = tags.sections(name) if name == "Play" else tags.values(name)
+        stated = encode(plain_cards(texts.str.extract(_FIRST_WORD)))[:, 0]
+        leads = np.where(leads == NO_CARD, stated, leads)
+    if "Play" in tags.names:
+        seats = tags.values("Play").str.strip_chars().str.strip_prefix("^").str.to_uppercase()
+        players = seats.replace_strict(_SEATS, default=NOBODY, return_dtype=pl.Int8).to_numpy()
+
+    players = np.where(deals.any(axis=(1, 2)), holders(deals, leads), players)
+    out_of_turn = (players >= 0) & (declarers >= 0) & (players != clockwise(declarers, LHO))
+    return np.where(out_of_turn | (contracts == PASSED_OUT), NO_CARD, leads)
+
+
+def read_play(
+    tags: Tags, deals: Holdings, contracts: Contracts, declarers: Seats, leads: Cards
+) -> Replay:
+    """Play out the cards that the tags give, where they start with the record's opening lead.
+
+    Where they do not, or the contract or declarer is unknown, the lead is the whole of the play.
+    """
+    cards = np.full((len(deals), len(CARDS)), NO_CARD, dtype=np.int8)
+    cards[:, 0] = leads
+    sound = (leads != NO_CARD).astype(np.int8)
+    whole = Replay(cards, np.zeros_like(cards), sound, np.zeros_like(sound))
+    can_be_followed = (leads != NO_CARD) & (contracts > PASSED_OUT) & (declarers >= 0)
+    for name in (name for name in (PLAYED_CARDS, "Play") if name in tags.names):
+        if name == "Play":
+            given = _cells(tags.sections(name))
+        else:
+            given = encode(plain_cards(tags.values(name)))
+        firsts = given.reshape(-1, len(CARDS))[:, 0]
+        rows = np.flatnonzero(can_be_followed & (firsts == leads))
+        played = replay(deals[rows], contracts[rows], declarers[rows], given[rows])
+        for field, values in vars(played).items():
+            getattr(whole, field)[rows] = values
+    return replace(whole, sound=np.maximum(whole.sound, leads != NO_CARD))
+
+
+def _cells(sections: pl.Series) -> Cards:
+    """Return the cards of Play sections by (record, trick, seat), from the opening leader round."""
+    cells = encode(plain_cards(sections))
+    # After a lead out of turn, which is marked ^L, the order of the cards cannot be told.
+    rows = sections.str.contains_any(["^L", "^l"]).arg_true()
+    if len(rows):
+        before = plain_cards(sections.gather(rows).str.replace(r"(?si)\^L.*", ""))
+        tricks = before.str.count_matches(r"\S+").to_numpy() // 4
+        cells[rows.to_numpy()] = first_cards(cells[rows.to_numpy()], np.maximum(4 * tricks, 1))
+    return cells.reshape(-1, TRICKS, 4)

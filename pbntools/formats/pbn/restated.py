@@ -1,0 +1,99 @@
+"""Tags made to say what the columns say, for records whose columns were set or changed."""
+
+import numpy as np
+import polars as pl
+
+from pbntools.bridge.cards import CARD_NAMES, CARDS, NO_CARD, Holdings
+from pbntools.bridge.contracts import PASSED_OUT, Contracts
+from pbntools.bridge.play import decode, encode, first_cards
+from pbntools.bridge.replay import Replay, replay
+from pbntools.bridge.seats import LHO, SEATS, Seats, seated
+from pbntools.core.play_tags import PLAY_TAGS, PLAYED_CARDS, read_leads, read_play
+from pbntools.core.records import named, played_in
+from pbntools.core.stored_tags import StoredTags
+from pbntools.core.tag_columns import LABEL_TAGS, PLAY_ORIGIN, label_column, play_origins
+
+_CELLS = np.array([f"{card} " for card in (*CARD_NAMES, "-")], dtype="S3")
+
+
+def restated_entries(block: pl.DataFrame) -> pl.DataFrame:
+    """Return a row for each tag, with new tags for the play and the labels where they differ."""
+    tags = StoredTags(block)
+    entries = tags.entries
+    _, is_stored = stored_play(block, tags)
+    if not is_stored.all():
+        rows = (~is_stored).arg_true()
+        # The notes that follow a Play section are about its cards.
+        follows_play = (pl.col("name") == "Play").fill_null(False).cum_max().over("row")
+        stale = pl.col("name").is_in(PLAY_TAGS) | ((pl.col("name") == "Note") & follows_play)
+        new = play_rows(block["play"].gather(rows), *(part[rows] for part in played_in(block)))
+        entries = _replaced(entries, rows, stale, new)
+
+    origins = play_origins(tags)
+    stated = {PLAY_ORIGIN: (block["play_origin"].fill_null(origins), origins)}
+    stated |= {name: (block[c], label_column(tags, c)) for c, name in LABEL_TAGS.items()}
+    for name, (column, stored) in stated.items():
+        if len(rows := column.ne_missing(stored).arg_true()):
+            # An empty tag also outranks an adjustment that the scores would give.
+            new = column.gather(rows).fill_null("").to_frame("value").with_row_index("game")
+            new = new.with_columns(name=pl.lit(name))
+            entries = _replaced(entries, rows, pl.col("name") == name, new)
+    return entries
+
+
+def stored_play(block: pl.DataFrame, tags: StoredTags) -> tuple[Replay, pl.Series]:
+    """Return the play that the tags hold, and whether the `play` column is still made from it."""
+    board = played_in(block)
+    stored = read_play(tags, *board, read_leads(tags, *board))
+    return stored, decode(first_cards(stored.cards, stored.sound)).eq_missing(block["play"])
+
+
+def plays_to_pass_on(block: pl.DataFrame) -> pl.Series:
+    """Return `play`, with the unsound cards that follow it in the tags unless it was changed."""
+    stored, is_stored = stored_play(block, StoredTags(block))
+    return decode(stored.cards).zip_with(is_stored, block["play"])
+
+
+def play_rows(
+    plays: pl.Series, deals: Holdings, contracts: Contracts, declarers: Seats
+) -> pl.DataFrame:
+    """Return a tag's `game`, `name`, `value` and `text` for each play that is not null.
+
+    A Play section lists each trick by seat, which needs the contract. Without one, or with a word
+    that is no card, the words stay in order in a PlayedCards tag.
+    """
+    played = replay(deals, contracts, declarers, encode(plays))
+    words = plays.str.count_matches(" ", literal=True).fill_null(0).to_numpy() + 1
+    fits = (played.lengths == words) & ((contracts > PASSED_OUT) & (declarers >= 0) | (words == 1))
+    leaders = named(SEATS, seated(declarers, np.full(1, LHO))).fill_null("?")
+    rows = pl.DataFrame({"play": plays, "fits": fits, "seat": leaders, "text": _sections(played)})
+    return (
+        rows.with_row_index("game")
+        .drop_nulls("play")
+        .select(
+            "game",
+            name=pl.when("fits").then(pl.lit("Play")).otherwise(pl.lit(PLAYED_CARDS)),
+            value=pl.when("fits").then("seat").otherwise("play"),
+            text=pl.when("fits").then("text"),
+        )
+    )
+
+
+def _sections(played: Replay) -> pl.Series:
+    """Return a line for each trick, and a star after a play that stops short."""
+    tricks = played.by_seat()
+    lines = np.full((*tricks.shape[:2], 5), b"\n", dtype="S3")
+    lines[..., :4] = _CELLS.take(tricks)
+    lines[(tricks == NO_CARD).all(axis=2)] = b""
+    lines[:, -1, -1] += np.where(played.lengths < len(CARDS), b"*|", b"|")
+    text = lines.tobytes().translate(None, b"\0").replace(b" \n", b"\n").replace(b"\n|", b"|")
+    return pl.Series([text.decode()]).str.split("|").explode().head(len(tricks))
+
+
+def _replaced(
+    entries: pl.DataFrame, rows: pl.Series, stale: pl.Expr, new: pl.DataFrame
+) -> pl.DataFrame:
+    """Swap the stale tags of some rows for new ones, whose `game` is an index into `rows`."""
+    kept = entries.remove(pl.col("row").is_in(rows.implode()) & stale)
+    new = new.with_columns(row=rows.gather(new["game"])).drop("game")
+    return pl.concat([kept, new], how="diagonal_relaxed")
