@@ -1,1 +1,1 @@
-"""Combinatorics in integers."""
+"""Exact odds, which are found by counting deals and never by sampling them."""

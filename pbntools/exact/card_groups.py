@@ -1,22 +1,25 @@
-"""The ways to share a portion of the pack among some seats, counted by what they amount to.
+"""Count the ways to deal a group of cards among some seats.
 
-Cards that a question does not tell apart, such as all the small ones when it asks about HCP, are
-shared by a multinomial coefficient. Two portions then make a larger one, kind by kind.
+The ways are sorted into cases. Two ways belong to the same case if each seat gets the same number
+of cards and the same totals, such as HCP. Cards that a question does not tell apart are counted by
+a multinomial coefficient, and larger groups are made by joining smaller ones, case by case.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import factorial, gcd, prod
+from math import gcd, prod
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pbntools.exact.hands import multinomial
+
 Card = tuple[int, int]  # Suit and rank.
-Kinds = NDArray[np.int64]
+CaseRows = NDArray[np.int64]
 Rows = NDArray[np.signedinteger]
 
 _LARGEST = 2**62
-_MOST_KINDS = 400_000
+_MOST_CASES = 400_000
 
 
 class TooManyKinds(Exception):
@@ -24,8 +27,8 @@ class TooManyKinds(Exception):
 
 
 @dataclass(frozen=True)
-class Room:
-    """How many more cards each of the seats in question takes, and the other seats together."""
+class VacantPlaces:
+    """The number of cards that each seat in the question still needs, and the others together."""
 
     seats: tuple[int, ...]
     others: int
@@ -33,32 +36,32 @@ class Room:
 
 @dataclass(frozen=True, eq=False)
 class CardGroup:
-    """Some cards, and each kind of way to share them.
+    """Some cards, the cases in which they can be dealt, and the number of ways to each case.
 
-    A kind is the number of cards that each seat takes, then any totals that they add to.
+    A case is a row: the number of cards that each seat takes, and then the totals that they make.
     """
 
     cards: tuple[Card, ...]
-    kinds: Kinds
-    ways: NDArray[np.int64]  # In proportion only: a common factor is left out, so that they fit.
+    kinds: CaseRows
+    ways: NDArray[np.int64]  # Divided by their common factor, so that they fit in 64 bits.
 
-    # How a portion made from others arose. Kind k's origins are those from `firsts[k]` on; each
-    # names a kind of every part, and is as likely as its step in `running`, which starts at 0.
+    # A group that was made from others keeps the origins of its cases, so that deals can be drawn.
+    # An origin is one case of every part, and the origins of case k begin at `firsts[k]`.
+    # `running` is the cumulative number of ways over all the origins, starting from 0.
     parts: tuple[tuple["CardGroup", NDArray[np.int32]], ...] = ()
     firsts: Rows | None = None
     running: NDArray[np.int64] | None = None
 
 
-def alike(cards: Sequence[Card], worth: NDArray[np.int64], room: Room) -> CardGroup:
-    """Cards each of which adds `worth[seat]` to the totals of whoever takes it."""
-    takes = np.indices([min(len(cards), most) + 1 for most in room.seats])
-    takes = takes.reshape(len(room.seats), -1).T
+def equivalent_cards(
+    cards: Sequence[Card], worth: NDArray[np.int64], vacant: VacantPlaces
+) -> CardGroup:
+    """Return a group of cards each of which adds `worth[seat]` to its holder's totals."""
+    takes = np.indices([min(len(cards), most) + 1 for most in vacant.seats])
+    takes = takes.reshape(len(vacant.seats), -1).T
     left = len(cards) - takes.sum(axis=1)
-    takes = takes[(left >= 0) & (left <= room.others)]
-    ways = [
-        factorial(len(cards)) // prod(map(factorial, [*take, len(cards) - sum(take)]))
-        for take in takes.tolist()
-    ]
+    takes = takes[(left >= 0) & (left <= vacant.others)]
+    ways = [multinomial([*take, len(cards) - sum(take)]) for take in takes.tolist()]
     common = gcd(*ways)
     if sum(ways) // common >= _LARGEST:
         raise TooManyKinds
@@ -66,29 +69,29 @@ def alike(cards: Sequence[Card], worth: NDArray[np.int64], room: Room) -> CardGr
     return CardGroup(tuple(cards), kinds, np.array([each // common for each in ways]))
 
 
-def together(one: CardGroup, other: CardGroup, room: Room, most_pairs: int) -> CardGroup:
-    """Two portions as one."""
+def join(one: CardGroup, other: CardGroup, vacant: VacantPlaces, most_pairs: int) -> CardGroup:
+    """Join two groups into one, and keep the origins of each case."""
     if len(one.kinds) * len(other.kinds) > most_pairs:
         raise TooManyKinds
-    cards, seats = one.cards + other.cards, len(room.seats)
+    cards, seats = one.cards + other.cards, len(vacant.seats)
     takes, other_takes = (each.kinds[:, :seats].T.astype(np.int8) for each in (one, other))
     fits = np.add.outer(*(each.sum(axis=0, dtype=np.int8) for each in (takes, other_takes)))
-    fits = fits >= len(cards) - room.others
-    for seat, most in enumerate(room.seats):
+    fits = fits >= len(cards) - vacant.others
+    for seat, most in enumerate(vacant.seats):
         fits &= np.add.outer(takes[seat], other_takes[seat]) <= most
     rows, other_rows = (each.astype(np.int32) for each in np.nonzero(fits))
-    return _gathered(cards, [(one, rows, one.kinds), (other, other_rows, other.kinds)])
+    return _merge_equal_cases(cards, [(one, rows, one.kinds), (other, other_rows, other.kinds)])
 
 
-def totalled(one: CardGroup, other: CardGroup, room: Room, most_pairs: int) -> CardGroup:
-    """As `together`, but for counting only. Forgetting each kind's origins allows larger sums."""
+def convolve(one: CardGroup, other: CardGroup, vacant: VacantPlaces, most_pairs: int) -> CardGroup:
+    """Join two groups for counting only. Leaving out the origins allows for larger groups."""
     spans = (np.ptp(one.kinds, axis=0) + np.ptp(other.kinds, axis=0) + 1).tolist()
     pairs = len(one.kinds) * len(other.kinds)
     fits = int(one.ways.sum()) * int(other.ways.sum()) < _LARGEST
     if not (fits and prod(spans) < most_pairs // 4 < pairs < most_pairs * 10):
-        return together(one, other, room, most_pairs)
+        return join(one, other, vacant, most_pairs)
 
-    few, many = sorted((one, other), key=lambda portion: len(portion.kinds))
+    few, many = sorted((one, other), key=lambda group: len(group.kinds))
     keys, other_keys = (
         np.ravel_multi_index(tuple((each.kinds - each.kinds.min(axis=0)).T), spans)
         for each in (few, many)
@@ -99,29 +102,29 @@ def totalled(one: CardGroup, other: CardGroup, room: Room, most_pairs: int) -> C
     found = np.flatnonzero(ways)
     kinds = np.stack(np.unravel_index(found, spans), axis=1)
     kinds += one.kinds.min(axis=0) + other.kinds.min(axis=0)
-    cards, takes = one.cards + other.cards, kinds[:, : len(room.seats)]
-    legal = (takes <= room.seats).all(axis=1) & (takes.sum(axis=1) >= len(cards) - room.others)
+    cards, takes = one.cards + other.cards, kinds[:, : len(vacant.seats)]
+    legal = (takes <= vacant.seats).all(axis=1) & (takes.sum(axis=1) >= len(cards) - vacant.others)
     return CardGroup(cards, kinds[legal], ways[found[legal]] // np.gcd.reduce(ways[found]))
 
 
-def recounted(portion: CardGroup, kinds: Kinds) -> CardGroup:
-    """The portion with other totals in place of its own, which may tell fewer kinds apart."""
-    return _gathered(portion.cards, [(portion, np.arange(len(kinds), dtype=np.int32), kinds)])
+def regroup(group: CardGroup, kinds: CaseRows) -> CardGroup:
+    """Return the group with new totals for its cases, and merge those that become equal."""
+    return _merge_equal_cases(group.cards, [(group, np.arange(len(kinds), dtype=np.int32), kinds)])
 
 
-def _gathered(
-    cards: tuple[Card, ...], parts: list[tuple[CardGroup, NDArray[np.int32], Kinds]]
+def _merge_equal_cases(
+    cards: tuple[Card, ...], parts: list[tuple[CardGroup, NDArray[np.int32], CaseRows]]
 ) -> CardGroup:
-    """Add up the parts' kinds row by row, and gather the rows that come to the same."""
+    """Add up the parts' cases row by row, and merge the rows whose sums are equal."""
     spans = (np.sum([np.ptp(kinds, axis=0) for _, _, kinds in parts], axis=0) + 1).tolist()
     if prod(spans) >= _LARGEST:
         raise TooManyKinds
     place_values = np.cumprod([1, *spans[:-1]])
     keys = np.zeros(len(parts[0][1]), dtype=np.int64)
     rough_ways = np.ones(len(keys))
-    for portion, rows, kinds in parts:
+    for group, rows, kinds in parts:
         keys += ((kinds - kinds.min(axis=0)) @ place_values)[rows]
-        rough_ways *= portion.ways[rows]
+        rough_ways *= group.ways[rows]
     if rough_ways.sum() >= _LARGEST:
         raise TooManyKinds
     del rough_ways
@@ -129,13 +132,13 @@ def _gathered(
     # A stable order is the same on every machine, as the deals from a seed must be.
     order = keys.argsort(kind="stable")
     firsts = np.flatnonzero(np.diff(keys[order], prepend=-1, append=-1))
-    if len(firsts) > _MOST_KINDS:
+    if len(firsts) > _MOST_CASES:
         raise TooManyKinds
-    origins = tuple((portion, rows[order]) for portion, rows, _ in parts)
+    origins = tuple((group, rows[order]) for group, rows, _ in parts)
     running = np.ones(len(order) + 1, dtype=np.int64)
     running[0] = 0
-    for portion, rows in origins:
-        running[1:] *= portion.ways[rows]
+    for group, rows in origins:
+        running[1:] *= group.ways[rows]
     ways = np.diff(running.cumsum(out=running)[firsts])
     examples = order[firsts[:-1]]
     summed = np.sum([kinds[rows[examples]] for _, rows, kinds in parts], axis=0)

@@ -1,7 +1,8 @@
-"""Every deal, counted by the facts that a question asks about.
+"""Count every deal by the facts that a question asks about.
 
-The pack is cut in two, and each half's kinds are counted. A deal is a kind from each half such that
-every hand is full, so a condition is evaluated once for each such pair rather than for each deal.
+The pack is split into two halves, and the cases of each half are counted (see `card_groups`). A
+case from each half makes whole deals if the two fill every hand, so a condition is evaluated once
+for each such pair of cases, and not once for each deal.
 """
 
 from collections import defaultdict
@@ -18,13 +19,13 @@ from pbntools.bridge.seats import SEAT_NAMES
 from pbntools.exact.card_groups import (
     Card,
     CardGroup,
-    Room,
     Rows,
     TooManyKinds,
-    alike,
-    recounted,
-    together,
-    totalled,
+    VacantPlaces,
+    convolve,
+    equivalent_cards,
+    join,
+    regroup,
 )
 from pbntools.query.conditions import UNKNOWN, Count, Fact, Value, smallest_type
 from pbntools.query.measures import Table
@@ -33,13 +34,13 @@ Reader = Callable[[Fact], Value]
 
 # Limits that keep a count to a few seconds and a few hundred megabytes.
 MOST_PAIRS = 12_000_000
-_STEPS_A_PAIR = 200  # Evaluating a condition this long costs about as much as joining two kinds.
-_GRID = 1 << 18
+_STEPS_A_PAIR = 200  # Evaluating a condition this long costs about as much as joining two cases.
+_CELLS_A_GRID = 2**18
 
 
 @dataclass(frozen=True)
 class Grid:
-    """Kinds from the two halves, any pair of which makes whole deals."""
+    """Cases of the two halves, such that any row and any column together make whole deals."""
 
     rows: Rows
     columns: Rows
@@ -50,10 +51,10 @@ class Grid:
 
 
 class DealCounter:
-    """The deals that hold the `predealt` cards, by these facts about named seats.
+    """Counts the deals that hold the `predealt` cards, by some facts about named seats.
 
-    Raises `TooManyKinds` if they tell too many deals apart for a condition of so many `steps`.
-    Deals can be drawn from the halves only if it was made `to_draw`.
+    It raises `TooManyKinds` if the facts make too many cases for a condition of so many `steps`.
+    Deals can be drawn from its halves only if it was made with `to_draw`.
     """
 
     def __init__(
@@ -70,18 +71,18 @@ class DealCounter:
         self.seats = sorted(set(self._owners)) or [0]
         self._predealt = predealt
         self._most_pairs = most_pairs
-        self._join = together if to_draw else totalled
+        self._join = join if to_draw else convolve
         spaces = 13 - LENGTH[predealt].sum(axis=1)
         ours = tuple(spaces[self.seats].tolist())
-        self._room = Room(ours, int(spaces.sum()) - sum(ours))
-        self.halves = self._halves(self._portions())
-        self._matches = self._matching_kinds()
+        self._vacant = VacantPlaces(ours, int(spaces.sum()) - sum(ours))
+        self.halves = self._halves(self._card_groups())
+        self._matches = self._matching_cases()
         cells = sum(len(rows) * len(columns) for rows, columns in self._matches)
         if cells > most_pairs * np.clip(_STEPS_A_PAIR / steps, 0.5, 5):
             raise TooManyKinds
 
     def chances(self, events: Callable[[Reader], Sequence[NDArray[np.bool_]]]) -> list[Fraction]:
-        """The exact chance of each of the events, which are worked out from the facts."""
+        """Return the exact chance of each event. `events` works them out from the facts."""
         first, second = self.halves
         everything = 0
         deals: dict[int, int] = defaultdict(int)
@@ -93,7 +94,7 @@ class DealCounter:
         return [Fraction(count, everything) for count in deals.values()]
 
     def grids(self) -> Iterator[Grid]:
-        """Every deal once. A fact that the counter was not asked about reads as unknown."""
+        """Yield grids that cover every deal once. Facts that were not counted read as unknown."""
         totals = {}
         for index, (fact, seat) in enumerate(zip(self.facts, self._owners, strict=True)):
             start = int(fact.table[self._predealt[seat, list(fact.suits)]].sum())
@@ -111,19 +112,19 @@ class DealCounter:
             return Grid(rows, columns, read)
 
         for rows, columns in self._matches:
-            step = max(_GRID // len(columns), 1)
+            step = max(_CELLS_A_GRID // len(columns), 1)
             for first in range(0, len(rows), step):
                 yield grid(rows[first : first + step], columns)
 
-    def _portions(self) -> list[CardGroup]:
-        """The smallest portions of the pack whose totals add up, whatever the others hold."""
-        portions = []
+    def _card_groups(self) -> list[CardGroup]:
+        """Split the pack into the smallest groups whose totals can simply be added together."""
+        groups = []
         by_worth: dict[tuple[int, ...], list[Card]] = defaultdict(list)
         for suit in range(4):
             free = np.flatnonzero(~HOLDS[self._predealt[:, suit]].any(axis=0)).tolist()
             tables = [fact.table for fact in self.facts if suit in fact.suits]
             if free and not all(map(_adds_card_by_card, tables)):
-                portions.append(self._whole_suit(suit, _runs_alike(free, tables)))
+                groups.append(self._whole_suit(suit, _equivalent_runs(free, tables)))
                 continue
             for rank in free:
                 worth = (
@@ -131,23 +132,24 @@ class DealCounter:
                 )
                 by_worth[tuple(worth)].append((suit, rank))
         owns = np.equal.outer(self.seats, self._owners).astype(np.int64)
-        portions += [
-            alike(cards, owns * np.array(worth, int), self._room)
+        groups += [
+            equivalent_cards(cards, owns * np.array(worth, int), self._vacant)
             for worth, cards in by_worth.items()
         ]
-        nothing = alike([], owns * 0, self._room)
-        return portions + [nothing] * (2 - len(portions))
+        nothing = equivalent_cards([], owns * 0, self._vacant)
+        return groups + [nothing] * (2 - len(groups))
 
     def _whole_suit(self, suit: int, runs: list[list[int]]) -> CardGroup:
-        """A suit in which a card's worth depends on its company, as it does for losers."""
+        """Return one group for a suit whose totals, like losers, depend on the whole holding."""
         seats = len(self.seats)
         examples = []
         for run in runs:
-            # To stand for any few cards of a run, take its lowest few.
-            portion = alike([(suit, rank) for rank in run], np.zeros((seats, 0), int), self._room)
+            # The cards of a run are equivalent, so its lowest n stand for any n of them.
+            cards = [(suit, rank) for rank in run]
+            group = equivalent_cards(cards, np.zeros((seats, 0), int), self._vacant)
             lowest = np.cumsum([0, *(1 << rank for rank in run)])
-            examples.append(recounted(portion, np.hstack([portion.kinds, lowest[portion.kinds]])))
-        whole = reduce(lambda a, b: together(a, b, self._room, self._most_pairs), examples)
+            examples.append(regroup(group, np.hstack([group.kinds, lowest[group.kinds]])))
+        whole = reduce(lambda a, b: join(a, b, self._vacant, self._most_pairs), examples)
 
         kinds = np.zeros((len(whole.kinds), seats + len(self.facts)), dtype=np.int64)
         kinds[:, :seats] = whole.kinds[:, :seats]
@@ -156,32 +158,31 @@ class DealCounter:
                 start = self._predealt[seat, suit]
                 holdings = whole.kinds[:, seats + self.seats.index(seat)] | start
                 kinds[:, seats + index] = fact.table[holdings] - fact.table[start]
-        return recounted(whole, kinds)
+        return regroup(whole, kinds)
 
-    def _halves(self, portions: list[CardGroup]) -> tuple[CardGroup, CardGroup]:
-        """Join the portions, each time the two that promise the fewest kinds, until two remain."""
-        while len(portions) > 2:
-            sizes = np.log([len(portion.kinds) for portion in portions])
-            spans = np.array([np.ptp(portion.kinds, axis=0) for portion in portions], dtype=float)
+    def _halves(self, groups: list[CardGroup]) -> tuple[CardGroup, CardGroup]:
+        """Join the two groups that promise the fewest cases, again and again until two remain."""
+        while len(groups) > 2:
+            sizes = np.log([len(group.kinds) for group in groups])
+            spans = np.array([np.ptp(group.kinds, axis=0) for group in groups], dtype=float)
             totals = np.log1p(spans[:, None] + spans).sum(axis=2)
             # Rounding keeps ties as ties on every machine, so that a seed gives the same deals.
-            promise = np.minimum(np.add.outer(sizes, sizes), totals).round(6)
-            np.fill_diagonal(promise, np.inf)
-            chosen = divmod(int(promise.argmin()), len(portions))
-            joined = self._join(
-                portions[chosen[0]], portions[chosen[1]], self._room, self._most_pairs
-            )
-            portions = [p for index, p in enumerate(portions) if index not in chosen] + [joined]
-        return portions[0], portions[1]
+            likely_size = np.minimum(np.add.outer(sizes, sizes), totals).round(6)
+            np.fill_diagonal(likely_size, np.inf)
+            i, j = divmod(int(likely_size.argmin()), len(groups))
+            joined = self._join(groups[i], groups[j], self._vacant, self._most_pairs)
+            groups = [group for index, group in enumerate(groups) if index not in (i, j)] + [joined]
+        return groups[0], groups[1]
 
-    def _matching_kinds(self) -> list[tuple[Rows, Rows]]:
-        """The halves' kinds, in sets that fill every hand between them."""
+    def _matching_cases(self) -> list[tuple[Rows, Rows]]:
+        """Return the pairs of sets of cases, one from each half, that fill every hand."""
         takes, other_takes = (half.kinds[:, : len(self.seats)] for half in self.halves)
-        needed, offered = _rows_by_value(self._room.seats - takes), _rows_by_value(other_takes)
+        needed, offered = _rows_by_value(self._vacant.seats - takes), _rows_by_value(other_takes)
         return [(rows, offered[key]) for key, rows in needed.items() if key in offered]
 
 
 def _rows_by_value(takes: NDArray[np.int64]) -> dict[int, Rows]:
+    """Group the numbers of the rows by how many cards each seat takes."""
     keys = (takes @ 14 ** np.arange(takes.shape[1])).astype(np.uint16)
     order = keys.argsort(kind="stable")
     values, firsts = np.unique(keys[order], return_index=True)
@@ -189,11 +190,12 @@ def _rows_by_value(takes: NDArray[np.int64]) -> dict[int, Rows]:
 
 
 def _adds_card_by_card(table: Table) -> bool:
+    """Return whether a holding's value is the sum of its cards' values, as it is for HCP."""
     return np.array_equal(table - table[0], HOLDS @ (table[1 << np.arange(13)] - table[0]))
 
 
-def _runs_alike(ranks: list[int], tables: list[Table]) -> list[list[int]]:
-    """The ranks, in runs within which no table tells one card from another."""
+def _equivalent_runs(ranks: list[int], tables: list[Table]) -> list[list[int]]:
+    """Split the ranks into runs within which no table tells one card from another."""
     runs = [ranks[:1]]
     for rank in ranks[1:]:
         below = runs[-1][-1]

@@ -5,46 +5,44 @@ from collections.abc import Iterable
 from fractions import Fraction
 from functools import cache
 from itertools import product
-from math import comb, factorial, prod
+from math import comb, prod
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pbntools.exact.hands import ALL_HANDS, SHAPES, hand_counts
+from pbntools.exact.hands import ALL_HANDS, SHAPES, compositions, hand_counts, multinomial
 
 Distribution = dict[int, Fraction]
 
-ALL_DEALS = factorial(52) // factorial(13) ** 4
+ALL_DEALS = multinomial([13] * 4)
 
 
 def high_card_points(cards: int = 13) -> Distribution:
-    """The HCP among so many cards: 13 for a hand, 26 for a side."""
+    """Return the distribution of the HCP among so many cards: 13 for a hand, 26 for a side."""
     ways: Counter[int] = Counter()
     for held in product(range(5), repeat=4):  # Jacks, queens, kings and aces.
         if sum(held) <= cards:
             points = sum(value * count for value, count in enumerate(held, start=1))
             ways[points] += prod(comb(4, count) for count in held) * comb(36, cards - sum(held))
-    return _shares(ways)
+    return _normalised(ways)
 
 
 def suit_length() -> Distribution:
-    """A hand's length in one suit."""
-    return _shares(Counter({n: comb(13, n) * comb(39, 13 - n) for n in range(14)}))
+    """Return the distribution of a hand's length in one suit."""
+    return _normalised(Counter({n: comb(13, n) * comb(39, 13 - n) for n in range(14)}))
 
 
 def best_fit() -> Distribution:
-    """A side's combined length in its longest suit."""
+    """Return the distribution of a side's combined length in its longest suit."""
     ways: Counter[int] = Counter()
-    for three in product(range(14), repeat=3):
-        if 13 <= sum(three) <= 26:
-            lengths = (*three, 26 - sum(three))
-            ways[max(lengths)] += prod(comb(13, length) for length in lengths)
-    return _shares(ways)
+    for lengths in compositions(26):
+        ways[max(lengths)] += prod(comb(13, length) for length in lengths)
+    return _normalised(ways)
 
 
 @cache
 def hand_patterns() -> dict[str, Fraction]:
-    """The 39 patterns, such as `4-4-3-2`, commonest first."""
+    """Return the chance of each of the 39 patterns, such as `4-4-3-2`, commonest first."""
     ways: Counter[str] = Counter()
     for shape, hands in zip(SHAPES.tolist(), hand_counts().sum(axis=1).tolist(), strict=True):
         ways[_pattern(shape)] += hands
@@ -53,23 +51,23 @@ def hand_patterns() -> dict[str, Fraction]:
 
 @cache
 def pattern_of_shape() -> NDArray[np.intp]:
-    """For each row of `SHAPES`, the place of its pattern in `hand_patterns`."""
+    """Return, for each row of `SHAPES`, the index of its pattern in `hand_patterns`."""
     patterns = list(hand_patterns())
     return np.array([patterns.index(_pattern(shape)) for shape in SHAPES.tolist()])
 
 
 @cache
 def shape_chances() -> NDArray[np.float64]:
-    """The chance that a hand has each of the `SHAPES`."""
+    """Return the chance that a hand has each of the `SHAPES`."""
     return np.asarray(hand_counts().sum(axis=1) / ALL_HANDS)
 
 
 @cache
 def two_shapes() -> NDArray[np.float64]:
-    """The chance that two given hands have each pair of `SHAPES`.
+    """Return the chance that two given hands have each pair of `SHAPES`.
 
-    Four suits of 13 are dealt to four seats of 13, so the two can trade places: this is also the
-    chance that two given suits lie round the table in each pair of ways.
+    Four suits of 13 are dealt to four seats of 13, so suits and seats can trade places. This is
+    therefore also the chance of each pair of distributions of two given suits round the table.
     """
     ways = np.array(
         [[comb(13, one) * comb(13 - one, other) for other in range(14)] for one in range(14)],
@@ -81,10 +79,10 @@ def two_shapes() -> NDArray[np.float64]:
 
 @cache
 def all_holdings_within(shortest: int, longest: int) -> Fraction:
-    """The chance that all sixteen holdings of a deal have from `shortest` to `longest` cards."""
+    """Return the chance that all 16 holdings of a deal have `shortest` to `longest` cards."""
     layouts = SHAPES[(SHAPES.min(axis=1) >= shortest) & (SHAPES.max(axis=1) <= longest)]
-    ways = [factorial(13) // prod(map(factorial, layout)) for layout in layouts.tolist()]
-    # By the cards that three players hold in two suits. Those of the fourth player follow.
+    ways = [multinomial(layout) for layout in layouts.tolist()]
+    # The axes are three players' lengths in two suits, which settle the fourth player's too.
     two_suits = np.zeros((27, 27, 27), dtype=np.int64)
     np.add.at(two_suits, tuple((layouts[:, None] + layouts).T[:3]), np.outer(ways, ways))
     majors, minors = two_suits[:14, :14, :14], two_suits[13::-1, 13::-1, 13::-1]
@@ -95,5 +93,5 @@ def _pattern(shape: Iterable[int]) -> str:
     return "-".join(map(str, sorted(shape, reverse=True)))
 
 
-def _shares(ways: Counter[int]) -> Distribution:
+def _normalised(ways: Counter[int]) -> Distribution:
     return {value: Fraction(ways[value], ways.total()) for value in sorted(ways) if ways[value]}

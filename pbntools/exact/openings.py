@@ -8,12 +8,13 @@ from collections import Counter
 from fractions import Fraction
 from functools import cache
 from itertools import combinations, product
-from math import comb, factorial, prod
+from math import comb
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pbntools.exact.distributions import ALL_DEALS
+from pbntools.exact.hands import compositions, multinomial
 
 # What a suit of each length, 0 to 13, adds to the high cards.
 DISTRIBUTION_POINTS = {
@@ -33,23 +34,19 @@ _PLACES = _BASE ** np.arange(4)
 
 @cache
 def none_opens(threshold: int, count: str) -> tuple[Fraction, ...]:
-    """The chances that none of 0, 1, 2, 3 or 4 given hands reaches `threshold` points."""
+    """Return the chances that none of 0, 1, 2, 3 or 4 given hands reaches `threshold` points."""
     one_suit = _one_suit(DISTRIBUTION_POINTS[count])
     # The seats are alike, so it is enough to count one seating of each set of lengths.
-    seatings = Counter(
-        tuple(sorted((*three, 26 - sum(three))))
-        for three in product(range(14), repeat=3)
-        if 13 <= sum(three) <= 26
-    )
+    seatings = Counter(tuple(sorted(lengths)) for lengths in compositions(26))
     two_suits = {lengths: _two_suits(lengths, one_suit, threshold) for lengths in seatings}
 
     deals = [0] * 5
-    for lengths, alike in seatings.items():
+    for lengths, multiplicity in seatings.items():
         majors_points, majors = two_suits[lengths]
         minors_points, minors = two_suits[tuple(13 - held for held in reversed(lengths))]
         for hands in range(1, 5):
             for seats in map(list, combinations(range(4), hands)):
-                deals[hands] += alike * _short_of(
+                deals[hands] += multiplicity * _short_of(
                     threshold,
                     _tabulate(majors_points[seats], majors),
                     _tabulate(minors_points[::-1][seats], minors),
@@ -58,20 +55,17 @@ def none_opens(threshold: int, count: str) -> tuple[Fraction, ...]:
 
 
 def _one_suit(extra: tuple[int, ...]) -> dict[Lengths, tuple[Counts, Counts]]:
-    """For each way to share out a suit's length: the players' points, and the ways to each."""
+    """Return, for each distribution of a suit, the points it can give and the ways to each."""
     ways: dict[Lengths, Counter[int]] = {}
     honours: Counter[tuple[Lengths, int]] = Counter(
         (tuple(map(owners.count, range(4))), int(_PLACES[list(owners)] @ [4, 3, 2, 1]))
         for owners in product(range(4), repeat=4)
     )
-    for three in product(range(10), repeat=3):
-        if sum(three) > 9:
-            continue
-        spots = (*three, 9 - sum(three))
-        dealt = factorial(9) // prod(map(factorial, spots))
-        for (held, high_cards), alike in honours.items():
+    for spots in compositions(9):
+        dealt = multinomial(spots)
+        for (held, high_cards), multiplicity in honours.items():
             lengths = tuple(map(int.__add__, held, spots))
-            ways.setdefault(lengths, Counter())[high_cards] += dealt * alike
+            ways.setdefault(lengths, Counter())[high_cards] += dealt * multiplicity
     return {
         lengths: (
             np.array(list(counts)) + _PLACES @ [extra[length] for length in lengths],
@@ -84,7 +78,7 @@ def _one_suit(extra: tuple[int, ...]) -> dict[Lengths, tuple[Counts, Counts]]:
 def _two_suits(
     lengths: Lengths, one_suit: dict[Lengths, tuple[Counts, Counts]], threshold: int
 ) -> tuple[Counts, Counts]:
-    """The points (by seat, up to `threshold`) that two suits can give, and the ways to each."""
+    """Return the points that two suits can give each seat, up to `threshold`, and their counts."""
     ways = np.zeros(_BASE**4, dtype=np.int64)  # At most 4**26 in all, which fits.
     for first, (points, counts) in one_suit.items():
         second = tuple(map(int.__sub__, lengths, first))
@@ -101,21 +95,21 @@ def _two_suits(
 
 
 def _tabulate(points: Counts, ways: Counts) -> Counts:
-    """The ways, in a table with an axis for each player's points."""
+    """Put the numbers of ways in a table that has an axis for each player's points."""
     table = np.zeros(points.max(axis=1) + 1, dtype=np.int64)
     np.add.at(table.reshape(-1), np.ravel_multi_index(tuple(points), table.shape), ways)
     return table
 
 
 def _short_of(threshold: int, majors: Counts, minors: Counts) -> int:
-    """The ways to join majors and minors that leave every player under `threshold`."""
+    """Count the ways to join majors and minors that leave every player under `threshold`."""
     at_most = minors
     for seat in range(minors.ndim):
         at_most = at_most.cumsum(axis=seat)
     held = np.nonzero(majors[(slice(threshold),) * majors.ndim])
-    room = tuple(
+    points_to_spare = tuple(
         np.minimum(threshold - 1 - points, size - 1)
         for points, size in zip(held, minors.shape, strict=True)
     )
     # The products outgrow 64 bits, so Python's own integers take over.
-    return sum(map(int.__mul__, majors[held].tolist(), at_most[room].tolist()))
+    return sum(map(int.__mul__, majors[held].tolist(), at_most[points_to_spare].tolist()))

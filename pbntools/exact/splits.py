@@ -9,7 +9,7 @@ NOTHING_SEEN: Vacant = (13, 13)
 
 
 def split_chance(missing: int, lho: int, vacant: Vacant = NOTHING_SEEN) -> Fraction:
-    """The chance that LHO holds exactly `lho` of the `missing` cards.
+    """Return the chance that LHO holds exactly `lho` of the `missing` cards.
 
     `vacant` counts the cards of LHO and of RHO that are still unknown.
     """
@@ -17,7 +17,7 @@ def split_chance(missing: int, lho: int, vacant: Vacant = NOTHING_SEEN) -> Fract
 
 
 def ways(groups: Sequence[int], lho: Sequence[int], vacant: Vacant = NOTHING_SEEN) -> int:
-    """The number of hands for LHO that take `lho[i]` cards from each group of `groups[i]`."""
+    """Return the number of hands for LHO that take `lho[i]` of the `groups[i]` cards of group i."""
     others, places_left = sum(vacant) - sum(groups), vacant[0] - sum(lho)
     if others < 0 or places_left < 0 or min(lho, default=0) < 0:
         return 0

@@ -1,1 +1,1 @@
-"""The bidding model: the chance of each call, given a hand and the auction so far."""
+"""The models of how experts bid and lead, and the means to train, test and store them."""

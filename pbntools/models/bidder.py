@@ -23,7 +23,7 @@ from pbntools.models.file import load
 from pbntools.models.flags import Flags, Numbers
 from pbntools.models.honours import CLEAR_CUT, honour_features
 from pbntools.models.model import Model
-from pbntools.models.network import BATCH, Floats, chances
+from pbntools.models.network import BATCH, Floats, masked_softmax
 from pbntools.models.styles import NATURAL, UNKNOWN
 
 NEVER = "never"
@@ -33,16 +33,16 @@ MOST_AGGRESSION = 10
 
 @dataclass(frozen=True)
 class Bidder:
-    """Bids all four hands. The opponents' aggression can be changed."""
+    """Bids all four hands with a model. The opponents' aggression can be changed."""
 
     model: Model
     style: int
-    aggression: float  # Added to the log odds of every call but a pass. Never is minus infinity.
+    aggression: float  # Added to the log odds of every call but a pass. "never" is minus infinity.
     opponents: int = EAST_WEST
 
     @classmethod
     def checked(cls, *, aggression: float | str, system: str, model: PathLike | None) -> Self:
-        """From the options as a user gave them."""
+        """Check the options as a user gave them, and return the bidder that they describe."""
         if not isinstance(system, str) or system not in SYSTEMS:
             raise UsageError(f"The system must be 'natural' or 'any', not {system!r}.")
         if aggression == NEVER:
@@ -67,62 +67,65 @@ class Bidder:
     @property
     def in_words(self) -> str:
         system = next(name for name, style in SYSTEMS.items() if style == self.style)
-        return f"system {system}" + f", aggression {self.aggression_name}" * bool(self.aggression)
+        aggression = f", aggression {self.aggression_name}" if self.aggression else ""
+        return f"system {system}{aggression}"
 
     def initial_states(self, dealers: Numbers, vulnerabilities: Numbers) -> tuple[Tables, Numbers]:
-        """The different tables that there are before the first call, and which each board is at."""
+        """Return the distinct states before the first call, and each board's row among them."""
         seen, at = np.unique(as_seen_by(vulnerabilities, dealers), return_inverse=True)
         by_side = is_vulnerable(seen[:, None], np.arange(2))
         return Tables.start(by_side, np.array(self.style)), at
 
-    def chances(self, tables: Tables, at: Numbers, seats: Numbers, hands: Holdings) -> Floats:
-        """By (hand, call), for hands in order of the table that they are `at`."""
-        odds = self.by_shape_and_points(tables, at, seats, LENGTH[hands], points(hands))
-        if self.model.honours and len(close := np.flatnonzero(odds.max(axis=1) < CLEAR_CUT)):
-            odds[close] = self.with_honours(odds[close], tables, at[close], hands[close])
-        return odds
+    def chances(self, states: Tables, at: Numbers, seats: Numbers, hands: Holdings) -> Floats:
+        """Return the chances by (hand, call). `at` is each hand's row of `states`, ascending."""
+        chances = self.by_shape_and_points(states, at, seats, LENGTH[hands], points(hands))
+        if self.model.honours and len(close := np.flatnonzero(chances.max(axis=1) < CLEAR_CUT)):
+            chances[close] = self.with_honours(chances[close], states, at[close], hands[close])
+        return chances
 
-    def with_honours(self, odds: Floats, tables: Tables, at: Numbers, hands: Holdings) -> Floats:
-        """The chances of calls that are not clear-cut, from those by shape and points."""
+    def with_honours(self, chances: Floats, states: Tables, at: Numbers, hands: Holdings) -> Floats:
+        """Correct the chances that shape and points gave, by where the hands' honours lie."""
         assert self.model.honours is not None
-        seen = honour_features(tables, hands, at)
-        scores = self.model.honours.scores(seen, tables.auction_features(), at)
-        odds = odds * np.exp(scores.clip(-20, 20, out=scores), out=scores)
-        odds /= odds.sum(axis=1, keepdims=True)
-        return odds
+        seen = honour_features(states, hands, at)
+        scores = self.model.honours.scores(seen, states.auction_features(), at)
+        chances = chances * np.exp(scores.clip(-20, 20, out=scores), out=scores)
+        chances /= chances.sum(axis=1, keepdims=True)
+        return chances
 
     def by_shape_and_points(
-        self, tables: Tables, at: Numbers, seats: Numbers, lengths: Numbers, hcp: Numbers
+        self, states: Tables, at: Numbers, seats: Numbers, lengths: Numbers, hcp: Numbers
     ) -> Floats:
-        """As `chances`, for hands whose honours may lie anywhere."""
-        hands = tables.hand_features(lengths, hcp, at)
-        scores = self.model.calls.scores(hands, tables.auction_features(), at)
-        allowed = np.asfortranarray(tables.legal).T.take(at, axis=1).T  # Laid out as scores are.
+        """Return the chances as `chances` does, but without looking at where the honours lie."""
+        hands = states.hand_features(lengths, hcp, at)
+        scores = self.model.calls.scores(hands, states.auction_features(), at)
+        allowed = np.asfortranarray(states.legal).T.take(at, axis=1).T  # Laid out as scores are.
         opponent = side(seats) == self.opponents
         if self.opponents_never_act:
             allowed[:, PASS + 1 :] &= ~opponent[:, None]
         else:
             scores[:, PASS] -= self.aggression * opponent
-        return chances(scores, allowed)
+        return masked_softmax(scores, allowed)
 
     def table_after(self, dealer: int, vulnerability: int, calls: Sequence[int]) -> Tables:
-        table, _ = self.initial_states(np.array([dealer]), np.array([vulnerability]))
+        """Return the state of one auction after these calls."""
+        state, _ = self.initial_states(np.array([dealer]), np.array([vulnerability]))
         for call in calls:
-            table.call(np.array([call]))
-        return table
+            state.call(np.array([call]))
+        return state
 
     def bid_out(
         self,
         deals: Holdings,
         seats: Numbers,
-        tables: Tables,
+        states: Tables,
         at: Numbers,
         rng: np.random.Generator,
         wanted: Callable[[int], Flags] | None = None,
     ) -> tuple[Calls, Flags]:
-        """The calls from here to the end, `seats` to call first, and which deals got there.
+        """Bid each deal to the end. Return the further calls, and which deals were finished.
 
-        A deal is abandoned at its first call that is not among those `wanted` at that turn.
+        `seats` are the players who call first. A deal is abandoned at its first call that is not
+        among those `wanted` at that turn.
         """
         # A seed for each deal, so that its auction is the same however the deals are shared out.
         seeds = rng.integers(1 << 64, size=len(deals), dtype=np.uint64)
@@ -131,7 +134,7 @@ class Bidder:
 
         def bid_share(rows: Numbers) -> int:
             calls, finished[rows] = self._bid_on(
-                deals[rows], seats[rows], tables, at[rows], seeds[rows], wanted
+                deals[rows], seats[rows], states, at[rows], seeds[rows], wanted
             )
             auctions[rows, : calls.shape[1]] = calls
             return int(calls.shape[1])
@@ -145,50 +148,50 @@ class Bidder:
         self,
         deals: Holdings,
         seats: Numbers,
-        tables: Tables,
+        states: Tables,
         at: Numbers,
         seeds: NDArray[np.uint64],
         wanted: Callable[[int], Flags] | None,
     ) -> tuple[Calls, Flags]:
-        """Deals that have been bid alike so far share a table, which saves much of the work."""
+        """Bid one thread's deals. Those with the same calls so far share a state, to save work."""
         finished = np.zeros(len(deals), dtype=bool)
         live = np.arange(len(deals))
         turns: list[Calls] = []
         while len(live):
             turn = len(turns)
             seat = clockwise(seats[live], turn)
-            odds = self.chances(tables, at, seat, deals[live, seat])
-            calls = _draw(odds, _uniform(seeds[live], turn))
+            chances = self.chances(states, at, seat, deals[live, seat])
+            calls = _draw(chances, _splitmix64(seeds[live], turn))
             turns.append(np.full(len(deals), NO_CALL, dtype=np.int8))
             turns[turn][live] = calls
 
             kept = wanted(turn)[calls] if wanted else np.ones(len(live), dtype=bool)
-            over = IS_OVER[AFTER[tables.state[at], calls]]
+            over = IS_OVER[AFTER[states.state[at], calls]]
             finished[live[kept & over]] = True
             going = kept & ~over
             steps, at = np.unique(at[going] * len(CALLS) + calls[going], return_inverse=True)
-            tables = tables.only(steps // len(CALLS))
-            tables.call(steps % len(CALLS))
+            states = states.only(steps // len(CALLS))
+            states.call(steps % len(CALLS))
             order = at.argsort(kind="stable")
             live, at = live[going][order], at[order]
         return np.array(turns, dtype=np.int8).reshape(len(turns), len(deals)).T, finished
 
 
 def _threads(deals: int) -> int:
-    """Threads save a third of the time on two cores, unless numpy's matrix library has its own."""
-    pay = deals > 4 * BATCH and os.environ.get("OPENBLAS_NUM_THREADS") == "1"
-    return min(os.cpu_count() or 1, 4) if pay else 1
+    """Return the number of threads to bid with. They help unless OpenBLAS has its own."""
+    is_worthwhile = deals > 4 * BATCH and os.environ.get("OPENBLAS_NUM_THREADS") == "1"
+    return min(os.cpu_count() or 1, 4) if is_worthwhile else 1
 
 
-def _uniform(seeds: NDArray[np.uint64], turn: int) -> NDArray[np.float64]:
-    """A uniform number below 1 for each seed at this turn: Steele, Lea and Flood's SplitMix."""
+def _splitmix64(seeds: NDArray[np.uint64], turn: int) -> NDArray[np.float64]:
+    """Return a uniform number below 1 for each seed, by Steele, Lea and Flood's SplitMix64."""
     bits = seeds + np.uint64(turn * 0x9E3779B97F4A7C15 % (1 << 64))
     for shift, multiplier in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
         bits = (bits ^ bits >> np.uint64(shift)) * np.uint64(multiplier)
     return np.asarray((bits >> np.uint64(12)) / (1 << 52))
 
 
-def _draw(odds: Floats, uniform: NDArray[np.float64]) -> Calls:
-    """A call for each row. One with no chance has a step of no height, and cannot be drawn."""
-    steps = odds.T.cumsum(axis=0, dtype=np.float64)
+def _draw(chances: Floats, uniform: NDArray[np.float64]) -> Calls:
+    """Draw a call for each row by inverse transform sampling, never one whose chance is 0."""
+    steps = chances.T.cumsum(axis=0, dtype=np.float64)
     return np.asarray((steps <= uniform * steps[-1]).sum(axis=0, dtype=np.int8))

@@ -1,4 +1,4 @@
-"""How well a model foresees the calls and leads of boards that it was not shown."""
+"""Measure how well a model predicts the calls and leads of boards that it was not trained on."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -34,16 +34,16 @@ Row = dict[str, object]
 
 
 def evaluate(name: str, model: Model, test: Boards, styles: NDArray[np.float64]) -> Iterator[Row]:
-    """`any` is tested on every call, and `natural` on those of the sides that play it."""
+    """Yield the scores: for `any` on every call, and for `natural` on the sides that play it."""
     likeliest = styles.argmax(axis=1)
     for system, told in (("any", np.full_like(likeliest, UNKNOWN)), ("natural", likeliest)):
-        answers = pl.concat(_call_answers(model, test, told))
+        predictions = pl.concat(_call_predictions(model, test, told))
         if system == "natural":
-            answers = answers.filter(style=NATURAL)
-        bands = {"all": answers}
-        band = np.digitize(100 * answers["confidence"].to_numpy(), CONFIDENCE_BANDS[1:-1])
+            predictions = predictions.filter(style=NATURAL)
+        bands = {"all": predictions}
+        band = np.digitize(100 * predictions["confidence"].to_numpy(), CONFIDENCE_BANDS[1:-1])
         for index, (low, high) in enumerate(pairwise(CONFIDENCE_BANDS)):
-            bands[f"{low}-{high}%"] = answers.filter(band == index)
+            bands[f"{low}-{high}%"] = predictions.filter(band == index)
         for label, within in bands.items():
             if within.height:
                 yield {
@@ -59,13 +59,13 @@ def evaluate(name: str, model: Model, test: Boards, styles: NDArray[np.float64])
                 }
 
 
-def _call_answers(model: Model, test: Boards, told: Numbers) -> Iterator[pl.DataFrame]:
+def _call_predictions(model: Model, test: Boards, told: Numbers) -> Iterator[pl.DataFrame]:
     bidder = Bidder(model, UNKNOWN, aggression=0)
-    for boards in _in_lots(test):
+    for boards in _in_chunks(test):
         styles = told[boards.partnerships]
         for turn in turns(boards, styles):
-            odds = bidder.chances(turn.tables, turn.at, np.array([turn.seat]), turn.hands)
-            yield _answers(odds, turn.made).with_columns(
+            chances = bidder.chances(turn.states, turn.at, np.array([turn.seat]), turn.hands)
+            yield _predictions(chances, turn.made).with_columns(
                 deal=boards.keys[turn.boards], style=styles[turn.boards, side(turn.seat)]
             )
 
@@ -74,25 +74,25 @@ def _lead_scores(model: Model, test: Boards) -> Row:
     led = test.only(test.leads != NO_CARD)
     if not model.leads or not len(led):
         return {}
-    answers = pl.concat(
-        _answers(model.leads.chances(examples), examples.made)
-        for examples in map(lead_examples, _in_lots(led))
+    predictions = pl.concat(
+        _predictions(model.leads.chances(examples), examples.made)
+        for examples in map(lead_examples, _in_chunks(led))
     )
-    loss, right = answers.select("loss", "right").mean().row(0)
+    loss, right = predictions.select("loss", "right").mean().row(0)
     return {"leads": len(led), "lead_loss": loss, "leads_right": right}
 
 
-def _answers(odds: Floats, made: Numbers) -> pl.DataFrame:
-    """The loss of the choice made, the chance of the first choice, and whether they are one."""
+def _predictions(chances: Floats, made: Numbers) -> pl.DataFrame:
+    """Return each choice's log loss, the chance of the model's favourite, and if they agree."""
     return pl.DataFrame(
         {
-            "loss": -np.log(odds[np.arange(len(made)), made], dtype=np.float64),
-            "confidence": odds.max(axis=1).astype(np.float64),
-            "right": odds.argmax(axis=1) == made,
+            "loss": -np.log(chances[np.arange(len(made)), made], dtype=np.float64),
+            "confidence": chances.max(axis=1).astype(np.float64),
+            "right": chances.argmax(axis=1) == made,
         }
     )
 
 
-def _in_lots(boards: Boards) -> Iterator[Boards]:
+def _in_chunks(boards: Boards) -> Iterator[Boards]:
     for first in range(0, len(boards), BOARDS_AT_ONCE):
         yield boards.only(slice(first, first + BOARDS_AT_ONCE))

@@ -1,6 +1,6 @@
-"""Boards as examples for each network: a choice, with what its maker could see.
+"""Turn boards into training examples: each is a choice, with what its maker could see.
 
-They are made afresh for a few thousand boards at a time, as an archive's would fill the memory.
+They are made afresh for a few thousand boards at a time, since a whole archive's would not fit.
 """
 
 from collections.abc import Iterator
@@ -15,17 +15,17 @@ from pbntools.models.features import Tables
 from pbntools.models.flags import Flags, Numbers
 from pbntools.models.honours import CLEAR_CUT, honour_features
 from pbntools.models.leads import lead_features, lead_index, possible_leads
-from pbntools.models.network import Examples, Network, chances
+from pbntools.models.network import Examples, Network, masked_softmax
 from pbntools.models.training_data import Boards
 
 
 @dataclass(frozen=True)
-class Turn:
-    """The boards whose auctions last to some turn, as it comes."""
+class CallsAtTurn:
+    """The nth call of every auction that has one, with what its caller could see."""
 
     boards: Numbers
     seat: int
-    tables: Tables
+    states: Tables
     hands: Holdings
     made: Calls
 
@@ -35,27 +35,27 @@ class Turn:
 
     @property
     def shape_and_points(self) -> Flags:
-        return self.tables.hand_features(LENGTH[self.hands], points(self.hands), self.at)
+        return self.states.hand_features(LENGTH[self.hands], points(self.hands), self.at)
 
 
-def turns(boards: Boards, styles: Numbers) -> Iterator[Turn]:
-    """`styles` are those that the model is told, by (board, side)."""
-    live, tables = np.arange(len(boards)), Tables.start(boards.vulnerable, styles)
+def turns(boards: Boards, styles: Numbers) -> Iterator[CallsAtTurn]:
+    """Yield each turn of the auctions. The model is told the `styles`, by (board, side)."""
+    live, states = np.arange(len(boards)), Tables.start(boards.vulnerable, styles)
     for turn, calls in enumerate(boards.calls.T):
         going = np.flatnonzero(calls[live] != NO_CALL)
-        live, tables, seat = live[going], tables.only(going), clockwise(0, turn)
+        live, states, seat = live[going], states.only(going), clockwise(0, turn)
         if not len(live):
             return
-        yield Turn(live, seat, tables, boards.deals[live, seat], calls[live])
-        tables.call(calls[live])
+        yield CallsAtTurn(live, seat, states, boards.deals[live, seat], calls[live])
+        states.call(calls[live])
 
 
 def call_examples(boards: Boards, styles: Numbers) -> Examples:
     return _joined(
         [
             Examples(
-                np.hstack([turn.shape_and_points, turn.tables.auction_features()]),
-                turn.tables.legal,
+                np.hstack([turn.shape_and_points, turn.states.auction_features()]),
+                turn.states.legal,
                 turn.made,
                 baseline=np.zeros((len(turn.made), 1), dtype=np.float32),
             )
@@ -65,19 +65,19 @@ def call_examples(boards: Boards, styles: Numbers) -> Examples:
 
 
 def honour_examples(calls: Network, boards: Boards, styles: Numbers) -> Examples:
-    """The calls that are not clear-cut to the network that sees shape and points."""
+    """Return examples of the calls that shape and points alone do not make clear-cut."""
     parts = []
     for turn in turns(boards, styles):
-        heard, legal = turn.tables.auction_features(), turn.tables.legal
-        scores = calls.scores(turn.shape_and_points, heard, turn.at)
-        features = np.hstack([honour_features(turn.tables, turn.hands, turn.at), heard])
-        close = np.flatnonzero(chances(scores, legal).max(axis=1) < CLEAR_CUT)
+        auction, legal = turn.states.auction_features(), turn.states.legal
+        scores = calls.scores(turn.shape_and_points, auction, turn.at)
+        features = np.hstack([honour_features(turn.states, turn.hands, turn.at), auction])
+        close = np.flatnonzero(masked_softmax(scores, legal).max(axis=1) < CLEAR_CUT)
         parts.append(Examples(features, legal, turn.made, scores).only(close))
     return _joined(parts)
 
 
 def lead_examples(boards: Boards) -> Examples:
-    """Of boards whose leads are known."""
+    """Return an example for each board's opening lead, which must be known."""
     hands = boards.deals[np.arange(len(boards)), holders(boards.deals, boards.leads)]
     return Examples(
         lead_features(hands, boards.calls),

@@ -1,6 +1,6 @@
-"""Auctions in progress at many tables, and what the player whose turn it is can see.
+"""Many auctions in progress, and the features that the player to call can see in each.
 
-Each feature is a yes or a no. A model's file depends on their order here.
+Each feature is true or false. A model's file depends on their order here.
 """
 
 from dataclasses import dataclass, fields
@@ -35,7 +35,7 @@ from pbntools.bridge.calls import (
 )
 from pbntools.bridge.seats import LHO, PARTNER, RHO, steps_to
 from pbntools.exact.hands import POINT_COUNTS, shape_index
-from pbntools.models.flags import Flags, Numbers, at_least, side_by_side, which
+from pbntools.models.flags import Flags, Numbers, at_least, one_hot, side_by_side
 from pbntools.models.styles import UNKNOWN, book_openings, traits
 
 MOST_HCP = 24  # Stronger hands are too few to learn from, and all look alike to the model.
@@ -46,7 +46,7 @@ _NOTRUMP = STRAINS.index("NT")
 
 @dataclass
 class Tables:
-    """Every array has a row for each table. Seats count clockwise from the player to call."""
+    """Auctions in progress, a row for each. Seats count clockwise from the player to call."""
 
     vulnerable: NDArray[np.bool_]  # By side: the caller's, then the other.
     style: NDArray[np.int8]  # By side.
@@ -59,12 +59,12 @@ class Tables:
     passed_hand: NDArray[np.bool_]  # By seat: passed before the opening.
     kept_quiet: NDArray[np.bool_]  # By seat: passed after it, before doing anything else.
     opener: NDArray[np.int8]
-    bidder: NDArray[np.int8]  # Of the standing bid.
+    bidder: NDArray[np.int8]  # Who made the standing bid.
     state: States  # What the laws know of the auction.
 
     @classmethod
     def start(cls, vulnerable: NDArray[np.bool_], style: Numbers) -> Self:
-        """Tables where the dealer is about to call. Both arguments have the dealer's side first."""
+        """Return the states before the first call. Both arguments have the dealer's side first."""
         count = len(vulnerable)
 
         def none(*shape: int) -> NDArray[np.int8]:
@@ -102,7 +102,7 @@ class Tables:
 
     @property
     def legal(self) -> Flags:
-        """By (table, call)."""
+        """Return whether each call is legal, by (auction, call)."""
         return IS_LEGAL.take(self.state, axis=0)
 
     @property
@@ -111,7 +111,7 @@ class Tables:
 
     @property
     def suits_of_note(self) -> Numbers:
-        """As strains: each player's first suit, our side's latest, and that of the standing bid."""
+        """Return as strains each player's first suit, our latest two, and the standing bid's."""
         return np.column_stack(
             [
                 self.first_suit[:, [0, LHO, PARTNER, RHO]],
@@ -121,7 +121,7 @@ class Tables:
         )
 
     def call(self, calls: Numbers) -> None:
-        """Make a legal call at each table, and give the turn to the next player."""
+        """Make a legal call in each auction, and give the turn to the next player."""
         passed, opened = calls == PASS, ~self.unopened
         silent_so_far = self.first_action[:, 0] == _NONE
         self.latest[:, 0] = calls
@@ -143,6 +143,7 @@ class Tables:
         first = self.first_suit[rows, 0] == _NONE
         self.first_suit[rows[first], 0] = suits[first]
 
+        # Seats count from the player to call, so they all move round by one.
         for field in fields(self):
             if (by_seat := getattr(self, field.name)).ndim > 1:
                 setattr(self, field.name, np.roll(by_seat, -1, axis=1))
@@ -150,7 +151,7 @@ class Tables:
             seat[seat != _NONE] = steps_to(seat[seat != _NONE], start=LHO)
 
     def auction_features(self) -> Flags:
-        """What everybody at the table knows."""
+        """Return the features that everybody at the table knows."""
         strains = np.einsum("tsln->tsn", self.bids.view(np.int8).reshape(-1, 4, 7, len(STRAINS)))
         return side_by_side(
             self.bids,
@@ -162,8 +163,8 @@ class Tables:
             _call_features()[self.standing_bid],
             self.passed_hand,
             self.kept_quiet,
-            which(self.opener, 4),
-            which(self.bidder, 4),
+            one_hot(self.opener, 4),
+            one_hot(self.bidder, 4),
             at_least(DOUBLED[self.state], 1, 2),
             at_least(PASSES[self.state], 1, 3),
             self.vulnerable,
@@ -171,9 +172,9 @@ class Tables:
         )
 
     def hand_features(self, lengths: Numbers, hcp: Numbers, at: Numbers) -> Flags:
-        """The caller's shape and points, for hands `at` these tables."""
+        """Return the features of the caller's shape and points. `at` is each hand's auction."""
         ordered = np.sort(lengths, axis=1)
-        by_strain = np.pad(lengths[:, ::-1], ((0, 0), (0, 1)))  # No suit, no cards.
+        by_strain = np.pad(lengths[:, ::-1], ((0, 0), (0, 1)))  # Notrump has length 0.
         cells = shape_index(lengths) * POINT_COUNTS + hcp
         opening_style = np.where(self.unopened, self.style[:, 0], UNKNOWN)
         one, other = np.nonzero(~np.eye(4, dtype=bool))
@@ -193,7 +194,7 @@ class Tables:
 
 @cache
 def _call_features() -> Flags:
-    """By call: pass, double, redouble, level and strain. The row for no call is all false."""
+    """Return flags for each call's type, level and strain. The row for no call is all false."""
     calls = np.append(np.arange(len(CALLS)), NO_CALL)
-    kinds = which(np.where(calls >= FIRST_BID, _NONE, calls), FIRST_BID)
-    return side_by_side(kinds, at_least(LEVEL, 1, 6), which(STRAIN, len(STRAINS)))
+    kinds = one_hot(np.where(calls >= FIRST_BID, _NONE, calls), FIRST_BID)
+    return side_by_side(kinds, at_least(LEVEL, 1, 6), one_hot(STRAIN, len(STRAINS)))

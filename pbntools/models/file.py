@@ -14,10 +14,11 @@ from pbntools.bridge.calls import CALLS, NO_CALL, decode, encode, pad
 from pbntools.core.errors import SourceError, UsageError
 from pbntools.core.output import PathLike, replacing
 from pbntools.formats.containers import DAMAGE
-from pbntools.models.model import Model, ends
+from pbntools.models.model import Model, input_output_sizes
 from pbntools.models.network import Floats, Network
+from pbntools.options.spelling import command
 
-_SPOILT: tuple[type[Exception], ...] = (*DAMAGE, KeyError, TypeError, AttributeError, SyntaxError)
+_DAMAGED: tuple[type[Exception], ...] = (*DAMAGE, KeyError, TypeError, AttributeError, SyntaxError)
 
 FORMAT = "pbntools bidding model"
 # Raise it whenever the features, the styles or the arrays change, and go on reading the old ones.
@@ -29,7 +30,7 @@ _PREFIXES = {"calls": "", "honours": "honour_", "leads": "lead_"}
 
 
 def save(model: Model, path: PathLike) -> None:
-    """The same model always gives the same bytes."""
+    """Write a model to a file. The same model always gives the same bytes."""
     auction_counts = model.auction_counts.sort("auction")
     calls = encode(auction_counts["auction"])
     arrays: dict[str, Any] = {
@@ -50,19 +51,22 @@ def save(model: Model, path: PathLike) -> None:
 
 
 def load(path: PathLike | None) -> Model:
-    """The model in a file; for None, the one that comes with pbntools."""
+    """Return the model in a file, or for None the model that comes with pbntools."""
     if path is None:
         return _shipped()
     if not isinstance(path, str | os.PathLike):
         raise UsageError(f"The model must be the path of a file, not {type(path).__name__}.")
-    cure = "Give a file that 'pbntools train' made."
     if Path(path).is_dir():
-        raise SourceError(f"The model {path} is a folder. {cure}")
+        raise SourceError(f"The model {path} is a folder. {_cure()}")
     try:
         with Path(path).open("rb") as file:
             return _read(file, str(path))
     except OSError as error:
-        raise SourceError(f"Cannot read the model {path}: {error.strerror}. {cure}") from error
+        raise SourceError(f"Cannot read the model {path}: {error.strerror}. {_cure()}") from error
+
+
+def _cure() -> str:
+    return f"Give a file that {command('train')} made."
 
 
 @cache
@@ -71,15 +75,13 @@ def _shipped() -> Model:
 
 
 def _read(file: BinaryIO, name: str) -> Model:
-    no_model = SourceError(
-        f"{name} is not a bidding model. Give a file that 'pbntools train' made."
-    )
+    no_model = SourceError(f"{name} is not a bidding model. {_cure()}")
     if file.read(2) != b"PK":
         raise no_model
     try:
         file.seek(0)
         with np.load(file, allow_pickle=False) as arrays:
-            _insist(sum(member.file_size for member in arrays.zip.infolist()) <= _LARGEST)
+            _require(sum(member.file_size for member in arrays.zip.infolist()) <= _LARGEST)
             if "format" not in arrays or str(arrays["format"]) != FORMAT:
                 raise no_model
             if (version := int(arrays["version"])) > VERSION:
@@ -87,15 +89,15 @@ def _read(file: BinaryIO, name: str) -> Model:
                     f"The model {name} has format version {version}, and this pbntools reads up "
                     f"to version {VERSION}. Upgrade pbntools."
                 )
-            _insist(version >= 1)
+            _require(version >= 1)
             honours, leads = (
                 _network(arrays, name) if _has(arrays, name) else None
                 for name in ("honours", "leads")
             )
             return Model(_network(arrays, "calls"), honours, leads, _auction_counts(arrays))
-    except _SPOILT as error:
+    except _DAMAGED as error:
         raise SourceError(
-            f"The model {name} is damaged. Copy it again, or make it anew with 'pbntools train'."
+            f"The model {name} is damaged. Copy it again, or make it anew with {command('train')}."
         ) from error
 
 
@@ -104,16 +106,16 @@ def _has(arrays: Any, network: str) -> bool:
 
 
 def _network(arrays: Any, name: str) -> Network:
-    prefix, (width, scores) = _PREFIXES[name], ends()[name]
+    prefix, (width, scores) = _PREFIXES[name], input_output_sizes()[name]
     depths = range(sum(array.startswith(f"{prefix}weights_") for array in arrays))
     network = Network(
         [_floats(arrays[f"{prefix}weights_{depth}"]) for depth in depths],
         [_floats(arrays[f"{prefix}biases_{depth}"]) for depth in depths],
     )
     for weights, biases in zip(network.weights, network.biases, strict=True):
-        _insist(biases.ndim == 1 and weights.shape == (width, len(biases)))
+        _require(biases.ndim == 1 and weights.shape == (width, len(biases)))
         width = len(biases)
-    _insist(width == scores)
+    _require(width == scores)
     return network
 
 
@@ -121,23 +123,23 @@ def _auction_counts(arrays: Any) -> pl.DataFrame:
     calls, lengths, records, natural = (
         _whole_numbers(arrays[name]) for name in ("calls", "lengths", "records", "natural")
     )
-    _insist((calls < len(CALLS)).all() and (lengths <= LONGEST_AUCTION).all())
-    _insist(lengths.sum() == len(calls) and len(lengths) == len(records) == len(natural))
+    _require((calls < len(CALLS)).all() and (lengths <= LONGEST_AUCTION).all())
+    _require(lengths.sum() == len(calls) and len(lengths) == len(records) == len(natural))
     return pl.DataFrame(
         {"auction": decode(pad(calls, lengths)), "records": records, "natural": natural}
     )
 
 
 def _floats(array: NDArray[Any]) -> Floats:
-    _insist(array.dtype == "<f2" and np.isfinite(array).all())
+    _require(array.dtype == "<f2" and np.isfinite(array).all())
     return array.astype(np.float32)
 
 
 def _whole_numbers(array: NDArray[Any]) -> NDArray[np.int64]:
-    _insist(array.ndim == 1 and array.dtype.kind == "i" and (array >= 0).all())
+    _require(array.ndim == 1 and array.dtype.kind == "i" and (array >= 0).all())
     return array.astype(np.int64)
 
 
-def _insist(sound: bool | np.bool_) -> None:
+def _require(sound: bool | np.bool_) -> None:
     if not sound:
         raise ValueError("The arrays are not those of a model.")

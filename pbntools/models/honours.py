@@ -9,7 +9,7 @@ import numpy as np
 
 from pbntools.bridge.cards import HCP, HOLDS, LENGTH, RANKS, Holdings, points
 from pbntools.models.features import Tables
-from pbntools.models.flags import Flags, Numbers, at_least, side_by_side, which
+from pbntools.models.flags import Flags, Numbers, at_least, one_hot, side_by_side
 
 # Honours are consulted unless shape and points alone make one call this likely.
 CLEAR_CUT = 0.99
@@ -18,25 +18,25 @@ _HONOURS = HOLDS[:, : RANKS.index("9") : -1]  # By holding: the ace, king, queen
 _ACE, _KING = _HONOURS.T[:2].astype(np.int8)
 
 
-def honour_features(tables: Tables, hands: Holdings, at: Numbers) -> Flags:
-    """For hands `at` these tables."""
-    by_strain = np.pad(hands[:, ::-1], ((0, 0), (0, 1)))  # No suit, no cards.
-    of_note = np.take_along_axis(by_strain, tables.suits_of_note[at], axis=1)
+def honour_features(states: Tables, hands: Holdings, at: Numbers) -> Flags:
+    """Return the features of each hand's honours. `at` is each hand's row of `states`."""
+    by_strain = np.pad(hands[:, ::-1], ((0, 0), (0, 1)))  # The holding in notrump is a void.
+    of_note = np.take_along_axis(by_strain, states.suits_of_note[at], axis=1)
     kings = _KING.take(hands)
     aces = np.einsum("hs->h", _ACE.take(hands))
     return side_by_side(
         _holding_features().take(hands, axis=0),
         _quality().take(of_note, axis=0),
-        which(aces, 5),
+        one_hot(aces, 5),
         at_least(2 * aces + np.einsum("hs->h", kings), 1, 8),  # Controls.
-        which((aces[:, None] + kings) % 3, 3),  # Key cards for each suit, as they are shown.
+        one_hot((aces[:, None] + kings) % 3, 3),  # Key cards for each suit, as they are shown.
         at_least(points(hands) // 2, 3, 10),
     )
 
 
 @cache
 def _quality() -> Flags:
-    """By holding."""
+    """Return the features of a suit's quality, for every holding."""
     top_three, top_five = _HONOURS[:, :3].sum(axis=1), _HONOURS.sum(axis=1)
     stopped = (_HONOURS[:, :4] & at_least(LENGTH, 1, 4)).any(axis=1)  # A, Kx, Qxx or Jxxx.
     return side_by_side(

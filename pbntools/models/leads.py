@@ -22,15 +22,15 @@ from pbntools.bridge.cards import (
     points,
 )
 from pbntools.bridge.seats import LHO, clockwise, steps_to
-from pbntools.models.flags import Flags, Numbers, at_least, side_by_side, which
-from pbntools.models.network import Floats, Network, chances
+from pbntools.models.flags import Flags, Numbers, at_least, one_hot, side_by_side
+from pbntools.models.network import Floats, Network, masked_softmax
 
 _SUITS = np.arange(4)
 _AS_STRAINS = _SUITS[::-1]
 
 
 def lead_chances(network: Network, hands: Holdings, auction: Calls, card: int) -> Floats:
-    """That each of these hands, which all hold the card, leads it after one finished auction."""
+    """Return the chance that each hand leads this card, which all hold, after one auction."""
     held = _hand_features(hands, auction[None]).swapaxes(0, 1)
     scores = network.scores(
         held.reshape(4 * len(hands), -1),
@@ -38,22 +38,22 @@ def lead_chances(network: Network, hands: Holdings, auction: Calls, card: int) -
         _SUITS.repeat(len(hands)),
     )
     by_hand = scores.reshape(4, len(hands), -1).swapaxes(0, 1).reshape(len(hands), -1)
-    odds = chances(by_hand, possible_leads(hands))
-    return odds[np.arange(len(hands)), lead_index(hands, np.array(card))]
+    chances = masked_softmax(by_hand, possible_leads(hands))
+    return chances[np.arange(len(hands)), lead_index(hands, np.array(card))]
 
 
 def lead_features(hands: Holdings, auctions: Calls) -> Flags:
-    """By (board, suit, feature), for the leaders' hands and finished auctions."""
+    """Return the features by (board, suit, feature), for leaders' hands and whole auctions."""
     return np.concatenate([_hand_features(hands, auctions), _auction_features(auctions)], axis=2)
 
 
 def possible_leads(hands: Holdings) -> Flags:
-    """By (hand, `lead_index`)."""
+    """Return which leads each hand has, by (hand, `lead_index`)."""
     return side_by_side(at_least(LENGTH[hands], 1, len(RANKS)))
 
 
 def lead_index(hands: Holdings, cards: Cards) -> Numbers:
-    """Cards as the network counts them: by suit, then from the top of the holding."""
+    """Return the network's index for each card: by suit, then from the top of the holding."""
     suits, ranks = np.divmod(cards, len(RANKS))
     higher = hands[np.arange(len(hands)), suits] >> (ranks + 1)
     return np.asarray(suits * len(RANKS) + LENGTH[higher])
@@ -82,18 +82,18 @@ def _hand_features(hands: Holdings, auctions: Calls) -> Flags:
 
 @cache
 def _holding_features() -> Flags:
-    """By holding: its cards, its length, and the ranks of its four highest."""
+    """Return the features of every holding: its cards, its length and its four highest ranks."""
     highest_first = np.sort(np.where(HOLDS, np.arange(len(RANKS)), -1), axis=1)[:, ::-1]
     return side_by_side(
         HOLDS,
         at_least(LENGTH, 1, 7),
         LENGTH[EVERY_HOLDING] % 2 == 1,
-        which(highest_first[:, :4], len(RANKS)),
+        one_hot(highest_first[:, :4], len(RANKS)),
     )
 
 
 def _auction_features(auctions: Calls) -> Flags:
-    """By (board, suit, feature). Seats count from the leader."""
+    """Return the auctions' features by (board, suit, feature). Seats count from the leader."""
     outcomes, count = judge(auctions), len(auctions)
     leaders = clockwise(outcomes.declarer, LHO)
     seats = steps_to(np.arange(auctions.shape[1]), start=leaders[:, None])
@@ -111,9 +111,9 @@ def _auction_features(auctions: Calls) -> Flags:
     by_level = bids.reshape(count, 4, -1, len(STRAINS))
     of_table = side_by_side(
         at_least(contracts.LEVEL[outcomes.contract], 2, 7),
-        which(contracts.DENOMINATION[outcomes.contract], len(STRAINS)),
+        one_hot(contracts.DENOMINATION[outcomes.contract], len(STRAINS)),
         contracts.DOUBLED[outcomes.contract] > 0,
-        which(steps_to(outcomes.opener, start=leaders), 4),
+        one_hot(steps_to(outcomes.opener, start=leaders), 4),
         bids[..., : 3 * len(STRAINS)],
         bids[:, 1::2, 3 * len(STRAINS) : 4 * len(STRAINS)],
         bids.any(axis=2),

@@ -17,25 +17,28 @@ from pbntools.models.styles import UNKNOWN
 
 @dataclass(frozen=True)
 class Model:
-    """Format 1 has only the first network, and so has a model that was adapted from it."""
+    """The three networks. A file of format 1, or one adapted from it, has only the first."""
 
     calls: Network  # It sees shape and points, so its chances fit in a table to deal from.
-    honours: Network | None  # Its scores are added to those.
+    honours: Network | None  # Its scores are added to those of `calls`.
     leads: Network | None
-    # `auction`, the `records` of it that were learned from, and how many of them a side that
-    # plays `natural` opened.
+    # A row for each `auction` in the training data, with its number of `records`, and how many of
+    # those were opened by a side that plays `natural`.
     auction_counts: pl.DataFrame
 
 
 @cache
-def ends() -> dict[str, tuple[int, int]]:
-    """How many features each network takes, and how many scores it gives."""
-    table, at = Tables.start(np.zeros((1, 2), dtype=bool), np.array(UNKNOWN)), np.array([0])
+def input_output_sizes() -> dict[str, tuple[int, int]]:
+    """Return how many features each network takes, and how many scores it gives."""
+    state, at = Tables.start(np.zeros((1, 2), dtype=bool), np.array(UNKNOWN)), np.array([0])
     hand = np.array([[WHOLE_SUIT, 0, 0, 0]], dtype=np.uint16)
     auction = np.array([[FIRST_BID, PASS, PASS, PASS]], dtype=np.int8)
-    heard = table.auction_features().size
+    of_auction = state.auction_features().size
     return {
-        "calls": (table.hand_features(LENGTH[hand], points(hand), at).size + heard, len(CALLS)),
-        "honours": (honour_features(table, hand, at).size + heard, len(CALLS)),
+        "calls": (
+            state.hand_features(LENGTH[hand], points(hand), at).size + of_auction,
+            len(CALLS),
+        ),
+        "honours": (honour_features(state, hand, at).size + of_auction, len(CALLS)),
         "leads": (lead_features(hand, auction).shape[-1], len(RANKS)),
     }

@@ -1,7 +1,7 @@
 """Which system a partnership plays, judged from the hands on which it opened at the one level.
 
-The records do not say. But a 1C opening on a doubleton, or a 1NT on 12 points, is a tell, and a
-few boards of tells go a long way.
+The records do not say. But a 1C opening on a doubleton, or a 1NT on 12 points, is strong
+evidence, and a few such boards are usually enough.
 """
 
 from dataclasses import dataclass
@@ -15,7 +15,8 @@ from pbntools.bridge.cards import CLUBS, DIAMONDS, HEARTS, SPADES
 from pbntools.exact.hands import POINT_COUNTS, SHAPES
 from pbntools.models.flags import Numbers
 
-# What 1C shows: three cards; also any flat hand; that or 18 HCP and up; 16 HCP and up.
+# A natural 1C shows three cards, and a short one may be any balanced hand. A Polish 1C is short or
+# has at least 18 HCP, and a strong one has at least 16.
 CLUB_OPENINGS = ("natural", "short", "polish", "strong")
 MAJOR_LENGTHS = (5, 4)
 # The HCP for 1NT, not vulnerable and vulnerable.
@@ -37,8 +38,8 @@ _ODD_OPENINGS = 0.02  # Psyches, whims and slips of the transcriber's pen.
 
 
 @dataclass(frozen=True)
-class Openings:
-    """One-level openings in first or second seat: in third seat everybody takes liberties."""
+class OpeningBids:
+    """One-level openings in first or second seat. Those in third seat are too often light."""
 
     partnership: Numbers
     strain: Numbers
@@ -46,16 +47,17 @@ class Openings:
     vulnerable: NDArray[np.bool_]
 
 
-def style_chances(openings: Openings, partnerships: int) -> NDArray[np.float64]:
-    """By (partnership, style), the chance that it plays that style."""
-    evidence = np.zeros((partnerships, UNKNOWN))
+def style_chances(openings: OpeningBids, partnerships: int) -> NDArray[np.float64]:
+    """Return the chance that each partnership plays each style, by (partnership, style)."""
+    log_likelihood = np.zeros((partnerships, UNKNOWN))
     made = openings.vulnerable.astype(int), openings.cell, openings.strain
     for style in range(UNKNOWN):
-        chance = (1 - _ODD_OPENINGS) * _choices(style)[made] + _ODD_OPENINGS / OPENINGS
-        evidence[:, style] = np.bincount(openings.partnership, np.log(chance), partnerships)
-    likelihood = np.exp(evidence - evidence.max(axis=1, keepdims=True))
+        chance = (1 - _ODD_OPENINGS) * _opening_chances(style)[made] + _ODD_OPENINGS / OPENINGS
+        log_likelihood[:, style] = np.bincount(openings.partnership, np.log(chance), partnerships)
+    likelihood = np.exp(log_likelihood - log_likelihood.max(axis=1, keepdims=True))
 
-    # A pair with few tells probably plays what the rest of its field does.
+    # A pair with little evidence probably plays what the rest of its field does, so the styles'
+    # shares of the field are estimated too, by expectation-maximisation.
     chances: NDArray[np.float64] = np.zeros_like(likelihood)
     for _ in range(50):
         chances = likelihood * (chances.sum(axis=0) + 0.1)
@@ -65,9 +67,9 @@ def style_chances(openings: Openings, partnerships: int) -> NDArray[np.float64]:
 
 @cache
 def traits() -> NDArray[np.bool_]:
-    """By style, what it is made of, so that styles with a trait in common learn from each other."""
-    kinds = [*CLUB_OPENINGS, *MAJOR_LENGTHS, *NOTRUMP_RANGES]
-    rows = [[kind in style for kind in kinds] for style in (*STYLES, (), ())]
+    """Return each style's traits, so that styles with one in common learn from each other."""
+    all_traits = [*CLUB_OPENINGS, *MAJOR_LENGTHS, *NOTRUMP_RANGES]
+    rows = [[trait in style for trait in all_traits] for style in (*STYLES, (), ())]
     styles = np.arange(UNKNOWN + 1)
     return np.column_stack([rows, styles == NATURAL, styles == HOME_MADE])
 
@@ -75,20 +77,20 @@ def traits() -> NDArray[np.bool_]:
 def book_openings(
     styles: Numbers, vulnerable: NDArray[np.bool_], cells: Numbers
 ) -> NDArray[np.bool_]:
-    """By (hand, strain), whether the opening is in the style's book for it, given the strength."""
+    """Return whether each hand's style lets it open one of each strain, by (hand, strain)."""
     styles, vulnerable, cells = np.broadcast_arrays(styles, vulnerable, cells)
     book = np.zeros((len(cells), OPENINGS), dtype=bool)
     for style in np.flatnonzero(np.bincount(styles)[:HOME_MADE]).tolist():
         rows = styles == style
-        book[rows] = _choices(style)[vulnerable[rows].astype(int), cells[rows]] > 0.03
+        book[rows] = _opening_chances(style)[vulnerable[rows].astype(int), cells[rows]] > 0.03
     return book
 
 
 @cache
-def _choices(style: int) -> NDArray[np.float64]:
-    """By (vulnerable, shape and HCP, strain), how often a player would choose each opening."""
+def _opening_chances(style: int) -> NDArray[np.float64]:
+    """Return the chance of each opening in a style, by (vulnerable, shape and HCP, strain)."""
     if style == HOME_MADE:
-        return np.full_like(_choices(NATURAL), 1 / OPENINGS)
+        return np.full_like(_opening_chances(NATURAL), 1 / OPENINGS)
     club_opening, major_length, notrump_ranges = STYLES[style]
     lengths, hcp = SHAPES.T[:, :, None], np.arange(POINT_COUNTS)
     shortest, next_shortest, _, longest = np.sort(lengths, axis=0)
@@ -98,12 +100,12 @@ def _choices(style: int) -> NDArray[np.float64]:
 
     def major(suit: int) -> NDArray[np.float64]:
         length = lengths[suit]
-        return np.asarray((length >= major_length) * np.where(length == longest, 1, 0.15))
+        return np.where(length >= major_length, np.where(length == longest, 1, 0.15), 0)
 
     def minor(suit: int, other: int, fewest: int) -> NDArray[np.float64]:
         length = lengths[suit]
         first_choice = (length >= lengths[other]) & (~long_major | (length > 5))
-        return np.asarray((length >= fewest) * np.where(first_choice, 1, 0.025))
+        return np.where(length >= fewest, np.where(first_choice, 1, 0.025), 0)
 
     club = minor(CLUBS, DIAMONDS, 3)
     diamond = minor(DIAMONDS, CLUBS, 3 if (club_opening, major_length) == ("natural", 5) else 4)
@@ -118,8 +120,8 @@ def _choices(style: int) -> NDArray[np.float64]:
         suits = [np.where(hcp >= strong_from, 1, club), *(suit * limited for suit in suits[1:])]
 
     low, high = np.array(notrump_ranges).T[:, :, None, None]
-    in_range = np.where((hcp >= low) & (hcp <= high), 1, (hcp == low - 1) * 0.012)
-    notrump = in_range * np.where(balanced, np.where(long_major, 2, 12), flat * 0.5)
+    in_range = np.select([(hcp >= low) & (hcp <= high), hcp == low - 1], [1, 0.012])
+    notrump = in_range * np.select([balanced & long_major, balanced, flat], [2, 12, 0.5])
 
     choices = np.stack(np.broadcast_arrays(*suits, notrump), axis=-1) + 1e-9
     return np.asarray(choices / choices.sum(axis=-1, keepdims=True)).reshape(2, -1, OPENINGS)

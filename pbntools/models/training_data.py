@@ -33,11 +33,7 @@ from pbntools.core.records import (
 from pbntools.core.schema import HOLDING_COLUMNS, MODEL, SCHEMA
 from pbntools.exact.hands import cell_index
 from pbntools.models.flags import Flags, Numbers
-from pbntools.models.styles import (
-    OPENINGS,
-    Openings,
-    style_chances,
-)
+from pbntools.models.styles import OPENINGS, OpeningBids, style_chances
 
 HELD_OUT = 10  # One deal in this many is kept back to test the model.
 
@@ -69,16 +65,16 @@ class Boards:
 
     @property
     def held_out(self) -> Flags:
-        """Chosen by the cards alone, so no model learns from a deal that tests another."""
+        """Return which boards are kept for testing. The deal alone decides, so all models agree."""
         return np.asarray(self.keys % HELD_OUT == 0)
 
     def styles(self) -> NDArray[np.float64]:
-        """By (partnership, style). Held-out deals are no evidence: that would leak their calls."""
+        """Return the chances by (partnership, style), ignoring held-out deals lest they leak."""
         seat = (self.calls >= FIRST_BID).argmax(axis=1)
         strain = self.calls[np.arange(len(seat)), seat] - FIRST_BID
         rows = np.flatnonzero((seat < 2) & (strain >= 0) & (strain < OPENINGS) & ~self.held_out)
         opener = rows, seat[rows]
-        openings = Openings(
+        openings = OpeningBids(
             partnership=self.partnerships[opener],
             strain=strain[rows],
             cell=cell_index(self.deals[opener]),
@@ -88,7 +84,7 @@ class Boards:
 
 
 def boards(records: Records) -> tuple[Boards, dict[str, int]]:
-    """The records that can be learned from, and how many could not, by reason."""
+    """Return the records that can be learned from, and how many could not, by reason."""
     mismatch = pl.element().struct["kind"].is_in(_MISMATCHES)
     doubtful = pl.col("problems").list.eval(mismatch).list.any().fill_null(False)
     read = chain([pl.DataFrame(schema=SCHEMA)], blocks(records, [*_COLUMNS, "problems"]))
@@ -112,7 +108,7 @@ def boards(records: Records) -> tuple[Boards, dict[str, int]]:
         "without a dealer or vulnerability",
     )
     frame = frame.with_columns(key=keys_however_turned(holdings(frame)))
-    # Several tables often bid a deal alike, and each counts. But not once in every archive.
+    # Each table that bid a deal alike counts, but a table that is in two archives counts once.
     copy = pl.int_range(pl.len()).over("source", "key", "auction")
     require(pl.struct("key", "auction", copy=copy).is_first_distinct(), "also in an earlier source")
 
@@ -134,9 +130,9 @@ def boards(records: Records) -> tuple[Boards, dict[str, int]]:
 
 
 def _partnerships(frame: pl.DataFrame) -> Numbers:
-    """By (board, North-South then East-West): a number for each pair in each year.
+    """Number each pair in each year, by (board, side), with North-South first.
 
-    Pairs change systems over the years. One with no names is known by its one board alone.
+    Pairs change systems over the years. A pair with no names gets a new number on every board.
     """
 
     def pair(seat: str, partner: str) -> pl.Series:

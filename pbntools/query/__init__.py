@@ -1,1 +1,1 @@
-"""Auction patterns, conditions and filters, as polars expressions."""
+"""The languages that choose records and deals: auction patterns, conditions and filters."""

@@ -54,7 +54,7 @@ def function_name(word: Word) -> str:
 
 
 def read_call(words: Words, scales: Scales) -> Term:
-    """A function of one player's hand, from its name to its closing bracket."""
+    """Read a function of one player's hand, from its name to its closing bracket."""
     word = words.take()
     name = function_name(word)
     arguments = {
@@ -78,22 +78,16 @@ def read_call(words: Words, scales: Scales) -> Term:
     elif name == "hascard":
         term = _held(read_card(words), player)
     elif name == "trick":
-        term = Tricks(
-            player,
-            STRAINS_BY_NAME[words.choose(STRAINS_BY_NAME, "a strain", [*SUIT_NAMES, "notrumps"])],
-        )
+        strain = words.choose(STRAINS_BY_NAME, "a strain", [*SUIT_NAMES, "notrumps"])
+        term = Tricks(player, STRAINS_BY_NAME[strain])
     elif name == "cccc":
         # The first doubleton earns nothing, and a 4333 hand loses half a point.
         short = Count(player, _WHOLE_HAND, "shortness", measures.SHORTNESS)
         deduction = operation("?", short, Number(100), Number(50))
         term = operation("-", _count(player, _WHOLE_HAND, name, scales), deduction)
     elif name == "quality" or words.skip(","):
-        term = _count(
-            player,
-            (SUITS_BY_NAME[words.choose(SUITS_BY_NAME, "a suit", SUIT_NAMES)],),
-            name,
-            scales,
-        )
+        suit = SUITS_BY_NAME[words.choose(SUITS_BY_NAME, "a suit", SUIT_NAMES)]
+        term = _count(player, (suit,), name, scales)
     else:
         term = _count(player, _WHOLE_HAND, name, scales)
     words.expect(")", example)
@@ -101,7 +95,7 @@ def read_call(words: Words, scales: Scales) -> Term:
 
 
 def read_scores(words: Words) -> measures.Table:
-    """The vulnerability and contract that begin the arguments of `score`."""
+    """Read the vulnerability and contract of `score`, and return the scores by tricks taken."""
     example = "score(vul, x3N, 9)"
     vulnerable = words.choose(("nv", "vul"), "the vulnerability") == "vul"
     words.expect(",", example)
@@ -115,7 +109,7 @@ def read_scores(words: Words) -> measures.Table:
 
 
 def random_below(limit: Term, words: Words, word: Word) -> Term:
-    """Each `rnd` in a condition is a draw of its own."""
+    """Return the term for one `rnd`. Its place in the text salts it, so that each is distinct."""
     place = f"{word.start} {words.text}".encode(errors="replace")
     return operation("%", RandomNumber(int.from_bytes(sha256(place).digest())), limit)
 
@@ -138,11 +132,13 @@ def _cards(player: str, suits: tuple[int, ...], worth: tuple[int, ...]) -> Count
 
 
 def _held(card: str, player: str) -> Count:
-    return _cards(player, (SUITS.index(card[0]),), (0,) * RANKS[::-1].index(card[1]) + (1,))
+    """Return a count that is 1 if the player holds the card, and otherwise 0."""
+    higher_ranks = RANKS[::-1].index(card[1])
+    return _cards(player, (SUITS.index(card[0]),), (0,) * higher_ranks + (1,))
 
 
 def read_card(words: Words) -> str:
-    """`QS`, as `dealer` writes it, or as others do: `SQ`, `10H`, `♠Q`."""
+    """Read a card as `dealer` writes it (`QS`), or as others do (`SQ`, `10H`, `♠Q`)."""
     first = words.next
     card = words.take().text
     if card and (card in SUIT_SYMBOLS or words.next.text in SUIT_SYMBOLS):
@@ -155,7 +151,7 @@ def read_card(words: Words) -> str:
 
 
 def _read_shapes(words: Words) -> NDArray[np.bool_]:
-    """Whether a hand is in the list, by its spades, hearts and diamonds. Later items prevail."""
+    """Read a list of shapes into a table by spades, hearts and diamonds. Later items prevail."""
     listed = np.zeros((14, 14, 14), dtype=bool)
     while True:
         wanted = words.take().key == "+" if words.next.key in ("+", "-") else True
@@ -163,7 +159,7 @@ def _read_shapes(words: Words) -> NDArray[np.bool_]:
         word = words.next
         if not re.fullmatch("([0-9x]{4})+", word.key):
             words.unexpected("a shape", "Write four lengths or x, as in 5431, 55xx or any 4333")
-        for shape in re.findall("....", words.take().key):  # No space need part two shapes.
+        for shape in re.findall("....", words.take().key):  # Shapes may have no space between.
             cards = sum(int(digit) for digit in shape if digit != "x")
             if cards > 13 or (cards < 13 and "x" not in shape):
                 words.refuse(word, f"The shape {shape} has {cards} cards. A hand has 13")

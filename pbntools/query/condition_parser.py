@@ -1,6 +1,6 @@
 """The grammar of conditions: the expression language of `dealer`, with roles and `points`.
 
-Brackets and operators wait on a list, not on Python's stack, so no depth can overflow it.
+Expressions are read by the shunting-yard algorithm, so deep nesting cannot overflow Python's stack.
 """
 
 import os
@@ -9,6 +9,7 @@ from typing import NoReturn, Self
 
 from pbntools.core.errors import UsageError
 from pbntools.core.notes import warn
+from pbntools.options.spelling import command, option
 from pbntools.query import condition_functions as functions
 from pbntools.query.condition_words import Word, Words, guess, quoted
 from pbntools.query.conditions import Condition, Count, Number, Term, operation
@@ -24,15 +25,8 @@ _BINARY |= {"+": 6, "-": 6, "*": 7, "/": 7, "%": 7}
 _OPEN, _ELSE, _PREFIX = 0, 1, 8
 _ORDERINGS = ("<", "<=", ">", ">=")
 
-# The rest of a `dealer` script, and what does each job here.
-SCRIPT_STATEMENTS = {
-    "generate": "Use -n for the number of deals",
-    "produce": "Use -n for the number of deals",
-    "predeal": "Use --predeal, or hascard",
-    "vulnerable": "Use --vulnerable",
-    "dealer": "Leave it out",
-    "action": "Use -o to write deals, or 'odds event' for a frequency",
-}
+# The statements that a `dealer` script may have, and a condition may not.
+SCRIPT_STATEMENTS = ("generate", "produce", "predeal", "vulnerable", "dealer", "action")
 _STATEMENTS = ("condition", "pointcount", "altcount")
 _CURES = {
     "=": "Compare with ==, <= or >=",
@@ -46,7 +40,7 @@ _CURES = {
 
 
 def parse(text: str) -> Condition:
-    """The condition, or a `UsageError` with a caret under the mistake."""
+    """Parse a condition, or raise a `UsageError` with a caret under the mistake."""
     if not isinstance(text, str):
         raise UsageError(f"A condition is text, such as 'hcp(south) >= 15', not {text!r:.60}.")
     parser = Parser.read(text)
@@ -70,17 +64,17 @@ def _nesting_limit() -> int:
 
 
 @dataclass(frozen=True)
-class _Waiting:
-    """An operator or bracket whose last operand has yet to end."""
+class _PendingOperator:
+    """An operator or an opening bracket whose last operand has not been read to its end."""
 
     word: Word
-    binding: int
+    precedence: int
     depth: int
     scores: Table | None = None
 
 
 class Parser:
-    """Definitions, scales and one condition. A script's parser adds the other statements."""
+    """Reads definitions, scales and one condition. A script's parser adds other statements."""
 
     is_script = False
 
@@ -90,8 +84,8 @@ class Parser:
         if parser.scales != CARD_SCALES:
             # A change of scale holds for the whole script, wherever it stands.
             parser = cls(text, parser.scales, final_scales=True).statements()
-        for doubt in parser.doubts:
-            warn(doubt)
+        for warning in parser.warnings:
+            warn(warning)
         return parser
 
     def __init__(self, text: str, scales: functions.Scales, *, final_scales: bool = False) -> None:
@@ -101,10 +95,10 @@ class Parser:
         self.final_scales = final_scales
         self.limit = _nesting_limit()
         self.defined: dict[str, Term] = {}
-        self.doubts: dict[str, None] = {}
+        self.warnings: dict[str, None] = {}
         # Each operand, with the operator that made it unless brackets have closed round it since.
         self.operands: list[tuple[Term, str]] = []
-        self.waiting: list[_Waiting] = []
+        self.pending: list[_PendingOperator] = []
 
     def statements(self) -> Self:
         words = self.words
@@ -130,14 +124,20 @@ class Parser:
         return self
 
     def setting(self, word: Word) -> None:
-        self.words.refuse(
-            word,
-            f"{quoted(word)} is not part of a condition. {SCRIPT_STATEMENTS[word.key]}, "
-            "or run a whole script with 'pbntools dealer'",
-        )
+        """Refuse a statement that only a script may have, and say what does its job here."""
+        cures = {
+            **dict.fromkeys(("generate", "produce"), f"Use {option('n')} for the number of deals"),
+            "predeal": f"Use {option('predeal')}, or hascard",
+            "vulnerable": f"Use {option('vulnerable')}",
+            "dealer": "Leave it out",
+            "action": f"Use {command('simulate')} for deals, or {command('odds event')} for odds",
+        }
+        cure = f"{cures[word.key]}, or run a whole script with {command('dealer')}"
+        self.words.refuse(word, f"{quoted(word)} is not part of a condition. {cure}")
 
     def second_condition(self, word: Word) -> None:
-        self.words.unexpected("an operator", "Join conditions with 'and' or 'or'" * word.is_name)
+        cure = "Join conditions with 'and' or 'or'" if word.is_name else ""
+        self.words.unexpected("an operator", cure)
 
     def definition(self) -> None:
         name = self.words.take()
@@ -154,6 +154,7 @@ class Parser:
         self.defined[name.text] = self.expression()
 
     def scale(self) -> None:
+        """Read a `pointcount` or `altcount` statement, which changes what the cards are worth."""
         words = self.words
         name = self.alternate_count() if words.take().key == "altcount" else "hcp"
         worth = [] if self.is_script else [words.number()]
@@ -176,9 +177,9 @@ class Parser:
                 pass
             if not self.operator():
                 break
-        self.settle(_ELSE)
-        if self.waiting:
-            self.unfinished()
+        self.apply_pending(_ELSE)
+        if self.pending:
+            self.refuse_unfinished()
         return self.operands.pop()[0]
 
     def operand(self) -> Term:
@@ -191,14 +192,14 @@ class Parser:
             if word.text.isdecimal():
                 return Number(words.number())
             if word.key in ("not", "-"):
-                self.wait(words.take(), _PREFIX)
+                self.push(words.take(), _PREFIX)
             elif word.key == "(":
-                self.wait(words.take(), _OPEN)
+                self.push(words.take(), _OPEN)
             elif functions.function_name(word) in functions.ON_NUMBERS:
                 words.take()
                 scored = word.key == "score"
                 words.expect("(", "score(vul, x3N, 9)" if scored else f"{word.key}(100)")
-                self.wait(word, _OPEN, functions.read_scores(words) if scored else None)
+                self.push(word, _OPEN, functions.read_scores(words) if scored else None)
             elif word.key in functions.FUNCTIONS:
                 return functions.read_call(words, self.scales)
             elif word.key in TABLE_WORDS:
@@ -216,43 +217,44 @@ class Parser:
         self.words.refuse(word, f"Unknown word {quoted(word)}. {hint}")
 
     def operator(self) -> bool:
-        """Take the operator that follows an operand, if there is one."""
+        """Take the operator that follows an operand, and return whether there was one."""
         key = self.words.next.key
         if key in _BINARY:
-            self.settle(_BINARY[key])
-            self.wait(self.words.take(), _BINARY[key])
+            self.apply_pending(_BINARY[key])
+            self.push(self.words.take(), _BINARY[key])
         elif key == "?":
-            self.settle(_ELSE + 1)
-            self.wait(self.words.take(), _OPEN)
+            self.apply_pending(_ELSE + 1)
+            self.push(self.words.take(), _OPEN)
         elif key == ":":
-            self.settle(_ELSE)
-            if not self.waiting or self.waiting.pop().word.key != "?":
+            self.apply_pending(_ELSE)
+            if not self.pending or self.pending.pop().word.key != "?":
                 self.words.refuse(self.words.next, "This ':' has no '?'. Write test ? yes : no")
-            self.wait(self.words.take(), _ELSE)
+            self.push(self.words.take(), _ELSE)
         else:
             return False
         return True
 
-    def wait(self, word: Word, binding: int, scores: Table | None = None) -> None:
-        nests = binding in (_OPEN, _ELSE, _PREFIX)
-        depth = (self.waiting[-1].depth if self.waiting else 0) + nests
+    def push(self, word: Word, precedence: int, scores: Table | None = None) -> None:
+        depth = self.pending[-1].depth if self.pending else 0
+        if precedence in (_OPEN, _ELSE, _PREFIX):
+            depth += 1
         if depth > self.limit:
             self.words.refuse(
                 word,
                 f"The condition is nested more than {self.limit} deep. "
                 f"Simplify it, or raise the limit with the variable {MAX_NESTING_VARIABLE}",
             )
-        self.waiting.append(_Waiting(word, binding, depth, scores))
+        self.pending.append(_PendingOperator(word, precedence, depth, scores))
 
     def close(self) -> bool:
-        """Take a closing bracket, if one is open."""
-        self.settle(_ELSE)
-        if not self.waiting:
+        """Take a closing bracket if one is open, and return whether one was."""
+        self.apply_pending(_ELSE)
+        if not self.pending:
             return False
-        if self.waiting[-1].word.key == "?":
-            self.unfinished()
+        if self.pending[-1].word.key == "?":
+            self.refuse_unfinished()
         self.words.take()
-        bracket, (term, _) = self.waiting.pop(), self.operands.pop()
+        bracket, (term, _) = self.pending.pop(), self.operands.pop()
         match functions.function_name(bracket.word):
             case "imp":
                 term = operation("imps", term)
@@ -263,39 +265,39 @@ class Parser:
         self.operands.append((term, ""))
         return True
 
-    def unfinished(self) -> None:
-        words, opening = self.words, self.waiting[-1].word
+    def refuse_unfinished(self) -> None:
+        words, opening = self.words, self.pending[-1].word
         if opening.key == "?":
             words.unexpected("':'", "Write test ? yes : no")
         if not words.next.text:
             words.refuse(opening, "This bracket is never closed. Add ')'")
         words.unexpected("an operator or ')'", _CURES.get(words.next.key, ""))
 
-    def settle(self, binding: int) -> None:
-        """Apply the waiting operators that bind at least this tightly."""
-        while self.waiting and self.waiting[-1].binding >= binding:
-            waiting = self.waiting.pop()
-            key = "?" if waiting.binding == _ELSE else waiting.word.key
-            count = {_ELSE: 3, _PREFIX: 1}.get(waiting.binding, 2)
+    def apply_pending(self, precedence: int) -> None:
+        """Apply the pending operators that have at least this precedence."""
+        while self.pending and self.pending[-1].precedence >= precedence:
+            pending = self.pending.pop()
+            key = "?" if pending.precedence == _ELSE else pending.word.key
+            count = {_ELSE: 3, _PREFIX: 1}.get(pending.precedence, 2)
             terms, made_by = zip(*self.operands[-count:], strict=True)
             del self.operands[-count:]
             if count == 1 and key == "-":
                 terms = (Number(0), *terms)
             term = operation(key, *terms)
             if term.most >= 2**63:
-                self.words.refuse(waiting.word, "The result may be too large. Use smaller numbers")
-            self.doubt(key, made_by[0])
+                self.words.refuse(pending.word, "The result may be too large. Use smaller numbers")
+            self.warn_of_pitfalls(key, made_by[0])
             self.operands.append((term, key))
 
-    def doubt(self, key: str, left: str) -> None:
-        """Two things that `dealer` accepts, but that seldom mean what was meant."""
+    def warn_of_pitfalls(self, key: str, left: str) -> None:
+        """Warn of two forms that `dealer` accepts, but that seldom mean what the writer meant."""
         if key in _ORDERINGS and left in _ORDERINGS:
-            self.doubts[
+            self.warnings[
                 "As in dealer, 'a <= b <= c' compares c with the 0 or 1 that 'a <= b' gives. "
                 "For a range, write 'a <= b and b <= c'."
             ] = None
         if key in (*_ORDERINGS, "==", "!=") and left == "not":
-            self.doubts[
+            self.warnings[
                 f"As in dealer, 'not a {key} b' means '(not a) {key} b'. "
                 f"To deny the comparison, write 'not (a {key} b)'."
             ] = None

@@ -1,4 +1,4 @@
-"""A condition's text as words, and how a mistake in it is pointed out."""
+"""Split a condition's text into words, and point out a mistake in it."""
 
 import re
 from collections.abc import Collection, Iterable
@@ -19,13 +19,13 @@ LARGEST_NUMBER = 2**31 - 1
 
 
 class Word(NamedTuple):
-    text: str  # Empty at the end.
+    text: str  # It is empty at the end of the text.
     start: int
-    is_name: bool = False  # Letters and digits.
+    is_name: bool = False  # Whether it is made of letters and digits.
 
     @property
     def key(self) -> str:
-        """The word whatever its case or symbol."""
+        """Return the word in its standard spelling: in lower case, and `and` for `&&`."""
         return _SAME.get(self.text, self.text.lower())
 
 
@@ -35,7 +35,7 @@ class Words:
     def __init__(self, text: str, *, is_script: bool = False) -> None:
         self.text, self.is_script = text, is_script
         self._matches = _WORD.finditer(text)
-        self.last = Word("", 0)  # To have been taken.
+        self.last = Word("", 0)  # The word that was taken most recently.
         self.next = self._read()
         self.after_next = self._read()
 
@@ -53,7 +53,7 @@ class Words:
         return self.last
 
     def skip(self, key: str) -> bool:
-        """Take the next word if it is this one."""
+        """Take the next word if it is this one, and return whether it was."""
         return self.next.key == key and bool(self.take())
 
     def expect(self, key: str, example: str) -> None:
@@ -88,7 +88,7 @@ class Words:
 
 
 def mistake(text: str, start: int, message: str, *, numbered: bool = False) -> UsageError:
-    """The message, then the line at fault with a caret under the place."""
+    """Return an error that has the message, then the line at fault with a caret under it."""
     line_start = text.rfind("\n", 0, start) + 1
     before = text[line_start:start]
     after = text[start:].partition("\n")[0].rstrip()
@@ -110,6 +110,6 @@ def quoted(word: Word) -> str:
 
 
 def guess(word: Word, choices: Iterable[str]) -> str:
-    """A hint at the word that was meant, or nothing."""
+    """Return a hint at the word that was meant, or an empty string if none is close."""
     close = get_close_matches(word.key[:40], list(choices), n=1, cutoff=0.7)
     return f"Did you mean {close[0]}?" if close else ""

@@ -32,7 +32,7 @@ ROLES = {
 
 
 def smallest_type(most: int) -> np.dtype[Any]:
-    """The narrowest integers that hold plus and minus this. Narrow arrays are the quick ones."""
+    """Return the narrowest integer type that holds plus and minus this. Narrow is quick."""
     return np.min_scalar_type(-most - 1)
 
 
@@ -54,7 +54,7 @@ class Count:
         return self.table.astype(smallest_type(self.most))
 
     def of(self, holding: Callable[[int], Holdings]) -> NDArray[Any]:
-        """The count, given the player's holding in any suit."""
+        """Return the count, given a function that gives the player's holding in a suit."""
         first, *others = (self._narrow.take(holding(suit)) for suit in self.suits)
         return sum(others, first)
 
@@ -112,7 +112,7 @@ Term = Fact | Number | Operation
 
 
 class Value(NamedTuple):
-    """Numbers, and where they are known. Elsewhere they mean nothing."""
+    """An array of numbers, and a mask of those that are known. The others mean nothing."""
 
     numbers: NDArray[Any]
     known: NDArray[np.bool_] | None = None  # None when all are.
@@ -128,6 +128,7 @@ UNKNOWN = Value(np.array(0, dtype=np.int8), np.array(False))
 
 
 def operation(operator: str, *operands: Term, table: NDArray[Any] | None = None) -> Operation:
+    """Return an operation on these terms, with a bound on the size of its value."""
     sizes = [operand.most for operand in operands]
     match operator:
         case "+" | "-":
@@ -148,10 +149,10 @@ def operation(operator: str, *operands: Term, table: NDArray[Any] | None = None)
 
 
 class Condition:
-    """A term, laid out so that each part of it is worked out once, without recursion."""
+    """A term with its parts in order, so that each is evaluated once and without recursion."""
 
     def __init__(self, term: Term, text: str = "") -> None:
-        self._steps = list(_operands_first(term))  # First, so that pickle need not recurse either.
+        self._steps = list(_operands_first(term))  # Set first, so that pickle need not recurse.
         self.term, self.text = term, text
         self.facts = [step for step in self._steps if isinstance(step, Fact)]
         self._last_use = {operand: step for step in self._steps for operand in _operands(step)}
@@ -164,12 +165,12 @@ class Condition:
 
     @property
     def players(self) -> list[str]:
-        """The seats and roles that it speaks of."""
+        """Return the seats and roles that the condition names."""
         return list(dict.fromkeys(f.player for f in self.facts if isinstance(f, Count | Tricks)))
 
     @property
     def is_question(self) -> bool:
-        """Whether its value is true or false, and not an amount."""
+        """Return whether the value is true or false, and not an amount."""
         if not isinstance(term := self.term, Operation):
             return False
         is_flag = term.table is not None and term.table.dtype == bool
@@ -177,7 +178,7 @@ class Condition:
 
     @property
     def is_about_seats(self) -> bool:
-        """Whether the four hands are enough to tell its value."""
+        """Return whether the four hands are enough to tell the value."""
         return all(
             isinstance(f, RandomNumber) or (isinstance(f, Count) and f.player not in ROLES)
             for f in self.facts
@@ -185,11 +186,11 @@ class Condition:
 
     @property
     def is_about_counts(self) -> bool:
-        """Whether it asks only for lengths, points and the like."""
+        """Return whether the condition asks only for lengths, points and the like."""
         return all(isinstance(fact, Count) for fact in self.facts)
 
     def with_facts(self, instead: Callable[[Fact], Term]) -> Term:
-        """The same arithmetic, on something else in each fact's place."""
+        """Return the same arithmetic, with another term in place of each fact."""
         terms: dict[Term, Term] = {}
         for step in self._steps:
             if isinstance(step, Operation):
@@ -199,7 +200,7 @@ class Condition:
         return terms[self.term]
 
     def evaluate(self, read: Callable[[Fact], Value]) -> Value:
-        """The value, given each fact's. It is unknown only where an unknown operand matters."""
+        """Return the value, given each fact's. It is unknown only if an unknown fact matters."""
         values: dict[Term, Value] = {}
         for step in self._steps:
             if isinstance(step, Operation):
@@ -219,6 +220,7 @@ def _operands(term: Term) -> tuple[Term, ...]:
 
 
 def _operands_first(root: Term) -> Iterator[Term]:
+    """Yield each distinct term once, after its operands."""
     done: set[Term] = set()
     waiting = [root]
     while waiting:
@@ -260,7 +262,7 @@ def _apply(step: Operation, operands: list[Value]) -> Value:
     if operator == "maybe":  # True unless it is known to be false.
         return Value(~operands[0].false())
     if operator in ("and", "or", "not", "?"):
-        return _decide(operator, operands, settled=known is None)
+        return _apply_logic(operator, operands, all_known=known is None)
     if step.table is not None:
         indexes = [each.astype(np.intp) for each in numbers]
         if len(indexes) == 1:  # Unlike suit lengths, tricks can be out of range.
@@ -283,19 +285,19 @@ def _apply(step: Operation, operands: list[Value]) -> Value:
     return Value(remainder if operator == "%" else (dividend - remainder) // divisor, known)
 
 
-def _decide(operator: str, operands: list[Value], *, settled: bool) -> Value:
-    """Logic with unknowns: `false and unknown` is false, and `true or unknown` is true."""
+def _apply_logic(operator: str, operands: list[Value], *, all_known: bool) -> Value:
+    """Apply three-valued logic: `false and unknown` is false, and `true or unknown` is true."""
     if operator == "not":
         return Value(operands[0].false(), operands[0].known)
     if operator == "?":
         test, yes, no = operands
         numbers = np.where(test.numbers, yes.numbers, no.numbers)
-        if settled:
+        if all_known:
             return Value(numbers)
         return Value(numbers, _both(test.true(), yes.known) | _both(test.false(), no.known))
     left, right = operands
     if operator == "and":
         true = left.true() & right.true()
-        return Value(true, None if settled else true | left.false() | right.false())
+        return Value(true, None if all_known else true | left.false() | right.false())
     true = left.true() | right.true()
-    return Value(true, None if settled else true | left.false() & right.false())
+    return Value(true, None if all_known else true | left.false() & right.false())

@@ -20,7 +20,7 @@ _UNCONTESTED = f"^(?:{_PASS})*{_OPENING}(?:{_PASS}{_CALL})*Pass$"
 
 
 def matches(auction: str) -> pl.Expr:
-    """Whether each record's auction is finished and fits a pattern: an expression for a frame.
+    """Return an expression for whether each record's auction is finished and fits a pattern.
 
     >>> import polars as pl, pbntools
     >>> records = pl.DataFrame({"auction": ["Pass 1S Pass 2S Pass Pass Pass", "1S 2C", None]})
@@ -31,7 +31,7 @@ def matches(auction: str) -> pl.Expr:
 
 
 def fits(pattern: Pattern, readings: Iterable[Reading] | None = None) -> pl.Expr:
-    """Whether the auction fits the pattern, in any of its readings or in one of those given."""
+    """Return whether each auction fits the pattern, in any reading or in one of those given."""
     if pattern.keyword == RANDOM:
         return has_deal()
     uncontested = _AUCTION.str.contains(_UNCONTESTED)
@@ -51,16 +51,16 @@ def is_finished() -> pl.Expr:
 
 
 def first_turn(pattern: Pattern) -> pl.Expr:
-    """The turn, the dealer's being 0, at which a fitting auction reaches the pattern's first call.
+    """Return the turn at which a fitting auction reaches the pattern's first call.
 
-    Where `*` or a written pass leaves a choice, it is the latest.
+    The dealer's turn is 0. Where `*` or a written pass leaves a choice, the latest turn is given.
     """
     passes = _AUCTION.str.extract(_regex(pattern))
     return ((passes.str.len_bytes() + 1) // len("Pass ")).cast(pl.Int8)
 
 
 def our_side(pattern: Pattern) -> pl.Expr | None:
-    """The pattern's side, 0 for North-South and 1 for East-West. A keyword's side is declarer's."""
+    """Return the pattern's side (0 is North-South), which for a keyword is declarer's side."""
     if pattern.keyword == RANDOM:
         return None
     if pattern.keyword:

@@ -33,7 +33,7 @@ SHORTNESS: Table = (3 - LENGTH).clip(min=0)  # 3, 2, 1 for a void, singleton, do
 
 
 def by_card(worth: Sequence[int]) -> Table:
-    """The sum of the cards' worths, which are given from the ace down."""
+    """Return each holding's total, given what each card is worth from the ace down."""
     return _ACE_FIRST[:, : len(worth)] @ np.array(worth, dtype=np.int64)
 
 
@@ -42,16 +42,16 @@ def _points() -> Table:
 
 
 def _losers() -> Table:
-    """The first three cards, less each top honour that is long enough to win a trick."""
-    winners: Table = _ACE + _KING * (LENGTH >= 2) + _QUEEN * (LENGTH >= 3)
+    """Count losers: the first three cards, less each top honour that is guarded well enough."""
+    winners: Table = _ACE + np.where(LENGTH >= 2, _KING, 0) + np.where(LENGTH >= 3, _QUEEN, 0)
     return np.asarray(LENGTH.clip(max=3) - winners)
 
 
 def _quality() -> Table:
-    """Kaplan and Rubens's suit quality, in hundredths: its honours, weighed by its length."""
+    """Return Kaplan and Rubens's suit quality, in hundredths: the honours times the length."""
     honours = _ACE + _KING + _QUEEN + _JACK
-    ten = _TEN * (1 + ((honours >= 2) | _JACK))
-    nine = _NINE * ((honours == 2) | _TEN | _EIGHT)
+    ten = _TEN * np.where((honours >= 2) | _JACK, 2, 1)
+    nine = np.where((honours == 2) | _TEN | _EIGHT, _NINE, 0)
     # In a long suit the extra cards do the work of a missing queen or jack.
     extra_cards = np.minimum(LENGTH - 6, 3 - 2 * _QUEEN - _JACK)
     halves: Table = np.where(LENGTH > 6, 2 * extra_cards, ten + nine)
@@ -59,13 +59,14 @@ def _quality() -> Table:
 
 
 def _four_cs() -> Table:
-    """One suit's part in Kaplan and Rubens's hand evaluation, in hundredths."""
+    """Return one suit's part in Kaplan and Rubens's hand evaluation, in hundredths."""
     over_jack = _ACE + _KING + _QUEEN
     over_ten = over_jack + _JACK
     king = np.where(LENGTH == 1, 50, 200)
-    queen = np.select([LENGTH == 1, LENGTH == 2], [25, 75], 100) - 25 * (_ACE + _KING == 0)
-    jack = 25 * over_jack * (over_jack < 3)
-    ten = 25 * ((over_ten == 2) | (over_ten == 1) & _NINE)
+    queen = np.select([LENGTH == 1, LENGTH == 2], [25, 75], 100)
+    queen -= np.where(_ACE | _KING, 0, 25)
+    jack = np.where(over_jack < 3, 25 * over_jack, 0)
+    ten = np.where((over_ten == 2) | ((over_ten == 1) & _NINE), 25, 0)
     honours: Table = 300 * _ACE + king * _KING + queen * _QUEEN + jack * _JACK + ten * _TEN
     return honours + _quality() + 100 * SHORTNESS
 

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from pbntools.bridge.auction import judge
 from pbntools.bridge.calls import CALLS, FIRST_BID, NO_CALL, PASS, STRAIN, encode
 from pbntools.bridge.seats import side
+from pbntools.options.spelling import command
 from pbntools.query.matching import is_finished
 from pbntools.query.patterns import Pattern
 
@@ -15,8 +16,8 @@ _NEAREST = 3
 
 
 def as_pattern(auction: pl.Expr, we_open: pl.Expr) -> pl.Expr:
-    """Finished auctions as patterns, such as `1H-(X)-2H-4H`, from whatever seat they began."""
-    calls = _core(auction).str.replace_all("Pass", "P", literal=True)
+    """Write finished auctions as patterns such as `1H-(X)-2H-4H`, whichever seat began them."""
+    calls = _without_outer_passes(auction).str.replace_all("Pass", "P", literal=True)
     ours_first = pl.when(we_open).then(calls).otherwise("P " + calls)
     bracketed = ours_first.str.replace_all(r"([^ ]+) ([^ ]+) ?", "${1}-(${2})-")
     pattern = bracketed.str.replace_all("(P)-", "", literal=True).str.strip_suffix("-")
@@ -24,12 +25,12 @@ def as_pattern(auction: pl.Expr, we_open: pl.Expr) -> pl.Expr:
 
 
 def by_frequency(counts: pl.DataFrame, most: int) -> pl.DataFrame:
-    """The commonest finished auctions with a contract, as declarer's side would write them.
+    """Return the commonest finished auctions with a contract, as declarer's side writes them.
 
-    `counts` has `auction` and `records`. The result adds `pattern`.
+    `counts` has the columns `auction` and `records`. The result adds `pattern`.
     """
     # There may be millions, so they are merged by hash, and their text is never all copied.
-    core = _core(pl.col("auction"))
+    core = _without_outer_passes(pl.col("auction"))
     totals = (
         counts.lazy()
         .with_row_index()
@@ -49,21 +50,21 @@ def by_frequency(counts: pl.DataFrame, most: int) -> pl.DataFrame:
 
 
 def nothing_matches(pattern: Pattern, counts: pl.DataFrame) -> str:
-    """What to tell someone whose pattern fits none of these auctions (`auction`, `records`)."""
+    """Return the message for a pattern that fits no auction in `counts` (see `by_frequency`)."""
     said = f"No record matches {pattern.text!r}."
     occurring = by_frequency(counts, _MOST_COMPARED)
     if occurring.is_empty():
         return (
             f"{said} None has a finished auction with a contract; "
-            "'pbntools bid' can give auctions to bare deals."
+            f"{command('bid')} can give auctions to bare deals."
         )
-    nearest = occurring[np.argsort(_distances(pattern, occurring), kind="stable")[:_NEAREST]]
+    nearest = occurring[np.argsort(_edit_distances(pattern, occurring), kind="stable")[:_NEAREST]]
     named = (f"{text} ({n:,})" for text, n in nearest.select("pattern", "records").iter_rows())
     return f"{said} The nearest auctions that occur, with their records: {', '.join(named)}."
 
 
-def _core(auction: pl.Expr) -> pl.Expr:
-    """An auction without the passes before and after it. One that was passed out keeps one."""
+def _without_outer_passes(auction: pl.Expr) -> pl.Expr:
+    """Strip the passes before and after an auction. A board that was passed out keeps one."""
     return (
         auction.str.strip_suffix(" Pass Pass Pass")
         .str.strip_chars_start("Pas ")
@@ -71,8 +72,8 @@ def _core(auction: pl.Expr) -> pl.Expr:
     )
 
 
-def _distances(pattern: Pattern, occurring: pl.DataFrame) -> NDArray[np.float64]:
-    """The cost of the edits that would make each auction fit. A change of level costs little."""
+def _edit_distances(pattern: Pattern, occurring: pl.DataFrame) -> NDArray[np.float64]:
+    """Return each auction's edit distance from the pattern. A change of level costs little."""
     if pattern.keyword:
         return np.zeros(occurring.height)
     turns = [
@@ -81,7 +82,7 @@ def _distances(pattern: Pattern, occurring: pl.DataFrame) -> NDArray[np.float64]
     ]
     while turns and turns[0] == {PASS}:
         turns.pop(0)
-    calls = encode(occurring.select(_core(pl.col("auction"))).to_series())
+    calls = encode(occurring.select(_without_outer_passes(pl.col("auction"))).to_series())
     lengths = (calls != NO_CALL).sum(axis=1)
 
     costs = np.repeat(np.arange(calls.shape[1] + 1.0)[:, None], len(calls), axis=1)

@@ -27,8 +27,11 @@ Ending = Literal["closed", "silent", "open"]
 
 
 @dataclass(frozen=True)
-class Turn:
-    """One player's turn. A choice is a call as `CALLS` spells it, a bid with a letter, or `*`."""
+class PatternTurn:
+    """One player's turn in a pattern, with the calls that it may be.
+
+    Each choice is a call as `CALLS` spells it, a bid with a letter for its suit, or `*`.
+    """
 
     ours: bool
     choices: tuple[str, ...]
@@ -49,35 +52,35 @@ class Pattern:
 
     text: str
     keyword: str | None = None  # A keyword has no turns and no readings.
-    turns: tuple[Turn, ...] = ()
+    turns: tuple[PatternTurn, ...] = ()
     ending: Ending = "closed"
     readings: tuple[Reading, ...] = ()
 
     @property
     def we_start(self) -> bool:
-        """Whether the first turn is ours. With no turns, we are the side that opens."""
+        """Return whether the first turn is ours. With no turns, we are the side that opens."""
         return not self.turns or self.turns[0].ours
 
     @property
     def written(self) -> str:
-        """The pattern in the standard spelling: `1h 2n` as `1H-2NT`."""
+        """Return the pattern in the standard spelling, such as `1H-2NT` for `1h 2n`."""
         ending = {"closed": [], "silent": ["..."], "open": ["(...)"]}[self.ending]
         return self.keyword or "-".join([*self.calls, *ending])
 
     @property
     def calls(self) -> list[str]:
-        """Those that were written, in the standard spelling."""
+        """Return the calls that the user wrote, in the standard spelling."""
         words = ((turn.ours, "|".join(turn.choices)) for turn in self.turns if turn.typed)
         return [(word if ours else f"({word})").replace("Pass", "P") for ours, word in words]
 
     @property
     def strains(self) -> set[str]:
-        """The suits, letters and NT that the pattern names."""
+        """Return the suits, letters and NT that the pattern names."""
         return _strains(self.turns)
 
 
 def parse(text: str) -> Pattern:
-    """The pattern, or a `UsageError` that names the call at fault."""
+    """Parse a pattern, or raise a `UsageError` that names the call at fault."""
     if not isinstance(text, str):
         raise UsageError(f"A pattern is text such as '1H-2H-4H', not {type(text).__name__}.")
     if text.strip().lower() in KEYWORDS:
@@ -88,12 +91,12 @@ def parse(text: str) -> Pattern:
     if written[-1][1] == "...":
         ending = "silent" if written.pop()[0] else "open"
 
-    turns: list[Turn] = []
+    turns: list[PatternTurn] = []
     for ours, word in written:
         if turns and turns[-1].ours == ours:
-            turns.append(Turn(not ours, ("Pass",)))
+            turns.append(PatternTurn(not ours, ("Pass",)))
         choices = tuple(dict.fromkeys(_call(text, choice) for choice in word.split("|")))
-        turns.append(Turn(ours, choices, word if ours else f"({word})"))
+        turns.append(PatternTurn(ours, choices, word if ours else f"({word})"))
     if len(turns) > LONGEST_AUCTION:
         _refuse(text, f"no auction has more than {LONGEST_AUCTION} calls.")
     return Pattern(text, None, tuple(turns), ending, _readings(text, turns))
@@ -111,7 +114,7 @@ _NAMES = {
 
 
 def _words(text: str) -> Iterator[tuple[bool, str]]:
-    """Each written turn, and whether it is ours."""
+    """Yield, for each written turn, whether it is ours and its text."""
     plain = re.sub(r"\s+", " ", text.translate(_SPELLINGS))
     plain = re.sub(r" ?\| ?", "|", plain).replace(")|(", "|")
     words = re.findall(r"\([^()]*\)|\.+|[^-\s(),.]+|[()]", plain)
@@ -149,12 +152,12 @@ def _call(text: str, word: str) -> str:
     return level + ("NT" if strain[0] in "Nn" else strain.upper())
 
 
-def _strains(turns: Sequence[Turn]) -> set[str]:
+def _strains(turns: Sequence[PatternTurn]) -> set[str]:
     return {choice[1:] for turn in turns for choice in turn.choices if choice[0].isdigit()}
 
 
 def _bindings(text: str, strains: set[str]) -> Iterator[dict[str, str]]:
-    """Every way to give suits to the letters."""
+    """Yield every way to give suits to the letters."""
     ways = []
     for (letter, other), suits in PAIRED_LETTERS.items():
         if letter in strains:
@@ -168,7 +171,7 @@ def _bindings(text: str, strains: set[str]) -> Iterator[dict[str, str]]:
 
 
 def _objection(state: int, call: int) -> str:
-    """Why the laws do not allow this call."""
+    """Return the reason why the laws do not allow this call."""
     if IS_OVER[state]:
         return (
             "comes after the auction has ended. Our calls stand bare and the opponents' in "
@@ -181,8 +184,8 @@ def _objection(state: int, call: int) -> str:
     return f"is not higher than {CALLS[STANDING_BID[state]]}."
 
 
-def _readings(text: str, turns: Sequence[Turn]) -> tuple[Reading, ...]:
-    """The bindings under which some legal auction fits. With none, the fault that comes latest."""
+def _readings(text: str, turns: Sequence[PatternTurn]) -> tuple[Reading, ...]:
+    """Return the readings that some legal auction fits, or else refuse the latest fault."""
     readings, faults = [], []
     for suits in _bindings(text, _strains(turns)):
         states, allowed = {START}, []
@@ -202,7 +205,7 @@ def _readings(text: str, turns: Sequence[Turn]) -> tuple[Reading, ...]:
     return tuple(readings)
 
 
-def _codes(turn: Turn, suits: Mapping[str, str]) -> frozenset[int]:
+def _codes(turn: PatternTurn, suits: Mapping[str, str]) -> frozenset[int]:
     if "*" in turn.choices:
         return ANY_CALL
     return frozenset(

@@ -1,4 +1,4 @@
-"""Whom a `player` filter really matched. Archives spell a name many ways, and share surnames."""
+"""Match players by name. Archives spell a name in many ways, and players share surnames."""
 
 from collections import Counter
 from difflib import get_close_matches
@@ -15,7 +15,7 @@ _some = partial(first_few, separator="; ")  # A name may hold a comma.
 
 
 def sits(name: str, seat: str) -> pl.Expr:
-    """Whether a player is in this seat (`north`...).
+    """Return an expression for whether a player is in a seat, such as `north`.
 
     Whole words match, in any case and order, since files have both `Ann Lee` and `LEE, Ann`.
     """
@@ -27,7 +27,7 @@ def sits(name: str, seat: str) -> pl.Expr:
 
 
 def names_at(block: pl.DataFrame) -> dict[str, int]:
-    """The names at these tables, and how often each is there."""
+    """Return how often each name appears at these tables."""
     return dict(pl.concat(block[seat] for seat in SEAT_NAMES).drop_nulls().value_counts().rows())
 
 

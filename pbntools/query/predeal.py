@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from pbntools.bridge.cards import LENGTH, RANKS, SUITS, SYMBOLS_TO_LETTERS, Holdings
+from pbntools.bridge.cards import LENGTH, SUITS, SYMBOLS_TO_LETTERS, Holdings, holding
 from pbntools.bridge.seats import SEAT_NAMES, SEATS, clockwise
 from pbntools.core.errors import UsageError
 from pbntools.core.notes import warn
@@ -30,7 +30,7 @@ _HOW = 'Write it as "south SAQ542, HKJ87" or "south AQ542.KJ87.32.AK", with no x
 
 
 def predealt(predeal: Predeal) -> Holdings:
-    """The cards placed, by (seat, suit)."""
+    """Return the predealt cards as holdings, by (seat, suit)."""
     hands = np.zeros((4, 4), dtype=np.uint16)
     for text in predeal_texts(predeal):
         cards = list(spelled_cards(text))
@@ -39,7 +39,7 @@ def predealt(predeal: Predeal) -> Holdings:
         for place, seat, suit, rank in cards:
             if rank == SMALL:
                 raise mistake(text, place, f"Name this card. {_HOW}")
-            card = 1 << RANKS.index(rank)
+            card = holding(rank)
             if (hands[:, suit] & card).any():
                 raise mistake(text, place, f"{SUITS[suit]}{rank} is predealt twice. Give it once")
             if LENGTH[hands[seat]].sum() == 13:
@@ -52,7 +52,7 @@ def predealt(predeal: Predeal) -> Holdings:
 
 
 def _warn_of_short_hands(text: str, hands: Holdings) -> None:
-    """Whoever writes out four suits mostly means a whole hand, and may have dropped a card."""
+    """Warn of a hand with four suits but under 13 cards, as a card was probably dropped."""
     suits = {(seat, suit) for _, seat, suit, _ in spelled_cards(text)}
     for seat in sorted({seat for seat, _ in suits}):
         in_four_suits = all((seat, suit) in suits for suit in range(4)) or seat in _dotted(text)
@@ -64,7 +64,7 @@ def _warn_of_short_hands(text: str, hands: Holdings) -> None:
 
 
 def _dotted(text: str) -> set[int]:
-    """The seats whose cards are written as a whole hand is."""
+    """Return the seats whose cards are written as a whole hand, with dots between the suits."""
     return {seat for seat, item in _holdings(text) if "." in item[0]}
 
 
@@ -78,7 +78,7 @@ def predeal_texts(predeal: Predeal) -> list[str]:
 
 
 def spelled_cards(text: str) -> Iterator[tuple[int, int, int, str]]:
-    """Each card's place in the text, seat, suit and rank."""
+    """Yield each card's place in the text, seat, suit and rank."""
     for seat, item in _holdings(text):
         first = SUITS.index((item["suit"] or SUITS[0]).upper().translate(SYMBOLS_TO_LETTERS))
         for rank in re.finditer(_RANK, item[0].upper()):
@@ -87,7 +87,7 @@ def spelled_cards(text: str) -> Iterator[tuple[int, int, int, str]]:
 
 
 def _holdings(text: str) -> Iterator[tuple[int, re.Match[str]]]:
-    """Each suit or whole hand, and whose it is."""
+    """Yield each suit or whole hand in the text, with the seat that holds it."""
     seat, has_hand = None, False
     for item in _ITEM.finditer(text):
         if item["mistake"]:

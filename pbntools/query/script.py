@@ -10,7 +10,7 @@ SHUFFLES, PRINTED_DEALS = 10_000_000, 40  # As in Debian's `dealer`, unless the 
 
 @dataclass(frozen=True)
 class Print:
-    """Each deal, as it comes."""
+    """An action that prints each deal as it is produced."""
 
     layout: str  # The action's name.
     items: tuple[str | Condition, ...] = ()  # Those of `printes`, or a layout's one number.
@@ -18,14 +18,14 @@ class Print:
 
 @dataclass(frozen=True)
 class Pages:
-    """`print`: at the end, each of these players' hands on a page of their own."""
+    """The `print` action, which ends with a page of hands for each of these players."""
 
     seats: tuple[int, ...]
 
 
 @dataclass(frozen=True)
 class Axis:
-    """A number, counted by each value from `low` to `high`, and as under or over them."""
+    """One number of a frequency. It is counted at each value in a range, and under and over."""
 
     number: Condition
     low: int
@@ -53,7 +53,7 @@ Action = Print | Pages | Statistic
 
 
 def numbers(action: Action) -> list[Condition]:
-    """All that an action works out for a deal."""
+    """Return every expression that an action evaluates for a deal."""
     match action:
         case Print():
             return [item for item in action.items if isinstance(item, Condition)]
@@ -66,9 +66,9 @@ def numbers(action: Action) -> list[Condition]:
 
 @dataclass(frozen=True, eq=False)
 class Script:
-    """What the script does not say is None."""
+    """A parsed script. A setting that the script does not give is None."""
 
-    condition: Condition  # With any suit lengths that are predealt.
+    condition: Condition  # This includes any suit lengths that are predealt.
     predealt: Holdings
     actions: tuple[Action, ...]
     generate: int | None = None

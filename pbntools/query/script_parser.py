@@ -1,4 +1,4 @@
-"""The statements of a `dealer` script that a bare condition lacks. It is never run as code."""
+"""Parse the statements that a `dealer` script adds to a condition. None is ever run as code."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -7,7 +7,7 @@ from math import prod
 from typing import Any, NoReturn, TypeVar
 
 from pbntools.bridge.boards import VULNERABILITIES
-from pbntools.bridge.cards import LENGTH, NO_CARDS, RANKS, SUITS
+from pbntools.bridge.cards import LENGTH, NO_CARDS, RANKS, SUITS, holding
 from pbntools.bridge.seats import SEAT_NAMES
 from pbntools.core.errors import SourceError
 from pbntools.query import condition_functions as functions
@@ -35,7 +35,7 @@ _OTHER_DIALECTS = (
 
 
 def parse_script(text: str) -> Script:
-    """The script, or a `UsageError` with the line and column of the mistake."""
+    """Parse a script, or raise a `UsageError` with the line and column of the mistake."""
     if len(text) > LONGEST_SCRIPT:
         raise SourceError(f"A script may have {LONGEST_SCRIPT:,} characters, and this has more.")
     parser = _ScriptParser.read(text)
@@ -55,7 +55,7 @@ class _ScriptParser(Parser):
         self.actions: tuple[Action, ...] = (Print("printall"),)
         self.cells = self.replaced = 0
         self.has_drawn = False  # Whether the definition being read depends on `rnd`.
-        self.uses_of_draws: dict[str, int] = {}  # By the name of each that does.
+        self.uses_of_draws: dict[str, int] = {}  # How often each such definition has been used.
 
     def definition(self) -> None:
         name, self.has_drawn = self.words.next.text, False
@@ -63,9 +63,9 @@ class _ScriptParser(Parser):
         if self.has_drawn:
             self.uses_of_draws[name] = 0
 
-    def wait(self, word: Word, binding: int, scores: Table | None = None) -> None:
+    def push(self, word: Word, precedence: int, scores: Table | None = None) -> None:
         self.has_drawn |= word.key == "rnd"
-        super().wait(word, binding, scores)
+        super().push(word, precedence, scores)
 
     def setting(self, word: Word) -> None:
         words = self.words
@@ -73,7 +73,7 @@ class _ScriptParser(Parser):
             case "generate" | "produce":
                 if words.next.key == "-":
                     words.unexpected("a number of deals")
-                if number := words.number():  # As in `dealer`, 0 says nothing and the first holds.
+                if number := words.number():  # As in `dealer`, 0 is ignored and the first wins.
                     self.settings.setdefault(word.key, number)
             case "dealer":
                 self.settings["dealer"] = self.seat()
@@ -88,7 +88,7 @@ class _ScriptParser(Parser):
     def second_condition(self, word: Word) -> None:
         self.replaced += 1
         if self.replaced <= 3:
-            self.doubts[
+            self.warnings[
                 f"Line {line_number(self.words.text, word.start)}: as in dealer, this condition "
                 "replaces the one before it. To have both, join them with 'and'."
             ] = None
@@ -97,13 +97,13 @@ class _ScriptParser(Parser):
         choices = list(map(str, range(len(_ALTERNATE_COUNTS))))
         number = self.words.choose(choices, "the number of a count")
         name = _ALTERNATE_COUNTS[int(number)]
-        self.doubts[
+        self.warnings[
             f"As in dealer, altcount {number} changes {name}, though its manual says pt{number}."
         ] = None
         return name
 
     def operand(self) -> Term:
-        """Nothing is bid or played here, so a script asks only about the cards."""
+        """Read an operand, and refuse one that asks about the auction or the play."""
         if (self.words.next.key, self.words.after_next.text) == ("shape", "{"):
             cure = "Write shape(south, any 5332 - xx5x - xxx5)"
             self.words.refuse(
@@ -114,7 +114,7 @@ class _ScriptParser(Parser):
             self.has_drawn = True
             self.uses_of_draws[word.text] += 1
             if self.uses_of_draws[word.text] > 1:
-                self.doubts[
+                self.warnings[
                     "A name defined with rnd has one value for each deal. Debian's dealer draws "
                     "it afresh at each use: for that, write rnd at each."
                 ] = None
@@ -151,20 +151,20 @@ class _ScriptParser(Parser):
             pass
 
     def predeal_item(self) -> bool:
-        """Take a seat's cards or a suit's length, if one comes next."""
+        """Take a seat's cards or a suit's length, and return whether one came next."""
         words = self.words
         if words.next.text in self.defined or words.after_next.text == "=":
             return False
         if words.next.key in SEAT_NAMES:
             seat = self.seat()
-            self.listed(partial(self.holding, seat))
+            self.listed(partial(self.predeal_holding, seat))
         elif words.next.key in functions.SUITS_BY_NAME and words.after_next.text == "(":
             length = functions.read_call(words, self.scales)
             if words.next.key != "==" or getattr(length, "player", None) in ROLES:
                 cure = "If this begins the condition, put the word 'condition' before it"
                 words.unexpected("a predealt length, as in spades(north) == 5", cure)
             words.take()
-            self.doubts[
+            self.warnings[
                 "A predealt length is added to the condition. Debian's dealer ignores it."
             ] = None
             self.lengths.append(operation("==", length, Number(words.number())))
@@ -172,21 +172,21 @@ class _ScriptParser(Parser):
             return False
         return True
 
-    def holding(self, seat: int) -> None:
+    def predeal_holding(self, seat: int) -> None:
         words, word = self.words, self.words.next
         if not _HOLDING.fullmatch(text := word.text.upper()):
             words.unexpected("a suit and its cards", "Write them as in SAQ542, with no x")
         suit = SUITS.index(text[0])
         for rank in text[1:].replace("10", "T"):
-            if (self.predealt[:, suit] >> RANKS.index(rank) & 1).any():
+            if (self.predealt[:, suit] & holding(rank)).any():
                 words.refuse(word, f"{text[0]}{rank} is predealt twice. Give it once")
-            self.predealt[seat, suit] |= 1 << RANKS.index(rank)
+            self.predealt[seat, suit] |= holding(rank)
         if LENGTH[self.predealt[seat]].sum() > 13:
             words.refuse(word, f"This gives {SEAT_NAMES[seat].title()} more than 13 cards")
         words.take()
 
     def read_actions(self) -> Iterator[Action]:
-        """There may be none, and the last may have a comma after it."""
+        """Read a list of actions, which may be empty and may end with a comma."""
         words = self.words
         while words.next.key in _ACTIONS and words.after_next.text != "=":
             yield self.action(words.take())

@@ -8,6 +8,7 @@ import polars as pl
 from pbntools.core.notes import remark
 from pbntools.core.records import Records, blocks, has_problem
 from pbntools.core.schema import MISSEATED, PLACEHOLDER
+from pbntools.options.spelling import option
 
 _REASONS = {
     PLACEHOLDER: "a placeholder for a deal that was lost",
@@ -17,7 +18,10 @@ _FROM_THE_AUCTION = {"auction", "opener", "declarer", "lead"}
 
 
 def sound_blocks(records: Records, columns: Iterable[str]) -> Iterator[pl.DataFrame]:
-    """A misseated auction spoils only a question that looks at it: the deal itself is sound."""
+    """Yield the records in blocks, without the suspect ones, and say how many those were.
+
+    A misseated record is left out only if the `columns` depend on its auction: its deal is sound.
+    """
     columns = list(columns)
     if (
         isinstance(records, pl.DataFrame | pl.LazyFrame)
@@ -25,7 +29,7 @@ def sound_blocks(records: Records, columns: Iterable[str]) -> Iterator[pl.DataFr
     ):
         yield from blocks(records, columns)
         return
-    kinds = [PLACEHOLDER, *[MISSEATED] * bool(_FROM_THE_AUCTION.intersection(columns))]
+    kinds = [PLACEHOLDER, MISSEATED] if _FROM_THE_AUCTION.intersection(columns) else [PLACEHOLDER]
     left_out: Counter[str] = Counter()
     for block in blocks(records, [*columns, "problems"]):
         sound = block
@@ -35,4 +39,4 @@ def sound_blocks(records: Records, columns: Iterable[str]) -> Iterator[pl.DataFr
             sound = kept
         yield sound
     for kind, count in (+left_out).items():
-        remark(f"Left out as {_REASONS[kind]}: {count:,}. --keep-suspect counts them.")
+        remark(f"Left out as {_REASONS[kind]}: {count:,}. {option('keep_suspect')} counts them.")

@@ -27,7 +27,7 @@ _CONTRACT, _LEAD, _TAKEN = Recorded("contract"), Recorded("lead"), Recorded("tri
 
 
 def read_table_word(words: Words) -> Term:
-    """One of `TABLE_WORDS`, with its argument if it takes one."""
+    """Read one of the `TABLE_WORDS`, with its argument if it takes one."""
     name = words.take().key
     if name in _VALUES:
         return _VALUES[name]
@@ -43,7 +43,7 @@ def _by_contract(values: ArrayLike) -> Term:
 
 
 def _contract(words: Words) -> Term:
-    """`4S` is that contract however doubled, and `4SX` just so."""
+    """Read a contract. `4S` matches it doubled or not, and `4SX` matches it only if doubled."""
     first, text = words.next, ""
     while words.next.text not in (")", "") and len(text) < len("7NTXX"):
         text += words.take().text
@@ -79,13 +79,13 @@ def _trumps(words: Words) -> Term:
 
 
 def _in_trumps(value: Callable[[int], Term]) -> Term:
-    """A suit's value for the trump suit, and 0 in notrump."""
+    """Return the term that is `value` of the trump suit, or 0 in notrump."""
     terms = [operation("*", _by_contract(suit == DENOMINATION), value(suit)) for suit in range(4)]
     return reduce(partial(operation, "+"), terms)
 
 
 def _in_best_fit(words: Words, value: Callable[[tuple[str, str], int], Term]) -> Term:
-    """A side's value in its longest suit: of two such, the higher."""
+    """Read a seat, and return `value` of its side's longest suit: the higher suit in a tie."""
     player = words.choose(PLAYERS, "a seat")
     pair = player, _partner(player)
     longest, chosen = _fit(pair, 0), value(pair, 0)
@@ -118,7 +118,7 @@ _VALUES: dict[str, Term] = {
     "taken": _TAKEN,
     "made": operation(">=", _TAKEN, _by_contract(TRICKS_NEEDED)),
 }
-# Each with an example of its argument.
+# Each function has an example of its argument, and a reader for it.
 _FUNCTIONS: dict[str, tuple[str, Callable[[Words], Term]]] = {
     "contract": ("3NT", _contract),
     "strain": ("spades", _strain),

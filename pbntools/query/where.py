@@ -14,6 +14,7 @@ from pbntools.bridge.seats import SEAT_NAMES, clockwise
 from pbntools.core.errors import UsageError
 from pbntools.core.records import Records, collect, holdings, seat_index
 from pbntools.core.schema import DD_CELLS, HOLDING_COLUMNS
+from pbntools.options.spelling import option
 from pbntools.query.condition_parser import parse
 from pbntools.query.conditions import (
     ROLES,
@@ -30,7 +31,7 @@ _ANSWER = "answer to where"
 
 
 def where(condition: str) -> pl.Expr:
-    """Whether each record meets a condition in the expression language of `dealer`.
+    """Return an expression for whether each record meets a condition in `dealer`'s language.
 
     The answer is null where it turns on something unknown, such as a record's missing deal, so
     `filter` leaves that record out.
@@ -48,7 +49,7 @@ def expression(parsed: Condition) -> pl.Expr:
 
 
 def number(parsed: Condition) -> pl.Expr:
-    """Its value for each record, where a condition is only true or false."""
+    """Return an expression for the numeric value of a parsed condition on each record."""
     return _mapped(parsed, lambda value: value.numbers.astype(np.int64), pl.Int64())
 
 
@@ -67,17 +68,20 @@ def _mapped(
 
 
 def with_answer(records: Records, question: pl.Expr) -> tuple[Records, pl.Expr]:
-    """The records with a column for the answer to a user's own expression, and that column.
+    """Add a column that answers a user's own expression. Return the records and that column.
 
-    It may choose its columns by a pattern, or compare rows, so it has to see all of them at once.
+    The expression may choose columns by a pattern, or compare rows, so it must see all the records.
     """
     frame = records if isinstance(records, pl.DataFrame | pl.LazyFrame) else collect(records)
     try:
         if set(frame.lazy().select(question).collect_schema().dtypes()) != {pl.Boolean()}:
-            raise UsageError(f"where must be true or false of each record, and {question} is not.")
+            raise UsageError(
+                f"{option('where')} must be true or false of each record, and {question} is not."
+            )
         return frame.with_columns(pl.all_horizontal(question).alias(_ANSWER)), pl.col(_ANSWER)
     except pl.exceptions.PolarsError as error:
-        raise UsageError(f"where cannot be worked out: {str(error).splitlines()[0]}") from error
+        reason = str(error).splitlines()[0]
+        raise UsageError(f"{option('where')} cannot be worked out: {reason}") from error
 
 
 def _columns(fact: Fact) -> list[str]:
@@ -97,7 +101,7 @@ def _column(seat: str, suit: int) -> str:
 
 
 def value_of(condition: Condition, block: pl.DataFrame) -> Value:
-    """For each record."""
+    """Evaluate a condition for each record of a block."""
     rows = np.arange(block.height)
 
     @cache

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from pbntools.models.network import Examples, Network, chances
+from pbntools.models.network import Examples, Network, masked_softmax
 
 
 @pytest.mark.parametrize("rows", [1, 4])
@@ -25,6 +25,6 @@ def test_gradients_match_finite_differences(rows):
 
 def test_a_call_that_is_not_allowed_has_no_chance_whatever_its_score():
     scores = np.array([[0, 500, np.log(3)]], dtype=np.float32)
-    odds = chances(scores, np.array([[True, False, True]]))[0]
+    odds = masked_softmax(scores, np.array([[True, False, True]]))[0]
     assert odds[1] == 0
     assert odds == pytest.approx([0.25, 0, 0.75])

@@ -2,7 +2,7 @@ import numpy as np
 
 from pbntools.bridge.calls import STRAINS
 from pbntools.exact.hands import POINT_COUNTS, shape_index
-from pbntools.models.styles import NATURAL, STYLES, Openings, style_chances
+from pbntools.models.styles import NATURAL, STYLES, OpeningBids, style_chances
 
 # Shape, HCP, and the textbook opening in Standard American, Precision, Acol and Polish Club.
 HANDS = [
@@ -24,7 +24,7 @@ def test_textbook_openings_give_the_system_away():
         for shape, hcp, openings in HANDS
         for pair, opening in enumerate(openings.split())
     ]
-    chances = style_chances(Openings(*np.array(rows).T, np.zeros(len(rows), dtype=bool)), 5)
+    chances = style_chances(OpeningBids(*np.array(rows).T, np.zeros(len(rows), dtype=bool)), 5)
     standard, precision, acol, polish, _ = chances.argmax(axis=1)
     assert standard == NATURAL
     assert STYLES[precision][:2] == ("strong", 5)

@@ -1,106 +1,117 @@
-"""The way of playing that costs least at some odds.
+"""Choose the best strategy for a suit, given the odds of its layouts.
 
-The first trick's front can run to millions, as each card that a defender may play multiplies it.
-So that trick is kept as a tree of choices, and where they pull against each other they are made
-together, as an integer programme.
+The Pareto front of the first trick can run to millions of strategies, because each card that a
+defender may play multiplies it. So that trick is kept as a tree of choices. Where the choices
+affect one another, they are made together, as an integer programme.
 """
 
 from collections.abc import Sequence
 from functools import reduce
 from operator import and_, or_
 
-from pbntools.exact.suit_play.combination import Move, Turn
-from pbntools.exact.suit_play.programme import Choice, Option, bits, cheapest
-from pbntools.exact.suit_play.search import Losses, Search
+from pbntools.exact.suit_play.combination import Move, SuitState
+from pbntools.exact.suit_play.programme import Alternative, Choice, minimise_cost
+from pbntools.exact.suit_play.search import Losses, Search, first_bits, is_subset, lost_bits
 
-_DEARNESS = (10**2, 10**5, 10**9)
+_PENALTIES = (10**2, 10**5, 10**9)  # Factors to try on the cost of missing the target.
 
 
 class Aim:
-    """The best chance of so many `tricks`, and within that the most on average; or just the most.
+    """What declarer plays for: the best chance of so many `tricks`, then the most on average.
 
-    `weights` are by layout.
+    Without `tricks`, only the average counts. `weights` are proportional to the layouts' chances.
     """
 
     def __init__(self, search: Search, weights: Sequence[int], tricks: int | None = None) -> None:
-        self.prices = list(weights) * search.rounds
-        # Every trick on the layouts that have no chance; and the trick too many on every layout.
-        self.excused = sum(1 << bit for bit, price in enumerate(self.prices) if not price)
-        row = (1 << search.row) - 1
-        self.fatal = 0 if tricks is None else row << search.row * (search.rounds - tricks)
+        self.costs = list(weights) * search.rounds  # The cost of each bit of `Losses`.
+        # Tricks cost nothing on a layout that is impossible.
+        self.excused = sum(1 << bit for bit, cost in enumerate(self.costs) if not cost)
+        # The fatal row holds the one trick too many, whose loss misses the target.
+        row = first_bits(search.row)
+        self.fatal = 0 if tricks is None else row << (search.row * (search.rounds - tricks))
 
-    def with_fatal_times(self, dearness: int) -> list[int]:
-        return [p * dearness if self.fatal >> bit & 1 else p for bit, p in enumerate(self.prices)]
+    def penalised_costs(self, penalty: int) -> list[int]:
+        """Return the cost of each bit, with the fatal ones multiplied by the penalty."""
+        fatal = set(lost_bits(self.fatal))
+        return [cost * penalty if bit in fatal else cost for bit, cost in enumerate(self.costs)]
 
     def cost(self, losses: Losses) -> tuple[int, int]:
+        """Return the weight of the layouts that miss the target, and that of all lost tricks."""
         fatal, every = (
-            sum(self.prices[bit] for bit in bits(x)) for x in (losses & self.fatal, losses)
+            sum(self.costs[bit] for bit in lost_bits(x)) for x in (losses & self.fatal, losses)
         )
         return fatal, every
 
 
 class Cheapest:
+    """Finds the strategies that cost least by an objective."""
+
     def __init__(self, search: Search) -> None:
         self._search = search
-        self._openings = self._options(search.start, ())
-        self._for_most: dict[tuple[int, ...], Losses] = {}
+        self._first_cards = self._alternatives(search.start, ())
+        self._best_on_average: dict[tuple[int, ...], Losses] = {}
 
-    def _options(self, turn: Turn, moves: tuple[Move, ...]) -> list[Option]:
-        """Declarer's, after these moves of the first trick."""
+    def _alternatives(self, state: SuitState, moves: tuple[Move, ...]) -> list[Alternative]:
+        """Return declarer's alternatives after these moves of the first trick."""
         search = self._search
-        if moves and not turn.due:
-            front = search.front(turn)
+        if moves and not state.due:
+            front = search.front(state)
             for move in reversed(moves):
                 front = [search.before(move, losses) for losses in front]
-            return [*map(Option, front)]
-        choices = [self._options(move.then, (*moves, move)) for move in search.moves(turn)]
-        if not turn.is_defenders:
-            return [option for choice in choices for option in choice]
-        return [Option(reduce(or_, map(_unavoidable, choices)), choices)]
+            return [*map(Alternative, front)]
+        choices = [self._alternatives(move.then, (*moves, move)) for move in search.moves(state)]
+        if not state.is_defenders:
+            return [branch for choice in choices for branch in choice]
+        return [Alternative(reduce(or_, map(_unavoidable, choices)), choices)]
 
-    def ways(self, aim: Aim) -> list[Losses]:
-        """One for each first card that is as good as any."""
+    def ways(self, objective: Aim) -> list[Losses]:
+        """Return the best strategies, one for each first card that is as good as any other."""
         best: list[Losses] = []
-        for option in sorted(self._openings, key=lambda option: aim.cost(option.lost)):
-            if best and aim.cost(option.lost) > aim.cost(best[0]):
+        for branch in sorted(self._first_cards, key=lambda branch: objective.cost(branch.lost)):
+            if best and objective.cost(branch.lost) > objective.cost(best[0]):
                 break
-            way = self._best_after(option, aim)
-            if not best or aim.cost(way) <= aim.cost(best[0]):
-                best = [*(other for other in best if aim.cost(other) == aim.cost(way)), way]
+            strategy = self._best_after(branch, objective)
+            cost = objective.cost(strategy)
+            if not best or cost <= objective.cost(best[0]):
+                best = [*(other for other in best if objective.cost(other) == cost), strategy]
         return list(dict.fromkeys(best))
 
-    def _best_after(self, opening: Option, aim: Aim) -> Losses:
-        """The way with the most tricks on average is often the surest too."""
-        sensible = self._reduced(opening, aim.excused)
-        if (key := (id(opening), *aim.prices)) not in self._for_most:
-            self._for_most[key] = cheapest(sensible, aim.prices)
-        way = self._for_most[key]
-        if way & aim.fatal == sensible.lost & aim.fatal:
-            return way
-        harmless = (1 << len(aim.prices)) - 1 ^ aim.fatal
-        least, _ = aim.cost(cheapest(self._reduced(sensible, harmless), aim.prices))
-        # Make the fatal trick just dear enough: any dearer, and the others would be drowned.
-        for dearness in _DEARNESS:
-            if aim.cost(way)[0] > least:
-                way = cheapest(sensible, aim.with_fatal_times(dearness))
-        return way
+    def _best_after(self, first_card: Alternative, objective: Aim) -> Losses:
+        """Return the best strategy that begins with this card."""
+        pruned = self._pruned(first_card, objective.excused)
+        if (key := (id(first_card), *objective.costs)) not in self._best_on_average:
+            self._best_on_average[key] = minimise_cost(pruned, objective.costs)
+        strategy = self._best_on_average[key]
+        # The strategy with the most tricks on average is often the safest too.
+        if strategy & objective.fatal == pruned.lost & objective.fatal:
+            return strategy
+        harmless = first_bits(len(objective.costs)) & ~objective.fatal
+        least, _ = objective.cost(minimise_cost(self._pruned(pruned, harmless), objective.costs))
+        # Use the smallest penalty that works, since a larger one drowns the other tricks' costs.
+        for penalty in _PENALTIES:
+            if objective.cost(strategy)[0] > least:
+                strategy = minimise_cost(pruned, objective.penalised_costs(penalty))
+        return strategy
 
-    def _reduced(self, option: Option, anyway: Losses) -> Option:
-        """Without the options that are no better than others, once some tricks are lost anyway."""
-        lost, before, choices = option.lost | anyway, None, option.choices
+    def _pruned(self, branch: Alternative, already_lost: Losses) -> Alternative:
+        """Drop the alternatives that are dominated once some tricks count as already lost."""
+        lost, before, choices = branch.lost | already_lost, None, branch.choices
         while lost != before:
-            choices = [self._sensible(choice, lost) for choice in choices]
+            choices = [self._pruned_choice(choice, lost) for choice in choices]
             lost, before = reduce(or_, map(_unavoidable, choices), lost), lost
-            only = [inner for choice in choices if not choice[1:] for inner in choice[0].choices]
-            choices = [choice for choice in choices if choice[1:]] + only
-        return Option(lost, choices)
+            forced = [
+                inner for choice in choices if len(choice) == 1 for inner in choice[0].choices
+            ]
+            choices = [choice for choice in choices if len(choice) > 1] + forced
+        return Alternative(lost, choices)
 
-    def _sensible(self, choice: Choice, lost: Losses) -> Choice:
-        options = [self._reduced(option, lost) for option in choice]
-        plain = self._search.best_of(option.lost for option in options if not option.choices)
-        nested = (o for o in options if o.choices and all(p | o.lost != o.lost for p in plain))
-        return [*map(Option, plain), *nested]
+    def _pruned_choice(self, choice: Choice, lost: Losses) -> Choice:
+        branches = [self._pruned(branch, lost) for branch in choice]
+        plain = self._search.undominated(branch.lost for branch in branches if not branch.choices)
+        nested = [branch for branch in branches if branch.choices]
+        kept = (each for each in nested if not any(is_subset(p, each.lost) for p in plain))
+        return [*map(Alternative, plain), *kept]
 
 
 def _unavoidable(choice: Choice) -> Losses:
-    return reduce(and_, (option.lost for option in choice))
+    return reduce(and_, (branch.lost for branch in choice))

@@ -1,27 +1,29 @@
-"""The fewest words for what to do after a trick, which can have gone in dozens of ways."""
+"""Say in the fewest words what to do after a trick, which can have gone in dozens of ways."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
 from typing import Generic, NamedTuple, TypeVar
 
-from pbntools.exact.suit_play.lines import FROM_THE_TOP, Branches, Line, Sign, Trick, size_of
+from pbntools.exact.suit_play.lines import FROM_THE_TOP, Branches, Line, Sign, TrickResult, size_of
 
 _Goal = TypeVar("_Goal", bound=Hashable)
-_Cases = frozenset[int]  # Their places in a list.
+_Cases = frozenset[int]  # Indexes into the list of continuations.
 
 
-class Case(NamedTuple, Generic[_Goal]):
-    trick: Trick
+class Continuation(NamedTuple, Generic[_Goal]):
+    """One way in which a trick can go, and what declarer must still achieve after it."""
+
+    trick: TrickResult
     goal: _Goal
     has_guess: bool
 
 
-def branched(
-    cases: Sequence[Case[_Goal]],
+def choose_branches(
+    cases: Sequence[Continuation[_Goal]],
     lines: Callable[[_Goal], list[Line]],
     serves: Callable[[Line, _Goal], bool],
 ) -> tuple[Branches, Line | None]:
-    """The branches, and the line for all other cases: none if they need only top cards cashed."""
+    """Return the branches, and the line for all other cases (None to cash the top cards)."""
     candidates = dict.fromkeys(line for case in cases for line in lines(case.goal))
     served = {
         line: frozenset(place for place, case in enumerate(cases) if serves(line, case.goal))
@@ -34,17 +36,17 @@ def branched(
     choices = [(tuple(_branches(tricks, served, those)), line) for line, those in defaults]
 
     def awkwardness(choice: tuple[Branches, Line | None]) -> float:
-        """The plainest case belongs outside the branches, unless it is just "if it holds"."""
+        """Return the length, plus a penalty if a branch that names cards takes the first case."""
         is_buried = any(sign.is_in(tricks[0]) and sign.is_lost is None for sign, _ in choice[0])
-        return size_of(*choice) + 10 * is_buried
+        return size_of(*choice) + (10 if is_buried else 0)
 
     return min(choices, key=awkwardness)
 
 
 def _branches(
-    tricks: Sequence[Trick], served: dict[Line, _Cases], by_default: _Cases
+    tricks: Sequence[TrickResult], served: dict[Line, _Cases], by_default: _Cases
 ) -> Iterator[tuple[Sign, Line]]:
-    """Each time, the branch that takes the most cases that the default would not serve."""
+    """Cover the cases that the default line does not serve, by greedy set cover."""
     left = frozenset(range(len(tricks)))
     while wanting := left - by_default:
         offers = [
@@ -61,8 +63,8 @@ def _branches(
         left -= taken
 
 
-def _signs(wanted: list[Trick], barred: list[Trick]) -> Iterator[Sign]:
-    """Those that are in some of the `wanted` tricks and none of the `barred`, plainest first."""
+def _signs(wanted: list[TrickResult], barred: list[TrickResult]) -> Iterator[Sign]:
+    """Yield what is seen in some `wanted` tricks and in no `barred` one, simplest first."""
 
     def is_safe(sign: Sign) -> bool:
         return not any(map(sign.is_in, barred))

@@ -17,17 +17,17 @@ VOID = -2  # What a hand plays when it has none of the suit.
 LOWEST = -1  # Under any card.
 
 
-class Turn(NamedTuple):
-    """All that declarer knows. Between tricks no card is `due`, and he leads from either hand."""
+class SuitState(NamedTuple):
+    """All that declarer knows. Between tricks no card is `due`, and either hand may lead."""
 
     north: Ranks
     south: Ranks
-    unseen: tuple[int, ...]  # Of each run.
+    unseen: tuple[int, ...]  # How many cards of each run the defenders still hold.
     void: int = NOBODY  # The defender who has shown out.
-    seat: int = NOBODY
+    seat: int = NOBODY  # Who is to play.
     due: int = 0  # The cards still to be played to this trick.
     best: int = VOID  # The card that is winning it.
-    is_ours: bool = True
+    is_ours: bool = True  # Whether that card is declarer's or dummy's.
 
     @property
     def is_over(self) -> bool:
@@ -38,7 +38,7 @@ class Turn(NamedTuple):
         return self.seat in (EAST, WEST)
 
     def has_played(self, seat: int) -> bool:
-        """To this trick."""
+        """Return whether this seat has played to the current trick."""
         return 0 < self.due <= steps_to(seat, start=self.seat)
 
     def hand(self, seat: int) -> Ranks:
@@ -47,17 +47,18 @@ class Turn(NamedTuple):
 
 class Move(NamedTuple):
     seat: int
-    card: int  # A defender's is the lowest of its run.
-    then: Turn
-    step: int  # What it takes off a layout's number.
+    card: int  # A defender's card is given as the lowest of its run.
+    then: SuitState
+    step: int  # How much a layout's number falls when this card is played.
     loses: bool  # Whether it ends a trick that the defenders win.
 
 
 @dataclass(frozen=True)
 class Combination:
-    """The defenders' cards lie in `runs` of equals, within which only their number matters.
+    """Declarer's two holdings, and the defenders' cards in `runs` of equals.
 
-    Layouts are numbered with a digit for each run, so a card of West's takes a fixed step off all.
+    Only the number of cards that a defender has of a run matters. A layout's number has a digit for
+    each run, which is West's count. So when West plays a card, every number falls by the same step.
     """
 
     north: Ranks
@@ -75,82 +76,90 @@ class Combination:
 
     @cached_property
     def steps(self) -> list[int]:
+        """Return the place value of each run's digit in a layout's number."""
         return list(accumulate((len(run) + 1 for run in self.runs), mul, initial=1))[:-1]
 
     def number(self, layout: Sequence[int]) -> int:
         return sum(map(mul, layout, self.steps))
 
-    def start(self, trick: Sequence[tuple[int, int]] = ()) -> Turn:
-        """A `trick` in progress is its seats and their cards, which are no longer in the hands."""
-        turn = Turn(self.north, self.south, tuple(map(len, self.runs)))
+    def start(self, trick: Sequence[tuple[int, int]] = ()) -> SuitState:
+        """Return the first state, given any trick in progress as seats and cards now played."""
+        state = SuitState(self.north, self.south, tuple(map(len, self.runs)))
         if not trick:
-            return turn
+            return state
         seat, best = max(trick, key=lambda played: played[1])
         following = clockwise(trick[-1][0], LHO)
-        return turn._replace(
+        return state._replace(
             seat=following, due=4 - len(trick), best=best, is_ours=seat in (NORTH, SOUTH)
         )
 
-    def possible(self, turn: Turn) -> Iterator[int]:
-        """The numbers of the layouts of the cards that are still unseen."""
-        if turn.void == NOBODY:
-            return map(self.number, product(*(range(count + 1) for count in turn.unseen)))
-        return iter([0 if turn.void == WEST else self.number(turn.unseen)])
+    def possible(self, state: SuitState) -> Iterator[int]:
+        """Return the number of each layout that the unseen cards can still have."""
+        if state.void == NOBODY:
+            return map(self.number, product(*(range(count + 1) for count in state.unseen)))
+        return iter([0 if state.void == WEST else self.number(state.unseen)])
 
-    def moves(self, turn: Turn) -> list[Move]:
-        """All of a defender's; and of declarer's, those that no other is as good as."""
-        if turn.is_defenders:
-            return self._defences(turn)
-        seats = [turn.seat] if turn.due else [seat for seat in (SOUTH, NORTH) if turn.hand(seat)]
-        return [self.play(turn, seat, card) for seat in seats for card in self._worth(turn, seat)]
+    def moves(self, state: SuitState) -> list[Move]:
+        """Return all of a defender's moves, or those of declarer's that are worth trying."""
+        if state.is_defenders:
+            return self._defences(state)
+        seats = [state.seat] if state.due else [seat for seat in (SOUTH, NORTH) if state.hand(seat)]
+        return [
+            self.play(state, seat, card)
+            for seat in seats
+            for card in self._useful_cards(state, seat)
+        ]
 
-    def _worth(self, turn: Turn, seat: int) -> list[int]:
-        """With entries to spare, a card that does not take the lead may as well be the lowest."""
-        lowest, *others = turn.hand(seat) or (VOID,)
-        seen = {self.lowest_equal(turn, card) for card in (lowest, max(turn.best, lowest))}
+    def _useful_cards(self, state: SuitState, seat: int) -> list[int]:
+        """Return the cards that are worth trying from one of declarer's hands.
+
+        Entries are unlimited, so a card that does not take the lead may as well be the lowest.
+        """
+        lowest, *others = state.hand(seat) or (VOID,)
+        seen = {self.lowest_equal(state, card) for card in (lowest, max(state.best, lowest))}
         cards = [lowest]
         for card in others:
-            equal = self.lowest_equal(turn, card)
-            takes_the_lead = card > turn.best and not turn.is_ours and cards[-1] < turn.best
-            if card > turn.best and (equal not in seen or takes_the_lead):
+            equal = self.lowest_equal(state, card)
+            takes_the_lead = card > state.best and not state.is_ours and cards[-1] < state.best
+            if card > state.best and (equal not in seen or takes_the_lead):
                 seen.add(equal)
                 cards.append(card)
         return cards
 
-    def lowest_equal(self, turn: Turn, card: int) -> int:
-        """The lowest that one of declarer's cards could be, and beat the same unseen cards."""
-        for run, count in zip(reversed(self.runs), reversed(turn.unseen), strict=True):
+    def lowest_equal(self, state: SuitState, card: int) -> int:
+        """Return the lowest rank that beats the same unseen cards as this card of declarer's."""
+        for run, count in zip(reversed(self.runs), reversed(state.unseen), strict=True):
             if count and run[0] < card:
                 return run[0] + 1
         return LOWEST
 
-    def play(self, turn: Turn, seat: int, card: int) -> Move:
-        """One of declarer's cards."""
-        hand = list(turn.hand(seat))
+    def play(self, state: SuitState, seat: int, card: int) -> Move:
+        """Return the move in which one of declarer's hands plays this card."""
+        hand = list(state.hand(seat))
         if card != VOID:
             hand.remove(card)
-        north, south = (tuple(hand), turn.south) if seat == NORTH else (turn.north, tuple(hand))
-        return _move(turn, seat, card, Turn(north, south, turn.unseen, turn.void), 0)
+        north, south = (tuple(hand), state.south) if seat == NORTH else (state.north, tuple(hand))
+        return _move(state, seat, card, SuitState(north, south, state.unseen, state.void), 0)
 
-    def _defences(self, turn: Turn) -> list[Move]:
-        north, south, unseen, void, seat, *_ = turn
+    def _defences(self, state: SuitState) -> list[Move]:
+        north, south, unseen, void, seat, *_ = state
         moves = []
         for index, count in enumerate(unseen):
             if count and void != seat:
                 left = (*unseen[:index], count - 1, *unseen[index + 1 :])
-                step = self.steps[index] * (seat == WEST)
-                moves.append(
-                    _move(turn, seat, self.runs[index][0], Turn(north, south, left, void), step)
-                )
+                step = self.steps[index] if seat == WEST else 0
+                after = SuitState(north, south, left, void)
+                moves.append(_move(state, seat, self.runs[index][0], after, step))
         if void == NOBODY or not moves:
-            moves.append(_move(turn, seat, VOID, Turn(north, south, unseen, seat), 0))
+            moves.append(_move(state, seat, VOID, SuitState(north, south, unseen, seat), 0))
         return moves
 
 
-def _move(turn: Turn, seat: int, card: int, left: Turn, step: int) -> Move:
-    """`left` is the cards once this one has gone."""
-    best, is_ours = (card, seat in (NORTH, SOUTH)) if card > turn.best else turn[-2:]
-    if turn.due == 1:
+def _move(state: SuitState, seat: int, card: int, left: SuitState, step: int) -> Move:
+    """Return the move that plays a card. `left` holds the cards that remain after it."""
+    best = card if card > state.best else state.best
+    is_ours = seat in (NORTH, SOUTH) if card > state.best else state.is_ours
+    if state.due == 1:
         return Move(seat, card, left, step, not is_ours)
-    then = Turn(*left[:4], clockwise(seat, LHO), (turn.due or 4) - 1, best, is_ours)
+    then = SuitState(*left[:4], clockwise(seat, LHO), (state.due or 4) - 1, best, is_ours)
     return Move(seat, card, then, step, False)

@@ -1,6 +1,6 @@
 """A line of play as a player states it: a play to one trick, and what to do next.
 
-A line is silent where no guess is left: where one way of playing does as well as double dummy on
+A line is silent where no guess is left: where one strategy does as well as double dummy on
 every layout that is still possible, as after a show-out.
 """
 
@@ -9,11 +9,11 @@ from typing import Literal, NamedTuple
 
 from pbntools.bridge.cards import RANKS
 from pbntools.bridge.seats import PARTNER, clockwise
-from pbntools.exact.suit_play.combination import LOWEST, VOID, Combination, Move, Ranks, Turn
+from pbntools.exact.suit_play.combination import LOWEST, VOID, Combination, Move, Ranks, SuitState
 
 
-class Trick(NamedTuple):
-    """What the defenders did."""
+class TrickResult(NamedTuple):
+    """The cards that the defenders played to a trick, and how it ended."""
 
     second: int
     fourth: int
@@ -23,15 +23,18 @@ class Trick(NamedTuple):
 
 @dataclass(frozen=True)
 class Sign:
-    """Something to see in a trick. A card stands for its run, and none for any card."""
+    """What declarer may see in a trick, which decides the branch of a line to follow.
+
+    Each card stands for its whole run, and an empty tuple matches any card.
+    """
 
     second: Ranks = ()
     fourth: Ranks = ()
     either: Ranks = ()
-    is_lost: bool | None = None  # By the card that was meant.
-    is_covered: bool = False  # In every trick that it stands for.
+    is_lost: bool | None = None  # Whether the card that declarer meant to play lost.
+    is_covered: bool = False  # Whether third hand had to cover in every trick that it matches.
 
-    def is_in(self, trick: Trick) -> bool:
+    def is_in(self, trick: TrickResult) -> bool:
         return (
             (not self.second or trick.second in self.second)
             and (not self.fourth or trick.fourth in self.fourth)
@@ -41,9 +44,9 @@ class Sign:
 
     @property
     def size(self) -> int:
-        """About how much there is to say. One that names no card is the plainest."""
+        """Estimate how long this is in words. It is shortest if it names no card."""
         cards = self.second + self.fourth + self.either
-        return 3 + len(cards) + 2 * bool(cards)
+        return 5 + len(cards) if cards else 3
 
 
 Branches = tuple[tuple[Sign, "Line"], ...]
@@ -51,19 +54,19 @@ Branches = tuple[tuple[Sign, "Line"], ...]
 
 @dataclass(frozen=True)
 class Play:
-    """Declarer's two cards. `LOWEST` is whichever is lowest in that hand.
+    """The two cards that declarer means to play to a trick. `LOWEST` is a hand's lowest card.
 
     If second hand beats them both, third hand wins as cheaply as it can, unless it is a duck.
     """
 
-    seat: int  # That plays first.
-    lead: int | None  # None if it has.
+    seat: int  # The hand that plays first.
+    lead: int | None  # None if that hand has already played.
     third: int
     kind: Literal["cash", "run", "lead", "duck", "low", "follow", "hold up"] = "lead"
     instead: tuple[tuple[int, int], ...] = ()  # Second hand's card, and third hand's answer.
 
     def answer(self, hand: Ranks, led: int, second: int) -> int:
-        """Third hand's card, which it may not have."""
+        """Return the card for third hand to play. The caller checks that the hand holds it."""
         card = dict(self.instead).get(second)
         if card is None and self.kind != "duck" and second > max(led, self.third):
             card = next((own for own in hand if own > second), LOWEST)
@@ -71,32 +74,33 @@ class Play:
         return min(hand, default=VOID) if card == LOWEST else card
 
 
-def named(combination: Combination, before: Turn, turn: Turn, move: Move) -> int:
-    """Players name the top of a sequence, and call a card low if it is not played to win.
+def spoken_card(combination: Combination, before: SuitState, state: SuitState, move: Move) -> int:
+    """Return the card by which a player would name this move, or `LOWEST` for "low".
 
-    Cards are equals if they were so `before` the trick.
+    Players name the top of a sequence, and call a card low if it is not played to win. Cards count
+    as equals if they were equals `before` the trick.
     """
-    hand, equal = turn.hand(move.seat), combination.lowest_equal(before, move.card)
-    if move.card == VOID or move.card < turn.best:
+    hand, equal = state.hand(move.seat), combination.lowest_equal(before, move.card)
+    if move.card == VOID or move.card < state.best:
         return LOWEST
-    takes_a_begun_trick = before.due and not turn.is_ours
+    takes_a_begun_trick = before.due and not state.is_ours
     if equal == LOWEST and move.card == hand[0] and not takes_a_begun_trick:
         return LOWEST
-    if turn.due and turn.is_ours and equal == combination.lowest_equal(before, turn.best):
+    if state.due and state.is_ours and equal == combination.lowest_equal(before, state.best):
         return LOWEST
     return max(card for card in hand if combination.lowest_equal(before, card) == equal)
 
 
-def play_of(combination: Combination, turn: Turn, play: Play) -> Play:
-    """The same cards, with the `kind` of play that they make."""
+def classify_play(combination: Combination, state: SuitState, play: Play) -> Play:
+    """Return the same play with its `kind` filled in, such as a duck or a cash."""
 
     def equal(card: int) -> int:
-        return combination.lowest_equal(turn, card)
+        return combination.lowest_equal(state, card)
 
-    if turn.due or play.lead is None:
-        gives_way = not turn.is_ours and play.lead in (None, LOWEST) and play.third == LOWEST
+    if state.due or play.lead is None:
+        gives_way = not state.is_ours and play.lead in (None, LOWEST) and play.third == LOWEST
         return replace(play, kind="hold up" if gives_way else "follow")
-    own, opposite = turn.hand(play.seat), turn.hand(clockwise(play.seat, PARTNER))
+    own, opposite = state.hand(play.seat), state.hand(clockwise(play.seat, PARTNER))
     if play.third != LOWEST:
         is_low = equal(play.lead) == equal(own[0])
         return replace(play, lead=LOWEST) if is_low else play
@@ -111,27 +115,28 @@ def play_of(combination: Combination, turn: Turn, play: Play) -> Play:
 
 @dataclass(frozen=True)
 class Line:
-    """With no `play`, it is to cash the top cards."""
+    """A play to one trick and the lines that follow it. With no `play`, cash the top cards."""
 
     play: Play | None = None
     branches: Branches = ()  # The first that fits is taken.
     otherwise: "Line | None" = None
 
-    def after(self, trick: Trick) -> "Line | None":
+    def after(self, trick: TrickResult) -> "Line | None":
         if self.play is None:
             return self
         return next((line for sign, line in self.branches if sign.is_in(trick)), self.otherwise)
 
     @property
     def size(self) -> float:
-        """About how much there is to say."""
+        """Estimate how long this line is in words, so that the shortest can be chosen."""
         if self.play is None:
             return 5
         play = self.play
-        own = 4 - 0.1 * (play.kind == "cash") + (play.lead != LOWEST != play.third)
-        own += 100 * (
-            play.kind == "hold up"
-        )  # In a real deal, a trick is not given up for nothing.
+        own = 3.9 if play.kind == "cash" else 4
+        if LOWEST not in (play.lead, play.third):
+            own += 1
+        if play.kind == "hold up":
+            own += 100  # In a real deal, a trick is not given up for nothing.
         return own + 6 * len(play.instead) + size_of(self.branches, self.otherwise)
 
 

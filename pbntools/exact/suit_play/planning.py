@@ -1,4 +1,4 @@
-"""A short line of play that loses no more than a given way does, on any layout."""
+"""Turn a strategy into a short line of play that loses no more than it does on any layout."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -7,36 +7,44 @@ from typing import NamedTuple
 
 from pbntools.bridge.seats import NOBODY, PARTNER, RHO, clockwise
 from pbntools.exact.suit_play.best import Aim
-from pbntools.exact.suit_play.branching import Case, branched
-from pbntools.exact.suit_play.combination import LOWEST, VOID, Move, Turn
-from pbntools.exact.suit_play.lines import FROM_THE_TOP, Line, Play, Trick, named, play_of
-from pbntools.exact.suit_play.search import Losses, Search
+from pbntools.exact.suit_play.branching import Continuation, choose_branches
+from pbntools.exact.suit_play.combination import LOWEST, VOID, Move, SuitState
+from pbntools.exact.suit_play.lines import (
+    FROM_THE_TOP,
+    Line,
+    Play,
+    TrickResult,
+    classify_play,
+    spoken_card,
+)
+from pbntools.exact.suit_play.search import Losses, Search, is_subset
 
 _EFFORT_OF_A_PLAY = 1000
 
 
 class Goal(NamedTuple):
-    """What is still to be done at some turn."""
+    """A state of the suit, and the most that declarer may lose from there."""
 
-    turn: Turn
+    state: SuitState
     allowed: Losses
-    shift: int = 0  # How many bits higher its losses stand among those of the whole suit.
-    # Whether nothing odd has happened, so that the line is stated even without a guess.
+    shift: int = 0  # Shifting its losses left by this makes them losses of the whole suit.
+    # Whether the defenders have played normally. If so, the line is stated even without a guess.
     is_usual: bool = True
 
 
 class Planner:
-    def __init__(self, search: Search, aim: Aim) -> None:
-        self._search, self._combination, self._aim = search, search.combination, aim
+    def __init__(self, search: Search, objective: Aim) -> None:
+        self._search, self._combination, self._objective = search, search.combination, objective
         self._lines = cache(self._lines_for)
         self._serves = cache(self._does_serve)
         self._has_guess = cache(self._guess_is_left)
 
     def line(self, losses: Losses) -> Line:
-        return self._lines(Goal(self._search.start, losses | self._aim.excused))[0]
+        """Return the shortest line that loses no more than this strategy."""
+        return self._lines(Goal(self._search.start, losses | self._objective.excused))[0]
 
     def _lines_for(self, goal: Goal) -> list[Line]:
-        """One for each play that will do, the shortest first."""
+        """Return a line for each play that meets the goal, the shortest first."""
         if not self._has_guess(goal) and self._serves(FROM_THE_TOP, goal):
             return [FROM_THE_TOP]
         lines, plays = [], list(self._plays(goal))
@@ -46,106 +54,108 @@ class Planner:
                 continue
             outcomes = self._outcomes(play, goal)
             assert outcomes is not None
-            cases = [Case(trick, then, self._has_guess(then)) for trick, then in outcomes]
-            lines.append(Line(play, *branched(cases, self._lines, self._serves)))
+            cases = [Continuation(trick, then, self._has_guess(then)) for trick, then in outcomes]
+            lines.append(Line(play, *choose_branches(cases, self._lines, self._serves)))
         return sorted(lines, key=lambda line: line.size)
 
     def _does_serve(self, line: Line | None, goal: Goal) -> bool:
+        """Return whether following this line meets the goal against every defence."""
         if line is None:
             return not self._has_guess(goal)
-        plays = [line.play] if line.play else self._top_cards(goal.turn)
+        plays = [line.play] if line.play else self._top_cards(goal.state)
         return bool(plays) and all(
             (outcomes := self._outcomes(play, goal)) is not None
             and all(self._serves(line.after(trick), then) for trick, then in outcomes)
             for play in plays
         )
 
-    def _top_cards(self, turn: Turn) -> list[Play]:
-        """The highest card, or one in each hand if they are equals."""
-        seats = dict.fromkeys(move.seat for move in self._search.moves(turn) if not turn.due)
-        tops = {seat: self._combination.lowest_equal(turn, turn.hand(seat)[-1]) for seat in seats}
+    def _top_cards(self, state: SuitState) -> list[Play]:
+        """Return the play of declarer's highest card, or of one in each hand if they are equals."""
+        seats = dict.fromkeys(move.seat for move in self._search.moves(state) if not state.due)
+        tops = {seat: self._combination.lowest_equal(state, state.hand(seat)[-1]) for seat in seats}
         best = [seat for seat in seats if tops[seat] == max(tops.values())]
-        return [Play(seat, turn.hand(seat)[-1], LOWEST) for seat in best]
+        return [Play(seat, state.hand(seat)[-1], LOWEST) for seat in best]
 
     def _excused(self, goal: Goal) -> Losses:
-        return self._aim.excused >> goal.shift
+        return self._objective.excused >> goal.shift
 
     def _guess_is_left(self, goal: Goal) -> bool:
-        search = self._search
-        return not search.can_keep_to(goal.turn, search.least(goal.turn) | self._excused(goal))
+        at_best = self._search.double_dummy(goal.state) | self._excused(goal)
+        return not self._search.can_keep_to(goal.state, at_best)
 
     def _needs_words(self, goal: Goal) -> bool:
-        if goal.turn.is_over or not self._search.layouts(goal.turn) & ~self._excused(goal):
+        if goal.state.is_over or not self._search.layouts(goal.state) & ~self._excused(goal):
             return False
         return goal.is_usual or self._has_guess(goal)
 
-    def _then(self, goal: Goal, move: Move) -> Goal | None:
-        """None if the goal is then out of reach."""
+    def _after_move(self, goal: Goal, move: Move) -> Goal | None:
+        """Return the goal after a move, or None if the move puts it out of reach."""
         search, is_usual = self._search, goal.is_usual
         allowed = search.after(move, goal.allowed)
         if allowed is None or not search.can_keep_to(move.then, allowed):
             return None
-        if goal.turn.is_defenders:
-            is_lowest = move.card == search.moves(goal.turn)[0].card
-            wins = move.loses and move.card > goal.turn.best
+        if goal.state.is_defenders:
+            is_lowest = move.card == search.moves(goal.state)[0].card
+            wins = move.loses and move.card > goal.state.best
             is_usual &= move.then.void == NOBODY and (is_lowest or wins)
-        then = Goal(move.then, allowed, goal.shift + move.step + search.row * move.loses, is_usual)
+        shift = goal.shift + move.step + (search.row if move.loses else 0)
+        then = Goal(move.then, allowed, shift, is_usual)
         return self._tightened(then) if is_usual and not move.then.due else then
 
     def _tightened(self, goal: Goal) -> Goal:
-        """A defender may have missed a better card, so make the most of the one that he played."""
-        ways = (way for way in self._search.front(goal.turn) if way | goal.allowed == goal.allowed)
-        best = min(ways, key=lambda way: self._aim.cost(way << goal.shift))
+        """Raise the goal to the best that is now possible, since a defender may have erred."""
+        good = (each for each in self._search.front(goal.state) if is_subset(each, goal.allowed))
+        best = min(good, key=lambda losses: self._objective.cost(losses << goal.shift))
         return goal._replace(allowed=best | self._excused(goal))
 
-    def _ours(self, goal: Goal, seat: int, card: int) -> Goal | None:
-        """After one of declarer's cards, if he has it and it will do."""
-        hand = goal.turn.hand(seat)
+    def _after_our_card(self, goal: Goal, seat: int, card: int) -> Goal | None:
+        """Return the goal after declarer's card, or None if it is not held or is a mistake."""
+        hand = goal.state.hand(seat)
         card = min(hand, default=VOID) if card == LOWEST else card
-        if card not in (hand or [VOID] * bool(goal.turn.due)):
+        shows_out = card == VOID and not hand and goal.state.due
+        if card not in hand and not shows_out:
             return None
-        return self._then(goal, self._combination.play(goal.turn, seat, card))
+        return self._after_move(goal, self._combination.play(goal.state, seat, card))
 
-    def _theirs(self, goal: Goal) -> list[tuple[int, Goal]]:
-        """After each card of a defender's that needs words. He may have played to the trick."""
-        moves = self._search.moves(goal.turn) if goal.turn.is_defenders else []
-        after = [(move.card, self._then(goal, move)) for move in moves] or [(VOID, goal)]
+    def _after_their_cards(self, goal: Goal) -> list[tuple[int, Goal]]:
+        """Return the next defender's cards that need an answer, or `VOID` if he has played."""
+        moves = self._search.moves(goal.state) if goal.state.is_defenders else []
+        after = [(move.card, self._after_move(goal, move)) for move in moves] or [(VOID, goal)]
         return [(card, then) for card, then in after if then and self._needs_words(then)]
 
     def _led(self, play: Play, goal: Goal) -> Goal | None:
-        return goal if play.lead is None else self._ours(goal, play.seat, play.lead)
+        return goal if play.lead is None else self._after_our_card(goal, play.seat, play.lead)
 
     def _answered(self, play: Play, led: Goal, second: int, due: Goal) -> Goal | None:
-        if not due.turn.due:
+        if not due.state.due:
             return due
-        seat = due.turn.seat
-        return self._ours(due, seat, play.answer(due.turn.hand(seat), led.turn.best, second))
+        card = play.answer(due.state.hand(due.state.seat), led.state.best, second)
+        return self._after_our_card(due, due.state.seat, card)
 
-    def _outcomes(self, play: Play, goal: Goal) -> list[tuple[Trick, Goal]] | None:
-        """The tricks after which the line must go on. None if the play will not do."""
+    def _outcomes(self, play: Play, goal: Goal) -> list[tuple[TrickResult, Goal]] | None:
+        """Return the tricks after which the line must go on, or None if the play is a mistake."""
         self._search.spend(_EFFORT_OF_A_PLAY)
         if (led := self._led(play, goal)) is None:
             return None
         outcomes, row = [], self._search.row
-        for second, due in self._theirs(led):
+        for second, due in self._after_their_cards(led):
             if (answered := self._answered(play, led, second, due)) is None:
                 return None
-            is_covered = answered.turn.best > second > max(led.turn.best, play.third)
-            outcomes += [
-                (Trick(second, fourth, then.shift // row > goal.shift // row, is_covered), then)
-                for fourth, then in self._theirs(answered)
-            ]
+            is_covered = answered.state.best > second > max(led.state.best, play.third)
+            for fourth, then in self._after_their_cards(answered):
+                is_lost = then.shift // row > goal.shift // row
+                outcomes.append((TrickResult(second, fourth, is_lost, is_covered), then))
         return outcomes
 
     def _plays(self, goal: Goal) -> Iterator[Play]:
-        """All that will do."""
-        for first in self._leads(goal.turn):
+        """Yield every play to the next trick that meets the goal."""
+        for first in self._leads(goal.state):
             if (led := self._led(first, goal)) is None:
                 continue
-            seconds = [(card, due) for card, due in self._theirs(led) if due.turn.due]
-            answers = [self._answers(goal.turn, due) for _, due in seconds]
+            seconds = [(card, due) for card, due in self._after_their_cards(led) if due.state.due]
+            answers = [self._answers(goal.state, due) for _, due in seconds]
             for third in answers[0] if answers else [LOWEST]:
-                play = play_of(self._combination, goal.turn, replace(first, third=third))
+                play = classify_play(self._combination, goal.state, replace(first, third=third))
                 instead = (
                     (second, cards[0])
                     for (second, due), cards in zip(seconds, answers, strict=True)
@@ -153,16 +163,18 @@ class Planner:
                 )
                 yield replace(play, instead=tuple(instead))
 
-    def _leads(self, turn: Turn) -> list[Play]:
-        """In a trick that has begun, declarer's first card may have been played."""
-        if turn.is_defenders or turn.due in (1, 2):
-            return [Play(clockwise(turn.seat, RHO if turn.is_defenders else PARTNER), None, LOWEST)]
+    def _leads(self, state: SuitState) -> list[Play]:
+        """Return declarer's possible first cards. In a trick in progress, one may be played."""
+        if state.is_defenders or state.due in (1, 2):
+            return [
+                Play(clockwise(state.seat, RHO if state.is_defenders else PARTNER), None, LOWEST)
+            ]
         return [
-            Play(move.seat, named(self._combination, turn, turn, move), LOWEST)
-            for move in self._search.moves(turn)
+            Play(move.seat, spoken_card(self._combination, state, state, move), LOWEST)
+            for move in self._search.moves(state)
         ]
 
-    def _answers(self, before: Turn, due: Goal) -> list[int]:
-        """Third hand's cards that will do."""
-        moves = (move for move in self._search.moves(due.turn) if self._then(due, move))
-        return [named(self._combination, before, due.turn, move) for move in moves]
+    def _answers(self, before: SuitState, due: Goal) -> list[int]:
+        """Return third hand's cards that meet the goal."""
+        moves = (move for move in self._search.moves(due.state) if self._after_move(due, move))
+        return [spoken_card(self._combination, before, due.state, move) for move in moves]
