@@ -30,9 +30,9 @@ import pbntools.commands.solve
 import pbntools.commands.splits
 import pbntools.commands.suit
 import pbntools.commands.train
-from pbntools.analysis.result import Result
+from pbntools.analysis.answer import Answer, NoPageError
 from pbntools.commands.recognition import recognised
-from pbntools.core.errors import UsageError
+from pbntools.core.errors import PbnToolsError, UsageError
 from pbntools.core.notes import Notes
 from pbntools.core.records import Records, collect
 from pbntools.formats.endplay_boards.exchange import from_endplay as from_endplay
@@ -49,20 +49,29 @@ from pbntools.report.views import document_for, plain_table
 
 _Options = ParamSpec("_Options")
 
-# A plain frame has no room for the rest of its result, so that is kept here while the frame lives.
-_RESULTS: dict[int, Result] = {}
+# A plain frame has no room for the rest of its answer, so that is kept here while the frame lives.
+_ANSWERS: dict[int, Answer] = {}
+# What a view may raise when a frame has lost a column, or has had its values replaced.
+_OF_A_CHANGED_FRAME = (
+    pl.exceptions.PolarsError,
+    PbnToolsError,
+    LookupError,
+    TypeError,
+    ValueError,
+    AttributeError,
+)
 
 
-def _public(analysis: Callable[_Options, Result | Records]) -> Callable[_Options, pl.DataFrame]:
+def _public(analysis: Callable[_Options, Answer | Records]) -> Callable[_Options, pl.DataFrame]:
     @functools.wraps(analysis)
     def function(*arguments: _Options.args, **options: _Options.kwargs) -> pl.DataFrame:
         with Notes():
             result = analysis(*arguments, **options)
-            if not isinstance(result, Result):
+            if not isinstance(result, Answer):
                 return collect(result)
         frame = result.frame.clone()
-        _RESULTS[id(frame)] = result
-        weakref.finalize(frame, _RESULTS.pop, id(frame))
+        _ANSWERS[id(frame)] = result
+        weakref.finalize(frame, _ANSWERS.pop, id(frame))
         return frame
 
     signature = inspect.signature(analysis).replace(return_annotation=pl.DataFrame)
@@ -99,7 +108,8 @@ def to_html(result: pl.DataFrame, *, fragment: bool = False, title: str | None =
     """The page for a result of any pbntools function. A notebook displays it.
 
     With `fragment`, just the tables, to paste into another page. `title` names it. A frame that has
-    been changed or stored no longer knows its filters and warnings, and its page says so.
+    been copied, changed or stored gets as much of its page as its columns allow, and the page says
+    what is missing. One that allows none is shown as a plain table, under the reason.
 
     >>> import pbntools
     >>> page = pbntools.to_html(pbntools.split_odds(5))
@@ -111,20 +121,17 @@ def to_html(result: pl.DataFrame, *, fragment: bool = False, title: str | None =
             f"Expected a result frame, not {type(result).__name__}. "
             "Give what a function such as pbntools.splits returned."
         )
-    if (whole := _RESULTS.get(id(result))) and whole.frame.equals(result):
+
+    def page(document: Document) -> str:
+        return html(replace(document, title=title or document.title), fragment=fragment)
+
+    if (whole := _ANSWERS.get(id(result))) and whole.frame.equals(result):
         document = document_for(whole)
-        document = document if fragment else with_provenance(document, whole.notes)
-    else:
-        document = _from_its_columns(result)
-    return html(replace(document, title=title or document.title), fragment=fragment)
-
-
-def _from_its_columns(result: pl.DataFrame) -> Document:
+        return page(document if fragment else with_provenance(document, whole.notes))
     try:
-        document = document_for(recognised(result))
-    except (pl.exceptions.ColumnNotFoundError, KeyError):
-        document = plain_table(result)
-    if {"records", "deals"} & set(result.columns):
-        scope = "This table was changed or stored after it was made, so any filters are not shown."
-        document = replace(document, scope=scope)
-    return document
+        return page(document_for(recognised(result)))
+    except NoPageError as error:
+        reason = str(error)
+    except _OF_A_CHANGED_FRAME:
+        reason = "a column that its page needs is missing, or holds values of another kind"
+    return page(plain_table(result, reason))

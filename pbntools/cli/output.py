@@ -24,7 +24,7 @@ from pbntools.core.words import counted, file_name, listed
 if TYPE_CHECKING:
     import polars as pl
 
-    from pbntools.analysis.result import Result
+    from pbntools.analysis.answer import Answer
     from pbntools.core.records import Records
 
 _EXTENSIONS = {
@@ -60,13 +60,13 @@ class Output:
                     f"Cannot write {source}: it is also an input. Choose another name."
                 )
 
-    def emit_any(self, made: Result | Records) -> None:
+    def emit_any(self, made: Answer | Records) -> None:
         """Records go to a file of records, or else are shown as boards."""
-        from pbntools.analysis.result import Result
+        from pbntools.analysis.answer import Answer
         from pbntools.commands.show import show
         from pbntools.core.records import collect
 
-        if isinstance(made, Result):
+        if isinstance(made, Answer):
             self.emit(made)
         elif self.format in (None, "html", "markdown"):
             self.emit(show(made))
@@ -75,7 +75,7 @@ class Output:
         else:
             self._deliver(_data(collect(made), self.format or ""))
 
-    def emit(self, result: Result) -> None:
+    def emit(self, result: Answer) -> None:
         """Print or write a result."""
         result.notes.clear_progress()
         if self.format in ("csv", "json", "parquet"):

@@ -1,15 +1,16 @@
 """The auctions that occur, and the calls that come next."""
 
-from typing import Unpack
+from dataclasses import dataclass
+from typing import ClassVar, Literal, Self, Unpack
 
 import numpy as np
 import polars as pl
 
+from pbntools.analysis.answer import Answer, NoPageError, require_one_question
 from pbntools.analysis.by_auction.cautions import by_reason
 from pbntools.analysis.by_auction.compact_records import CompactRecords, Mask, compact
 from pbntools.analysis.by_auction.next_calls import COLUMNS, next_calls, origins_and_deals, tallies
 from pbntools.analysis.by_auction.pattern_match import match
-from pbntools.analysis.result import Result
 from pbntools.bridge.seats import NOBODY, Seats, side
 from pbntools.core.arguments import whole_number
 from pbntools.core.errors import UsageError
@@ -21,6 +22,27 @@ from pbntools.query.patterns import RANDOM
 from pbntools.query.selection import Filters, Selection
 
 
+@dataclass(frozen=True, kw_only=True)
+class AuctionsAnswer(Answer):
+    """The commonest auctions, or the calls that come next."""
+
+    kind: ClassVar[Literal["auctions"]] = "auctions"
+    marks = ("auction", "records", "deals", "share")
+
+    top: int | None = None  # How many auctions were asked for.
+
+    @classmethod
+    def from_frame(cls, frame: pl.DataFrame) -> Self:
+        if "parent" in frame:
+            is_first = pl.col("depth") == 1
+            follows_a_row = pl.col("parent").is_in(pl.col("auction").implode()).over("origin")
+            if not frame.select((is_first | follows_a_row).all()).item():
+                raise NoPageError("some of its calls have lost the call before them")
+            require_one_question(frame.filter(is_first), "parent")
+            frame = frame.sort("depth", maintain_order=True)  # The page starts from the first.
+        return super().from_frame(frame)
+
+
 def auctions(
     records: Records,
     *,
@@ -28,7 +50,7 @@ def auctions(
     top: int | None = None,
     depth: int = 1,
     **filters: Unpack[Filters],
-) -> Result:
+) -> AuctionsAnswer:
     """The finished auctions, or those that fit a pattern, commonest first and written as patterns.
 
     Given a pattern that ends in `...` or `(...)`, the calls that come next instead, to `depth`
@@ -68,8 +90,8 @@ def auctions(
     if unusable := known.unusable(chosen.auction):
         remark(f"Left out: {by_reason(unusable)}.")
     if matched and explores:
-        return Result("auctions", next_calls(chosen, matched, depth=depth, top=top), selection)
-    return Result("auctions", _commonest(chosen, fits, ours, top), selection, {"top": top})
+        return AuctionsAnswer(next_calls(chosen, matched, depth=depth, top=top), selection)
+    return AuctionsAnswer(_commonest(chosen, fits, ours, top), selection, top=top)
 
 
 def _commonest(

@@ -1,11 +1,11 @@
 """Every problem in some sources, one to a row."""
 
-from dataclasses import asdict
-from typing import Unpack
+from dataclasses import asdict, dataclass
+from typing import ClassVar, Literal, Unpack
 
 import polars as pl
 
-from pbntools.analysis.result import Result
+from pbntools.analysis.answer import Answer
 from pbntools.core.output import PathLike
 from pbntools.core.records import Records, Stream, blocks
 from pbntools.core.tally import Tally
@@ -16,9 +16,24 @@ _NAMES = ("source", "file", "line", "severity", "kind", "message")
 _COLUMNS = pl.Schema({name: pl.Int64 if name == "line" else pl.String for name in _NAMES})
 
 
+@dataclass(frozen=True, kw_only=True)
+class CheckAnswer(Answer):
+    """The problems that were found."""
+
+    kind: ClassVar[Literal["check"]] = "check"
+    marks = _NAMES
+    texts = ("source", "file")
+    lost = "The sources that were read"
+
+    def counts_by_kind(self) -> pl.DataFrame:
+        """Return each severity and kind with its number of problems, the commonest first."""
+        kinds = self.frame.group_by("severity", "kind").len()
+        return kinds.sort("severity", "len", "kind", descending=[False, True, False])
+
+
 def check(
     source: Sources | Records | Reading, *more: PathLike, **options: Unpack[ReadOptions]
-) -> Result:
+) -> CheckAnswer:
     """Every problem in sources or in a records frame, with its file, line, severity and kind.
 
     Beyond what `read` finds, it checks the played cards against the hands and the result. Given
@@ -36,7 +51,7 @@ def check(
     return problems_in(records, tally)
 
 
-def problems_in(records: Records, tally: Tally) -> Result:
+def problems_in(records: Records, tally: Tally) -> CheckAnswer:
     """Those that the records carry, and those that the tally has of whole files."""
     found = [
         block.filter(pl.col("problems").list.len() > 0)
@@ -48,10 +63,4 @@ def problems_in(records: Records, tally: Tally) -> Result:
         for block in blocks(records, ["source", "file", "line", "problems"])
     ]
     of_files = pl.DataFrame([asdict(problem) for problem in tally.file_problems], _COLUMNS)
-    problems = pl.concat([*found, of_files])
-    return Result("check", problems, details=details(problems))
-
-
-def details(problems: pl.DataFrame) -> dict[str, pl.DataFrame]:
-    kinds = problems.group_by("severity", "kind").len()
-    return {"kinds": kinds.sort("severity", "len", "kind", descending=[False, True, False])}
+    return CheckAnswer(pl.concat([*found, of_files]))

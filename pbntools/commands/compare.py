@@ -2,15 +2,16 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import partial
-from typing import Any, Unpack
+from typing import ClassVar, Literal, Self, Unpack
 
 import numpy as np
 import polars as pl
 
-from pbntools.analysis.choices.figures import Figures, about, solved_deals
+from pbntools.analysis.answer import Answer, require_one_question
+from pbntools.analysis.choices.figures import Experiment, Figures, Ranking, solved_deals
 from pbntools.analysis.choices.trials import Choices, Trials, our_scores, try_out
-from pbntools.analysis.result import Result
 from pbntools.bridge.auction import judge
 from pbntools.bridge.calls import CALLS
 from pbntools.bridge.cards import Holdings
@@ -37,6 +38,42 @@ MOST_CHOICES = 20
 _CONTRACTS_LISTED = 3
 
 
+@dataclass(frozen=True, kw_only=True)
+class CompareAnswer(Answer):
+    """Contracts or calls, tried on the same deals."""
+
+    kind: ClassVar[Literal["compare"]] = "compare"
+    marks = ("choice", "imps", "contracts", "verdict")
+    lost = "The position, any condition or warning, and the example deals"
+
+    ranking: Ranking | None = None  # A copy has none.
+
+    @classmethod
+    def from_frame(cls, frame: pl.DataFrame) -> Self:
+        require_one_question(frame, "deals", key="choice")
+        return super().from_frame(frame)
+
+    def both_declare(self) -> list[bool]:
+        """Return for each choice whether its figures may mix our contracts with theirs."""
+        if self.ranking is None:
+            return [":" not in choice for choice in self.frame["choice"]]
+        by_choice = self.ranking.trials.declarers.T
+        return [len(set(side(seats[seats != NOBODY]))) > 1 for seats in by_choice]
+
+    def solved_deals(self) -> pl.DataFrame:
+        """Return the deals as records, with each choice's contract and score in a tag."""
+        assert self.ranking is not None
+        trials, names = self.ranking.trials, self.ranking.names
+        texts = [
+            [
+                f"{name} {contract} {points}"
+                for name, contract, points in zip(names, *row, strict=True)
+            ]
+            for row in zip(_reached(trials), trials.scores.tolist(), strict=True)
+        ]
+        return solved_deals(trials, "Choices", texts)
+
+
 def compare(
     choices: Sequence[str],
     records: Records | None = None,
@@ -51,7 +88,7 @@ def compare(
     save_deals: PathLike | None = None,
     cluster: str | None = None,
     **known: Unpack[PositionOptions],
-) -> Result:
+) -> CompareAnswer:
     """Contracts or calls against each other, in a position as `locate` takes one.
 
     `"3NT:N"` is a final contract and its declarer. A bare call, such as `"P"` or `"2NT"`, is made
@@ -86,14 +123,14 @@ def compare(
         position, condition, aggression=aggression, system=system, model=model, bids_on=bids_on
     )
     tried = _choices(auctions, position, request.bidder)
-    as_result = partial(_result, tried, about(request, where, seed))
-    result = try_out(request, tried, n, seed, cluster, as_result)
+    as_answer = partial(_answer, tried, Experiment.of(request, where, seed))
+    answer = try_out(request, tried, n, seed, cluster, as_answer)
     if save_deals is not None:
-        write(result.details["solved"](), save_deals)
-    return result
+        write(answer.solved_deals(), save_deals)
+    return answer
 
 
-def _result(tried: Choices, details: dict[str, Any], trials: Trials) -> Result:
+def _answer(tried: Choices, experiment: Experiment, trials: Trials) -> CompareAnswer:
     figures = Figures(trials, tried)
     frame = pl.DataFrame(
         {
@@ -109,19 +146,7 @@ def _result(tried: Choices, details: dict[str, Any], trials: Trials) -> Result:
         }
     ).fill_nan(None)
 
-    def solved() -> pl.DataFrame:
-        texts = [
-            [
-                f"{name} {contract} {points}"
-                for name, contract, points in zip(tried.names, *row, strict=True)
-            ]
-            for row in zip(_reached(trials), trials.scores.tolist(), strict=True)
-        ]
-        return solved_deals(trials, "Choices", texts)
-
-    both_declare = [len(set(side(seats[seats != NOBODY]))) > 1 for seats in trials.declarers.T]
-    own = {"solved": solved, "both_declare": both_declare}
-    return Result("compare", frame, details=details | figures.details() | own)
+    return CompareAnswer(frame, ranking=figures.ranking(experiment))
 
 
 def _auctions(choices: Sequence[str], position: Position) -> list[Auction]:

@@ -1,15 +1,16 @@
 """`dealer`: a script, as written."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from typing import Any
+from dataclasses import dataclass, replace
+from math import isclose
+from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 import polars as pl
 
+from pbntools.analysis.answer import Answer, NoPageError
 from pbntools.analysis.dealer_scripts.loading import loaded
 from pbntools.analysis.dealer_scripts.statistics import COLUMNS, Sums, counted_exactly, rows, shares
-from pbntools.analysis.result import Result
 from pbntools.core.arguments import whole_number
 from pbntools.core.errors import RefusalError, UsageError
 from pbntools.core.notes import remark, warn
@@ -24,6 +25,31 @@ from pbntools.query.script import PRINTED_DEALS, SHUFFLES, Average, Script
 _MOST = 10**18
 
 
+@dataclass(frozen=True, kw_only=True)
+class DealerAnswer(Answer):
+    """A script's averages and frequencies."""
+
+    kind: ClassVar[Literal["dealer"]] = "dealer"
+    marks = ("action", "kind", "expression", "second_value", "method")
+    texts = ("label", "expression", "value", "second_expression", "second_value")
+    lost = "The seed and any warnings"
+
+    seed: int | None = None  # If any figure was simulated.
+
+    @classmethod
+    def from_frame(cls, frame: pl.DataFrame) -> Self:
+        for cells in frame.filter(kind="frequency").partition_by("action"):
+            axes = [
+                cells[name].drop_nulls().unique(maintain_order=True)
+                for name in ("value", "second_value")
+            ]
+            has_ends = all((axis[0], axis[-1]) == ("Low", "High") for axis in axes if len(axis))
+            is_grid = cells.height == len(axes[0]) * max(len(axes[1]), 1)
+            if not (has_ends and is_grid and isclose(cells["probability"].sum(), 1)):
+                raise NoPageError("a frequency table has lost some of its rows, or their order")
+        return super().from_frame(frame)
+
+
 def run_dealer(
     script: PathLike | Script,
     *,
@@ -34,7 +60,7 @@ def run_dealer(
     statistics: bool | None = None,
     exact: bool = False,
     encoding: str | None = None,
-) -> Result | Stream:
+) -> DealerAnswer | Stream:
     """The deals of a script for `dealer`, as records. Give its file, or its text.
 
     `produce` and `generate` override the script's, and a `generate` of 0 is no limit. `swap` is 2
@@ -109,7 +135,7 @@ def account_for(run: Run) -> None:
         )
 
 
-def _statistics(run: Run, *, exact: bool) -> Result:
+def _statistics(run: Run, *, exact: bool) -> DealerAnswer:
     script = run.script
     # The first is for the chance of the condition.
     asked = [Average(None, Condition(Number(1))), *script.statistics]
@@ -133,4 +159,4 @@ def _statistics(run: Run, *, exact: bool) -> Result:
     frame = pl.DataFrame(table, COLUMNS)
     if run.swap:  # The deals of one shuffle are not independent.
         frame = frame.with_columns(low=None, high=None).cast(COLUMNS)
-    return Result("script_statistics", frame, details={"seed": run.seed if sampled else None})
+    return DealerAnswer(frame, seed=run.seed if sampled else None)

@@ -1,20 +1,20 @@
 """Whether some deals look random."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, replace
-from typing import Unpack
+from dataclasses import asdict, dataclass, replace
+from typing import ClassVar, Literal, Self, Unpack
 
 import numpy as np
 import polars as pl
 import scipy
 
+from pbntools.analysis.answer import Answer, require_one_question
 from pbntools.analysis.distinct_deals import distinct_deals, first_of_each
 from pbntools.analysis.fair_dealing import randomness
 from pbntools.analysis.fair_dealing.deal_counts import DealCounts, hcp_chances
 from pbntools.analysis.fair_dealing.randomness import Finding
 from pbntools.analysis.fair_dealing.repeats import Sightings, sharing
 from pbntools.analysis.intervals import ALPHA, holm
-from pbntools.analysis.result import Result
 from pbntools.bridge.cards import (
     RANKS,
     SUIT_SYMBOLS,
@@ -33,7 +33,37 @@ FREAKS = "Deals with a suit of 12 or 13"
 POWER = 0.8
 
 
-def fairness(records: Records, *, repeats: bool = False, **filters: Unpack[Filters]) -> Result:
+@dataclass(frozen=True, kw_only=True)
+class FairnessAnswer(Answer):
+    """The tests of whether some deals look random."""
+
+    kind: ClassVar[Literal["fairness"]] = "fairness"
+    marks = ("test", "statistic", "p_adjusted", "detectable")
+    texts = ("furthest", "player")
+    lost = "The plots of counts, and any warnings and filters"
+
+    counts: DealCounts | None = None  # Those behind the tests, to be plotted.
+    sharing: pl.DataFrame | None = None  # The sets of events that have deals in common.
+    has_every_test: bool = True
+
+    @classmethod
+    def from_frame(cls, frame: pl.DataFrame) -> Self:
+        require_one_question(frame, "deals", "records", "player", key="test")
+        every = judge(DealCounts()).height + len(REPEATED)
+        return replace(super().from_frame(frame), has_every_test=frame.height == every)
+
+
+@dataclass(frozen=True, kw_only=True)
+class RepeatsAnswer(Answer):
+    """Each place where a repeated deal was seen."""
+
+    kind: ClassVar[Literal["repeats"]] = "repeats"
+    marks = ("deal", "kind", "event", "date", "board", "file", "line")
+
+
+def fairness(
+    records: Records, *, repeats: bool = False, **filters: Unpack[Filters]
+) -> FairnessAnswer | RepeatsAnswer:
     """Tests of the distinct deals against exact theory: points, shapes, splits and single cards.
 
     The deals look unfair if any `p_adjusted` is under 0.05. `detectable` is how far `observed`
@@ -52,7 +82,7 @@ def fairness(records: Records, *, repeats: bool = False, **filters: Unpack[Filte
     dealt = distinct.only(firsts)
     repeated = sightings.repeats(dealt.deals, keys[firsts])
     if repeats:
-        return Result("repeats", repeated, selection)
+        return RepeatsAnswer(repeated, selection)
     if turned := len(distinct) - len(dealt):
         remark(
             f"Tested once only: {turned:,} of the distinct deals, which are others of them with "
@@ -72,8 +102,9 @@ def fairness(records: Records, *, repeats: bool = False, **filters: Unpack[Filte
         records=pl.lit(dealt.records, pl.Int64),
         player=pl.lit(selection.player, pl.String),
     )
-    details = {"sharing": sharing(repeated), **counts.shares()} if dealt else {}
-    return Result("fairness", tests, selection, details)
+    return FairnessAnswer(
+        tests, selection, counts=counts, sharing=sharing(repeated) if dealt else None
+    )
 
 
 def judge(counts: DealCounts, player: str | None = None) -> pl.DataFrame:

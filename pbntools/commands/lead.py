@@ -1,14 +1,15 @@
 """`lead`: every opening lead, ranked."""
 
+from dataclasses import dataclass
 from functools import partial
-from typing import Any, Unpack
+from typing import ClassVar, Literal, Self, Unpack
 
 import numpy as np
 import polars as pl
 
-from pbntools.analysis.choices.figures import Figures, about, solved_deals
+from pbntools.analysis.answer import Answer, require_one_question
+from pbntools.analysis.choices.figures import Experiment, Figures, Ranking, solved_deals
 from pbntools.analysis.choices.trials import Choices, Trials, our_scores, try_out
-from pbntools.analysis.result import Result
 from pbntools.bridge.cards import CARDS, RANKS, SUITS, Holdings, spell
 from pbntools.bridge.contracts import CONTRACTS, NO_CONTRACT, PASSED_OUT, Contracts
 from pbntools.bridge.play import TRICKS
@@ -26,6 +27,34 @@ from pbntools.query.condition_parser import parse
 from pbntools.solver import dds
 
 
+@dataclass(frozen=True, kw_only=True)
+class LeadAnswer(Answer):
+    """Opening leads, tried on the same deals."""
+
+    kind: ClassVar[Literal["lead"]] = "lead"
+    marks = ("card", "beats", "equals", "verdict")
+    lost = "The position, any condition or warning, and the example deals"
+
+    ranking: Ranking | None = None  # A copy has none.
+
+    @classmethod
+    def from_frame(cls, frame: pl.DataFrame) -> Self:
+        require_one_question(frame, "deals", key="card")
+        return super().from_frame(frame)
+
+    def solved_deals(self) -> pl.DataFrame:
+        """Return the deals as records, with the defence's tricks after each lead in a tag."""
+        assert self.ranking is not None
+        texts = [
+            [
+                f"{name} {TRICKS - taken}"
+                for name, taken in zip(self.ranking.names, row, strict=True)
+            ]
+            for row in self.ranking.trials.tricks.tolist()
+        ]
+        return solved_deals(self.ranking.trials, "DefenceTricks", texts)
+
+
 def lead(
     records: Records | None = None,
     *,
@@ -39,7 +68,7 @@ def lead(
     save_deals: PathLike | None = None,
     cluster: str | None = None,
     **known: Unpack[PositionOptions],
-) -> Result:
+) -> LeadAnswer:
     """Every opening lead in a position, as `locate` takes one, the best at IMPs first.
 
     Each `card` is tried double dummy on the same deals: `n` of them, or else as many as its
@@ -63,16 +92,16 @@ def lead(
     request = Request.at(position, condition, aggression=aggression, system=system, model=model)
     sequences = _sequences(position.given[position.seat])
     choices = _choices(position, [cards[0] for cards in sequences])
-    as_result = partial(_result, sequences, choices, about(request, where, seed))
-    result = try_out(request, choices, n, seed, cluster, as_result)
+    as_answer = partial(_answer, sequences, choices, Experiment.of(request, where, seed))
+    answer = try_out(request, choices, n, seed, cluster, as_answer)
     if save_deals is not None:
-        write(result.details["solved"](), save_deals)
-    return result
+        write(answer.solved_deals(), save_deals)
+    return answer
 
 
-def _result(
-    sequences: list[list[str]], choices: Choices, details: dict[str, Any], trials: Trials
-) -> Result:
+def _answer(
+    sequences: list[list[str]], choices: Choices, experiment: Experiment, trials: Trials
+) -> LeadAnswer:
     figures = Figures(trials, choices)
     by_sequence = pl.DataFrame(
         {
@@ -87,17 +116,9 @@ def _result(
         }
     ).fill_nan(None)
 
-    def solved() -> pl.DataFrame:
-        texts = [
-            [f"{name} {TRICKS - taken}" for name, taken in zip(choices.names, row, strict=True)]
-            for row in trials.tricks.tolist()
-        ]
-        return solved_deals(trials, "DefenceTricks", texts)
-
     is_best = pl.int_range(pl.len()) == figures.best
     ranked = by_sequence.sort(is_best, "imps", "matchpoints", descending=True, maintain_order=True)
-    details = details | figures.details() | {"choices": by_sequence, "solved": solved}
-    return Result("lead", ranked.explode("card"), details=details)
+    return LeadAnswer(ranked.explode("card"), ranking=figures.ranking(experiment))
 
 
 def _check_is_on_lead(position: Position) -> None:

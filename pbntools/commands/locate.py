@@ -1,13 +1,15 @@
 """`locate`: each unseen card, each suit's split, and each hand's points."""
 
+from dataclasses import dataclass
 from itertools import product
-from typing import Any, Unpack
+from math import isclose
+from typing import Any, ClassVar, Literal, Self, Unpack
 
 import numpy as np
 import polars as pl
 
+from pbntools.analysis.answer import Answer, NoPageError, require_one_question
 from pbntools.analysis.intervals import interval
-from pbntools.analysis.result import Result
 from pbntools.analysis.weighted_deals import (
     CARD_PLACES,
     HCP_PLACES,
@@ -46,6 +48,37 @@ _COLUMNS = pl.Schema(
 )
 
 
+@dataclass(frozen=True, kw_only=True)
+class LocateAnswer(Answer):
+    """The chances of where the unseen cards are."""
+
+    kind: ClassVar[Literal["locate"]] = "locate"
+    marks = ("kind", "seat", "card", "length", "hcp", "textbook")
+    lost = "The position, the seed, and any condition or warning"
+
+    position: Position | None = None  # A copy has none.
+    where: str | None = None
+    seed: int | None = None
+    bidder: str | None = None  # The model's settings in words, if it was used.
+
+    @classmethod
+    def from_frame(cls, frame: pl.DataFrame) -> Self:
+        frame = frame.select(_COLUMNS.names()).cast(_COLUMNS)
+        require_one_question(frame, "method", "deals")
+        if not all(map(_is_whole_table, frame.partition_by("kind", "suit"))):
+            raise NoPageError("a table of cards, lengths or points has lost rows, or their order")
+        return super().from_frame(frame)
+
+    def means(self) -> pl.DataFrame:
+        """Return each hand's mean length in each `suit`, and where that is null its mean HCP."""
+        amount = pl.coalesce("length", "hcp")
+        return (
+            self.frame.filter(pl.col("kind") != "card")
+            .group_by("seat", "suit", maintain_order=True)
+            .agg(mean=amount.dot("probability"), textbook=amount.dot("textbook"))
+        )
+
+
 def locate(
     records: Records | None = None,
     *,
@@ -57,7 +90,7 @@ def locate(
     system: str = "natural",
     model: PathLike | None = None,
     **known: Unpack[PositionOptions],
-) -> Result:
+) -> LocateAnswer:
     """Where the unseen cards are, given a position.
 
     A position is one `hand` or several, the `dealer` and `calls` (or a `contract`), and the `play`.
@@ -88,7 +121,6 @@ def locate(
     request = Request.at(position, condition, aggression=aggression, system=system, model=model)
 
     textbook = _tidy(as_chances(Layouts(position).whereabouts()))
-    details: dict[str, Any] = {"position": position, "where": where}
     answer: dict[str, Any] = {"method": "exact", "deals": None}
     if not request.bidder and not condition:
         answer |= dict.fromkeys(("probability", "low", "high"), textbook)
@@ -98,7 +130,6 @@ def locate(
         weighted = estimate(Sampler(request), position.unseen, n, seed)
         answer = _estimated(weighted, textbook, is_free=not condition)
         answer["method"] = MODEL if request.bidder else "simulated"
-        details |= {"seed": seed, "bidder": request.bidder and request.bidder.in_words}
 
     rows = _rows(position)
     chosen = {
@@ -106,7 +137,8 @@ def locate(
         for name, values in (answer | {"textbook": textbook}).items()
     }
     frame = rows.with_columns(**chosen).select(_COLUMNS.names()).cast(_COLUMNS)
-    return Result("locate", frame, details=details | {"means": _means(frame)})
+    bidder = request.bidder.in_words if request.bidder else None
+    return LocateAnswer(frame, position=position, where=where, seed=seed, bidder=bidder)
 
 
 def _counted(request: Request) -> Floats:
@@ -157,11 +189,15 @@ def _rows(position: Position) -> pl.DataFrame:
     )
 
 
-def _means(frame: pl.DataFrame) -> pl.DataFrame:
-    """Each hand's mean length in each `suit`, and where that is null its mean HCP."""
-    amount = pl.coalesce("length", "hcp")
-    return (
-        frame.filter(pl.col("kind") != "card")
-        .group_by("seat", "suit", maintain_order=True)
-        .agg(mean=amount.dot("probability"), textbook=amount.dot("textbook"))
-    )
+def _is_whole_table(rows: pl.DataFrame) -> bool:
+    """Return whether rows of one kind and suit account for all that the unseen hands share."""
+    kind = rows["kind"][0]
+    values, *others = (seat[kind].to_list() for seat in rows.partition_by("seat"))
+    if any(other != values for other in others):
+        return False
+    if kind == "card":
+        return isclose(rows["textbook"].sum(), len(set(values)))
+    shared = rows.select(pl.col(kind).dot("textbook")).item()
+    most = min(round(shared), POINT_COUNTS - 1)
+    is_certain = isclose(rows["textbook"].sum(), 1 + len(others))
+    return is_certain and isclose(shared, round(shared)) and values == [*range(most + 1)]

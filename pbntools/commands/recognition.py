@@ -1,41 +1,54 @@
-"""A result made again from its frame alone, as when the frame was filtered or read from a file."""
+"""Every kind of answer, and how to rebuild one from a frame that was copied, filtered or stored."""
 
-from collections.abc import Callable, Mapping
-from typing import Any
+from typing import get_args
 
 import polars as pl
 
-from pbntools.analysis.by_auction import split_frame
-from pbntools.analysis.result import Result
-from pbntools.commands import check
-from pbntools.commands.odds import luck, openings, split
+from pbntools.analysis.answer import Answer, NoPageError
+from pbntools.commands import (
+    auctions,
+    check,
+    compare,
+    dealer,
+    fairness,
+    lead,
+    locate,
+    results,
+    show,
+    splits,
+    suit,
+    train,
+)
+from pbntools.commands.odds import event, luck, openings, split, table
 
-_COLUMNS = {
-    "train": {"model", "system", "confidence", "log_loss"},
-    "splits": {"auction", "suit", "missing", "observed", "expected", "p_adjusted"},
-    "check": {"source", "file", "line", "severity", "kind", "message"},
-    "auctions": {"auction", "records", "deals", "share"},
-    "chance": {"event", "given", "predeal", "probability", "method"},
-    "split_odds": {"lho", "rho", "probability", "fraction", "either_way"},
-    "distribution": {"table", "value", "probability", "fraction"},
-    "openings": {"event", "probability", "method", "threshold", "count"},
-    "luck": {"exactly", "at_most", "at_least", "verdict"},
-    "fairness": {"test", "statistic", "p_adjusted", "detectable"},
-    "repeats": {"deal", "kind", "event", "date", "board", "file", "line"},
-}
-_DETAILS: dict[str, Callable[[pl.DataFrame], Mapping[str, Any]]] = {
-    "check": check.details,
-    "luck": luck.details,
-    "openings": openings.details,
-    "split_odds": split.details,
-    "splits": split_frame.details,
-}
+AnyAnswer = (
+    auctions.AuctionsAnswer
+    | check.CheckAnswer
+    | compare.CompareAnswer
+    | dealer.DealerAnswer
+    | event.ChanceAnswer
+    | fairness.FairnessAnswer
+    | fairness.RepeatsAnswer
+    | lead.LeadAnswer
+    | locate.LocateAnswer
+    | luck.LuckAnswer
+    | openings.OpeningsAnswer
+    | results.ResultsAnswer
+    | show.ShowAnswer
+    | split.SplitOddsAnswer
+    | splits.SplitsAnswer
+    | suit.SuitAnswer
+    | table.DistributionAnswer
+    | train.TrainAnswer
+)
+KINDS: tuple[type[Answer], ...] = get_args(AnyAnswer)
 
 
-def recognised(frame: pl.DataFrame) -> Result:
-    """Of the first kind whose columns it has. Raises `KeyError` if it is of none."""
-    for kind, columns in _COLUMNS.items():
-        if columns <= set(frame.columns) and (frame.height or kind == "check"):
-            details = _DETAILS[kind](frame) if kind in _DETAILS else {}
-            return Result(kind, frame, details={**details, "is_recognised": True})
-    raise KeyError("No result has these columns.")
+def recognised(frame: pl.DataFrame) -> Answer:
+    """Return the answer that a frame's columns tell of, or raise `NoPageError`."""
+    kind = next((kind for kind in KINDS if set(kind.marks) <= set(frame.columns)), None)
+    if kind is None:
+        raise NoPageError("its columns are not those of any answer that has a page")
+    if frame.is_empty():
+        raise NoPageError("it has no rows")
+    return kind.from_frame(frame.cast({name: pl.String for name in kind.texts if name in frame}))

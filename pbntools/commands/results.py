@@ -1,24 +1,24 @@
 """`results`: how often contracts make, and what they score."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import chain
-from typing import Unpack
+from typing import ClassVar, Literal, Self, Unpack
 
 import polars as pl
 
+from pbntools.analysis.answer import Answer
 from pbntools.analysis.at_the_table import field
 from pbntools.analysis.at_the_table.groups import Grouping
 from pbntools.analysis.at_the_table.summary import summary
 from pbntools.analysis.by_auction.cautions import by_reason
 from pbntools.analysis.intervals import load_in_background
-from pbntools.analysis.result import Result
 from pbntools.bridge.cards import deal_keys
 from pbntools.bridge.contracts import CONTRACTS, TRICKS_NEEDED
 from pbntools.bridge.seats import EAST_WEST, NORTH_SOUTH
 from pbntools.core.arguments import each
-from pbntools.core.notes import remark, warn
+from pbntools.core.notes import Notes, remark, warn
 from pbntools.core.records import Records, blocks, has_deal, has_result, holdings
 from pbntools.core.schema import MODEL, SCHEMA
 from pbntools.core.words import counted
@@ -32,6 +32,50 @@ _NEEDED = _CONTRACT.replace_strict(
     CONTRACTS[1:], TRICKS_NEEDED[1:-1], default=None, return_dtype=pl.Int8
 )
 _VIEWS: dict[str | None, int] = {"player": 4, "pair": 2}  # The cases that one record makes.
+# The column that counts the cases behind each figure.
+_CASES = {
+    **dict.fromkeys(("makes", "tricks"), "played"),
+    **dict.fromkeys(("imps", "matchpoints"), "compared"),
+    **dict.fromkeys(("dd_makes", "dd_tricks", "solved_makes"), "solved"),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class ResultsAnswer(Answer):
+    """What happened at the table, with a row for each group."""
+
+    kind: ClassVar[Literal["results"]] = "results"
+    marks = ("group", "makes", "played", "compared", "origin")
+    texts = ("group",)
+    lost = "The keys of the groups, and any warnings and filters"
+
+    grouping: Grouping
+    sizes: pl.DataFrame  # Row for row, the distinct deals behind each figure.
+    whose: Mapping[str | None, str]  # By pattern, the side that is scored. A copy does not know.
+
+    @classmethod
+    def from_frame(cls, frame: pl.DataFrame) -> Self:
+        """A copy tells only how many deals there are at most behind each figure."""
+        deals = pl.when(pl.col("deals") > 0).then("deals").otherwise("records")
+        cases = dict.fromkeys(["score", *_mean_columns(frame)], "records") | _CASES
+        sizes = frame.select(
+            pl.when(pl.col(name).is_not_null())
+            .then(pl.min_horizontal(deals, count))
+            .otherwise(0)
+            .alias(name)
+            for name, count in cases.items()
+            if name in frame
+        )
+        grouping = Grouping.checked(None, None)
+        return cls(frame, notes=Notes(), is_copy=True, grouping=grouping, sizes=sizes, whose={})
+
+    @property
+    def means(self) -> list[str]:
+        return _mean_columns(self.frame)
+
+
+def _mean_columns(frame: pl.DataFrame) -> list[str]:
+    return [name for name in frame.columns if name.startswith("mean(") and name.endswith(")")]
 
 
 def results(
@@ -42,7 +86,7 @@ def results(
     by: str | Sequence[str] | None = None,
     mean: str | Sequence[str] | None = None,
     **filters: Unpack[Filters],
-) -> Result:
+) -> ResultsAnswer:
     """What happened at the table: a row for each `group`, after an `auction` or `auctions`.
 
     `by` is contract, level, strain, declarer, lead, lead-suit, lead-kind, player, pair, a key of
@@ -90,9 +134,8 @@ def results(
     cases = _scored(cases, tables)
     frame, sizes = summary(cases, grouping, list(means))
     frame = frame.with_columns(auction=names.gather(frame["pattern"])).drop("pattern")
-    whose = {pattern and pattern.text: grouping.whose(pattern) for pattern in asked}
-    details = {"grouping": grouping, "means": list(means), "whose": whose, "sizes": sizes}
-    return Result("results", frame, selection, details)
+    whose = {pattern.text if pattern else None: grouping.whose(pattern) for pattern in asked}
+    return ResultsAnswer(frame, selection, grouping=grouping, sizes=sizes, whose=whose)
 
 
 def _cases(

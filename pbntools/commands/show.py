@@ -2,33 +2,73 @@
 
 import re
 from collections.abc import Sequence
-from typing import Unpack
+from dataclasses import dataclass
+from typing import ClassVar, Literal, Self, Unpack
 
+import numpy as np
 import polars as pl
 
+from pbntools.analysis.answer import Answer
 from pbntools.analysis.at_the_table.groups import Grouping, as_text
 from pbntools.analysis.by_auction.one_split import OneSplit
-from pbntools.analysis.result import Result
 from pbntools.bridge.cards import SYMBOLS_TO_LETTERS
 from pbntools.bridge.seats import SEAT_NAMES, side
 from pbntools.core.arguments import whole_number
 from pbntools.core.errors import UsageError
-from pbntools.core.notes import remark, warn
-from pbntools.core.records import Records, blocks, has_deal, has_result, seat_index
+from pbntools.core.notes import Notes, remark, warn
+from pbntools.core.records import (
+    Records,
+    blocks,
+    complete,
+    has_deal,
+    has_result,
+    holding_columns,
+    seat_index,
+)
 from pbntools.core.schema import SCHEMA
 from pbntools.core.words import counted, first_few
 from pbntools.formats.lin.export import viewer_links
 from pbntools.query.matching import our_side
+from pbntools.query.predeal import predealt
 from pbntools.query.selection import Filters, Selection, of_board
 
 MOST_SHOWN = 500  # Unless a number is asked for.
 
+_BBO = "https://www.bridgebase.com/"
 _LABELS_KEPT = 6
 _COLUMNS = (
     *("event", "site", "date", "board", "room", *SEAT_NAMES, "dealer", "vulnerable", "deal"),
     *("auction", "auction_origin", "contract", "declarer", "lead", "tricks", "score"),
     *("dd_tricks", "par"),
 )
+
+
+@dataclass(frozen=True, kw_only=True)
+class ShowAnswer(Answer):
+    """Boards to be drawn as diagrams."""
+
+    kind: ClassVar[Literal["show"]] = "show"
+    marks = ("deal", "auction", "contract", "link")
+    lost = "Alerts, double-dummy tables, partial deals, and any warnings and filters"
+
+    records: pl.DataFrame  # Those of the frame, with all their columns.
+    count: int  # Of the records that fit, shown or not.
+    split: str | None = None  # The cell of `splits` that they are in, in words.
+
+    @classmethod
+    def from_frame(cls, frame: pl.DataFrame) -> Self:
+        known = frame.select(_COLUMNS).to_dict()
+        known |= holding_columns(np.array([predealt(deal) for deal in known["deal"]]))
+        # A stored frame may come from anybody, and a page links only to BBO.
+        link = pl.when(pl.col("link").cast(pl.String).str.starts_with(_BBO)).then("link")
+        records = complete(frame.height, SCHEMA, known)
+        return cls(
+            frame.with_columns(link),
+            notes=Notes(),
+            is_copy=True,
+            records=records,
+            count=frame.height,
+        )
 
 
 def show(
@@ -45,7 +85,7 @@ def show(
     played: bool = False,
     n: int | None = None,
     **filters: Unpack[Filters],
-) -> Result:
+) -> ShowAnswer:
     """The first `n` records (500), each with a `link` to BBO's viewer. `to_html` draws them.
 
     `auction`, `board` (7, or "1-8") and the filters choose them. `by` and `group` choose those
@@ -95,8 +135,8 @@ def show(
         warn(f"These are the first {most:,} of {count:,} records. -n shows more, or fewer.")
     shown = pl.concat(kept, how="vertical_relaxed")
     frame = shown.select(*_COLUMNS, viewer_links(shown))
-    details = {"records": shown, "count": count, "split": cell and cell.in_words()}
-    return Result("show", frame, selection, details)
+    in_words = cell.in_words() if cell else None
+    return ShowAnswer(frame, selection, records=shown, count=count, split=in_words)
 
 
 def _of_boards(label: int | str | None) -> pl.Expr:

@@ -1,14 +1,15 @@
 """How the defenders' cards split after an auction, against theory."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import chain
-from typing import Unpack
+from typing import ClassVar, Literal, Self, Unpack
 
 import numpy as np
 import polars as pl
 
+from pbntools.analysis.answer import Answer, NoPageError
 from pbntools.analysis.by_auction import cautions
 from pbntools.analysis.by_auction.cautions import by_reason
 from pbntools.analysis.by_auction.compact_records import CompactRecords
@@ -29,10 +30,14 @@ from pbntools.analysis.by_auction.simulation import (
     setting_of,
     simulated,
 )
-from pbntools.analysis.by_auction.split_frame import details, split_frame
+from pbntools.analysis.by_auction.split_frame import (
+    evenest_splits,
+    has_every_split,
+    split_frame,
+    with_own_types,
+)
 from pbntools.analysis.by_auction.split_rows import DataSeries, split_rows
 from pbntools.analysis.intervals import load_in_background
-from pbntools.analysis.result import Result
 from pbntools.bridge.boards import BY_COMPASS
 from pbntools.bridge.seats import SOUTH
 from pbntools.core.arguments import each, one_of, whole_number
@@ -43,6 +48,7 @@ from pbntools.core.records import Records
 from pbntools.core.schema import MODEL
 from pbntools.core.seeds import seed_or_new
 from pbntools.models.bidder import Bidder
+from pbntools.options.spelling import flags
 from pbntools.query.matching import fits
 from pbntools.query.notation import by_frequency, nothing_matches
 from pbntools.query.patterns import CONTESTED, RANDOM, UNCONTESTED, Pattern, parse
@@ -50,6 +56,30 @@ from pbntools.query.selection import Filters, Selection, seat_named
 
 # With no pattern given: the commonest few auctions, and any other that is a real part of the data.
 _COMMONEST, _LEAST_RECORDS, _LARGE_SHARE = 8, 10, 0.04
+
+
+@dataclass(frozen=True, kw_only=True)
+class SplitsAnswer(Answer):
+    """How the defenders' cards split after each auction."""
+
+    kind: ClassVar[Literal["splits"]] = "splits"
+    marks = ("auction", "suit", "missing", "observed", "expected", "p_adjusted")
+
+    by: Sequence[str] = ()
+    from_declarer: bool = False
+    # By pattern, the options with which `simulate` gives each set of the model's deals.
+    drawn: Mapping[str, list[list[str]]] = field(default_factory=dict)
+
+    @classmethod
+    def from_frame(cls, frame: pl.DataFrame) -> Self:
+        frame = with_own_types(frame)
+        if not has_every_split(frame):
+            raise NoPageError("some splits of a suit have been filtered out, reordered or repeated")
+        return super().from_frame(frame)
+
+    def evenest(self) -> pl.DataFrame:
+        """Return a row for each suit: its evenest split, taken either way round."""
+        return evenest_splits(self.frame)
 
 
 def splits(
@@ -66,7 +96,7 @@ def splits(
     model: PathLike | None = None,
     seed: int | None = None,
     **filters: Unpack[Filters],
-) -> Result:
+) -> SplitsAnswer:
     """How `missing` cards split between the defenders after each auction: a row for each split.
 
     With no `auctions`, it shows the `random` control, `uncontested`, `contested` and the commonest
@@ -118,19 +148,21 @@ def splits(
     frame = split_frame(
         list(_rows_by_pattern(records, selection, patterns, cards, viewpoint, simulation))
     )
-    drawn = {}
+    drawn: dict[str, list[list[str]]] = {}
     if simulation:
-        own = ["--system", system] * (system != "natural") + ["--model", str(model)] * bool(model)
-        drawn = {
-            (text, level): [[*draw.as_options(), *own] for draw in draws]
-            for (text, level), draws in simulation.drawn.items()
-        }
+        own = flags(system=None if system == "natural" else system, model=model or None)
+        for (text, level), draws in simulation.drawn.items():
+            boldness = flags(aggression=None if level == "0" else level)
+            drawn.setdefault(text, []).extend(
+                [*draw.as_options(), *own, *boldness] for draw in draws
+            )
         remark(
             f"The model made {simulation.deals:,} deals for each auction and setting, "
             f"with --system {system} --seed {simulation.seed}."
         )
-    seen = {"by": viewpoint.by, "from_declarer": viewpoint.from_declarer}
-    return Result("splits", frame, selection, {**seen, "drawn": drawn, **details(frame)})
+    return SplitsAnswer(
+        frame, selection, by=viewpoint.by, from_declarer=viewpoint.from_declarer, drawn=drawn
+    )
 
 
 def _rows_by_pattern(

@@ -1,16 +1,18 @@
 """`suit`: the best play of one suit."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any, Unpack
+from typing import Any, ClassVar, Literal, Self, Unpack
 
 import polars as pl
 
-from pbntools.analysis.result import Result
-from pbntools.analysis.suit_play.advice import Advice, Adviser
+from pbntools.analysis.answer import Answer, require_one_question
+from pbntools.analysis.suit_play.advice import Advice, Adviser, StatedLine, Target
 from pbntools.analysis.suit_play.holdings import Suit, suit_left, suit_named, typed_suit
-from pbntools.analysis.suit_play.layout_table import layout_rows
+from pbntools.analysis.suit_play.layout_table import LayoutRow, layout_rows
 from pbntools.analysis.suit_play.odds import (
+    Figure,
     by_counting,
     by_sampling,
     by_the_cards,
@@ -24,8 +26,9 @@ from pbntools.core.records import Records
 from pbntools.core.schema import MODEL
 from pbntools.core.seeds import seed_or_new
 from pbntools.dealing.request import Request
-from pbntools.exact.splits import NOTHING_SEEN
+from pbntools.exact.splits import NOTHING_SEEN, Vacant
 from pbntools.position.options import PositionOptions, checked_position, given_options
+from pbntools.position.position import Position
 from pbntools.query.condition_parser import parse
 
 _COLUMNS = pl.Schema(
@@ -46,6 +49,39 @@ _COLUMNS = pl.Schema(
 _HOW = "Give two holdings, as in 'suit AKJT 432', or a suit and a position: 'suit S --hand ...'."
 
 
+@dataclass(frozen=True)
+class SuitStudy:
+    """The lines that are worth naming, and how each of them fares."""
+
+    suit: Suit
+    advice: list[Advice]  # For the most tricks on average, and then for each number of tricks.
+    figures: dict[StatedLine, dict[Target, Figure]]
+    layouts: list[LayoutRow]
+
+
+@dataclass(frozen=True, kw_only=True)
+class SuitAnswer(Answer):
+    """The best line for each number of tricks in a suit."""
+
+    kind: ClassVar[Literal["suit"]] = "suit"
+    marks = ("tricks", "probability", "line", "matchpoint_line")
+    texts = ("fraction",)
+    lost = "The holdings, the layouts, and any position, condition or warning"
+
+    study: SuitStudy | None = None  # A copy has none.
+    where: str | None = None
+    vacant: Vacant = NOTHING_SEEN
+    position: Position | None = None
+    index: int | None = None  # In a position, which suit it is.
+    seed: int | None = None
+    bidder: str | None = None  # The model's settings in words, if it was used.
+
+    @classmethod
+    def from_frame(cls, frame: pl.DataFrame) -> Self:
+        require_one_question(frame, "best_mean", "matchpoint_line", "method", key="tricks")
+        return super().from_frame(frame)
+
+
 def suit_play(
     north: str,
     south: str | Records | None = None,
@@ -59,7 +95,7 @@ def suit_play(
     system: str = "natural",
     model: PathLike | None = None,
     **known: Unpack[PositionOptions],
-) -> Result:
+) -> SuitAnswer:
     """The best `line` for each number of `tricks` in one suit, and the `probability` of that many.
 
     Give North's and South's holdings, with West's and East's `vacant` places if any are known. Or
@@ -73,7 +109,6 @@ def suit_play(
     >>> pbntools.suit_play("AQx", "xxx").select("tricks", "fraction", "line").row(0)
     (2, '2032/4025', 'Cash the ace, then low to the queen.')
     """
-    details: dict[str, Any] = {"where": where}
     if (index := suit_named(north)) is None:
         if south is None and isinstance(north, str) and "/" in north:
             north, _, south = north.partition("/")
@@ -87,13 +122,11 @@ def suit_play(
             )
         checked_position(None, known, vulnerable=None)  # It refuses an unknown option.
         suit = typed_suit(north, south)
-        vacant = checked_vacant(
+        places = checked_vacant(
             NOTHING_SEEN if vacant is None else vacant, suit.missing.bit_count()
         )
-        textbook = by_vacant_places(suit, vacant)
-        return _result(
-            suit, Adviser(suit, textbook, textbook, textbook), details | {"vacant": vacant}
-        )
+        textbook = by_vacant_places(suit, places)
+        return replace(_answer(suit, Adviser(suit, textbook, textbook, textbook)), vacant=places)
 
     if isinstance(south, str):
         raise UsageError(_HOW)
@@ -104,16 +137,17 @@ def suit_play(
     suit, condition = suit_left(position, index), None if where is None else parse(where)
     request = Request.at(position, condition, aggression=aggression, system=system, model=model)
     textbook = to_choose = to_judge = by_the_cards(suit, index, position)
+    bidder = None
     if request.bidder and position.unseen[1:]:
-        details |= {"seed": (seed := seed_or_new(seed)), "bidder": request.bidder.in_words}
+        seed, bidder = seed_or_new(seed), request.bidder.in_words
         to_choose, to_judge = by_sampling(suit, index, request, textbook, n, seed)
     elif condition:
         to_choose = to_judge = by_counting(suit, index, request)
-    adviser = Adviser(suit, textbook, to_choose, to_judge)
-    return _result(suit, adviser, details | {"position": position, "index": index})
+    answer = _answer(suit, Adviser(suit, textbook, to_choose, to_judge))
+    return replace(answer, where=where, position=position, index=index, seed=seed, bidder=bidder)
 
 
-def _result(suit: Suit, adviser: Adviser, details: dict[str, Any]) -> Result:
+def _answer(suit: Suit, adviser: Adviser) -> SuitAnswer:
     most, *by_tricks = advice = adviser.advice()
     odds, textbook = adviser.odds, adviser.textbook
     rows = [_row(each, adviser) for each in by_tricks or [Advice(0, most.line, most.textbook)]]
@@ -124,15 +158,11 @@ def _result(suit: Suit, adviser: Adviser, details: dict[str, Any]) -> Result:
         "deals": odds.effective and round(odds.effective),
     }
     lines = list(dict.fromkeys([*(a.line for a in advice), *(a.textbook for a in advice)]))
-    details |= {
-        "suit": suit,
-        "advice": advice,
-        "figures": {
-            line: {a.target: line.figure(a.target, odds) for a in advice} for line in lines
-        },
-        "layouts": layout_rows(adviser.combination, lines, odds, textbook),
-    }
-    return Result("suit", pl.DataFrame([row | common for row in rows], _COLUMNS), details=details)
+    figures = {line: {a.target: line.figure(a.target, odds) for a in advice} for line in lines}
+    study = SuitStudy(
+        suit, advice, figures, layout_rows(adviser.combination, lines, odds, textbook)
+    )
+    return SuitAnswer(pl.DataFrame([row | common for row in rows], _COLUMNS), study=study)
 
 
 def _row(advice: Advice, adviser: Adviser) -> dict[str, Any]:

@@ -1,13 +1,14 @@
 """Fitting the bidding model to records, and testing it on deals that it was not shown."""
 
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Unpack
+from typing import ClassVar, Literal, Unpack
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from pbntools.analysis.result import Result
+from pbntools.analysis.answer import Answer
 from pbntools.bridge.calls import FIRST_BID, decode
 from pbntools.bridge.seats import side
 from pbntools.core.arguments import whole_number
@@ -30,6 +31,14 @@ ENOUGH_FROM_SCRATCH = 20_000
 _NOT_MODELS = (".pbn", ".lin", ".zip", ".gz", ".csv", ".json", ".parquet", ".html", ".md")
 
 
+@dataclass(frozen=True, kw_only=True)
+class TrainAnswer(Answer):
+    """How a model does on held-out deals, before and after training."""
+
+    kind: ClassVar[Literal["train"]] = "train"
+    marks = ("model", "system", "confidence", "log_loss")
+
+
 def train(
     records: Records,
     *,
@@ -39,7 +48,7 @@ def train(
     epochs: int | None = None,
     seed: int | None = 0,
     **filters: Unpack[Filters],
-) -> Result:
+) -> TrainAnswer:
     """Adapt the bidding model to recorded calls and leads, write it, and say how it does.
 
     It starts from `model`, by default the one that comes with pbntools, or from nothing with
@@ -86,7 +95,7 @@ def train(
             f"Only {share:.0%} of these sides seem to play five-card majors, a strong notrump and "
             "a natural club. To have the model bid as they do, use it with --system any."
         )
-    return Result("train", pl.DataFrame(report, SCORES), selection)
+    return TrainAnswer(pl.DataFrame(report, SCORES), selection)
 
 
 def _usable(records: Records, from_scratch: bool) -> Boards:

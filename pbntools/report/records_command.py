@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from pbntools.analysis.result import Result
+from pbntools.analysis.answer import Answer
 from pbntools.query.patterns import parse
 from pbntools.report.document import RecordsCommand, command_line
 
@@ -12,17 +12,17 @@ from pbntools.report.document import RecordsCommand, command_line
 _SCRIPT = re.compile(r"[;#]|/[/*]|[^<>=!]=[^=]|condition|count", re.IGNORECASE)
 
 
-def show_command(result: Result, auction: str | None, *more: str, where: str = "") -> list[str]:
+def show_command(answer: Answer, auction: str | None, *more: str, where: str = "") -> list[str]:
     """For the result's own selection, with this pattern and this further condition.
 
     It is empty if no command would give just those records.
     """
-    selection = replace(result.selection, pattern=parse(auction) if auction else None)
+    selection = replace(answer.selection, pattern=parse(auction) if auction else None)
     conditions = [str(condition) for condition in (selection.where, where) if condition is not None]
     conditions = list(filter(None, conditions))
     if (
         selection.as_options() is None
-        or result.details.get("is_recognised")
+        or answer.is_copy
         or (len(conditions) > 1 and any(map(_SCRIPT.search, conditions)))
     ):
         return []
@@ -31,11 +31,11 @@ def show_command(result: Result, auction: str | None, *more: str, where: str = "
         *(replace(selection, where=None).as_options() or ()),
         *["--where", both] * bool(both),
     ]
-    return ["show", *(result.notes.sources or ["SOURCE"]), *options, *more]
+    return ["show", *(answer.notes.sources or ["SOURCE"]), *options, *more]
 
 
 def behind(
-    result: Result,
+    answer: Answer,
     auction: str | None,
     *more: str,
     where: str = "",
@@ -43,7 +43,7 @@ def behind(
     cell: Sequence[str] = (),
 ) -> Iterator[RecordsCommand]:
     """`cell` is an example of the options that narrow it to one cell."""
-    if command := show_command(result, auction, *more, where=where):
+    if command := show_command(answer, auction, *more, where=where):
         keys = command_line([word for key in by for word in ("--by", key, "--group", "LABEL")])
         hints = [f"for one row, add{keys.removeprefix('pbntools')}"] * bool(by)
         hints += [f"for one cell, add the like of {' '.join(cell)}"] * bool(cell)
@@ -53,8 +53,8 @@ def behind(
         )
 
 
-def behind_deals(result: Result) -> Iterator[RecordsCommand]:
+def behind_deals(answer: Answer) -> Iterator[RecordsCommand]:
     """For a page about the cards alone, which counts a deal whatever is wrong with its auction."""
-    if result.notes.sources:
-        by_cards = result.selection.where is None and result.selection.position is None
-        yield from behind(result, None, "--we-declare", *["--keep-suspect"] * by_cards)
+    if answer.notes.sources:
+        by_cards = answer.selection.where is None and answer.selection.position is None
+        yield from behind(answer, None, "--we-declare", *["--keep-suspect"] * by_cards)

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from typing import Any
 
-from pbntools.analysis.result import Result
+from pbntools.analysis.answer import Answer
 from pbntools.core.errors import RefusalError
 from pbntools.core.notes import Notes
 from pbntools.formats.csv import csv_safe
@@ -22,7 +23,7 @@ OF_THE_RESULT = {"html": "Page", "csv": "CSV"}
 OF_THE_DEALS = {"pbn": "Deals as PBN", "lin": "Deals as LIN"}
 
 
-def drawn(panel: Panel, form: Form, result: Result, *, is_final: bool = True) -> str:
+def drawn(panel: Panel[Any], form: Form, result: Answer, *, is_final: bool = True) -> str:
     document = document_for(result)
     formats = OF_THE_RESULT | (OF_THE_DEALS if panel.deals else {})
     return rendered(
@@ -41,7 +42,7 @@ def drawn(panel: Panel, form: Form, result: Result, *, is_final: bool = True) ->
     )
 
 
-def _remarks(result: Result) -> list[str]:
+def _remarks(result: Answer) -> list[str]:
     """Records that an auction does not fit are mostly skipped, so their count would be short."""
     return [text for text in result.notes.remarks if "as not fitting" not in text]
 
@@ -55,7 +56,7 @@ def _without_commands(blocks: Iterable[Block]) -> Iterator[Block]:
             yield block
 
 
-def as_file(panel: Panel, store: RecordStore, format: str) -> bytes:
+def as_file(panel: Panel[Any], store: RecordStore, format: str) -> bytes:
     result = panel.result(store)
     if format == "csv":
         return csv_safe(result.frame).write_csv().encode()

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import aclosing
 from functools import partial
+from typing import Any
 
 from starlette.applications import Starlette
 from starlette.requests import Request
@@ -88,7 +89,7 @@ class _Explorer:
     def no_such_page(self, *_: object) -> Response:
         return self._framed("failure.html", 404, message="There is no such page.")
 
-    def _panel(self, request: Request) -> tuple[Panel, Form, RecordStore]:
+    def _panel(self, request: Request) -> tuple[Panel[Any], Form, RecordStore]:
         if not (page := _PAGES.get(request.path_params["path"])):
             raise UsageError("There is no such page.")
         store = self._library.ready() if page.needs_records else self._library.store

@@ -9,7 +9,7 @@ from collections.abc import AsyncGenerator, AsyncIterator, Callable
 from contextlib import aclosing
 from typing import Any
 
-from pbntools.analysis.result import Result
+from pbntools.analysis.answer import Answer
 from pbntools.core.errors import PbnToolsError
 from pbntools.core.notes import Notes
 from pbntools.web.wording import for_a_form
@@ -30,7 +30,7 @@ class Job(Notes):
     def __init__(self, tell: Callable[[Event], object] = id) -> None:
         super().__init__()
         self.tell, self.is_abandoned = tell, False
-        self.draw_interim: Callable[[Result], str] | None = None
+        self.draw_interim: Callable[[Answer], str] | None = None
         self._progressed, self._drawn = time.monotonic(), 0.0
 
     def show_warning(self, text: str) -> None:
@@ -43,7 +43,7 @@ class Job(Notes):
             self._progressed = time.monotonic()
             self.tell({"doing": doing, "done": int(done), "total": total and int(total)})
 
-    def show_interim(self, so_far: Callable[[], Result]) -> None:
+    def show_interim(self, so_far: Callable[[], Answer]) -> None:
         if self.draw_interim and time.monotonic() > self._drawn + _BETWEEN_INTERIMS:
             self.tell({"interim": self.draw_interim(so_far())})
             self._drawn = time.monotonic()

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Generic
 
-from pbntools.analysis.result import Result
+from pbntools.analysis.answer import Answer, Kind
 from pbntools.core.records import Records
 from pbntools.report.document import Block, Document
 from pbntools.web.forms import Field, Form
@@ -26,31 +26,31 @@ def words(command: str, *arguments: object, **options: object) -> list[str]:
     return said
 
 
-def whole_document(_: Result, document: Document) -> Sequence[Block]:
+def whole_document(_: Answer, document: Document) -> Sequence[Block]:
     return document.blocks
 
 
 @dataclass(frozen=True)
-class Panel:
+class Panel(Generic[Kind]):
     """One answer on a page."""
 
     name: str
     title: str  # If it has none, its result's own stands there.
     commands: Sequence[Sequence[str]]
-    answer: Callable[[], Result]
-    shown: Callable[[Result, Document], Sequence[Block]] = whole_document
-    deals: Callable[[Result], Records] | None = None  # To be downloaded.
+    answer: Callable[[], Kind]
+    shown: Callable[[Kind, Document], Sequence[Block]] = whole_document
+    deals: Callable[[Kind], Records] | None = None  # To be downloaded.
     is_by_model: bool = False
     # With the commands, all that the answer depends on.
     key: object = None
 
-    def result(self, store: RecordStore) -> Result:
+    def result(self, store: RecordStore) -> Kind:
         return store.remembered((self.name, self.key, *map(tuple, self.commands)), self.answer)
 
 
 def panel(
-    name: str, command: str, analysis: Callable[..., Result], *arguments: Any, **options: Any
-) -> Panel:
+    name: str, command: str, analysis: Callable[..., Kind], *arguments: Any, **options: Any
+) -> Panel[Kind]:
     """For a question that needs no records."""
     said = words(command, *arguments, **options)
     return Panel(name, "", [said], lambda: analysis(*arguments, **options))
@@ -60,7 +60,7 @@ def panel(
 class Asked:
     """What a page makes of its form."""
 
-    panels: Sequence[Panel] = ()
+    panels: Sequence[Panel[Any]] = ()
     extras: Mapping[str, Any] = field(default_factory=dict)  # For its template.
     instead: str = ""  # An address that asks the same more plainly.
 

@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from pbntools.analysis.result import Result
+from pbntools.analysis.answer import Answer, Kind
 from pbntools.bridge.cards import deal_keys
 from pbntools.core.errors import RefusalError, UsageError
 from pbntools.core.notes import progress
@@ -47,7 +47,7 @@ class RecordStore:
     packs: tuple[tuple[int, bytes], ...] = ()  # The other columns of so many records, in turn.
     tally: Tally = field(default_factory=Tally)
     sources: tuple[str, ...] = ()  # The words that read the same on a command line.
-    _results: OrderedDict[object, Result] = field(default_factory=OrderedDict, init=False)
+    _results: OrderedDict[object, Answer] = field(default_factory=OrderedDict, init=False)
     _fitting: dict[str, NDArray[Any]] = field(default_factory=dict, init=False)
     _lock: threading.Lock = field(default_factory=threading.Lock, init=False)
 
@@ -127,11 +127,11 @@ class RecordStore:
         keys = np.append(deal_keys(holdings(self.records)), np.uint64(0))
         return (pl.Series(keys).rank("dense")[:-1] - 1).to_numpy()
 
-    def remembered(self, question: object, answer: Callable[[], Result]) -> Result:
+    def remembered(self, question: object, answer: Callable[[], Kind]) -> Kind:
         with self._lock:
             if question in self._results:
                 self._results.move_to_end(question)
-                return self._results[question]
+                return cast(Kind, self._results[question])
         result = answer()
         with self._lock:
             self._results[question] = result

@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from pbntools.bridge.cards import deal_keys
-from pbntools.bridge.scoring import imps
+from pbntools.bridge.scoring import imps, matchpoints
 from pbntools.bridge.seats import SEAT_NAMES
 from pbntools.core.records import has_deal, holdings
 from pbntools.core.schema import HOLDING_COLUMNS, MODEL
@@ -54,15 +54,18 @@ class Field:
         )
         distinct = in_files.group_by("board", "score", "players").agg(tables=times)
         scores = distinct.group_by("board", "score").agg(pl.sum("tables").cast(pl.Int64))
+        scores = scores.filter(pl.sum("tables").over("board") > 1)
         pairs = scores.join(scores, on="board", suffix="_there")
         difference = pairs["score"].to_numpy().astype(np.int32) - pairs["score_there"].to_numpy()
-        return (
-            pairs.with_columns(
-                others=pl.col("tables_there") - (pl.col("score") == pl.col("score_there")),
-                imps=imps(difference),
-                matchpoints=np.sign(difference) / 2 + 0.5,
-            )
-            .filter(pl.col("others") > 0)
+        others = pl.col("tables_there") - (pl.col("score") == pl.col("score_there"))
+        mean_imps = (
+            pairs.with_columns(others=others, imps=imps(difference))
             .group_by("board", "score")
-            .agg((pl.col("imps", "matchpoints") * pl.col("others")).sum() / pl.sum("others"))
+            .agg((pl.col("imps") * pl.col("others")).sum() / pl.sum("others"))
         )
+        counts = scores["tables"].to_numpy()
+        shares = matchpoints(
+            *(scores[name].to_numpy().repeat(counts) for name in ("score", "board"))
+        )
+        scores = scores.select("board", "score", matchpoints=shares[counts.cumsum() - 1])
+        return mean_imps.join(scores, on=["board", "score"])

@@ -77,8 +77,23 @@ def split_frame(parts: Sequence[pl.DataFrame]) -> pl.DataFrame:
     return rows.select(pl.col(name).cast(dtype) for name, dtype in columns.items())
 
 
-def details(result: pl.DataFrame) -> dict[str, pl.DataFrame]:
-    """`evenest` has a row for each suit of a result: its evenest split, taken either way round."""
+def has_every_split(result: pl.DataFrame) -> bool:
+    """Return whether each suit has all its splits, once each and in order."""
+    is_in_place = pl.col("lho") == pl.int_range(pl.len())
+    return bool(
+        result.select((is_in_place & (pl.len() == pl.col("missing") + 1)).over(_ROW).all()).item()
+    )
+
+
+def with_own_types(result: pl.DataFrame) -> pl.DataFrame:
+    """Return a stored result with the types of column that a CSV file does not keep."""
+    types = _ALWAYS | _WHEN_COMPARED | _WHEN_SOLVED
+    types |= {name: _REAL for name in result.columns if name.startswith("either_way_")}
+    return result.cast({name: dtype for name, dtype in types.items() if name in result})
+
+
+def evenest_splits(result: pl.DataFrame) -> pl.DataFrame:
+    """Return a row for each suit of a result: its evenest split, taken either way round."""
     added = ("count", "observed", "expected", "deviation", "difference")
     rows = result.filter((pl.col("lho") - pl.col("rho")).abs() <= 1).with_columns(
         *(
@@ -94,7 +109,7 @@ def details(result: pl.DataFrame) -> dict[str, pl.DataFrame]:
     )
     rows = rows.unique(_ROW, keep="first", maintain_order=True)
     low, high = interval(rows["count"] / rows["cases"], rows["effective"])
-    return {"evenest": rows.with_columns(low=low, high=high)}
+    return rows.with_columns(low=low, high=high)
 
 
 def _corrected(rows: pl.DataFrame) -> pl.DataFrame:

@@ -1,7 +1,8 @@
 """What trials come to: means with their intervals, deals that show why, and the solved deals."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import polars as pl
@@ -13,10 +14,11 @@ from pbntools.analysis.intervals import ALPHA, Floats, interval, ratio
 from pbntools.bridge.cards import Holdings
 from pbntools.bridge.contracts import PASSED_OUT, TRICKS_NEEDED
 from pbntools.bridge.play import TRICKS
-from pbntools.bridge.scoring import imps
+from pbntools.bridge.scoring import Scores, imps, matchpoints
 from pbntools.core.records import dd_tricks, holdings
 from pbntools.core.schema import DD_CELLS, SCHEMA
 from pbntools.dealing.request import Request
+from pbntools.position.position import Position
 
 # Stopping when the figures look decisive favours extreme ones. Intervals drawn at this level then
 # cover as those of a fixed number of deals do at `ALPHA`.
@@ -36,6 +38,37 @@ class Example:
     declarers: list[int]
     tricks: list[int]
     swing: int
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """Where the deals came from."""
+
+    position: Position
+    where: str | None
+    seed: int
+    bidder: str | None  # The model's settings in words, if it was used.
+
+    @classmethod
+    def of(cls, request: Request, where: str | None, seed: int) -> Self:
+        assert request.position is not None
+        return cls(
+            request.position, where, seed, request.bidder.in_words if request.bidder else None
+        )
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """What a page says beyond the frame. Choices go by their place in the order tried."""
+
+    experiment: Experiment
+    trials: Trials
+    names: Sequence[str]
+    best: int  # At IMPs.
+    gains: Floats  # The IMPs a board that the best gains on each choice.
+    for_pairs: tuple[int, int]  # The best at matchpoints, and its rival.
+    head_to_head: tuple[float, float]  # Its share of the matchpoints between them, and the margin.
+    examples: list[Example]
 
 
 class Figures:
@@ -75,11 +108,7 @@ class Figures:
 
     def matchpoints(self) -> Columns:
         """The share of a top, in a field of one table for each other choice."""
-        scores = self._trials.scores
-        shares = [
-            ratio(np.sign(own[:, None] - scores).sum(axis=1), scores.shape[1] - 1) / 2 + 0.5
-            for own in scores.T
-        ]
+        shares = list(_matchpoints(self._trials.scores).T)
         return self._means("matchpoints", shares, typical=0.5, bounds=(0, 1))
 
     def _means(
@@ -96,21 +125,23 @@ class Figures:
         low, high = (np.clip(means + sign * margins, *bounds) for sign in (-1, 1))
         return {name: means, f"{name}_low": low, f"{name}_high": high}
 
-    def details(self) -> dict[str, Any]:
-        """What the page says beyond the frame. Choices are named by their place."""
+    def ranking(self, experiment: Experiment) -> Ranking:
+        """Return how the choices stand against each other."""
         scores = self._trials.scores
         ranked = np.argsort(-np.nan_to_num(self.matchpoints()["matchpoints"]), kind="stable")
         for_pairs = int(ranked[0])
         rival = int(ranked[:2][-1]) if for_pairs == self.best else self.best
-        head_to_head = np.sign(scores[:, for_pairs] - scores[:, rival]) / 2 + 0.5
-        return {
-            "best": self.best,
-            "is_fixed": self._trials.is_fixed,
-            "gains": -self.imps(against=self.best)["imps"],
-            "for_pairs": (for_pairs, rival),
-            "head_to_head": (head_to_head.mean(), float(margin(head_to_head, 0.5, self._alpha))),
-            "examples": self._examples(),
-        }
+        head_to_head = _matchpoints(scores[:, [for_pairs, rival]])[:, 0]
+        return Ranking(
+            experiment,
+            self._trials,
+            self._choices.names,
+            self.best,
+            gains=-self.imps(against=self.best)["imps"],
+            for_pairs=(for_pairs, rival),
+            head_to_head=(head_to_head.mean(), float(margin(head_to_head, 0.5, self._alpha))),
+            examples=self._examples(),
+        )
 
     def _examples(self) -> list[Example]:
         """The best choice against the next that often differs from it, by a swing of usual size."""
@@ -139,10 +170,10 @@ class Figures:
         return examples
 
 
-def about(request: Request, where: str | None, seed: int) -> dict[str, Any]:
-    """For the page to say where the deals came from."""
-    bidder = request.bidder and request.bidder.in_words
-    return {"position": request.position, "where": where, "seed": seed, "bidder": bidder}
+def _matchpoints(scores: Scores) -> Floats:
+    """Return shares of a top by (deal, choice), taking each deal as a board."""
+    boards = np.arange(len(scores)).repeat(scores.shape[1])
+    return matchpoints(scores.ravel(), boards).reshape(scores.shape)
 
 
 def solved_deals(trials: Trials, tag: str, texts: list[list[str]]) -> pl.DataFrame:

@@ -10,13 +10,13 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from pbntools.analysis.answer import Kind
 from pbntools.analysis.choices.verdicts import (
     UNDECIDED,
     fixed_sample_test,
     sequential_test,
     verdicts,
 )
-from pbntools.analysis.result import Result
 from pbntools.bridge.boards import is_vulnerable
 from pbntools.bridge.cards import DENOMINATIONS, Holdings, deal_text
 from pbntools.bridge.contracts import DENOMINATION, PASSED_OUT, Contracts
@@ -79,8 +79,8 @@ def try_out(
     n: int | None,
     seed: int,
     cluster: str | None,
-    as_result: Callable[[Trials], Result],
-) -> Result:
+    as_answer: Callable[[Trials], Kind],
+) -> Kind:
     """On `n` deals, or else until every verdict is in. Ctrl-C gives what there is."""
     assert request.position is not None
     if n is not None:
@@ -89,7 +89,7 @@ def try_out(
     at_any = partial(sequential_test, choices.largest_swing)
     done: list[tuple[_Batch, NDArray[np.int64], Scores]] = []
 
-    def so_far(*, is_fixed: bool = False) -> Result:
+    def so_far(*, is_fixed: bool = False) -> Kind:
         solved, all_tricks, all_scores = zip(*done, strict=True)
         scores = np.vstack(all_scores)
         trials = Trials(
@@ -103,7 +103,7 @@ def try_out(
             ),
             is_fixed,
         )
-        return as_result(trials)
+        return as_answer(trials)
 
     with open_executor(cluster) as run:
         sampler = Sampler(request)

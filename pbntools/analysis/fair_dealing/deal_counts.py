@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any
 
 import numpy as np
 import polars as pl
@@ -45,21 +44,20 @@ class DealCounts:
             np.add.at(self.shapes[seat], shape_index(lengths[:, seat]), 1)
             self.cards[seat] += HOLDS.take(deals[:, seat], axis=0).sum(axis=0)
 
-    def shares(self) -> dict[str, Any]:
-        """Of `hcp` by seat, of `patterns`, and of `splits` by the number missing.
+    def hcp_shares(self, seat: int) -> pl.DataFrame:
+        chances = hcp_chances(13)
+        return _shares(range(len(chances)), chances, self.hcp[seat], 1)
 
-        `cards` is by (seat, suit, rank): how often held, in standard errors from one time in four.
-        """
-        chances, patterns = hcp_chances(13), list(exact.hand_patterns())
+    def pattern_shares(self) -> pl.DataFrame:
+        patterns = list(exact.hand_patterns())
         of_pattern = exact.pattern_of_shape()[:, None] == np.arange(len(patterns))
-        return {
-            "hcp": [_shares(range(len(chances)), chances, held, 1) for held in self.hcp],
-            "patterns": _pooled(patterns, of_pattern.astype(np.float64), self.shapes.sum(axis=0)),
-            "splits": {missing: self._split_shares(missing) for missing in (4, 5, 6)},
-            "cards": (self.cards - self.deals / 4) / np.sqrt(self.deals * 3 / 16),
-        }
+        return _pooled(patterns, of_pattern.astype(np.float64), self.shapes.sum(axis=0))
 
-    def _split_shares(self, missing: int) -> pl.DataFrame:
+    def card_surplus(self) -> Floats:
+        """Return how often each (seat, suit, rank) was held, in standard errors from fair."""
+        return np.asarray((self.cards - self.deals / 4) / np.sqrt(self.deals * 3 / 16))
+
+    def split_shares(self, missing: int) -> pl.DataFrame:
         one, partner = SHAPES[:, [NORTH, EAST], None], SHAPES[:, [SOUTH, WEST], None]
         shorter = np.arange(missing // 2, -1, -1)
         member = ((one + partner == missing) & (np.minimum(one, partner) == shorter)).sum(axis=1)

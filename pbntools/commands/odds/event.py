@@ -1,14 +1,15 @@
 """The chance of anything that a condition can say: exact, simulated, or observed in records."""
 
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, Unpack, cast
+from typing import Any, ClassVar, Literal, Unpack, cast
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from pbntools.analysis.answer import Answer
 from pbntools.analysis.intervals import effective_size, interval
-from pbntools.analysis.result import Result
 from pbntools.bridge.cards import Holdings, deal_keys
 from pbntools.core.arguments import whole_number
 from pbntools.core.errors import RefusalError, UsageError
@@ -26,6 +27,7 @@ from pbntools.exact.card_groups import TooManyKinds
 from pbntools.exact.deal_counter import DealCounter, Reader
 from pbntools.exact.layouts import can_be_listed
 from pbntools.position.options import PositionOptions, as_typed, checked_position, given_options
+from pbntools.position.position import Position
 from pbntools.query.condition_parser import parse
 from pbntools.query.conditions import ROLES, Condition, Count, Number, Tricks, operation
 from pbntools.query.predeal import Predeal, predeal_texts, predealt
@@ -49,11 +51,22 @@ _COLUMNS = pl.Schema(
     }
 )
 
-Answer = dict[str, Any]
+Values = dict[str, Any]
 
 
 class _Options(Filters, PositionOptions, total=False):
     pass
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChanceAnswer(Answer):
+    """The chance of an event, and how it was found."""
+
+    kind: ClassVar[Literal["chance"]] = "chance"
+    marks = ("event", "given", "predeal", "probability", "method")
+    texts = ("event", "given")
+
+    position: Position | None = None
 
 
 def chance(
@@ -69,7 +82,7 @@ def chance(
     system: str = "natural",
     model: PathLike | None = None,
     **filters: Unpack[_Options],
-) -> Result:
+) -> ChanceAnswer:
     """The chance of an event, among the deals that fit `given`. Both are conditions.
 
     `method` says how it was found. It is `exact` where the deals can be counted, as they can for
@@ -100,7 +113,7 @@ def chance(
     n = None if n is None else whole_number(n, "The number of deals", least=1)
     seed = seed_or_new(seed)
     placed = predealt(predeal)
-    details: dict[str, Any] = {}
+    position = None
 
     if position_options := given_options(known):
         if unused := ["auction"] * bool(auction) + [
@@ -113,7 +126,7 @@ def chance(
         refuse_unknown_facts(happens, position)
         request = Request.at(position, premise, aggression=aggression, system=system, model=model)
         answers = [_in_position(happens, premise, request, n, seed) | {"known": as_typed(position)}]
-        selection, details = Selection(), {"position": position}
+        selection = Selection()
     elif (aggression, system, model) != (0, "natural", None):
         raise UsageError("The model's options are for a position. Give --dealer and --calls too.")
     elif records is None:
@@ -134,7 +147,7 @@ def chance(
         "auction": auction,
     }
     frame = pl.DataFrame([question | answer for answer in answers], _COLUMNS)
-    return Result("chance", frame, selection, details)
+    return ChanceAnswer(frame, selection, position=position)
 
 
 def _refuse_what_needs_records(event: Condition, given: Condition, selection: Selection) -> None:
@@ -168,7 +181,7 @@ def _chances(event: Condition, given: Condition, placed: Holdings) -> list[Fract
 
 def _in_position(
     event: Condition, given: Condition, request: Request, n: int | None, seed: int
-) -> Answer:
+) -> Values:
     assert request.position is not None
     if request.bidder:
         return _simulated(event, request, n, seed) | {"origin": MODEL}
@@ -184,12 +197,12 @@ def _in_position(
     return _as_fraction([sum(sums.values(), Fraction(0)), sums[True], sums[False]], request.cards)
 
 
-def _exact(event: Condition, given: Condition, placed: Holdings) -> Answer | None:
+def _exact(event: Condition, given: Condition, placed: Holdings) -> Values | None:
     chances = _chances(event, given, placed)
     return _as_fraction(chances, placed) if chances else None
 
 
-def _as_fraction(chances: list[Fraction], placed: Holdings) -> Answer:
+def _as_fraction(chances: list[Fraction], placed: Holdings) -> Values:
     holds, happens, fails = chances
     if not holds:
         raise impossible(placed)
@@ -205,7 +218,7 @@ def _expected(event: Condition, given: Condition, placed: Holdings) -> float | N
     return float(happens / (happens + fails)) if happens + fails else None
 
 
-def _simulated(event: Condition, request: Request, n: int | None, seed: int) -> Answer:
+def _simulated(event: Condition, request: Request, n: int | None, seed: int) -> Values:
     dealt = times = failures = 0
     sampler = Sampler(request)
     usual = WEIGHTED_DEALS if sampler.proposal.is_weighted else SIMULATED_DEALS
@@ -230,7 +243,7 @@ def _mention_undefined(share: Fraction) -> None:
         warn(f"On {100 * float(share):.3g}% of deals the event {cause}. They are left out.")
 
 
-def _observed(event: Condition, given: Condition, records: Records) -> list[Answer]:
+def _observed(event: Condition, given: Condition, records: Records) -> list[Values]:
     """One answer from the records, and another from any that the bidding model made."""
     holds, happens = expression(given), expression(event)
     consulted = [*HOLDING_COLUMNS, *holds.meta.root_names(), *happens.meta.root_names()]
@@ -247,7 +260,7 @@ def _observed(event: Condition, given: Condition, records: Records) -> list[Answ
             )
         )
     origins = pl.concat(cases).partition_by("by_model", as_dict=True) if cases else {}
-    answers: list[Answer] = [
+    answers: list[Values] = [
         {"origin": MODEL if by_model else "records", **_frequency(origins[by_model,])}
         for (by_model,) in sorted(origins)
     ] or [{"origin": "records", "times": 0, "cases": 0, "deals": 0, "unknown": 0}]
@@ -269,7 +282,7 @@ def _why_unanswered(event: Condition, given: Condition) -> str:
     return "No record answers the question: in each, what is given fails or a fact is unknown."
 
 
-def _frequency(cases: pl.DataFrame) -> Answer:
+def _frequency(cases: pl.DataFrame) -> Values:
     known = cases.drop_nulls("happened")
     answer = {"deals": known["deal"].n_unique(), "unknown": cases.height - known.height}
     if known.is_empty():
@@ -279,7 +292,7 @@ def _frequency(cases: pl.DataFrame) -> Answer:
     return answer | _estimate(int(happened.sum()), known.height, worth=worth)
 
 
-def _estimate(times: int, cases: int, *, worth: float) -> Answer:
+def _estimate(times: int, cases: int, *, worth: float) -> Values:
     """A proportion, whose cases are worth so many independent ones."""
     low, high = interval(times / cases, worth)
     bounds = {"probability": times / cases, "low": float(low), "high": float(high)}

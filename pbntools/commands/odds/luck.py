@@ -1,13 +1,15 @@
 """Whether so many times out of so many is more than luck."""
 
 from bisect import bisect_left
+from dataclasses import dataclass
 from fractions import Fraction
+from typing import ClassVar, Literal
 
 import numpy as np
 import polars as pl
 import scipy
 
-from pbntools.analysis.result import Result
+from pbntools.analysis.answer import Answer
 from pbntools.core.arguments import whole_number
 from pbntools.core.errors import RefusalError, UsageError
 from pbntools.exact.openings import none_opens
@@ -16,7 +18,22 @@ SIGNIFICANT = 0.05
 MOST_TRIES = 10**9
 
 
-def luck(k: int, n: int, *, chance: float | str | None = None) -> Result:
+@dataclass(frozen=True, kw_only=True)
+class LuckAnswer(Answer):
+    """Whether a run of luck is unusual."""
+
+    kind: ClassVar[Literal["luck"]] = "luck"
+    marks = ("exactly", "at_most", "at_least", "verdict")
+    lost = ""
+
+    of_an_opening: bool = False  # The chance is the default one, of holding an opening hand.
+
+    def likely_counts(self) -> list[pl.DataFrame]:
+        """Return for each run the chance of each count, to be plotted."""
+        return [_likely_counts(*run) for run in self.frame.select("k", "n", "chance").rows()]
+
+
+def luck(k: int, n: int, *, chance: float | str | None = None) -> LuckAnswer:
     """How unusual it is that something happens `k` times in `n` tries.
 
     `chance` is its chance at each try: `0.7`, `"70%"` or `"7/10"`. The default is the chance that
@@ -59,11 +76,7 @@ def luck(k: int, n: int, *, chance: float | str | None = None) -> Result:
         },
         schema_overrides={"too_few": pl.Int64, "too_many": pl.Int64},
     )
-    return Result("luck", run, details={"of_an_opening": chance is None, **details(run)})
-
-
-def details(runs: pl.DataFrame) -> dict[str, list[pl.DataFrame]]:
-    return {"counts": [_likely_counts(*run) for run in runs.select("k", "n", "chance").rows()]}
+    return LuckAnswer(run, of_an_opening=chance is None)
 
 
 def _likely_counts(k: int, n: int, chance: float) -> pl.DataFrame:

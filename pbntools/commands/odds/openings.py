@@ -5,24 +5,24 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
 from math import comb
-from typing import Unpack
+from typing import ClassVar, Literal, Self, Unpack
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from pbntools.analysis.answer import Answer, require_one_question
 from pbntools.analysis.distinct_deals import (
     DistinctDeals,
     checked_seat,
     distinct_deals,
 )
 from pbntools.analysis.intervals import against_theory, interval, ratio
-from pbntools.analysis.result import Result
 from pbntools.bridge.cards import HCP, LENGTH, Holdings
 from pbntools.bridge.seats import EAST, NORTH, SEAT_NAMES, SOUTH, WEST
 from pbntools.core.arguments import one_of, whole_number
 from pbntools.core.records import Records
-from pbntools.core.seeds import generator
+from pbntools.core.seeds import generator, seed_or_new
 from pbntools.dealing.dealer import deal
 from pbntools.exact.openings import DISTRIBUTION_POINTS, none_opens
 from pbntools.query.selection import Filters, Selection
@@ -62,6 +62,40 @@ _EVENTS = (
 )
 
 
+@dataclass(frozen=True, kw_only=True)
+class OpeningsAnswer(Answer):
+    """The chances of who can open the bidding."""
+
+    kind: ClassVar[Literal["openings"]] = "openings"
+    marks = ("event", "probability", "method", "threshold", "count")
+    texts = ("whose",)
+
+    seed: int = 0  # Of the random deals that the page plots.
+
+    @classmethod
+    def from_frame(cls, frame: pl.DataFrame) -> Self:
+        require_one_question(frame, "threshold", "count", "method", key="event")
+        return super().from_frame(frame)
+
+    def settling(self) -> pl.DataFrame:
+        """Return each event's estimate, as more and more random deals are dealt."""
+        threshold, count = self.frame.select("threshold", "count").row(0)
+        outcomes = _outcomes(_opens(deal(_DEALS_PLOTTED, generator(self.seed)), threshold, count))
+        so_far = np.unique(np.geomspace(10, _DEALS_PLOTTED, 60).round().astype(int))
+        times, cases = outcomes.cumsum(axis=2)[..., so_far - 1].reshape(2, -1)
+        estimate = ratio(times, cases)
+        low, high = interval(estimate, cases)
+        return pl.DataFrame(
+            {
+                "event": np.repeat([event.name for event in _EVENTS], len(so_far)),
+                "deals": np.tile(so_far, len(_EVENTS)),
+                "probability": estimate,
+                "low": low,
+                "high": high,
+            }
+        )
+
+
 def openings(
     records: Records | None = None,
     *,
@@ -70,7 +104,7 @@ def openings(
     seat: str | None = None,
     seed: int | None = None,
     **filters: Unpack[Filters],
-) -> Result:
+) -> OpeningsAnswer:
     """The chances of nine events, such as that our side holds an opening hand.
 
     A hand opens with `threshold` points. `count` is what is added to the high cards: `shortness`
@@ -94,7 +128,7 @@ def openings(
     )
     whose = selection.player or SEAT_NAMES[SOUTH if sitting is None else sitting].title()
     chances = _chances(threshold, count, dealt, whose)
-    return Result("openings", chances, selection, details(chances, seed or 0))
+    return OpeningsAnswer(chances, selection, seed=seed_or_new(seed or 0))
 
 
 def _chances(threshold: int, count: str, dealt: DistinctDeals | None, whose: str) -> pl.DataFrame:
@@ -126,26 +160,6 @@ def _chances(threshold: int, count: str, dealt: DistinctDeals | None, whose: str
         records=pl.lit(dealt.records, pl.Int64),
         whose=pl.lit(whose),
     ).fill_nan(None)
-
-
-def details(chances: pl.DataFrame, seed: int = 0) -> dict[str, pl.DataFrame]:
-    """`settling` has each event's estimate, as more and more random deals are dealt."""
-    threshold, count = chances.select("threshold", "count").row(0)
-    outcomes = _outcomes(_opens(deal(_DEALS_PLOTTED, generator(seed)), threshold, count))
-    so_far = np.unique(np.geomspace(10, _DEALS_PLOTTED, 60).round().astype(int))
-    times, cases = outcomes.cumsum(axis=2)[..., so_far - 1].reshape(2, -1)
-    estimate = ratio(times, cases)
-    low, high = interval(estimate, cases)
-    settling = pl.DataFrame(
-        {
-            "event": np.repeat([event.name for event in _EVENTS], len(so_far)),
-            "deals": np.tile(so_far, len(_EVENTS)),
-            "probability": estimate,
-            "low": low,
-            "high": high,
-        }
-    )
-    return {"settling": settling}
 
 
 def _opens(deals: Holdings, threshold: int, count: str) -> Happens:

@@ -1,22 +1,62 @@
 """The exact odds of how the defenders' cards divide."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations
 from math import comb
-from typing import Any
+from typing import ClassVar, Literal, Self
 
 import polars as pl
 
-from pbntools.analysis.result import Result
+from pbntools.analysis.answer import Answer, NoPageError
 from pbntools.bridge.cards import RANKS
 from pbntools.core.arguments import whole_number
 from pbntools.core.errors import RefusalError, UsageError
+from pbntools.core.notes import Notes
 from pbntools.exact.splits import NOTHING_SEEN, Vacant, ways
 
 SMALL = "x"
+
+
+@dataclass(frozen=True, kw_only=True)
+class SplitOddsAnswer(Answer):
+    """The exact odds of each way that the missing cards can divide."""
+
+    kind: ClassVar[Literal["split_odds"]] = "split_odds"
+    marks = ("lho", "rho", "probability", "fraction", "either_way")
+    texts = ("fraction", "either_way_fraction", "lho_cards", "rho_cards")
+    lost = ""
+
+    named_cards: pl.DataFrame | None  # Who holds each, and how soon it drops.
+    evenest_splits: pl.DataFrame | None  # With two suits, the chances that they split evenly.
+
+    @classmethod
+    def from_frame(cls, frame: pl.DataFrame) -> Self:
+        """The totals are worked out afresh, since only some rows would give false ones."""
+        frame = frame.with_columns(pl.col("^[lr]ho_cards$").fill_null(""))
+        questions = {
+            (
+                row["lho"] + row["rho"],
+                row["second_lho"] + row["second_rho"] if "second_lho" in row else None,
+                (row["vacant_lho"], row["vacant_rho"]),
+                (row["seen_lho"], row["seen_rho"]),
+                _tidy(row["lho_cards"] + row["rho_cards"]) if "lho_cards" in row else None,
+            )
+            for row in frame.iter_rows(named=True)
+        }
+        if len(questions) > 1:
+            raise NoPageError("its rows answer more than one question")
+        missing, second, vacant, seen, cards = questions.pop()
+        whole = split_odds(missing, second, vacant=vacant, seen=seen, cards=cards)
+        return cls(
+            frame,
+            notes=Notes(),
+            is_copy=True,
+            named_cards=whole.named_cards,
+            evenest_splits=whole.evenest_splits,
+        )
 
 
 def split_odds(
@@ -27,7 +67,7 @@ def split_odds(
     seen: Sequence[int] = (0, 0),
     cards: str | None = None,
     explain: bool = False,
-) -> Result:
+) -> SplitOddsAnswer:
     """The chance of each way that `missing` cards can divide between LHO and RHO.
 
     `second` is the number missing in a second suit, for the odds of both at once. `vacant` gives
@@ -74,21 +114,11 @@ def split_odds(
         }
 
     odds = pl.DataFrame(map(row, layouts))
-    summaries = {"named_cards": _named_cards(odds)} if cards is not None else {}
-    summaries |= {"evenest_splits": _evenest_splits(odds)} if second is not None else {}
-    return Result("split_odds", odds, details=summaries)
-
-
-def details(odds: pl.DataFrame) -> Mapping[str, Any]:
-    """Those of the whole result: the rows at hand may be only some, and would give false totals."""
-    row: dict[str, Any] = odds.row(0, named=True)
-    return split_odds(
-        row["lho"] + row["rho"],
-        row["second_lho"] + row["second_rho"] if "second_lho" in row else None,
-        vacant=(row["vacant_lho"], row["vacant_rho"]),
-        seen=(row["seen_lho"], row["seen_rho"]),
-        cards=row["lho_cards"] + row["rho_cards"] if "lho_cards" in row else None,
-    ).details
+    return SplitOddsAnswer(
+        odds,
+        named_cards=None if cards is None else _named_cards(odds),
+        evenest_splits=None if second is None else _evenest_splits(odds),
+    )
 
 
 def _named_cards(layouts: pl.DataFrame) -> pl.DataFrame:

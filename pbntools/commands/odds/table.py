@@ -3,19 +3,19 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, Unpack
+from typing import Any, ClassVar, Literal, Self, Unpack
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from pbntools.analysis.answer import Answer, require_one_question
 from pbntools.analysis.distinct_deals import (
     DistinctDeals,
     checked_seat,
     distinct_deals,
 )
 from pbntools.analysis.intervals import against_theory, ratio, tabulate
-from pbntools.analysis.result import Result
 from pbntools.bridge.cards import LENGTH, Holdings, points
 from pbntools.bridge.seats import NORTH, SEAT_NAMES, SIDE_NAMES, SOUTH, side
 from pbntools.core.arguments import one_of
@@ -50,13 +50,26 @@ _TABLES = {
 }
 
 
+@dataclass(frozen=True, kw_only=True)
+class DistributionAnswer(Answer):
+    """An exact distribution, with the observed one if records were given."""
+
+    kind: ClassVar[Literal["distribution"]] = "distribution"
+    marks = ("table", "value", "probability", "fraction")
+
+    @classmethod
+    def from_frame(cls, frame: pl.DataFrame) -> Self:
+        require_one_question(frame, "table", key="value")
+        return super().from_frame(frame)
+
+
 def distribution(
     table: str,
     records: Records | None = None,
     *,
     seat: str | None = None,
     **filters: Unpack[Filters],
-) -> Result:
+) -> DistributionAnswer:
     """The exact chance of each `value` of `hcp`, `side-hcp`, `length`, `pattern` or `fit`.
 
     Given records, what was `observed` stands beside it, with each distinct deal counted once:
@@ -84,14 +97,12 @@ def distribution(
             at_least=pl.Series(float(sum(chances[v] for v in chances if v >= x)) for x in chances),
         )
     if records is None:
-        return Result("distribution", odds)
+        return DistributionAnswer(odds)
 
     whose, seats = _whose(_TABLES[table], sitting, selection.player)
     dealt = distinct_deals(selection.apply(records), selection, seat=sitting)
     observed = _observe(dealt, _TABLES[table], seats, odds["probability"].to_numpy())
-    return Result(
-        "distribution", odds.with_columns(whose=pl.lit(whose)).hstack(observed), selection
-    )
+    return DistributionAnswer(odds.with_columns(whose=pl.lit(whose)).hstack(observed), selection)
 
 
 def _whose(table: _Table, seat: int | None, player: str | None) -> tuple[str, list[int]]:

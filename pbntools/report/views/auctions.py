@@ -6,8 +6,8 @@ from typing import Any, Literal
 
 import polars as pl
 
-from pbntools.analysis.result import Result
 from pbntools.bridge.cards import SUIT_NAMES, SUIT_SYMBOLS
+from pbntools.commands.auctions import AuctionsAnswer
 from pbntools.core.words import counted
 from pbntools.report.document import (
     Block,
@@ -34,8 +34,8 @@ _CALLERS = {
 }
 
 
-def view(result: Result) -> Document:
-    frame, most = result.frame, result.details.get("top")
+def view(answer: AuctionsAnswer) -> Document:
+    frame, most = answer.frame, answer.top
     explores = "call" in frame.columns
     blocks: list[Block] = []
     origins = frame.partition_by("origin", as_dict=True)
@@ -45,7 +45,7 @@ def view(result: Result) -> Document:
         elif len(origins) > 1:
             blocks.append(Heading("As recorded"))
         blocks += (
-            _explorer(result, rows) if explores else _listing(result, rows, most or _MOST_LISTED)
+            _explorer(answer, rows) if explores else _listing(answer, rows, most or _MOST_LISTED)
         )
 
     title = "The calls that come next" if explores else "The most frequent auctions"
@@ -55,10 +55,15 @@ def view(result: Result) -> Document:
     return Document(title, blocks or nothing)
 
 
-def _listing(result: Result, rows: pl.DataFrame, most: int) -> Iterator[Block]:
-    first = rows.row(0, named=True)
+def _here(answer: AuctionsAnswer) -> str:
+    """A copy may have lost the row that was commonest."""
+    return " here" if answer.is_copy else ""
+
+
+def _listing(answer: AuctionsAnswer, rows: pl.DataFrame, most: int) -> Iterator[Block]:
+    first = rows.row(rows["records"].arg_max() or 0, named=True)
     yield Paragraph(
-        f"The commonest is {with_symbols(first['auction'])}: "
+        f"The commonest{_here(answer)} is {with_symbols(first['auction'])}: "
         f"{counted(first['records'], 'record')}, or {percent(first['share'], 2)}%.",
         "finding",
         only="page",
@@ -80,18 +85,18 @@ def _listing(result: Result, rows: pl.DataFrame, most: int) -> Iterator[Block]:
         + rest
         * (rows.height > most),
     )
-    if command := show_command(result, first["auction"]):
+    if command := show_command(answer, first["auction"]):
         yield RecordsCommand(
             [command], "The records behind the first row, and likewise any other", only="page"
         )
 
 
-def _explorer(result: Result, rows: pl.DataFrame) -> Iterator[Block]:
+def _explorer(answer: AuctionsAnswer, rows: pl.DataFrame) -> Iterator[Block]:
     first = rows.filter(depth=1)
     silent = not rows["parent"][0].endswith(")")
-    commonest = first.row(0, named=True)
+    commonest = first.row(first["records"].arg_max() or 0, named=True)
     yield Paragraph(
-        f"The commonest call is {with_symbols(commonest['call'])}, in "
+        f"The commonest call{_here(answer)} is {with_symbols(commonest['call'])}, in "
         f"{counted(commonest['records'], 'record')} or {percent(commonest['share'])}%.",
         "finding",
         only="page",
@@ -113,9 +118,9 @@ def _explorer(result: Result, rows: pl.DataFrame) -> Iterator[Block]:
         * (rows.height > _MOST_BRANCHES),
         only="html",
     )
-    yield _tree(result, rows)
+    yield _tree(answer, rows)
     yield calls_table(first, only="page")
-    yield from behind(result, rows["parent"][0])
+    yield from behind(answer, rows["parent"][0])
 
 
 def calls_table(rows: pl.DataFrame, *, only: Literal["page", "terminal"]) -> Table:
@@ -168,7 +173,7 @@ def _contracts(rows: pl.DataFrame) -> Table:
     )
 
 
-def _tree(result: Result, rows: pl.DataFrame) -> Tree:
+def _tree(answer: AuctionsAnswer, rows: pl.DataFrame) -> Tree:
     # No call is commoner than the one before it, so a kept branch keeps its trunk.
     ranked = rows.with_row_index().sort(pl.col("depth") > 1, -pl.col("records"), "depth", "index")
     following: dict[str, list[Values]] = defaultdict(list)
@@ -183,7 +188,7 @@ def _tree(result: Result, rows: pl.DataFrame) -> Tree:
                 row["share"],
                 list(_facts(row)),
                 branches(row["auction"]),
-                show_command(result, row["auction"]),
+                show_command(answer, row["auction"]),
             )
             for row in following[parent]
         ]

@@ -3,7 +3,7 @@
 from math import floor, log10
 from typing import Any
 
-from pbntools.analysis.result import Result
+from pbntools.commands.odds.event import ChanceAnswer
 from pbntools.core.schema import MODEL
 from pbntools.core.words import counted
 from pbntools.report.diagram import position_blocks
@@ -11,92 +11,89 @@ from pbntools.report.document import Block, Document, Paragraph, Table
 from pbntools.report.records_command import behind
 from pbntools.report.wording import UNKNOWN, percent, span
 
-Answer = dict[str, Any]
+Values = dict[str, Any]
 
 _BY_MODEL = {"observed": ", in a model's records", "simulated": ", by the model"}
 _LONGEST_FRACTION = 27  # Enough for any one hand out of 635,013,559,600.
 
 
-def view(result: Result) -> Document:
-    answers = result.frame.rows(named=True)
-    answers = [answer for answer in answers if answer["probability"] is not None] or answers
-    position = result.details.get("position")
+def view(answer: ChanceAnswer) -> Document:
+    rows = answer.frame.rows(named=True)
+    rows = [row for row in rows if row["probability"] is not None] or rows
+    position = answer.position
     blocks: list[Block] = position_blocks(position) if position else []
-    for answer in answers:
-        blocks += [Paragraph(_finding(answer), "finding"), _table(answer)]
-    if answers[0]["method"] == "observed":
-        blocks += behind(result, answers[0]["auction"], where=answers[0]["given"] or "")
-    return Document("The chance of an event" if len(answers) == 1 else "Chances", blocks)
+    for row in rows:
+        blocks += [Paragraph(_finding(row), "finding"), _table(row)]
+    if rows[0]["method"] == "observed":
+        blocks += behind(answer, rows[0]["auction"], where=rows[0]["given"] or "")
+    return Document("The chance of an event" if len(rows) == 1 else "Chances", blocks)
 
 
-def _finding(answer: Answer) -> str:
-    chance = answer["probability"]
+def _finding(row: Values) -> str:
+    chance = row["probability"]
     if chance is None:
         return "No record answers the question."
-    shown = f"{percent(chance, _digits(answer))}%"
-    if answer["method"] == "exact":
-        if answer["fraction"] in ("0/1", "1/1"):
+    shown = f"{percent(chance, _digits(row))}%"
+    if row["method"] == "exact":
+        if row["fraction"] in ("0/1", "1/1"):
             return "It is certain." if chance else "It cannot happen."
-        return f"The exact chance is {_exactly(answer)}{_in_words(answer)}."
-    if answer["method"] == "simulated":
-        if answer["times"] in (0, answer["cases"]):
+        return f"The exact chance is {_exactly(row)}{_in_words(row)}."
+    if row["method"] == "simulated":
+        if row["times"] in (0, row["cases"]):
             how_often = "every one" if chance else "none"
-            return f"It happened in {how_often} of {counted(answer['cases'], 'simulated deal')}."
-        by = "the model's estimate" if answer["origin"] == MODEL else "simulation"
-        return f"By {by}, the chance is about {shown}{_in_words(answer)}."
-    whose = " that the bidding model bid" if answer["origin"] == MODEL else ""
-    return f"It happened in {shown} of {counted(answer['cases'], 'record')}{whose}."
+            return f"It happened in {how_often} of {counted(row['cases'], 'simulated deal')}."
+        by = "the model's estimate" if row["origin"] == MODEL else "simulation"
+        return f"By {by}, the chance is about {shown}{_in_words(row)}."
+    whose = " that the bidding model bid" if row["origin"] == MODEL else ""
+    return f"It happened in {shown} of {counted(row['cases'], 'record')}{whose}."
 
 
-def _table(answer: Answer) -> Table:
-    exact, digits = answer["method"] == "exact", _digits(answer)
-    known = answer["probability"] is not None
-    chance = _exactly(answer) if exact else f"{percent(answer['probability'], digits)}%"
-    fraction = answer["fraction"] or ""
-    rows = {
-        "Given": answer["given"],
-        "Predealt": answer["predeal"],
-        "Auction": answer["auction"],
-        "Known": answer.get("known"),
-        "Method": answer["method"]
-        + (_BY_MODEL[answer["method"]] if answer["origin"] == MODEL else ""),
+def _table(row: Values) -> Table:
+    exact, digits = row["method"] == "exact", _digits(row)
+    known = row["probability"] is not None
+    chance = _exactly(row) if exact else f"{percent(row['probability'], digits)}%"
+    fraction = row["fraction"] or ""
+    facts = {
+        "Given": row["given"],
+        "Predealt": row["predeal"],
+        "Auction": row["auction"],
+        "Known": row.get("known"),
+        "Method": row["method"] + (_BY_MODEL[row["method"]] if row["origin"] == MODEL else ""),
         "Chance": chance if known else UNKNOWN,
         "Fraction": fraction if len(fraction) <= _LONGEST_FRACTION else None,
     }
     note = ""
     if known and not exact:
-        cases = counted(answer["cases"], "record" if answer["method"] == "observed" else "deal")
-        rows["95% interval"] = f"{span(answer['low'], answer['high'], digits)}%"
-        rows["Count"] = f"{answer['times']:,} of {cases}"
-        if answer["deals"] < answer["cases"]:
-            rows["Count"] += f", on {counted(answer['deals'], 'distinct deal')}"
+        cases = counted(row["cases"], "record" if row["method"] == "observed" else "deal")
+        facts["95% interval"] = f"{span(row['low'], row['high'], digits)}%"
+        facts["Count"] = f"{row['times']:,} of {cases}"
+        if row["deals"] < row["cases"]:
+            facts["Count"] += f", on {counted(row['deals'], 'distinct deal')}"
             note = "Each record counts, and the interval allows for deals played at several tables."
-    if answer["expected"] is not None:
-        places = max(digits, _places(answer["expected"], 2))
-        rows["On random deals"] = f"{percent(answer['expected'], places)}%, exact"
-    shown = [[name, " ".join(text.split())] for name, text in rows.items() if text]
-    return Table(
-        ["Event", " ".join(answer["event"].split())], shown, note=note, text_columns=(0, 1)
-    )
+    if row["expected"] is not None:
+        places = max(digits, _places(row["expected"], 2))
+        facts["On random deals"] = f"{percent(row['expected'], places)}%, exact"
+    shown = [[name, " ".join(text.split())] for name, text in facts.items() if text]
+    return Table(["Event", " ".join(row["event"].split())], shown, note=note, text_columns=(0, 1))
 
 
-def _exactly(answer: Answer) -> str:
+def _exactly(row: Values) -> str:
     """A percentage that shows 100 only for a certainty."""
-    if answer["fraction"] == "1/1":
+    if row["fraction"] == "1/1":
         return "100%"
-    if answer["probability"] > 1 - 1e-12:
+    if row["probability"] > 1 - 1e-12:
         return "just under 100%"
-    return f"{percent(answer['probability'], _digits(answer))}%"
+    return f"{percent(row['probability'], _digits(row))}%"
 
 
-def _digits(answer: Answer) -> int:
+def _digits(row: Values) -> int:
     """Decimal places of a percentage: for an estimate, enough to show its interval."""
-    chance = answer["probability"]
+    chance = row["probability"]
     if chance is None:
         return 1
-    if answer["method"] == "exact":
+    if row["method"] == "exact":
         return max(4, _places(min(chance, 1 - chance), 3 if chance < 0.5 else 1)) if chance else 0
-    return max(1, _places((answer["high"] - answer["low"]) / 4, 1))
+    return max(1, _places((row["high"] - row["low"]) / 4, 1))
 
 
 def _places(proportion: float, figures: int) -> int:
@@ -104,11 +101,11 @@ def _places(proportion: float, figures: int) -> int:
     return figures - 1 - floor(log10(100 * proportion)) if proportion > 0 else 0
 
 
-def _in_words(answer: Answer) -> str:
+def _in_words(row: Values) -> str:
     """`, or about 1 deal in 1,828`, for a chance small enough to be hard to picture."""
-    if not 1e-12 < answer["probability"] < 0.05:
+    if not 1e-12 < row["probability"] < 0.05:
         return ""
-    one_in = 1 / answer["probability"]
-    if answer["method"] != "exact":
+    one_in = 1 / row["probability"]
+    if row["method"] != "exact":
         one_in = round(one_in, 1 - floor(log10(one_in)))
     return f", or about 1 deal in {one_in:,.0f}"

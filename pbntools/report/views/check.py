@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from pbntools.analysis.result import Result
+from pbntools.commands.check import CheckAnswer
 from pbntools.core.tally import place
 from pbntools.core.words import counted, without_folders
 from pbntools.report.document import Block, Code, Document, Heading, Paragraph, Table
@@ -10,8 +10,8 @@ from pbntools.report.document import Block, Code, Document, Heading, Paragraph, 
 _TITLE = "Problems in the files"
 
 
-def view(result: Result) -> Document:
-    problems, kinds = result.frame, result.details["kinds"]
+def view(answer: CheckAnswer) -> Document:
+    problems, kinds = answer.frame, answer.counts_by_kind()
     if problems.is_empty():
         return Document(_TITLE, [Paragraph("No problems were found.", tone="finding")])
 

@@ -4,19 +4,19 @@ import re
 
 from pbntools.analysis.choices.figures import Example
 from pbntools.analysis.choices.verdicts import WORSE
-from pbntools.analysis.result import Result
 from pbntools.bridge.contracts import PASSED_OUT
 from pbntools.bridge.seats import SEATS, SIDE_NAMES, side
+from pbntools.commands.compare import CompareAnswer
 from pbntools.report import choices
-from pbntools.report.diagram import call_text, contract_text, position_blocks, result_text
+from pbntools.report.diagram import call_text, contract_text, result_text
 from pbntools.report.document import Block, Document, Row, Table
 from pbntools.report.wording import give_or_take, seat_text, share_and_span
 
 
-def view(result: Result) -> Document:
-    frame, position = result.frame, result.details["position"]
+def view(answer: CompareAnswer) -> Document:
+    frame, ranking = answer.frame, answer.ranking
     named = [_named(choice) for choice in frame["choice"]]
-    rows, both_declare = frame.rows(named=True), result.details["both_declare"]
+    rows, both_declare = frame.rows(named=True), answer.both_declare()
 
     def outcome(example: Example, which: int) -> str:
         contract, choice = example.contracts[which], example.choices[which]
@@ -43,13 +43,7 @@ def view(result: Result) -> Document:
             )
             for name, row, is_mixed in zip(named, rows, both_declare, strict=True)
         ],
-        note=f"Makes and tricks are declarer's. The rest is for {SIDE_NAMES[side(position.seat)]}. "
-        + "† Of the contracts that the call leads to, ours and theirs together. "
-        * any(both_declare)
-        + "IMPs are against the first choice, and matchpoints against all the others. "
-        * (len(rows) > 1)
-        + "The IMPs between two others are not the difference of theirs. " * (len(rows) > 2)
-        + choices.method(result, rows[0]["deals"]),
+        note=_note(answer),
         text_columns=(0, 6),
         stacks=True,
     )
@@ -59,18 +53,33 @@ def view(result: Result) -> Document:
         if ":" not in row["choice"]
     ]
     blocks: list[Block] = [
-        *position_blocks(position),
-        *choices.findings(result, frame, named),
+        *choices.opening(ranking, named, frame),
         table,
         *[Table(["Call", "Where it most often ends"], reached, text_columns=(0, 1))]
         * bool(reached),
-        *choices.examples(result, named, outcome),
+        *choices.examples(ranking, named, outcome),
     ]
     return Document(
         "Which is better?" if len(rows) > 1 else "How does it fare?",
         blocks,
-        choices.subtitle(result),
+        choices.subtitle(ranking),
     )
+
+
+def _note(answer: CompareAnswer) -> str:
+    frame, ranking = answer.frame, answer.ranking
+    ours = (
+        SIDE_NAMES[side(ranking.experiment.position.seat)] if ranking else "the side that chooses"
+    )
+    said = [f"Makes and tricks are declarer's. The rest is for {ours}."]
+    if any(answer.both_declare()):
+        said.append("† Of the contracts that the call leads to, ours and theirs together.")
+    if frame["matchpoints"].count():
+        first = "the first choice" if ranking else "the choice that was given first"
+        said.append(f"IMPs are against {first}, and matchpoints against all the others.")
+    if frame.height > 2:
+        said.append("The IMPs between two others are not the difference of theirs.")
+    return " ".join([*said, choices.method(ranking, frame["deals"][0])])
 
 
 def _named(text: str) -> str:

@@ -3,11 +3,12 @@
 from typing import Any
 
 from pbntools.analysis.intervals import ALPHA
-from pbntools.analysis.result import Result
+from pbntools.commands.odds.table import DistributionAnswer
 from pbntools.core.words import counted, listed
 from pbntools.report import plots
 from pbntools.report.chances import odds_percent, one_in
 from pbntools.report.document import Axes, Block, Cell, Document, Figure, Medium, Paragraph, Table
+from pbntools.report.records_command import behind_deals
 from pbntools.report.wording import percent, signed, span
 
 Line = dict[str, Any]
@@ -23,12 +24,9 @@ _TABLES = {
 _FAINTEST_BAR = 0.001
 
 
-def view(result: Result) -> Document:
-    kinds = result.frame["table"].unique()
-    if len(kinds) != 1:
-        raise KeyError("Several tables, or none, have no one page.")
-    title, name, case = _TABLES[kinds[0]]
-    rows = result.frame.rows(named=True)
+def view(answer: DistributionAnswer) -> Document:
+    title, name, case = _TABLES[answer.frame["table"][0]]
+    rows = answer.frame.rows(named=True)
     first = rows[0]
     figure = Figure(
         lambda canvas: draw(canvas.subplots(), rows, name),
@@ -37,13 +35,15 @@ def view(result: Result) -> Document:
         + (" The rarest values are left out." if len(_plotted(rows)) < len(rows) else ""),
     )
     if not first.get("cases"):
-        return Document(title, [figure, _exact_table(rows, name)], "Exact odds")
+        return Document(
+            title, [figure, _exact_table(rows, name), *behind_deals(answer)], "Exact odds"
+        )
 
     subtitle = f"{counted(first['deals'], 'distinct deal')}, looking at {first['whose']}"
     if case != "deal":
         subtitle += f": {counted(first['cases'], case)}"
     tables = _observed_table(rows, name, "page"), _observed_table(rows, name, "terminal")
-    return Document(title, [_finding(rows), figure, *tables], subtitle)
+    return Document(title, [_finding(rows), figure, *tables, *behind_deals(answer)], subtitle)
 
 
 def _exact_table(rows: list[Line], name: str) -> Table:

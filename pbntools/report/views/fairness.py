@@ -6,11 +6,20 @@ from typing import Any
 import polars as pl
 
 from pbntools.analysis.intervals import ALPHA
-from pbntools.analysis.result import Result
-from pbntools.commands.fairness import CARDS, FREAKS, POINTS, REPEATS, SHAPE, SPLITS
+from pbntools.commands.fairness import (
+    CARDS,
+    FREAKS,
+    POINTS,
+    REPEATED,
+    REPEATS,
+    SHAPE,
+    SPLITS,
+    FairnessAnswer,
+)
 from pbntools.core.words import counted, listed
 from pbntools.report.chances import odds_percent
 from pbntools.report.document import Block, Cell, Document, Heading, Paragraph, Row, Table
+from pbntools.report.records_command import behind_deals
 from pbntools.report.views import fairness_plots
 from pbntools.report.wording import UNKNOWN, p_text, percent
 
@@ -20,20 +29,22 @@ _GROUPS = {POINTS: "Points", SHAPE: "Shape", SPLITS: "Splits", CARDS: "Where the
 _MOST_LISTED = 10
 
 
-def view(result: Result) -> Document:
-    """Where the result has its details, the page also plots the counts behind the tests."""
+def view(answer: FairnessAnswer) -> Document:
     furthest = pl.col("furthest") + pl.when(group=POINTS).then(pl.lit(" HCP")).otherwise(pl.lit(""))
-    rows = result.frame.with_columns(furthest).rows(named=True)
+    rows = answer.frame.with_columns(furthest).rows(named=True)
     title = "Do these deals look random?"
     if not rows or not rows[0]["deals"]:
-        return Document(title, [Paragraph("There are no deals to test.", "finding")])
+        return Document(
+            title, [Paragraph("There are no deals to test.", "finding"), *behind_deals(answer)]
+        )
     first = rows[0]
-    blocks: list[Block] = [_verdict(rows), *_limits(rows), *fairness_plots.overview(rows)]
+    blocks: list[Block] = [_verdict(rows)] if answer.has_every_test else []
+    blocks += [*_limits(rows), *fairness_plots.overview(rows)]
     for group, heading in _GROUPS.items():
         if members := [row for row in rows if row["group"] == group]:
             blocks += [Heading(heading, only="page"), _page_table(members)]
-            if "is_recognised" not in result.details:
-                blocks += fairness_plots.of_group(group, result.details, first["player"])
+            if answer.counts:
+                blocks += fairness_plots.of_group(group, answer.counts, first["player"])
     blocks.append(_terminal_table([row for row in rows if row["group"] != REPEATS]))
     blocks.append(
         Paragraph(
@@ -43,15 +54,13 @@ def view(result: Result) -> Document:
             "note",
         )
     )
-    blocks += _repeats(
-        [row for row in rows if row["group"] == REPEATS], result.details.get("sharing")
-    )
+    blocks += _repeats([row for row in rows if row["group"] == REPEATS], answer.sharing)
     subtitle = (
         f"{counted(first['deals'], 'distinct deal')} in {counted(first['records'], 'record')}"
     )
     if first["player"]:
         subtitle += f", seen from the seat of {first['player']}"
-    return Document(title, blocks, subtitle)
+    return Document(title, [*blocks, *behind_deals(answer)], subtitle)
 
 
 def _fails(test: Test) -> bool:
@@ -148,10 +157,11 @@ def _terminal_table(tests: list[Test]) -> Table:
 
 
 def _repeats(counts: list[Test], shared: pl.DataFrame | None) -> Iterator[Block]:
-    if not counts:
+    is_none = not any(count["statistic"] for count in counts)
+    if is_none and len(counts) < len(REPEATED):
         return
     yield Heading("Repeated deals")
-    if not any(count["statistic"] for count in counts):
+    if is_none:
         yield Paragraph("No deal turns up in two events, on two dates or as two boards.")
         return
     yield Paragraph(

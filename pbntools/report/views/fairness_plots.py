@@ -1,8 +1,9 @@
 """The plots of a fairness page."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
+from pbntools.analysis.fair_dealing.deal_counts import DealCounts
 from pbntools.analysis.intervals import ALPHA
 from pbntools.bridge.cards import RANKS, SUIT_SYMBOLS
 from pbntools.commands import fairness
@@ -40,23 +41,23 @@ def overview(tests: list[dict[str, Any]]) -> Iterator[Figure]:
     )
 
 
-def of_group(group: str, shares: Mapping[str, Any], player: str | None) -> Iterator[Figure]:
+def of_group(group: str, counts: DealCounts, player: str | None) -> Iterator[Figure]:
     """The counts behind one group of tests."""
     seats = {seat: name[0].upper() + name[1:] for seat, name in seat_labels(player).items()}
 
     def points(canvas: Canvas) -> None:
         grid = canvas.subplots(2, 2, sharex=True, sharey=True)
         for axes, (seat, name) in zip(grid.flat, seats.items(), strict=True):
-            draw(axes, shares["hcp"][seat].rows(named=True), "HCP")
+            draw(axes, counts.hcp_shares(seat).rows(named=True), "HCP")
             axes.set_title(name)
             axes.label_outer()
 
     def patterns(canvas: Canvas) -> None:
-        draw(canvas.subplots(), shares["patterns"].rows(named=True), "Pattern")
+        draw(canvas.subplots(), counts.pattern_shares().rows(named=True), "Pattern")
 
     def splits(canvas: Canvas) -> None:
         for axes, missing in zip(canvas.subplots(1, 3, sharey=True), (4, 5, 6), strict=True):
-            draw(axes, shares["splits"][missing].rows(named=True), f"{missing} missing")
+            draw(axes, counts.split_shares(missing).rows(named=True), f"{missing} missing")
             axes.tick_params(axis="x", labelsize=8)
             axes.label_outer()
 
@@ -66,7 +67,7 @@ def of_group(group: str, shares: Mapping[str, Any], player: str | None) -> Itera
         shades = LinearSegmentedColormap.from_list("", [plots.ORANGE, "white", plots.BLUE], N=9)
         grid = canvas.subplots(*((4, 1) if plots.is_narrow(canvas) else (2, 2)))
         for axes, (seat, name) in zip(grid.flat, seats.items(), strict=True):
-            surplus = shares["cards"][seat, :, ::-1]
+            surplus = counts.card_surplus()[seat, :, ::-1]
             mesh = axes.pcolormesh(surplus, cmap=shades, vmin=-4.5, vmax=4.5, ec=plots.RULE, lw=0.5)
             axes.set_xticks([i + 0.5 for i in range(13)], list(reversed(RANKS)))
             axes.set_yticks([i + 0.5 for i in range(4)], SUIT_SYMBOLS)

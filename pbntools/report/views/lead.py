@@ -7,39 +7,40 @@ import polars as pl
 
 from pbntools.analysis.choices.figures import Example
 from pbntools.analysis.choices.verdicts import AS_GOOD, WORSE
-from pbntools.analysis.result import Result
+from pbntools.commands.lead import LeadAnswer
 from pbntools.core.words import listed
 from pbntools.report import choices
-from pbntools.report.diagram import position_blocks, result_text
+from pbntools.report.diagram import result_text
 from pbntools.report.document import Block, Document, Paragraph, Row, Table
 from pbntools.report.wording import card_text, give_or_take, share_and_span
 
 
-def view(result: Result) -> Document:
-    tried, ranked = result.details["choices"], result.frame.unique("equals", maintain_order=True)
-    tops = [card_text(cards[0]) for cards in tried["card"]]
+def view(answer: LeadAnswer) -> Document:
+    ranking, ranked = answer.ranking, answer.frame.unique("equals", maintain_order=True)
+    tried = ranking.names if ranking else [cards.split()[0] for cards in ranked["equals"]]
+    tops = [card_text(card) for card in tried]
     named = [f"the {card}" for card in tops]
 
     def outcome(example: Example, which: int) -> str:
         fate = result_text(example.contracts[which], example.tricks[which])
         return f"{tops[example.choices[which]]} lead: {fate}"
 
+    first = "the first lead" if ranking else "the lead that was ranked first"
     table = Table(
         ["Lead", "Beats it, %", "Tricks", "IMPs", "MPs, %", "At IMPs"],
         [_row(row) for row in ranked.iter_rows(named=True)],
-        note="Tricks are the defence's. IMPs are against the first lead, and matchpoints against "
-        f"all the others. {choices.method(result, ranked['deals'][0])}",
+        note=f"Tricks are the defence's. IMPs are against {first}, and matchpoints against "
+        f"all the others. {choices.method(ranking, ranked['deals'][0])}",
         text_columns=(0, 5),
         stacks=True,
     )
     blocks: list[Block] = [
-        *position_blocks(result.details["position"]),
-        *choices.findings(result, tried, named),
+        *choices.opening(ranking, named, ranked),
         *_unsupported_aces(ranked),
         table,
-        *choices.examples(result, named, outcome),
+        *choices.examples(ranking, named, outcome),
     ]
-    return Document("What should I lead?", blocks, choices.subtitle(result))
+    return Document("What should I lead?", blocks, choices.subtitle(ranking))
 
 
 def _row(row: dict[str, Any]) -> Row:

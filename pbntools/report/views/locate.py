@@ -5,13 +5,13 @@ from typing import Any
 
 import polars as pl
 
-from pbntools.analysis.result import Result
 from pbntools.bridge.cards import DENOMINATIONS, SUIT_NAMES, SUIT_SYMBOLS, SUITS
 from pbntools.bridge.contracts import DENOMINATION, PASSED_OUT
 from pbntools.bridge.seats import SEATS
+from pbntools.commands.locate import LocateAnswer
 from pbntools.core.schema import MODEL
 from pbntools.report.diagram import position_blocks
-from pbntools.report.document import Beside, Block, Document, Heading, Paragraph, Table
+from pbntools.report.document import Beside, Document, Heading, Paragraph, Table
 from pbntools.report.wording import card_text, decimal, hedged_percent, percent, seat_text
 
 Chance = dict[str, Any]
@@ -23,34 +23,43 @@ _MARGIN = pl.max_horizontal(
 )
 
 
-def view(result: Result) -> Document:
-    frame = result.frame.with_columns(margin=_MARGIN)
+def view(answer: LocateAnswer) -> Document:
+    frame = answer.frame.with_columns(margin=_MARGIN)
     # With neither a model nor a condition, the textbook's figure is the answer.
-    compared = frame["method"][0] != "exact" or bool(result.details["where"])
-    blocks: list[Block] = [
-        *position_blocks(result.details["position"]),
-        *(Paragraph(text, "finding") for text in _findings(frame, result, compared=compared)),
-        _averages(result.details["means"], compared=compared),
-        Paragraph(_method(frame, result), "note"),
-    ]
+    compared = frame["method"][0] != "exact" or bool(answer.where) or _is_moved(frame)
+    means, method = answer.means(), frame["method"][0]
+    blocks = position_blocks(answer.position) if answer.position else []
+    # A copy may hold only some of the tables.
+    if means["suit"].n_unique() > len(SUITS):
+        blocks += [
+            Paragraph(text, "finding") for text in _findings(frame, answer, compared=compared)
+        ]
+        blocks.append(_averages(means, compared=compared))
+    blocks.append(Paragraph(_method(frame, answer), "note"))
     for suit, symbol, name in zip(SUITS, SUIT_SYMBOLS, SUIT_NAMES, strict=True):
         tables = [
             _table(rows, compared=compared) for rows in frame.filter(suit=suit).partition_by("kind")
         ]
         side_by_side = frame["seat"].n_unique() <= 2
-        blocks += [
-            Heading(f"{symbol} {name.title()}", 2),
-            *([Beside(tables)] if side_by_side else tables),
-        ]
-    blocks += [Heading("High-card points", 2), _table(frame.filter(kind="hcp"), compared=compared)]
+        if tables:
+            blocks.append(Heading(f"{symbol} {name.title()}", 2))
+            blocks += [Beside(tables)] if side_by_side else tables
+    if (points := frame.filter(kind="hcp")).height:
+        blocks += [Heading("High-card points", 2), _table(points, compared=compared)]
     subtitle = {MODEL: "The model's estimate", "simulated": "By simulation", "exact": "Exact odds"}
-    given = f", given that {' '.join(where.split())}" if (where := result.details["where"]) else ""
-    return Document("Where are the cards?", blocks, f"{subtitle[frame['method'][0]]}{given}")
+    given = f", given that {' '.join(answer.where.split())}" if answer.where else ""
+    if answer.is_copy and compared and method == "exact":
+        given = ", given a condition"
+    return Document("Where are the cards?", blocks, f"{subtitle[method]}{given}")
 
 
-def _findings(frame: pl.DataFrame, result: Result, *, compared: bool) -> list[str]:
+def _is_moved(frame: pl.DataFrame) -> bool:
+    return bool((frame["probability"] != frame["textbook"]).any())
+
+
+def _findings(frame: pl.DataFrame, answer: LocateAnswer, *, compared: bool) -> list[str]:
     """The greatest changes from the textbook, or else the honours that are most surely placed."""
-    contract = result.details["position"].auction.contract
+    contract = answer.position.auction.contract if answer.position else PASSED_OUT
     start = pl.col("textbook") if compared else 1 / frame["seat"].n_unique()
     gains = (
         frame.with_columns(gain=pl.col("probability") - start)
@@ -79,7 +88,7 @@ def _findings(frame: pl.DataFrame, result: Result, *, compared: bool) -> list[st
             for row in splits.unique("suit", maintain_order=True).head(2).iter_rows(named=True)
         ),
     ]
-    means = result.details["means"].filter(pl.col("suit").is_null())
+    means = answer.means().filter(pl.col("suit").is_null())
     row = means.sort(pl.col("mean") - pl.col("textbook")).row(-1, named=True)
     if row["mean"] - row["textbook"] >= 0.5:
         said.append(
@@ -129,19 +138,19 @@ def _averages(means: pl.DataFrame, *, compared: bool) -> Table:
     return Table(["", *SUIT_SYMBOLS, "HCP"], rows, caption=caption, stacks=compared)
 
 
-def _method(frame: pl.DataFrame, result: Result) -> str:
+def _method(frame: pl.DataFrame, answer: LocateAnswer) -> str:
     rule = "from the cards seen and played alone, a player with equal cards choosing at random"
     if frame["method"][0] == "exact":
         return f"Chances are in percent. No model is used: the odds are {rule}."
-    source = (
-        f"the model of experts' calls and leads ({result.details['bidder']})"
-        if frame["method"][0] == MODEL
-        else "simulation"
-    )
+    source = "simulation"
+    if frame["method"][0] == MODEL:
+        source = "the model of experts' calls and leads"
+        source += f" ({answer.bidder})" if answer.bidder else ""
+    seed = "" if answer.seed is None else f" and seed {answer.seed}"
     return (
-        f"Chances are in percent, by {source}, from {frame['deals'][0]:,} effective deals and "
-        f"seed {result.details['seed']}. The ± covers a 95% interval for the luck of those deals "
-        f"only. The textbook's odds are {rule}."
+        f"Chances are in percent, by {source}, from {frame['deals'][0]:,} effective deals{seed}. "
+        "The ± covers a 95% interval for the luck of those deals only. "
+        f"The textbook's odds are {rule}."
     )
 
 

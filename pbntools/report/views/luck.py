@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from pbntools.analysis.result import Result
+from pbntools.commands.odds.luck import LuckAnswer
 from pbntools.core.words import counted
 from pbntools.report import plots
 from pbntools.report.chances import odds_percent, one_in
@@ -20,15 +20,13 @@ _OF_AN_OPENING = (
 _TINY = 1e-300  # Every count can happen, so a chance of 0 is only one too small to hold.
 
 
-def view(result: Result) -> Document:
-    runs = result.frame.rows(named=True)
+def view(answer: LuckAnswer) -> Document:
+    runs = answer.frame.rows(named=True)
     title = "Is that unusual?"
     if len(runs) == 1:
         title = f"Is {counted(runs[0]['k'], 'time')} in {runs[0]['n']:,} unusual?"
-    judged = chain(*map(_judged, runs, result.details["counts"]))
-    return Document(
-        title, list(judged), _OF_AN_OPENING * result.details.get("of_an_opening", False)
-    )
+    judged = chain(*map(_judged, runs, answer.likely_counts()))
+    return Document(title, list(judged), _OF_AN_OPENING if answer.of_an_opening else "")
 
 
 def _judged(run: Run, counts: pl.DataFrame) -> Iterator[Block]:

@@ -6,7 +6,7 @@ from typing import Any
 import polars as pl
 
 from pbntools.analysis.intervals import ALPHA
-from pbntools.analysis.result import Result
+from pbntools.commands.odds.openings import OpeningsAnswer
 from pbntools.core.words import counted, listed
 from pbntools.report import plots
 from pbntools.report.chances import odds_percent, one_in
@@ -20,6 +20,7 @@ from pbntools.report.document import (
     Paragraph,
     Table,
 )
+from pbntools.report.records_command import behind_deals
 from pbntools.report.wording import percent, signed, span
 
 Event = dict[str, Any]
@@ -31,10 +32,8 @@ _COUNTS = {
 }
 
 
-def view(result: Result) -> Document:
-    if result.frame.select("threshold", "count", "method").n_unique() != 1:
-        raise KeyError("Several sets of rules, or none, have no one page.")
-    events = result.frame.rows(named=True)
+def view(answer: OpeningsAnswer) -> Document:
+    events = answer.frame.rows(named=True)
     first = events[0]
     rules = f"A hand opens with {first['threshold']} points or more: {_COUNTS[first['count']]}."
     observed = first["method"] == "observed"
@@ -48,13 +47,14 @@ def view(result: Result) -> Document:
             only="page",
         ),
         Figure(
-            lambda canvas: _settling(canvas, events, result.details["settling"]),
+            lambda canvas: _settling(canvas, events, answer.settling()),
             "In percent, as random deals are dealt: the running estimate (blue), its 95% interval "
             "(band) and the exact chance (dashed)."
             + (" Orange is what happened in these records, with its interval." if observed else ""),
             size=(7.6, 6.4),
             narrow_height=9.0,
         ),
+        *behind_deals(answer),
     ]
     return Document("Who can open?", blocks, rules)
 

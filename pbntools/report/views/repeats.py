@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from pbntools.analysis.result import Result
+from pbntools.commands.fairness import RepeatsAnswer
 from pbntools.core.words import counted, without_folders
 from pbntools.report.document import Block, Code, Document, Paragraph, Table
 from pbntools.report.wording import UNKNOWN
@@ -11,8 +11,8 @@ _MOST_SHOWN = 200
 _HEADER = {"Event": "event", "Date": "date", "Board": "board", "File": "file", "Line": "line"}
 
 
-def view(result: Result) -> Document:
-    deals = result.frame.partition_by("deal", maintain_order=True)
+def view(answer: RepeatsAnswer) -> Document:
+    deals = answer.frame.partition_by("deal", maintain_order=True)
     blocks: list[Block] = []
     for sightings in deals[:_MOST_SHOWN]:
         places = sightings.select(pl.col(_HEADER.values()).cast(pl.String).fill_null(UNKNOWN))

@@ -5,7 +5,7 @@ from typing import Any
 
 import polars as pl
 
-from pbntools.analysis.result import Result
+from pbntools.commands.dealer import DealerAnswer
 from pbntools.core.words import counted
 from pbntools.report.document import Block, Document, Paragraph, Table
 from pbntools.report.wording import UNKNOWN, percent, span
@@ -13,16 +13,19 @@ from pbntools.report.wording import UNKNOWN, percent, span
 Figure = dict[str, Any]
 
 
-def view(result: Result) -> Document:
-    frame = result.frame
-    blocks: list[Block] = [Paragraph(_finding(frame.row(0, named=True)), "finding")]
+def view(answer: DealerAnswer) -> Document:
+    frame = answer.frame
+    blocks: list[Block] = [
+        Paragraph(_finding(row), "finding") for row in frame.filter(kind="condition").to_dicts()
+    ]
     if averages := frame.filter(kind="average").to_dicts():
         rows = [[_name(row), *_average(row)] for row in averages]
         blocks.append(Table(["Average", "Mean", "95% interval"], rows))
     for cells in frame.filter(kind="frequency").partition_by("action"):
         blocks.append(_two_ways(cells) if cells["second_value"][0] else _one_way(cells))
-    seed = result.details["seed"]
-    subtitle = "Exact figures" if seed is None else f"By simulation, from seed {seed}"
+    subtitle = "Exact figures" if (frame["method"] == "exact").all() else "By simulation"
+    if answer.seed is not None:
+        subtitle += f", from seed {answer.seed}"
     return Document("A script's statistics", blocks, subtitle)
 
 

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from pbntools.analysis.result import Result
 from pbntools.bridge.boards import VULNERABILITIES
 from pbntools.bridge.calls import CALLS, STRAINS
 from pbntools.bridge.cards import DENOMINATIONS, SUIT_SYMBOLS, SUITS
 from pbntools.bridge.contracts import CONTRACTS, PASSED_OUT
 from pbntools.bridge.seats import EAST, NOBODY, NORTH, SEAT_NAMES, SEATS, SOUTH, WEST
+from pbntools.commands.show import ShowAnswer
 from pbntools.core.schema import DD_CELLS, MODEL
 from pbntools.core.words import counted
 from pbntools.formats.stored_sections import Record, call_meanings
@@ -21,22 +21,22 @@ from pbntools.report.wording import UNKNOWN, card_text, plus_or_minus, with_symb
 _SYMBOLS = dict(zip(SUITS, SUIT_SYMBOLS, strict=True))
 
 
-def view(result: Result) -> Document:
-    records, count = result.details["records"].to_dicts(), result.details["count"]
+def view(answer: ShowAnswer) -> Document:
+    records, count = answer.records.to_dicts(), answer.count
     if not records:
         return Document("Boards", [Paragraph("No record is chosen, so there is nothing to show.")])
     occasions = {_occasion(record) for record in records}
     shared = occasions.pop() if len(occasions) == 1 else ""
     boards = [
         Board(list(_board(record, link, with_occasion=not shared)))
-        for record, link in zip(records, result.frame["link"], strict=True)
+        for record, link in zip(records, answer.frame["link"], strict=True)
     ]
     which = (
         counted(count, "record")
         if count == len(boards)
         else f"The first {len(boards):,} of {count:,} records"
     )
-    which += f" where {split}" if (split := result.details.get("split")) else ""
+    which += f" where {answer.split}" if answer.split else ""
     return Document(shared or "Boards", [Sheet(boards)], which)
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import polars as pl
 
-from pbntools.analysis.result import Result
+from pbntools.commands.odds.split import SplitOddsAnswer
 from pbntools.core.words import counted, listed
 from pbntools.report import plots
 from pbntools.report.chances import odds_percent
@@ -25,14 +25,14 @@ from pbntools.report.wording import UNKNOWN
 Odds = dict[str, Any]
 
 
-def view(result: Result) -> Document:
-    rows = result.frame.rows(named=True)
+def view(answer: SplitOddsAnswer) -> Document:
+    rows = answer.frame.rows(named=True)
     first = rows[0]
     blocks: list[Block] = []
-    if "lho_cards" in first:
-        blocks += _named_cards(result.details["named_cards"])
-    if "second_lho" in first:
-        blocks += _two_suits(result.details["evenest_splits"])
+    if answer.named_cards is not None:
+        blocks += _named_cards(answer.named_cards)
+    if answer.evenest_splits is not None:
+        blocks += _two_suits(answer.evenest_splits)
     blocks += _splits(rows)
     if "second_lho" not in first and "lho_cards" not in first:
         blocks.append(Figure(lambda canvas: _bars(canvas, rows), "The chance of each split."))

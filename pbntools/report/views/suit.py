@@ -1,15 +1,18 @@
 """How to play a suit: the lines, their chances, and the layouts that tell them apart."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
 from string import ascii_uppercase
 
-from pbntools.analysis.result import Result
-from pbntools.analysis.suit_play.advice import Advice, StatedLine, Target
+import polars as pl
+
+from pbntools.analysis.suit_play.advice import StatedLine, Target
 from pbntools.analysis.suit_play.layout_table import LayoutRow
 from pbntools.analysis.suit_play.odds import Figure
 from pbntools.bridge.cards import SUIT_SYMBOLS, spell
 from pbntools.bridge.seats import NORTH, PARTNER, SOUTH, clockwise
+from pbntools.commands.suit import SuitAnswer, SuitStudy
 from pbntools.core.schema import MODEL
 from pbntools.core.words import counted
 from pbntools.exact.splits import NOTHING_SEEN
@@ -19,44 +22,104 @@ from pbntools.report.wording import hedged_percent, percent, seat_text
 
 _FEW_LAYOUTS = 12
 _SHORT = 120  # Letters in a line that a finding can quote whole.
+_AT_LEAST = "The chance of at least so many tricks"
+_ON_ITS_OWN = (
+    "The suit is played on its own: declarer leads from either hand at will, nobody ruffs, "
+    "and the defenders see every card and know the line."
+)
 
 
-def view(result: Result) -> Document:
-    page, details = _Page(result), result.details
-    lines = [page.chances(), Heading("The lines", 2), *page.lines()]
+def view(answer: SuitAnswer) -> Document:
+    if answer.study is None:
+        return _from_its_rows(answer.frame)
+    page, suit = _Page(answer, answer.study), answer.study.suit
+    lines = [
+        page.chances(),
+        Heading("The lines", 2),
+        *_lines((line.words, letter) for line, letter in page.letters.items()),
+    ]
     lines += [Heading("The layouts", 2), page.layouts()]
     blocks: list[Block] = [
-        *(position_blocks(details["position"]) if "position" in details else ()),
+        *(position_blocks(answer.position) if answer.position else ()),
         *(Paragraph(text, "finding") for text in page.findings()),
         *(lines if page.advice[1:] else ()),
         Paragraph(page.method(), "note"),
     ]
-    suit, symbol = details["suit"], SUIT_SYMBOLS[details["index"]] if "index" in details else ""
+    symbol = "" if answer.index is None else SUIT_SYMBOLS[answer.index]
     north, south = (_cards(spell(holding)) for holding in (suit.north, suit.south))
     return Document(f"How to play {symbol}{north} opposite {south}", blocks, page.subtitle())
 
 
+def _from_its_rows(frame: pl.DataFrame) -> Document:
+    """Return the page of a copy, which has the best lines and their chances but no layouts."""
+    rows = frame.filter(pl.col("tricks") > 0).to_dicts()
+    if not rows:
+        return Document("How to play the suit", [Paragraph("No trick can be made.", "finding")])
+    most, is_sampled = rows[0]["matchpoint_line"], rows[0]["method"] == MODEL
+    lines = dict.fromkeys(
+        [most, *(row[name] for name in ("line", "textbook_line") for row in rows)]
+    )
+    letters = dict(zip(lines, ascii_uppercase, strict=False))
+    exactly = float if is_sampled else Fraction
+    table = Table(
+        ["Tricks", "Line", "Best chance, %", "Textbook's line", "At its own odds"],
+        [
+            [
+                str(row["tricks"]),
+                letters[row["line"]],
+                _amount(
+                    Figure(exactly(row["probability"]), row["low"], row["high"]), row["tricks"]
+                ),
+                letters[row["textbook_line"]],
+                hedged_percent(row["textbook"], 1 if is_sampled else 2),
+            ]
+            for row in rows
+        ],
+        caption=_AT_LEAST,
+        accent=[2],
+    )
+    finding = f"For the most tricks, {rows[0]['best_mean']:.2f} on average: line A."
+    blocks = [
+        Paragraph(finding, "finding"),
+        table,
+        Heading("The lines", 2),
+        *_lines(letters.items()),
+        Paragraph(_ON_ITS_OWN, "note"),
+    ]
+    odds = "The model's odds" if is_sampled else "Exact odds"
+    return Document("How to play the suit", blocks, f"{odds}. Entries are free.")
+
+
+def _lines(lettered: Iterable[tuple[str, str]]) -> Iterator[Block]:
+    for words, letter in lettered:
+        yield Paragraph(f"{letter}. {words}")
+    yield Paragraph(
+        "Second hand's high card is covered, unless the line ducks or says otherwise. Where no "
+        "guess is left, as after a show-out, take the marked play.",
+        "note",
+    )
+
+
 class _Page:
-    def __init__(self, result: Result) -> None:
-        self.frame, self.details = result.frame, result.details
-        self.advice: list[Advice] = self.details["advice"]
-        self.figures: dict[StatedLine, dict[Target, Figure]] = self.details["figures"]
+    def __init__(self, answer: SuitAnswer, study: SuitStudy) -> None:
+        self.frame, self.answer, self.study = answer.frame, answer, study
+        self.advice, self.figures = study.advice, study.figures
         self.letters = dict(zip(self.figures, ascii_uppercase, strict=False))
         self.is_sampled = self.frame["method"][0] == MODEL
-        self.has_evidence = self.is_sampled or bool(self.details["where"])
+        self.has_evidence = self.is_sampled or bool(self.answer.where)
 
     def seat(self, seat: int) -> str:
-        return seat_text(clockwise(seat, self.details["suit"].turned_by))
+        return seat_text(clockwise(seat, self.study.suit.turned_by))
 
     def defenders(self) -> list[str]:
-        west = self.details["suit"].west
+        west = self.study.suit.west
         return [seat_text(west), seat_text(clockwise(west, PARTNER))]
 
     def subtitle(self) -> str:
         odds = "The model's odds" if self.is_sampled else "Exact odds"
-        if where := self.details["where"]:
+        if where := self.answer.where:
             odds += f", given that {' '.join(where.split())}"
-        if (vacant := self.details.get("vacant", NOTHING_SEEN)) != NOTHING_SEEN:
+        if (vacant := self.answer.vacant) != NOTHING_SEEN:
             odds += f", with {counted(vacant[0], 'vacant place')} for West and {vacant[1]} for East"
         return f"{self.seat(NORTH)} opposite {self.seat(SOUTH)}. {odds}. Entries are free."
 
@@ -116,24 +179,14 @@ class _Page:
             rows.append(cells + textbook * self.has_evidence)
             if row["probability"] == row["textbook"] == 1:
                 break
-        caption = "The chance of at least so many tricks"
-        return Table(header, rows, caption=caption, accent=[2])
+        return Table(header, rows, caption=_AT_LEAST, accent=[2])
 
     @property
     def digits(self) -> int:
         return 1 if self.is_sampled else 2
 
-    def lines(self) -> Iterator[Block]:
-        for line, letter in self.letters.items():
-            yield Paragraph(f"{letter}. {line.words}")
-        yield Paragraph(
-            "Second hand's high card is covered, unless the line ducks or says otherwise. Where no "
-            "guess is left, as after a show-out, take the marked play.",
-            "note",
-        )
-
     def layouts(self) -> Table:
-        shown, others = _that_matter(self.details["layouts"])
+        shown, others = _that_matter(self.study.layouts)
         rows = [Row([_cards(row.west), _cards(row.east), *self.cells([row])]) for row in shown]
         rows += [Row(["All others", "", *self.cells(others)])] if others else []
         blanks = [""] * (3 + self.has_evidence)
@@ -162,20 +215,17 @@ class _Page:
         return [str(sum(row.ways for row in rows)), *percents, *map(str, rows[0].tricks)]
 
     def method(self) -> str:
-        text = (
-            "The suit is played on its own: declarer leads from either hand at will, nobody ruffs, "
-            "and the defenders see every card and know the line."
-        )
-        if "position" in self.details and self.details["position"].tricks:
+        text = _ON_ITS_OWN
+        if self.answer.position and self.answer.position.tricks:
             text += " Tricks are counted from here on, with any that has begun."
         if self.is_sampled:
             text += (
-                f" The odds are by the model of experts' calls and leads ({self.details['bidder']})"
-                f", seed {self.details['seed']}. Lines are chosen on one sample and judged on "
+                f" The odds are by the model of experts' calls and leads ({self.answer.bidder})"
+                f", seed {self.answer.seed}. Lines are chosen on one sample and judged on "
                 f"another, of {self.frame['deals'][0]:,} effective deals. The ± covers a 95% "
                 "interval for the luck of those deals only."
             )
-        if "position" in self.details:
+        if self.answer.position:
             text += " The textbook's odds are from the cards seen and played alone."
         return text
 

@@ -2,16 +2,16 @@
 
 import polars as pl
 
-from pbntools.analysis.result import Result
+from pbntools.commands.train import TrainAnswer
 from pbntools.report.document import Block, Document, Paragraph, Table
 from pbntools.report.wording import percent
 
 _MODELS = {"start": "before", "trained": "after"}
 
 
-def view(result: Result) -> Document:
-    overall = result.frame.filter(confidence="all")
-    bands = result.frame.filter(pl.col("confidence") != "all", model="trained")
+def view(answer: TrainAnswer) -> Document:
+    overall = answer.frame.filter(confidence="all")
+    bands = answer.frame.filter(pl.col("confidence") != "all", model="trained")
     loss = Table(
         ["System", "Training", "Deals", "Calls", "Log loss", "Calls right, %"],
         [
@@ -66,6 +66,8 @@ def view(result: Result) -> Document:
         "more records.",
         tone="warning",
     )
-    failed = losses.get("start", float("inf")) <= losses["trained"]
-    blocks: list[Block] = [loss, calibration, *[leads] * bool(led.height), *[no_better] * failed]
+    failed = len(losses) == len(_MODELS) and losses["start"] <= losses["trained"]
+    blocks: list[Block] = [table for table in (loss, calibration, leads) if table.rows]
+    if failed:
+        blocks.append(no_better)
     return Document("The bidding model", blocks)

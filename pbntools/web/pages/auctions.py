@@ -6,11 +6,10 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from pbntools.analysis.result import Result
 from pbntools.bridge.calls import CALLS
-from pbntools.commands.auctions import auctions
-from pbntools.commands.results import results
-from pbntools.commands.splits import splits
+from pbntools.commands.auctions import AuctionsAnswer, auctions
+from pbntools.commands.results import ResultsAnswer, results
+from pbntools.commands.splits import SplitsAnswer, splits
 from pbntools.core.errors import PbnToolsError, UsageError
 from pbntools.core.notes import progress
 from pbntools.query.patterns import RANDOM, Pattern, parse
@@ -36,7 +35,7 @@ def _ask(form: Form, store: RecordStore) -> Asked:
     pattern = parse(form["auction"] or START)
     source = Source.of(form, store, pattern.text)
     deals = partial(form.address, "/deals")
-    panels: list[Panel] = []
+    panels: list[Panel[Any]] = []
     if pattern.ending != "closed":
         following = source.panel("calls", "What was bid next", "auctions", auctions)
         panels.append(
@@ -100,7 +99,7 @@ def _endings(form: Form, pattern: Pattern) -> list[tuple[str, str, bool]]:
 
 
 def _next_calls(
-    form: Form, among: str | None, result: Result, document: Document
+    form: Form, among: str | None, result: AuctionsAnswer, document: Document
 ) -> Sequence[Block]:
     """Each call leads on, and each count to its deals: `among` the model's, if they are its."""
     blocks: list[Block] = []
@@ -122,7 +121,9 @@ def _next_calls(
     return blocks or document.blocks
 
 
-def _contracts(form: Form, pattern: Pattern, result: Result, document: Document) -> Sequence[Block]:
+def _contracts(
+    form: Form, pattern: Pattern, result: ResultsAnswer, document: Document
+) -> Sequence[Block]:
     def line(row: dict[str, Any], deals: dict[str, int]) -> Row:
         def mean(name: str, digits: int) -> str:
             bare = {f"{name}_low": None} if deals[name] < THIN else {}
@@ -137,7 +138,7 @@ def _contracts(form: Form, pattern: Pattern, result: Result, document: Document)
         ]
         return Row(cells, "thin" if deals["score"] < THIN else "plain")
 
-    rows = result.frame.with_columns(sizes=result.details["sizes"].to_struct())
+    rows = result.frame.with_columns(sizes=result.sizes.to_struct())
     rows = rows.sort("records", descending=True, maintain_order=True)
     if rows.is_empty():
         return document.blocks
@@ -155,7 +156,9 @@ def _contracts(form: Form, pattern: Pattern, result: Result, document: Document)
     return [table]
 
 
-def _splits(form: Form, pattern: Pattern, result: Result, document: Document) -> Sequence[Block]:
+def _splits(
+    form: Form, pattern: Pattern, result: SplitsAnswer, document: Document
+) -> Sequence[Block]:
     """Each count opens its deals, unless people's records and a model's are set side by side."""
     deals = partial(form.address, "/deals", auction=pattern.text)
     blocks = [
@@ -164,7 +167,7 @@ def _splits(form: Form, pattern: Pattern, result: Result, document: Document) ->
     ]
     if result.frame["origin"].n_unique() != 1 or pattern.keyword == RANDOM:
         return blocks
-    [panel] = sections(result.frame, result.details["evenest"], by=())[0].panels
+    [panel] = sections(result.frame, result.evenest(), by=())[0].panels
     plain = frequencies(panel)
     linked = frequencies(panel, lambda suit, split: deals(suit=suit, split=split))
     return [linked if block == plain else block for block in blocks]

@@ -1,15 +1,15 @@
 """One's own deal: step through it, see where the cards are, and ask what to do."""
 
 from dataclasses import replace
-from typing import Any, cast
+from typing import Any
 
+from pbntools.analysis.answer import Answer
 from pbntools.analysis.choices.trials import MOST_DEALS
-from pbntools.analysis.result import Result
 from pbntools.bridge.calls import CALLS
 from pbntools.bridge.cards import CARD_NAMES, LENGTH, SUIT_NAMES, SUITS, hand_text
 from pbntools.bridge.seats import NOBODY, SEAT_NAMES, SEATS
-from pbntools.commands.compare import compare
-from pbntools.commands.lead import lead
+from pbntools.commands.compare import CompareAnswer, compare
+from pbntools.commands.lead import LeadAnswer, lead
 from pbntools.commands.locate import locate
 from pbntools.commands.simulate import simulate
 from pbntools.commands.suit import suit_play
@@ -106,14 +106,14 @@ def _ask(form: Form, _: RecordStore) -> Asked:
     return Asked(_panels(form, asked, options), extras)
 
 
-def _panels(form: Form, asked: str, options: dict[str, Any]) -> list[Panel]:
+def _panels(form: Form, asked: str, options: dict[str, Any]) -> list[Panel[Any]]:
     """There is none while the question lacks its suit, or its choices."""
 
-    def sample(_: Result) -> Records:
+    def sample(_: Answer) -> Records:
         return simulate(_SAMPLE, **options)
 
-    def solved(result: Result) -> Records:
-        return cast(Records, result.details["solved"]())
+    def solved(result: LeadAnswer | CompareAnswer) -> Records:
+        return result.solved_deals()
 
     if asked == "locate":
         return [replace(panel(asked, "locate", locate, **options), deals=sample)]

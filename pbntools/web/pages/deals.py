@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pbntools.analysis.result import Result
-from pbntools.commands.show import MOST_SHOWN, show
+from pbntools.commands.show import MOST_SHOWN, ShowAnswer, show
 from pbntools.core.errors import RefusalError
 from pbntools.core.records import Records
 from pbntools.report.document import Block, Board, Document, Link, Sheet
@@ -32,11 +31,11 @@ _FIELDS = (
 )
 
 
-def with_openers(result: Result, document: Document) -> Sequence[Block]:
+def with_openers(result: ShowAnswer, document: Document) -> Sequence[Block]:
     """Each board gets a link that opens it as one's own deal."""
     match document.blocks:
         case [Sheet(boards)]:
-            links = map(address_of, result.details["records"].to_dicts())
+            links = map(address_of, result.records.to_dicts())
             return [
                 Sheet(
                     [
@@ -54,18 +53,18 @@ def _ask(form: Form, store: RecordStore) -> Asked:
     options |= {"by": "contract", "group": form["contract"]} if form["contract"] else {}
     n = form["n"] or _AT_FIRST
 
-    def every(result: Result) -> Records:
-        if (count := result.details["count"]) > MOST_DOWNLOADED:
+    def every(result: ShowAnswer) -> Records:
+        if (count := result.count) > MOST_DOWNLOADED:
             raise RefusalError(
                 f"That is {count:,} records, and a download may have {MOST_DOWNLOADED:,}. Narrow "
                 "them, or use the command 'pbntools convert'."
             )
         whole = source.panel("all", "", "show", show, **options, n=MOST_DOWNLOADED).answer()
-        return whole.details["records"]  # type: ignore[no-any-return]
+        return whole.records
 
-    def shown(result: Result, document: Document) -> Sequence[Block]:
+    def shown(result: ShowAnswer, document: Document) -> Sequence[Block]:
         more = Link("Show more", form.address(n=min(4 * n, MOST_SHOWN)))
-        has_more = n < min(result.details["count"], MOST_SHOWN)
+        has_more = n < min(result.count, MOST_SHOWN)
         return [*with_openers(result, document), *[more] * has_more]
 
     boards = source.panel("boards", "", "show", show, **options, n=n)

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pbntools.analysis.result import Result
-from pbntools.commands.check import problems_in
+from pbntools.commands.check import CheckAnswer, problems_in
 from pbntools.core.words import counted
 from pbntools.report.document import Aside, Block, Document, Heading, Paragraph, Table
 from pbntools.report.provenance import what_was_read
@@ -16,7 +15,7 @@ _FEW_PROBLEMS, _MOST_PROBLEMS = 20, 100
 
 
 def _ask(_: Form, store: RecordStore) -> Asked:
-    def shown(result: Result, document: Document) -> Sequence[Block]:
+    def shown(result: CheckAnswer, document: Document) -> Sequence[Block]:
         tally = store.tally
         files = counted(tally.files.total(), "file")
         read = f"{counted(tally.records.total(), 'record')} from {files}"
@@ -33,7 +32,7 @@ def _ask(_: Form, store: RecordStore) -> Asked:
             blocks[-1] = listing if is_short else Aside("Each problem, by file and line", [listing])
         return blocks
 
-    def answer() -> Result:
+    def answer() -> CheckAnswer:
         return problems_in(store.stream(), store.tally)
 
     commands = [words("check", *store.sources)]

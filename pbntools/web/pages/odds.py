@@ -98,7 +98,7 @@ def _lesson(form: Form, _: RecordStore) -> Asked:
         [said],
         lambda: show(lesson(form["script"], **options)),
         with_openers,
-        lambda result: result.details["records"],
+        lambda result: result.records,
         key=form.typed.get("script"),
     )
     return Asked([boards])

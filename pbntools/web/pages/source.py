@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from pbntools.analysis.result import Result
+from pbntools.analysis.answer import Answer, Kind
 from pbntools.commands.simulate import simulate
 from pbntools.core.errors import UsageError
 from pbntools.core.notes import Notes, current_notes
@@ -34,15 +34,15 @@ class Source:
         return cls(store, auction, form.given(*FILTER_NAMES), form["among"] or auction)
 
     def panel(
-        self, name: str, title: str, command: str, analysis: Callable[..., Result], **options: Any
-    ) -> Panel:
+        self, name: str, title: str, command: str, analysis: Callable[..., Kind], **options: Any
+    ) -> Panel[Kind]:
         options |= {"auctions" if command == "splits" else "auction": self.auction}
         if not self.store:
             commands = [self._dealing, words(command, _MODEL_FILE, **options)]
             by_model = Panel(name, title, commands, lambda: analysis(self._dealt(), **options))
             return replace(by_model, is_by_model=True)
 
-        def answer() -> Result:
+        def answer() -> Kind:
             pattern = parse(self.auction) if self.auction else None
             records = self.store.stream(pattern, with_other_tables=command == "results")
             return analysis(records, **options, **self.filters)
@@ -58,9 +58,9 @@ class Source:
     def _dealt(self) -> Records:
         """The panels of a page share the model's deals, and each repeats what was said of them."""
 
-        def deal() -> Result:
+        def deal() -> Answer:
             deals = simulate(MODEL_DEALS, auction=self.dealt_for, seed=SEED, **self.filters)
-            return Result("deals", collect(deals), notes=Notes([*notes.warnings], [*notes.remarks]))
+            return Answer(collect(deals), notes=Notes([*notes.warnings], [*notes.remarks]))
 
         notes = current_notes()
         made = self.store.remembered(tuple(self._dealing), deal)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import groupby
 
-from pbntools.analysis.result import Result
+from pbntools.commands.results import ResultsAnswer
 from pbntools.core.schema import MODEL
 from pbntools.core.words import listed
 from pbntools.query.patterns import parse
@@ -22,6 +22,7 @@ _SIDES = {
     "people": "each one's side",
     "pattern": "the pattern's side",
     "declarer": "declarer's side",
+    "unknown": "the player or pair if there was one, or else the pattern's side, or declarer's",
 }
 _AS_PLAYED: Columns = {
     "Makes, %": ("makes", Group.share),
@@ -37,31 +38,32 @@ _DOUBLE_DUMMY: Columns = {
 }
 
 
-def view(result: Result) -> Document:
-    keys = result.details["grouping"].keys
+def view(answer: ResultsAnswer) -> Document:
+    keys = answer.grouping.keys
     blocks: list[Block] = []
     for (auction, origin), some in groupby(
-        groups_of(result), lambda g: (g.row["auction"], g.row["origin"])
+        groups_of(answer), lambda g: (g.row["auction"], g.row["origin"])
     ):
         if auction or origin == MODEL:
             title = pattern_title(parse(auction)) if auction else "Bid by a model, not by people"
             blocks.append(Heading(title, badge="model" * (origin == MODEL)))
-        blocks += _section(result, list(some), auction)
+        blocks += _section(answer, list(some), auction)
     nothing = [Paragraph("No record counts, so there is nothing to show.")]
     return Document(
         "What happened at the table", blocks or nothing, f"By {listed(keys)}" * bool(keys)
     )
 
 
-def _section(result: Result, groups: list[Group], auction: str | None) -> Iterator[Block]:
-    grouping, means = result.details["grouping"], result.details["means"]
-    whose = result.details["whose"][auction]
+def _section(answer: ResultsAnswer, groups: list[Group], auction: str | None) -> Iterator[Block]:
+    grouping, means = answer.grouping, answer.means
+    whose = answer.whose.get(auction, "unknown")
     largest = sorted(range(len(groups)), key=lambda place: -groups[place].row["records"])
     shown = [groups[place] for place in sorted(largest[:_MOST_SHOWN])]
     if grouping.people:  # A few lucky boards would otherwise head the table.
         shown.sort(key=lambda group: (group.is_unknown, group.is_thin("imps")))
     among = f", among the {len(shown)} largest groups" * (len(shown) < len(groups))
-    yield from (Paragraph(text, "finding") for text in findings(shown, grouping, means, among))
+    if not answer.is_copy:  # They depend on whose figures these are, and on how thin each is.
+        yield from (Paragraph(text, "finding") for text in findings(shown, grouping, means, among))
 
     were_played = any(group.deals["score"] or group.deals["makes"] for group in groups)
     if were_played:
@@ -88,14 +90,17 @@ def _section(result: Result, groups: list[Group], auction: str | None) -> Iterat
         return
 
     cut = f" These are the {len(shown)} largest of {len(groups):,} groups; a CSV has them all."
+    if len(shown) == len(groups):
+        cut = ""
+    unmarked = " A copy cannot tell every figure that is." if answer.is_copy else ""
     yield Paragraph(
         "Intervals are 95%, and allow for a deal played at many tables. "
-        f"† Thin: from under {THIN} deals." + cut * (len(shown) < len(groups)),
+        f"† Thin: from under {THIN} deals.{unmarked}{cut}",
         "note",
     )
     has_declarer = "level > 0" * (whose == "declarer" and were_played)
     yield from behind(
-        result, auction, *["--played"] * were_played, where=has_declarer, by=grouping.keys
+        answer, auction, *["--played"] * were_played, where=has_declarer, by=grouping.keys
     )
 
 

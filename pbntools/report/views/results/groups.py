@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from pbntools.analysis.at_the_table.groups import UNKNOWN, Grouping
-from pbntools.analysis.result import Result
+from pbntools.analysis.at_the_table.summary import EVERYTHING
+from pbntools.commands.results import ResultsAnswer
 from pbntools.report.labels import GROUP_NAMES, short_labels
 from pbntools.report.wording import card_text, give_or_take, share_and_span, with_symbols
 
@@ -16,7 +17,7 @@ _FEWEST_FOR_A_MARGIN = 5  # On fewer deals it is wider than the scale.
 class Group:
     name: str
     row: dict[str, Any]
-    deals: dict[str, int]  # RecordsCommand each figure.
+    deals: dict[str, int]  # Behind each figure.
 
     @property
     def is_unknown(self) -> bool:
@@ -35,14 +36,12 @@ class Group:
         return give_or_take(row, column, digits, scale=scale, signed=signed)
 
 
-def groups_of(result: Result) -> list[Group]:
-    grouping: Grouping = result.details["grouping"]
-    short = short_labels(result.frame["group"]) if {"source", "file"} & set(grouping.keys) else {}
+def groups_of(answer: ResultsAnswer) -> list[Group]:
+    grouping = answer.grouping
+    short = short_labels(answer.frame["group"]) if {"source", "file"} & set(grouping.keys) else {}
     return [
         Group(_name(short.get(row["group"], row["group"]), grouping), row, deals)
-        for row, deals in zip(
-            result.frame.to_dicts(), result.details["sizes"].to_dicts(), strict=True
-        )
+        for row, deals in zip(answer.frame.to_dicts(), answer.sizes.to_dicts(), strict=True)
     ]
 
 
@@ -54,7 +53,7 @@ def _name(label: str, grouping: Grouping) -> str:
     """Labels are parted by commas, but an event or a person may have commas of its own."""
     parts = label.split(", ") if len(grouping.keys) > 1 else [label]
     if len(parts) != len(grouping.keys):
-        return label if grouping.keys else "All"
+        return "All" if label == EVERYTHING and not grouping.keys else label
     return ", ".join(
         _part(key, part, grouping) for key, part in zip(grouping.keys, parts, strict=True)
     )

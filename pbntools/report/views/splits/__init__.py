@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from pbntools.analysis.result import Result
+from pbntools.commands.splits import SplitsAnswer
 from pbntools.core.words import listed
 from pbntools.query.patterns import RANDOM
 from pbntools.report.document import (
@@ -25,11 +25,11 @@ _MOST_IN_DETAIL = 16
 _MOST_AS_DOTS = 4
 
 
-def view(result: Result) -> Document:
-    frame, by = result.frame, result.details.get("by", ())
+def view(answer: SplitsAnswer) -> Document:
+    frame, by = answer.frame, answer.by
     if frame.is_empty():
         return Document(_TITLE, [Paragraph("No record counts, so there is nothing to show.")])
-    parts = sections(frame, result.details["evenest"], by)
+    parts = sections(frame, answer.evenest(), by)
     missing = frame["missing"].unique(maintain_order=True).to_list()
     cards = listed([sentences.NUMBERS[n] for n in missing], "or")
     subtitle = f"When the defenders hold {cards} card{'s' * (missing != [1])} of a suit"
@@ -38,7 +38,7 @@ def view(result: Result) -> Document:
     has_model = any(panel.is_model for section in parts for panel in section.panels)
     blocks = [
         *_opening(parts, missing),
-        *(block for section in parts for block in _section(result, section, len(missing) > 1)),
+        *(block for section in parts for block in _section(answer, section, len(missing) > 1)),
         *[Paragraph(sentences.MODEL_CAUTION, "warning")] * has_model,
         Paragraph(
             f"Figures are percentages. {sentences.how_to_read(missing[0])} The gap is from theory, "
@@ -71,7 +71,7 @@ def _opening(parts: Sequence[Section], missing: Sequence[int]) -> Iterator[Block
             yield from (tables.overview(rows, only="page"), tables.overview(rows, only="terminal"))
 
 
-def _section(result: Result, section: Section, name_missing: bool) -> Iterator[Block]:
+def _section(answer: SplitsAnswer, section: Section, name_missing: bool) -> Iterator[Block]:
     is_model = all(panel.is_model for panel in section.panels)
     yield Heading(section.title, badge="model" * is_model)
     about = " ".join([sentences.description(section), sentences.background(section)]).strip()
@@ -83,23 +83,18 @@ def _section(result: Result, section: Section, name_missing: bool) -> Iterator[B
         some = [panel for panel in panels if panel.main.is_side] or panels
         finding, *rest = _alone(section, some[0]) if len(some) == 1 else _compared(section, some)
         yield from (finding, *[Paragraph(about, only="page")] * (place == 0), *rest)
-    yield from _behind(result, section)
+    yield from _behind(answer, section)
 
 
-def _behind(result: Result, section: Section) -> Iterator[Block]:
+def _behind(answer: SplitsAnswer, section: Section) -> Iterator[Block]:
     text = section.pattern.text
     if any(panel.about["setting"] is None for panel in section.panels):
-        by, even = result.details.get("by", ()), section.panels[0].lines[0].even
+        by, even = answer.by, section.panels[0].lines[0].even
         cell = ["--suit", even["suit"], "--split", evenest_name(even["missing"])]
-        cell += ["--relative-to", "declarer"] * result.details.get("from_declarer", False)
+        cell += ["--relative-to", "declarer"] * answer.from_declarer
         is_control = section.pattern.keyword == RANDOM
-        yield from behind(result, text, "--we-declare", by=by, cell=() if is_control else cell)
-    draws = [
-        [*options, *["--aggression", level] * (level != "0")]
-        for (pattern, level), some in result.details.get("drawn", {}).items()
-        for options in some * (pattern == text)
-    ]
-    if draws:
+        yield from behind(answer, text, "--we-declare", by=by, cell=() if is_control else cell)
+    if draws := answer.drawn.get(text):
         commands = [["simulate", *draw, "-o", f"deals{n}.pbn"] for n, draw in enumerate(draws, 1)]
         yield RecordsCommand(commands, "The model's deals", only="page")
 

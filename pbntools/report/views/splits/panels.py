@@ -95,8 +95,6 @@ def sections(result: pl.DataFrame, evenest: pl.DataFrame, by: Sequence[str]) -> 
     splits: dict[tuple[Any, ...], list[Values]] = {}
     for row in result.iter_rows(named=True):
         splits.setdefault(tuple(row[key] for key in _KEYS), []).append(row)
-    if any([row["lho"] for row in rows] != [*range(key[1] + 1)] for key, rows in splits.items()):
-        raise KeyError("Some splits have been filtered out, reordered or repeated.")
 
     series = Counter(result.select("auction", "origin", "aggression").unique()["auction"])
     short = short_labels(result["group"]) if {"source", "file"} & set(by) else {}

@@ -1,0 +1,46 @@
+"""What a command returns. Python hands out its frame; a page or a terminal draws all of it."""
+
+from dataclasses import dataclass, field
+from typing import ClassVar, Self, TypeVar
+
+import polars as pl
+
+from pbntools.core.notes import Notes, current_notes
+from pbntools.query.selection import Selection
+
+
+class NoPageError(Exception):
+    """A frame cannot be drawn as its command's page. The text is a clause that says why."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    """Each kind of answer adds, as fields, what its page shows beyond the frame."""
+
+    # A frame that has all these columns is taken to be of this kind.
+    marks: ClassVar[tuple[str, ...]]
+    # Columns of text that a CSV reader may take for numbers.
+    texts: ClassVar[tuple[str, ...]] = ()
+    # What the page of a copy cannot show, to be followed by "are not shown".
+    lost: ClassVar[str] = "Any warnings and filters"
+
+    frame: pl.DataFrame
+    selection: Selection = field(default_factory=Selection)
+    notes: Notes = field(default_factory=current_notes)
+    is_copy: bool = False  # It was rebuilt from its frame alone, which may have lost some rows.
+
+    @classmethod
+    def from_frame(cls, frame: pl.DataFrame) -> Self:
+        """Rebuild an answer from a copy of its frame, or raise `NoPageError`."""
+        return cls(frame, notes=Notes(), is_copy=True)
+
+
+Kind = TypeVar("Kind", bound=Answer)
+
+
+def require_one_question(frame: pl.DataFrame, *alike: str | pl.Expr, key: str = "") -> None:
+    """Refuse rows from several calls: they differ in what is `alike`, or repeat the `key`."""
+    if frame.select(pl.struct(*alike).n_unique()).item() > 1 or (
+        key and frame[key].is_duplicated().any()
+    ):
+        raise NoPageError("its rows answer more than one question")
