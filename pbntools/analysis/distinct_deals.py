@@ -15,6 +15,7 @@ from pbntools.core.errors import RefusalError, UsageError
 from pbntools.core.notes import warn
 from pbntools.core.records import BLOCK_ROWS, Records, blocks, has_deal, holdings
 from pbntools.core.schema import HOLDING_COLUMNS, MODEL
+from pbntools.options.spelling import command, option
 from pbntools.query.players import sits
 from pbntools.query.selection import Selection, seat_named
 
@@ -51,8 +52,8 @@ def checked_seat(seat: str | None, selection: Selection, records: Records | None
         raise UsageError("A player is followed from seat to seat, so give a seat or a player.")
     if records is None and (given := [*selection.filters, *["seat"] * (seat is not None)]):
         raise UsageError(
-            f"--{given[0]} narrows records, and none were given. "
-            "Add a source, or ask 'odds event' with --given."
+            f"{option(given[0])} narrows records, and none were given. "
+            f"Add a source, or ask {command('odds event')} with {option('given')}."
         )
     return None if seat is None else seat_named(seat)
 
@@ -82,7 +83,7 @@ def distinct_deals(
 
     if without_deal and not with_deal:
         raise RefusalError(
-            f"No record of the {without_deal:,} has a whole deal. 'pbntools check' says why."
+            f"No record of the {without_deal:,} has a whole deal. {command('check')} says why."
         )
     if without_deal:
         warn(f"Left out for want of a whole deal: {without_deal:,} of the records.")

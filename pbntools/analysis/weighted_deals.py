@@ -9,6 +9,7 @@ from pbntools.core.records import holdings
 from pbntools.core.seeds import generator
 from pbntools.dealing.sampler import Sampler, give_up_if_hopeless
 from pbntools.exact.layouts import HCP_COUNTS, Floats, Whereabouts
+from pbntools.options.spelling import option
 
 # The widest interval aimed at, either side of its figure, until so much effort has been spent.
 _AIMS = ((0.01, 1_500_000), (0.02, 40_000_000))
@@ -93,6 +94,6 @@ def estimate(sampler: Sampler, seats: list[int], n: int | None, seed: int) -> We
     if weighted.effective < _FEWEST:
         warn(
             f"The figures rest on only {weighted.effective:,.0f} effective deals of the "
-            f"{weighted.deals:,} weighed, so they are rough. A larger -n gives more."
+            f"{weighted.deals:,} weighed, so they are rough. A larger {option('n')} gives more."
         )
     return weighted

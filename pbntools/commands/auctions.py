@@ -17,6 +17,7 @@ from pbntools.core.errors import UsageError
 from pbntools.core.notes import remark, warn
 from pbntools.core.records import Records
 from pbntools.core.schema import HOLDING_COLUMNS
+from pbntools.options.spelling import command, option
 from pbntools.query.notation import as_pattern, nothing_matches
 from pbntools.query.patterns import RANDOM
 from pbntools.query.selection import Filters, Selection
@@ -68,7 +69,7 @@ def auctions(
     top = None if top is None else whole_number(top, "top", least=1)
     if whole_number(depth, "depth", least=1) > 1 and not explores:
         raise UsageError(
-            '--depth follows the calls that come next. Add a pattern such as "1NT-...".'
+            f'{option("depth")} follows the calls that come next. Add a pattern such as "1NT-...".'
         )
     if pattern and pattern.keyword == RANDOM:
         raise UsageError("random stands for deals, whatever their auction. Leave the pattern out.")
@@ -85,7 +86,8 @@ def auctions(
         warn(
             nothing_matches(pattern, known.counts(chosen.auction))
             if pattern
-            else "No record has a finished auction. 'pbntools bid' can give auctions to bare deals."
+            else f"No record has a finished auction. {command('bid')} can give auctions to "
+            "bare deals."
         )
     if unusable := known.unusable(chosen.auction):
         remark(f"Left out: {by_reason(unusable)}.")

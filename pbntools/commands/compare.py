@@ -28,6 +28,7 @@ from pbntools.dealing.doubts import warn_of_choices
 from pbntools.dealing.request import Request
 from pbntools.formats.writing import check_output, write
 from pbntools.models.bidder import Bidder
+from pbntools.options.spelling import option
 from pbntools.position.options import PositionOptions, checked_position
 from pbntools.position.position import Auction, Position
 from pbntools.position.typed import is_contract, typed_calls, typed_contract
@@ -112,10 +113,11 @@ def compare(
     position = checked_position(records, known, vulnerable=vulnerable)
     if position.tricks:
         raise UsageError(
-            "compare is for the bidding, before any play. Leave out --play, or --after."
+            f"compare is for the bidding, before any play. Leave out {option('play')}, or "
+            f"{option('after')}."
         )
     if known.get("contract"):
-        raise UsageError("Give the contracts to compare as choices, without --contract.")
+        raise UsageError(f"Give the contracts to compare as choices, without {option('contract')}.")
     position = position.to_score()
     auctions = _auctions(choices, position)
     bids_on = any(auction.calls for auction in auctions)
@@ -181,7 +183,7 @@ def _with_call(text: str, position: Position) -> Auction:
         name = SEAT_NAMES[caller].title()
         raise UsageError(
             f"{text[:20]!r} would be a call made now, but it is {name}'s turn. "
-            f"Add {name}'s call to --calls, or give {name}'s hand first."
+            f"Add {name}'s call to {option('calls')}, or give {name}'s hand first."
         )
     if caller in position.unseen and position.seat not in position.unseen:
         warn(f"It is {SEAT_NAMES[caller].title()}'s turn, so the calls compared are partner's.")

@@ -19,6 +19,7 @@ from pbntools.core.records import Stream, completed
 from pbntools.core.seeds import seed_or_new
 from pbntools.core.words import counted
 from pbntools.dealing.scripted import SWAPS, Run
+from pbntools.options.spelling import option
 from pbntools.query.conditions import Condition, Number
 from pbntools.query.script import PRINTED_DEALS, SHUFFLES, Average, Script
 
@@ -78,7 +79,10 @@ def run_dealer(
     """
     parsed = loaded(script, encoding)
     if exact and (statistics is False or swap):
-        raise UsageError("--exact counts statistics without dealing. Leave out --deals and swaps.")
+        raise UsageError(
+            f"{option('exact')} counts statistics without dealing, so it can neither give deals "
+            "nor swap them. Leave it out, or ask for neither."
+        )
     if statistics is None:
         statistics = exact or (bool(parsed.statistics) and not parsed.prints_deals)
     run = planned(parsed, produce, generate, seed, swap, prints=not statistics)
@@ -126,12 +130,12 @@ def account_for(run: Run) -> None:
     if not run.produced:
         raise RefusalError(
             f"No deal fitted in {shuffles}. Loosen the condition, or give produce and "
-            "--generate 0 for no limit."
+            f"{option('generate', 0)} for no limit."
         )
     if wanted and run.produced < wanted < run.generated:
         warn(
             f"Only {run.produced:,} of {wanted:,} deals fitted in the {shuffles} that generate "
-            "allows. --generate 0 lifts that limit."
+            f"allows. {option('generate', 0)} lifts that limit."
         )
 
 

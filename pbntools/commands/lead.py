@@ -21,6 +21,7 @@ from pbntools.core.records import Records
 from pbntools.core.seeds import seed_or_new
 from pbntools.dealing.request import Request
 from pbntools.formats.writing import check_output, write
+from pbntools.options.spelling import option
 from pbntools.position.options import PositionOptions, checked_position
 from pbntools.position.position import Position
 from pbntools.query.condition_parser import parse
@@ -129,17 +130,20 @@ def _check_is_on_lead(position: Position) -> None:
         raise UsageError(
             "The auction is not over, so there is no lead yet. End it with AP."
             if auction.calls
-            else "A lead needs a contract. Give --dealer and --calls, or --contract 3NT:S."
+            else f"A lead needs a contract. Give {option('dealer')} and {option('calls')}, "
+            f"or {option('contract', '3NT:S')}."
         )
     if position.tricks:
-        raise UsageError("The opening lead has been made. Leave out --play, or --after.")
+        raise UsageError(
+            f"The opening lead has been made. Leave out {option('play')}, or {option('after')}."
+        )
     leader = clockwise(auction.declarer, LHO)
     if position.seat != leader or leader in position.unseen:
         declarer, name = (SEAT_NAMES[seat].title() for seat in (auction.declarer, leader))
         raise UsageError(
             f"{declarer} declares {CONTRACTS[auction.contract]}, so {name} leads. "
-            f"Give {name}'s hand first (from a record, --seat {name[0]}), or check the dealer, "
-            "and that the calls have every pass."
+            f"Give {name}'s hand first (from a record, {option('seat', name[0])}), or check the "
+            "dealer, and that the calls have every pass."
         )
 
 

@@ -13,6 +13,7 @@ from pbntools.core.output import PathLike
 from pbntools.core.records import completed
 from pbntools.core.seeds import generator, seed_or_new
 from pbntools.models.bidder import Bidder
+from pbntools.options.spelling import option
 from pbntools.query.script import Script
 from pbntools.query.selection import (
     seat_named,
@@ -55,18 +56,28 @@ def lesson(
     """
     seed, source = seed_or_new(seed), None
     if (script is None) == (auction is None):
-        raise UsageError("Give a script, or else an auction such as -a 1NT-3NT.")
+        raise UsageError(
+            f"Give a script, or else an auction such as {option('auction', '1NT-3NT')}."
+        )
     if auction is not None:
         if contract is not None:
-            raise UsageError("The auction gives the contract. Leave out --contract.")
+            raise UsageError(f"The auction gives the contract. Leave out {option('contract')}.")
         bidder = Bidder.checked(aggression=aggression, system=system, model=model)
         source = ByAuction(auction, where, bidder)
     elif where is not None or (aggression, system, model) != (0, "natural", None):
-        raise UsageError("--where and the model's options go with -a. A script has its condition.")
+        raise UsageError(
+            f"{option('where')} and the model's options go with {option('auction')}. A script has "
+            "its condition."
+        )
     elif makes and contract is None:
-        raise UsageError("Say what is to make, with the script's seats: --contract 4S:S.")
+        raise UsageError(
+            f"Say what is to make, with the script's seats: {option('contract', '4S:S')}."
+        )
     elif contract is not None and not (makes or answers):
-        raise UsageError("--contract is for --makes or --answers. Add one, or leave it out.")
+        raise UsageError(
+            f"{option('contract')} is for {option('makes')} or {option('answers')}. Add one, or "
+            "leave it out."
+        )
     deals = source or ByScript(loaded(script or "", encoding), contract)
 
     n = deals.usual_number if n is None else n
@@ -82,6 +93,9 @@ def lesson(
         progress("Dealing", sum(map(len, dealt)), n)
     boards = table.seated(pl.concat(dealt).sort("place")).with_columns(board=numbers)
     if seat == ROUND and not table.follows(numbers):
-        remark("For boards with printed settings, add --dealer board --vulnerable board.")
+        remark(
+            f"For boards with printed settings, add {option('dealer', 'board')} "
+            f"{option('vulnerable', 'board')}."
+        )
     remark(f"{table.in_words(key)} Seed {seed}.")
     return completed(boards if answers else boards.drop(ANSWERS))

@@ -33,6 +33,7 @@ from pbntools.dealing.request import Request
 from pbntools.dealing.sampler import Sampler
 from pbntools.exact.hands import POINT_COUNTS
 from pbntools.exact.layouts import Floats, Layouts, can_be_listed
+from pbntools.options.spelling import option
 from pbntools.position.options import PositionOptions, checked_position
 from pbntools.position.position import Position
 from pbntools.query.condition_parser import parse
@@ -113,11 +114,13 @@ def locate(
     seed, condition = seed_or_new(seed), None if where is None else parse(where)
     position = checked_position(records, known, vulnerable=vulnerable)
     if len(position.unseen) == 4:
-        raise UsageError('Give a hand, such as --hand "south AJ965.K4.A83.Q72", or a record.')
+        raise UsageError(
+            f"Give a hand, such as {option('hand', 'south AJ965.K4.A83.Q72')}, or a record."
+        )
     if not position.unseen:
         raise UsageError("All four hands are given, so no card is unseen. Leave some out.")
     if records is not None and known.get("after") is None:
-        remark("This is before the opening lead. --after 1 adds the lead and dummy.")
+        remark(f"This is before the opening lead. {option('after', 1)} adds the lead and dummy.")
     request = Request.at(position, condition, aggression=aggression, system=system, model=model)
 
     textbook = _tidy(as_chances(Layouts(position).whereabouts()))

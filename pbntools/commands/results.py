@@ -22,6 +22,7 @@ from pbntools.core.notes import Notes, remark, warn
 from pbntools.core.records import Records, blocks, has_deal, has_result, holdings
 from pbntools.core.schema import MODEL, SCHEMA
 from pbntools.core.words import counted
+from pbntools.options.spelling import command, option
 from pbntools.query import condition_parser, patterns
 from pbntools.query.matching import fits
 from pbntools.query.selection import UNKNOWN_FACTS, Filters, Selection
@@ -108,7 +109,8 @@ def results(
     means = {f"mean({text})": number(condition_parser.parse(text)) for text in each(mean)}
     if not texts and selection.vulnerable in ("we", "they"):
         warn(
-            "With no pattern, we are North-South. For the side that is scored, use --by vulnerable."
+            "With no pattern, we are North-South. For the side that is scored, use "
+            f"{option('by', 'vulnerable')}."
         )
     load_in_background()
 
@@ -122,7 +124,7 @@ def results(
     _tell_of_unowned_scores(cases, grouping)
     for index, text in enumerate(texts):
         if not (cases["pattern"] == index).any():
-            warn(f"No record counts for {text}. 'pbntools auctions' lists those that occur.")
+            warn(f"No record counts for {text}. {command('auctions')} lists those that occur.")
     for name, text in [
         *zip(means, each(mean), strict=True),
         *((f"by {k}", k) for k in grouping.keys),
@@ -196,7 +198,8 @@ def _with_results(
     if cases.height and not kept.height:
         warn(
             "No record has a result or a solved contract. For deals that were never played, give "
-            "--mean, or first run 'pbntools solve', with --contract if they have none."
+            f"{option('mean')}, or first run {command('solve')}, with {option('contract')} if "
+            "they have none."
         )
     return kept
 

@@ -28,6 +28,7 @@ from pbntools.core.records import (
 from pbntools.core.schema import SCHEMA
 from pbntools.core.words import counted, first_few
 from pbntools.formats.lin.export import viewer_links
+from pbntools.options.spelling import option
 from pbntools.query.matching import our_side
 from pbntools.query.predeal import predealt
 from pbntools.query.selection import Filters, Selection, of_board
@@ -104,10 +105,16 @@ def show(
     grouping = Grouping.checked(by, selection.player)
     labels = [group] if isinstance(group, str | int) else list(group or ())
     if len(labels) != len(grouping.keys):
-        raise UsageError("Give one --group for each --by, as in --by lead-kind --group trump.")
+        raise UsageError(
+            f"Give one {option('group')} for each {option('by')}, as in "
+            f"{option('by', 'lead-kind')} {option('group', 'trump')}."
+        )
     cell = None if split is None else OneSplit.checked(selection.pattern, split, suit, relative_to)
     if not cell and (suit or relative_to != "bidder"):
-        raise UsageError("--suit and --relative-to go with a split. Add one, as in --split 4-2.")
+        raise UsageError(
+            f"{option('suit')} and {option('relative_to')} go with a split. Add one, as in "
+            f"{option('split', '4-2')}."
+        )
     wanted = _of_boards(board)
     if played:
         wanted &= has_result()
@@ -132,7 +139,10 @@ def show(
         some = f" The groups are {first_few(sorted(others), '; ')}." * bool(others)
         warn(f"None of the {counted(offered, 'record')} is of that board or group.{some}")
     if count > most and n is None:
-        warn(f"These are the first {most:,} of {count:,} records. -n shows more, or fewer.")
+        warn(
+            f"These are the first {most:,} of {count:,} records. {option('n')} shows more, or "
+            "fewer."
+        )
     shown = pl.concat(kept, how="vertical_relaxed")
     frame = shown.select(*_COLUMNS, viewer_links(shown))
     in_words = cell.in_words() if cell else None

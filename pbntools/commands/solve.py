@@ -20,6 +20,7 @@ from pbntools.core.output import PathLike, check_writable
 from pbntools.core.records import Records, Stream, blocks, dd_cell, has_deal
 from pbntools.core.schema import SCHEMA
 from pbntools.core.words import counted
+from pbntools.options.spelling import command, option
 from pbntools.position.typed import typed_contract
 from pbntools.query.selection import Filters, Selection
 from pbntools.solver import dds
@@ -198,23 +199,26 @@ def _with_contract(records: Records, contract: int, declarer: int) -> Stream:
             own += block["contract"].count()
             yield block.with_columns(**filled)
         if own:
-            warn(f"--contract was not given to {counted(own, 'record')} with a contract already.")
+            warn(
+                f"{option('contract')} was not given to {counted(own, 'record')} with a contract "
+                "already."
+            )
 
     return Stream(produce)
 
 
 def _warn_of_gaps(total: int, no_deal: int, no_contract: int) -> None:
     if total and no_deal == total:
-        raise RefusalError("No record has a whole deal to solve. 'pbntools check' says why.")
+        raise RefusalError(f"No record has a whole deal to solve. {command('check')} says why.")
     if total and no_deal + no_contract == total:
         raise RefusalError(
             "No record has a deal, a contract and a declarer. "
-            "Add --contract 4S:S to solve one contract, or --table for all."
+            f"Add {option('contract', '4S:S')} to solve one contract, or {option('table')} for all."
         )
     if no_deal:
         warn(f"Left unsolved for want of a whole deal: {no_deal:,} of the records.")
     if no_contract:
         warn(
             f"Left unsolved for want of a contract or declarer: {no_contract:,} of the records. "
-            "--table needs neither."
+            f"{option('table')} needs neither."
         )

@@ -48,7 +48,7 @@ from pbntools.core.records import Records
 from pbntools.core.schema import MODEL
 from pbntools.core.seeds import seed_or_new
 from pbntools.models.bidder import Bidder
-from pbntools.options.spelling import flags
+from pbntools.options.spelling import command, flags, option
 from pbntools.query.matching import fits
 from pbntools.query.notation import by_frequency, nothing_matches
 from pbntools.query.patterns import CONTESTED, RANDOM, UNCONTESTED, Pattern, parse
@@ -134,14 +134,17 @@ def splits(
         at_table = tuple(key for key in viewpoint.by if key in OF_THE_TABLE)
         simulation = Simulation(deals, bidders, seed_or_new(seed), at_table, selection)
     elif records is None:
-        raise UsageError("There is nothing to count. Give a source, or --simulate 10000.")
+        raise UsageError(
+            f"There is nothing to count. Give a source, or {option('simulate', 10000)}."
+        )
     elif each(aggression) or system != "natural" or model is not None or seed is not None:
         raise UsageError(
-            "--aggression, --system, --model and --seed steer a simulation. Add --simulate N."
+            f"{option('aggression')}, {option('system')}, {option('model')} and {option('seed')} "
+            f"steer a simulation. Add {option('simulate', 10000)}."
         )
     if records is None:
-        unusable = [f"--by {key}" for key in viewpoint.by if key not in OF_THE_TABLE]
-        unusable += [f"--{name}" for name in ("year", "player") if name in selection.filters]
+        unusable = [option("by", key) for key in viewpoint.by if key not in OF_THE_TABLE]
+        unusable += [option(name) for name in ("year", "player") if name in selection.filters]
         if unusable:
             raise UsageError(f"{unusable[0]} needs records. Give a source, or leave it out.")
 
@@ -158,7 +161,7 @@ def splits(
             )
         remark(
             f"The model made {simulation.deals:,} deals for each auction and setting, "
-            f"with --system {system} --seed {simulation.seed}."
+            f"with {option('system', system)} {option('seed', simulation.seed)}."
         )
     return SplitsAnswer(
         frame, selection, by=viewpoint.by, from_declarer=viewpoint.from_declarer, drawn=drawn
@@ -194,7 +197,7 @@ def _rows_by_pattern(
         if "position" in viewpoint.by:
             warn("The random control is blind to the auction, so it is not split by position.")
     elif viewpoint.seat != SOUTH:
-        warn("--seat moves only the random control, which was not asked for.")
+        warn(f"{option('seat')} moves only the random control, which was not asked for.")
 
     for pattern, requests in wanted:
         series = list(_recorded(recorded, pattern, viewpoint)) if recorded else []
@@ -216,7 +219,7 @@ def _read(records: Records, selection: Selection, viewpoint: Viewpoint) -> Compa
     if chosen and not chosen.has_deal.any() and not set(selection.filters) - {"vulnerable"}:
         raise SourceError(
             f"None of the {len(chosen):,} records has a whole deal, so there are no splits to "
-            "count. 'pbntools check' says what is wrong with them."
+            f"count. {command('check')} says what is wrong with them."
         )
     cautions.warn_of_shared_deals(chosen)
     return chosen

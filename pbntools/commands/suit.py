@@ -27,6 +27,7 @@ from pbntools.core.schema import MODEL
 from pbntools.core.seeds import seed_or_new
 from pbntools.dealing.request import Request
 from pbntools.exact.splits import NOTHING_SEEN, Vacant
+from pbntools.options.spelling import option
 from pbntools.position.options import PositionOptions, checked_position, given_options
 from pbntools.position.position import Position
 from pbntools.query.condition_parser import parse
@@ -46,7 +47,6 @@ _COLUMNS = pl.Schema(
         "deals": pl.Int64(),
     }
 )
-_HOW = "Give two holdings, as in 'suit AKJT 432', or a suit and a position: 'suit S --hand ...'."
 
 
 @dataclass(frozen=True)
@@ -113,12 +113,12 @@ def suit_play(
         if south is None and isinstance(north, str) and "/" in north:
             north, _, south = north.partition("/")
         if south is None:
-            raise UsageError(_HOW)
+            raise _how_to_ask()
         others = where, vulnerable, n, aggression, system, model
         if given_options(known) or others != (None, None, None, 0, "natural", None):
             raise UsageError(
-                "Two holdings take only --vacant. Any other option goes with a position: "
-                "suit S --hand ... --hand ..."
+                f"Two holdings take only {option('vacant')}. Any other option goes with a "
+                f"position: a suit's letter, and {option('hand')} for declarer and for dummy."
             )
         checked_position(None, known, vulnerable=None)  # It refuses an unknown option.
         suit = typed_suit(north, south)
@@ -129,9 +129,9 @@ def suit_play(
         return replace(_answer(suit, Adviser(suit, textbook, textbook, textbook)), vacant=places)
 
     if isinstance(south, str):
-        raise UsageError(_HOW)
+        raise _how_to_ask()
     if vacant is not None:
-        raise UsageError("A position gives the vacant places. Leave out --vacant.")
+        raise UsageError(f"A position gives the vacant places. Leave out {option('vacant')}.")
     n = None if n is None else whole_number(n, "The number of deals", least=1)
     position = checked_position(south, known, vulnerable=vulnerable)
     suit, condition = suit_left(position, index), None if where is None else parse(where)
@@ -145,6 +145,13 @@ def suit_play(
         to_choose = to_judge = by_counting(suit, index, request)
     answer = _answer(suit, Adviser(suit, textbook, to_choose, to_judge))
     return replace(answer, where=where, position=position, index=index, seed=seed, bidder=bidder)
+
+
+def _how_to_ask() -> UsageError:
+    return UsageError(
+        "Give two holdings, such as AKJT and 432, or a suit such as S and a position with "
+        f"{option('hand')}."
+    )
 
 
 def _answer(suit: Suit, adviser: Adviser) -> SuitAnswer:

@@ -23,6 +23,7 @@ from pbntools.models.fitting import Fitting
 from pbntools.models.model import Model
 from pbntools.models.styles import NATURAL
 from pbntools.models.training_data import Boards, boards
+from pbntools.options.spelling import option
 from pbntools.query.selection import Filters, Selection
 
 FEWEST_AUCTIONS = 20
@@ -93,7 +94,8 @@ def train(
     if (share := styles[played.partnerships, NATURAL].mean()) < 0.2:
         warn(
             f"Only {share:.0%} of these sides seem to play five-card majors, a strong notrump and "
-            "a natural club. To have the model bid as they do, use it with --system any."
+            "a natural club. To have the model bid as they do, use it with "
+            f"{option('system', 'any')}."
         )
     return TrainAnswer(pl.DataFrame(report, SCORES), selection)
 

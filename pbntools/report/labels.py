@@ -1,4 +1,4 @@
-"""What pages call patterns, and the groups of `--by`."""
+"""What pages call patterns, and the groups of `by`."""
 
 import re
 from collections import Counter

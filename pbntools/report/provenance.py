@@ -9,6 +9,7 @@ from typing import Any, cast
 from pbntools.core.notes import Notes
 from pbntools.core.tally import Tally
 from pbntools.core.words import counted, file_name, listed, without_folders
+from pbntools.options.spelling import command
 from pbntools.report.document import (
     Block,
     Bullets,
@@ -88,7 +89,7 @@ def what_was_read(tally: Tally) -> Iterator[Block]:
             caption="Problems in the files",
             note=f"{counted(tally.with_errors, 'record')} lost a value to an error, and "
             f"{tally.with_warnings:,} more had only a warning, which excludes nothing. "
-            "The command pbntools check lists each with its file and line.",
+            f"The command {command('check')} lists each with its file and line.",
             text_columns=(0, 1),
         )
     if problems := sorted(tally.file_problems, key=lambda problem: problem.severity):

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from pbntools.analysis.answer import Answer
+from pbntools.options.spelling import command_words, flags
 from pbntools.query.patterns import parse
 from pbntools.report.document import RecordsCommand, command_line
 
@@ -12,7 +13,9 @@ from pbntools.report.document import RecordsCommand, command_line
 _SCRIPT = re.compile(r"[;#]|/[/*]|[^<>=!]=[^=]|condition|count", re.IGNORECASE)
 
 
-def show_command(answer: Answer, auction: str | None, *more: str, where: str = "") -> list[str]:
+def show_command(
+    answer: Answer, auction: str | None, *, where: str = "", **more: bool
+) -> list[str]:
     """For the result's own selection, with this pattern and this further condition.
 
     It is empty if no command would give just those records.
@@ -27,24 +30,23 @@ def show_command(answer: Answer, auction: str | None, *more: str, where: str = "
     ):
         return []
     both = " and ".join(f"({text})" if conditions[1:] else text for text in conditions)
-    options = [
-        *(replace(selection, where=None).as_options() or ()),
-        *["--where", both] * bool(both),
-    ]
-    return ["show", *(answer.notes.sources or ["SOURCE"]), *options, *more]
+    filters = replace(selection, where=None).as_options() or ()
+    sources = answer.notes.sources or ["SOURCE"]
+    return command_words("show", *sources, *filters, where=both or None, **more)
 
 
 def behind(
     answer: Answer,
     auction: str | None,
-    *more: str,
+    *,
     where: str = "",
     by: Sequence[str] = (),
     cell: Sequence[str] = (),
+    **more: bool,
 ) -> Iterator[RecordsCommand]:
     """`cell` is an example of the options that narrow it to one cell."""
-    if command := show_command(answer, auction, *more, where=where):
-        keys = command_line([word for key in by for word in ("--by", key, "--group", "LABEL")])
+    if command := show_command(answer, auction, where=where, **more):
+        keys = command_line([word for key in by for word in flags(by=key, group="LABEL")])
         hints = [f"for one row, add{keys.removeprefix('pbntools')}"] * bool(by)
         hints += [f"for one cell, add the like of {' '.join(cell)}"] * bool(cell)
         narrower = f" ({'; '.join(hints)})" * bool(hints)
@@ -57,4 +59,4 @@ def behind_deals(answer: Answer) -> Iterator[RecordsCommand]:
     """For a page about the cards alone, which counts a deal whatever is wrong with its auction."""
     if answer.notes.sources:
         by_cards = answer.selection.where is None and answer.selection.position is None
-        yield from behind(answer, None, "--we-declare", *["--keep-suspect"] * by_cards)
+        yield from behind(answer, None, we_declare=True, keep_suspect=by_cards)

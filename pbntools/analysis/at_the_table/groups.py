@@ -1,4 +1,4 @@
-"""The keys of `--by`, and from whose side a record is then seen."""
+"""The keys of `by`, and from whose side a record is then seen."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

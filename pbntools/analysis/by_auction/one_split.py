@@ -14,6 +14,7 @@ from pbntools.bridge.cards import SUIT_SYMBOLS, SUITS, SYMBOLS_TO_LETTERS
 from pbntools.bridge.seats import LHO, RHO, SOUTH
 from pbntools.core.errors import UsageError
 from pbntools.core.words import listed
+from pbntools.options.spelling import option
 from pbntools.query.patterns import ALL, RANDOM, Pattern, parse
 
 _IN_WORDS = {SIDE: "a side suit", UNBID: "an unbid suit"}
@@ -36,8 +37,8 @@ class OneSplit:
         pattern = pattern or parse(ALL)
         if pattern.keyword == RANDOM:
             raise UsageError(
-                "Under random there are no defenders. Leave out -a, or name the seats: "
-                '--where "spades(west) == 4 and spades(east) == 2".'
+                f"Under random there are no defenders. Leave out {option('auction')}, or name the "
+                f"seats: {option('where', 'spades(west) == 4 and spades(east) == 2')}."
             )
         typed = re.fullmatch(r"([0-9]{1,2})(?:\s*[-–=:]\s*([0-9]{1,2}))?", str(split).strip())
         lengths = [int(n) for n in typed.groups() if n] if typed else []

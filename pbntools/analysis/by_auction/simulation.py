@@ -14,6 +14,7 @@ from pbntools.core.records import Stream
 from pbntools.dealing.request import Request
 from pbntools.dealing.sampler import Sampler
 from pbntools.models.bidder import Bidder
+from pbntools.options.spelling import flags
 from pbntools.query.patterns import RANDOM, Pattern
 from pbntools.query.selection import Selection
 
@@ -39,7 +40,7 @@ class Draw:
     def as_options(self) -> list[str]:
         """Those with which `simulate` gives the same deals, but for the model's own."""
         options = replace(self.request.selection, keep_suspect=False).as_options() or []
-        return [*options, "-n", str(self.deals), "--seed", str(self.seed)]
+        return [*options, *flags(n=self.deals, seed=self.seed)]
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,7 @@ from pbntools.dealing.request import Request
 from pbntools.dealing.sampler import Sampler
 from pbntools.dealing.scripted import MOST_SOLVED_IN_VAIN, Run
 from pbntools.models.bidder import Bidder
+from pbntools.options.spelling import option
 from pbntools.position.typed import typed_contract
 from pbntools.query.script import Script
 from pbntools.query.selection import (
@@ -103,13 +104,15 @@ class ByAuction:
             sampler, rng = self._sampler(filters), generator(seed)
         except RefusalError as error:
             raise RefusalError(
-                f"{self.pattern} cannot be bid with every dealer. Use --seat round, or name one "
-                "who fits with --dealer."
+                f"{self.pattern} cannot be bid with every dealer. Use {option('seat', 'round')}, "
+                f"or name one who fits with {option('dealer')}."
             ) from error
         for size in count(50, 200):
             drawn = pl.concat(sampler.draws(size, rng)).filter(dealer=SEATS[dealer])
             if drawn.is_empty():
-                raise RefusalError(f"{self.pattern} is not bid with that dealer. Use --seat round.")
+                raise RefusalError(
+                    f"{self.pattern} is not bid with that dealer. Use {option('seat', 'round')}."
+                )
             yield completed(drawn)
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from pbntools.core.errors import OutputError
 from pbntools.core.output import PathLike
+from pbntools.options.spelling import command, option
 
 Solved = tuple[str, int, int]  # A deal, a cell of its table, and declarer's tricks.
 
@@ -23,8 +24,8 @@ def read_checkpoint(path: PathLike) -> Iterator[Solved]:
         text = Path(path).read_bytes() if Path(path).exists() else b""
     if not _HEADING.startswith(text[: len(_HEADING)]):
         raise OutputError(
-            f"{path} is not a checkpoint of pbntools solve. "
-            "Move it away, or name another with --checkpoint."
+            f"{path} is not a checkpoint of {command('solve')}. "
+            f"Move it away, or name another with {option('checkpoint')}."
         )
     for deal, cell, tricks in _LINE.findall(text):
         yield "N:" + deal.decode().translate(_TO_DEAL), int(cell), int(tricks)
@@ -45,5 +46,5 @@ def _explaining_failure(path: PathLike) -> Iterator[None]:
     except OSError as error:
         raise OutputError(
             f"Cannot use the checkpoint {path}: {error.strerror or error}. "
-            "Name another with --checkpoint."
+            f"Name another with {option('checkpoint')}."
         ) from error

@@ -17,6 +17,7 @@ from pbntools.bridge.seats import LHO, PARTNER, SEAT_NAMES, SOUTH, clockwise, st
 from pbntools.core.errors import RefusalError, UsageError
 from pbntools.core.notes import remark
 from pbntools.exact.suit_play.combination import VOID
+from pbntools.options.spelling import option
 from pbntools.position.position import Position
 from pbntools.query.predeal import SMALL
 
@@ -86,8 +87,8 @@ def suit_left(position: Position, suit: int) -> Suit:
     own, opposite = position.seat, clockwise(position.seat, PARTNER)
     if {own, opposite} & set(position.unseen):
         raise UsageError(
-            "Give declarer's hand and dummy's, each with --hand; or from a record, declarer's "
-            "--seat and --after 1 or more."
+            f"Give declarer's hand and dummy's, each with {option('hand')}; or from a record, "
+            f"declarer's {option('seat')} and {option('after', 1)} or more."
         )
     gone = sum(played.holding for played in position.play if played.suit == suit)
     north, south = (int(position.given[seat, suit]) & ~gone for seat in (opposite, own))

@@ -26,6 +26,7 @@ from pbntools.dealing.sampler import Sampler
 from pbntools.exact.card_groups import TooManyKinds
 from pbntools.exact.deal_counter import DealCounter, Reader
 from pbntools.exact.layouts import can_be_listed
+from pbntools.options.spelling import command, option
 from pbntools.position.options import PositionOptions, as_typed, checked_position, given_options
 from pbntools.position.position import Position
 from pbntools.query.condition_parser import parse
@@ -119,7 +120,9 @@ def chance(
         if unused := ["auction"] * bool(auction) + [
             f for f in selection.filters if f != "vulnerable"
         ]:
-            raise UsageError(f"--{unused[0]} cannot go with --{position_options[0]}. Leave it out.")
+            raise UsageError(
+                f"{option(unused[0])} cannot go with {option(position_options[0])}. Leave it out."
+            )
         position = checked_position(
             records, known, vulnerable=selection.vulnerable, predealt=placed
         )
@@ -128,13 +131,18 @@ def chance(
         answers = [_in_position(happens, premise, request, n, seed) | {"known": as_typed(position)}]
         selection = Selection()
     elif (aggression, system, model) != (0, "natural", None):
-        raise UsageError("The model's options are for a position. Give --dealer and --calls too.")
+        raise UsageError(
+            f"The model's options are for a position. Give {option('dealer')} and "
+            f"{option('calls')} too."
+        )
     elif records is None:
         _refuse_what_needs_records(happens, premise, selection)
         request = Request.checked(Selection(where=premise), cards=placed)
         answers = [_exact(happens, premise, placed) or _simulated(happens, request, n, seed)]
     elif placed.any():
-        raise UsageError("Records cannot be predealt. Use --given with hascard(south, AS).")
+        raise UsageError(
+            f"Records cannot be predealt. Use {option('given')} with hascard(south, AS)."
+        )
     else:
         expected = {"expected": _expected(happens, premise, placed)}
         observed = _observed(happens, premise, selection.apply(records))
@@ -153,11 +161,12 @@ def chance(
 def _refuse_what_needs_records(event: Condition, given: Condition, selection: Selection) -> None:
     if selection.pattern:
         raise UsageError(
-            "-a selects records, and none were given. Add a source, or make one with 'simulate -a'."
+            f"{option('auction')} selects records, and none were given. Add a source, or make one "
+            f"with {command('simulate', auction=selection.pattern.text)}."
         )
     if selection.filters:
         name = selection.filters[0]
-        raise UsageError(f"--{name} narrows records, and none were given. Add a source.")
+        raise UsageError(f"{option(name)} narrows records, and none were given. Add a source.")
     for condition in (event, given):
         refuse_all_but_cards(condition, "give records that have auctions")
 
@@ -278,7 +287,8 @@ def _observed(event: Condition, given: Condition, records: Records) -> list[Valu
 
 def _why_unanswered(event: Condition, given: Condition) -> str:
     if any(isinstance(fact, Tricks) for fact in [*event.facts, *given.facts]):
-        return "No record answers the question. For tricks(), run 'pbntools solve --table' first."
+        solving = command("solve", table=True)
+        return f"No record answers the question. For tricks(), run {solving} first."
     return "No record answers the question: in each, what is given fails or a fact is unknown."
 
 

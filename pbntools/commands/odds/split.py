@@ -16,6 +16,7 @@ from pbntools.core.arguments import whole_number
 from pbntools.core.errors import RefusalError, UsageError
 from pbntools.core.notes import Notes
 from pbntools.exact.splits import NOTHING_SEEN, Vacant, ways
+from pbntools.options.spelling import option
 
 SMALL = "x"
 
@@ -218,7 +219,9 @@ def _position(
 ) -> _Position:
     """What was asked, unless it cannot happen at a bridge table."""
     if cards is None and missing is None:
-        raise UsageError("Say how many cards are missing, such as 5, or name them: --cards Qxxx.")
+        raise UsageError(
+            f"Say how many cards are missing, such as 5, or name them: {option('cards', 'Qxxx')}."
+        )
     if cards is None:
         cards = SMALL * _cards_of_a_suit(missing)
     cards = _tidy(cards)

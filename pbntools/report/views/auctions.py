@@ -9,6 +9,7 @@ import polars as pl
 from pbntools.bridge.cards import SUIT_NAMES, SUIT_SYMBOLS
 from pbntools.commands.auctions import AuctionsAnswer
 from pbntools.core.words import counted
+from pbntools.options.spelling import option
 from pbntools.report.document import (
     Block,
     Branch,
@@ -68,7 +69,7 @@ def _listing(answer: AuctionsAnswer, rows: pl.DataFrame, most: int) -> Iterator[
         "finding",
         only="page",
     )
-    rest = f" These are the first {most:,} of {rows.height:,}; --top N shows more."
+    rest = f" These are the first {most:,} of {rows.height:,}; {option('top')} shows more."
     yield Table(
         ["Auction", "Records", "Deals", "Share, %"],
         [

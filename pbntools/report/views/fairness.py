@@ -17,6 +17,7 @@ from pbntools.commands.fairness import (
     FairnessAnswer,
 )
 from pbntools.core.words import counted, listed
+from pbntools.options.spelling import option
 from pbntools.report.chances import odds_percent
 from pbntools.report.document import Block, Cell, Document, Heading, Paragraph, Row, Table
 from pbntools.report.records_command import behind_deals
@@ -167,8 +168,8 @@ def _repeats(counts: list[Test], shared: pl.DataFrame | None) -> Iterator[Block]
     yield Paragraph(
         " ".join(f"{count['test']}: {count['statistic']:,.0f}." for count in counts)
         + " A fair dealer never repeats a deal, so these are boards used twice, boards shared by "
-        "events that ran together, or records filed twice. Each was tested once, and --repeats "
-        "lists them."
+        "events that ran together, or records filed twice. Each was tested once, and "
+        f"{option('repeats')} lists them."
     )
     if shared is not None:
         more = shared.height - _MOST_LISTED

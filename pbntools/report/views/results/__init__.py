@@ -99,9 +99,7 @@ def _section(answer: ResultsAnswer, groups: list[Group], auction: str | None) ->
         "note",
     )
     has_declarer = "level > 0" * (whose == "declarer" and were_played)
-    yield from behind(
-        answer, auction, *["--played"] * were_played, where=has_declarer, by=grouping.keys
-    )
+    yield from behind(answer, auction, where=has_declarer, by=grouping.keys, played=were_played)
 
 
 def _table(

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from pbntools.commands.splits import SplitsAnswer
 from pbntools.core.words import listed
+from pbntools.options.spelling import command_words, flags, option
 from pbntools.query.patterns import RANDOM
 from pbntools.report.document import (
     Aside,
@@ -43,7 +44,7 @@ def view(answer: SplitsAnswer) -> Document:
         Paragraph(
             f"Figures are percentages. {sentences.how_to_read(missing[0])} The gap is from theory, "
             "and the interval is 95%. * More than chance would explain. "
-            "For every interval, plots and mean hands, add -o report.html.",
+            f"For every interval, plots and mean hands, add {option('output', 'report.html')}.",
             "note",
             only="terminal",
         ),
@@ -90,12 +91,15 @@ def _behind(answer: SplitsAnswer, section: Section) -> Iterator[Block]:
     text = section.pattern.text
     if any(panel.about["setting"] is None for panel in section.panels):
         by, even = answer.by, section.panels[0].lines[0].even
-        cell = ["--suit", even["suit"], "--split", evenest_name(even["missing"])]
-        cell += ["--relative-to", "declarer"] * answer.from_declarer
+        side = "declarer" if answer.from_declarer else None
+        cell = flags(suit=even["suit"], split=evenest_name(even["missing"]), relative_to=side)
         is_control = section.pattern.keyword == RANDOM
-        yield from behind(answer, text, "--we-declare", by=by, cell=() if is_control else cell)
+        yield from behind(answer, text, by=by, cell=() if is_control else cell, we_declare=True)
     if draws := answer.drawn.get(text):
-        commands = [["simulate", *draw, "-o", f"deals{n}.pbn"] for n, draw in enumerate(draws, 1)]
+        commands = [
+            command_words("simulate", *draw, output=f"deals{n}.pbn")
+            for n, draw in enumerate(draws, 1)
+        ]
         yield RecordsCommand(commands, "The model's deals", only="page")
 
 
