@@ -87,9 +87,9 @@ def test_each_kind_of_file(cli, fixtures, tmp_path, name):
     [
         ({}, "Give a script"),
         ({"script": STRONG, "auction": "1NT"}, "or else an auction"),
-        ({"script": STRONG, "makes": True}, "--contract 4S:S"),
+        ({"script": STRONG, "makes": True}, "contract='4S:S'"),
         ({"script": STRONG, "n": 10**6}, "to 10,000"),
-        ({"auction": "1NT", "contract": "1NT:S"}, "Leave out --contract"),
+        ({"auction": "1NT", "contract": "1NT:S"}, "Leave out contract"),
         ({"auction": "uncontested"}, "needs calls"),
     ],
 )
@@ -100,6 +100,6 @@ def test_mistakes(options, message):
 
 @pytest.mark.filterwarnings("ignore:Thin support")
 def test_an_auction_that_needs_a_passed_hand_cannot_follow_every_dealer():
-    with pytest.raises(RefusalError, match="--seat round"):
+    with pytest.raises(RefusalError, match="seat='round'"):
         pbntools.lesson(auction="P-1S-2C", n=4)
     assert table(pbntools.lesson(auction="P-1S-2C", n=2, seat="round")) == LAW_2[:2]

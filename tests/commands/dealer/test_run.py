@@ -88,7 +88,7 @@ def test_a_value_that_is_unknown_is_left_out():
 
 def test_generate_limits_a_rare_condition_until_it_is_lifted():
     script = "generate 100000 produce 50 hcp(south) >= 26"  # 1 in 5,300.
-    with pytest.warns(pbntools.PbnToolsWarning, match="--generate 0"):
+    with pytest.warns(pbntools.PbnToolsWarning, match="generate=0"):
         assert 5 < pbntools.run_dealer(script, seed=1).height < 40
     assert pbntools.run_dealer(script, generate=0).height == 50
 

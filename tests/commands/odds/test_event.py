@@ -171,8 +171,8 @@ def test_an_impossible_premise_is_refused(event):
     [
         ("hcp(opener) > 9", {}, "no opener"),
         ("1", {"given": "tricks(south, clubs) > 6"}, "solved records"),
-        ("1", {"year": 2015}, "--year narrows records"),
-        ("1", {"auction": "1NT-3NT"}, "simulate -a"),
+        ("1", {"year": 2015}, "year narrows records"),
+        ("1", {"auction": "1NT-3NT"}, "make one with pbntools.simulate"),
         ("1", {"n": 0}, "whole number"),
         ("1", {"gven": "1"}, "no option 'gven'"),
         (None, {}, "A condition is text"),
@@ -227,6 +227,6 @@ def test_an_auction_selects_and_a_models_records_are_kept_apart(records):
 
 
 def test_no_record_to_go_by_gives_null(records):
-    with pytest.warns(PbnToolsWarning, match="solve --table"):
+    with pytest.warns(PbnToolsWarning, match=r"For tricks\(\), run pbntools.solve"):
         found = answer("tricks(south, spades) > 9", records)
     assert (found["probability"], found["low"], found["cases"]) == (None, None, 0)

@@ -92,7 +92,7 @@ def _section(answer: ResultsAnswer, groups: list[Group], auction: str | None) ->
     cut = f" These are the {len(shown)} largest of {len(groups):,} groups; a CSV has them all."
     if len(shown) == len(groups):
         cut = ""
-    unmarked = " A copy cannot tell every figure that is." if answer.is_copy else ""
+    unmarked = " In a copy, some thin figures may go unmarked." if answer.is_copy else ""
     yield Paragraph(
         "Intervals are 95%, and allow for a deal played at many tables. "
         f"† Thin: from under {THIN} deals.{unmarked}{cut}",
