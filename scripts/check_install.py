@@ -1,7 +1,7 @@
 """Install the package outside the checkout, with nothing else, and run the main jobs.
 
 It is installed from a wheel beside the lowest versions that it declares, and from git beside the
-latest.
+latest. The installer is uv, which takes a few seconds where pip takes a minute.
 """
 
 import os
@@ -10,7 +10,6 @@ import subprocess
 import sys
 import tempfile
 import tomllib
-import venv
 from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -32,23 +31,36 @@ SERVED = {
 
 
 def lowest_versions() -> list[str]:
+    """Return each dependency, pinned to the lowest version that the project allows."""
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     return [re.sub(r">=([\d.]+)", r"==\1", wanted, count=1) for wanted in project["dependencies"]]
 
 
+def install(folder: Path, *, lowest: bool) -> Path:
+    """Install the package in a new environment, and return the folder of its programs."""
+
+    def uv(*arguments: object) -> None:
+        command = [sys.executable, "-m", "uv", "--quiet", *map(str, arguments)]
+        subprocess.check_call(command, cwd=folder)
+
+    uv("venv", "--python", sys.executable, "venv")
+    if lowest:
+        uv("build", "--wheel", "--python", sys.executable, "--out-dir", folder, ROOT)
+        wanted = [next(folder.glob("*.whl")), *lowest_versions()]
+    else:
+        wanted = ["--upgrade", f"git+{ROOT.as_uri()}"]
+    uv("pip", "install", "--python", folder / "venv", *wanted)
+    return folder / "venv" / ("Scripts" if os.name == "nt" else "bin")
+
+
 def check(folder: Path, *, lowest: bool) -> None:
-    venv.create(folder / "venv", with_pip=True, symlinks=os.name != "nt")
-    programs = folder / "venv" / ("Scripts" if os.name == "nt" else "bin")
+    """Install the package in a folder, and exit with a message unless the main jobs work there."""
+    programs = install(folder, lowest=lowest)
 
     def run(program: str, *arguments: object) -> str:
         command = [programs / program, *map(str, arguments)]
         return subprocess.check_output(command, cwd=folder, encoding="utf-8")
 
-    if lowest:
-        run("pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", folder, ROOT)
-        run("pip", "install", "--quiet", next(folder.glob("*.whl")), *lowest_versions())
-    else:
-        run("pip", "install", "--quiet", f"git+{ROOT.as_uri()}")
     splits = ("splits", STUDY, "-a", "1H-2H-4H", "--simulate", 200, "--aggression", 1)
     run("pbntools", *splits, "-o", "report.html")
     if "<svg" not in (folder / "report.html").read_text(encoding="utf-8"):
@@ -75,6 +87,8 @@ def check_explorer(program: Path, folder: Path) -> None:
 
 
 if __name__ == "__main__":
+    os.environ.pop("PYTHONPATH", None)  # It could put the checkout before what was installed.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # uv leaves compiling to the first run.
     for lowest in (True, False):
         with tempfile.TemporaryDirectory() as scratch:
             check(Path(scratch), lowest=lowest)

@@ -22,6 +22,7 @@ STAMP = ENVIRONMENT / "installed.txt"
 
 
 def set_up() -> None:
+    """Install the project in `.venv`, unless it is there and `pyproject.toml` is unchanged."""
     wanted = f"{ROOT}\n{(ROOT / 'pyproject.toml').read_text(encoding='utf-8')}"
     if PYTHON.exists() and STAMP.exists() and STAMP.read_text(encoding="utf-8") == wanted:
         return
