@@ -1,6 +1,6 @@
 """Set `lead` and `compare` beside Richard Pavlicek's simulations, and test their statistics.
 
-    python scripts/check_choices.py [-n DEALS]
+    python scripts/check_choices.py [-n DEALS] [--runs N]
 
 Each problem is solved once, on many deals. Those then stand for the long run: runs are drawn from
 them again and again, to count how often an interval misses or the wrong choice is named.
@@ -31,7 +31,6 @@ from pbntools.analysis.choices.verdicts import (
 from pbntools.bridge.scoring import imps, score
 from pbntools.commands import compare, lead
 
-RUNS = 300
 FIXED = 200
 WEST, SOUTH = "west AJT32.JT832.32.2", "south J743.K54.QJ.A972"
 # His ranges, as nearly as HCP and shape can say them. He also counts revalued points and playing
@@ -65,7 +64,7 @@ PROBLEMS = {
 
 
 def solved(problem: partial, n: int) -> tuple[pl.DataFrame, Trials, Choices]:
-    """The answer, and the trials behind it."""
+    """Return a problem's answer on `n` deals, with the trials and choices behind it."""
     seen = []
 
     def watched(request, choices, n, seed, cluster, as_result):
@@ -80,17 +79,19 @@ def solved(problem: partial, n: int) -> tuple[pl.DataFrame, Trials, Choices]:
 
 
 def figures(trials: Trials, choices: Choices, against: int) -> dict[str, np.ndarray]:
+    """Return the figures that users are given, with their intervals, by column."""
     found = Figures(trials, choices)
     return found.makes("makes") | found.tricks() | found.imps(against=against) | found.matchpoints()
 
 
-def rerun(pool: Trials, choices: Choices, *, is_fixed: bool) -> tuple[bool, str]:
-    """Whether the runs keep their promises, allowing for their own luck, and the figures."""
+def rerun(pool: Trials, choices: Choices, runs: int, *, is_fixed: bool) -> tuple[bool, str]:
+    """Draw runs from the pool, and return whether they keep their promises, and their figures."""
     rng, test = np.random.default_rng(1), partial(sequential_test, choices.largest_swing)
     truths = [figures(pool, choices, against) for against in range(len(choices.names))]
     covered, ends, sizes, wrong = {}, Counter(), [], 0
-    for _ in range(RUNS):
-        rows, made = rng.integers(len(pool.scores), size=MOST_DEALS), FIXED * is_fixed
+    for _ in range(runs):
+        rows = rng.integers(len(pool.scores), size=MOST_DEALS)
+        made = FIXED if is_fixed else 0
         while not is_fixed and made < MOST_DEALS:
             made += min(to_next_look(made), 200 // choices.contracts_a_deal)
             if UNDECIDED not in (said := verdicts(pool.scores[rows[:made]], test)):
@@ -114,24 +115,26 @@ def rerun(pool: Trials, choices: Choices, *, is_fixed: bool) -> tuple[bool, str]
             sizes.append(made)
     story = ", ".join(f"{name} {np.mean(inside):.1%}" for name, inside in covered.items())
     if not is_fixed:
-        story += f"; median {np.median(sizes):.0f} deals, {dict(ends)}, {wrong} wrong of {RUNS}"
-    is_sound = wrong <= 0.05 * RUNS and min(map(np.mean, covered.values())) >= 0.925
+        story += f"; median {np.median(sizes):.0f} deals, {dict(ends)}, {wrong} wrong of {runs}"
+    # 92.5% and not 95%, to allow for the luck of the runs themselves.
+    is_sound = wrong <= 0.05 * runs and min(map(np.mean, covered.values())) >= 0.925
     return is_sound, story
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("-n", type=int, default=2000, help="deals for each problem")
-    n, all_sound = parser.parse_args().n, True
+    parser.add_argument("--runs", type=int, default=300, help="to draw from each problem's deals")
+    arguments, all_sound = parser.parse_args(), True
     for name, problem in PROBLEMS.items():
-        frame, pool, choices = solved(problem, n)
+        frame, pool, choices = solved(problem, arguments.n)
         print(name)
         print(frame.drop("equals", "contracts", strict=False).write_csv(float_precision=3))
         if "choice" in frame:
             vulnerable = score(pool.contracts, pool.tricks, True)
             print(f"  vulnerable, it gains {imps(vulnerable[:, 1] - vulnerable[:, 0]).mean():.3f}")
         for how, is_fixed in ((f"{FIXED} deals", True), ("until clear", False)):
-            is_sound, story = rerun(pool, choices, is_fixed=is_fixed)
+            is_sound, story = rerun(pool, choices, arguments.runs, is_fixed=is_fixed)
             print(f"  {'ok' if is_sound else 'MISSED':7}{how}: covered {story}", flush=True)
             all_sound &= is_sound
     return int(not all_sound)

@@ -16,7 +16,7 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
-from held_out import Board, read_boards, sample
+from held_out import ARCHIVES, PlayedBoard, read_boards, sample
 
 import pbntools
 from pbntools.bridge.cards import CARDS, NOTRUMP, deal_text
@@ -25,7 +25,8 @@ from pbntools.core.schema import DD_CELLS
 from pbntools.solver import dds
 
 
-def costs(board: Board, n: int) -> dict[str, float]:
+def costs(board: PlayedBoard, n: int) -> dict[str, float]:
+    """Return the tricks that each way of choosing a lead gives away on the real deal."""
     with warnings.catch_warnings(action="ignore", category=pbntools.PbnToolsWarning):
         leads = pbntools.lead(**board.position("leader"), n=n, system="any", seed=1)
     strain = int(DENOMINATION[board.contract])
@@ -42,13 +43,20 @@ def costs(board: Board, n: int) -> dict[str, float]:
     }
 
 
+def percentage(shares: pl.Series) -> str:
+    return f"{shares.mean():.1%}" if len(shares) else "no boards"
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("data", type=Path)
     parser.add_argument("--boards", type=int, default=1000)
     parser.add_argument("-n", type=int, default=60, help="deals for each board")
     arguments = parser.parse_args()
-    boards = sample(read_boards(arguments.data), arguments.boards, seed=3)
+    if arguments.boards < 2:
+        parser.error("a standard error needs two boards or more")
+    played = read_boards([arguments.data / name for name in ARCHIVES])
+    boards = sample(played, arguments.boards, seed=3)
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     with get_context("spawn").Pool(2) as pool:  # One deals while the other solves.
         found = pl.DataFrame(pool.map(partial(costs, n=arguments.n), boards, chunksize=5))
@@ -60,8 +68,8 @@ def main() -> int:
         print(
             f"{name:16} costs {found[name].mean():.3f}, which is {gap.mean():+.3f} on the expert's "
             f"(standard error {gap.std() / found.height**0.5:.3f}). It costs none on "
-            f"{free.mean():.1%}: {free.filter(~found['notrump']).mean():.1%} against suits and "
-            f"{free.filter(found['notrump']).mean():.1%} against notrump"
+            f"{free.mean():.1%}: {percentage(free.filter(~found['notrump']))} against suits and "
+            f"{percentage(free.filter(found['notrump']))} against notrump"
         )
     return int(found["ours for tricks"].mean() > found["the expert's"].mean())
 

@@ -1,10 +1,10 @@
 """Measure the bidding model against real players, against Kidd's robots and against theory.
 
-    python scripts/check_model.py DATA [--model MODEL] [--boards N] [PART...]
+    python scripts/check_model.py DATA [--model MODEL] [--boards N] [--deals N] [PART...]
 
 DATA is a folder with vugraph.zip, tournaments.zip, championships.zip and kidd-2015.csv. The figures
-are those of docs/model.md and docs/positions.md. Kidd's are a check and nothing more: choosing a
-model by them would spoil it. The exit status is 1 if a target is missed.
+are those that the manual gives for the model and for `locate`. Kidd's are a check and nothing
+more: choosing a model by them would spoil it. The exit status is 1 if a target is missed.
 """
 
 import argparse
@@ -32,7 +32,6 @@ from pbntools.models.evaluation import evaluate
 from pbntools.models.file import load
 from pbntools.models.training_data import Boards
 
-DEALS = 100_000
 SEED = 1
 
 # A line of the report, and whether it meets its target: None if it has none.
@@ -41,13 +40,16 @@ Finding = tuple[str, bool | None]
 
 @dataclass
 class Checks:
+    """Each method that yields findings is one part of the report."""
+
     data: Path
     model: Path | None
     boards: int
+    deals: int
 
     @cached_property
     def played(self) -> Boards:
-        return read_boards(self.data)
+        return read_boards([self.data / name for name in ARCHIVES])
 
     @cached_property
     def archives(self) -> pl.DataFrame:
@@ -55,7 +57,7 @@ class Checks:
 
     def simulated_splits(self, auctions, **options) -> pl.DataFrame:
         return pbntools.splits(
-            auctions=auctions, simulate=DEALS, seed=SEED, model=self.model, **options
+            auctions=auctions, simulate=self.deals, seed=SEED, model=self.model, **options
         )
 
     def held_out(self) -> Iterator[Finding]:
@@ -149,7 +151,7 @@ class Checks:
 
         words = "uncontested", "all"
         yield "the archives: {:.1%} uncontested, 3-3 {:.1%}".format(*silence(self.archives)), None
-        deals = pbntools.simulate(DEALS, seed=SEED)
+        deals = pbntools.simulate(self.deals, seed=SEED)
         for system in ("natural", "any"):
             share, even = silence(pbntools.bid(deals, seed=SEED, system=system, model=self.model))
             yield f"{system}: {share:.1%} uncontested (45 +/- 4)", abs(share - 0.45) <= 0.04
@@ -158,7 +160,7 @@ class Checks:
     def openers(self) -> Iterator[Finding]:
         def hands(auction: str, system: str) -> np.ndarray:
             records = pbntools.simulate(
-                DEALS, auction=auction, seed=SEED, system=system, model=self.model
+                self.deals, auction=auction, seed=SEED, system=system, model=self.model
             )
             return holdings(records)[:, SOUTH]
 
@@ -194,6 +196,7 @@ def main() -> int:
     parser.add_argument("parts", nargs="*", help=", ".join(usual))
     parser.add_argument("--model", type=Path)
     parser.add_argument("--boards", type=int, default=1500, help="for declarer and leader")
+    parser.add_argument("--deals", type=int, default=100_000, help="for each simulation")
     arguments = parser.parse_intermixed_args()
     if unknown := set(arguments.parts) - set(usual):
         parser.error(f"there is no part {unknown.pop()}")
@@ -202,7 +205,8 @@ def main() -> int:
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # For the pool, which has a process for each core.
     warnings.simplefilter("ignore", pbntools.PbnToolsWarning)
 
-    checks, missed = Checks(arguments.data, arguments.model, arguments.boards), False
+    checks = Checks(arguments.data, arguments.model, arguments.boards, arguments.deals)
+    missed = False
     for part in arguments.parts or usual:
         print(part)
         for line, met in getattr(checks, part)():

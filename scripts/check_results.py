@@ -1,6 +1,8 @@
 """Set our scores and IMPs beside those that the archives' own files state.
 
-python scripts/check_results.py DATA
+    python scripts/check_results.py DATA
+
+DATA is a folder with tournaments.zip, championships.zip, producers.zip and wbridge5.zip.
 """
 
 import argparse
@@ -20,12 +22,13 @@ ARCHIVES = ("tournaments.zip", "championships.zip", "producers.zip", "wbridge5.z
 
 
 def tag(name: str) -> pl.Expr:
+    """Return the value of each record's first tag of this name."""
     of_name = pl.element().filter(pl.element().struct["name"] == name).struct["value"]
     return pl.col("tags").list.eval(of_name).list.first()
 
 
 def stated_imps() -> pl.Expr:
-    """North-South's. A number without a side cannot be placed."""
+    """Return North-South's IMPs as the file states them, or null if it names no side."""
     parts = tag("ScoreIMP").str.extract_groups(r"^(NS|EW) *([+-]?[0-9.]+)")
     return parts.struct[1].cast(pl.Float64, strict=False) * parts.struct[0].replace_strict(
         {"NS": 1, "EW": -1}, default=None
@@ -33,7 +36,7 @@ def stated_imps() -> pl.Expr:
 
 
 def has_datum(board: pl.DataFrame) -> pl.DataFrame:
-    """Butler's scoring sets every table against one average."""
+    """Add a column that says whether one datum score, as in Butler scoring, gives all the IMPs."""
     stated = board.drop_nulls("stated")
     differences = stated["score"].to_numpy() - np.arange(-3000, 3000, 10)[:, None]
     fits = (imps(differences) == stated["stated"].to_numpy()).all(axis=1)
@@ -41,6 +44,7 @@ def has_datum(board: pl.DataFrame) -> pl.DataFrame:
 
 
 def account(record: dict) -> str:
+    """Say how a record's stated IMPs stand to ours."""
     stated, others = record["stated"], list(record["scores"])
     others.remove(record["score"])
     if not others:

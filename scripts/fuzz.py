@@ -1,12 +1,17 @@
-"""Damage the fixtures at random, and see that every parser copes: `python scripts/fuzz.py SECONDS`.
+"""Damage the fixtures at random, and see that every parser copes.
+
+    python scripts/fuzz.py [SECONDS] [--runs N] [--seed N]
 
 A damaged file may be refused, but only with our own error, and only quickly. What is read must
 come back the same after being written. Each failing input is saved, and its place printed.
 """
 
+import argparse
 import gzip
 import io
+import math
 import random
+import shutil
 import sys
 import tempfile
 import time
@@ -45,6 +50,7 @@ STABLE = (
 
 
 def damaged(content: bytes, rng: random.Random) -> bytes:
+    """Return the content with a few stretches inserted, replaced or removed."""
     changed = bytearray(content)
     for _ in range(rng.choice([1, 2, 5, 20])):
         at, elsewhere = rng.randrange(len(changed) + 1), rng.randrange(len(content))
@@ -54,6 +60,7 @@ def damaged(content: bytes, rng: random.Random) -> bytes:
 
 
 def packed(content: bytes, rng: random.Random) -> bytes:
+    """Return the content as a gzip file, or twice over in a zip file."""
     if rng.random() < 0.3:
         return gzip.compress(content)
     buffer = io.BytesIO()
@@ -65,7 +72,8 @@ def packed(content: bytes, rng: random.Random) -> bytes:
 
 
 def exercise(path: Path, rng: random.Random) -> None:
-    start = time.perf_counter()
+    """Read a file, and check that its records come back the same from each format."""
+    start = time.process_time()
     try:
         records = pbntools.read(path, score_tables=rng.random() < 0.5)
     except pbntools.PbnToolsError:
@@ -82,7 +90,7 @@ def exercise(path: Path, rng: random.Random) -> None:
     again = pbntools.read(table)
     for column in (*STABLE, "score", "tags"):
         assert again[column].equals(records[column]), f"{column} changed in {table.name}"
-    assert time.perf_counter() - start < 5, "slow"
+    assert time.process_time() - start < 5, "slow"
 
 
 def run_script(path: Path, _: random.Random) -> None:
@@ -90,13 +98,18 @@ def run_script(path: Path, _: random.Random) -> None:
         pbntools.run_dealer(path, produce=3, generate=1000, statistics=True)
 
 
-def main(seconds: float) -> int:
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("seconds", type=float, nargs="?", default=60)
+    parser.add_argument("--runs", type=int, default=math.inf, help="stop after so many inputs")
+    parser.add_argument("--seed", type=int, help="try the same inputs as another run")
+    arguments = parser.parse_args()
     warnings.simplefilter("ignore", pbntools.PbnToolsWarning)
-    folder, rng = Path(tempfile.mkdtemp()), random.Random()
+    folder, rng = Path(tempfile.mkdtemp()), random.Random(arguments.seed)
     runs: Counter[str] = Counter()
     failures = set()
-    end = time.monotonic() + seconds
-    while time.monotonic() < end:
+    end = time.monotonic() + arguments.seconds
+    while time.monotonic() < end and runs.total() < arguments.runs:
         kind = rng.choice(KINDS)
         content = rng.choice(sorted(FIXTURES.glob(kind))).read_bytes()[:20_000]
         if rng.random() < 0.15:
@@ -112,8 +125,10 @@ def main(seconds: float) -> int:
                 failures.add(failure)
                 print(path.rename(folder / f"failure-{len(failures)}"), *failure[:2], repr(error))
     print(f"{len(failures)} kinds of failure in these runs: {dict(runs)}")
-    return bool(failures)
+    if not failures:
+        shutil.rmtree(folder)
+    return 1 if failures else 0
 
 
 if __name__ == "__main__":
-    sys.exit(main(float(sys.argv[1]) if len(sys.argv) > 1 else 60))
+    sys.exit(main())

@@ -1,4 +1,4 @@
-"""Experts' boards that the model never saw, as positions, and how well `locate` answers them."""
+"""Other scripts take from here the experts' boards that the model never saw, as positions."""
 
 import time
 import warnings
@@ -21,8 +21,8 @@ ARCHIVES = ("vugraph.zip", "tournaments.zip", "championships.zip")
 
 
 @dataclass(frozen=True)
-class Board:
-    """Turned so that North deals."""
+class PlayedBoard:
+    """A board that experts played, turned so that North deals."""
 
     deal: np.ndarray
     calls: str
@@ -36,24 +36,25 @@ class Board:
         return clockwise(self.declarer, LHO)
 
     def seen_by(self, *seats: int) -> dict:
+        """Return the keywords of the position in which these seats' hands are seen."""
         hands = [f"{SEAT_NAMES[seat]} {hand_text(self.deal[seat])}" for seat in seats]
         return {"hand": hands, "dealer": "N", "calls": self.calls, "vulnerable": self.vulnerable}
 
     def position(self, view: str) -> dict:
-        """The `leader`'s before the lead, or the `declarer`'s after it."""
+        """Return the keywords of the `leader`'s view, or of the `declarer`'s after the lead."""
         if view == "leader":
             return self.seen_by(self.leader)
         return self.seen_by(self.declarer, clockwise(self.declarer, PARTNER)) | {"play": self.lead}
 
 
-def read_boards(data: Path) -> Boards:
-    """All that `train` takes from the archives."""
+def read_boards(archives: list[Path]) -> Boards:
+    """Return all the boards that `train` takes from the archives."""
     with warnings.catch_warnings(action="ignore", category=pbntools.PbnToolsWarning):
-        return boards(Selection().apply(pbntools.scan([data / name for name in ARCHIVES])))[0]
+        return boards(Selection().apply(pbntools.scan(archives)))[0]
 
 
-def sample(played: Boards, count: int, seed: int) -> list[Board]:
-    """Held-out boards whose lead is known, each on a different deal."""
+def sample(played: Boards, count: int, seed: int) -> list[PlayedBoard]:
+    """Return some held-out boards whose lead is known, each on a different deal."""
     rows = np.flatnonzero(played.held_out & (played.leads != NO_CARD))
     rows = np.random.default_rng(seed).permutation(rows)
     rows = rows[np.sort(np.unique(played.keys[rows], return_index=True)[1])][:count]
@@ -62,7 +63,7 @@ def sample(played: Boards, count: int, seed: int) -> list[Board]:
         Auction.of_calls(NORTH, tuple(row[row != NO_CALL].tolist())) for row in chosen.calls
     ]
     return [
-        Board(
+        PlayedBoard(
             deal,
             auction.text,
             VULNERABILITIES[we + 2 * they],
@@ -76,8 +77,8 @@ def sample(played: Boards, count: int, seed: int) -> list[Board]:
     ]
 
 
-def located(board: Board, view: str, model: Path | None = None) -> pl.DataFrame:
-    """`locate`'s rows for cards and for LHO's lengths, with what `happened` and the `seconds`."""
+def located(board: PlayedBoard, view: str, model: Path | None = None) -> pl.DataFrame:
+    """Return `locate`'s rows for cards and LHO's lengths, with what `happened` and `seconds`."""
     start = time.perf_counter()
     with warnings.catch_warnings(action="ignore", category=pbntools.PbnToolsWarning):
         frame = pbntools.locate(**board.position(view), system="any", model=model, seed=1)

@@ -1,11 +1,11 @@
-"""Dealing, beside Debian's `dealer`."""
+"""This part times dealing, beside Debian's `dealer`."""
 
 import sys
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-from benchmarks.harness import Figure, cost, game, pbntools
+from benchmarks.harness import Figure, Setup, cost, flat_memory, game, pbntools
 
 RAISE = (
     "hearts(south)>=5 and hcp(south)>=17 and hcp(south)<=20 and "
@@ -13,6 +13,7 @@ RAISE = (
 )
 FITTING_DEALS = 100_000
 FREE_DEALS = 10_000_000
+HCP_DEVIATION = 4.13  # The standard deviation of one hand's HCP.
 
 # As `dealer` does for `action average`: deal, count North's HCP, and keep nothing.
 _AVERAGE = """
@@ -29,18 +30,18 @@ print(sum(int(HCP.take(suit).sum()) for suit in north) / n)
 """
 
 
-def run(folder: Path) -> Iterator[Figure]:
-    yield _free(folder)
-    yield _fitting(folder)
-    yield _memory(folder)
+def run(setup: Setup) -> Iterator[Figure]:
+    yield _free(setup.folder, setup.size(FREE_DEALS))
+    yield _fitting(setup)
+    yield _memory(setup)
 
 
 @cache
-def dealer_seconds(folder: Path) -> float:
-    """How long `dealer` takes to write `FITTING_DEALS` deals that fit `RAISE`, as PBN."""
-    script = f"produce {FITTING_DEALS}\ncondition {RAISE}\naction printpbn"
-    seconds = _dealer(script, folder / "dealer.pbn")
-    _check_deals(folder / "dealer.pbn")
+def dealer_seconds(setup: Setup) -> float:
+    """Return how long `dealer` takes to write the deals that fit `RAISE`, as PBN."""
+    n, output = setup.size(FITTING_DEALS), setup.folder / "dealer.pbn"
+    seconds = _dealer(f"produce {n}\ncondition {RAISE}\naction printpbn", output)
+    _check_deals(output, n)
     return seconds
 
 
@@ -50,49 +51,44 @@ def _dealer(script: str, output: Path) -> float:
     return cost([game("dealer"), "-v", "-s", "1", file], stdout=output).seconds
 
 
-def _check_deals(file: Path) -> None:
-    if (found := file.read_bytes().count(b'[Deal "')) != FITTING_DEALS:
-        raise SystemExit(f"{file} has {found:,} deals, not {FITTING_DEALS:,}.")
+def _check_deals(file: Path, n: int) -> None:
+    if (found := file.read_bytes().count(b'[Deal "')) != n:
+        raise SystemExit(f"{file} has {found:,} deals, not {n:,}.")
 
 
-def _free(folder: Path) -> Figure:
+def _free(folder: Path, n: int) -> Figure:
     averages = folder / "ours.txt", folder / "theirs.txt"
-    ours = cost([sys.executable, "-c", _AVERAGE, str(FREE_DEALS)], stdout=averages[0]).seconds
-    theirs = _dealer(f"produce {FREE_DEALS}\naction average hcp(north)", averages[1])
+    ours = cost([sys.executable, "-c", _AVERAGE, str(n)], stdout=averages[0]).seconds
+    theirs = _dealer(f"produce {n}\naction average hcp(north)", averages[1])
     for file in averages:
-        if abs(float(file.read_text()) - 10) > 0.01:
+        if abs(float(file.read_text()) - 10) > 7 * HCP_DEVIATION / n**0.5:
             raise SystemExit(f"North's mean HCP in {file} is not 10.")
     return Figure(
-        f"{FREE_DEALS:,} deals, with HCP counted",
+        f"{n:,} deals, with HCP counted",
         f"{theirs / ours:.1f} times dealer ({ours:.1f} s against {theirs:.1f} s)",
         "at least as fast",
         ours <= theirs,
     )
 
 
-def _fitting(folder: Path) -> Figure:
-    output = folder / "fitting.pbn"
-    ours = pbntools("simulate", "-n", FITTING_DEALS, "--where", RAISE, "-o", output, runs=3).seconds
-    _check_deals(output)
-    theirs = dealer_seconds(folder)
+def _fitting(setup: Setup) -> Figure:
+    n, output = setup.size(FITTING_DEALS), setup.folder / "fitting.pbn"
+    ours = pbntools("simulate", "-n", n, "--where", RAISE, "-o", output, runs=setup.runs(3)).seconds
+    _check_deals(output, n)
+    theirs = dealer_seconds(setup)
     return Figure(
-        f"{FITTING_DEALS:,} deals that fit a heart raise, as PBN",
+        f"{n:,} deals that fit a heart raise, as PBN",
         f"{theirs / ours:.0f} times dealer ({ours:.1f} s against {theirs:.1f} s)",
         "at least 10 times",
         theirs >= 10 * ours,
     )
 
 
-def _memory(folder: Path) -> Figure:
-    output = folder / "many.pbn"
-    few, many = (
-        pbntools("simulate", "-n", n, "--where", RAISE, "-o", output).megabytes
-        for n in (400_000, 4_000_000)
-    )
+def _memory(setup: Setup) -> Figure:
+    output = setup.folder / "many.pbn"
+    costs = {
+        n: pbntools("simulate", "-n", n, "--where", RAISE, "-o", output)
+        for n in map(setup.size, (400_000, 4_000_000))
+    }
     output.unlink()
-    return Figure(
-        "Peak memory of simulate, at 400,000 and 4,000,000 deals",
-        f"{few:.0f} MB and {many:.0f} MB",
-        "flat (within 25%)",
-        many <= 1.25 * few,
-    )
+    return flat_memory("simulate", costs)

@@ -1,4 +1,4 @@
-"""`serve` with the vugraph archive, clicked through in Chromium."""
+"""This part times `serve` with the vugraph archive, clicked through in Chromium."""
 
 import os
 import random
@@ -8,13 +8,11 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from pathlib import Path
 
 import numpy as np
 from playwright.sync_api import Page, sync_playwright
 
-from benchmarks.harness import Figure
-from benchmarks.reading import VUGRAPH
+from benchmarks.harness import Figure, Setup, in_megabytes
 
 CLICKS, WHILE_SOLVING, DEEPEST = 150, 30, 7
 PAUSE = 700  # Milliseconds of looking, after each click.
@@ -33,7 +31,7 @@ TIMED_CLICK = """link => new Promise((resolve) => {
 
 
 def clicks(page: Page, count: int, rng: random.Random) -> list[float]:
-    """Down the tree, each call as likely as it is in the records, and then from the top again."""
+    """Time clicks down the tree and again from the top, each call as likely as in the records."""
     times, depth = [], 0
     while len(times) < count:
         counts = page.locator("#calls-panel td a").all_inner_texts()
@@ -47,11 +45,9 @@ def clicks(page: Page, count: int, rng: random.Random) -> list[float]:
     return times
 
 
-def run(_: Path) -> Iterator[Figure]:
-    if not VUGRAPH.exists():
-        print(f"Skipped: there is no {VUGRAPH}", file=sys.stderr)
-        return
-    command = [sys.executable, "-m", "pbntools", "serve", VUGRAPH, "--port", "0", "--no-browser"]
+def run(setup: Setup) -> Iterator[Figure]:
+    vugraph = setup.archive("vugraph.zip")
+    command = [sys.executable, "-m", "pbntools", "serve", vugraph, "--port", "0", "--no-browser"]
     server, start = subprocess.Popen(command, stdout=subprocess.PIPE, text=True), time.monotonic()
     try:
         address, rng = server.stdout.readline().strip(), random.Random(1)
@@ -61,20 +57,18 @@ def run(_: Path) -> Iterator[Figure]:
             page.goto(f"{address}auctions")
             page.wait_for_selector("#calls-panel table", timeout=600_000)
             loading = time.monotonic() - start
-            idle = clicks(page, CLICKS, rng)
+            idle = clicks(page, setup.size(CLICKS), rng)
             (solving := browser.new_page()).goto(address + LEAD)
             solving.wait_for_selector("#lead-panel table")
-            busy = clicks(page, WHILE_SOLVING, rng)
+            busy = clicks(page, setup.size(WHILE_SOLVING), rng)
             assert solving.locator("#lead-panel[aria-busy]").count(), "The lead ended too soon."
     finally:
         server.send_signal(signal.SIGINT)
-        megabytes = os.wait4(server.pid, 0)[2].ru_maxrss / (
-            1e6 if sys.platform == "darwin" else 1e6 / 1024
-        )
+        megabytes = in_megabytes(os.wait4(server.pid, 0)[2].ru_maxrss)
     for what, times, limit in (("", idle, 300), (", while a lead is solved", busy, 1000)):
         median, slow = np.percentile(times, [50, 95])
         yield Figure(
-            f"`serve`, {len(times)} clicks in the tree of {VUGRAPH.name}{what}",
+            f"`serve`, {len(times)} clicks in the tree of {vugraph.name}{what}",
             f"median {median:.0f} ms, 95% within {slow:.0f} ms, slowest {max(times):.0f} ms",
             f"95% within {limit:,} ms",
             slow <= limit,

@@ -19,7 +19,7 @@ PLAYERS = [f"Player {number:03}" for number in range(400)]
 
 
 def records(count: int) -> Stream:
-    """Random deals with all fifteen mandatory tags, and auctions as varied as experts' are.
+    """Return random deals with all fifteen mandatory tags, and auctions as varied as experts'.
 
     The auctions are the model's for 200,000 other deals: bidding 5 million would take too long.
     """
@@ -54,7 +54,16 @@ def records(count: int) -> Stream:
 
 
 def pbn_file(folder: Path, count: int) -> Path:
+    """Return a PBN file of so many records, which is written unless the folder has it."""
     path = folder / f"{count}.pbn"
     if not path.exists():
         pbntools.write(records(count), path)
+    return path
+
+
+def deals_file(folder: Path, count: int) -> Path:
+    """Return a PBN file of so many deals that nobody has bid."""
+    path = folder / f"unbid-{count}.pbn"
+    if not path.exists():
+        pbntools.write(pbntools.simulate(count, seed=1), path)
     return path

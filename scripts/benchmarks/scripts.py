@@ -1,13 +1,11 @@
-"""The same scripts in `pbntools dealer` and in Debian's `dealer`."""
+"""This part times the same scripts in `pbntools dealer` and in Debian's `dealer`."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
-from benchmarks.harness import Figure, cost, game, pbntools
+from benchmarks.harness import Figure, Setup, cost, flat_memory, game, pbntools
 
 RARE = """
     generate 2000000000
-    produce 500
     strong = hcp(south) >= 22 and shape(south, any 6xxx + any 7xxx)
     condition strong and hcp(north) >= 10 and spades(north) >= 5
     action printpbn, average "Losers" losers(south)
@@ -15,7 +13,6 @@ RARE = """
 # As teachers write them: too many facts about too many hands to be counted together.
 INTRICATE = """
     generate 2000000000
-    produce 5000
     passes = hcp(south) >= 9 and hcp(south) <= 11 and shape(south, xxxx - any 6xxx - any 55xx)
     strongNT = shape(north, any 4333, any 4432, any 5332) and hcp(north) > 14 and hcp(north) < 18
     fitS = spades(north) >= 5 and spades(south) >= 3 and top3(north, spades) >= 1
@@ -28,10 +25,10 @@ INTRICATE = """
 """
 
 
-def run(folder: Path) -> Iterator[Figure]:
-    for name, script in (("rare", RARE), ("intricate", INTRICATE)):
-        (path := folder / f"{name}.dlr").write_text(script)
-        ours = pbntools("dealer", path, "-s", 1, runs=3).seconds
+def run(setup: Setup) -> Iterator[Figure]:
+    for name, script, deals in (("rare", RARE, 500), ("intricate", INTRICATE, 5000)):
+        (path := setup.folder / f"{name}.dlr").write_text(f"produce {setup.size(deals)}{script}")
+        ours = pbntools("dealer", path, "-s", 1, runs=setup.runs(3)).seconds
         theirs = cost([game("dealer"), "-s", "1", path]).seconds
         yield Figure(
             f"`dealer`, the {name} script",
@@ -39,11 +36,6 @@ def run(folder: Path) -> Iterator[Figure]:
             "at least 10 times",
             theirs >= 10 * ours,
         )
-    rare = "dealer", folder / "rare.dlr", "-g", 0
-    few, many = (pbntools(*rare, "-p", n).megabytes for n in (300_000, 3_000_000))
-    yield Figure(
-        "Peak memory of `dealer`, at 300,000 and 3,000,000 deals",
-        f"{few:.0f} MB and {many:.0f} MB",
-        "flat (within 25%)",
-        many <= 1.25 * few,
-    )
+    rare = "dealer", setup.folder / "rare.dlr", "-g", 0
+    costs = {n: pbntools(*rare, "-p", n) for n in map(setup.size, (300_000, 3_000_000))}
+    yield flat_memory("`dealer`", costs)

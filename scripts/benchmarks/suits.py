@@ -1,23 +1,21 @@
-"""`suit_play`, start-up aside, on published combinations and on a sample of all that there are."""
+"""This part times `suit_play`, start-up aside, on published and on random combinations."""
 
 import csv
 import random
 import time
 from collections.abc import Iterator
-from pathlib import Path
 
 import numpy as np
 
 import pbntools as library
-from benchmarks.harness import Figure, pbntools
-from benchmarks.reading import VUGRAPH
+from benchmarks.harness import DATA, Figure, Setup, pbntools
 from pbntools.bridge.cards import RANKS
 
-PUBLISHED = VUGRAPH.with_name("suit-combinations.csv")
+PUBLISHED = DATA / "suit-combinations.csv"
 SAMPLE = 300
 
 
-def run(_: Path) -> Iterator[Figure]:
+def run(setup: Setup) -> Iterator[Figure]:
     rng, combinations = random.Random(1), []
     while len(combinations) < SAMPLE:
         owners = dict(zip(RANKS[::-1], rng.choices("NS-", k=len(RANKS)), strict=True))
@@ -28,6 +26,7 @@ def run(_: Path) -> Iterator[Figure]:
         rows = csv.DictReader(PUBLISHED.read_text().splitlines())
         combinations += dict.fromkeys((row["north"], row["south"]) for row in rows)
     combinations += [("3", "KJ975"), ("J53", "K972"), ("KJ973", "5")]  # The hardest that we know.
+    del combinations[setup.size(len(combinations)) :]
 
     seconds = []
     for holdings in combinations:

@@ -1,0 +1,22 @@
+import make_fixtures
+import pytest
+
+import pbntools
+
+pytest.importorskip("endplay")
+
+
+def test_it_makes_a_study_and_a_club(script, tmp_path, monkeypatch):
+    monkeypatch.setattr(make_fixtures, "KIDDS_AUCTIONS", ["1H-2H-4H"])
+    script("make_fixtures", "--folder", tmp_path, "--deals", 3, "--boards", 2)
+
+    study = pbntools.read(tmp_path / "study.zip")
+    assert study.select("file", "contract").rows() == [
+        *[("1H-2H-4H.pbn", "4H")] * 3,
+        *[("random.pbn", None)] * 3,
+    ]
+    club = pbntools.read(tmp_path / "club.pbn")
+    assert club["board"].to_list() == list("11112222")
+    assert (club["deal"].n_unique(), club["north"].n_unique(), club["score"].count()) == (2, 4, 8)
+    assert set(club["auction_origin"]) == {"recorded"}
+    assert pbntools.check(club).is_empty()
