@@ -102,6 +102,10 @@ class PlayState:
         in_suit_led = hand & _BITS_OF_ITS_SUIT.take(self.trick[:, 0])
         return np.where(in_suit_led != 0, in_suit_led, hand)
 
+    def holds(self, cards: Cards) -> NDArray[np.bool_]:
+        """Tell whether each board's card is in the hand that is to play."""
+        return np.asarray(_as_bits(self.hands).take(self._hand_to_play) & _BIT.take(cards) != 0)
+
     def allows(self, cards: Cards) -> NDArray[np.bool_]:
         """Tell whether each board's card is held and is no revoke. `NO_CARD` is never allowed."""
         return np.asarray(self._legal_bits & _BIT.take(cards) != 0)

@@ -1,5 +1,6 @@
 """Recorded plays, taken through `PlayState` from the opening lead to their last known card."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,6 +28,11 @@ class Replay:
         """Count each board's known cards, sound or not."""
         return np.asarray((self.cards != NO_CARD).sum(axis=1))
 
+    @property
+    def sound_cards(self) -> Cards:
+        """Return the cards by (board, turn), as far as they are sound."""
+        return first_cards(self.cards, self.sound)
+
     def by_seat(self) -> Cards:
         """Return the cards by (board, trick, seat), from the opening leader round."""
         tricks = np.full((len(self.cards), TRICKS, 4), NO_CARD, dtype=np.int8)
@@ -36,22 +42,39 @@ class Replay:
         return tricks
 
 
-def replay(deals: Holdings, contracts: Contracts, declarers: Seats, cards: Cards) -> Replay:
+def replay(
+    deals: Holdings,
+    contracts: Contracts,
+    declarers: Seats,
+    cards: Cards,
+    *,
+    allow_revokes: bool = False,
+) -> Replay:
     """Play out cards that are by (board, turn), or else laid out as `Replay.by_seat` gives them.
 
     A deal that is unknown holds no cards. Each player is then taken to hold what that player plays.
     """
     trumps = DENOMINATION[contracts]
-    played = _played_out(PlayState.start(deals, trumps, declarers), cards)
+    is_sound = PlayState.holds if allow_revokes else PlayState.allows
+    played = _played_out(PlayState.start(deals, trumps, declarers), cards, is_sound)
     hidden = np.flatnonzero(~deals.any(axis=(1, 2)) & (played.cards[:, 0] != NO_CARD))
     if len(hidden):
         shown = _hands_shown(played.cards[hidden], played.players[hidden])
         start = PlayState.start(shown, trumps[hidden], declarers[hidden])
-        played.sound[hidden] = _played_out(start, cards[hidden]).sound
+        played.sound[hidden] = _played_out(start, cards[hidden], is_sound).sound
     return played
 
 
-def _played_out(start: PlayState, given: Cards) -> Replay:
+def replay_unchecked(contracts: Contracts, declarers: Seats, cards: Cards) -> Replay:
+    """Find who played each card and who won each trick, with no deal. No card counts as sound."""
+    no_deals = np.zeros((len(cards), 4, 4), dtype=np.uint16)
+    start = PlayState.start(no_deals, DENOMINATION[contracts], declarers)
+    return _played_out(start, cards, lambda _, card: np.zeros(len(card), dtype=bool))
+
+
+def _played_out(
+    start: PlayState, given: Cards, is_sound: Callable[[PlayState, Cards], NDArray[np.bool_]]
+) -> Replay:
     cards = np.full((len(CARDS), len(start)), NO_CARD, dtype=np.int8)
     players, allowed = np.zeros_like(cards), np.zeros(cards.shape, dtype=bool)
     won = np.zeros((1 + TRICKS, len(start)), dtype=np.int8)
@@ -61,7 +84,7 @@ def _played_out(start: PlayState, given: Cards) -> Replay:
             card = given[:, turn]
         else:
             card = given[boards, turn // 4, steps_to(state.to_play, start=start.to_play)]
-        cards[turn], players[turn], allowed[turn] = card, state.to_play, state.allows(card)
+        cards[turn], players[turn], allowed[turn] = card, state.to_play, is_sound(state, card)
         if (card == NO_CARD).all():
             break
         state = state.after(card)

@@ -11,8 +11,8 @@ from pbntools.bridge.contracts import (
     DOUBLED,
     LEVEL,
     PASSED_OUT,
-    TRICKS_NEEDED,
     Contracts,
+    overtricks,
 )
 
 Scores = NDArray[Any]
@@ -28,7 +28,7 @@ def score(contracts: Contracts, tricks: ArrayLike, vulnerable: ArrayLike) -> Sco
     """Declarer's score in known contracts. A board that was passed out scores nothing."""
     level, doubled = LEVEL[contracts].astype(int), DOUBLED[contracts].astype(int)
     denomination = DENOMINATION[contracts]
-    overtricks = np.asarray(tricks, dtype=int) - TRICKS_NEEDED[contracts]
+    over = overtricks(contracts, tricks)
 
     def by_vulnerability(not_vulnerable: ArrayLike, if_vulnerable: ArrayLike) -> Scores:
         return np.where(vulnerable, if_vulnerable, not_vulnerable)
@@ -41,14 +41,14 @@ def score(contracts: Contracts, tricks: ArrayLike, vulnerable: ArrayLike) -> Sco
         + (level == 6) * by_vulnerability(500, 750)
         + (level == 7) * by_vulnerability(1000, 1500)
         + 50 * doubled
-        + overtricks * np.where(doubled, doubled * by_vulnerability(100, 200), a_trick)
+        + over * np.where(doubled, doubled * by_vulnerability(100, 200), a_trick)
     )
-    down = -overtricks
+    down = -over
     doubled_penalty = by_vulnerability(
         np.maximum(200 * down - 100, 300 * down - 400), 300 * down - 100
     )
     penalty = np.where(doubled, doubled * doubled_penalty, down * by_vulnerability(50, 100))
-    return np.select([contracts == PASSED_OUT, overtricks >= 0], [0, made], -penalty)
+    return np.select([contracts == PASSED_OUT, over >= 0], [0, made], -penalty)
 
 
 def imps(difference: Scores) -> Scores:

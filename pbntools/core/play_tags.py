@@ -66,7 +66,7 @@ def read_play(
     can_be_followed = (leads != NO_CARD) & (contracts > PASSED_OUT) & (declarers >= 0)
     for name in (name for name in (PLAYED_CARDS, "Play") if name in tags.names):
         if name == "Play":
-            given = _cells(tags.sections(name))
+            given = section_cards(tags.sections(name))
         else:
             given = encode(plain_cards(tags.values(name)))
         firsts = given.reshape(-1, len(CARDS))[:, 0]
@@ -77,7 +77,7 @@ def read_play(
     return replace(whole, sound=np.maximum(whole.sound, leads != NO_CARD))
 
 
-def _cells(sections: pl.Series) -> Cards:
+def section_cards(sections: pl.Series) -> Cards:
     """Return the cards of Play sections by (record, trick, seat), from the opening leader round."""
     cells = encode(plain_cards(sections))
     # After a lead out of turn, which is marked ^L, the order of the cards cannot be told.

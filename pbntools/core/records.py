@@ -56,7 +56,8 @@ def blocks(records: Records, columns: Iterable[str] = SCHEMA) -> Iterator[pl.Dat
             f"The records lack the column {missing[0]!r}. "
             "Keep the columns that pbntools.read gives."
         )
-    needed = records.select(name for name in present if name in columns_behind(wanted, absent))
+    behind = columns_behind(wanted, absent)
+    needed = records.select(name for name in present if name in behind)
     if isinstance(needed, pl.LazyFrame):
         parts = iter(needed.collect_batches(chunk_size=BLOCK_ROWS))
     else:
@@ -79,29 +80,34 @@ def with_later_columns(block: pl.DataFrame, absent: Collection[str]) -> pl.DataF
     """
     if not absent:
         return block
-    whole = complete(block.height, {*columns_behind(absent, PLAY_COLUMNS)}, block.to_dict())
+    whole = complete(block.height, columns_behind(absent, absent), block.to_dict())
     tags = StoredTags(whole)
     found = {name: label_column(tags, name) for name in LABEL_TAGS if name in absent}
+    whole = whole.with_columns(**found)
     if set(absent) & set(PLAY_COLUMNS):
-        found |= play_columns(tags, *played_in(whole), absent)
-        if "lead" in block.columns and "play" in absent:  # The lead may have been changed.
-            found["play"] = found["play"].zip_with(found["lead"] == whole["lead"], whole["lead"])
-        found["play_origin"] = play_origins(tags)
-    added = {name: found.get(name, whole[name]) for name in absent}
-    filled = with_play_agreed(whole.with_columns(**added))
-    return block.with_columns(filled.select(*absent))
+        found = play_columns(tags, *played_in(whole)) | {"play_origin": play_origins(tags)}
+        is_same = (found["lead"] == whole["lead"]) | whole["lead"].is_null()
+        found["play"] = found["play"].zip_with(is_same, whole["lead"])  # The lead may be new.
+        whole = with_play_agreed(whole.with_columns(**{n: found[n] for n in found if n in absent}))
+    return block.with_columns(whole.select(*absent))
 
 
 def with_play_agreed(block: pl.DataFrame) -> pl.DataFrame:
-    """Make `lead` the first card of `play`. A lead that has no play is the whole of the play."""
-    play = pl.col("play").replace("", None).fill_null(pl.col("lead"))
+    """Make `lead` the first card of `play`. A lead that has no play is the whole of the play.
+
+    Where they disagree `play` wins, unless the tags show that it is `lead` that was changed.
+    """
+    play = block["play"].replace("", None).fill_null(block["lead"])
+    if (play.str.head(2) != block["lead"]).any():
+        stored = play_columns(StoredTags(block), *played_in(block), ["lead"])["lead"]
+        is_stale = (play.str.head(2) == stored) & (block["lead"] != stored)
+        play = block["lead"].zip_with(is_stale, play)
+    first = play.str.head(2)
+    origin = block["play_origin"].fill_null(RECORDED)
     return block.with_columns(
         play=play,
-        lead=play.str.head(2)
-        .cast(pl.Enum(CARD_NAMES), strict=False)
-        .cast(pl.String)
-        .fill_null(pl.col("lead")),
-        play_origin=pl.when(play.is_not_null()).then(pl.col("play_origin").fill_null(RECORDED)),
+        lead=first.zip_with(first.is_in(CARD_NAMES), block["lead"]),
+        play_origin=origin.set(play.is_null(), None),
     )
 
 

@@ -6,7 +6,7 @@ import polars as pl
 
 from pbntools.bridge.cards import CARD_NAMES, Holdings
 from pbntools.bridge.contracts import Contracts
-from pbntools.bridge.play import decode, first_cards
+from pbntools.bridge.play import decode
 from pbntools.bridge.seats import Seats
 from pbntools.core.play_tags import read_leads, read_play
 from pbntools.core.schema import MODEL, RECORDED
@@ -42,7 +42,7 @@ def play_columns(
     columns["play_origin"] = play_origins(tags).set(columns["lead"].is_null(), None)
     if "play" in wanted:
         played = read_play(tags, deals, contracts, declarers, leads)
-        columns["play"] = decode(first_cards(played.cards, played.sound))
+        columns["play"] = decode(played.sound_cards)
     return columns
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 def counted(number: int, noun: str) -> str:
     """`1 deal`, `2,329 deals`."""
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
 def listed(items: Sequence[str], last: str = "and") -> str:

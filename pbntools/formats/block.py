@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from pbntools.core.schema import MISSEATED
+from pbntools.formats.paths import Input
 
 
 @dataclass(frozen=True)
-class Block:
+class CountedBlock:
     frame: pl.DataFrame
     # These are known even when the columns for them were not wanted.
     files: Counter[tuple[str, str]]  # Records, by source and file.
@@ -25,11 +26,11 @@ def counted(
     frame: pl.DataFrame,
     files: Counter[tuple[str, str]],
     problems: Iterable[tuple[int, tuple[str, str], str, str]],
-) -> Block:
+) -> CountedBlock:
     """The block, given each problem's row, source and file, severity and kind."""
     problems = list(problems)
     erring = {row for row, _, severity, _ in problems if severity == "error"}
-    return Block(
+    return CountedBlock(
         frame,
         files,
         kinds=Counter((severity, kind) for _, _, severity, kind in problems),
@@ -37,3 +38,17 @@ def counted(
         with_warnings=len({row for row, *_ in problems} - erring),
         misseated=Counter(file for _, file, _, kind in problems if kind == MISSEATED),
     )
+
+
+def stored_block(frame: pl.DataFrame, origin: Input, *, relabel: bool) -> CountedBlock:
+    """With `relabel`, `source` is this file, and not what it was made of."""
+    if "source" in frame.columns:
+        source = pl.lit(origin.source) if relabel else pl.col("source").fill_null(origin.source)
+        frame = frame.with_columns(source=source)
+    if "file" in frame.columns:
+        frame = frame.with_columns(pl.col("file").fill_null(origin.file))
+    file = (origin.source, origin.file)
+    lists = frame.select("problems").with_row_index().filter(pl.col("problems").list.len() > 0)
+    problems = lists.explode("problems").unnest("problems").select("index", "severity", "kind")
+    found = ((row, file, severity, kind) for row, severity, kind in problems.iter_rows())
+    return counted(frame, Counter({file: frame.height}), found)

@@ -18,10 +18,11 @@ from pbntools.formats import mail
 from pbntools.formats.limits import MEGABYTE, Limits
 from pbntools.formats.paths import Input, is_leftover
 from pbntools.formats.problems import Unreadable
+from pbntools.options.spelling import option
 
 CHUNK_BYTES = 6 * MEGABYTE
 _HELD_BYTES = 32 * MEGABYTE  # A member up to this size is unpacked once, into memory.
-_GZIP, _PARQUET = b"\x1f\x8b", b"PAR1"
+_GZIP = b"\x1f\x8b"
 _ARCHIVES = (b"PK\x03\x04", b"PK\x05\x06", _GZIP)
 
 # What reading a damaged archive can raise.
@@ -42,10 +43,6 @@ class Member:
     origin: Input
     head: bytes  # The first chunk.
     rest: IO[bytes]
-
-    @property
-    def is_parquet(self) -> bool:
-        return self.head.startswith(_PARQUET)
 
     def chunks(self) -> Iterator[bytes]:
         yield self.head
@@ -80,7 +77,7 @@ class _Allowance:
             raise Unreadable(
                 "over-limit",
                 f"It expands more than {limits.max_expansion:g}-fold. "
-                "If it is sound, raise --max-expansion.",
+                f"If it is sound, raise {option('max_expansion')}.",
             )
 
 
@@ -108,7 +105,7 @@ def _unpack(
                 raise Unreadable(
                     "over-limit",
                     f"Archives are nested more than {limits.max_depth} deep. "
-                    "Unpack the outer ones, or raise --max-depth.",
+                    f"Unpack the outer ones, or raise {option('max_depth')}.",
                 )
             contents = {_GZIP: _gzipped, b"PK": _zipped}.get(member.head[:2], _mailed)
             for inner in contents(given, member.whole(), depth):

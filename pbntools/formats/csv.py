@@ -2,14 +2,16 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
+from typing import IO
 
 import polars as pl
 
 from pbntools.core.schema import SCHEMA
 from pbntools.formats.frames import column_name
+from pbntools.formats.input_file import InputFile
 from pbntools.formats.limits import Limits
 from pbntools.formats.lines import Tell
 from pbntools.formats.problems import Unreadable
@@ -49,7 +51,17 @@ def csv_safe(frame: pl.DataFrame) -> pl.DataFrame:
     return frame.select(safe(name, dtype) for name, dtype in frame.schema.items())
 
 
-def header_of(sample: bytes) -> Header | None:
+def write(blocks: Iterable[pl.DataFrame], file: IO[bytes]) -> None:
+    file.write(f"{','.join(SCHEMA)}\n".encode())
+    for block in blocks:
+        file.write(csv_safe(block).write_csv(include_header=False).encode())
+
+
+def recognise(file: InputFile) -> bool:
+    return not file.starts_as_lin and _header_of(file.sample) is not None
+
+
+def _header_of(sample: bytes) -> Header | None:
     """The row that has a `deal` column. Titles and empty rows may stand above it."""
     start = 0
     for number, line in enumerate(sample.split(b"\n", _MOST_TITLE_ROWS)[:-1], 1):
@@ -74,16 +86,16 @@ def header_of(sample: bytes) -> Header | None:
     return None
 
 
-def read_tables(
-    header: Header, chunks: Iterator[bytes], limits: Limits, tell: Tell
-) -> Iterator[pl.DataFrame]:
-    """The rows, as text. Unless the file has a `line` column, it is added."""
+def read(file: InputFile) -> Iterator[pl.DataFrame]:
+    """Return tables of the rows, as text. Unless the file has a `line` column, one is added."""
+    header, chunks = _header_of(file.sample), file.chunks()
+    assert header is not None  # The file was recognised by it.
     names = [
         name if header.names.index(name) == at else f"{name} {at + 1}"
         for at, name in enumerate(header.names)
     ]
     has_lines = "line" in map(column_name, names)
-    rows = _rows(header, chain([next(chunks)[header.end :]], chunks), limits, tell)
+    rows = _rows(header, chain([next(chunks)[header.end :]], chunks), file.limits, file.tell)
     while batch := list(islice(rows, _ROWS_AT_ONCE)):
         lines, cells = zip(*batch, strict=True)
         table = pl.DataFrame(cells, dict.fromkeys(names, pl.String), orient="row")

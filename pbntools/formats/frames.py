@@ -1,13 +1,12 @@
 """Any table with a `deal` column to records. Its values are judged as a PBN file's would be."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 
 import polars as pl
 
-from pbntools.bridge.contracts import BOOK
-from pbntools.core.play_tags import PLAY_TAGS, PLAYED_CARDS, plain_cards
+from pbntools.bridge.contracts import RESULT, tricks_from_results
+from pbntools.core.play_tags import PLAYED_CARDS, plain_cards
 from pbntools.core.records import (
     as_lists,
     dd_tricks,
@@ -16,14 +15,13 @@ from pbntools.core.records import (
     with_later_columns,
     with_play_agreed,
 )
-from pbntools.core.schema import DD_CELLS, MISSEATED, MODEL, PROBLEM, RECORDED, SCHEMA, TAG
-from pbntools.core.stored_tags import COMMENT, StoredTags
+from pbntools.core.schema import DD_CELLS, MODEL, PROBLEM, RECORDED, SCHEMA, TAG
+from pbntools.core.stored_tags import StoredTags
 from pbntools.core.tag_columns import LABEL_TAGS, play_columns
-from pbntools.formats.block import Block, counted
-from pbntools.formats.paths import Input
-from pbntools.formats.pbn import seating, tags
+from pbntools.formats.pbn import tags
 from pbntools.formats.pbn.columns import to_records
-from pbntools.formats.problems import SEVERITY
+from pbntools.formats.pbn.seating import with_seating_doubted
+from pbntools.formats.problems import with_problem
 from pbntools.formats.tag_rows import joined, rows_of, unplaced_games, unplaced_records
 
 _JUDGED = {name: column for name, column in tags.COLUMNS.items() if name not in tags.TEXT_COLUMNS}
@@ -50,7 +48,7 @@ def table_records(table: pl.DataFrame) -> pl.DataFrame:
             "Read the Parquet file that this table was made from."
         )
         is_list = _text(column).str.contains(r"^\[.+\]$|^\[.*\n").fill_null(False)
-        found = _with_problem(found, is_list, "bad-table", message)
+        found = with_problem(found, is_list, "bad-table", message)
     if "problems" in given.columns:
         found = _with_new_problems(given["problems"], found)
     records = judged.with_columns(
@@ -74,7 +72,7 @@ def scores_of(table: pl.DataFrame) -> pl.Series:
 def _with_play(records: pl.DataFrame, given: pl.DataFrame) -> pl.DataFrame:
     """Add the play, from its column if the table has one. A cell is kept as far as it is sound."""
     if "play" not in given.columns:
-        return with_later_columns(records, ["play", "play_origin"])
+        return with_play_agreed(with_later_columns(records, ["play", "play_origin"]))
     cells = plain_cards(given["play"].str.replace_all("[-–,]", " "))
     cells = cells.str.extract_all(r"[^\s*]+").list.join(" ").replace("", None)
     tag = pl.concat_list(pl.struct(name=pl.lit(PLAYED_CARDS), value=cells))
@@ -90,43 +88,13 @@ def _with_play(records: pl.DataFrame, given: pl.DataFrame) -> pl.DataFrame:
     records = records.with_columns(
         play=read["play"],
         play_origin=origin.set(~origin.is_in([RECORDED, MODEL]), None),
-        problems=_with_problem(records["problems"], lost, "bad-play", message),
+        problems=with_problem(records["problems"], lost, "bad-play", message),
         tags=pl.col("tags").list.concat(kept),
     )
-    return with_play_agreed(records)
-
-
-def with_seating_doubted(block: pl.DataFrame) -> pl.DataFrame:
-    """For records from before the reader marked the auctions of doubtful files."""
-    files = block.select(pl.struct("source", "file").rle_id()).to_series().to_numpy()
-    mismatched = block.select(has_problem("declarer-mismatch")).to_series().to_numpy()
-    doubtful = pl.Series(seating.in_doubtful_files(files, mismatched))
-    doubtful &= block.select(pl.col("auction").is_not_null() & ~has_problem(MISSEATED)).to_series()
-    return block.with_columns(
-        problems=_with_problem(block["problems"], doubtful, MISSEATED, seating.MESSAGE)
-    )
-
-
-def _with_problem(problems: pl.Series, rows: pl.Series, kind: str, message: str) -> pl.Series:
-    if not rows.any():
-        return problems
-    problem = {"kind": kind, "severity": SEVERITY[kind], "line": None, "message": message}
-    more = problems.list.concat(pl.Series([[problem]], dtype=pl.List(PROBLEM)))
-    return more.zip_with(rows, problems)
-
-
-def stored_block(frame: pl.DataFrame, origin: Input, *, relabel: bool) -> Block:
-    """With `relabel`, `source` is this file, and not what it was made of."""
-    if "source" in frame.columns:
-        source = pl.lit(origin.source) if relabel else pl.col("source").fill_null(origin.source)
-        frame = frame.with_columns(source=source)
-    if "file" in frame.columns:
-        frame = frame.with_columns(pl.col("file").fill_null(origin.file))
-    file = (origin.source, origin.file)
-    lists = frame.select("problems").with_row_index().filter(pl.col("problems").list.len() > 0)
-    problems = lists.explode("problems").unnest("problems").select("index", "severity", "kind")
-    found = ((row, file, severity, kind) for row, severity, kind in problems.iter_rows())
-    return counted(frame, Counter({file: frame.height}), found)
+    agreed = with_play_agreed(records)
+    overruled = (agreed["lead"] != records["lead"]).fill_null(False)
+    message = "The lead is not the first card of the play, which was used."
+    return agreed.with_columns(with_problem(agreed["problems"], overruled, "bad-value", message))
 
 
 def _known_and_other_columns(table: pl.DataFrame) -> tuple[pl.DataFrame, Sequence[pl.Series]]:
@@ -186,22 +154,9 @@ def _tag_rows(given: pl.DataFrame) -> pl.DataFrame:
     )
     rows = [rows_of(table.select(**values)), auctions.drop_nulls()]
     if "tags" in given.columns:
-        stored = (
-            table.with_columns(_tags_of_real_play(table))
-            .select("tags", "lead", "score")
-            .with_row_index("game")
-        )
-        stored = stored.filter(pl.col("lead").is_null() | pl.col("score").is_null())
-        stored = (
-            stored.explode("tags")
-            .unnest("tags")
-            .filter(
-                (pl.col("lead").is_null() & pl.col("name").is_in(PLAY_TAGS))
-                | (pl.col("score").is_null() & pl.col("name").is_in(tags.SCORE_TAGS))
-            )
-            .drop("lead", "score")
-        )
-        rows.append(stored.with_columns(pl.col("text").str.replace_all(COMMENT, " ")))
+        stored = table.select("score", _tags_of_real_play(table)).with_row_index("game")
+        stored = stored.filter(pl.col("score").is_null()).explode("tags").unnest("tags")
+        rows.append(stored.filter(pl.col("name").is_in(tags.SCORE_TAGS)).drop("score", "text"))
     return joined(rows)
 
 
@@ -215,10 +170,9 @@ def _tags_of_real_play(table: pl.DataFrame) -> pl.Expr:
 def _total_tricks() -> pl.Expr:
     """Where a column has `=` or `-1`, its `1` is a `+1` that a spreadsheet has shortened."""
     tricks = pl.col("tricks").cast(pl.String).str.strip_chars()
-    signed = tricks.str.contains("^(?:=|[+-][0-9]{1,2})$")
+    signed = tricks.str.contains(f"^(?:{RESULT})$")
     is_relative = signed | (signed.any() & tricks.str.contains("^[0-6]$"))
-    level = pl.col("contract").str.extract(r"^\s*([1-7])").cast(pl.Int64)
-    total = BOOK + level + tricks.replace("=", "0").cast(pl.Int64, strict=False)
+    total = tricks_from_results(pl.col("contract"), tricks)
     return pl.when(is_relative).then(total).cast(pl.String).fill_null(tricks)
 
 

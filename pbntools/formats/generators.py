@@ -9,9 +9,8 @@ import numpy as np
 import polars as pl
 
 from pbntools.bridge.cards import RANKS
-from pbntools.formats.limits import Limits
-from pbntools.formats.lines import Tell, numbered_lines
-from pbntools.formats.paths import Input
+from pbntools.formats.input_file import InputFile
+from pbntools.formats.lines import Line
 from pbntools.formats.pbn.games import Games
 from pbntools.formats.pbn.tables import DD_HEADER, optimum_rows
 from pbntools.formats.problems import quoted
@@ -41,13 +40,15 @@ class _Game:
 
 
 @dataclass(frozen=True)
-class Layout:
+class GeneratorLayout:
     lines: tuple[re.Pattern[str], ...]
     to_tags: Callable[[list[str]], Tags]  # From the groups of all the lines.
 
 
-def _layout(to_tags: Callable[[list[str]], Tags], *lines: str) -> Layout:
-    return Layout(tuple(re.compile(rf"{line}\s*", re.IGNORECASE) for line in lines), to_tags)
+def _layout(to_tags: Callable[[list[str]], Tags], *lines: str) -> GeneratorLayout:
+    return GeneratorLayout(
+        tuple(re.compile(rf"{line}\s*", re.IGNORECASE) for line in lines), to_tags
+    )
 
 
 def _deal(hands: Iterable[str]) -> Tags:
@@ -121,7 +122,11 @@ _LAYOUTS = (
 )
 
 
-def recognise(sample: bytes) -> Layout | None:
+def recognise(file: InputFile) -> bool:
+    return _layout_of(file.sample) is not None
+
+
+def _layout_of(sample: bytes) -> GeneratorLayout | None:
     lines = [line for line in sample[:100_000].decode(errors="ignore").split("\n") if line.strip()]
     for start in range(len(lines)):
         for layout in _LAYOUTS:
@@ -130,7 +135,7 @@ def recognise(sample: bytes) -> Layout | None:
     return None
 
 
-def _fields(layout: Layout, lines: list[str]) -> list[str] | None:
+def _fields(layout: GeneratorLayout, lines: list[str]) -> list[str] | None:
     if len(lines) < len(layout.lines):
         return None
     fields: list[str] = []
@@ -147,10 +152,10 @@ def _with_tens_as_t(line: str) -> str:
     return cards.replace("10", "T") + "".join(counts[:1])
 
 
-def blocks_of_games(
-    origin: Input, layout: Layout, chunks: Iterable[bytes], limits: Limits, tell: Tell
-) -> Iterator[Games]:
-    found = _games(layout, chunks, limits, tell)
+def read(file: InputFile) -> Iterator[Games]:
+    layout, origin = _layout_of(file.sample), file.member.origin
+    assert layout is not None  # The file was recognised by it.
+    found = _games(layout, file.lines())
     while batch := list(islice(found, _GAMES_AT_ONCE)):
         rows = [(number, *tag) for number, game in enumerate(batch) for tag in game.tags]
         lines = np.array([game.line for game in batch])
@@ -161,7 +166,7 @@ def blocks_of_games(
         yield games
 
 
-def _games(layout: Layout, chunks: Iterable[bytes], limits: Limits, tell: Tell) -> Iterator[_Game]:
+def _games(layout: GeneratorLayout, lines: Iterable[Line]) -> Iterator[_Game]:
     """The deals. Lines of cards that make no deal become a record that says so."""
     numbers: list[int] = []
     window: list[str] = []
@@ -178,7 +183,7 @@ def _games(layout: Layout, chunks: Iterable[bytes], limits: Limits, tell: Tell) 
         yield _Game(spoiled[0][0], [("Deal", "?", None), ("Unread", text, None)], fault)
         spoiled.clear()
 
-    for number, line in numbered_lines(chunks, limits, tell):
+    for number, line in lines:
         numbers.append(number)
         window.append(line)
         if len(window) < len(layout.lines):

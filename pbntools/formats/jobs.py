@@ -6,11 +6,12 @@ from functools import partial
 
 import polars as pl
 
-from pbntools.formats import parquet
-from pbntools.formats.block import Block
+from pbntools.core.schema import SCHEMA
+from pbntools.formats.block import CountedBlock, stored_block
 from pbntools.formats.containers import Member
-from pbntools.formats.detection import LinPiece, contents
-from pbntools.formats.frames import stored_block
+from pbntools.formats.detection import contents
+from pbntools.formats.frames import table_records
+from pbntools.formats.input_file import InputFile
 from pbntools.formats.limits import Limits
 from pbntools.formats.lin import boards
 from pbntools.formats.lin.tags import lin_records
@@ -21,11 +22,11 @@ from pbntools.formats.pbn.inheritance import Inheritance
 from pbntools.formats.pbn.reread import with_play_checked
 from pbntools.formats.pieces import Piece, Report
 
-Job = Callable[[], Block]
+BlockJob = Callable[[], CountedBlock]
 
 
 @dataclass
-class Jobs:
+class BlockJobs:
     """All that must be done in order is done here, and the rest is left to each job."""
 
     wanted: Sequence[str]
@@ -36,18 +37,16 @@ class Jobs:
     report: Report
 
     def __post_init__(self) -> None:
-        self._pbn = games.Cutter(self.limits, self.report)
-        self._lin = boards.Cutter(self.limits, self.report)
+        self._pbn = games.GameCutter(self.limits, self.report)
+        self._lin = boards.BoardCutter(self.limits, self.report)
         self._inheritance = Inheritance()
 
-    def of(self, member: Member) -> Iterator[Job]:
+    def of(self, member: Member) -> Iterator[BlockJob]:
         """Records keep their order, so what waits in another format goes first."""
-        for part in (
-            parquet.read_blocks(member, self.wanted, thorough=self.thorough)
-            if member.is_parquet
-            else contents(member, self.encoding, self.limits, self.report)
-        ):
-            if isinstance(part, LinPiece):
+        wanted = list(SCHEMA) if self.thorough else self.wanted
+        tell = partial(self.report, member.origin)
+        for part in contents(InputFile(member, self.encoding, self.limits, tell, wanted)):
+            if isinstance(part, boards.LinPiece):
                 yield from self._cut(self._pbn.finish(), self._lin.add(part))
             elif isinstance(part, Piece):
                 yield from self._cut([], self._lin.finish())
@@ -59,13 +58,15 @@ class Jobs:
                 yield from self.finish()
                 yield partial(self._stored, part, member.origin)
 
-    def end_file(self) -> Iterator[Job]:
+    def end_file(self) -> Iterator[BlockJob]:
         return self._cut(self._pbn.end_file(), self._lin.end_file())
 
-    def finish(self) -> Iterator[Job]:
+    def finish(self) -> Iterator[BlockJob]:
         return self._cut(self._pbn.finish(), self._lin.finish())
 
-    def _cut(self, pbn: Iterable[games.Games], lin: Iterable[boards.Boards]) -> Iterator[Job]:
+    def _cut(
+        self, pbn: Iterable[games.Games], lin: Iterable[boards.LinBoards]
+    ) -> Iterator[BlockJob]:
         for block in pbn:
             self._inheritance.resolve(block)
             yield partial(to_records, block, self.wanted, thorough=self.thorough)
@@ -73,6 +74,10 @@ class Jobs:
             partial(lin_records, block, self.wanted, thorough=self.thorough) for block in lin
         )
 
-    def _stored(self, records: Callable[[], pl.DataFrame], origin: Input) -> Block:
-        frame = with_play_checked(records()) if self.thorough else records()
+    def _stored(
+        self, part: pl.DataFrame | Callable[[], pl.DataFrame], origin: Input
+    ) -> CountedBlock:
+        frame = table_records(part) if isinstance(part, pl.DataFrame) else part()
+        if self.thorough:
+            frame = with_play_checked(frame)
         return stored_block(frame, origin, relabel=self.relabel)

@@ -3,28 +3,29 @@
 import codecs
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
-from typing import Any
+from typing import IO, Any
 
 import polars as pl
 
-from pbntools.formats.limits import Limits
+from pbntools.formats.input_file import InputFile
 from pbntools.formats.problems import Unreadable
+from pbntools.options.spelling import option
 
 _START = re.compile(rb'(?:\s|(?://|```).*)*+\[?\s*\{\s*"')
 _DEAL_KEY = re.compile(rb'"deal"\s*:\s*(?:"|null)', re.IGNORECASE)
 _BETWEEN = re.compile(r"(?:[\s,\[\]]|(?://|```).*\n)*+")
 
 
-def recognise(sample: bytes) -> bool:
-    return bool(_START.match(sample) and _DEAL_KEY.search(sample))
+def recognise(file: InputFile) -> bool:
+    return bool(_START.match(file.sample) and _DEAL_KEY.search(file.sample))
 
 
-def read_tables(chunks: Iterator[bytes], limits: Limits) -> Iterator[pl.DataFrame]:
-    """The objects, a chunk's at a time, with every value as text."""
+def read(file: InputFile) -> Iterator[pl.DataFrame]:
+    """Return a table of the objects in each chunk of the file, with every value as text."""
     held, decoder = "", json.JSONDecoder()
-    for chunk in chain(codecs.iterdecode(chunks, "utf-8"), [None]):
+    for chunk in chain(codecs.iterdecode(file.chunks(), "utf-8"), [None]):
         held, at, rows = held + (chunk or ""), 0, []
         while (at := _BETWEEN.match(held, at).end()) < len(held):  # type: ignore[union-attr]
             try:
@@ -38,9 +39,18 @@ def read_tables(chunks: Iterator[bytes], limits: Limits) -> Iterator[pl.DataFram
             names = dict.fromkeys(chain.from_iterable(rows), pl.String)
             yield pl.DataFrame(rows, names)
         held = held[at:]
-        if len(held) > (0 if chunk is None else 2 * limits.record_bytes):
-            message = "The JSON is damaged or cut short, or has a record past --max-record-mb."
+        if len(held) > (0 if chunk is None else 2 * file.limits.record_bytes):
+            limit = option("max_record_mb")
+            message = f"The JSON is damaged or cut short, or has a record past {limit}."
             raise Unreadable("unreadable", message)
+
+
+def write(blocks: Iterable[pl.DataFrame], file: IO[bytes]) -> None:
+    separator = "[\n"
+    for block in blocks:
+        file.write((separator + block.write_ndjson().rstrip("\n").replace("\n", ",\n")).encode())
+        separator = ",\n"
+    file.write(b"[]\n" if separator == "[\n" else b"\n]\n")
 
 
 def _text(value: Any) -> Any:

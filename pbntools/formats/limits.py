@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from pbntools.core.errors import UsageError
+from pbntools.options.spelling import option
 
 MEGABYTE = 1_000_000
 
@@ -16,7 +17,7 @@ class Limits:
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
             if not isinstance(value, int | float) or not 0 < value < 1e12:
-                raise UsageError(f"{name} must be a number above 0, not {value!r}.")
+                raise UsageError(f"{option(name)} must be a number above 0, not {value!r}.")
 
     @property
     def record_bytes(self) -> int:
@@ -29,5 +30,5 @@ class Limits:
     def record_too_large(self) -> str:
         return (
             f"More than {self.max_record_mb:g} MB of text for one record was left out. "
-            "If it is sound, raise --max-record-mb."
+            f"If it is sound, raise {option('max_record_mb')}."
         )

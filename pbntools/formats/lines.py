@@ -1,8 +1,13 @@
 """Text a line at a time, for the formats that are read so."""
 
 from collections.abc import Callable, Iterable, Iterator
+from typing import IO
+
+import polars as pl
 
 from pbntools.formats.limits import Limits
+
+EOL = "\r\n"
 
 Tell = Callable[[int | None, str, str], None]  # A file's problem: its line, kind and message.
 Line = tuple[int, str]
@@ -20,3 +25,8 @@ def numbered_lines(chunks: Iterable[bytes], limits: Limits, tell: Tell) -> Itera
                 tell(number, "over-limit", limits.record_too_large())
             elif line and not line.isspace():
                 yield number, line.decode().replace("\xa0", " ")
+
+
+def write_lines(texts: pl.Series, file: IO[bytes]) -> None:
+    """Write each text, and a line end after it."""
+    texts.to_frame().write_csv(file, include_header=False, quote_style="never", line_terminator=EOL)

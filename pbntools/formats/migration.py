@@ -6,7 +6,8 @@ import polars as pl
 
 from pbntools.core.records import columns_behind, with_later_columns
 from pbntools.core.schema import ADDED_COLUMNS, SCHEMA
-from pbntools.formats.frames import scores_of, with_seating_doubted
+from pbntools.formats.frames import scores_of
+from pbntools.formats.pbn.seating import with_seating_doubted
 
 
 def stored_schema(version: int) -> dict[str, pl.DataType]:

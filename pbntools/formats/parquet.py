@@ -1,6 +1,6 @@
 """The records frame as Parquet, with the version of its layout in the metadata."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import IO, TYPE_CHECKING
 
@@ -9,7 +9,8 @@ import polars as pl
 from pbntools.core.records import BLOCK_ROWS
 from pbntools.core.schema import ADDED_COLUMNS, SCHEMA
 from pbntools.formats.containers import Member, not_bridge_data
-from pbntools.formats.frames import column_name, table_records
+from pbntools.formats.frames import column_name
+from pbntools.formats.input_file import InputFile, Part
 from pbntools.formats.migration import migration, stored_schema
 from pbntools.formats.problems import Unreadable
 
@@ -25,7 +26,11 @@ _REPETITIVE = [
 ]
 
 
-def write_parquet(blocks: Iterable[pl.DataFrame], file: IO[bytes]) -> None:
+def recognise(file: InputFile) -> bool:
+    return file.member.head.startswith(b"PAR1")
+
+
+def write(blocks: Iterable[pl.DataFrame], file: IO[bytes]) -> None:
     import pyarrow.parquet as pq
 
     schema = pl.DataFrame(schema=SCHEMA).to_arrow().schema
@@ -49,24 +54,22 @@ def _row_groups(blocks: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
         yield waiting
 
 
-def read_blocks(
-    member: Member, wanted: Sequence[str], *, thorough: bool
-) -> Iterator[Callable[[], pl.DataFrame]]:
-    """A job for each block of records. A file that another program wrote is judged afresh."""
+def read(file: InputFile) -> Iterator[Part]:
+    """Return the blocks of records. A file that another program wrote is judged as a table."""
     import pyarrow as pa
     import pyarrow.parquet as pq
 
     try:
-        file = pq.ParquetFile(member.whole(), page_checksum_verification=True)
-        make: Callable[[pl.DataFrame], pl.DataFrame] = table_records
-        columns = None
-        if version := _version(member, file.schema_arrow):
-            make, columns = migration(version, [*SCHEMA] if thorough else [*wanted, "problems"])
-        if not file.metadata.num_rows:
+        stored = pq.ParquetFile(file.member.whole(), page_checksum_verification=True)
+        migrate = columns = None
+        if version := _version(file.member, stored.schema_arrow):
+            migrate, columns = migration(version, [*file.wanted, "problems"])
+        if not stored.metadata.num_rows:
             yield partial(pl.DataFrame, schema=SCHEMA)
-        for group in range(file.num_row_groups):
-            for batch in file.iter_batches(BLOCK_ROWS, [group], columns, use_threads=True):
-                yield partial(make, pl.DataFrame(batch))
+        for group in range(stored.num_row_groups):
+            for batch in stored.iter_batches(BLOCK_ROWS, [group], columns, use_threads=True):
+                block = pl.DataFrame(batch)
+                yield partial(migrate, block) if migrate else block
     except (pa.ArrowException, OSError, ValueError) as error:
         message = "The Parquet file is damaged or cut short. Make or copy it again."
         raise Unreadable("unreadable", message) from error

@@ -1,9 +1,9 @@
 """Pieces of text, gathered until they are worth cutting into a block of records."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import Generic, TypeVar
+from typing import Generic, Self, TypeVar
 
 from pbntools.formats.limits import Limits
 from pbntools.formats.paths import Input
@@ -23,6 +23,17 @@ class Piece:
     first_line: int = 1
     continued: bool = False  # Whether an earlier block holds games of this file.
     double_spaced: bool = False
+
+    @classmethod
+    def each_of(
+        cls, chunks: Iterator[bytes], origin: Input, *, double_spaced: bool = False
+    ) -> Iterator[Self]:
+        """Return a piece for each chunk of one file's text."""
+        text = next(chunks)
+        for following in chunks:
+            yield cls(origin, text, final=False, double_spaced=double_spaced)
+            text = following
+        yield cls(origin, text, final=True, double_spaced=double_spaced)
 
     def after(self, offset: int, lines: int | None = None) -> "Piece":
         """What is left from here on. `lines`, if known, saves counting those passed over."""

@@ -1,5 +1,9 @@
 """The kinds of problem. Their names are stable: people filter on them."""
 
+import polars as pl
+
+from pbntools.core.schema import PROBLEM
+
 # An error lost a value. A warning was repaired, or is suspect.
 SEVERITY = {
     "bad-deal": "error",
@@ -47,3 +51,12 @@ def quoted(text: bytes | str) -> str:
     """A short, one-line excerpt for a message."""
     words = " ".join((text if isinstance(text, str) else text.decode(errors="replace")).split())
     return f'"{words}"' if len(words) <= 40 else f'"{words[:37]}..."'
+
+
+def with_problem(problems: pl.Series, rows: pl.Series, kind: str, message: str) -> pl.Series:
+    """Return the lists of problems, with one more in the rows that are marked."""
+    if not rows.any():
+        return problems
+    problem = {"kind": kind, "severity": SEVERITY[kind], "line": None, "message": message}
+    more = problems.list.concat(pl.Series([[problem]], dtype=pl.List(PROBLEM)))
+    return more.zip_with(rows, problems)

@@ -4,6 +4,7 @@ import os
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Self, TypedDict, Unpack
@@ -17,13 +18,13 @@ from pbntools.core.records import Stream, blocks, collect
 from pbntools.core.schema import SCHEMA
 from pbntools.core.tally import FileProblem, Tally
 from pbntools.formats import paths
-from pbntools.formats.block import Block
+from pbntools.formats.block import CountedBlock
 from pbntools.formats.containers import Member, members
-from pbntools.formats.detection import FORMATS
-from pbntools.formats.jobs import Job, Jobs
+from pbntools.formats.jobs import BlockJob, BlockJobs
 from pbntools.formats.limits import Limits
 from pbntools.formats.paths import Input
 from pbntools.formats.problems import SEVERITY, Unreadable
+from pbntools.formats.registry import formats_in_words
 from pbntools.formats.score_tables import Standings, with_score_rows
 from pbntools.formats.text import check_encoding
 
@@ -55,7 +56,7 @@ def read(source: Sources, *more: PathLike, **options: Unpack[ReadOptions]) -> pl
     >>> pbntools.read("fixtures/lin/match.lin")["contract"].to_list()
     ['4S', '3NTX', 'Pass']
     """
-    return collect(_with_warnings(Reading.of(source, *more, **options)))
+    return collect(_with_warnings(SourceReader.of(source, *more, **options)))
 
 
 def scan(source: Sources, *more: PathLike, **options: Unpack[ReadOptions]) -> pl.LazyFrame:
@@ -67,7 +68,7 @@ def scan(source: Sources, *more: PathLike, **options: Unpack[ReadOptions]) -> pl
     """
     from polars.io.plugins import register_io_source
 
-    records = _with_warnings(Reading.of(source, *more, **options))
+    records = _with_warnings(SourceReader.of(source, *more, **options))
 
     def produce(
         columns: list[str] | None, predicate: pl.Expr | None, rows: int | None, _: int | None
@@ -84,7 +85,7 @@ def scan(source: Sources, *more: PathLike, **options: Unpack[ReadOptions]) -> pl
     return register_io_source(produce, schema=SCHEMA)
 
 
-def _with_warnings(reading: "Reading") -> Stream:
+def _with_warnings(reading: "SourceReader") -> Stream:
     """With no command to print the tally, the files that were lost are warned of."""
 
     def produce(wanted: Sequence[str]) -> Iterator[pl.DataFrame]:
@@ -98,7 +99,7 @@ def _with_warnings(reading: "Reading") -> Stream:
 
 
 @dataclass(frozen=True)
-class Reading:
+class SourceReader:
     """One pass over some sources, which is counted in `tally`."""
 
     inputs: list[Input]
@@ -147,9 +148,9 @@ class Reading:
         self._doubt_seating(misseated)
         self._insist_on_records()
 
-    def _jobs(self, wanted: Sequence[str], thorough: bool) -> Iterator[Job]:
+    def _jobs(self, wanted: Sequence[str], thorough: bool) -> Iterator[BlockJob]:
         several = len({given.source for given in self.inputs}) > 1
-        jobs = Jobs(wanted, thorough, several, self.encoding, self.limits, self._report)
+        jobs = BlockJobs(wanted, thorough, several, self.encoding, self.limits, self._report)
         for member in (found for given in self.inputs for found in members(given, self.limits)):
             if not isinstance(member, Member):
                 self._report(member[0], None, member[1].kind, str(member[1]))
@@ -182,7 +183,7 @@ class Reading:
         for source in dict.fromkeys(given.source for given in self.inputs):
             if source not in self.tally.records and source not in explained:
                 message = (
-                    f"None of its files is {FORMATS}."
+                    f"None of its files is {formats_in_words()}."
                     if skipped[source]
                     else "It holds no records."
                 )
@@ -195,12 +196,15 @@ class Reading:
             raise SourceError(f"{errors[0]}{others}")
 
 
-def _in_order(jobs: Iterator[Job]) -> Iterator[Block]:
+Reading = SourceReader  # The former name.
+
+
+def _in_order(jobs: Iterator[BlockJob]) -> Iterator[CountedBlock]:
     """Run jobs on threads, only a few ahead of the reader, so that memory stays flat."""
     with ThreadPoolExecutor(_WORKERS) as pool:
-        running: deque[Future[Block]] = deque()
+        running: deque[Future[CountedBlock]] = deque()
         for job in jobs:
-            running.append(pool.submit(job))
+            running.append(pool.submit(copy_context().run, job))
             while running and (len(running) > _WORKERS or running[0].done()):
                 yield running.popleft().result()
         while running:

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from pbntools.bridge.contracts import tricks_from_result
+from pbntools.bridge.contracts import RESULT, tricks_from_result
 from pbntools.bridge.seats import SEAT_NAMES
 from pbntools.core.records import dd_tricks
 from pbntools.core.schema import LATER_COLUMNS, SCHEMA
 from pbntools.core.tag_columns import LABEL_TAGS
-from pbntools.formats.block import Block
+from pbntools.formats.block import CountedBlock
 from pbntools.formats.pair_names import Row, names_in
 from pbntools.formats.pbn.reread import read_pbn
 from pbntools.formats.pbn.tables import BadTable, table_rows
@@ -23,7 +23,7 @@ from pbntools.formats.pbn.titles import STANDINGS
 _OWN_COLUMNS = (*SEAT_NAMES, "contract", "declarer", "tricks", "problems", "tags", *LATER_COLUMNS)
 _ANOTHER_TABLES = dict.fromkeys(("room", "auction", "auction_origin", "opener"))
 _OF_THE_WHOLE_GAME = ("session", "section")
-_AGAINST_THE_CONTRACT = re.compile("=|[+-][0-9]{1,2}")
+_AGAINST_THE_CONTRACT = re.compile(RESULT)
 _TAG_NAMES = {"PairId_NS": "PairNS", "PairId_EW": "PairEW"}
 
 Record = dict[str, Any]
@@ -35,7 +35,7 @@ class Standings(NamedTuple):
     rows: list[Row]
 
 
-def with_score_rows(block: Block, latest: dict[File, Standings]) -> Block:
+def with_score_rows(block: CountedBlock, latest: dict[File, Standings]) -> CountedBlock:
     """A game gives way to its table's rows. One with a result of its own stands in for its row.
 
     `latest` carries each file's standings from block to block.

@@ -9,6 +9,7 @@ import numpy as np
 
 from pbntools.core.errors import UsageError
 from pbntools.formats.problems import Unreadable
+from pbntools.options.spelling import option
 
 _MARKED = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
 _CR, _LF = b"\r\n"
@@ -59,7 +60,8 @@ def _as_utf8(chunks: Iterator[bytes], encoding: str | None) -> Iterator[bytes]:
             for text in codecs.iterdecode(rest, name, "replace" if given else "strict"):
                 yield re.sub(marks, "", text).encode(errors="replace")
         except UnicodeError as error:
-            message = "Its text cannot be decoded. Name its encoding, as in --encoding cp1252."
+            example = option("encoding", "cp1252")
+            message = f"Its text cannot be decoded. Name its encoding, as in {example}."
             raise Unreadable("unreadable", message) from error
 
 

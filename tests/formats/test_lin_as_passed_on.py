@@ -122,7 +122,7 @@ def test_a_board_that_yields_nothing_says_so(tmp_path):
 def test_blocks_may_end_anywhere(fixtures, tmp_path, monkeypatch):
     text = (fixtures / "lin" / "match.lin").read_text() + f"{BOARD}\n" * 2
     whole = read(tmp_path, text)
-    monkeypatch.setattr("pbntools.formats.detection._SAMPLE_BYTES", 400)
+    monkeypatch.setattr("pbntools.formats.input_file._SAMPLE_BYTES", 400)
     for size in random.Random(1).sample(range(20, 400), 8):
         monkeypatch.setattr(containers, "CHUNK_BYTES", size)
         monkeypatch.setattr(boards, "BLOCK_BYTES", size)

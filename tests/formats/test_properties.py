@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pbntools
-from pbntools.formats import containers, detection
+from pbntools.formats import containers, input_file
 from pbntools.formats.pbn import games, lexer
 from tests.formats.samples import PLACE, SEATS, game, kinds, pbn, random_records, read, said, zipped
 
@@ -118,7 +118,7 @@ def test_the_block_boundary_changes_nothing(folder, quirks, monkeypatch, size, e
     whole = read(folder, content)
     monkeypatch.setattr(containers, "CHUNK_BYTES", size)
     monkeypatch.setattr(games, "BLOCK_BYTES", size)
-    monkeypatch.setattr(detection, "_SAMPLE_BYTES", size)
+    monkeypatch.setattr(input_file, "_SAMPLE_BYTES", size)
     assert read(folder, content).to_dicts() == whole.to_dicts()
 
 

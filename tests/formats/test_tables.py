@@ -33,7 +33,7 @@ def written(folder, records, name):
 @pytest.mark.parametrize("chunk", [20_000, 6_000_000])
 def test_what_we_write_comes_back_whole(tmp_path, records, name, chunk, monkeypatch):
     monkeypatch.setattr(containers, "CHUNK_BYTES", chunk)
-    monkeypatch.setattr("pbntools.formats.detection._SAMPLE_BYTES", chunk)
+    monkeypatch.setattr("pbntools.formats.input_file._SAMPLE_BYTES", chunk)
     assert pbntools.read(written(tmp_path, records, name)).equals(records)
 
 

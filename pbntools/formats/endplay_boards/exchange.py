@@ -6,9 +6,12 @@ from typing import Any
 
 import polars as pl
 
+from pbntools.bridge.play import decode, encode
+from pbntools.bridge.replay import replay
 from pbntools.core.errors import RefusalError
-from pbntools.core.records import Records, blocks
+from pbntools.core.records import Records, as_lists, blocks, played_in, with_play_agreed
 from pbntools.core.schema import HOLDING_COLUMNS, SCHEMA
+from pbntools.formats.pbn.restated import plays_to_pass_on, restated_entries
 
 
 def to_endplay(records: Records) -> list[Any]:
@@ -25,8 +28,18 @@ def to_endplay(records: Records) -> list[Any]:
     require_endplay()
     from pbntools.formats.endplay_boards.outgoing import board_of
 
-    columns = [name for name in SCHEMA if name not in (*HOLDING_COLUMNS, "problems")]
-    return [board_of(r) for block in blocks(records, columns) for r in block.iter_rows(named=True)]
+    columns = [name for name in SCHEMA if name != "problems"]
+    restated = map(_restated, map(with_play_agreed, blocks(records, columns)))
+    return [board_of(record) for block in restated for record in block.iter_rows(named=True)]
+
+
+def _restated(block: pl.DataFrame) -> pl.DataFrame:
+    """Make the tags agree with the columns. endplay takes a revoke, but no unheld card."""
+    entries = restated_entries(block).sort("row", maintain_order=True)
+    tags = as_lists(entries.drop("row").to_struct(), entries["row"].to_numpy(), block.height)
+    played = replay(*played_in(block), encode(plays_to_pass_on(block)), allow_revokes=True)
+    play = decode(played.sound_cards).fill_null(block["lead"])
+    return block.drop(HOLDING_COLUMNS).with_columns(tags=tags, play=play)
 
 
 def from_endplay(boards: Iterable[Any]) -> pl.DataFrame:

@@ -13,7 +13,7 @@ import polars as pl
 from endplay.types import Board, ContractBid, Deal, Denom, Player
 
 from pbntools.bridge.cards import DENOMINATIONS, SUITS
-from pbntools.bridge.contracts import BOOK
+from pbntools.bridge.contracts import total_tricks
 from pbntools.bridge.seats import SEATS
 from pbntools.core.errors import UsageError
 from pbntools.core.notes import warn
@@ -89,7 +89,7 @@ def _is_finished(board: Board) -> bool:
 
 def _tricks(board: Board) -> int | None:
     result = board._contract.result
-    return BOOK + board._contract.level + result if isinstance(result, int) else None
+    return total_tricks(board._contract.level, result) if isinstance(result, int) else None
 
 
 def _tags(board: Board, *, no_results: bool, no_declarers: bool) -> dict[str, str]:

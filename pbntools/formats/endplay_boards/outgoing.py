@@ -8,16 +8,14 @@ from endplay.parsers import pbn
 from endplay.types import Bid, Card, Contract, Deal, Denom, Penalty, Player, Vul
 
 from pbntools.bridge.calls import CALLS
-from pbntools.bridge.contracts import CONTRACTS, DENOMINATION, DOUBLED, LEVEL, TRICKS_NEEDED
+from pbntools.bridge.contracts import CONTRACTS, DENOMINATION, DOUBLED, LEVEL, overtricks
 from pbntools.core.schema import MODEL
-from pbntools.core.tag_columns import LABEL_TAGS, PLAY_ORIGIN
 from pbntools.formats.endplay_boards.unknowns import StatedBoard, StatedContract
 from pbntools.formats.pbn import tags
 from pbntools.formats.pbn.tables import CELL_NAMES, DD_HEADER
 
 Record = dict[str, Any]
 
-_FROM_COLUMNS = (PLAY_ORIGIN, *LABEL_TAGS.values())
 _COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*")|\{[^}]*\}|;.*|^%.*', re.MULTILINE)
 
 
@@ -42,8 +40,7 @@ def board_of(record: Record) -> StatedBoard:
     elif not board.contract.is_passout():
         board.deal.first, board.deal.trump = board.contract.declarer.lho, board.contract.denom
         board.play = [Card(card) for card in (record["play"] or "").split()]
-        section = _section(record, "Play")
-        board.claimed = 0 < len(board.play) < 52 and "*" in section
+        board.claimed = 0 < len(board.play) < 52 and "*" in _section(record, "Play")
     return board
 
 
@@ -59,7 +56,7 @@ def _contract(record: Record) -> Contract | None:
         denom=Denom(DENOMINATION[code]),
         declarer=Player.find(record["declarer"]),
         penalty=Penalty(2 ** int(DOUBLED[code])),
-        result=None if tricks is None else tricks - int(TRICKS_NEEDED[code]),
+        result=None if tricks is None else int(overtricks(code, tricks)),
     )
 
 
@@ -89,9 +86,6 @@ def _other_tags(record: Record) -> dict[str, Any]:
     info.pop("Board", None)
     if record["auction_origin"] == MODEL:
         info[tags.ORIGIN] = MODEL
-    if record["play_origin"] == MODEL:
-        info[PLAY_ORIGIN] = MODEL
-    info |= {name: record[c] for c, name in LABEL_TAGS.items() if record[c] is not None}
     if record["par"] is not None:
         info["OptimumScore"] = f"NS {record['par']}"
     if record["dd_table"] is not None:
@@ -102,10 +96,7 @@ def _other_tags(record: Record) -> dict[str, Any]:
         info["OptimumResultTable"] = _table(DD_HEADER, "\n".join(rows))
     for tag in record["tags"] or ():
         name, value = tag["name"], tag["value"]
-        if (
-            name not in (None, "Note", "Play", *tags.COLUMNS, *_FROM_COLUMNS, *info)
-            and value is not None
-        ):
+        if name not in (None, "Note", "Play", *tags.COLUMNS, *info) and value is not None:
             is_table = tags.export_place(name) == tags.TABLES
             info[name] = _table(value, _section(record, name)) if is_table else value
     return info

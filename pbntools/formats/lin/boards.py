@@ -19,7 +19,11 @@ AFRESH = "\rvg||"
 _BOARD_START = re.compile(rb"\b(?:qx|md|vg)\|")
 
 
-class Heading(NamedTuple):
+class LinPiece(Piece):
+    """A piece of LIN text. A plain `Piece` is PBN."""
+
+
+class MatchHeading(NamedTuple):
     """What a file says of the boards that follow: the values of `vg`, `rs` and `pn`."""
 
     title: str = ""
@@ -28,10 +32,10 @@ class Heading(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Boards:
+class LinBoards:
     pairs: Pairs
     origins: list[Input]
-    headings: list[Heading]
+    headings: list[MatchHeading]
     # A row for each board: its pairs, from `first` to `stop`; the pair of its own `players`, or -1;
     # its `heading` and `origin`, as indexes; and its `line`.
     table: pl.DataFrame
@@ -56,10 +60,12 @@ class Boards:
 
 
 @dataclass
-class Cutter(Gatherer[Boards]):
-    _heading: Heading = field(default_factory=Heading)  # Of the rest of a file, if that waits.
+class BoardCutter(Gatherer[LinBoards]):
+    _heading: MatchHeading = field(
+        default_factory=MatchHeading
+    )  # Of the rest of a file, if that waits.
 
-    def add(self, piece: Piece) -> list[Boards]:
+    def add(self, piece: Piece) -> list[LinBoards]:
         piece = self._continued(piece)
         if self._skipping:
             start = _BOARD_START.search(piece.text)
@@ -68,7 +74,7 @@ class Cutter(Gatherer[Boards]):
         self._waiting.append(piece)
         return self.finish() if self._size >= BLOCK_BYTES and not self._skipping else []
 
-    def finish(self) -> list[Boards]:
+    def finish(self) -> list[LinBoards]:
         pieces, self._waiting, self._size = self._waiting, [], 0
         if not pieces:
             return []
@@ -76,7 +82,7 @@ class Cutter(Gatherer[Boards]):
         piece_starts = np.cumsum([len(text) for text in texts[:-2]])
         pairs = Pairs.of(Buffer(b"".join(texts)))
         stretches = list(_stretches(pairs, self._heading))
-        self._heading = Heading()
+        self._heading = MatchHeading()
         if not pieces[-1].final:
             last = stretches.pop()
             self._heading = last.heading
@@ -93,8 +99,8 @@ class Cutter(Gatherer[Boards]):
 
     def _boards(
         self, pieces: list[Piece], piece_starts: Ints, pairs: Pairs, stretches: list["_Stretch"]
-    ) -> Boards:
-        headings: dict[Heading, int] = {}
+    ) -> LinBoards:
+        headings: dict[MatchHeading, int] = {}
         rows = [
             (s.first, s.stop, s.players, headings.setdefault(s.heading, len(headings)), s.opening)
             for s in stretches
@@ -112,7 +118,9 @@ class Cutter(Gatherer[Boards]):
             [first, stop, players, heading, origin, line],
             ["first", "stop", "players", "heading", "origin", "line"],
         )
-        return Boards(pairs, [p.origin for p in pieces], list(headings), table.filter(~too_large))
+        return LinBoards(
+            pairs, [p.origin for p in pieces], list(headings), table.filter(~too_large)
+        )
 
 
 def _key_start(pairs: Pairs, pair: int) -> int:
@@ -127,7 +135,7 @@ class _Stretch:
     """The pairs from one boundary to the next."""
 
     first: int
-    heading: Heading
+    heading: MatchHeading
     stop: int = 0
     opening: int = -1  # The pair that gives its line.
     players: int = -1
@@ -147,7 +155,7 @@ class _Stretch:
         return key == "vg" or (key == "md" and self.has_hands)
 
 
-def _stretches(pairs: Pairs, heading: Heading) -> Iterator[_Stretch]:
+def _stretches(pairs: Pairs, heading: MatchHeading) -> Iterator[_Stretch]:
     """Only the few pairs that can part boards are visited, and the first call after each."""
     marks, calls = pairs.named("vg", "rs", "pn", "qx", "md"), pairs.named("mb")
     next_calls = np.searchsorted(calls, np.append(0, marks))
@@ -161,7 +169,7 @@ def _stretches(pairs: Pairs, heading: Heading) -> Iterator[_Stretch]:
             yield now
             now = _Stretch(pair, now.heading)
         if key == "vg":
-            now.heading = Heading(title=value)
+            now.heading = MatchHeading(title=value)
         elif key == "rs":
             now.heading = now.heading._replace(results=value)
         elif key == "pn" and (value.count(",") > 3 or (now.heading.title and not now.has_room)):

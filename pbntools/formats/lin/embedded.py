@@ -34,7 +34,7 @@ _MAIL_WIDTHS = range(60, 101)
 _BREAKS = ("br", "p", "div", "td", "li", "pre", "textarea", "script")
 
 
-def recognise(sample: bytes) -> bool:
+def holds_lin(sample: bytes) -> bool:
     return bool(_DEAL.search(sample) or _HANDS_LINK.search(sample))
 
 
@@ -45,7 +45,7 @@ def plain_lin(
     if b"lin=3D" in sample:  # A mail's source, copied without its headers.
         chunks = iter([quopri.decodestring(b"".join(chunks)).decode(errors="replace").encode()])
     if not _PLAIN_START.match(sample) and _PAGE.search(sample):
-        page = _Page()
+        page = _SavedPage()
         for chunk in chunks:
             page.feed(chunk.decode(errors="ignore"))
         page.close()
@@ -61,7 +61,7 @@ def plain_lin(
     return (chunk.replace(b"\xc2\xa0", b" ") for chunk in chunks)
 
 
-class _Page(HTMLParser):
+class _SavedPage(HTMLParser):
     """A page's attributes and the lines of its text, those that may hold LIN."""
 
     def __init__(self) -> None:

@@ -52,7 +52,7 @@ def _board(record: Record, cards: list[str], place: int) -> str:
         pairs += [("nt", BY_THE_MODEL[ORIGIN])] if record["auction_origin"] == MODEL else []
         meanings = call_meanings(record)
         for turn, call in enumerate(record["auction"].split(), 1):
-            pairs.append(("mb", _CALLS.get(call, call[:2]) + "!" * (turn in meanings)))
+            pairs.append(("mb", _CALLS.get(call, call[:2]) + ("!" if turn in meanings else "")))
             pairs += [("an", meanings[turn])] if meanings.get(turn, "Alert") != "Alert" else []
         if cards and record["play_origin"] == MODEL:
             pairs.append(("nt", BY_THE_MODEL[PLAY_ORIGIN]))

@@ -8,13 +8,13 @@ import numpy as np
 import polars as pl
 
 from pbntools.bridge.cards import SUITS, SYMBOLS_TO_LETTERS
-from pbntools.bridge.contracts import BOOK
+from pbntools.bridge.contracts import RESULT, tricks_from_results
 from pbntools.bridge.seats import SEAT_NAMES, SEATS, SOUTH, clockwise
 from pbntools.core.records import as_lists
 from pbntools.core.schema import MODEL
 from pbntools.core.tag_columns import PLAY_COLUMNS, PLAY_ORIGIN
-from pbntools.formats.block import Block
-from pbntools.formats.lin.boards import Boards, Heading
+from pbntools.formats.block import CountedBlock
+from pbntools.formats.lin.boards import LinBoards, MatchHeading
 from pbntools.formats.pbn.columns import to_records
 from pbntools.formats.pbn.spans import Ints
 from pbntools.formats.pbn.tags import ORIGIN
@@ -31,9 +31,7 @@ BY_THE_MODEL = {
 }
 
 _SCORING = {"I": "IMP", "P": "MP", "B": "BAM"}
-_SUMMARY = (
-    r"^(?<level>[1-7])(?<strain>[SHDCN])T?(?<by>[NESW])(?<doubled>X{0,2})(?<over>=|[+-]\d\d?)?$"
-)
+_SUMMARY = rf"^(?<level>[1-7])(?<strain>[SHDCN])T?(?<by>[NESW])(?<doubled>X?X?)(?<over>{RESULT})?$"
 _CALL = re.compile(r"[1-7](?:NT?|[SHDC])!?|PASS!?|XX!?|[PDRX]!?|[^\s?-]+")
 _CARD = re.compile(r"[SHDC][2-9TJQKA]|\S+")
 _HAND = "S[^SHDC,]*H[^SHDC,]*D[^SHDC,]*C[^SHDC,]*"
@@ -41,9 +39,9 @@ _HAND = "S[^SHDC,]*H[^SHDC,]*D[^SHDC,]*C[^SHDC,]*"
 _INERT = {ord(mark): ord(mark) + 0xFEE0 for mark in '{}[];%"*+=$!^'}
 
 
-def lin_records(boards: Boards, wanted: Sequence[str], *, thorough: bool) -> Block:
+def lin_records(boards: LinBoards, wanted: Sequence[str], *, thorough: bool) -> CountedBlock:
     """Only the tags that the wanted columns need are made."""
-    headings = pl.DataFrame(boards.headings, list(Heading._fields), orient="row")
+    headings = pl.DataFrame(boards.headings, list(MatchHeading._fields), orient="row")
     table = boards.table.with_columns(
         own_players=boards.pairs.values(boards.table["players"].to_numpy()),
         **{key: boards.value(key) for key in ("qx", "ah", "sv", "md", "mc")},
@@ -115,7 +113,6 @@ def _labels(headings: pl.DataFrame) -> dict[str, pl.Expr]:
 def _bridge_tags(table: pl.DataFrame, headings: pl.DataFrame) -> pl.DataFrame:
     summary = _summaries(table, headings)
     stated = summary.str.extract_groups(_SUMMARY).struct.unnest()
-    over = pl.col("over").replace("=", "0").cast(pl.Int64, strict=False)
     dealers = {str(place): SEATS[seat] for place, seat in enumerate(SEAT_ORDER, 1)}
     return table.hstack(stated).select(
         Dealer=pl.col("md").str.head(1).replace_strict(dealers, default=None),
@@ -126,7 +123,7 @@ def _bridge_tags(table: pl.DataFrame, headings: pl.DataFrame) -> pl.DataFrame:
         ),
         Declarer="by",
         # The heading has the score as it stood in the end, after any correction or ruling.
-        Result=(BOOK + pl.col("level").cast(pl.Int64) + over)
+        Result=tricks_from_results(pl.col("level"), pl.col("over"))
         .cast(pl.String)
         .fill_null(pl.col("mc")),
     )
@@ -172,10 +169,10 @@ def _hand(text: str) -> str:
     return text if before else ".".join(ranks.values())
 
 
-def _calls(boards: Boards, *, meanings: bool) -> pl.DataFrame:
+def _calls(boards: LinBoards, *, meanings: bool) -> pl.DataFrame:
     def words(value: str) -> list[str]:
         calls = (re.fullmatch("(.+?)(!?)", call) for call in _CALL.findall(value))
-        return [call[1].translate(_INERT) + call[2] * meanings for call in calls if call]
+        return [call[1].translate(_INERT) + (call[2] if meanings else "") for call in calls if call]
 
     calls = _steps(boards, "mb", "ub", words)
     if not meanings:
@@ -195,13 +192,15 @@ def _calls(boards: Boards, *, meanings: bool) -> pl.DataFrame:
     return calls.with_columns(calls["meaning"].scatter(call[fits], texts.filter(fits)))
 
 
-def _cards(boards: Boards, chosen: Ints) -> pl.DataFrame:
+def _cards(boards: LinBoards, chosen: Ints) -> pl.DataFrame:
     some = replace(boards, table=boards.table[chosen])
     cards = _steps(some, "pc", "up", lambda value: _CARD.findall(value.replace("10", "T")))
     return cards.with_columns(game=pl.Series(chosen, dtype=pl.Int64).gather(cards["game"]))
 
 
-def _steps(boards: Boards, key: str, undo: str, words: Callable[[str], list[str]]) -> pl.DataFrame:
+def _steps(
+    boards: LinBoards, key: str, undo: str, words: Callable[[str], list[str]]
+) -> pl.DataFrame:
     """The calls or the cards that stand in the end: `game`, `pair` and `word`."""
     pairs, game = boards.every(key, undo)
     values, which = boards.pairs.text.distinct(boards.pairs.start[pairs], boards.pairs.end[pairs])
@@ -239,7 +238,7 @@ def _standing(steps: pl.DataFrame, undo: str) -> Ints:
     return np.array(standing, dtype=np.int64)
 
 
-def _origins(boards: Boards) -> pl.DataFrame:
+def _origins(boards: LinBoards) -> pl.DataFrame:
     pairs, game = boards.every("nt")
     tags = {remark: name for name, remark in BY_THE_MODEL.items()}
     names = boards.pairs.values(pairs).replace_strict(tags, default=None, return_dtype=pl.String)
@@ -248,7 +247,7 @@ def _origins(boards: Boards) -> pl.DataFrame:
     )
 
 
-def _commentary(boards: Boards) -> pl.DataFrame:
+def _commentary(boards: LinBoards) -> pl.DataFrame:
     pairs, game = boards.every("nt", "at")
     texts = boards.pairs.values(pairs)
     said = (~texts.is_in(["", *BY_THE_MODEL.values()])).to_numpy()

@@ -40,7 +40,7 @@ def parts(word: bytes) -> tuple[tuple[int, str], ...]:
 
 
 @dataclass(frozen=True)
-class Auctions:
+class AuctionSections:
     calls: Calls  # None at all where the section is faulty.
     outcomes: Outcomes
     skipped: Ints  # Dashes before the first call.
@@ -53,7 +53,7 @@ class Auctions:
         return usable
 
 
-def read_auctions(buffer: Buffer, starts: Ints, ends: Ints) -> Auctions:
+def read_auctions(buffer: Buffer, starts: Ints, ends: Ints) -> AuctionSections:
     """Read sections, each of which starts just after its tag's bracket."""
     count = len(starts)
     firsts, code = _tokens(buffer, starts, ends)
@@ -115,7 +115,7 @@ def read_auctions(buffer: Buffer, starts: Ints, ends: Ints) -> Auctions:
     calls[overrun] = np.where(past_end | illegal[overrun, None], np.int8(NO_CALL), calls[overrun])
     for values in (outcomes.end, outcomes.opener, outcomes.declarer, outcomes.contract):
         values[illegal] = -1
-    return Auctions(calls, outcomes, skipped, plain & ~unmarked, faults)
+    return AuctionSections(calls, outcomes, skipped, plain & ~unmarked, faults)
 
 
 def _tokens(buffer: Buffer, starts: Ints, ends: Ints) -> tuple[Ints, Ints]:

@@ -24,7 +24,7 @@ _PAR_LAYOUT = re.compile(rb"north makes \d+ tricks in clubs\s+north makes \d+ tr
 
 
 @dataclass(frozen=True)
-class Bidding:
+class GameBidding:
     """By game. Codes index `SEATS`, `CONTRACTS` and `ORIGINS`, and -1 is unknown."""
 
     calls: Calls
@@ -39,7 +39,7 @@ class Bidding:
     unused: dict[str, Mask]  # By tag name: where the columns do not hold all of its value.
 
 
-def read_bidding(games: Games) -> Bidding:
+def read_bidding(games: Games) -> GameBidding:
     dealer_tag = read_values(games, "Dealer", values.seat, "a seat").code
     declarer_tag = read_values(games, "Declarer", values.seat, "a seat")
     contract_tag = read_values(games, "Contract", values.contract, "a contract").code
@@ -86,7 +86,9 @@ def read_bidding(games: Games) -> Bidding:
             message = (
                 f"The {name} tag says {names[tagged[game]]}, but the auction gives "
                 f"{names[found[game]]}, which was used."
-            ) + " The Result was not." * bool(set_aside[game])
+            )
+            if set_aside[game]:
+                message += " The Result was not."
             games.flag(game, name, f"{name.lower()}-mismatch", message)
 
     _flag_doubtful_seating(games, other_declarer & ~swapped, usable)
@@ -97,7 +99,7 @@ def read_bidding(games: Games) -> Bidding:
         message = "Deal made up this auction and contract from all four hands. They were not used."
         games.flag(game, "Auction", "par-auction", message)
     origin = np.where(usable, np.maximum(origin_tag, ORIGINS.index(RECORDED)), UNKNOWN)
-    return Bidding(
+    return GameBidding(
         calls=auctions.calls,
         origin=origin,
         dealer=dealer,

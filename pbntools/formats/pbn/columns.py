@@ -15,7 +15,7 @@ from pbntools.bridge.seats import SEATS
 from pbntools.core.records import as_lists, complete, holding_columns, named
 from pbntools.core.schema import HOLDING_COLUMNS, PROBLEM
 from pbntools.core.tag_columns import LABEL_TAGS, PLAY_COLUMNS, label_column, play_columns
-from pbntools.formats.block import Block, counted
+from pbntools.formats.block import CountedBlock, counted
 from pbntools.formats.pbn import tags, values
 from pbntools.formats.pbn.bidding import ORIGINS, read_bidding
 from pbntools.formats.pbn.deals import read_deals
@@ -34,7 +34,7 @@ _LOST_DATA = re.compile(
 )
 
 
-def to_records(games: Games, wanted: Sequence[str], *, thorough: bool = False) -> Block:
+def to_records(games: Games, wanted: Sequence[str], *, thorough: bool = False) -> CountedBlock:
     """The wanted columns. A `thorough` reading also checks the play."""
     deals, bidding = read_deals(games), read_bidding(games)
     vulnerable = values.read_values(
@@ -154,7 +154,7 @@ def _problem_lists(games: Games) -> pl.Series:
     return as_lists(problems.to_struct(), np.array(rows), len(games))
 
 
-def _counted(games: Games, frame: pl.DataFrame) -> Block:
+def _counted(games: Games, frame: pl.DataFrame) -> CountedBlock:
     names = [(piece.origin.source, piece.origin.file) for piece in games.pieces]
     files: Counter[tuple[str, str]] = Counter()
     for piece, count in zip(*np.unique(games.piece, return_counts=True), strict=True):

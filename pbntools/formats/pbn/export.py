@@ -10,12 +10,12 @@ from pbntools.bridge.seats import SEATS
 from pbntools.core.dates import standard_date
 from pbntools.core.schema import MODEL
 from pbntools.core.stored_tags import COMMENT
+from pbntools.formats.lines import EOL
 from pbntools.formats.pbn import tables, tags
 from pbntools.formats.pbn.auctions import read_auctions
 from pbntools.formats.pbn.restated import restated_entries
 from pbntools.formats.pbn.spans import PADDING, Buffer
 
-EOL = "\r\n"
 # The standard asks for Latin-1, which would lose most of the world's names.
 HEADER = f"% PBN 2.1{EOL}% EXPORT{EOL}%Content-type: text/x-pbn; charset=UTF-8{EOL}"
 

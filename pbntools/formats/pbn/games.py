@@ -117,7 +117,7 @@ class Games:
         return self.line_numbers[np.searchsorted(self.line_starts, positions, side="right") - 1]
 
 
-class Cutter(Gatherer[Games]):
+class GameCutter(Gatherer[Games]):
     def add(self, piece: Piece) -> list[Games]:
         piece = self._continued(piece)
         if self._skipping:

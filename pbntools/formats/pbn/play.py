@@ -1,74 +1,61 @@
-"""The slow checks: the played cards against the deal, the contract and the result."""
-
-import re
+"""The checks of the played cards against the deal, the contract and the result."""
 
 import numpy as np
+import polars as pl
 
-from pbntools.bridge.cards import CARD_NAMES, CARDS, NO_CARD, Cards, holds
+from pbntools.bridge.cards import CARD_NAMES, CARDS, holds
 from pbntools.bridge.contracts import PASSED_OUT
-from pbntools.bridge.play import TRICKS, Play
+from pbntools.bridge.play import TRICKS
+from pbntools.bridge.replay import replay
 from pbntools.bridge.seats import LHO, SEAT_NAMES, SEATS, clockwise
+from pbntools.core.play_tags import PLAYED_CARDS, plain_cards, section_cards
 from pbntools.formats.pbn import values
-from pbntools.formats.pbn.bidding import Bidding
+from pbntools.formats.pbn.bidding import GameBidding
 from pbntools.formats.pbn.deals import Deals
 from pbntools.formats.pbn.games import Games
 from pbntools.formats.problems import quoted
 
 PLAY_KINDS = ("bad-play", "revoke", "wrong-leader", "result-mismatch")
-_ANNOTATION = re.compile(r"=[^=\s]*=|\$\d+|[!?]+|\^[RL]")
+_NOT_PLAYED = ("-", "+", "*")
 
 
-def read_play(text: str, leader: int, hands: list[list[int]] | None) -> tuple[Cards, str | None]:
-    """A Play section's cards by (trick, seat), and what is wrong with the first that was not."""
-    cards = np.full((TRICKS, 4), NO_CARD, dtype=np.int8)
-    seen, faults = set(), []
-    for turn, word in enumerate(_words(text)):
-        seat, trick, card = clockwise(leader, turn), turn // 4, CARDS.get(word)
-        if card is None:
-            if word not in ("-", "+"):
-                faults.append(f"Trick {trick + 1} has {quoted(word)}, which is not a card.")
-        elif card in seen or (hands and not holds(hands[seat], card)):
-            reason = "has already played" if card in seen else "does not hold"
-            player = SEAT_NAMES[seat].title()
-            faults.append(f"{player} plays {word} to trick {trick + 1}, but {reason} it.")
-        elif trick < TRICKS:
-            cards[trick, seat] = card
-        seen.add(card)
-    return cards, next(iter(faults), None)
+def check_play(games: Games, deals: Deals, bidding: GameBidding) -> None:
+    """Flag the first fault in each game's play. What follows a fault proves nothing."""
+    _check_cards_in_order(games, bidding)
+    sections, first_seats = games.sections("Play"), games.values("Play")
+    played = replay(deals.holdings, bidding.contract, bidding.declarer, section_cards(sections))
+    plain = plain_cards(sections)
+    counts = plain.str.count_matches(r"[^\s*+-]\S*").to_numpy()
+    # With a caret, the file owns up to an irregularity.
+    to_follow = deals.known & (counts > 0) & ~sections.str.contains("^", literal=True).to_numpy()
+    to_follow &= (bidding.contract > PASSED_OUT) & (bidding.declarer >= 0)
 
-
-def check_play(games: Games, deals: Deals, bidding: Bidding) -> None:
-    """Flag each game's first fault: what follows it proves nothing."""
-    tags = games.first("Play")
-    cards = np.full((len(games), TRICKS, 4), NO_CARD, dtype=np.int8)
-    to_follow = np.zeros(len(games), dtype=bool)
-    for game in np.flatnonzero((tags >= 0) & deals.known).tolist():
-        text, declarer = games.section(tags[game]).decode(), int(bidding.declarer[game])
-        if not set(_words(text)) - {"-", "+"}:
-            continue
-        first_seat = games.value(tags[game]).decode().strip().upper()
-        leader = values.seat(first_seat)
-        cards[game], fault = read_play(text, leader, deals.holdings[game].tolist())
+    seats, which = games.raw.distinct(*games.value_spans("Play"))
+    leaders = np.array([values.seat(seat.decode().strip().upper()) for seat in seats])[which]
+    in_turn = leaders == clockwise(bidding.declarer, LHO)
+    doubtful = deals.known & (counts > 0) & ~(in_turn & (played.sound == counts))
+    for game in np.flatnonzero(doubtful).tolist():
+        leader = int(leaders[game])
+        fault = _misplayed(plain[game].split(), leader, deals.holdings[game].tolist())
         if leader < 0:
-            fault = f"The Play tag says {quoted(first_seat)}, which is not a seat."
+            seat = quoted(first_seats[game].upper())
+            fault = f"The Play tag says {seat}, which is not a seat."
         if fault:
             games.flag(game, "Play", "bad-play", fault)
-        # With a caret, the file owns up to an irregularity.
-        elif bidding.contract[game] > PASSED_OUT and declarer >= 0 and "^" not in text:
-            to_follow[game] = leader == clockwise(declarer, LHO)
-            if not to_follow[game]:
-                message = f"{SEATS[leader]} leads, but {SEATS[declarer]} declares."
-                games.flag(game, "Play", "wrong-leader", message)
+        elif to_follow[game] and not in_turn[game]:
+            message = f"{SEATS[leader]} leads, but {SEATS[bidding.declarer[game]]} declares."
+            games.flag(game, "Play", "wrong-leader", message)
+        to_follow[game] &= in_turn[game] and not fault
 
-    play = Play.by_seat(cards, bidding.contract, bidding.declarer)
-    revokes = play.revokes(deals.holdings)
-    revoked = revokes.any(axis=(1, 2))
+    # Every card that is left is held, so one that is not allowed is a revoke.
+    revoked = played.sound < played.lengths
     for game in np.flatnonzero(to_follow & revoked).tolist():
-        trick, seat = np.argwhere(revokes[game])[0].tolist()
-        played = f"{SEAT_NAMES[seat].title()} plays {CARD_NAMES[cards[game, trick, seat]]}"
-        games.flag(game, "Play", "revoke", f"{played} to trick {trick + 1}, but could follow suit.")
+        turn = played.sound[game]
+        player, card = SEAT_NAMES[played.players[game, turn]], CARD_NAMES[played.cards[game, turn]]
+        message = f"{player.title()} plays {card} to trick {turn // 4 + 1}, but could follow suit."
+        games.flag(game, "Play", "revoke", message)
 
-    result, won, finished = bidding.tricks, play.declarers_tricks, play.finished.sum(axis=1)
+    result, won, finished = bidding.tricks, played.declarers_tricks, played.lengths // 4
     impossible = ~bidding.unused["Result"] & ((result < won) | (result > won + TRICKS - finished))
     for game in np.flatnonzero(to_follow & ~revoked & impossible).tolist():
         message = (
@@ -78,5 +65,24 @@ def check_play(games: Games, deals: Deals, bidding: Bidding) -> None:
         games.flag(game, "Play", "result-mismatch", message)
 
 
-def _words(text: str) -> list[str]:
-    return _ANNOTATION.sub(" ", text.upper()).replace("10", "T").partition("*")[0].split()
+def _check_cards_in_order(games: Games, bidding: GameBidding) -> None:
+    """Flag a word that is no card, where that is what kept a play out of a Play section."""
+    plays = games.values(PLAYED_CARDS)
+    for game in (plays.is_not_null() & pl.Series(bidding.contract > PASSED_OUT)).arg_true():
+        if words := [word for word in plays[game].split() if word not in CARDS]:
+            message = f"The play has {quoted(words[0])}, which is not a card."
+            games.flag(game, PLAYED_CARDS, "bad-play", message)
+
+
+def _misplayed(words: list[str], leader: int, hands: list[list[int]]) -> str | None:
+    """Describe a section's first word that is not a card of its column's hand, if there is one."""
+    for cell, word in enumerate(words):
+        seat, trick = clockwise(leader, cell), cell // 4 + 1
+        if word in _NOT_PLAYED:
+            continue
+        if word not in CARDS:
+            return f"Trick {trick} has {quoted(word)}, which is not a card."
+        if word in words[:cell] or not holds(hands[seat], CARDS[word]):
+            reason = "has already played" if word in words[:cell] else "does not hold"
+            return f"{SEAT_NAMES[seat].title()} plays {word} to trick {trick}, but {reason} it."
+    return None

@@ -14,7 +14,7 @@ from pbntools.bridge.calls import CALLS, NO_CALL
 from pbntools.core.records import as_lists
 from pbntools.core.schema import TAG
 from pbntools.formats.pbn import sections, tags
-from pbntools.formats.pbn.bidding import Bidding
+from pbntools.formats.pbn.bidding import GameBidding
 from pbntools.formats.pbn.games import Games
 from pbntools.formats.pbn.spans import Ints, Mask
 from pbntools.formats.pbn.tags import unescaped
@@ -23,7 +23,7 @@ _DIRECTIVE = re.compile(r"% *(PBN +\d\.\d|EXPORT|IMPORT|Content-type:.*)\s*", re
 _EMPTY_LINE = r"\n[^\S\n]*\n"
 
 
-def raw_tags(games: Games, bidding: Bidding, unused: dict[str, Mask]) -> pl.Series:
+def raw_tags(games: Games, bidding: GameBidding, unused: dict[str, Mask]) -> pl.Series:
     """`unused` says, for each tag with a column, in which games the column lacks its value."""
     is_first = np.zeros(len(games.game), dtype=bool)
     lacking = ~games.is_named(*tags.COLUMNS)
@@ -64,7 +64,7 @@ def raw_tags(games: Games, bidding: Bidding, unused: dict[str, Mask]) -> pl.Seri
     )
 
 
-def _says_only_null(games: Games, bidding: Bidding) -> Mask:
+def _says_only_null(games: Games, bidding: GameBidding) -> Mask:
     """The tags that say no more than the writer would for a null."""
     length = games.value_end - games.value_start
     empty, query = length == 0, (length == 1) & (games.raw.codes[games.value_start] == ord("?"))
@@ -92,7 +92,7 @@ def _places(games: Games) -> Ints:
 
 
 def _texts(
-    games: Games, chosen: Ints, has_text: Mask, bidding: Bidding, annotated: Mask
+    games: Games, chosen: Ints, has_text: Mask, bidding: GameBidding, annotated: Mask
 ) -> pl.Series:
     starts = games.text_start[chosen]
     texts = _trimmed(

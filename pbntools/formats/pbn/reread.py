@@ -9,7 +9,7 @@ from pbntools.formats.limits import Limits
 from pbntools.formats.paths import Input
 from pbntools.formats.pbn.columns import to_records
 from pbntools.formats.pbn.export import to_pbn
-from pbntools.formats.pbn.games import Cutter
+from pbntools.formats.pbn.games import GameCutter
 from pbntools.formats.pbn.inheritance import Inheritance
 from pbntools.formats.pbn.play import PLAY_KINDS
 from pbntools.formats.pieces import Piece
@@ -20,7 +20,7 @@ def read_pbn(
 ) -> pl.DataFrame:
     """The records of some PBN text. They have no `source`, `file` or `line`."""
     piece = Piece(Input("", "", None, named=True), text.replace("\r", "").encode(), final=True)
-    cutter = Cutter(Limits(max_record_mb=1e6), report=lambda *_: None)
+    cutter = GameCutter(Limits(max_record_mb=1e6), report=lambda *_: None)
     frames = [pl.DataFrame(schema=SCHEMA).select(wanted)]
     for games in [*cutter.add(piece), *cutter.finish()]:
         Inheritance().resolve(games)
@@ -37,4 +37,4 @@ def with_play_checked(block: pl.DataFrame) -> pl.DataFrame:
     of_play = pl.element().struct.field("kind").is_in(PLAY_KINDS)
     unplaced = pl.element().struct.with_fields(line=pl.lit(None, pl.Int64))
     found = again.list.filter(of_play).list.eval(unplaced)
-    return block.with_columns(pl.col("problems").list.filter(~of_play).list.concat(found))
+    return block.with_columns(pl.col("problems").list.concat(found))

@@ -3,15 +3,21 @@
 import numpy as np
 import polars as pl
 
-from pbntools.bridge.cards import CARD_NAMES, CARDS, NO_CARD, Holdings
+from pbntools.bridge.cards import CARD_NAMES, CARDS, NO_CARD
 from pbntools.bridge.contracts import PASSED_OUT, Contracts
-from pbntools.bridge.play import decode, encode, first_cards
-from pbntools.bridge.replay import Replay, replay
+from pbntools.bridge.play import decode, encode
+from pbntools.bridge.replay import Replay, replay_unchecked
 from pbntools.bridge.seats import LHO, SEATS, Seats, seated
 from pbntools.core.play_tags import PLAY_TAGS, PLAYED_CARDS, read_leads, read_play
 from pbntools.core.records import named, played_in
 from pbntools.core.stored_tags import StoredTags
-from pbntools.core.tag_columns import LABEL_TAGS, PLAY_ORIGIN, label_column, play_origins
+from pbntools.core.tag_columns import (
+    ADJUSTMENT,
+    LABEL_TAGS,
+    PLAY_ORIGIN,
+    label_column,
+    play_origins,
+)
 
 _CELLS = np.array([f"{card} " for card in (*CARD_NAMES, "-")], dtype="S3")
 
@@ -26,7 +32,7 @@ def restated_entries(block: pl.DataFrame) -> pl.DataFrame:
         # The notes that follow a Play section are about its cards.
         follows_play = (pl.col("name") == "Play").fill_null(False).cum_max().over("row")
         stale = pl.col("name").is_in(PLAY_TAGS) | ((pl.col("name") == "Note") & follows_play)
-        new = play_rows(block["play"].gather(rows), *(part[rows] for part in played_in(block)))
+        new, _ = play_rows(block["play"].gather(rows), *played_in(block[rows])[1:])
         entries = _replaced(entries, rows, stale, new)
 
     origins = play_origins(tags)
@@ -34,8 +40,9 @@ def restated_entries(block: pl.DataFrame) -> pl.DataFrame:
     stated |= {name: (block[c], label_column(tags, c)) for c, name in LABEL_TAGS.items()}
     for name, (column, stored) in stated.items():
         if len(rows := column.ne_missing(stored).arg_true()):
-            # An empty tag also outranks an adjustment that the scores would give.
-            new = column.gather(rows).fill_null("").to_frame("value").with_row_index("game")
+            # An empty tag outranks an adjustment that the scores would give.
+            values = column.gather(rows).replace(None, "" if name == ADJUSTMENT else None)
+            new = values.to_frame("value").with_row_index("game").drop_nulls()
             new = new.with_columns(name=pl.lit(name))
             entries = _replaced(entries, rows, pl.col("name") == name, new)
     return entries
@@ -45,7 +52,7 @@ def stored_play(block: pl.DataFrame, tags: StoredTags) -> tuple[Replay, pl.Serie
     """Return the play that the tags hold, and whether the `play` column is still made from it."""
     board = played_in(block)
     stored = read_play(tags, *board, read_leads(tags, *board))
-    return stored, decode(first_cards(stored.cards, stored.sound)).eq_missing(block["play"])
+    return stored, decode(stored.sound_cards).eq_missing(block["play"])
 
 
 def plays_to_pass_on(block: pl.DataFrame) -> pl.Series:
@@ -55,28 +62,22 @@ def plays_to_pass_on(block: pl.DataFrame) -> pl.Series:
 
 
 def play_rows(
-    plays: pl.Series, deals: Holdings, contracts: Contracts, declarers: Seats
-) -> pl.DataFrame:
-    """Return a tag's `game`, `name`, `value` and `text` for each play that is not null.
+    plays: pl.Series, contracts: Contracts, declarers: Seats
+) -> tuple[pl.DataFrame, Replay]:
+    """Return the `game`, `name`, `value` and `text` of each play's tag, and the replay.
 
     A Play section lists each trick by seat, which needs the contract. Without one, or with a word
     that is no card, the words stay in order in a PlayedCards tag.
     """
-    played = replay(deals, contracts, declarers, encode(plays))
+    played = replay_unchecked(contracts, declarers, encode(plays))
     words = plays.str.count_matches(" ", literal=True).fill_null(0).to_numpy() + 1
-    fits = (played.lengths == words) & ((contracts > PASSED_OUT) & (declarers >= 0) | (words == 1))
-    leaders = named(SEATS, seated(declarers, np.full(1, LHO))).fill_null("?")
+    fits = (played.lengths == words) & (declarers >= 0) & ((contracts > PASSED_OUT) | (words == 1))
+    leaders = named(SEATS, seated(declarers, np.full(1, LHO)))
     rows = pl.DataFrame({"play": plays, "fits": fits, "seat": leaders, "text": _sections(played)})
-    return (
-        rows.with_row_index("game")
-        .drop_nulls("play")
-        .select(
-            "game",
-            name=pl.when("fits").then(pl.lit("Play")).otherwise(pl.lit(PLAYED_CARDS)),
-            value=pl.when("fits").then("seat").otherwise("play"),
-            text=pl.when("fits").then("text"),
-        )
-    )
+    rows = rows.with_row_index("game").drop_nulls("play")
+    name = pl.when("fits").then(pl.lit("Play")).otherwise(pl.lit(PLAYED_CARDS))
+    value, text = pl.when("fits").then("seat").otherwise("play"), pl.when("fits").then("text")
+    return rows.select("game", name=name, value=value, text=text), played
 
 
 def _sections(played: Replay) -> pl.Series:

@@ -10,7 +10,7 @@ from pbntools.bridge.boards import is_vulnerable
 from pbntools.bridge.contracts import PASSED_OUT
 from pbntools.bridge.scoring import score
 from pbntools.bridge.seats import NORTH_SOUTH, side
-from pbntools.formats.pbn.bidding import Bidding
+from pbntools.formats.pbn.bidding import GameBidding
 from pbntools.formats.pbn.games import Games
 from pbntools.formats.pbn.spans import Ints, Mask
 from pbntools.formats.pbn.tags import SCORE_TAGS
@@ -18,7 +18,7 @@ from pbntools.formats.pbn.tags import SCORE_TAGS
 _POINTS = re.compile(r"(NS|EW)? *([+-]?[0-9]{0,3}0)(?: +(?:NS|EW) *[+-]?[0-9]+)?")
 
 
-def read_scores(games: Games, bidding: Bidding, vulnerable: Ints) -> pl.Series:
+def read_scores(games: Games, bidding: GameBidding, vulnerable: Ints) -> pl.Series:
     # With no vulnerability, the Laws allow two scores. They are one for a part-score that makes.
     at_risk = is_vulnerable(vulnerable, bidding.declarer)
     by_law = _by_law(bidding, at_risk)
@@ -36,7 +36,7 @@ def read_scores(games: Games, bidding: Bidding, vulnerable: Ints) -> pl.Series:
     return pl.Series(np.where(by_law == or_else, by_law, stated), nan_to_null=True).cast(pl.Int16)
 
 
-def _by_law(bidding: Bidding, at_risk: Mask) -> NDArray[np.float64]:
+def _by_law(bidding: GameBidding, at_risk: Mask) -> NDArray[np.float64]:
     """NaN where unknown."""
     points = score(bidding.contract, bidding.tricks, at_risk) * _sign(bidding.declarer)
     known = (bidding.contract >= 0) & (bidding.declarer >= 0) & (bidding.tricks >= 0)

@@ -85,9 +85,12 @@ def play_section(parts: Parts) -> str | None:
 
 
 def _in_rows(items: list[_Item]) -> list[str]:
-    return [
-        word for turn, item in enumerate(items) for word in item.words() + ["\n"] * (turn % 4 == 0)
-    ]
+    words = []
+    for turn, item in enumerate(items):
+        words += item.words()
+        if turn % 4 == 0:
+            words.append("\n")
+    return words
 
 
 def _joined(words: Iterable[str]) -> str:
