@@ -2,11 +2,13 @@
 
 python scripts/check_play.py ZIP... [--every N]
 
-endplay gives up on a whole file at its first fault, so it is given one record's text at a time.
+endplay gives up on a whole file at its first fault, and on commentary or an inherited tag. So it is
+given one record at a time, and only the parts that bear on the play.
 The exit status is 1 if a difference is left unexplained.
 """
 
 import argparse
+import re
 import sys
 import warnings
 import zipfile
@@ -17,7 +19,7 @@ from pathlib import Path
 from typing import Any
 
 from endplay.parsers import lin, pbn
-from endplay.types import Card, Deal, Denom, Player
+from endplay.types import Board, Card, Deal, Denom, Player
 
 import pbntools
 
@@ -38,6 +40,17 @@ def records_with_text(path: Path, every: int) -> Iterator[tuple[Record, str]]:
                 yield record, "\n".join(line.rstrip() for line in lines[record["line"] - 1 : end])
 
 
+def endplay_board(text: str) -> Board:
+    """Have endplay read the parts of a record that bear on its play."""
+    if "md|" in text:
+        pairs = re.findall(r"\b(?:md|pc)\|[^|]*\|", text)
+        return lin.loads("pn|,,,|" + "".join(pairs).replace("\n", ""))[0]
+    text = re.sub(r"\{[^}]*\}", " ", text)
+    tags = [re.search(rf'\[{tag} "[^[]*', text) for tag in ("Contract", "Play")]
+    lines = [line for tag in tags if tag for line in tag[0].split("\n") if line.strip()]
+    return pbn.loads('[Event ""]\n' + "\n".join(lines) + "\n")[0]
+
+
 def name(card: Card) -> str:
     return "SHDC"[card.suit] + str(card.rank.abbr)
 
@@ -45,7 +58,7 @@ def name(card: Card) -> str:
 def verdict(record: Record, text: str) -> str:
     """Say how the two readings of a record compare."""
     try:
-        board = (lin if "md|" in text else pbn).loads(text.strip() + "\n")[0]
+        board = endplay_board(text)
     except Exception:
         return "endplay cannot read it"
     theirs = [name(card) for card in takewhile(lambda card: card.suit != Denom.nt, board.play)]
@@ -55,7 +68,7 @@ def verdict(record: Record, text: str) -> str:
     if not (record["contract"] and record["declarer"]) or record["contract"] == "Pass":
         return "we have no contract or declarer to follow the play in"
     trumps = Denom.find(record["contract"][1])
-    if board.contract is None or board.contract.denom != trumps:
+    if board.contract is not None and board.contract.denom != trumps:
         return "endplay takes its trumps from a Contract tag that the auction overrules"
     if theirs[: len(ours)] == ours and record["deal"]:
         return why_we_stop(record, trumps, ours, theirs[len(ours)])

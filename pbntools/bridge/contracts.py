@@ -4,7 +4,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from pbntools.bridge import calls
 
@@ -30,7 +30,7 @@ def contract_of(bids: NDArray[Any], doubled: NDArray[Any]) -> Contracts:
     return np.where(bids >= calls.FIRST_BID, 1 + 3 * (bids - calls.FIRST_BID) + doubled, PASSED_OUT)
 
 
-def overtricks(contracts: Contracts | int, tricks: NDArray[Any] | int) -> NDArray[np.int64]:
+def overtricks(contracts: Contracts | int, tricks: ArrayLike) -> NDArray[np.int64]:
     """Return the tricks that declarer took beyond the contract. Undertricks are negative."""
     return np.asarray(np.asarray(tricks, dtype=np.int64) - TRICKS_NEEDED[contracts])
 

@@ -58,8 +58,9 @@ def blocks(records: Records, columns: Iterable[str] = SCHEMA) -> Iterator[pl.Dat
         )
     behind = columns_behind(wanted, absent)
     needed = records.select(name for name in present if name in behind)
+    parts: Iterable[pl.DataFrame]
     if isinstance(needed, pl.LazyFrame):
-        parts = iter(needed.collect_batches(chunk_size=BLOCK_ROWS))
+        parts = needed.collect_batches(chunk_size=BLOCK_ROWS)
     else:
         parts = needed.iter_slices(BLOCK_ROWS)
     return (with_later_columns(part, absent)[wanted] for part in parts)

@@ -131,7 +131,7 @@ def test_blocks_may_end_anywhere(fixtures, tmp_path, monkeypatch):
 
 def test_an_oversized_board_costs_only_itself(tmp_path):
     text = f"{BOARD}\n{BOARD}nt|{'x' * 20_000}|\n{BOARD}\n"
-    with pytest.warns(pbntools.PbnToolsWarning, match="line 2.*--max-record-mb"):
+    with pytest.warns(pbntools.PbnToolsWarning, match="line 2.*max_record_mb"):
         assert read(tmp_path, text, max_record_mb=0.01)["line"].to_list() == [1, 3]
 
 

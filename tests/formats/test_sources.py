@@ -65,7 +65,7 @@ def test_text_that_cannot_be_decoded_is_refused_with_its_cure(tmp_path, monkeypa
     game = f'[North "Åse"]\n{ONE}'
     joined = game.encode() * 9 + game.encode("cp1252")
     for content in (joined, game.encode("cp037")):
-        with pytest.raises(pbntools.PbnToolsError, match="--encoding"):
+        with pytest.raises(pbntools.PbnToolsError, match="encoding='cp1252'"):
             read(tmp_path, content)
     assert read(tmp_path, (game * 3).encode("utf-16")[:-1]).height == 3
     assert read(tmp_path, joined, encoding="utf-8").height == 10
@@ -143,7 +143,7 @@ def test_the_limit_on_depth(tmp_path):
     content = ONE.encode()
     for _ in range(5):
         content = zipped({"inner": content})
-    with pytest.raises(pbntools.PbnToolsError, match=r"more than 4 deep.*--max-depth"):
+    with pytest.raises(pbntools.PbnToolsError, match=r"more than 4 deep.*max_depth"):
         read(tmp_path, content)
     assert read(tmp_path, content, max_depth=5).height == 1
 
@@ -151,7 +151,7 @@ def test_the_limit_on_depth(tmp_path):
 @pytest.mark.parametrize("megabytes", [1.5, 12])
 def test_an_oversized_record_costs_only_itself(tmp_path, megabytes):
     text = f'{ONE}[Board "2"]\n[Event "{"x" * int(megabytes * 1e6)}"]\n{ONE}[Board "3"]\n{ONE}'
-    with pytest.warns(pbntools.PbnToolsWarning, match=r"line 3: .*--max-record-mb"):
+    with pytest.warns(pbntools.PbnToolsWarning, match=r"line 3: .*max_record_mb"):
         assert read(tmp_path, text).select("board", "line").rows() == [(None, 1), ("3", 7)]
     assert read(tmp_path, text, max_record_mb=13)["board"].to_list() == [None, "2", "3"]
 
@@ -159,7 +159,7 @@ def test_an_oversized_record_costs_only_itself(tmp_path, megabytes):
 def test_the_limit_on_expansion(tmp_path):
     blanks = ONE.encode() + b"\n" * 101_000_000
     for content in (zipped({"a.pbn": blanks}), gzip.compress(blanks)):
-        with pytest.raises(pbntools.PbnToolsError, match=r"1000-fold.*--max-expansion"):
+        with pytest.raises(pbntools.PbnToolsError, match=r"1000-fold.*max_expansion"):
             read(tmp_path, content)
 
 
