@@ -30,7 +30,7 @@ from pbntools.bridge.seats import SOUTH
 from pbntools.core.records import holdings
 from pbntools.models.evaluation import evaluate
 from pbntools.models.file import load
-from pbntools.models.training_data import Boards
+from pbntools.models.training_data import TrainingBoards
 
 SEED = 1
 
@@ -48,7 +48,7 @@ class Checks:
     deals: int
 
     @cached_property
-    def played(self) -> Boards:
+    def played(self) -> TrainingBoards:
         return read_boards([self.data / name for name in ARCHIVES])
 
     @cached_property

@@ -13,7 +13,7 @@ from pbntools.bridge.boards import VULNERABILITIES
 from pbntools.bridge.calls import NO_CALL
 from pbntools.bridge.cards import CARD_NAMES, CARDS, LENGTH, NO_CARD, SUITS, hand_text, holds
 from pbntools.bridge.seats import LHO, NORTH, PARTNER, SEAT_NAMES, SEATS, clockwise
-from pbntools.models.training_data import Boards, boards
+from pbntools.models.training_data import TrainingBoards, boards
 from pbntools.position.position import Auction
 from pbntools.query.selection import Selection
 
@@ -47,13 +47,13 @@ class PlayedBoard:
         return self.seen_by(self.declarer, clockwise(self.declarer, PARTNER)) | {"play": self.lead}
 
 
-def read_boards(archives: list[Path]) -> Boards:
+def read_boards(archives: list[Path]) -> TrainingBoards:
     """Return all the boards that `train` takes from the archives."""
     with warnings.catch_warnings(action="ignore", category=pbntools.PbnToolsWarning):
         return boards(Selection().apply(pbntools.scan(archives)))[0]
 
 
-def sample(played: Boards, count: int, seed: int) -> list[PlayedBoard]:
+def sample(played: TrainingBoards, count: int, seed: int) -> list[PlayedBoard]:
     """Return some held-out boards whose lead is known, each on a different deal."""
     rows = np.flatnonzero(played.held_out & (played.leads != NO_CARD))
     rows = np.random.default_rng(seed).permutation(rows)

@@ -44,7 +44,7 @@ def chance_of_silence(record: dict, deals: np.ndarray) -> np.ndarray:
     chances = np.ones(len(deals))
     for turn, call in enumerate(calls):
         if (seat := clockwise(dealer, turn)) in (EAST, WEST):
-            table = bidder.table_after(dealer, vulnerable, calls[:turn])
+            table = bidder.state_after(dealer, vulnerable, calls[:turn])
             at = np.zeros(len(deals), dtype=int)
             chances *= bidder.chances(table, at, np.array([seat]), deals[:, seat])[:, call]
     return chances

@@ -211,7 +211,7 @@ def _choices(auctions: list[Auction], position: Position, bidder: Bidder | None)
         if auction.contract != NO_CONTRACT:
             return np.full(len(deals), auction.contract), np.full(len(deals), auction.declarer)
         assert bidder is not None
-        table = bidder.table_after(auction.dealer, vulnerability, auction.calls)
+        table = bidder.state_after(auction.dealer, vulnerability, auction.calls)
         at = np.zeros(len(deals), dtype=np.intp)
         seats = at + auction.seat_at(len(auction.calls))
         rest, _ = bidder.bid_out(deals, seats, table, at, generator(seed))

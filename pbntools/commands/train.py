@@ -22,7 +22,7 @@ from pbntools.models.file import load, save
 from pbntools.models.fitting import Fitting
 from pbntools.models.model import Model
 from pbntools.models.styles import NATURAL
-from pbntools.models.training_data import Boards, boards
+from pbntools.models.training_data import TrainingBoards, boards
 from pbntools.options.spelling import option
 from pbntools.query.selection import Filters, Selection
 
@@ -100,7 +100,7 @@ def train(
     return TrainAnswer(pl.DataFrame(report, SCORES), selection)
 
 
-def _usable(records: Records, from_scratch: bool) -> Boards:
+def _usable(records: Records, from_scratch: bool) -> TrainingBoards:
     played, left_out = boards(records)
     count = len(played)
     reasons = "; ".join(f"{number:,} {reason}" for reason, number in left_out.items())
@@ -120,7 +120,7 @@ def _usable(records: Records, from_scratch: bool) -> Boards:
     return played
 
 
-def _auction_counts(played: Boards, styles: NDArray[np.float64]) -> pl.DataFrame:
+def _auction_counts(played: TrainingBoards, styles: NDArray[np.float64]) -> pl.DataFrame:
     opening_side = side((played.calls >= FIRST_BID).argmax(axis=1))
     natural = (
         styles.argmax(axis=1)[played.partnerships[np.arange(len(played)), opening_side]] == NATURAL

@@ -13,7 +13,7 @@ from pbntools.bridge.seats import clockwise
 from pbntools.dealing.four_hands import WEIGHTS, Weights
 from pbntools.exact.hands import POINT_COUNTS, SHAPES, cell_index, hand_counts
 from pbntools.models.bidder import Bidder
-from pbntools.models.features import MOST_HCP, Tables
+from pbntools.models.features import MOST_HCP, AuctionStates
 from pbntools.models.honours import CLEAR_CUT
 from pbntools.models.network import Floats
 
@@ -21,7 +21,7 @@ from pbntools.models.network import Floats
 @dataclass(frozen=True)
 class Turn:
     seat: int
-    table: Tables  # Before the call.
+    table: AuctionStates  # Before the call.
     call: int
     close: Floats  # By (kind of hand for which no call is clear-cut, call), its chance.
     rows: NDArray[np.int16]  # By shape and HCP, the row of `close`, or -1.
@@ -31,7 +31,7 @@ class Turn:
 class AuctionLikelihood:
     bidder: Bidder
     seat: int  # Whose turn it is.
-    table: Tables
+    table: AuctionStates
     turns: tuple[Turn, ...]
     weights: Weights  # By (seat, shape, HCP), the chance of one's calls, honours apart.
 
@@ -40,7 +40,7 @@ class AuctionLikelihood:
         cls, bidder: Bidder, dealer: int, vulnerability: int, possible: Weights | None = None
     ) -> Self:
         """Before the first call. Hands that are not `possible` are spared the work."""
-        table = bidder.table_after(dealer, vulnerability, ())
+        table = bidder.state_after(dealer, vulnerability, ())
         return cls(bidder, dealer, table, (), np.ones(WEIGHTS) if possible is None else possible)
 
     @property

@@ -14,7 +14,7 @@ from pbntools.core.records import holding_columns
 from pbntools.core.seeds import generator
 from pbntools.dealing.dealer import deal, deal_rest
 from pbntools.dealing.direct import DirectDraw
-from pbntools.exact.card_groups import TooManyKinds
+from pbntools.exact.card_groups import TooManyCases
 from pbntools.exact.deal_counter import MOST_PAIRS, DealCounter, Grid
 from pbntools.exact.hands import completions
 from pbntools.query.conditions import UNKNOWN, Condition, Count, Fact
@@ -50,7 +50,7 @@ class ConstrainedDeals:
         for facts, most_pairs, good_enough in ways:
             if fitting >= good_enough:
                 break
-            with suppress(TooManyKinds):
+            with suppress(TooManyCases):
                 direct = DirectDraw(condition, facts, self._predealt, most_pairs)
                 if not direct.share:
                     raise impossible(self._predealt)
@@ -104,7 +104,7 @@ def _some_hand_may_fit(condition: Condition, player: str) -> bool:
         counter = DealCounter(
             seated.values(), NO_CARDS, steps=len(condition), most_pairs=_QUICK_PAIRS
         )
-    except TooManyKinds:
+    except TooManyCases:
         return True
     return any(map(may_fit, counter.grids()))
 

@@ -1,6 +1,6 @@
 """Deals drawn directly from those that a counter cannot rule out, all equally likely.
 
-Counting ran from small portions of the pack up to whole deals. Drawing runs back down, choosing at
+Counting ran from small groups of cards up to whole deals. Drawing runs back down, choosing at
 each step in proportion to the ways counted.
 """
 
@@ -11,7 +11,7 @@ import numpy as np
 from pbntools.bridge.cards import Holdings
 from pbntools.dealing.dealer import share
 from pbntools.dealing.weighted import pick
-from pbntools.exact.card_groups import CardGroup, Rows, TooManyKinds
+from pbntools.exact.card_groups import CardGroup, Rows, TooManyCases
 from pbntools.exact.deal_counter import DealCounter
 from pbntools.query.conditions import Condition, Count
 
@@ -21,7 +21,7 @@ _MOST_KEPT = 4_000_000
 class DirectDraw:
     """The deals that may fit a condition, going by some of its facts alone.
 
-    Raises `TooManyKinds` if those facts tell too many deals apart.
+    Raises `TooManyCases` if those facts tell too many deals apart.
     """
 
     def __init__(
@@ -38,7 +38,7 @@ class DirectDraw:
             kept.append(np.stack([grid.rows[rows], grid.columns[columns]], dtype=np.int32))
             everything += ways[grid.rows].sum() * other_ways[grid.columns].sum()
             if (count := count + len(rows)) > _MOST_KEPT:
-                raise TooManyKinds
+                raise TooManyCases
         self._pairs = np.hstack(kept)
         self._cumulative = (ways[self._pairs[0]] * other_ways[self._pairs[1]]).cumsum()
         self.share = float(self._cumulative[-1] / everything) if count else 0.0
@@ -47,20 +47,20 @@ class DirectDraw:
         """To the predealt cards, add the rest of the hands that the facts are about."""
         hands = np.zeros((len(self._seats), 4, len(deals)), dtype=np.uint16)
         pairs = self._pairs[:, pick(self._cumulative, len(deals), rng)]
-        for half, kinds in zip(self._halves, pairs, strict=True):
-            _share_out(half, kinds, hands, rng)
+        for half, cases in zip(self._halves, pairs, strict=True):
+            _share_out(half, cases, hands, rng)
         deals.transpose(1, 2, 0)[self._seats] |= hands
 
 
-def _share_out(portion: CardGroup, kinds: Rows, hands: Holdings, rng: np.random.Generator) -> None:
-    """For each deal, add any one way of its kind to share the portion."""
-    if portion.running is None or portion.firsts is None:
-        hands |= share(portion.cards, portion.kinds.T[: len(hands)].take(kinds, axis=1), rng)
+def _share_out(group: CardGroup, cases: Rows, hands: Holdings, rng: np.random.Generator) -> None:
+    """For each deal, add any one way to deal the group that belongs to its case."""
+    if group.cumulative_ways is None or group.first_origins is None:
+        hands |= share(group.cards, group.cases.T[: len(hands)].take(cases, axis=1), rng)
         return
-    origins = portion.firsts[kinds]
-    if len(portion.firsts) < len(portion.running):  # Some kind arose in more ways than one.
-        bounds = portion.running[portion.firsts]
-        way = rng.integers(bounds[kinds], bounds[kinds + 1])
-        origins = portion.running.searchsorted(way, side="right") - 1
-    for part, rows in portion.parts:
+    origins = group.first_origins[cases]
+    if len(group.first_origins) < len(group.cumulative_ways):  # Some case has several origins.
+        bounds = group.cumulative_ways[group.first_origins]
+        way = rng.integers(bounds[cases], bounds[cases + 1])
+        origins = group.cumulative_ways.searchsorted(way, side="right") - 1
+    for part, rows in group.parts:
         _share_out(part, rows[origins], hands, rng)

@@ -55,7 +55,7 @@ def warn_of_choices(position: Position, bidder: Bidder, calls: Sequence[int]) ->
     if not calls or seat in position.unseen:
         return
     assert position.vulnerability is not None
-    table = bidder.table_after(auction.dealer, position.vulnerability, auction.calls)
+    table = bidder.state_after(auction.dealer, position.vulnerability, auction.calls)
     chances = bidder.chances(table, np.array([0]), np.array([seat]), position.given[None, seat])[0]
     if odd := [CALLS[call] for call in calls if call != PASS and chances[call] < UNLIKELY]:
         warn(

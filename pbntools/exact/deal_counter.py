@@ -20,7 +20,7 @@ from pbntools.exact.card_groups import (
     Card,
     CardGroup,
     Rows,
-    TooManyKinds,
+    TooManyCases,
     VacantPlaces,
     convolve,
     equivalent_cards,
@@ -53,7 +53,7 @@ class Grid:
 class DealCounter:
     """Counts the deals that hold the `predealt` cards, by some facts about named seats.
 
-    It raises `TooManyKinds` if the facts make too many cases for a condition of so many `steps`.
+    It raises `TooManyCases` if the facts make too many cases for a condition of so many `steps`.
     Deals can be drawn from its halves only if it was made with `to_draw`.
     """
 
@@ -79,7 +79,7 @@ class DealCounter:
         self._matches = self._matching_cases()
         cells = sum(len(rows) * len(columns) for rows, columns in self._matches)
         if cells > most_pairs * np.clip(_STEPS_A_PAIR / steps, 0.5, 5):
-            raise TooManyKinds
+            raise TooManyCases
 
     def chances(self, events: Callable[[Reader], Sequence[NDArray[np.bool_]]]) -> list[Fraction]:
         """Return the exact chance of each event. `events` works them out from the facts."""
@@ -98,7 +98,7 @@ class DealCounter:
         totals = {}
         for index, (fact, seat) in enumerate(zip(self.facts, self._owners, strict=True)):
             start = int(fact.table[self._predealt[seat, list(fact.suits)]].sum())
-            one, other = (half.kinds[:, len(self.seats) + index] for half in self.halves)
+            one, other = (half.cases[:, len(self.seats) + index] for half in self.halves)
             narrow = smallest_type(fact.most)
             totals[fact] = (one + start).astype(narrow), other.astype(narrow)
 
@@ -148,23 +148,23 @@ class DealCounter:
             cards = [(suit, rank) for rank in run]
             group = equivalent_cards(cards, np.zeros((seats, 0), int), self._vacant)
             lowest = np.cumsum([0, *(1 << rank for rank in run)])
-            examples.append(regroup(group, np.hstack([group.kinds, lowest[group.kinds]])))
+            examples.append(regroup(group, np.hstack([group.cases, lowest[group.cases]])))
         whole = reduce(lambda a, b: join(a, b, self._vacant, self._most_pairs), examples)
 
-        kinds = np.zeros((len(whole.kinds), seats + len(self.facts)), dtype=np.int64)
-        kinds[:, :seats] = whole.kinds[:, :seats]
+        cases = np.zeros((len(whole.cases), seats + len(self.facts)), dtype=np.int64)
+        cases[:, :seats] = whole.cases[:, :seats]
         for index, (fact, seat) in enumerate(zip(self.facts, self._owners, strict=True)):
             if suit in fact.suits:
                 start = self._predealt[seat, suit]
-                holdings = whole.kinds[:, seats + self.seats.index(seat)] | start
-                kinds[:, seats + index] = fact.table[holdings] - fact.table[start]
-        return regroup(whole, kinds)
+                holdings = whole.cases[:, seats + self.seats.index(seat)] | start
+                cases[:, seats + index] = fact.table[holdings] - fact.table[start]
+        return regroup(whole, cases)
 
     def _halves(self, groups: list[CardGroup]) -> tuple[CardGroup, CardGroup]:
         """Join the two groups that promise the fewest cases, again and again until two remain."""
         while len(groups) > 2:
-            sizes = np.log([len(group.kinds) for group in groups])
-            spans = np.array([np.ptp(group.kinds, axis=0) for group in groups], dtype=float)
+            sizes = np.log([len(group.cases) for group in groups])
+            spans = np.array([np.ptp(group.cases, axis=0) for group in groups], dtype=float)
             totals = np.log1p(spans[:, None] + spans).sum(axis=2)
             # Rounding keeps ties as ties on every machine, so that a seed gives the same deals.
             likely_size = np.minimum(np.add.outer(sizes, sizes), totals).round(6)
@@ -176,7 +176,7 @@ class DealCounter:
 
     def _matching_cases(self) -> list[tuple[Rows, Rows]]:
         """Return the pairs of sets of cases, one from each half, that fill every hand."""
-        takes, other_takes = (half.kinds[:, : len(self.seats)] for half in self.halves)
+        takes, other_takes = (half.cases[:, : len(self.seats)] for half in self.halves)
         needed, offered = _rows_by_value(self._vacant.seats - takes), _rows_by_value(other_takes)
         return [(rows, offered[key]) for key, rows in needed.items() if key in offered]
 

@@ -18,7 +18,7 @@ from pbntools.bridge.cards import LENGTH, Holdings, points
 from pbntools.bridge.seats import EAST_WEST, clockwise, side
 from pbntools.core.errors import UsageError
 from pbntools.core.output import PathLike
-from pbntools.models.features import Tables
+from pbntools.models.features import AuctionStates
 from pbntools.models.file import load
 from pbntools.models.flags import Flags, Numbers
 from pbntools.models.honours import CLEAR_CUT, honour_features
@@ -70,20 +70,26 @@ class Bidder:
         aggression = f", aggression {self.aggression_name}" if self.aggression else ""
         return f"system {system}{aggression}"
 
-    def initial_states(self, dealers: Numbers, vulnerabilities: Numbers) -> tuple[Tables, Numbers]:
+    def initial_states(
+        self, dealers: Numbers, vulnerabilities: Numbers
+    ) -> tuple[AuctionStates, Numbers]:
         """Return the distinct states before the first call, and each board's row among them."""
         seen, at = np.unique(as_seen_by(vulnerabilities, dealers), return_inverse=True)
         by_side = is_vulnerable(seen[:, None], np.arange(2))
-        return Tables.start(by_side, np.array(self.style)), at
+        return AuctionStates.start(by_side, np.array(self.style)), at
 
-    def chances(self, states: Tables, at: Numbers, seats: Numbers, hands: Holdings) -> Floats:
+    def chances(
+        self, states: AuctionStates, at: Numbers, seats: Numbers, hands: Holdings
+    ) -> Floats:
         """Return the chances by (hand, call). `at` is each hand's row of `states`, ascending."""
         chances = self.by_shape_and_points(states, at, seats, LENGTH[hands], points(hands))
         if self.model.honours and len(close := np.flatnonzero(chances.max(axis=1) < CLEAR_CUT)):
             chances[close] = self.with_honours(chances[close], states, at[close], hands[close])
         return chances
 
-    def with_honours(self, chances: Floats, states: Tables, at: Numbers, hands: Holdings) -> Floats:
+    def with_honours(
+        self, chances: Floats, states: AuctionStates, at: Numbers, hands: Holdings
+    ) -> Floats:
         """Correct the chances that shape and points gave, by where the hands' honours lie."""
         assert self.model.honours is not None
         seen = honour_features(states, hands, at)
@@ -93,7 +99,7 @@ class Bidder:
         return chances
 
     def by_shape_and_points(
-        self, states: Tables, at: Numbers, seats: Numbers, lengths: Numbers, hcp: Numbers
+        self, states: AuctionStates, at: Numbers, seats: Numbers, lengths: Numbers, hcp: Numbers
     ) -> Floats:
         """Return the chances as `chances` does, but without looking at where the honours lie."""
         hands = states.hand_features(lengths, hcp, at)
@@ -106,7 +112,7 @@ class Bidder:
             scores[:, PASS] -= self.aggression * opponent
         return masked_softmax(scores, allowed)
 
-    def table_after(self, dealer: int, vulnerability: int, calls: Sequence[int]) -> Tables:
+    def state_after(self, dealer: int, vulnerability: int, calls: Sequence[int]) -> AuctionStates:
         """Return the state of one auction after these calls."""
         state, _ = self.initial_states(np.array([dealer]), np.array([vulnerability]))
         for call in calls:
@@ -117,7 +123,7 @@ class Bidder:
         self,
         deals: Holdings,
         seats: Numbers,
-        states: Tables,
+        states: AuctionStates,
         at: Numbers,
         rng: np.random.Generator,
         wanted: Callable[[int], Flags] | None = None,
@@ -148,7 +154,7 @@ class Bidder:
         self,
         deals: Holdings,
         seats: Numbers,
-        states: Tables,
+        states: AuctionStates,
         at: Numbers,
         seeds: NDArray[np.uint64],
         wanted: Callable[[int], Flags] | None,

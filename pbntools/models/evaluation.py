@@ -16,7 +16,7 @@ from pbntools.models.flags import Numbers
 from pbntools.models.model import Model
 from pbntools.models.network import Floats
 from pbntools.models.styles import NATURAL, UNKNOWN
-from pbntools.models.training_data import Boards
+from pbntools.models.training_data import TrainingBoards
 
 CONFIDENCE_BANDS = (0, 50, 70, 90, 99, 100)  # Percent, for the model's first choice of call.
 
@@ -33,7 +33,9 @@ SCORES = pl.Schema(
 Row = dict[str, object]
 
 
-def evaluate(name: str, model: Model, test: Boards, styles: NDArray[np.float64]) -> Iterator[Row]:
+def evaluate(
+    name: str, model: Model, test: TrainingBoards, styles: NDArray[np.float64]
+) -> Iterator[Row]:
     """Yield the scores: for `any` on every call, and for `natural` on the sides that play it."""
     likeliest = styles.argmax(axis=1)
     for system, told in (("any", np.full_like(likeliest, UNKNOWN)), ("natural", likeliest)):
@@ -59,7 +61,7 @@ def evaluate(name: str, model: Model, test: Boards, styles: NDArray[np.float64])
                 }
 
 
-def _call_predictions(model: Model, test: Boards, told: Numbers) -> Iterator[pl.DataFrame]:
+def _call_predictions(model: Model, test: TrainingBoards, told: Numbers) -> Iterator[pl.DataFrame]:
     bidder = Bidder(model, UNKNOWN, aggression=0)
     for boards in _in_chunks(test):
         styles = told[boards.partnerships]
@@ -70,7 +72,7 @@ def _call_predictions(model: Model, test: Boards, told: Numbers) -> Iterator[pl.
             )
 
 
-def _lead_scores(model: Model, test: Boards) -> Row:
+def _lead_scores(model: Model, test: TrainingBoards) -> Row:
     led = test.only(test.leads != NO_CARD)
     if not model.leads or not len(led):
         return {}
@@ -93,6 +95,6 @@ def _predictions(chances: Floats, made: Numbers) -> pl.DataFrame:
     )
 
 
-def _in_chunks(boards: Boards) -> Iterator[Boards]:
+def _in_chunks(boards: TrainingBoards) -> Iterator[TrainingBoards]:
     for first in range(0, len(boards), BOARDS_AT_ONCE):
         yield boards.only(slice(first, first + BOARDS_AT_ONCE))

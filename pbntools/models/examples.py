@@ -11,12 +11,12 @@ import numpy as np
 from pbntools.bridge.calls import NO_CALL, Calls
 from pbntools.bridge.cards import LENGTH, Holdings, holders, points
 from pbntools.bridge.seats import clockwise
-from pbntools.models.features import Tables
+from pbntools.models.features import AuctionStates
 from pbntools.models.flags import Flags, Numbers
 from pbntools.models.honours import CLEAR_CUT, honour_features
 from pbntools.models.leads import lead_features, lead_index, possible_leads
 from pbntools.models.network import Examples, Network, masked_softmax
-from pbntools.models.training_data import Boards
+from pbntools.models.training_data import TrainingBoards
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class CallsAtTurn:
 
     boards: Numbers
     seat: int
-    states: Tables
+    states: AuctionStates
     hands: Holdings
     made: Calls
 
@@ -38,9 +38,9 @@ class CallsAtTurn:
         return self.states.hand_features(LENGTH[self.hands], points(self.hands), self.at)
 
 
-def turns(boards: Boards, styles: Numbers) -> Iterator[CallsAtTurn]:
+def turns(boards: TrainingBoards, styles: Numbers) -> Iterator[CallsAtTurn]:
     """Yield each turn of the auctions. The model is told the `styles`, by (board, side)."""
-    live, states = np.arange(len(boards)), Tables.start(boards.vulnerable, styles)
+    live, states = np.arange(len(boards)), AuctionStates.start(boards.vulnerable, styles)
     for turn, calls in enumerate(boards.calls.T):
         going = np.flatnonzero(calls[live] != NO_CALL)
         live, states, seat = live[going], states.only(going), clockwise(0, turn)
@@ -50,7 +50,7 @@ def turns(boards: Boards, styles: Numbers) -> Iterator[CallsAtTurn]:
         states.call(calls[live])
 
 
-def call_examples(boards: Boards, styles: Numbers) -> Examples:
+def call_examples(boards: TrainingBoards, styles: Numbers) -> Examples:
     return _joined(
         [
             Examples(
@@ -64,7 +64,7 @@ def call_examples(boards: Boards, styles: Numbers) -> Examples:
     )
 
 
-def honour_examples(calls: Network, boards: Boards, styles: Numbers) -> Examples:
+def honour_examples(calls: Network, boards: TrainingBoards, styles: Numbers) -> Examples:
     """Return examples of the calls that shape and points alone do not make clear-cut."""
     parts = []
     for turn in turns(boards, styles):
@@ -76,7 +76,7 @@ def honour_examples(calls: Network, boards: Boards, styles: Numbers) -> Examples
     return _joined(parts)
 
 
-def lead_examples(boards: Boards) -> Examples:
+def lead_examples(boards: TrainingBoards) -> Examples:
     """Return an example for each board's opening lead, which must be known."""
     hands = boards.deals[np.arange(len(boards)), holders(boards.deals, boards.leads)]
     return Examples(

@@ -45,7 +45,7 @@ _NOTRUMP = STRAINS.index("NT")
 
 
 @dataclass
-class Tables:
+class AuctionStates:
     """Auctions in progress, a row for each. Seats count clockwise from the player to call."""
 
     vulnerable: NDArray[np.bool_]  # By side: the caller's, then the other.

@@ -15,7 +15,7 @@ from pbntools.models.flags import Numbers
 from pbntools.models.model import Model, input_output_sizes
 from pbntools.models.network import Examples, Network
 from pbntools.models.styles import UNKNOWN
-from pbntools.models.training_data import Boards
+from pbntools.models.training_data import TrainingBoards
 
 BOARDS_AT_ONCE = 8000
 _STYLE_DROPOUT = 0.33  # The share of examples that teach `system="any"`.
@@ -48,7 +48,7 @@ class Fitting:
     epochs: int | None
     rng: np.random.Generator
 
-    def networks(self, boards: Boards) -> tuple[Network, Network | None, Network | None]:
+    def networks(self, boards: TrainingBoards) -> tuple[Network, Network | None, Network | None]:
         """Fit the networks of calls, honours and leads. Adapting adds none that a model lacks."""
         calls = self._fit(
             "calls", boards, lambda some: call_examples(some, self._draw_styles(some))
@@ -65,13 +65,15 @@ class Fitting:
             leads = self._fit("leads", led, lead_examples)
         return calls, honours, leads
 
-    def _draw_styles(self, boards: Boards) -> Numbers:
+    def _draw_styles(self, boards: TrainingBoards) -> Numbers:
         """Draw each side's style afresh, so that a pair of doubtful style teaches each a little."""
         styles = self.rng.multinomial(1, self.styles[boards.partnerships]).argmax(axis=2)
         styles[self.rng.random(len(styles)) < _STYLE_DROPOUT] = UNKNOWN
         return np.asarray(styles)
 
-    def _fit(self, name: str, boards: Boards, examples: Callable[[Boards], Examples]) -> Network:
+    def _fit(
+        self, name: str, boards: TrainingBoards, examples: Callable[[TrainingBoards], Examples]
+    ) -> Network:
         if self.start:
             # Small steps, so that a few boards do not undo what the many taught.
             network: Network = deepcopy(getattr(self.start, name))
@@ -89,8 +91,8 @@ class Fitting:
     def _batches(
         self,
         name: str,
-        boards: Boards,
-        examples: Callable[[Boards], Examples],
+        boards: TrainingBoards,
+        examples: Callable[[TrainingBoards], Examples],
         size: int,
         epochs: int,
     ) -> Iterator[tuple[float, Examples]]:

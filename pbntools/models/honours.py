@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 
 from pbntools.bridge.cards import HCP, HOLDS, LENGTH, RANKS, Holdings, points
-from pbntools.models.features import Tables
+from pbntools.models.features import AuctionStates
 from pbntools.models.flags import Flags, Numbers, at_least, one_hot, side_by_side
 
 # Honours are consulted unless shape and points alone make one call this likely.
@@ -18,7 +18,7 @@ _HONOURS = HOLDS[:, : RANKS.index("9") : -1]  # By holding: the ace, king, queen
 _ACE, _KING = _HONOURS.T[:2].astype(np.int8)
 
 
-def honour_features(states: Tables, hands: Holdings, at: Numbers) -> Flags:
+def honour_features(states: AuctionStates, hands: Holdings, at: Numbers) -> Flags:
     """Return the features of each hand's honours. `at` is each hand's row of `states`."""
     by_strain = np.pad(hands[:, ::-1], ((0, 0), (0, 1)))  # The holding in notrump is a void.
     of_note = np.take_along_axis(by_strain, states.suits_of_note[at], axis=1)

@@ -8,7 +8,7 @@ import polars as pl
 
 from pbntools.bridge.calls import CALLS, FIRST_BID, PASS
 from pbntools.bridge.cards import LENGTH, RANKS, WHOLE_SUIT, points
-from pbntools.models.features import Tables
+from pbntools.models.features import AuctionStates
 from pbntools.models.honours import honour_features
 from pbntools.models.leads import lead_features
 from pbntools.models.network import Network
@@ -30,7 +30,7 @@ class Model:
 @cache
 def input_output_sizes() -> dict[str, tuple[int, int]]:
     """Return how many features each network takes, and how many scores it gives."""
-    state, at = Tables.start(np.zeros((1, 2), dtype=bool), np.array(UNKNOWN)), np.array([0])
+    state, at = AuctionStates.start(np.zeros((1, 2), dtype=bool), np.array(UNKNOWN)), np.array([0])
     hand = np.array([[WHOLE_SUIT, 0, 0, 0]], dtype=np.uint16)
     auction = np.array([[FIRST_BID, PASS, PASS, PASS]], dtype=np.int8)
     of_auction = state.auction_features().size

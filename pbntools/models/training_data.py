@@ -47,7 +47,7 @@ _COLUMNS = (
 
 
 @dataclass(frozen=True)
-class Boards:
+class TrainingBoards:
     """Finished auctions that were really bid. Seats and sides count from the dealer."""
 
     deals: Holdings
@@ -83,7 +83,7 @@ class Boards:
         return style_chances(openings, int(self.partnerships.max()) + 1)
 
 
-def boards(records: Records) -> tuple[Boards, dict[str, int]]:
+def boards(records: Records) -> tuple[TrainingBoards, dict[str, int]]:
     """Return the records that can be learned from, and how many could not, by reason."""
     mismatch = pl.element().struct["kind"].is_in(_MISMATCHES)
     doubtful = pl.col("problems").list.eval(mismatch).list.any().fill_null(False)
@@ -118,7 +118,7 @@ def boards(records: Records) -> tuple[Boards, dict[str, int]]:
     leads = frame["lead"].replace_strict(CARDS, default=NO_CARD, return_dtype=pl.Int8).to_numpy()
     declarers = judge(calls).declarer
     in_turn = (declarers != NOBODY) & (holders(deals, leads) == clockwise(declarers, LHO))
-    found = Boards(
+    found = TrainingBoards(
         deals=deals,
         keys=frame["key"].to_numpy(),
         calls=calls,

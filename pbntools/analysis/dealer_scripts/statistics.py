@@ -13,7 +13,7 @@ import scipy
 from pbntools.analysis.intervals import ALPHA, Floats, interval
 from pbntools.core.notes import warn
 from pbntools.dealing.constrained import impossible
-from pbntools.exact.card_groups import TooManyKinds
+from pbntools.exact.card_groups import TooManyCases
 from pbntools.exact.deal_counter import DealCounter
 from pbntools.query.conditions import Condition, Count, Value
 from pbntools.query.script import Average, Script, Statistic, numbers
@@ -85,7 +85,7 @@ def counted_exactly(statistic: Statistic, script: Script) -> Sums | None:
     if not all(condition.is_about_counts for condition in asked):
         return None
     facts = [fact for condition in asked for fact in condition.facts if isinstance(fact, Count)]
-    with suppress(TooManyKinds):
+    with suppress(TooManyCases):
         counter, sums = (
             DealCounter(facts, script.predealt, steps=sum(map(len, asked))),
             Sums(statistic),

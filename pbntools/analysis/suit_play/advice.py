@@ -9,7 +9,7 @@ from pbntools.analysis.suit_play.odds import Figure, Odds, combination_for
 from pbntools.analysis.suit_play.words import Wording
 from pbntools.bridge.seats import NORTH, SOUTH
 from pbntools.core.notes import progress
-from pbntools.exact.suit_play.best import Aim, Cheapest
+from pbntools.exact.suit_play.best import Objective, Optimiser
 from pbntools.exact.suit_play.planning import Planner
 from pbntools.exact.suit_play.search import Losses, Search
 
@@ -48,7 +48,7 @@ class Adviser:
             odds.pooled(combination) for odds in (textbook, to_choose, to_judge)
         )
         self._search = search = Search(combination, combination.start(suit.trick))
-        self._cheapest, self._stated = Cheapest(search), dict[Losses, StatedLine]()
+        self._optimiser, self._stated = Optimiser(search), dict[Losses, StatedLine]()
         has_played = search.start.has_played(NORTH) and search.start.has_played(SOUTH)
         self._wording = Wording(combination, suit.turned_by, has_played)
 
@@ -70,19 +70,19 @@ class Adviser:
         ]
         for done, target in enumerate([None, *range(search.rounds, 0, -1)]):
             progress("Solving the suit", done, search.rounds + 1)
-            aims = [Aim(search, weights, target) for weights in (ours, books)]
-            ways = self._cheapest.ways(aims[0])
+            aims = [Objective(search, weights, target) for weights in (ours, books)]
+            ways = self._optimiser.best_strategies(aims[0])
             most = max(compress(search.tricks(ways[0]), ours))
             if target and most < target:
                 continue
             if self._to_choose == self.textbook:
                 line = textbook = self._line(aims[0], ways)
             else:
-                textbook = self._line(aims[1], self._cheapest.ways(aims[1]))
+                textbook = self._line(aims[1], self._optimiser.best_strategies(aims[1]))
                 line = self._line(aims[0], ways)
             yield Advice(target, line, textbook)
 
-    def _line(self, aim: Aim, ways: list[Losses]) -> StatedLine:
+    def _line(self, aim: Objective, ways: list[Losses]) -> StatedLine:
         """One that has been stated already if it is as good, or else the shortest."""
         for way, stated in self._stated.items():
             if aim.cost(way) == aim.cost(ways[0]):

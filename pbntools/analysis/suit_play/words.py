@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pbntools.bridge.seats import LHO, PARTNER, RHO, SEAT_NAMES, clockwise
 from pbntools.core.words import listed
 from pbntools.exact.suit_play.combination import LOWEST, Combination
-from pbntools.exact.suit_play.lines import Line, Play, Sign
+from pbntools.exact.suit_play.lines import LineOfPlay, Sign, TrickPlan
 
 _NAMES = (
     *("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
@@ -21,15 +21,15 @@ class Wording:
     turned_by: int  # From the solver's seats to the table's.
     has_played: bool = False  # Whether a trick has begun, and awaits only a defender's card.
 
-    def sentence(self, line: Line) -> str:
+    def sentence(self, line: LineOfPlay) -> str:
         text = self._line(line, is_last=True)
         return f"{text[0].upper()}{text[1:]}."
 
-    def main_line(self, line: Line) -> str:
+    def main_line(self, line: LineOfPlay) -> str:
         """Without its exceptions."""
         return self.sentence(_pruned(line))
 
-    def _line(self, line: Line, before: Play | None = None, *, is_last: bool) -> str:
+    def _line(self, line: LineOfPlay, before: TrickPlan | None = None, *, is_last: bool) -> str:
         """Branches stand in brackets after their trick, unless nothing follows them."""
         if line.play is None:
             return "play from the top"
@@ -48,7 +48,7 @@ class Wording:
         is_cashing = line.play.kind == "cash" and not branches and not line.play.instead
         return f"{text}, then {then.removeprefix('cash ' * is_cashing)}"
 
-    def _play(self, play: Play) -> str:
+    def _play(self, play: TrickPlan) -> str:
         seat, opposite = self._seat(play.seat), self._seat(clockwise(play.seat, PARTNER))
         if play.kind in ("follow", "hold up") or play.lead is None:
             cards = [] if play.lead is None else [f"{_card(play.lead)} from {seat}"]
@@ -71,7 +71,7 @@ class Wording:
         ]
         return text + f" (but {' and '.join(instead)})" * bool(instead)
 
-    def _sign(self, sign: Sign, play: Play) -> str:
+    def _sign(self, sign: Sign, play: TrickPlan) -> str:
         if sign.either:
             return f"either defender plays {self._theirs(sign.either)}"
         if sign.is_lost is not None:
@@ -98,8 +98,8 @@ class Wording:
         return SEAT_NAMES[clockwise(seat, self.turned_by)].title()
 
 
-def _pruned(line: Line) -> Line:
-    return Line(
+def _pruned(line: LineOfPlay) -> LineOfPlay:
+    return LineOfPlay(
         line.play and replace(line.play, instead=()), (), line.otherwise and _pruned(line.otherwise)
     )
 

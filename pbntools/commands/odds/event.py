@@ -23,7 +23,7 @@ from pbntools.dealing.constrained import impossible
 from pbntools.dealing.listing import listed_deals
 from pbntools.dealing.request import Request, refuse_all_but_cards, refuse_unknown_facts
 from pbntools.dealing.sampler import Sampler
-from pbntools.exact.card_groups import TooManyKinds
+from pbntools.exact.card_groups import TooManyCases
 from pbntools.exact.deal_counter import DealCounter, Reader
 from pbntools.exact.layouts import can_be_listed
 from pbntools.options.spelling import command, option
@@ -184,7 +184,7 @@ def _chances(event: Condition, given: Condition, placed: Holdings) -> list[Fract
 
     try:
         return DealCounter(counts, placed, steps=len(event) + len(given)).chances(outcomes)
-    except TooManyKinds:
+    except TooManyCases:
         return None
 
 

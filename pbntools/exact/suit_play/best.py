@@ -16,7 +16,7 @@ from pbntools.exact.suit_play.search import Losses, Search, first_bits, is_subse
 _PENALTIES = (10**2, 10**5, 10**9)  # Factors to try on the cost of missing the target.
 
 
-class Aim:
+class Objective:
     """What declarer plays for: the best chance of so many `tricks`, then the most on average.
 
     Without `tricks`, only the average counts. `weights` are proportional to the layouts' chances.
@@ -43,7 +43,7 @@ class Aim:
         return fatal, every
 
 
-class Cheapest:
+class Optimiser:
     """Finds the strategies that cost least by an objective."""
 
     def __init__(self, search: Search) -> None:
@@ -64,7 +64,7 @@ class Cheapest:
             return [branch for choice in choices for branch in choice]
         return [Alternative(reduce(or_, map(_unavoidable, choices)), choices)]
 
-    def ways(self, objective: Aim) -> list[Losses]:
+    def best_strategies(self, objective: Objective) -> list[Losses]:
         """Return the best strategies, one for each first card that is as good as any other."""
         best: list[Losses] = []
         for branch in sorted(self._first_cards, key=lambda branch: objective.cost(branch.lost)):
@@ -76,7 +76,7 @@ class Cheapest:
                 best = [*(other for other in best if objective.cost(other) == cost), strategy]
         return list(dict.fromkeys(best))
 
-    def _best_after(self, first_card: Alternative, objective: Aim) -> Losses:
+    def _best_after(self, first_card: Alternative, objective: Objective) -> Losses:
         """Return the best strategy that begins with this card."""
         pruned = self._pruned(first_card, objective.excused)
         if (key := (id(first_card), *objective.costs)) not in self._best_on_average:

@@ -4,7 +4,14 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
 from typing import Generic, NamedTuple, TypeVar
 
-from pbntools.exact.suit_play.lines import FROM_THE_TOP, Branches, Line, Sign, TrickResult, size_of
+from pbntools.exact.suit_play.lines import (
+    FROM_THE_TOP,
+    Branches,
+    LineOfPlay,
+    Sign,
+    TrickResult,
+    size_of,
+)
 
 _Goal = TypeVar("_Goal", bound=Hashable)
 _Cases = frozenset[int]  # Indexes into the list of continuations.
@@ -20,9 +27,9 @@ class Continuation(NamedTuple, Generic[_Goal]):
 
 def choose_branches(
     cases: Sequence[Continuation[_Goal]],
-    lines: Callable[[_Goal], list[Line]],
-    serves: Callable[[Line, _Goal], bool],
-) -> tuple[Branches, Line | None]:
+    lines: Callable[[_Goal], list[LineOfPlay]],
+    serves: Callable[[LineOfPlay, _Goal], bool],
+) -> tuple[Branches, LineOfPlay | None]:
     """Return the branches, and the line for all other cases (None to cash the top cards)."""
     candidates = dict.fromkeys(line for case in cases for line in lines(case.goal))
     served = {
@@ -35,7 +42,7 @@ def choose_branches(
     defaults = [(None, easy), *((line, those) for line, those in served.items() if 0 in those)]
     choices = [(tuple(_branches(tricks, served, those)), line) for line, those in defaults]
 
-    def awkwardness(choice: tuple[Branches, Line | None]) -> float:
+    def awkwardness(choice: tuple[Branches, LineOfPlay | None]) -> float:
         """Return the length, plus a penalty if a branch that names cards takes the first case."""
         is_buried = any(sign.is_in(tricks[0]) and sign.is_lost is None for sign, _ in choice[0])
         return size_of(*choice) + (10 if is_buried else 0)
@@ -44,8 +51,8 @@ def choose_branches(
 
 
 def _branches(
-    tricks: Sequence[TrickResult], served: dict[Line, _Cases], by_default: _Cases
-) -> Iterator[tuple[Sign, Line]]:
+    tricks: Sequence[TrickResult], served: dict[LineOfPlay, _Cases], by_default: _Cases
+) -> Iterator[tuple[Sign, LineOfPlay]]:
     """Cover the cases that the default line does not serve, by greedy set cover."""
     left = frozenset(range(len(tricks)))
     while wanting := left - by_default:

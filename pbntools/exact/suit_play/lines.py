@@ -49,11 +49,11 @@ class Sign:
         return 5 + len(cards) if cards else 3
 
 
-Branches = tuple[tuple[Sign, "Line"], ...]
+Branches = tuple[tuple[Sign, "LineOfPlay"], ...]
 
 
 @dataclass(frozen=True)
-class Play:
+class TrickPlan:
     """The two cards that declarer means to play to a trick. `LOWEST` is a hand's lowest card.
 
     If second hand beats them both, third hand wins as cheaply as it can, unless it is a duck.
@@ -91,7 +91,7 @@ def spoken_card(combination: Combination, before: SuitState, state: SuitState, m
     return max(card for card in hand if combination.lowest_equal(before, card) == equal)
 
 
-def classify_play(combination: Combination, state: SuitState, play: Play) -> Play:
+def classify_play(combination: Combination, state: SuitState, play: TrickPlan) -> TrickPlan:
     """Return the same play with its `kind` filled in, such as a duck or a cash."""
 
     def equal(card: int) -> int:
@@ -114,14 +114,14 @@ def classify_play(combination: Combination, state: SuitState, play: Play) -> Pla
 
 
 @dataclass(frozen=True)
-class Line:
+class LineOfPlay:
     """A play to one trick and the lines that follow it. With no `play`, cash the top cards."""
 
-    play: Play | None = None
+    play: TrickPlan | None = None
     branches: Branches = ()  # The first that fits is taken.
-    otherwise: "Line | None" = None
+    otherwise: "LineOfPlay | None" = None
 
-    def after(self, trick: TrickResult) -> "Line | None":
+    def after(self, trick: TrickResult) -> "LineOfPlay | None":
         if self.play is None:
             return self
         return next((line for sign, line in self.branches if sign.is_in(trick)), self.otherwise)
@@ -140,9 +140,9 @@ class Line:
         return own + 6 * len(play.instead) + size_of(self.branches, self.otherwise)
 
 
-def size_of(branches: Branches, otherwise: Line | None) -> float:
+def size_of(branches: Branches, otherwise: LineOfPlay | None) -> float:
     each = (sign.size + line.size for sign, line in branches)
     return sum(each) + (otherwise.size if otherwise else 0)
 
 
-FROM_THE_TOP = Line()
+FROM_THE_TOP = LineOfPlay()

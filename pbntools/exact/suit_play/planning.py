@@ -6,13 +6,13 @@ from functools import cache
 from typing import NamedTuple
 
 from pbntools.bridge.seats import NOBODY, PARTNER, RHO, clockwise
-from pbntools.exact.suit_play.best import Aim
+from pbntools.exact.suit_play.best import Objective
 from pbntools.exact.suit_play.branching import Continuation, choose_branches
 from pbntools.exact.suit_play.combination import LOWEST, VOID, Move, SuitState
 from pbntools.exact.suit_play.lines import (
     FROM_THE_TOP,
-    Line,
-    Play,
+    LineOfPlay,
+    TrickPlan,
     TrickResult,
     classify_play,
     spoken_card,
@@ -33,17 +33,17 @@ class Goal(NamedTuple):
 
 
 class Planner:
-    def __init__(self, search: Search, objective: Aim) -> None:
+    def __init__(self, search: Search, objective: Objective) -> None:
         self._search, self._combination, self._objective = search, search.combination, objective
         self._lines = cache(self._lines_for)
         self._serves = cache(self._does_serve)
         self._has_guess = cache(self._guess_is_left)
 
-    def line(self, losses: Losses) -> Line:
+    def line(self, losses: Losses) -> LineOfPlay:
         """Return the shortest line that loses no more than this strategy."""
         return self._lines(Goal(self._search.start, losses | self._objective.excused))[0]
 
-    def _lines_for(self, goal: Goal) -> list[Line]:
+    def _lines_for(self, goal: Goal) -> list[LineOfPlay]:
         """Return a line for each play that meets the goal, the shortest first."""
         if not self._has_guess(goal) and self._serves(FROM_THE_TOP, goal):
             return [FROM_THE_TOP]
@@ -55,10 +55,10 @@ class Planner:
             outcomes = self._outcomes(play, goal)
             assert outcomes is not None
             cases = [Continuation(trick, then, self._has_guess(then)) for trick, then in outcomes]
-            lines.append(Line(play, *choose_branches(cases, self._lines, self._serves)))
+            lines.append(LineOfPlay(play, *choose_branches(cases, self._lines, self._serves)))
         return sorted(lines, key=lambda line: line.size)
 
-    def _does_serve(self, line: Line | None, goal: Goal) -> bool:
+    def _does_serve(self, line: LineOfPlay | None, goal: Goal) -> bool:
         """Return whether following this line meets the goal against every defence."""
         if line is None:
             return not self._has_guess(goal)
@@ -69,12 +69,12 @@ class Planner:
             for play in plays
         )
 
-    def _top_cards(self, state: SuitState) -> list[Play]:
+    def _top_cards(self, state: SuitState) -> list[TrickPlan]:
         """Return the play of declarer's highest card, or of one in each hand if they are equals."""
         seats = dict.fromkeys(move.seat for move in self._search.moves(state) if not state.due)
         tops = {seat: self._combination.lowest_equal(state, state.hand(seat)[-1]) for seat in seats}
         best = [seat for seat in seats if tops[seat] == max(tops.values())]
-        return [Play(seat, state.hand(seat)[-1], LOWEST) for seat in best]
+        return [TrickPlan(seat, state.hand(seat)[-1], LOWEST) for seat in best]
 
     def _excused(self, goal: Goal) -> Losses:
         return self._objective.excused >> goal.shift
@@ -123,16 +123,16 @@ class Planner:
         after = [(move.card, self._after_move(goal, move)) for move in moves] or [(VOID, goal)]
         return [(card, then) for card, then in after if then and self._needs_words(then)]
 
-    def _led(self, play: Play, goal: Goal) -> Goal | None:
+    def _led(self, play: TrickPlan, goal: Goal) -> Goal | None:
         return goal if play.lead is None else self._after_our_card(goal, play.seat, play.lead)
 
-    def _answered(self, play: Play, led: Goal, second: int, due: Goal) -> Goal | None:
+    def _answered(self, play: TrickPlan, led: Goal, second: int, due: Goal) -> Goal | None:
         if not due.state.due:
             return due
         card = play.answer(due.state.hand(due.state.seat), led.state.best, second)
         return self._after_our_card(due, due.state.seat, card)
 
-    def _outcomes(self, play: Play, goal: Goal) -> list[tuple[TrickResult, Goal]] | None:
+    def _outcomes(self, play: TrickPlan, goal: Goal) -> list[tuple[TrickResult, Goal]] | None:
         """Return the tricks after which the line must go on, or None if the play is a mistake."""
         self._search.spend(_EFFORT_OF_A_PLAY)
         if (led := self._led(play, goal)) is None:
@@ -147,7 +147,7 @@ class Planner:
                 outcomes.append((TrickResult(second, fourth, is_lost, is_covered), then))
         return outcomes
 
-    def _plays(self, goal: Goal) -> Iterator[Play]:
+    def _plays(self, goal: Goal) -> Iterator[TrickPlan]:
         """Yield every play to the next trick that meets the goal."""
         for first in self._leads(goal.state):
             if (led := self._led(first, goal)) is None:
@@ -163,14 +163,16 @@ class Planner:
                 )
                 yield replace(play, instead=tuple(instead))
 
-    def _leads(self, state: SuitState) -> list[Play]:
+    def _leads(self, state: SuitState) -> list[TrickPlan]:
         """Return declarer's possible first cards. In a trick in progress, one may be played."""
         if state.is_defenders or state.due in (1, 2):
             return [
-                Play(clockwise(state.seat, RHO if state.is_defenders else PARTNER), None, LOWEST)
+                TrickPlan(
+                    clockwise(state.seat, RHO if state.is_defenders else PARTNER), None, LOWEST
+                )
             ]
         return [
-            Play(move.seat, spoken_card(self._combination, state, state, move), LOWEST)
+            TrickPlan(move.seat, spoken_card(self._combination, state, state, move), LOWEST)
             for move in self._search.moves(state)
         ]
 
