@@ -14,7 +14,7 @@ import numpy as np
 import polars as pl
 
 import pbntools
-from pbntools.analysis.at_the_table.field import Field, board_keys
+from pbntools.analysis.at_the_table.field import OtherTables, board_keys
 from pbntools.bridge.scoring import imps
 from pbntools.core.records import has_problem
 
@@ -85,7 +85,7 @@ def main() -> None:
         pl.col("stated").count().over("file") > 0
     )
     for (name,), file in with_imps.drop_nulls("score").group_by("file"):
-        (field := Field()).add(file)
+        (field := OtherTables()).add(file)
         file = file.with_columns(board_keys(file)).drop_nulls("board")
         file = file.with_columns(scores=pl.col("score").implode().over("board"))
         file = file.join(field.comparisons(), on=["board", "score"], how="left")

@@ -114,7 +114,7 @@ def results(
         )
     load_in_background()
 
-    tables, left_out = field.Field(), Counter[str]()
+    tables, left_out = field.OtherTables(), Counter[str]()
     cases = pl.concat(
         _cases(records, selection, asked, grouping, means, tables, left_out), how="vertical_relaxed"
     )
@@ -146,7 +146,7 @@ def _cases(
     asked: Sequence[patterns.Pattern | None],
     grouping: Grouping,
     means: dict[str, pl.Expr],
-    tables: field.Field,
+    tables: field.OtherTables,
     left_out: Counter[str],
 ) -> Iterator[pl.DataFrame]:
     """A few numbers for each record that is chosen, and each side or player that it counts for."""
@@ -222,7 +222,7 @@ def _tell_of_unowned_scores(cases: pl.DataFrame, grouping: Grouping) -> None:
         remark(f"Results with no {grouping.people} named stand together as unknown: {unnamed:,}.")
 
 
-def _scored(cases: pl.DataFrame, tables: field.Field) -> pl.DataFrame:
+def _scored(cases: pl.DataFrame, tables: field.OtherTables) -> pl.DataFrame:
     sign = pl.col("side").replace_strict([NORTH_SOUTH, EAST_WEST], [1, -1], default=None)
     keys = ["board", "score"]
     compared = cases.select(keys).join(tables.comparisons(), keys, "left", maintain_order="left")

@@ -122,7 +122,7 @@ class RecordsCommand(Block):
 
 
 @dataclass(frozen=True)
-class Figure(Block):
+class Plot(Block):
     """A plot, for HTML only. `draw` gets an empty matplotlib figure, already in our style.
 
     One wider than a phone is drawn a second time, narrow: `draw` may ask `plots.is_narrow`.
@@ -167,7 +167,7 @@ class Beside(Block):
 
 
 @dataclass(frozen=True)
-class Board(Block):
+class ShownBoard(Block):
     """One record's blocks, which a printed page does not part."""
 
     blocks: Sequence[Block]
@@ -177,7 +177,7 @@ class Board(Block):
 class Sheet(Block):
     """Boards in a grid, as on a hand record."""
 
-    blocks: Sequence[Board]
+    blocks: Sequence[ShownBoard]
 
 
 @dataclass(frozen=True)
@@ -206,7 +206,7 @@ def shown(blocks: Iterable[Block], medium: Medium) -> list[Block]:
 def in_sequence(blocks: Iterable[Block], medium: Medium) -> Iterator[Block]:
     """The blocks that a medium shows, for one that cannot set any side by side."""
     for block in shown(blocks, medium):
-        if isinstance(block, Beside | Board | Sheet):
+        if isinstance(block, Beside | ShownBoard | Sheet):
             yield from in_sequence(block.blocks, medium)
         else:
             yield block

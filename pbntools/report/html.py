@@ -12,7 +12,7 @@ from pbntools.report import plots
 from pbntools.report.document import (
     Block,
     Document,
-    Figure,
+    Plot,
     command_line,
     inert,
     shown,
@@ -57,7 +57,7 @@ def stylesheet() -> str:
 def _article(document: Document, blocks: Sequence[Block], salt: str = "", **how: bool) -> str:
     numbers = itertools.count()
 
-    def drawn(figure: Figure, narrow: bool) -> Markup:
+    def drawn(figure: Plot, narrow: bool) -> Markup:
         return Markup(plots.svg(figure, narrow=narrow, salt=f"{salt}{next(numbers)}"))
 
     article = _templates().get_template("article.html")

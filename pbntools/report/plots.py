@@ -6,7 +6,7 @@ import warnings
 from threading import Lock
 from typing import Any
 
-from pbntools.report.document import Canvas, Figure
+from pbntools.report.document import Canvas, Plot
 
 INK, MUTED, GREY, RULE = "#1c2430", "#5f6b7a", "#c3cad4", "#e6e9ee"
 BLUE, ORANGE = "#1a56b8", "#c2570c"
@@ -46,7 +46,7 @@ def is_narrow(canvas: Canvas) -> bool:
     return canvas.get_figwidth() <= NARROW
 
 
-def svg(figure: Figure, *, narrow: bool, salt: str) -> str:
+def svg(figure: Plot, *, narrow: bool, salt: str) -> str:
     """The figure as an element of a page. `salt` keeps its ids apart from other figures'."""
     import matplotlib.figure
     import matplotlib.style

@@ -35,7 +35,7 @@ def show_command(
     return command_words("show", *sources, *filters, where=both or None, **more)
 
 
-def behind(
+def command_for_records(
     answer: Answer,
     auction: str | None,
     *,
@@ -55,8 +55,8 @@ def behind(
         )
 
 
-def behind_deals(answer: Answer) -> Iterator[RecordsCommand]:
+def command_for_deals(answer: Answer) -> Iterator[RecordsCommand]:
     """For a page about the cards alone, which counts a deal whatever is wrong with its auction."""
     if answer.notes.sources:
         by_cards = answer.selection.where is None and answer.selection.position is None
-        yield from behind(answer, None, we_declare=True, keep_suspect=by_cards)
+        yield from command_for_records(answer, None, we_declare=True, keep_suspect=by_cards)

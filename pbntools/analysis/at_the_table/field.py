@@ -26,7 +26,7 @@ def board_keys(block: pl.DataFrame) -> pl.Series:
     return block.select(board=pl.when(is_played).then(parts.hash())).to_series()
 
 
-class Field:
+class OtherTables:
     """It must see every record, since a filter on the contract would hide the other table."""
 
     def __init__(self) -> None:

@@ -30,7 +30,7 @@ Mask = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
-class Auctions:
+class DistinctAuctions:
     """The distinct auctions, `NO_AUCTION` first. Seats count from the dealer."""
 
     frame: pl.DataFrame  # One column, `auction`, for patterns to be matched on.
@@ -71,7 +71,7 @@ class CompactRecords:
     hcp: NDArray[np.int8]  # By (record, seat).
     numbers: dict[str, Numbers]  # Those that were asked for, `UNKNOWN` where null.
     labels: pl.DataFrame
-    auctions: Auctions
+    auctions: DistinctAuctions
 
     def __len__(self) -> int:
         return len(self.deal)
@@ -127,11 +127,11 @@ def _numbered(keys: NDArray[np.uint64]) -> Numbers:
     return np.where(keys == 0, UNKNOWN, ranks - 1)
 
 
-def _judged(auctions: pl.Series) -> Auctions:
+def _judged(auctions: pl.Series) -> DistinctAuctions:
     parts = []
     for start in range(0, len(auctions), _AUCTIONS_AT_ONCE):
         calls = encode(auctions.slice(start, _AUCTIONS_AT_ONCE))
         outcome = judge(calls)
         first_bidder = first_of_side(calls >= FIRST_BID, side(outcome.declarer))
         parts.append([outcome.contract, outcome.opener, outcome.declarer, first_bidder])
-    return Auctions(auctions.to_frame("auction"), *np.hstack(parts).astype(np.int8))
+    return DistinctAuctions(auctions.to_frame("auction"), *np.hstack(parts).astype(np.int8))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pbntools.analysis.by_auction.compact_records import Auctions, Mask, Numbers
+from pbntools.analysis.by_auction.compact_records import DistinctAuctions, Mask, Numbers
 from pbntools.bridge.cards import SUITS
 from pbntools.bridge.seats import Seats, side
 from pbntools.query.matching import first_turn, fits
@@ -26,7 +26,7 @@ class PatternMatch:
     suits: dict[str, Mask]  # For each row of a table, by (suit, auction): the suits it stands for.
 
 
-def match(pattern: Pattern, auctions: Auctions) -> PatternMatch:
+def match(pattern: Pattern, auctions: DistinctAuctions) -> PatternMatch:
     turn = np.zeros(len(auctions), dtype=np.int8)
     fitting = np.ones(len(auctions), dtype=bool)
     if pattern.keyword != RANDOM:

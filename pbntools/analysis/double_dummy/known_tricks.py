@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from pbntools.core.schema import DD_CELLS
 
-Table = Sequence[int | None]
+TricksTable = Sequence[int | None]
 
-UNKNOWN: Table = (None,) * len(DD_CELLS)
+UNKNOWN: TricksTable = (None,) * len(DD_CELLS)
 
 
 class KnownTricks:
@@ -14,7 +14,7 @@ class KnownTricks:
         self._tables: dict[str, list[int | None]] = {}
         self._disputed: set[tuple[str, int]] = set()
 
-    def table(self, deal: str) -> Table:
+    def table(self, deal: str) -> TricksTable:
         return self._tables.get(deal, UNKNOWN)
 
     def has(self, deal: str, cell: int | None) -> bool:
@@ -25,7 +25,7 @@ class KnownTricks:
     def learn(self, deal: str, cell: int, tricks: int | None) -> None:
         self._tables.setdefault(deal, list(UNKNOWN))[cell] = tricks
 
-    def read(self, deal: str, stored: Table) -> None:
+    def read(self, deal: str, stored: TricksTable) -> None:
         """Take in a record's table. Where two records of a deal disagree, neither is believed."""
         for cell, (known, tricks) in enumerate(zip(self.table(deal), stored, strict=True)):
             if tricks in (None, known) or (deal, cell) in self._disputed:

@@ -20,7 +20,7 @@ from pbntools.report.document import (
     Table,
     Tree,
 )
-from pbntools.report.records_command import behind, show_command
+from pbntools.report.records_command import command_for_records, show_command
 from pbntools.report.wording import UNKNOWN, decimal, percent, plus_or_minus, with_symbols
 
 Values = dict[str, Any]
@@ -121,7 +121,7 @@ def _explorer(answer: AuctionsAnswer, rows: pl.DataFrame) -> Iterator[Block]:
     )
     yield _tree(answer, rows)
     yield calls_table(first, only="page")
-    yield from behind(answer, rows["parent"][0])
+    yield from command_for_records(answer, rows["parent"][0])
 
 
 def calls_table(rows: pl.DataFrame, *, only: Literal["page", "terminal"]) -> Table:

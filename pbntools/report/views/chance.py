@@ -8,7 +8,7 @@ from pbntools.core.schema import MODEL
 from pbntools.core.words import counted
 from pbntools.report.diagram import position_blocks
 from pbntools.report.document import Block, Document, Paragraph, Table
-from pbntools.report.records_command import behind
+from pbntools.report.records_command import command_for_records
 from pbntools.report.wording import UNKNOWN, percent, span
 
 Values = dict[str, Any]
@@ -25,7 +25,7 @@ def view(answer: ChanceAnswer) -> Document:
     for row in rows:
         blocks += [Paragraph(_finding(row), "finding"), _table(row)]
     if rows[0]["method"] == "observed":
-        blocks += behind(answer, rows[0]["auction"], where=rows[0]["given"] or "")
+        blocks += command_for_records(answer, rows[0]["auction"], where=rows[0]["given"] or "")
     return Document("The chance of an event" if len(rows) == 1 else "Chances", blocks)
 
 

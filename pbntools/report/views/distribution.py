@@ -7,8 +7,8 @@ from pbntools.commands.odds.table import DistributionAnswer
 from pbntools.core.words import counted, listed
 from pbntools.report import plots
 from pbntools.report.chances import odds_percent, one_in
-from pbntools.report.document import Axes, Block, Cell, Document, Figure, Medium, Paragraph, Table
-from pbntools.report.records_command import behind_deals
+from pbntools.report.document import Axes, Block, Cell, Document, Medium, Paragraph, Plot, Table
+from pbntools.report.records_command import command_for_deals
 from pbntools.report.wording import percent, signed, span
 
 Line = dict[str, Any]
@@ -28,7 +28,7 @@ def view(answer: DistributionAnswer) -> Document:
     title, name, case = _TABLES[answer.frame["table"][0]]
     rows = answer.frame.rows(named=True)
     first = rows[0]
-    figure = Figure(
+    figure = Plot(
         lambda canvas: draw(canvas.subplots(), rows, name),
         "Bars are the exact chances"
         + (", and dots what was observed, with 95% intervals." if first.get("cases") else ".")
@@ -36,14 +36,14 @@ def view(answer: DistributionAnswer) -> Document:
     )
     if not first.get("cases"):
         return Document(
-            title, [figure, _exact_table(rows, name), *behind_deals(answer)], "Exact odds"
+            title, [figure, _exact_table(rows, name), *command_for_deals(answer)], "Exact odds"
         )
 
     subtitle = f"{counted(first['deals'], 'distinct deal')}, looking at {first['whose']}"
     if case != "deal":
         subtitle += f": {counted(first['cases'], case)}"
     tables = _observed_table(rows, name, "page"), _observed_table(rows, name, "terminal")
-    return Document(title, [_finding(rows), figure, *tables, *behind_deals(answer)], subtitle)
+    return Document(title, [_finding(rows), figure, *tables, *command_for_deals(answer)], subtitle)
 
 
 def _exact_table(rows: list[Line], name: str) -> Table:

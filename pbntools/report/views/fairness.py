@@ -20,7 +20,7 @@ from pbntools.core.words import counted, listed
 from pbntools.options.spelling import option
 from pbntools.report.chances import odds_percent
 from pbntools.report.document import Block, Cell, Document, Heading, Paragraph, Row, Table
-from pbntools.report.records_command import behind_deals
+from pbntools.report.records_command import command_for_deals
 from pbntools.report.views import fairness_plots
 from pbntools.report.wording import UNKNOWN, p_text, percent
 
@@ -36,7 +36,7 @@ def view(answer: FairnessAnswer) -> Document:
     title = "Do these deals look random?"
     if not rows or not rows[0]["deals"]:
         return Document(
-            title, [Paragraph("There are no deals to test.", "finding"), *behind_deals(answer)]
+            title, [Paragraph("There are no deals to test.", "finding"), *command_for_deals(answer)]
         )
     first = rows[0]
     blocks: list[Block] = [_verdict(rows)] if answer.has_every_test else []
@@ -61,7 +61,7 @@ def view(answer: FairnessAnswer) -> Document:
     )
     if first["player"]:
         subtitle += f", seen from the seat of {first['player']}"
-    return Document(title, [*blocks, *behind_deals(answer)], subtitle)
+    return Document(title, [*blocks, *command_for_deals(answer)], subtitle)
 
 
 def _fails(test: Test) -> bool:

@@ -9,13 +9,13 @@ from pbntools.bridge.cards import RANKS, SUIT_SYMBOLS
 from pbntools.commands import fairness
 from pbntools.commands.fairness import seat_labels
 from pbntools.report import plots
-from pbntools.report.document import Canvas, Figure
+from pbntools.report.document import Canvas, Plot
 from pbntools.report.views.distribution import draw
 
 _KEY = "bars are the exact chances, and dots what was observed, with 95% intervals."
 
 
-def overview(tests: list[dict[str, Any]]) -> Iterator[Figure]:
+def overview(tests: list[dict[str, Any]]) -> Iterator[Plot]:
     """The averages and shares, all on one scale."""
     scored = [test for test in tests if test["detectable"] is not None]
     if not scored:
@@ -33,7 +33,7 @@ def overview(tests: list[dict[str, Any]]) -> Iterator[Figure]:
         axes.tick_params(axis="y", labelcolor=plots.INK, labelsize=8.5)
         axes.invert_yaxis()
 
-    yield Figure(
+    yield Plot(
         dots,
         "In fair deals 19 dots in 20 fall inside the band. Orange marks one that is significant "
         "after allowing for the number of tests.",
@@ -41,7 +41,7 @@ def overview(tests: list[dict[str, Any]]) -> Iterator[Figure]:
     )
 
 
-def of_group(group: str, counts: DealCounts, player: str | None) -> Iterator[Figure]:
+def of_group(group: str, counts: DealCounts, player: str | None) -> Iterator[Plot]:
     """The counts behind one group of tests."""
     seats = {seat: name[0].upper() + name[1:] for seat, name in seat_labels(player).items()}
 
@@ -79,15 +79,13 @@ def of_group(group: str, counts: DealCounts, player: str | None) -> Iterator[Fig
 
     match group:
         case fairness.POINTS:
-            yield Figure(points, f"HCP by seat: {_KEY}", size=(7.2, 4.2))
+            yield Plot(points, f"HCP by seat: {_KEY}", size=(7.2, 4.2))
         case fairness.SHAPE:
-            yield Figure(patterns, f"The commoner patterns, in all four hands: {_KEY}")
+            yield Plot(patterns, f"The commoner patterns, in all four hands: {_KEY}")
         case fairness.SPLITS:
-            yield Figure(
-                splits, f"Splits either way round, for both sides: {_KEY}", size=(7.2, 2.6)
-            )
+            yield Plot(splits, f"Splits either way round, for both sides: {_KEY}", size=(7.2, 2.6))
         case fairness.CARDS:
-            yield Figure(
+            yield Plot(
                 cards,
                 "How much more (blue) or less (orange) often each seat held each card. In fair "
                 "deals about ten of the 208 squares lie beyond two standard errors.",

@@ -10,7 +10,7 @@ from pbntools.commands.odds.luck import LuckAnswer
 from pbntools.core.words import counted
 from pbntools.report import plots
 from pbntools.report.chances import odds_percent, one_in
-from pbntools.report.document import Block, Canvas, Document, Figure, Paragraph, Table
+from pbntools.report.document import Block, Canvas, Document, Paragraph, Plot, Table
 
 Run = dict[str, Any]
 
@@ -51,7 +51,7 @@ def _judged(run: Run, counts: pl.DataFrame) -> Iterator[Block]:
         "A run picked out afterwards because it was bad proves little: everyone has some.",
         "note",
     )
-    yield Figure(
+    yield Plot(
         lambda canvas: _bars(canvas, run, counts),
         f"The chance of each count. Significant counts are orange, and the line marks {k}.",
     )

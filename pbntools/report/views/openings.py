@@ -15,12 +15,12 @@ from pbntools.report.document import (
     Canvas,
     Cell,
     Document,
-    Figure,
     Heading,
     Paragraph,
+    Plot,
     Table,
 )
-from pbntools.report.records_command import behind_deals
+from pbntools.report.records_command import command_for_deals
 from pbntools.report.wording import percent, signed, span
 
 Event = dict[str, Any]
@@ -46,7 +46,7 @@ def view(answer: OpeningsAnswer) -> Document:
             "their estimates settle, are from Rachel Silverman's article The Bridge Gods (2018).",
             only="page",
         ),
-        Figure(
+        Plot(
             lambda canvas: _settling(canvas, events, answer.settling()),
             "In percent, as random deals are dealt: the running estimate (blue), its 95% interval "
             "(band) and the exact chance (dashed)."
@@ -54,7 +54,7 @@ def view(answer: OpeningsAnswer) -> Document:
             size=(7.6, 6.4),
             narrow_height=9.0,
         ),
-        *behind_deals(answer),
+        *command_for_deals(answer),
     ]
     return Document("Who can open?", blocks, rules)
 

@@ -15,7 +15,16 @@ from pbntools.formats.stored_sections import Record, call_meanings
 from pbntools.position.position import Auction
 from pbntools.position.recorded import dealt_hands
 from pbntools.report.diagram import auction_table, contract_text, diagram, result_text, setting
-from pbntools.report.document import Block, Board, Document, Heading, Link, Paragraph, Sheet, Table
+from pbntools.report.document import (
+    Block,
+    Document,
+    Heading,
+    Link,
+    Paragraph,
+    Sheet,
+    ShownBoard,
+    Table,
+)
 from pbntools.report.wording import UNKNOWN, card_text, plus_or_minus, with_symbols
 
 _SYMBOLS = dict(zip(SUITS, SUIT_SYMBOLS, strict=True))
@@ -28,7 +37,7 @@ def view(answer: ShowAnswer) -> Document:
     occasions = {_occasion(record) for record in records}
     shared = occasions.pop() if len(occasions) == 1 else ""
     boards = [
-        Board(list(_board(record, link, with_occasion=not shared)))
+        ShownBoard(list(_board(record, link, with_occasion=not shared)))
         for record, link in zip(records, answer.frame["link"], strict=True)
     ]
     which = (

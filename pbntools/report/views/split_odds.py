@@ -14,9 +14,9 @@ from pbntools.report.document import (
     Canvas,
     Code,
     Document,
-    Figure,
     Heading,
     Paragraph,
+    Plot,
     Row,
     Table,
 )
@@ -35,7 +35,7 @@ def view(answer: SplitOddsAnswer) -> Document:
         blocks += _two_suits(answer.evenest_splits)
     blocks += _splits(rows)
     if "second_lho" not in first and "lho_cards" not in first:
-        blocks.append(Figure(lambda canvas: _bars(canvas, rows), "The chance of each split."))
+        blocks.append(Plot(lambda canvas: _bars(canvas, rows), "The chance of each split."))
     if "working" in first:
         blocks += _working(rows)
     return Document(_title(first), blocks, _position(first))

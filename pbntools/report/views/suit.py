@@ -32,7 +32,7 @@ _ON_ITS_OWN = (
 def view(answer: SuitAnswer) -> Document:
     if answer.study is None:
         return _from_its_rows(answer.frame)
-    page, suit = _Page(answer, answer.study), answer.study.suit
+    page, suit = _SuitPage(answer, answer.study), answer.study.suit
     lines = [
         page.chances(),
         Heading("The lines", 2),
@@ -100,7 +100,7 @@ def _lines(lettered: Iterable[tuple[str, str]]) -> Iterator[Block]:
     )
 
 
-class _Page:
+class _SuitPage:
     def __init__(self, answer: SuitAnswer, study: SuitStudy) -> None:
         self.frame, self.answer, self.study = answer.frame, answer, study
         self.advice, self.figures = study.advice, study.figures

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pbntools.commands.show import MOST_SHOWN, ShowAnswer, show
 from pbntools.core.errors import RefusalError
 from pbntools.core.records import Records
-from pbntools.report.document import Block, Board, Document, Link, Sheet
+from pbntools.report.document import Block, Document, Link, Sheet, ShownBoard
 from pbntools.web.forms import Field, Form, number
 from pbntools.web.pages.auctions import START
 from pbntools.web.pages.deal import address_of
@@ -21,7 +21,7 @@ _FIELDS = (
     AUCTION,
     *FILTERS,
     Field("contract", "Contract", "Any"),
-    Field("board", "Board", "Any"),
+    Field("board", "ShownBoard", "Any"),
     Field("split", "Split, LHO first", "Any"),
     Field("suit", "In the suit", "Side suits"),
     Field("n", "Show", str(_AT_FIRST), read=number(1, MOST_SHOWN)),
@@ -39,7 +39,7 @@ def with_openers(result: ShowAnswer, document: Document) -> Sequence[Block]:
             return [
                 Sheet(
                     [
-                        Board([*board.blocks, Link("Open it from a seat", link)])
+                        ShownBoard([*board.blocks, Link("Open it from a seat", link)])
                         for board, link in zip(boards, links, strict=True)
                     ]
                 )

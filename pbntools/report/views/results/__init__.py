@@ -10,7 +10,7 @@ from pbntools.core.words import listed
 from pbntools.query.patterns import parse
 from pbntools.report.document import Block, Document, Heading, Paragraph, Row, Table
 from pbntools.report.labels import pattern_title
-from pbntools.report.records_command import behind
+from pbntools.report.records_command import command_for_records
 from pbntools.report.views.results.findings import findings
 from pbntools.report.views.results.groups import THIN, Group, expression_of, groups_of
 
@@ -99,7 +99,9 @@ def _section(answer: ResultsAnswer, groups: list[Group], auction: str | None) ->
         "note",
     )
     has_declarer = "level > 0" * (whose == "declarer" and were_played)
-    yield from behind(answer, auction, where=has_declarer, by=grouping.keys, played=were_played)
+    yield from command_for_records(
+        answer, auction, where=has_declarer, by=grouping.keys, played=were_played
+    )
 
 
 def _table(

@@ -16,9 +16,9 @@ from pbntools.report.document import (
     Paragraph,
     RecordsCommand,
 )
-from pbntools.report.records_command import behind
+from pbntools.report.records_command import command_for_records
 from pbntools.report.views.splits import figures, sentences, tables
-from pbntools.report.views.splits.panels import Panel, Section, evenest_name, sections
+from pbntools.report.views.splits.panels import Section, SplitPanel, evenest_name, sections
 
 _TITLE = "How the suits split"
 _MOST_COMPARED = 40
@@ -84,17 +84,19 @@ def _section(answer: SplitsAnswer, section: Section, name_missing: bool) -> Iter
         some = [panel for panel in panels if panel.main.is_side] or panels
         finding, *rest = _alone(section, some[0]) if len(some) == 1 else _compared(section, some)
         yield from (finding, *[Paragraph(about, only="page")] * (place == 0), *rest)
-    yield from _behind(answer, section)
+    yield from _commands_for_records(answer, section)
 
 
-def _behind(answer: SplitsAnswer, section: Section) -> Iterator[Block]:
+def _commands_for_records(answer: SplitsAnswer, section: Section) -> Iterator[Block]:
     text = section.pattern.text
     if any(panel.about["setting"] is None for panel in section.panels):
         by, even = answer.by, section.panels[0].lines[0].even
         side = "declarer" if answer.from_declarer else None
         cell = flags(suit=even["suit"], split=evenest_name(even["missing"]), relative_to=side)
         is_control = section.pattern.keyword == RANDOM
-        yield from behind(answer, text, by=by, cell=() if is_control else cell, we_declare=True)
+        yield from command_for_records(
+            answer, text, by=by, cell=() if is_control else cell, we_declare=True
+        )
     if draws := answer.drawn.get(text):
         commands = [
             command_words("simulate", *draw, output=f"deals{n}.pbn")
@@ -103,7 +105,7 @@ def _behind(answer: SplitsAnswer, section: Section) -> Iterator[Block]:
         yield RecordsCommand(commands, "The model's deals", only="page")
 
 
-def _alone(section: Section, panel: Panel) -> Iterator[Block]:
+def _alone(section: Section, panel: SplitPanel) -> Iterator[Block]:
     yield Paragraph(sentences.finding(section, panel), "finding", only="page")
     if panel.name:
         yield Paragraph(f"Only “{panel.name}” has cases to show.", "note")
@@ -113,7 +115,7 @@ def _alone(section: Section, panel: Panel) -> Iterator[Block]:
     yield from _making([panel])
 
 
-def _compared(section: Section, panels: list[Panel]) -> Iterator[Block]:
+def _compared(section: Section, panels: list[SplitPanel]) -> Iterator[Block]:
     finding = sentences.comparison_finding(panels)
     largest = sorted(panels, key=lambda panel: -panel.about["cases"])[:_MOST_COMPARED]
     shown = [panel for panel in panels if any(panel is other for other in largest)]
@@ -140,7 +142,7 @@ def _compared(section: Section, panels: list[Panel]) -> Iterator[Block]:
         yield Aside(f"{panel.name}: each suit against theory", details, only="page")
 
 
-def _making(panels: Sequence[Panel]) -> Iterator[Block]:
+def _making(panels: Sequence[SplitPanel]) -> Iterator[Block]:
     if len(panels) <= _MOST_AS_DOTS and (finding := sentences.making_finding(panels)):
         yield Paragraph(finding, "finding")
     yield from filter(

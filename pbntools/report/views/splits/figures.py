@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from pbntools.report.document import Axes, Canvas, Figure, inert
+from pbntools.report.document import Axes, Canvas, Plot, inert
 from pbntools.report.plots import BLUE, GREY, INK, MUTED, NARROW, SERIES, is_narrow
 from pbntools.report.views.splits.panels import (
-    Line,
-    Panel,
+    SplitPanel,
+    SuitLine,
     evenest_columns,
     evenest_name,
     split_names,
@@ -16,7 +16,7 @@ from pbntools.report.views.splits.sentences import NUMBERS
 from pbntools.report.wording import percent
 
 
-def textbook(line: Line) -> Figure:
+def textbook(line: SuitLine) -> Plot:
     missing = line.even["missing"]
     expected = [split["expected"] for split in line.splits]
     blue = evenest_columns(missing, after=0)
@@ -33,12 +33,10 @@ def textbook(line: Line) -> Figure:
 
     cards = f"{NUMBERS[missing]} missing {'cards split' if missing > 1 else 'card falls'}"
     caption = f"The textbook odds: how {cards}"
-    return Figure(
-        draw, f"{caption} when nothing else is known.", size=(7.2, 2.5), narrow_height=2.2
-    )
+    return Plot(draw, f"{caption} when nothing else is known.", size=(7.2, 2.5), narrow_height=2.2)
 
 
-def against_theory(panels: Sequence[Panel]) -> Figure:
+def against_theory(panels: Sequence[SplitPanel]) -> Plot:
     """Each panel's pooled suits as dots, over bars of theory."""
     line = panels[0].main
     missing, alone = line.even["missing"], len(panels) == 1
@@ -83,11 +81,11 @@ def against_theory(panels: Sequence[Panel]) -> Figure:
 
     caption = f"{line.name} against theory, with 95% intervals."
     if alone:
-        return Figure(draw, caption, size=(NARROW, 2.45))
-    return Figure(draw, caption, size=(7.2, 3.2), narrow_height=3.3)
+        return Plot(draw, caption, size=(NARROW, 2.45))
+    return Plot(draw, caption, size=(7.2, 3.2), narrow_height=3.3)
 
 
-def ladder(named: Sequence[tuple[str, Panel]]) -> Figure:
+def ladder(named: Sequence[tuple[str, SplitPanel]]) -> Plot:
     """The evenest split of many panels, one above another."""
     even = named[0][1].about
 
@@ -112,7 +110,7 @@ def ladder(named: Sequence[tuple[str, Panel]]) -> Figure:
     remarks = " Hollow dots are thin." * any(panel.about["thin"] for _, panel in named)
     remarks += " Orange is a model's estimate." * any(panel.is_model for _, panel in named)
     split = evenest_name(even["missing"])
-    return Figure(
+    return Plot(
         draw,
         f"How often the pooled suits split {split}, with 95% intervals.{remarks}",
         size=(7.2, 0.65 + 0.25 * len(named)),

@@ -19,7 +19,7 @@ _KEYS = ("auction", "missing", "origin", "aggression", "group", "suit")
 
 
 @dataclass(frozen=True)
-class Line:
+class SuitLine:
     """One suit's row of a table."""
 
     splits: list[Values]
@@ -38,14 +38,14 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Panel:
+class SplitPanel:
     """One origin's and one group's suits."""
 
     name: str
-    lines: list[Line]
+    lines: list[SuitLine]
 
     @property
-    def main(self) -> Line:
+    def main(self) -> SuitLine:
         """The pooled side suits, or trumps where the defenders held that many of nothing else."""
         return self.lines[-1]
 
@@ -69,7 +69,7 @@ class Section:
     """One pattern's panels, for each number of cards missing."""
 
     pattern: Pattern
-    by_missing: dict[int, list[Panel]]
+    by_missing: dict[int, list[SplitPanel]]
 
     @property
     def title(self) -> str:
@@ -87,7 +87,7 @@ class Section:
         return last.pop() or None if len(last) == 1 else None
 
     @property
-    def panels(self) -> list[Panel]:
+    def panels(self) -> list[SplitPanel]:
         return [panel for panels in self.by_missing.values() for panel in panels]
 
 
@@ -98,15 +98,15 @@ def sections(result: pl.DataFrame, evenest: pl.DataFrame, by: Sequence[str]) -> 
 
     series = Counter(result.select("auction", "origin", "aggression").unique()["auction"])
     short = short_labels(result["group"]) if {"source", "file"} & set(by) else {}
-    found: dict[str, dict[int, dict[tuple[Any, ...], Panel]]] = {}
+    found: dict[str, dict[int, dict[tuple[Any, ...], SplitPanel]]] = {}
     for even in evenest.iter_rows(named=True):
         key = tuple(even[column] for column in _KEYS)
         panels = found.setdefault(key[0], {}).setdefault(key[1], {})
         name = _name(
             even | {"group": short.get(even["group"], even["group"])}, by, series[key[0]] > 1
         )
-        panel = panels.setdefault(key[2:5], Panel(name, []))
-        panel.lines.append(Line(splits[key], even))
+        panel = panels.setdefault(key[2:5], SplitPanel(name, []))
+        panel.lines.append(SuitLine(splits[key], even))
     return [
         Section(parse(text), {missing: list(some.values()) for missing, some in parts.items()})
         for text, parts in found.items()

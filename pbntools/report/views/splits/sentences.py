@@ -5,7 +5,13 @@ from collections.abc import Sequence
 from pbntools.analysis.by_auction.split_rows import OTHER_GROUPS
 from pbntools.core.words import counted, listed
 from pbntools.query.patterns import ALL, CONTESTED, RANDOM, UNCONTESTED
-from pbntools.report.views.splits.panels import Line, Panel, Section, evenest_name, is_marked
+from pbntools.report.views.splits.panels import (
+    Section,
+    SplitPanel,
+    SuitLine,
+    evenest_name,
+    is_marked,
+)
 from pbntools.report.wording import p_text, percent, signed, span
 
 NUMBERS = (
@@ -91,7 +97,7 @@ def background(section: Section) -> str:
     return " ".join(filter(None, said))
 
 
-def size(panel: Panel) -> str:
+def size(panel: SplitPanel) -> str:
     about = panel.about
     if about["setting"]:
         bidding = (
@@ -106,7 +112,7 @@ def size(panel: Panel) -> str:
     return f"{records}{', each a different deal' * (about['records'] > 1)}."
 
 
-def _recorded(panels: Sequence[Panel]) -> str:
+def _recorded(panels: Sequence[SplitPanel]) -> str:
     groups = [panel.about for panel in panels if not panel.is_model]
     if len(groups) < 2:
         return "".join(size(panel) for panel in panels if not panel.is_model)
@@ -114,14 +120,14 @@ def _recorded(panels: Sequence[Panel]) -> str:
     return f"The {len(groups):,} groups that have cases hold {records}."
 
 
-def _settings(panels: Sequence[Panel]) -> str:
+def _settings(panels: Sequence[SplitPanel]) -> str:
     """What all the simulated tables have in common. The rest is in their names."""
     settings = [panel.about["setting"].split(", ") for panel in panels if panel.about["setting"]]
     shared = [part for part in settings[0] if all(part in s for s in settings)] if settings else []
     return f"The model was set to {', '.join(shared)}." if shared else ""
 
 
-def finding(section: Section, panel: Panel) -> str:
+def finding(section: Section, panel: SplitPanel) -> str:
     line, even = panel.main, panel.about
     gap = signed(even["deviation"]).lstrip("+−")
     against = f"{gap} points {'above' if even['deviation'] > 0 else 'below'}"
@@ -148,12 +154,12 @@ def finding(section: Section, panel: Panel) -> str:
     return said
 
 
-def headline(rows: Sequence[tuple[Section, Panel]]) -> str:
+def headline(rows: Sequence[tuple[Section, SplitPanel]]) -> str:
     """For a page of several auctions: the furthest above theory and below it, thin rows aside."""
     solid = [(section, panel) for section, panel in rows if not panel.about["thin"]]
     ranked = sorted(solid or rows, key=lambda row: -row[1].about["observed"])
 
-    def rate(section: Section, panel: Panel) -> str:
+    def rate(section: Section, panel: SplitPanel) -> str:
         name = panel.name or "the model" * panel.is_model
         where = ", ".join(filter(None, [section.title, name]))
         cases = counted(panel.about["cases"], "case")
@@ -172,7 +178,7 @@ def headline(rows: Sequence[tuple[Section, Panel]]) -> str:
     )
 
 
-def comparison_finding(panels: Sequence[Panel]) -> str:
+def comparison_finding(panels: Sequence[SplitPanel]) -> str:
     theory = percent(panels[0].about["expected"])
     said = [f"T{_subject(panels[0].main)} {_rates(panels)}; theory says {theory}%."]
     tested = [p for p in panels if p.about.get("difference_p_adjusted") is not None]
@@ -195,8 +201,8 @@ def comparison_finding(panels: Sequence[Panel]) -> str:
     return " ".join(said)
 
 
-def _rates(panels: Sequence[Panel]) -> str:
-    def rate(panel: Panel, unit: str = "") -> str:
+def _rates(panels: Sequence[SplitPanel]) -> str:
+    def rate(panel: SplitPanel, unit: str = "") -> str:
         thin = f": thin, only {counted(panel.about['cases'], 'case')}" * panel.about["thin"]
         return f"{percent(panel.about['observed'])}%{unit} ({panel.name}{thin})"
 
@@ -217,7 +223,7 @@ def _reference(compared_with: str) -> str:
     return names.get(compared_with, compared_with)
 
 
-def comparison_note(panels: Sequence[Panel], *, thin_mark: str) -> str:
+def comparison_note(panels: Sequence[SplitPanel], *, thin_mark: str) -> str:
     rows: dict[str, dict[str, None]] = {}
     for panel in panels:
         if other := panel.about.get("compared_with"):
@@ -245,8 +251,8 @@ def comparison_note(panels: Sequence[Panel], *, thin_mark: str) -> str:
     )
 
 
-def making_finding(panels: Sequence[Panel]) -> str:
-    def rate(panel: Panel, kind: str) -> str:
+def making_finding(panels: Sequence[SplitPanel]) -> str:
+    def rate(panel: SplitPanel, kind: str) -> str:
         makes, low, high = (panel.about[f"overall_{kind}_{n}"] for n in ("makes", "low", "high"))
         name = f"{panel.name}; " * (len(panels) > 1)
         return f"{percent(makes)}% of the time ({name}95% interval {span(low, high)}%)"
@@ -258,7 +264,7 @@ def making_finding(panels: Sequence[Panel]) -> str:
     return " ".join(said)
 
 
-def thin_note(panel: Panel) -> str:
+def thin_note(panel: SplitPanel) -> str:
     thin = [line for line in panel.lines if line.even["thin"]]
     if not thin:
         return ""
@@ -270,14 +276,14 @@ def thin_note(panel: Panel) -> str:
     )
 
 
-def _subject(line: Line) -> str:
+def _subject(line: SuitLine) -> str:
     """The start of a finding, without its first letter."""
     missing = line.even["missing"]
     suits = {"All suits": "he suits", "Side suits": "he side suits"}.get(line.name, "he trumps")
     return f"{suits} split {evenest_name(missing)}{' either way' * (missing % 2)}"
 
 
-def _in_text(line: Line) -> str:
+def _in_text(line: SuitLine) -> str:
     return line.name.lower() if line.is_side else line.name
 
 

@@ -7,9 +7,9 @@ from typing import Literal
 from pbntools.bridge.seats import PARTNER, SEAT_NAMES, clockwise
 from pbntools.report.document import Cell, Row, Table
 from pbntools.report.views.splits.panels import (
-    Line,
-    Panel,
     Section,
+    SplitPanel,
+    SuitLine,
     Values,
     evenest_columns,
     evenest_heading,
@@ -25,14 +25,14 @@ _MOST_GROUPS_BY_SUIT = 4
 _SUIT_ORDER = ("M", "oM", "S", "H", "m", "om", "D", "C", "x", "y", "z", "unbid", "Trumps")
 
 
-def frequencies(panel: Panel, address: Callable[[str, str], str] = lambda *_: "") -> Table:
+def frequencies(panel: SplitPanel, address: Callable[[str, str], str] = lambda *_: "") -> Table:
     """`address` gives the link to the cases of a suit and a split, or a number missing."""
 
     def observed(split: Values) -> Cell:
         link = address(split["suit"], f"{split['lho']}-{split['rho']}") if split["observed"] else ""
         return Cell(percent(split["observed"]), span(split["low"], split["high"]), link=link)
 
-    def cases(line: Line) -> Cell:
+    def cases(line: SuitLine) -> Cell:
         return Cell(_cases(line), link=address(line.even["suit"], str(line.even["missing"])))
 
     caption = f"{_estimate([panel])}ow often each split occurs, in percent, with 95% intervals"
@@ -40,7 +40,7 @@ def frequencies(panel: Panel, address: Callable[[str, str], str] = lambda *_: ""
     return replace(table, rows=[*table.rows, _theory(panel.main, before=1)])
 
 
-def deviations(panel: Panel) -> Table:
+def deviations(panel: SplitPanel) -> Table:
     def deviation(split: Values) -> Cell:
         return Cell(signed(split["deviation"]), marked=is_marked(split["p_adjusted"]))
 
@@ -51,7 +51,10 @@ def deviations(panel: Panel) -> Table:
 
 
 def _by_suit(
-    panel: Panel, cases: Callable[[Line], str | Cell], cell: Callable[[Values], Cell], caption: str
+    panel: SplitPanel,
+    cases: Callable[[SuitLine], str | Cell],
+    cell: Callable[[Values], Cell],
+    caption: str,
 ) -> Table:
     missing = panel.about["missing"]
     return Table(
@@ -64,7 +67,7 @@ def _by_suit(
     )
 
 
-def compact(panel: Panel) -> Table:
+def compact(panel: SplitPanel) -> Table:
     """Both tables in one, for 80 columns."""
     missing = panel.about["missing"]
     rows = [
@@ -94,7 +97,7 @@ def compact(panel: Panel) -> Table:
     )
 
 
-def comparison(panels: Sequence[Panel], *, only: Literal["page", "terminal"]) -> Table:
+def comparison(panels: Sequence[SplitPanel], *, only: Literal["page", "terminal"]) -> Table:
     """The groups side by side. Here a star marks a difference between them, not from theory."""
     missing, on_page = panels[0].about["missing"], only == "page"
     suits = [panels[0].main.even["suit"]]
@@ -134,13 +137,15 @@ def comparison(panels: Sequence[Panel], *, only: Literal["page", "terminal"]) ->
     )
 
 
-def overview(rows: Sequence[tuple[Section, Panel]], *, only: Literal["page", "terminal"]) -> Table:
+def overview(
+    rows: Sequence[tuple[Section, SplitPanel]], *, only: Literal["page", "terminal"]
+) -> Table:
     """Every auction's evenest split."""
     first, on_page = rows[0][1].about, only == "page"
     even = evenest_heading(first["missing"]).replace("\n", " ")
     mixed = not all(panel.is_model for _, panel in rows)
 
-    def line(section: Section, panel: Panel) -> Row:
+    def line(section: Section, panel: SplitPanel) -> Row:
         about = panel.about
         name = ": ".join(filter(None, [section.title, panel.name]))
         remarks = ["model"] * (mixed and panel.is_model and not panel.name.startswith("Model"))
@@ -166,7 +171,7 @@ def overview(rows: Sequence[tuple[Section, Panel]], *, only: Literal["page", "te
     )
 
 
-def hands(section: Section, panel: Panel) -> Table:
+def hands(section: Section, panel: SplitPanel) -> Table:
     """One group's mean hands, in the suits that it has a row for with any number missing."""
     about = panel.about
     lines = (line for other in section.panels if other.name == panel.name for line in other.lines)
@@ -195,7 +200,7 @@ def hands(section: Section, panel: Panel) -> Table:
     )
 
 
-def making(panels: Sequence[Panel], *, only: Literal["page", "terminal"]) -> Table | None:
+def making(panels: Sequence[SplitPanel], *, only: Literal["page", "terminal"]) -> Table | None:
     """How often the contract makes, where records have been solved."""
     missing, rows = panels[0].about["missing"], []
 
@@ -245,23 +250,23 @@ def _partnership(seat: str) -> tuple[str, str]:
     return seat.title(), SEAT_NAMES[clockwise(SEAT_NAMES.index(seat), PARTNER)].title()
 
 
-def _estimate(panels: Sequence[Panel]) -> str:
+def _estimate(panels: Sequence[SplitPanel]) -> str:
     return "A model's estimate of h" if all(panel.is_model for panel in panels) else "H"
 
 
-def _row(line: Line, cells: list[str | Cell]) -> Row:
+def _row(line: SuitLine, cells: list[str | Cell]) -> Row:
     remarks = ["trumps"] * line.even["trump"] + ["thin"] * line.even["thin"]
     return Row([Cell(line.name, ", ".join(remarks)), *cells], _tone(line))
 
 
-def _tone(line: Line) -> Literal["thin", "total", "plain"]:
+def _tone(line: SuitLine) -> Literal["thin", "total", "plain"]:
     return "thin" if line.even["thin"] else "total" if line.is_side else "plain"
 
 
-def _cases(line: Line) -> str:
+def _cases(line: SuitLine) -> str:
     return f"{line.even['cases']:,}"
 
 
-def _theory(line: Line, *, before: int, after: int = 0) -> Row:
+def _theory(line: SuitLine, *, before: int, after: int = 0) -> Row:
     expected = (percent(split["expected"]) for split in line.splits)
     return Row(["Theory", *[""] * before, *expected, *[""] * after], "theory")
