@@ -31,7 +31,7 @@ TRICKS = 13
 _SUIT, _RANK = np.divmod(np.arange(len(CARDS), dtype=np.uint64), len(RANKS))
 _BIT = np.append(1 << (16 * _SUIT + _RANK), np.uint64(0))
 _BITS_OF_ITS_SUIT = np.append(WHOLE_SUIT << 16 * _SUIT, np.uint64(0))
-_SPELLING = np.array([*(f"{card} " for card in CARD_NAMES), ""], dtype="S3")
+_SPELLING = np.array([*(f"{card} " for card in CARD_NAMES), ""], dtype="S4").view(np.uint32)
 # By any two bytes, the card that they spell.
 _CARD_SPELLED = np.full(1 << 16, NO_CARD, dtype=np.int8)
 _CARD_SPELLED[np.array(CARD_NAMES, dtype="S2").view("<u2")] = range(len(CARDS))
@@ -88,23 +88,28 @@ class PlayState:
     @property
     def legal(self) -> Holdings:
         """Return the cards that may be played next, by (board, suit)."""
-        return self._legal_bits.view(np.uint16).reshape(-1, 4)
+        return self._legal_bits.copy().view(np.uint16).reshape(-1, 4)
 
     @cached_property
-    def _hand_to_play(self) -> NDArray[np.integer]:
+    def _place(self) -> NDArray[np.integer]:
+        """Return where the hand to play stands among those of `_as_bits`."""
         return np.asarray(np.arange(0, 4 * len(self), 4) + self.to_play)
 
     @cached_property
+    def _hand(self) -> NDArray[np.uint64]:
+        return _as_bits(self.hands).take(self._place)
+
+    @property
     def _legal_bits(self) -> NDArray[np.uint64]:
-        hand = _as_bits(self.hands).take(self._hand_to_play)
         if not self.trick.shape[1]:
-            return hand
-        in_suit_led = hand & _BITS_OF_ITS_SUIT.take(self.trick[:, 0])
-        return np.where(in_suit_led != 0, in_suit_led, hand)
+            return self._hand
+        in_suit_led = self._hand & _BITS_OF_ITS_SUIT.take(self.trick[:, 0])
+        is_void = in_suit_led == 0
+        return np.asarray(in_suit_led | self._hand * is_void)
 
     def holds(self, cards: Cards) -> NDArray[np.bool_]:
         """Tell whether each board's card is in the hand that is to play."""
-        return np.asarray(_as_bits(self.hands).take(self._hand_to_play) & _BIT.take(cards) != 0)
+        return np.asarray(self._hand & _BIT.take(cards) != 0)
 
     def allows(self, cards: Cards) -> NDArray[np.bool_]:
         """Tell whether each board's card is held and is no revoke. `NO_CARD` is never allowed."""
@@ -112,10 +117,10 @@ class PlayState:
 
     def after(self, cards: Cards) -> "PlayState":
         """Return the state once each board's card is played. It is not checked: see `allows`."""
-        cards = np.broadcast_to(cards, len(self))
+        cards = np.full(len(self), cards)
         hands, leaders, won = self.hands.copy(), self.leaders, self.declarers_tricks
-        _as_bits(hands)[self._hand_to_play] &= ~_BIT.take(cards)
-        trick = np.column_stack([self.trick, cards])
+        _as_bits(hands)[self._place] = self._hand & ~_BIT.take(cards)
+        trick = np.concatenate([self.trick.T, cards[None]]).T
         if trick.shape[1] == 4:
             leaders = clockwise(leaders, winning_turn(trick, self.trumps))
             trick, won = trick[:, :0], won + (side(leaders) == side(self.declarers))
@@ -148,8 +153,7 @@ def encode(plays: pl.Series) -> Cards:
 
 def decode(cards: Cards) -> pl.Series:
     """Return codes by (board, turn) as the `play` column has them. No cards give null."""
-    words = np.full((len(cards), cards.shape[1] + 1), b"\n", dtype="S3")
-    words[:, :-1] = _SPELLING.take(cards)
+    words = np.pad(_SPELLING.take(cards), ((0, 0), (0, 1)), constant_values=ord("\n"))
     text = words.tobytes().translate(None, b"\0").decode()
     plays = pl.Series("play", [text]).str.split("\n").explode().head(len(cards))
     return plays.str.strip_suffix(" ").replace("", None)
@@ -162,9 +166,15 @@ def first_cards(cards: Cards, counts: NDArray[np.integer]) -> Cards:
 
 def winning_turn(tricks: Cards, trumps: NDArray[np.integer]) -> Seats:
     """Return the steps from leader to winner, for tricks whose cards are in the order played."""
-    suits, ranks = np.divmod(tricks, len(RANKS))
-    is_trump, follows = suits == trumps[..., None], suits == suits[..., :1]
-    return np.asarray((ranks + len(RANKS) * (follows + 2 * is_trump)).argmax(axis=-1))
+    best, winners = tricks[..., 0], np.zeros(tricks.shape[:-1], dtype=np.int8)
+    for turn in range(1, tricks.shape[-1]):
+        card = tricks[..., turn]
+        suit = card // len(RANKS)
+        # Within a suit, the higher card has the higher code. Of another suit, only a trump wins.
+        follows = suit == best // len(RANKS)
+        beats = (follows & (card > best)) | (~follows & (suit == trumps))
+        best, winners = np.where(beats, card, best), np.maximum(winners, beats * np.int8(turn))
+    return winners
 
 
 @dataclass(frozen=True)

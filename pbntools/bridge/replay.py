@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from pbntools.bridge.cards import CARDS, NO_CARD, RANKS, Cards, Holdings
 from pbntools.bridge.contracts import DENOMINATION, Contracts
 from pbntools.bridge.play import TRICKS, PlayState, first_cards
-from pbntools.bridge.seats import Seats, steps_to
+from pbntools.bridge.seats import Seats, from_seat, steps_to
 
 
 @dataclass(frozen=True)
@@ -35,11 +35,9 @@ class Replay:
 
     def by_seat(self) -> Cards:
         """Return the cards by (board, trick, seat), from the opening leader round."""
-        tricks = np.full((len(self.cards), TRICKS, 4), NO_CARD, dtype=np.int8)
-        boards, turns = np.nonzero(self.cards != NO_CARD)
-        seats = steps_to(self.players, start=self.players[:, :1])[boards, turns]
-        tricks[boards, turns // 4, seats] = self.cards[boards, turns]
-        return tricks
+        leaders = self.players[:, ::4]
+        first_seats = steps_to(leaders[:, :1], start=leaders)
+        return from_seat(self.cards.reshape(-1, 4), first_seats.ravel()).reshape(-1, TRICKS, 4)
 
 
 def replay(
@@ -54,7 +52,7 @@ def replay(
 
     A deal that is unknown holds no cards. Each player is then taken to hold what that player plays.
     """
-    trumps = DENOMINATION[contracts]
+    trumps, declarers = DENOMINATION[contracts], declarers.astype(np.int8)
     is_sound = PlayState.holds if allow_revokes else PlayState.allows
     played = _played_out(PlayState.start(deals, trumps, declarers), cards, is_sound)
     hidden = np.flatnonzero(~deals.any(axis=(1, 2)) & (played.cards[:, 0] != NO_CARD))
@@ -68,7 +66,7 @@ def replay(
 def replay_unchecked(contracts: Contracts, declarers: Seats, cards: Cards) -> Replay:
     """Find who played each card and who won each trick, with no deal. No card counts as sound."""
     no_deals = np.zeros((len(cards), 4, 4), dtype=np.uint16)
-    start = PlayState.start(no_deals, DENOMINATION[contracts], declarers)
+    start = PlayState.start(no_deals, DENOMINATION[contracts], declarers.astype(np.int8))
     return _played_out(start, cards, lambda _, card: np.zeros(len(card), dtype=bool))
 
 
@@ -76,22 +74,24 @@ def _played_out(
     start: PlayState, given: Cards, is_sound: Callable[[PlayState, Cards], NDArray[np.bool_]]
 ) -> Replay:
     cards = np.full((len(CARDS), len(start)), NO_CARD, dtype=np.int8)
-    players, allowed = np.zeros_like(cards), np.zeros(cards.shape, dtype=bool)
-    won = np.zeros((1 + TRICKS, len(start)), dtype=np.int8)
-    state, boards = start, np.arange(len(start))
+    players = np.zeros_like(cards)
+    sound, won = np.zeros((2, len(start)), dtype=np.int8)
+    all_known, all_sound = np.ones((2, len(start)), dtype=bool)
+    state, rows = start, len(CARDS) * np.arange(len(start))
+    cells = given.reshape(-1)
     for turn in range(len(CARDS)):
-        if given.ndim == 2:
-            card = given[:, turn]
-        else:
-            card = given[boards, turn // 4, steps_to(state.to_play, start=start.to_play)]
-        cards[turn], players[turn], allowed[turn] = card, state.to_play, is_sound(state, card)
-        if (card == NO_CARD).all():
+        seat = turn % 4 if given.ndim == 2 else steps_to(state.to_play, start=start.to_play)
+        card = cells.take(rows + (turn - turn % 4 + seat))
+        all_known &= card != NO_CARD
+        if not all_known.any():
             break
-        state = state.after(card)
-        won[state.cards_played // 4] = state.declarers_tricks
-    lengths = np.logical_and.accumulate(cards != NO_CARD).sum(axis=0)
-    sound = np.logical_and.accumulate(allowed).sum(axis=0)
-    return Replay(first_cards(cards.T, lengths), players.T, sound, won[lengths // 4, boards])
+        all_sound &= is_sound(state, card)
+        sound += all_sound
+        np.copyto(cards[turn], card, where=all_known)
+        players[turn], state = state.to_play, state.after(card)
+        if turn % 4 == 3:
+            np.copyto(won, state.declarers_tricks, where=all_known)
+    return Replay(cards.T, players.T, sound, won)
 
 
 def _hands_shown(cards: Cards, players: Seats) -> Holdings:

@@ -29,16 +29,16 @@ _ROUND = np.add.outer(range(4), range(4)) % 4  # By (steps clockwise, seat).
 
 def clockwise(seat: _Seat, steps: _Seat | int) -> _Seat:
     """The seat so many steps round the table: `clockwise(opener, PARTNER)` is responder."""
-    return (seat + steps) % 4
+    return (seat + steps) & 3  # As `% 4`, which numpy is several times slower at.
 
 
 def steps_to(seat: _Seat, *, start: _Seat | int) -> _Seat:
     """How far clockwise a seat is from another."""
-    return (seat - start) % 4
+    return (seat - start) & 3
 
 
 def side(seat: _Seat) -> _Seat:
-    return seat % 2
+    return seat & 1
 
 
 def seated(dealers: Seats, turns: Seats) -> Seats:

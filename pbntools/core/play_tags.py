@@ -41,15 +41,22 @@ def read_leads(tags: Tags, deals: Holdings, contracts: Contracts, declarers: Sea
     leads, players = np.full(len(deals), NO_CARD, dtype=np.int8), np.full(len(deals), NOBODY)
     for name in (name for name in PLAY_TAGS if name in tags.names):
         texts = tags.sections(name) if name == "Play" else tags.values(name)
-        stated = encode(plain_cards(texts.str.extract(_FIRST_WORD)))[:, 0]
-        leads = np.where(leads == NO_CARD, stated, leads)
-    if "Play" in tags.names:
+        leads = np.where(leads == NO_CARD, _first_cards(texts), leads)
+    has_deal = deals.reshape(-1, 16).any(axis=1)
+    if "Play" in tags.names and (~has_deal & (leads != NO_CARD)).any():
         seats = tags.values("Play").str.strip_chars().str.strip_prefix("^").str.to_uppercase()
         players = seats.replace_strict(_SEATS, default=NOBODY, return_dtype=pl.Int8).to_numpy()
 
-    players = np.where(deals.any(axis=(1, 2)), holders(deals, leads), players)
+    players = np.where(has_deal, holders(deals, leads), players)
     out_of_turn = (players >= 0) & (declarers >= 0) & (players != clockwise(declarers, LHO))
     return np.where(out_of_turn | (contracts == PASSED_OUT), NO_CARD, leads)
+
+
+def _first_cards(texts: pl.Series) -> Cards:
+    starts = texts.str.strip_chars_start().str.head(len("10♠ ")).fill_null("")
+    spellings = starts.unique()
+    codes = encode(plain_cards(spellings.str.extract(_FIRST_WORD)))[:, 0]
+    return starts.replace_strict(spellings, pl.Series(codes), return_dtype=pl.Int8).to_numpy()
 
 
 def read_play(

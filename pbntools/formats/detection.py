@@ -15,8 +15,8 @@ def contents(file: InputFile) -> Iterator[Part]:
         if isinstance(entry, RefusedFormat):
             if entry.starts(file.sample if entry.is_text else file.member.head):
                 raise not_bridge_data(origin, f"It is {entry.reason}.")
-        elif entry.functions().recognise(file):
-            yield from entry.functions().read(file)
+        elif entry.functions.recognise(file):
+            yield from entry.functions.read(file)
             return
     encoding = option("encoding")
     hint = f"Is {encoding} right?" if file.encoding else f"Check the file, or give its {encoding}."

@@ -13,6 +13,7 @@ command line's help can use this table without loading polars.
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from importlib import import_module
 from types import ModuleType
 
@@ -27,6 +28,7 @@ class Format:
     module: str
     extensions: tuple[str, ...] = ()
 
+    @cached_property
     def functions(self) -> ModuleType:
         """Return the module that recognises, reads and writes the format."""
         return import_module(self.module)

@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain
 
 import numpy as np
@@ -12,6 +13,8 @@ from pbntools.formats.problems import Unreadable
 from pbntools.options.spelling import option
 
 _MARKED = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
+# Java writes a null, and each character past U+FFFF, in its own way. These are how they start.
+_UTF8_VARIANTS = (b"\xc0\x80", b"\xed\xa0")
 _CR, _LF = b"\r\n"
 _DOS_END_OF_FILE = b"\x1a"  # Ctrl-Z.
 
@@ -56,9 +59,9 @@ def _as_utf8(chunks: Iterator[bytes], encoding: str | None) -> Iterator[bytes]:
         try:
             name, rest = given or _guess(chunk, following), chain([chunk, following], chunks)
             # Joined files have several marks, and ftfy's Windows-1252 reads Ctrl-Z as U+FFFD.
-            marks = "[\ufeff\ufffd]" if name.startswith("sloppy") else "\ufeff"
+            mark = "\ufffd" if name.startswith("sloppy") else "\ufeff"
             for text in codecs.iterdecode(rest, name, "replace" if given else "strict"):
-                yield re.sub(marks, "", text).encode(errors="replace")
+                yield text.replace(mark, "").encode(errors="replace")
         except UnicodeError as error:
             example = option("encoding", "cp1252")
             message = f"Its text cannot be decoded. Name its encoding, as in {example}."
@@ -66,6 +69,12 @@ def _as_utf8(chunks: Iterator[bytes], encoding: str | None) -> Iterator[bytes]:
 
 
 def _guess(chunk: bytes, following: bytes) -> str:
+    """Return ftfy's choice of encoding. It is slow to load, so the plainest cases do without it."""
+    if not following and b"\n" in chunk and not any(sign in chunk for sign in _UTF8_VARIANTS):
+        for name in ("utf-8", "cp1252"):
+            with suppress(UnicodeError):
+                chunk.decode(name)
+                return name
     from ftfy import guess_bytes
 
     return guess_bytes(chunk + following.partition(b"\n")[0])[1]  # No character is cut in two.

@@ -65,13 +65,13 @@ def _write(source: Iterable[pl.DataFrame], path: Path, file: IO[bytes]) -> None:
     """Write in the format that the path names. A zip holds one file of its format."""
     entry = _format_of(path)
     if path.suffix.lower() != ".zip":
-        entry.functions().write(source, file)
+        entry.functions.write(source, file)
         return
     # The member has no date, so the same records always make the same file.
     member = zipfile.ZipInfo(path.stem.removesuffix(entry.extensions[0]) + entry.extensions[0])
     member.compress_type, member.external_attr = zipfile.ZIP_DEFLATED, 0o644 << 16
     with zipfile.ZipFile(file, "w") as zipped, zipped.open(member, "w", force_zip64=True) as inner:
-        entry.functions().write(source, inner)
+        entry.functions.write(source, inner)
 
 
 def _typed(source: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:

@@ -51,7 +51,7 @@ def test_one_entry_makes_a_format_work_everywhere(toy, tmp_path):
 
 def test_each_format_has_its_functions():
     for entry in (entry for entry in FORMATS if isinstance(entry, Format)):
-        functions = vars(entry.functions())
+        functions = vars(entry.functions)
         assert {"recognise", "read"} <= functions.keys()
         assert ("write" in functions) == bool(entry.extensions)
     assert list(written_formats()) == [".pbn", ".zip", ".lin", ".parquet", ".csv", ".json"]

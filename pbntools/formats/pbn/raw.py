@@ -10,7 +10,7 @@ from bisect import bisect_left
 import numpy as np
 import polars as pl
 
-from pbntools.bridge.calls import CALLS, NO_CALL
+from pbntools.bridge.calls import CALLS, NO_CALL, decode
 from pbntools.core.records import as_lists
 from pbntools.core.schema import TAG
 from pbntools.formats.pbn import sections, tags
@@ -108,7 +108,11 @@ def _texts(
     )
     holding = np.searchsorted(unclosed, games.text_end[chosen]) > np.searchsorted(unclosed, starts)
     edits = {tag: "".join(text for _, text in parts(tag)) for tag in chosen[holding].tolist()}
-    for game in np.flatnonzero(annotated).tolist():
+    games_noted = np.flatnonzero(annotated)
+    places = np.searchsorted(chosen, games.first("Auction")[games_noted])
+    laid_out = sections.noted_auctions(decode(bidding.calls[games_noted]), texts.gather(places))
+    texts.scatter(places, laid_out)
+    for game in games_noted[laid_out.is_null().to_numpy()].tolist():
         tag = int(games.first("Auction")[game])
         calls = [CALLS[call] for call in bidding.calls[game].tolist() if call != NO_CALL]
         edits[tag] = sections.auction_section(calls, parts(tag))

@@ -3,9 +3,9 @@
 import numpy as np
 import polars as pl
 
-from pbntools.bridge.cards import CARD_NAMES, CARDS, NO_CARD
+from pbntools.bridge.cards import CARD_NAMES, CARDS
 from pbntools.bridge.contracts import PASSED_OUT, Contracts
-from pbntools.bridge.play import decode, encode
+from pbntools.bridge.play import TRICKS, decode, encode
 from pbntools.bridge.replay import Replay, replay_unchecked
 from pbntools.bridge.seats import LHO, SEATS, Seats, seated
 from pbntools.core.play_tags import PLAY_TAGS, PLAYED_CARDS, read_leads, read_play
@@ -19,7 +19,11 @@ from pbntools.core.tag_columns import (
     play_origins,
 )
 
-_CELLS = np.array([f"{card} " for card in (*CARD_NAMES, "-")], dtype="S3")
+# The text of a section, four bytes at a time: a card by its column, and the two ways to end.
+_CELLS = np.array([[card + gap for card in (*CARD_NAMES, "-")] for gap in "   \n"], "S4").view(
+    np.uint32
+)
+_ENDS = np.array(["*|", "|"], "S4").view(np.uint32)
 
 
 def restated_entries(block: pl.DataFrame) -> pl.DataFrame:
@@ -83,12 +87,13 @@ def play_rows(
 def _sections(played: Replay) -> pl.Series:
     """Return a line for each trick, and a star after a play that stops short."""
     tricks = played.by_seat()
-    lines = np.full((*tricks.shape[:2], 5), b"\n", dtype="S3")
-    lines[..., :4] = _CELLS.take(tricks)
-    lines[(tricks == NO_CARD).all(axis=2)] = b""
-    lines[:, -1, -1] += np.where(played.lengths < len(CARDS), b"*|", b"|")
-    text = lines.tobytes().translate(None, b"\0").replace(b" \n", b"\n").replace(b"\n|", b"|")
-    return pl.Series([text.decode()]).str.split("|").explode().head(len(tricks))
+    words = np.zeros((*tricks.shape[:2], 5), dtype=np.uint32)
+    words[..., :4] = _CELLS[np.arange(4), tricks]
+    words[np.arange(TRICKS) * 4 >= played.lengths[:, None]] = 0
+    words[:, -1, -1] = np.where(played.lengths < len(CARDS), *_ENDS)
+    text = words.tobytes().translate(None, b"\0").decode()
+    sections = pl.Series([text]).str.split("|").explode().head(len(tricks))
+    return sections.str.strip_suffix("\n")
 
 
 def _replaced(

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+import polars as pl
+
 from pbntools.bridge.cards import CARDS
 from pbntools.formats.pbn import auctions
 
@@ -12,6 +14,8 @@ Parts = list[tuple[bool, str]]  # Whether it is a comment, and its text.
 # Rows of four plain cards, and perhaps a short last row and a star: best left as they are.
 _CARD = "(?:[SHDC][AKQJT2-9]|-)"
 TIDY_PLAY = rf"^(?: *(?:{_CARD} +){{3}}{_CARD} *(?:\n|$))*(?: *{_CARD}){{0,4}}\s*\*?$"
+_NOTED_CALL = "[A-Za-z1-7]+ (?:=[0-9]+= )*"
+_SHORT_CALLS = {"P": "Pass", "D": "X", "R": "XX", "([1-7])N": "${1}NT"}  # As LIN has them.
 _SUFFIXES = ("!", "?", "!!", "??", "!?", "?!")
 _PLAY_PART = re.compile(
     r"(=[^=\s]*=|\$\d+|[!?]{1,2})|\*|(?:\^[RL]\s*)?[^\s=$!?*]+|\S", re.IGNORECASE
@@ -41,6 +45,16 @@ class _Item:
         # Any PBN reader takes a glyph with no space before it, and endplay takes no other.
         comments = (text if text.startswith("{") else f"\n{text}\n" for text in self.comments)
         return [word for word in (self.text + "".join(self.glyphs), *self.notes, *comments) if word]
+
+
+def noted_auctions(calls: pl.Series, texts: pl.Series) -> pl.Series:
+    """Lay out at once the many sections that have just their calls and notes. Others are null."""
+    words = texts.str.strip_chars().str.replace_all("\n", " ", literal=True)
+    for short, full in _SHORT_CALLS.items():
+        words = words.str.replace_all(rf"(?-u:\b){short}(?-u:\b)", full)
+    rows = (words + " ").str.replace_all(rf"((?:{_NOTED_CALL}){{4}})", "$1\n")
+    rows = rows.str.replace_all(" \n", "\n", literal=True).str.strip_chars_end()
+    return rows.set(words.str.replace_all(" =[0-9]+=", "").ne_missing(calls), None)
 
 
 def auction_section(calls: list[str], parts: Parts) -> str:
