@@ -195,9 +195,9 @@ def as_lists(items: pl.Series, rows: NDArray[np.integer], height: int) -> pl.Ser
     """A list for each row, of items that are in order of row."""
     held = pl.DataFrame({"row": rows, "item": items}).with_columns(pl.col("row").set_sorted())
     lists = held.group_by("row", maintain_order=True).agg("item")
-    places = np.zeros(height, dtype=np.int64)
-    places[lists["row"].to_numpy().astype(np.int64)] = 1 + np.arange(lists.height)
-    return pl.Series([[]], dtype=pl.List(items.dtype)).append(lists["item"]).gather(places)
+    places = pl.Series(dtype=pl.Int64).extend_constant(None, height)
+    places.scatter(lists["row"], np.arange(lists.height))
+    return lists["item"].gather(places).fill_null([])
 
 
 def holding_columns(deals: Holdings) -> dict[str, pl.Series]:

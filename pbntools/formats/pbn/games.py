@@ -73,7 +73,8 @@ class Games:
         values = self.raw.strings(*self.value_spans(name))
         if b"\\" in self.raw.data:
             values = unescaped(values)
-        return values.scatter(np.flatnonzero(self.first(name) < 0), None)
+        lacking = np.flatnonzero(self.first(name) < 0)
+        return values.scatter(lacking, None) if len(lacking) else values
 
     def sections(self, name: str) -> pl.Series:
         """Return what follows each game's tag of this name, without comments."""
