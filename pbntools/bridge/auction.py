@@ -38,7 +38,10 @@ IS_OVER = CLOSING_PASSES + ~IS_OPENED <= PASSES
 
 
 def _laws() -> tuple[NDArray[np.bool_], States]:
-    """By (state, call): whether it is legal, and the next state. The last column is `NO_CALL`."""
+    """Return whether each (state, call) is legal, and the next state.
+
+    The last column is `NO_CALL`.
+    """
     state = bid, doubled, passes, ours, spoilt = [
         part[:, None] for part in (STANDING_BID, DOUBLED, PASSES, _OURS, _SPOILT)
     ]
@@ -66,7 +69,10 @@ IS_LEGAL, AFTER = _laws()
 
 @dataclass(frozen=True)
 class Outcomes:
-    """What the laws make of some auctions. Turns and seats count from the dealer; -1 is none."""
+    """These are the outcomes of some auctions.
+
+    Turns and seats count from the dealer; -1 is none.
+    """
 
     fault: NDArray[np.int16]  # The turn of the first illegal call. Later calls are not judged.
     end: NDArray[np.int16]  # The number of calls up to the closing pass, if there is one.
@@ -100,6 +106,6 @@ def judge(calls: Calls) -> Outcomes:
 
 
 def first_of_side(marked: NDArray[np.bool_], sides: Seats) -> Seats:
-    """Which player of each side made the first of its calls that are `marked`, by (row, turn)."""
+    """Return which player of each side made its first `marked` call. Marks are by (row, turn)."""
     theirs = side(np.arange(marked.shape[1], dtype=np.int16)) == sides.astype(np.int16)[:, None]
     return clockwise(np.asarray((marked & theirs).argmax(axis=1)), 0)

@@ -23,12 +23,12 @@ def is_vulnerable(vulnerabilities: Vulnerabilities, seats: Seats) -> NDArray[np.
 
 
 def as_seen_by(vulnerabilities: Vulnerabilities, seats: Seats) -> Vulnerabilities:
-    """Indexes into `WHO_IS_VULNERABLE`, "we" being these players' sides. -1 stays -1."""
+    """Return indexes into `WHO_IS_VULNERABLE`, where "we" are these players' sides. -1 stays -1."""
     return np.asarray(_AS_SEEN_BY[side(seats), vulnerabilities])
 
 
 def board_settings(numbers: NDArray[np.integer]) -> tuple[Seats, Vulnerabilities]:
-    """The dealers and vulnerabilities of board numbers, by Law 2."""
+    """Return the dealers and vulnerabilities of board numbers, by Law 2."""
     earlier = numbers.astype(np.int64) - 1
     # The vulnerability moves on one step more after every fourth board.
     return clockwise(earlier, NORTH), (earlier + earlier // 4) % len(VULNERABILITIES)

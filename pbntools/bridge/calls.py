@@ -27,14 +27,14 @@ _WORDS = np.array([*(f"{call} " for call in CALLS), "\n"], dtype="S8").view(np.u
 
 
 def encode(auctions: pl.Series) -> Calls:
-    """The `auction` column as codes. A null auction has no calls."""
+    """Return the `auction` column as codes. A null auction has no calls."""
     calls = auctions.str.split(" ")
     codes = calls.explode(empty_as_null=False, keep_nulls=False).cast(pl.Enum(CALLS))
     return pad(codes.to_physical().to_numpy(), calls.list.len().fill_null(0).to_numpy())
 
 
 def pad(codes: NDArray[np.integer], lengths: NDArray[np.integer]) -> Calls:
-    """Auctions that stand end to end, as one row each."""
+    """Return a padded row for each of some auctions that stand end to end."""
     width = max(int(lengths.max(initial=0)), 1)
     calls = np.full((len(lengths), width), NO_CALL, dtype=np.int8)
     calls[np.arange(width, dtype=np.int16) < lengths.astype(np.int16)[:, None]] = codes
@@ -42,7 +42,7 @@ def pad(codes: NDArray[np.integer], lengths: NDArray[np.integer]) -> Calls:
 
 
 def decode(calls: Calls) -> pl.Series:
-    """Codes as the `auction` column has them. An auction with no calls is null."""
+    """Return codes as the `auction` column has them. An auction with no calls is null."""
     ended = np.pad(calls, ((0, 0), (0, 1)), constant_values=len(CALLS))
     text = _WORDS[ended[ended != NO_CALL]].tobytes().translate(None, b"\0")
     auctions = pl.Series("auction", [text.decode()]).str.split("\n").explode().head(len(calls))

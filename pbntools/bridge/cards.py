@@ -40,40 +40,40 @@ HCP: NDArray[np.int8] = HOLDS[:, RANKS.index("J") :] @ np.arange(1, 5, dtype=np.
 
 
 def holding(ranks: str) -> int:
-    """The mask of ranks such as `AQ72`."""
+    """Return the mask of ranks such as `AQ72`."""
     return sum(1 << RANKS.index(rank) for rank in set(ranks))
 
 
 def undealt(known: Holdings) -> Holdings:
-    """By suit, the cards that are in none of four hands."""
+    """Return the cards of each suit that are in none of four hands."""
     return np.asarray(WHOLE_SUIT ^ np.bitwise_or.reduce(known, axis=-2))
 
 
 def points(hands: Holdings) -> NDArray[np.int8]:
-    """The HCP of hands whose suits lie along the last axis."""
+    """Return the HCP of hands whose suits lie along the last axis."""
     spades, hearts, diamonds, clubs = np.moveaxis(HCP.take(hands), -1, 0)
     return np.asarray(spades + hearts + diamonds + clubs)
 
 
 def holds(hand: Sequence[int], card: int) -> bool:
-    """Whether a hand's four holdings have this card."""
+    """Tell whether a hand's four holdings have this card."""
     suit, rank = divmod(card, len(RANKS))
     return bool(hand[suit] >> rank & 1)
 
 
 def holders(deals: Holdings, cards: Cards) -> Seats:
-    """Who holds each deal's card."""
+    """Return who holds each deal's card."""
     suits, ranks = np.divmod(cards, len(RANKS))
     return np.asarray((deals[np.arange(len(deals)), :, suits] >> ranks[:, None] & 1).argmax(axis=1))
 
 
 def spell(mask: int) -> str:
-    """A holding's ranks, highest first."""
+    """Return a holding's ranks, highest first."""
     return str(_spellings()[mask])
 
 
 def hand_text(hand: Holdings) -> str:
-    """`AJ965.K4.A83.Q72`."""
+    """Spell a hand as PBN does: `AJ965.K4.A83.Q72`."""
     return ".".join(map(spell, hand.tolist()))
 
 
@@ -86,13 +86,13 @@ def _spellings() -> pl.Series:
 
 
 def deal_text(deals: Holdings) -> pl.Series:
-    """Whole deals as the `deal` column has them: North first, ranks descending."""
+    """Return whole deals as the `deal` column has them: North first, ranks descending."""
     holdings = [_spellings().gather(masks) for masks in deals.reshape(-1, 16).T]
     return pl.select(deal=pl.format("N:" + " ".join(["{}.{}.{}.{}"] * 4), *holdings)).to_series()
 
 
 def deal_keys(deals: Holdings) -> NDArray[np.uint64]:
-    """A 64-bit hash of each deal, the same on every machine.
+    """Return a 64-bit hash of each deal, the same on every machine.
 
     Among 5 million distinct deals, the chance that any two share a key is under one in a million.
     """
@@ -107,6 +107,6 @@ def deal_keys(deals: Holdings) -> NDArray[np.uint64]:
 
 
 def keys_however_turned(deals: Holdings) -> NDArray[np.uint64]:
-    """Deal keys that stay the same when the table is turned: the cards were dealt only once."""
+    """Return deal keys that stay the same when the table is turned."""
     with_spade_ace = HOLDS[deals[:, :, SPADES], RANKS.index("A")].argmax(axis=1)
     return deal_keys(from_seat(deals, with_spade_ace))

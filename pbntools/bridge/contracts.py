@@ -26,7 +26,7 @@ TRICKS_NEEDED = np.where(LEVEL > 0, LEVEL + BOOK, -1).astype(np.int8)
 
 
 def contract_of(bids: NDArray[Any], doubled: NDArray[Any]) -> Contracts:
-    """The contracts of final bids, doubled 0, 1 or 2 times. With no bid, `PASSED_OUT`."""
+    """Return the contracts of final bids, doubled 0, 1 or 2 times. With no bid, `PASSED_OUT`."""
     return np.where(bids >= calls.FIRST_BID, 1 + 3 * (bids - calls.FIRST_BID) + doubled, PASSED_OUT)
 
 

@@ -39,7 +39,7 @@ _CARD_SPELLED[np.array(CARD_NAMES, dtype="S2").view("<u2")] = range(len(CARDS))
 
 @dataclass(frozen=True, eq=False)
 class PlayState:
-    """Where the play stands on each of some boards, all with the same number of cards played.
+    """This is where the play stands on some boards, all with the same number of cards played.
 
     A hand may be known only in part. It must then hold the cards that it is seen to play later.
     """

@@ -14,7 +14,7 @@ from pbntools.bridge.seats import Seats, from_seat, steps_to
 
 @dataclass(frozen=True)
 class Replay:
-    """What came of playing out each board's cards."""
+    """This is the outcome of playing out each board's cards."""
 
     cards: (
         Cards  # By (board, turn), in the order played. From the first unknown card on, `NO_CARD`.

@@ -25,7 +25,7 @@ IMP_STEPS = (
 
 
 def score(contracts: Contracts, tricks: ArrayLike, vulnerable: ArrayLike) -> Scores:
-    """Declarer's score in known contracts. A board that was passed out scores nothing."""
+    """Return declarer's score in known contracts. A board that was passed out scores nothing."""
     level, doubled = LEVEL[contracts].astype(int), DOUBLED[contracts].astype(int)
     denomination = DENOMINATION[contracts]
     over = overtricks(contracts, tricks)
@@ -52,13 +52,13 @@ def score(contracts: Contracts, tricks: ArrayLike, vulnerable: ArrayLike) -> Sco
 
 
 def imps(difference: Scores) -> Scores:
-    """The IMPs for a difference in score. One between tens counts as the next ten up."""
+    """Return the IMPs for a difference in score. One between tens counts as the next ten up."""
     gained = np.searchsorted(np.subtract(IMP_STEPS, 10), np.abs(difference))
     return np.asarray(np.sign(difference) * gained)
 
 
 def matchpoints(scores: Scores, boards: NDArray[np.integer]) -> NDArray[np.float64]:
-    """Each score's share of a top among those of its board, or NaN if it is the only one."""
+    """Return each score's share of a top among those of its board, or NaN if it is the only one."""
     _, board, tables = np.unique(boards, return_inverse=True, return_counts=True)
     ranks = np.unique(scores, return_inverse=True)[1]
     _, result, ties = np.unique(board * len(ranks) + ranks, return_inverse=True, return_counts=True)

@@ -28,12 +28,12 @@ _ROUND = np.add.outer(range(4), range(4)) % 4  # By (steps clockwise, seat).
 
 
 def clockwise(seat: _Seat, steps: _Seat | int) -> _Seat:
-    """The seat so many steps round the table: `clockwise(opener, PARTNER)` is responder."""
+    """Return the seat so many steps round the table: `clockwise(opener, PARTNER)` is responder."""
     return (seat + steps) & 3  # As `% 4`, which numpy is several times slower at.
 
 
 def steps_to(seat: _Seat, *, start: _Seat | int) -> _Seat:
-    """How far clockwise a seat is from another."""
+    """Return how far clockwise a seat is from another."""
     return (seat - start) & 3
 
 
@@ -42,21 +42,24 @@ def side(seat: _Seat) -> _Seat:
 
 
 def seated(dealers: Seats, turns: Seats) -> Seats:
-    """Who has each turn, the dealer's being 0. `NOBODY` if the dealer or the turn is unknown."""
+    """Return who has each turn, the dealer's being 0.
+
+    `NOBODY` if the dealer or the turn is unknown.
+    """
     return np.where((dealers < 0) | (turns < 0), NOBODY, clockwise(dealers, turns))
 
 
 def from_seat(by_seat: NDArray[Any], first: Seats) -> NDArray[Any]:
-    """Things by (row, seat), with each row listed clockwise from its `first` seat instead."""
+    """Reorder things that are by (row, seat), so that each row starts from its `first` seat."""
     flat, starts = by_seat.reshape(-1, *by_seat.shape[2:]), 4 * np.arange(len(by_seat))
     return np.stack([flat.take(starts + seats.take(first), axis=0) for seats in _ROUND], axis=1)
 
 
 def turned(by_seat: NDArray[Any], seats: Seats, *, to: int) -> NDArray[Any]:
-    """Things by (row, seat), with each table turned to bring its one of `seats` to seat `to`."""
+    """Turn each table of things by (row, seat), so that its seat in `seats` comes to seat `to`."""
     return from_seat(by_seat, steps_to(seats, start=to))
 
 
 def partners_swapped(by_seat: NDArray[Any]) -> NDArray[Any]:
-    """Things by (row, seat), once every player has changed places with partner."""
+    """Reorder things that are by (row, seat), so that every player changes places with partner."""
     return np.roll(by_seat, PARTNER, axis=1)

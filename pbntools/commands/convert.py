@@ -13,7 +13,7 @@ from pbntools.query.selection import Filters, Selection
 
 
 def convert(records: Records, *, auction: str | None = None, **filters: Unpack[Filters]) -> Stream:
-    """Every record that fits, with a remark if `splits` would not count them all."""
+    """Return every record that fits, with a remark if `splits` would not count them all."""
     selection = Selection.checked(filters, auction)
     chosen = selection.whole().apply(records)
     if not selection.pattern or (ours := our_side(selection.pattern)) is None:

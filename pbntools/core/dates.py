@@ -24,12 +24,12 @@ _LAST_SHORT_YEAR = 2040
 
 
 def year() -> pl.Expr:
-    """The year of the `date` column, where it can be only one."""
+    """Return the year of the `date` column, where it can be only one."""
     return _each_date(_year, pl.Int16())
 
 
 def standard_date() -> pl.Expr:
-    """The `date` column, as `2016.05.24` wherever it means just one day and says no more."""
+    """Return the `date` column, as `2016.05.24` wherever it means just one day and says no more."""
     return _each_date(_standard, pl.String())
 
 
@@ -59,7 +59,7 @@ def _standard(text: str) -> str:
 
 
 def _readings(text: str) -> tuple[set[date], str]:
-    """The days that the start of the text can mean, and what is left of it."""
+    """Return the days that the start of the text can mean, and what is left of it."""
     text = text.strip().lower()
     if re.fullmatch("[34][0-9]{4}", text):
         return {_SPREADSHEETS_DAY_ZERO + timedelta(int(text))}, ""

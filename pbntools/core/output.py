@@ -28,7 +28,7 @@ def check_writable(path: PathLike) -> None:
 
 @contextmanager
 def replacing(path: PathLike) -> Iterator[BinaryIO]:
-    """A file that takes `path`'s place once it is complete. A failure leaves the old one whole.
+    """Open a file that takes `path`'s place once it is complete.
 
     A pipe or a device has no content to replace, so it is written to as it stands.
     """

@@ -29,7 +29,7 @@ BLOCK_ROWS = 100_000
 
 @dataclass(frozen=True)
 class Stream:
-    """Records that come a block at a time, and perhaps only once, as standard input does.
+    """A stream gives records a block at a time, and perhaps only once, as standard input does.
 
     `produce` is told the columns wanted, and may save itself the work of making the others.
     """
@@ -41,7 +41,10 @@ Records = pl.DataFrame | pl.LazyFrame | Stream
 
 
 def blocks(records: Records, columns: Iterable[str] = SCHEMA) -> Iterator[pl.DataFrame]:
-    """These columns of the records, in order, in blocks of bounded size. Some may be empty."""
+    """Return these columns of the records, in order, in blocks of bounded size.
+
+    Some may be empty.
+    """
     wanted = list(dict.fromkeys(columns))
     if isinstance(records, Stream):
         return (block[wanted] for block in records.produce(wanted))
@@ -122,12 +125,12 @@ def played_in(block: pl.DataFrame) -> tuple[Holdings, Contracts, Seats]:
 
 
 def collect(records: Records) -> pl.DataFrame:
-    """All the records, as one frame."""
+    """Return all the records, as one frame."""
     return pl.concat([pl.DataFrame(schema=SCHEMA), *blocks(records)], rechunk=False)
 
 
 def watched(records: Records, watch: Callable[[pl.DataFrame], object], *columns: str) -> Stream:
-    """The same records. `watch` is shown each block as it goes by, with these columns too."""
+    """Return the same records, and show `watch` each block, with these columns too."""
 
     def produce(wanted: Sequence[str]) -> Iterator[pl.DataFrame]:
         for block in blocks(records, [*wanted, *columns]):
@@ -138,7 +141,7 @@ def watched(records: Records, watch: Callable[[pl.DataFrame], object], *columns:
 
 
 def holdings(block: pl.DataFrame) -> Holdings:
-    """The block's deals, by (record, seat, suit). A record without a deal holds no cards."""
+    """Return the block's deals, by (record, seat, suit). A record without a deal holds no cards."""
     columns = (block[name] for name in HOLDING_COLUMNS)
     masks = [
         (column.fill_null(0) if column.has_nulls() else column).to_numpy() for column in columns
@@ -147,29 +150,29 @@ def holdings(block: pl.DataFrame) -> Holdings:
 
 
 def has_deal() -> pl.Expr:
-    """Whether all 52 cards are known. Cheaper than asking the `deal` text."""
+    """Tell whether all 52 cards are known. This is cheaper than asking the `deal` text."""
     return pl.col(HOLDING_COLUMNS[0]).is_not_null()
 
 
 def has_result() -> pl.Expr:
-    """Whether a record has a score, or else a contract and its tricks."""
+    """Tell whether a record has a score, or else a contract and its tricks."""
     was_played = pl.col("tricks").is_not_null() & pl.col("contract").ne("Pass").fill_null(False)
     return was_played | pl.col("score").is_not_null()
 
 
 def has_problem(kind: str) -> pl.Expr:
-    """Whether a record has a problem of this kind."""
+    """Tell whether a record has a problem of this kind."""
     of_kind = pl.col("problems").list.eval(pl.element().struct["kind"] == kind)
     return of_kind.list.any().fill_null(False)
 
 
 def seat_index(column: str) -> pl.Expr:
-    """A column of seats as numbers, North 0 to West 3."""
+    """Return a column of seats as numbers, North 0 to West 3."""
     return pl.col(column).cast(pl.Enum(SEATS)).to_physical().cast(pl.Int8)
 
 
 def dd_cell() -> pl.Expr:
-    """The place in `dd_table` of a record's own declarer and denomination."""
+    """Return the place in `dd_table` of a record's own declarer and denomination."""
     denomination = pl.col("contract").replace_strict(
         CONTRACTS[1:], DENOMINATION[1:-1], default=None, return_dtype=pl.Int8
     )
@@ -177,22 +180,22 @@ def dd_cell() -> pl.Expr:
 
 
 def dd_tricks() -> pl.Expr:
-    """The tricks that `dd_table` gives for a record's own contract."""
+    """Return the tricks that `dd_table` gives for a record's own contract."""
     return pl.col("dd_table").list.get(dd_cell(), null_on_oob=True).alias("dd_tricks")
 
 
 def vulnerability_index() -> pl.Expr:
-    """The `vulnerable` column as indexes into `VULNERABILITIES`."""
+    """Return the `vulnerable` column as indexes into `VULNERABILITIES`."""
     return pl.col("vulnerable").cast(pl.Enum(VULNERABILITIES)).to_physical().cast(pl.Int8)
 
 
 def named(names: Sequence[str], indexes: NDArray[np.integer]) -> pl.Series:
-    """The name for each index, and null for -1."""
+    """Return the name for each index, and null for -1."""
     return pl.Series([None, *names], dtype=pl.String).gather(indexes.astype(np.int64) + 1)
 
 
 def as_lists(items: pl.Series, rows: NDArray[np.integer], height: int) -> pl.Series:
-    """A list for each row, of items that are in order of row."""
+    """Gather items, which are in order of row, into a list for each row."""
     held = pl.DataFrame({"row": rows, "item": items}).with_columns(pl.col("row").set_sorted())
     lists = held.group_by("row", maintain_order=True).agg("item")
     places = pl.Series(dtype=pl.Int64).extend_constant(None, height)
@@ -201,7 +204,7 @@ def as_lists(items: pl.Series, rows: NDArray[np.integer], height: int) -> pl.Ser
 
 
 def holding_columns(deals: Holdings) -> dict[str, pl.Series]:
-    """The sixteen holding columns of whole deals."""
+    """Return the sixteen holding columns of whole deals."""
     masks = np.ascontiguousarray(deals.reshape(-1, len(HOLDING_COLUMNS)).T)
     return {name: pl.Series(mask) for name, mask in zip(HOLDING_COLUMNS, masks, strict=True)}
 
@@ -223,14 +226,17 @@ def auction_columns(calls: Calls, dealers: NDArray[np.integer]) -> dict[str, pl.
 
 
 def completed(block: pl.DataFrame, wanted: Iterable[str] = SCHEMA) -> pl.DataFrame:
-    """The `wanted` columns of records for whole deals. One that the block lacks is unknown."""
+    """Return the `wanted` columns of records for whole deals.
+
+    One that the block lacks is unknown.
+    """
     wanted = list(wanted)
     text = {"deal": deal_text(holdings(block))} if "deal" in wanted else {}
     return complete(block.height, wanted, {**block.to_dict(), **text})
 
 
 def complete(height: int, wanted: Iterable[str], known: Mapping[str, pl.Series]) -> pl.DataFrame:
-    """A block with the `wanted` columns: null where not known, but no problems and no tags."""
+    """Return a block with the `wanted` columns. An unknown one is null, or else an empty list."""
 
     def column(name: str) -> pl.Series:
         if name in known:

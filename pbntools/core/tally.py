@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 @dataclass(frozen=True)
 class FileProblem:
-    """Something wrong with a whole file, or with text that belongs to no record."""
+    """A file problem concerns a whole file, or text that belongs to no record."""
 
     source: str
     file: str
@@ -20,7 +20,7 @@ class FileProblem:
 
 
 def place(source: str | None, file: str | None, line: int | None) -> str:
-    """Where something is, for a message: the source, the file if that says more, and the line."""
+    """Say where something is: the source, the file if that says more, and the line."""
     inside = file and source and source != "-" and not source.replace("\\", "/").endswith(file)
     name = f"{source}, {file}" if inside else file if source in (None, "-") else source
     return ", ".join(filter(None, [name, f"line {line}" if line else None]))
@@ -28,7 +28,7 @@ def place(source: str | None, file: str | None, line: int | None) -> str:
 
 @dataclass
 class Tally:
-    """Filled in as the blocks go by, so it is whole only once they have all been read."""
+    """A tally counts what was read. It is whole only once all the blocks have gone by."""
 
     files: Counter[str] = field(default_factory=Counter)  # By source.
     records: Counter[str] = field(default_factory=Counter)  # By source, before any filter.

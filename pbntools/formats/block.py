@@ -27,7 +27,7 @@ def counted(
     files: Counter[tuple[str, str]],
     problems: Iterable[tuple[int, tuple[str, str], str, str]],
 ) -> CountedBlock:
-    """The block, given each problem's row, source and file, severity and kind."""
+    """Return the block, given each problem's row, source and file, severity and kind."""
     problems = list(problems)
     erring = {row for row, _, severity, _ in problems if severity == "error"}
     return CountedBlock(
@@ -41,7 +41,7 @@ def counted(
 
 
 def stored_block(frame: pl.DataFrame, origin: Input, *, relabel: bool) -> CountedBlock:
-    """With `relabel`, `source` is this file, and not what it was made of."""
+    """Count stored records as a block. With `relabel`, this file becomes their `source`."""
     if "source" in frame.columns:
         source = pl.lit(origin.source) if relabel else pl.col("source").fill_null(origin.source)
         frame = frame.with_columns(source=source)

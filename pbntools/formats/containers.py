@@ -38,7 +38,7 @@ Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 
 @dataclass(slots=True)
 class Member:
-    """A plain file, open until the next one is asked for."""
+    """A member is a plain file, which stays open until the next one is asked for."""
 
     origin: Input
     head: bytes  # The first chunk.
@@ -50,7 +50,7 @@ class Member:
             yield from iter(partial(self.rest.read, CHUNK_BYTES), b"")
 
     def whole(self) -> IO[bytes]:
-        """The file from its start, with random access."""
+        """Return the file from its start, with random access."""
         if not self.rest.seekable():
             return io.BytesIO(b"".join(self.chunks()))
         self.rest.seek(0)
@@ -67,7 +67,7 @@ class _Packed:
 
 @dataclass
 class _Allowance:
-    """The bytes that an outermost member may still unpack to, with all that is nested in it."""
+    """This counts the bytes that an outermost member and its contents may still unpack to."""
 
     left: int
 
@@ -82,7 +82,7 @@ class _Allowance:
 
 
 def members(given: Input, limits: Limits) -> Iterator[Member | tuple[Input, Unreadable]]:
-    """Each plain file in the input, or the reason why it cannot be had."""
+    """Return each plain file in the input, or the reason why it cannot be had."""
     if (content := given.content) is not None:
         return _unpack(given, lambda: io.BytesIO(content), limits, 0, None)
     if (path := given.path) is None:
@@ -161,12 +161,12 @@ def _zipped(given: Input, file: IO[bytes], depth: int) -> Iterator[_Packed]:
 
 
 def not_bridge_data(given: Input, message: str) -> Unreadable:
-    """An error in a file that was asked for by name; only a note among a zip's other files."""
+    """Return an error for a file that was named, or a note for one found among others."""
     return Unreadable("not-bridge-data" if given.named else "skipped", message)
 
 
 def _verified(member: _Packed, allowance: _Allowance, limits: Limits) -> IO[bytes]:
-    """A member whose checksum holds. It comes last, so no record is trusted before it."""
+    """Open a member once its checksum holds, so that no record of a damaged one is trusted."""
     held: list[bytes] = []
     size, declared = 0, member.declared_bytes
     with member.open() as file:

@@ -34,7 +34,7 @@ class Header:
 
 
 def csv_safe(frame: pl.DataFrame) -> pl.DataFrame:
-    """The frame with lists as JSON text, and an apostrophe before text that Excel would run."""
+    """Turn lists into JSON text, and put an apostrophe before text that Excel would run."""
 
     def safe(name: str, dtype: pl.DataType) -> pl.Expr:
         column = pl.col(name)
@@ -62,7 +62,7 @@ def recognise(file: InputFile) -> bool:
 
 
 def _header_of(sample: bytes) -> Header | None:
-    """The row that has a `deal` column. Titles and empty rows may stand above it."""
+    """Return the row that has a `deal` column. Titles and empty rows may stand above it."""
     start = 0
     for number, line in enumerate(sample.split(b"\n", _MOST_TITLE_ROWS)[:-1], 1):
         if line.startswith(b"["):
@@ -106,7 +106,10 @@ def read(file: InputFile) -> Iterator[pl.DataFrame]:
 def _rows(
     header: Header, chunks: Iterator[bytes], limits: Limits, tell: Tell
 ) -> Iterator[tuple[int, list[str]]]:
-    """Each record's line and cells. Totals, units and the like are left out, with a warning."""
+    """Return each record's line and cells.
+
+    Totals, units and the like are left out, with a warning.
+    """
     csv.field_size_limit(max(csv.field_size_limit(), min(limits.record_bytes, 2**31 - 1)))
     reader = csv.reader(
         _lines(chunks, limits),

@@ -38,7 +38,10 @@ def column_name(heading: str) -> str:
 
 
 def table_records(table: pl.DataFrame) -> pl.DataFrame:
-    """A column that records do not have, or whose values do not fit it, becomes a tag."""
+    """Return the records of a table.
+
+    A column that records do not have, or whose values do not fit it, becomes a tag.
+    """
     given, others = _known_and_other_columns(table)
     judged = unplaced_records(_tag_rows(given), table.height)
     found = judged["problems"]
@@ -161,14 +164,17 @@ def _tag_rows(given: pl.DataFrame) -> pl.DataFrame:
 
 
 def _tags_of_real_play(table: pl.DataFrame) -> pl.Expr:
-    """A generator that made up an auction made up its score too."""
+    """Return the tags, unless a generator made up the auction, and so the score too."""
     if "problems" not in table.columns:
         return pl.col("tags")
     return pl.when(~has_problem("par-auction")).then("tags")
 
 
 def _total_tricks() -> pl.Expr:
-    """Where a column has `=` or `-1`, its `1` is a `+1` that a spreadsheet has shortened."""
+    """Return declarer's tricks as text.
+
+    Where a column has `=` or `-1`, its `1` is a `+1` that a spreadsheet has shortened.
+    """
     tricks = pl.col("tricks").cast(pl.String).str.strip_chars()
     signed = tricks.str.contains(f"^(?:{RESULT})$")
     is_relative = signed | (signed.any() & tricks.str.contains("^[0-6]$"))
@@ -177,7 +183,7 @@ def _total_tricks() -> pl.Expr:
 
 
 def _with_new_problems(stored: pl.Series, found: pl.Series) -> pl.Series:
-    """What was edited since the records were written may have brought some."""
+    """Add to the stored problems those that an edit of the table has brought."""
     lists = stored.fill_null([]).to_frame("stored").with_columns(found=found)
     rows = (found.list.len() > 0).arg_true()
     new = []
@@ -197,7 +203,7 @@ def _as_tags(columns: Sequence[pl.Series], height: int) -> pl.Series:
 
 
 def _tag_name(heading: str) -> str:
-    """One that PBN allows, and that no reader of a written file would take for a column's."""
+    """Return a tag name that PBN allows, and that no reader would take for a column's."""
     name = "".join(word[0].upper() + word[1:] for word in re.findall("[A-Za-z0-9]+", heading))
     is_free = name[:1].isalpha() and tags.standard_spelling(name) not in (*tags.COLUMNS, "Play")
     return name[:90] if is_free else f"Column{name[:90]}"

@@ -83,7 +83,10 @@ def _from_diagram(suits: list[str]) -> Tags:
 
 
 def _from_printall(lines: list[str]) -> Tags:
-    """Ten cards or more fill their column and run into the next: hands of 13 show where to cut."""
+    """Read a deal in the layout `printall`.
+
+    Ten cards or more fill their column and run into the next: hands of 13 show where to cut.
+    """
     board, *rows = lines
     hands: list[str] = []
     for suits in product(*map(_columns, rows)):
@@ -94,7 +97,7 @@ def _from_printall(lines: list[str]) -> Tags:
 
 
 def _columns(row: str) -> list[list[str]]:
-    """The ways to read a suit's row as four holdings."""
+    """Return the ways to read a suit's row as four holdings."""
     cells = [cell.replace(" ", "") for cell in re.split(r"\s{2,}|\t", row.strip())]
     if len(cells) >= 4:
         return [cells]
@@ -147,7 +150,7 @@ def _fields(layout: GeneratorLayout, lines: list[str]) -> list[str] | None:
 
 
 def _with_tens_as_t(line: str) -> str:
-    """The counts of tricks that may follow the cards keep their digits."""
+    """Spell each ten as T. The counts of tricks that may follow the cards keep their digits."""
     cards, *counts = re.split(f"((?:{_FIVE_COUNTS}){{4}}\\s*$)", line)
     return cards.replace("10", "T") + "".join(counts[:1])
 
@@ -167,7 +170,7 @@ def read(file: InputFile) -> Iterator[Games]:
 
 
 def _games(layout: GeneratorLayout, lines: Iterable[Line]) -> Iterator[_Game]:
-    """The deals. Lines of cards that make no deal become a record that says so."""
+    """Return the deals. Lines of cards that make no deal become a record that says so."""
     numbers: list[int] = []
     window: list[str] = []
     spoiled: list[tuple[int, str]] = []

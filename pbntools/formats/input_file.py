@@ -27,7 +27,7 @@ _PROSE_AND_CODE = (".md", ".rst", ".py", ".pl", ".tcl", ".sh", ".bat", ".ps1", "
 
 @dataclass
 class InputFile:
-    """A file that is open for reading. Its text can be gone through once."""
+    """This is a file that is open for reading. Its text can be gone through once."""
 
     member: Member  # Its name and its bytes.
     encoding: str | None

@@ -27,7 +27,10 @@ BlockJob = Callable[[], CountedBlock]
 
 @dataclass
 class BlockJobs:
-    """All that must be done in order is done here, and the rest is left to each job."""
+    """This turns files into jobs.
+
+    It does all that must be done in order, and the jobs do the rest.
+    """
 
     wanted: Sequence[str]
     thorough: bool
@@ -42,7 +45,10 @@ class BlockJobs:
         self._inheritance = Inheritance()
 
     def of(self, member: Member) -> Iterator[BlockJob]:
-        """Records keep their order, so what waits in another format goes first."""
+        """Return the jobs for a file.
+
+        Records keep their order, so what waits in another format goes first.
+        """
         wanted = list(SCHEMA) if self.thorough else self.wanted
         tell = partial(self.report, member.origin)
         for part in contents(InputFile(member, self.encoding, self.limits, tell, wanted)):

@@ -24,7 +24,7 @@ class Limits:
         return int(self.max_record_mb * MEGABYTE)
 
     def expanded_bytes(self, packed_bytes: int) -> int:
-        """The most that this many bytes of an archive may unpack to."""
+        """Return the most that this many bytes of an archive may unpack to."""
         return max(100 * MEGABYTE, int(self.max_expansion * packed_bytes))
 
     def record_too_large(self) -> str:

@@ -14,7 +14,7 @@ Line = tuple[int, str]
 
 
 def numbered_lines(chunks: Iterable[bytes], limits: Limits, tell: Tell) -> Iterator[Line]:
-    """The lines that are not blank. One too long to be a record is reported and left out."""
+    """Return the lines that are not blank. One too long to be a record is reported and left out."""
     number, unfinished = 0, b""
     for chunk in chunks:
         *lines, unfinished = (unfinished + chunk).split(b"\n")

@@ -15,7 +15,7 @@ def is_mail(head: bytes) -> bool:
 
 
 def parts(mailbox: bytes) -> Iterator[tuple[str | None, bytes]]:
-    """Each body and attachment, with its file name if it has one."""
+    """Return each body and attachment, with its file name if it has one."""
     for message in _NEXT_MESSAGE.split(mailbox):
         yield from _leaves(email.message_from_bytes(message))
 

@@ -16,7 +16,7 @@ _SEAT_COLUMN = re.compile(
 
 
 def names_in(row: Row, standings: list[Row]) -> tuple[Row, set[str]]:
-    """A result's players by seat, as tags; and the columns that said no more than that."""
+    """Return a result's players by seat, as tags; and the columns that said no more than that."""
     names: Row = {}
     used = set()
     for side, seats in _SIDES.items():
@@ -42,7 +42,10 @@ def _two(cell: str) -> Pair | None:
 
 
 def _listed(row: Row, side: str, standings: list[Row]) -> Pair | None:
-    """In a Mitchell both directions, and all sections, may use the same numbers."""
+    """Return a pair's names from the standings.
+
+    In a Mitchell both directions, and all sections, may use the same numbers.
+    """
     number = row.get(f"PairId_{side}")
     entries = [
         entry

@@ -43,7 +43,7 @@ def write(blocks: Iterable[pl.DataFrame], file: IO[bytes]) -> None:
 
 
 def _row_groups(blocks: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
-    """Groups of one size, so that the file does not depend on how its records arrived."""
+    """Return groups of one size, so that the file does not depend on how its records arrived."""
     waiting = pl.DataFrame(schema=SCHEMA)
     for block in blocks:
         waiting = pl.concat([waiting, block], rechunk=False)
@@ -76,7 +76,7 @@ def read(file: InputFile) -> Iterator[Part]:
 
 
 def _version(member: Member, schema: "pa.Schema") -> int | None:
-    """None for a table of deals that is not as we wrote it."""
+    """Return the file's format version, or None for a table of deals that is not as we wrote it."""
     version = (schema.metadata or {}).get(_VERSION_KEY.encode(), b"").decode(errors="replace")
     if version not in ("", *map(str, range(1, FORMAT_VERSION + 1))):
         raise Unreadable(

@@ -33,7 +33,7 @@ class Input:
 
 
 def find(sources: Iterable[PathLike]) -> list[Input]:
-    """Every file of the sources, in order."""
+    """Return every file of the sources, in order."""
     inputs: list[Input] = []
     for source in sources:
         if not isinstance(source, str | os.PathLike):
@@ -77,7 +77,10 @@ def _files(source: str) -> list[Input]:
 
 
 def _matches(pattern: str) -> list[Path]:
-    """Brackets are first taken as they stand, since Windows names its copies `d[1]`."""
+    """Return the paths that fit a glob.
+
+    Brackets are first taken as they stand, since Windows names its copies `d[1]`.
+    """
     for spelling in (pattern.replace("[", "[[]"), pattern):
         if found := sorted(glob.glob(spelling, recursive=True)):  # noqa: PTH207
             return [*map(Path, found)]
@@ -85,12 +88,12 @@ def _matches(pattern: str) -> list[Path]:
 
 
 def is_leftover(given: Input) -> bool:
-    """A hidden file, or an editor's backup: often a second copy of a file beside it."""
+    """Tell whether a file is hidden or is an editor's backup, and so may be a second copy."""
     return not given.named and bool(_LEFTOVER.search(given.file))
 
 
 def _walk(folder: Path) -> list[Path]:
-    """The files below a folder. One that cannot be listed is given too, to be reported."""
+    """Return the files below a folder. One that cannot be listed is given too, to be reported."""
     files: list[Path] = []
 
     def unlistable(error: OSError) -> None:
@@ -107,7 +110,7 @@ def _printable(name: str) -> str:
 
 
 def other_than(output: Path, inputs: list[Input]) -> Iterator[Input]:
-    """The inputs, none of which may be the output."""
+    """Return the inputs, and refuse one that is also the output."""
     for given in inputs:
         if given.content is not None or not _is_same_file(given, output):
             yield given

@@ -15,7 +15,7 @@ _Cut = TypeVar("_Cut")
 
 @dataclass(slots=True)
 class Piece:
-    """Some lines of one file. The last piece of each file is `final`."""
+    """A piece is some lines of one file. The last piece of each file is `final`."""
 
     origin: Input
     text: bytes
@@ -36,7 +36,7 @@ class Piece:
         yield cls(origin, text, final=True, double_spaced=double_spaced)
 
     def after(self, offset: int, lines: int | None = None) -> "Piece":
-        """What is left from here on. `lines`, if known, saves counting those passed over."""
+        """Return what is left from here on. `lines`, if known, saves counting those passed over."""
         lines = self.text.count(b"\n", 0, offset) if lines is None else lines
         return replace(
             self,
@@ -48,7 +48,7 @@ class Piece:
 
 @dataclass
 class Gatherer(ABC, Generic[_Cut]):
-    """Small files share a block, and a record that is cut short waits for the next."""
+    """A gatherer lets small files share a block, and makes a record that is cut short wait."""
 
     limits: Limits
     report: Report
@@ -58,11 +58,11 @@ class Gatherer(ABC, Generic[_Cut]):
 
     @abstractmethod
     def add(self, piece: Piece) -> list[_Cut]:
-        """A block, if there is now enough for one."""
+        """Take a piece, and return a block if there is now enough for one."""
 
     @abstractmethod
     def finish(self) -> list[_Cut]:
-        """What still waits."""
+        """Return a block of what still waits."""
 
     def end_file(self) -> list[_Cut]:
         """Close a file that had to be given up part way."""
@@ -71,7 +71,7 @@ class Gatherer(ABC, Generic[_Cut]):
         return []
 
     def _continued(self, piece: Piece) -> Piece:
-        """The piece, with what waits of its file before it."""
+        """Return the piece, with what waits of its file before it."""
         self._size += len(piece.text)
         if self._waiting and not self._waiting[-1].final:
             before = self._waiting.pop()

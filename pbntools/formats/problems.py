@@ -40,7 +40,7 @@ SEVERITY = {
 
 
 class Unreadable(Exception):
-    """A file or member that has to be given up. The others are still read."""
+    """This file or member has to be given up. The others are still read."""
 
     def __init__(self, kind: str, message: str) -> None:
         super().__init__(message)
@@ -48,7 +48,7 @@ class Unreadable(Exception):
 
 
 def quoted(text: bytes | str) -> str:
-    """A short, one-line excerpt for a message."""
+    """Return a short, one-line excerpt for a message."""
     words = " ".join((text if isinstance(text, str) else text.decode(errors="replace")).split())
     return f'"{words}"' if len(words) <= 40 else f'"{words[:37]}..."'
 

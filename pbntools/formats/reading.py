@@ -60,7 +60,7 @@ def read(source: Sources, *more: PathLike, **options: Unpack[ReadOptions]) -> pl
 
 
 def scan(source: Sources, *more: PathLike, **options: Unpack[ReadOptions]) -> pl.LazyFrame:
-    """The lazy twin of `read`: it reads a block at a time, and makes only the columns used.
+    """Return a lazy frame of what `read` gives, which makes only the columns that are used.
 
     >>> import pbntools
     >>> pbntools.scan("fixtures/study.zip").filter(contract="4H").select("deal").collect().height
@@ -86,7 +86,7 @@ def scan(source: Sources, *more: PathLike, **options: Unpack[ReadOptions]) -> pl
 
 
 def _with_warnings(reading: "SourceReader") -> Stream:
-    """With no command to print the tally, the files that were lost are warned of."""
+    """Return the reader's stream, which warns of lost files since no command prints its tally."""
 
     def produce(wanted: Sequence[str]) -> Iterator[pl.DataFrame]:
         afresh = replace(reading, tally=Tally())  # A lazy frame may be run many times at once.
@@ -100,7 +100,7 @@ def _with_warnings(reading: "SourceReader") -> Stream:
 
 @dataclass(frozen=True)
 class SourceReader:
-    """One pass over some sources, which is counted in `tally`."""
+    """A reader makes one pass over some sources, and counts it in `tally`."""
 
     inputs: list[Input]
     limits: Limits
@@ -120,7 +120,7 @@ class SourceReader:
         return cls(inputs, limits, options.get("encoding"), options.get("score_tables", False))
 
     def stream(self, *, thorough: bool = False) -> Stream:
-        """A `thorough` reading also checks the play."""
+        """Return the records as a stream. A `thorough` reading also checks the play."""
         return Stream(partial(self._frames, thorough=thorough))
 
     def _frames(self, wanted: Sequence[str], thorough: bool) -> Iterator[pl.DataFrame]:
@@ -176,7 +176,7 @@ class SourceReader:
             self._report(Input(source, file, None, named=True), None, "doubtful-seats", message)
 
     def _insist_on_records(self) -> None:
-        """Nothing at all is an error. A source that gave nothing, among others, is a problem."""
+        """Raise an error if nothing at all was read, and report each source that gave nothing."""
         problems = self.tally.file_problems
         explained = {problem.source for problem in problems if problem.severity == "error"}
         skipped = Counter(problem.source for problem in problems if problem.kind == "skipped")

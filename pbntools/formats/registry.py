@@ -22,7 +22,7 @@ from pbntools.core.words import listed
 
 @dataclass(frozen=True)
 class Format:
-    """A format that can be read, and written too if it has an extension."""
+    """This is a format that can be read, and written too if it has an extension."""
 
     name: str  # It completes "It is not ...".
     module: str
@@ -36,7 +36,7 @@ class Format:
 
 @dataclass(frozen=True)
 class RefusedFormat:
-    """A kind of file that is not read, but is known well enough to say what it is."""
+    """This is a kind of file that is not read, but is known well enough to say what it is."""
 
     signature: bytes  # A regular expression for its start.
     reason: str  # It completes "It is ...".

@@ -36,7 +36,9 @@ class Standings(NamedTuple):
 
 
 def with_score_rows(block: CountedBlock, latest: dict[File, Standings]) -> CountedBlock:
-    """A game gives way to its table's rows. One with a result of its own stands in for its row.
+    """Replace each game that has a ScoreTable by the table's rows.
+
+    A game gives way to its table's rows. One with a result of its own stands in for its row.
 
     `latest` carries each file's standings from block to block.
     """
@@ -106,7 +108,7 @@ def _has(tag: str) -> pl.Expr:
 def _standings(
     frame: pl.DataFrame, games: list[Record], latest: dict[File, Standings]
 ) -> list[list[Row]]:
-    """For each game, the last standings of its file up to there, or else the first after.
+    """Return each game's standings: the last in its file up to there, or else the first after.
 
     Another event's are of no use.
     """
@@ -135,7 +137,10 @@ def _standings(
 
 
 def _rows(game: Record) -> list[dict[str, str]]:
-    """The table's rows. Once read, it leaves `tags`, or a written file would give them twice."""
+    """Return the table's rows.
+
+    Once read, it leaves `tags`, or a written file would give them twice.
+    """
     table = next(entry for entry in game["tags"] if entry["name"] == "ScoreTable")
     try:
         rows = table_rows(table["value"], table["text"] or "")
@@ -179,7 +184,7 @@ def _record(game: Record, result: Record) -> Record:
 
 
 def _likeness(game: Record, result: Record) -> int:
-    """How many things show that a row is the game's own result; 0 if any shows that it is not."""
+    """Count the signs that a row is the game's own result, or return 0 if any sign denies it."""
     columns = (*SEAT_NAMES, "contract", "declarer", "tricks")
     agreed = [
         game[c] == result[c] for c in columns if game[c] is not None and result[c] is not None
@@ -188,7 +193,7 @@ def _likeness(game: Record, result: Record) -> int:
 
 
 def _hand_down(game: Record, heir: Record) -> None:
-    """The first row keeps the game's comments, other tags and problems."""
+    """Give the first row the game's comments, other tags and problems."""
     own = {"Contract", "Declarer", "Result", *map(str.title, SEAT_NAMES)}
     own |= {entry["name"] for entry in heir["tags"]}
     for entry in game["tags"]:

@@ -10,18 +10,18 @@ Record = dict[str, Any]
 
 
 def stored_tag(record: Record, name: str) -> tuple[str, str]:
-    """A stored tag's value, and its text without comments."""
+    """Return a stored tag's value, and its text without comments."""
     entry = next((entry for entry in record["tags"] or () if entry["name"] == name), None)
     return (entry["value"] or "", re.sub(COMMENT, " ", entry["text"] or "")) if entry else ("", "")
 
 
 def plays_in_order(records: list[Record]) -> list[list[str]]:
-    """Each record's cards in order, as far as they are known: the lead, at least."""
+    """Return each record's cards in order, as far as they are known: the lead, at least."""
     return [(record["play"] or "").split() for record in records]
 
 
 def call_meanings(record: Record) -> dict[int, str]:
-    """By turn, from 1."""
+    """Return the explanations of a record's calls by turn, counting from 1."""
     notes = [
         e["value"].partition(":")
         for e in record["tags"] or ()

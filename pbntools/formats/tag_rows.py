@@ -17,19 +17,25 @@ TAG_ROWS = pl.Schema({"game": pl.Int64, "name": pl.String, "value": pl.String, "
 
 
 def rows_of(tags: pl.DataFrame | Mapping[str, pl.Series]) -> pl.DataFrame:
-    """From a column of values for each name, and a row for each game. A blank gives no tag."""
+    """Return tag rows, given a column for each name and a row for each game.
+
+    A blank gives no tag.
+    """
     wide = pl.DataFrame(tags).cast(pl.String).with_row_index("game")
     rows = wide.unpivot(index="game", variable_name="name").drop_nulls()
     return joined([rows.filter(pl.col("value").str.strip_chars() != "")])
 
 
 def joined(parts: Iterable[pl.DataFrame]) -> pl.DataFrame:
-    """Rows from frames that each have some of their columns."""
+    """Join frames that each have some of the columns of `TAG_ROWS`."""
     return pl.concat([pl.DataFrame(schema=TAG_ROWS), *parts], how="diagonal_relaxed")
 
 
 def games_of(rows: pl.DataFrame, origins: list[Input], origin: Ints, lines: Ints) -> Games:
-    """Every game must have a tag. `origin` and `lines` are by game."""
+    """Return the games of some tag rows.
+
+    Every game must have a tag. `origin` and `lines` are by game.
+    """
     rows = rows.sort("game", pl.col("name").is_not_null(), maintain_order=True)
     value = pl.col("value").fill_null("").str.strip_chars()
     value = value.str.replace_all(r"\s{2,}|[^\S ]", " ").str.replace_all("\\", "\\\\", literal=True)
@@ -73,13 +79,13 @@ def games_of(rows: pl.DataFrame, origins: list[Input], origin: Ints, lines: Ints
 
 
 def unplaced_games(rows: pl.DataFrame, count: int) -> Games:
-    """Games that come from no file."""
+    """Return the games of tag rows that come from no file."""
     nowhere = np.zeros(count, dtype=np.int64)
     return games_of(rows, [Input("", "", None, named=True)], nowhere, nowhere)
 
 
 def unplaced_records(rows: pl.DataFrame, count: int) -> pl.DataFrame:
-    """Their records, with no `source`, `file` or `line`."""
+    """Return the records of tag rows, with no `source`, `file` or `line`."""
     records = to_records(unplaced_games(rows, count), list(SCHEMA)).frame
     no_line = pl.element().struct.with_fields(line=pl.lit(None, pl.Int64))
     nowhere = (pl.lit(None, SCHEMA[name]).alias(name) for name in ("source", "file", "line"))

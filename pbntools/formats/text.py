@@ -29,7 +29,7 @@ def check_encoding(encoding: str | None) -> None:
 
 
 def plain_text(chunks: Iterator[bytes], encoding: str | None) -> Iterator[bytes]:
-    """The text a chunk at a time, ending in a line feed."""
+    """Return the text a chunk at a time, ending in a line feed."""
     held = text = b""
     for chunk in filter(None, _as_utf8(chunks, encoding)):
         text = held + chunk.replace(b"\0", b"").replace(_DOS_END_OF_FILE, b"")

@@ -16,7 +16,7 @@ _OF_THE_RESULT = ("Deal", "Dealer", "Auction", "Contract", "Declarer", "Result")
 
 
 def auction_rows(calls: pl.DataFrame, dealers: pl.Series) -> pl.DataFrame:
-    """The Auction and Note tags."""
+    """Return the Auction and Note tags."""
     notes = calls.select("game", "meaning").with_row_index("call").drop_nulls()
     notes = notes.with_columns(number=pl.col("call").cum_count().over("game"))
     marked = calls["word"].gather(notes["call"]) + " =" + notes["number"].cast(pl.String) + "="

@@ -42,7 +42,7 @@ def write(records: Records, path: PathLike) -> None:
 
 
 def as_bytes(records: Records, name: str) -> bytes:
-    """What a file of this name would hold."""
+    """Return what a file of this name would hold."""
     _write(_typed(blocks(records)), Path(name), file := io.BytesIO())
     return file.getvalue()
 

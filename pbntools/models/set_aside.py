@@ -25,7 +25,7 @@ _COMMENT = re.compile(r"(\{[^}]*\}|;.*\n?|^%.*\n?)", re.MULTILINE)
 
 
 def set_aside(block: pl.DataFrame) -> pl.Series:
-    """The `tags` column, with all that belongs to the real auction and play under a new name."""
+    """Return the `tags` column, with all that belongs to the real auction and play renamed."""
     name, value, text = pl.col("name"), pl.col("value"), pl.col("text")
     rows = block.select("tags", "dealer", "vulnerable", *_RESULT_COLUMNS.values()).with_row_index()
     tags = rows.explode("tags", empty_as_null=False, keep_nulls=False).unnest("tags")
@@ -61,7 +61,10 @@ def set_aside(block: pl.DataFrame) -> pl.Series:
 
 
 def _as_comments(section: str) -> str:
-    """Calls or cards may follow only their own tags: other programs would stumble on them."""
+    """Turn a section's calls or cards into comments.
+
+    Calls or cards may follow only their own tags: other programs would stumble on them.
+    """
     pieces = _COMMENT.split(section)
     for place in range(0, len(pieces), 2):
         if words := pieces[place].strip():

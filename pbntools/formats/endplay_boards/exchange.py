@@ -15,7 +15,7 @@ from pbntools.formats.pbn.restated import plays_to_pass_on, restated_entries
 
 
 def to_endplay(records: Records) -> list[Any]:
-    """An endplay `Board` for each record, with its deal, auction, notes, play and other tags.
+    """Return an endplay `Board` for each record, with its deal, auction, notes, play and tags.
 
     Nothing is made up. An unknown dealer, vulnerability or contract is None, and an unknown deal
     has no cards. An unknown result is an object that prints as `?` and refuses to be compared.
@@ -43,7 +43,7 @@ def _restated(block: pl.DataFrame) -> pl.DataFrame:
 
 
 def from_endplay(boards: Iterable[Any]) -> pl.DataFrame:
-    """The records frame for endplay `Board` or `Deal` objects, checked as a file would be.
+    """Return the records frame for endplay `Board` or `Deal` objects, checked as a file would be.
 
     What endplay only supposes, such as a dealer from the board number, is null.
 

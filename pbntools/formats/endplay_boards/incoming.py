@@ -72,7 +72,7 @@ def _may_hold_defaults(board: Board) -> bool:
 
 
 def _all_default(is_default: Sequence[bool], sign: str, what: str) -> bool:
-    """Whether a value that is always endplay's default is taken as unknown."""
+    """Tell whether a value that is always endplay's default is taken as unknown."""
     if not is_default or not all(is_default):
         return False
     unknown = len(is_default) >= _TOO_MANY_FOR_CHANCE
@@ -140,7 +140,7 @@ def _cards(board: Board) -> list[str]:
 
 
 def _calls(board: Board) -> list[tuple[str, str | None]]:
-    """Each with its meaning, if it has one."""
+    """Return a board's calls, each with its meaning if it has one."""
     calls: list[tuple[str, str | None]] = []
     for bid in board.auction:
         meaning = None if bid.announcement == "Note not found" else bid.announcement

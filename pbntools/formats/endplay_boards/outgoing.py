@@ -116,7 +116,10 @@ def _tag(record: Record, name: str) -> Record:
 
 
 def _section(record: Record, name: str, *, alerts: bool = False) -> str:
-    """What follows a tag, less its comments. With `alerts`, an alert stays as an empty note."""
+    """Return what follows a tag, less its comments.
+
+    With `alerts`, an alert stays as an empty note.
+    """
     text = _tag(record, name).get("text") or ""
     if alerts:
         text = text.replace("{alert}", "==")

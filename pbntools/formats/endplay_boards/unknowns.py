@@ -8,8 +8,11 @@ from pbntools.core.errors import RefusalError
 
 
 class StatedBoard(Board):  # type: ignore[misc]
-    """Unlike endplay's, it takes no dealer or vulnerability from its number, nor a contract from
-    its auction: that would have a result, and be wrong if the auction is unfinished."""
+    """This board has only what was stated.
+
+    Unlike endplay's, it takes no dealer or vulnerability from its number, nor a contract from
+    its auction: that would have a result, and be wrong if the auction is unfinished.
+    """
 
     dealer = property(lambda board: board._dealer, Board.dealer.fset)
     vul = property(lambda board: board._vul, Board.vul.fset)
@@ -17,7 +20,7 @@ class StatedBoard(Board):  # type: ignore[misc]
 
 
 class UnknownResult:
-    """Stands where endplay would put 0, which means "just made".
+    """This stands for an unknown result, where endplay would put 0, which means "just made".
 
     Sums with it are unknown too, so that endplay writes it to PBN as `?`.
     """
@@ -44,7 +47,7 @@ UNKNOWN_RESULT = UnknownResult()
 
 
 class StatedContract(Contract):  # type: ignore[misc]
-    """A contract whose result is unknown until one is set."""
+    """This contract's result is unknown until one is set."""
 
     _has_result = False
 

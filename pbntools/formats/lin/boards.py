@@ -20,11 +20,11 @@ _BOARD_START = re.compile(rb"\b(?:qx|md|vg)\|")
 
 
 class LinPiece(Piece):
-    """A piece of LIN text. A plain `Piece` is PBN."""
+    """This is a piece of LIN text. A plain `Piece` is PBN."""
 
 
 class MatchHeading(NamedTuple):
-    """What a file says of the boards that follow: the values of `vg`, `rs` and `pn`."""
+    """A heading is what a file says of the boards that follow, in `vg`, `rs` and `pn`."""
 
     title: str = ""
     results: str = ""
@@ -44,7 +44,7 @@ class LinBoards:
         return self.table.height
 
     def every(self, *keys: str) -> tuple[Ints, Ints]:
-        """The pairs that have these keys, and the board of each."""
+        """Return the pairs that have these keys, and the board of each."""
         pairs = self.pairs.named(*keys)
         starts, stops = np.searchsorted(pairs, self.table["first", "stop"].to_numpy().T)
         counts = stops - starts
@@ -52,7 +52,7 @@ class LinBoards:
         return pairs[np.arange(counts.sum()) + skipped], np.repeat(np.arange(len(self)), counts)
 
     def value(self, key: str) -> pl.Series:
-        """Each board's last."""
+        """Return each board's last value of a key."""
         pairs, boards = self.every(key)
         last = np.full(len(self), -1)
         last[boards] = pairs
@@ -124,7 +124,7 @@ class BoardCutter(Gatherer[LinBoards]):
 
 
 def _key_start(pairs: Pairs, pair: int) -> int:
-    """Just past the bar or the line end before a key."""
+    """Return the offset just past the bar or the line end before a key."""
     bar = int(pairs.start[pair]) - 1
     field_start = pairs.text.data.rfind(b"|", 0, bar) + 1
     return max(field_start, pairs.text.data.rfind(b"\n", field_start, bar - 2) + 1)
@@ -132,7 +132,7 @@ def _key_start(pairs: Pairs, pair: int) -> int:
 
 @dataclass(slots=True)
 class _Stretch:
-    """The pairs from one boundary to the next."""
+    """A stretch is the pairs from one boundary between boards to the next."""
 
     first: int
     heading: MatchHeading
@@ -156,7 +156,10 @@ class _Stretch:
 
 
 def _stretches(pairs: Pairs, heading: MatchHeading) -> Iterator[_Stretch]:
-    """Only the few pairs that can part boards are visited, and the first call after each."""
+    """Cut the pairs into stretches.
+
+    Only the few pairs that can part boards are visited, and the first call after each.
+    """
     marks, calls = pairs.named("vg", "rs", "pn", "qx", "md"), pairs.named("mb")
     next_calls = np.searchsorted(calls, np.append(0, marks))
     marks = np.union1d(marks, calls[next_calls[next_calls < len(calls)]])

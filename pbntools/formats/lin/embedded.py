@@ -41,7 +41,7 @@ def holds_lin(sample: bytes) -> bool:
 def plain_lin(
     sample: bytes, chunks: Iterator[bytes], limits: Limits, tell: Tell
 ) -> Iterator[bytes]:
-    """The LIN alone, on the lines where it stood."""
+    """Return the LIN alone, on the lines where it stood."""
     if b"lin=3D" in sample:  # A mail's source, copied without its headers.
         chunks = iter([quopri.decodestring(b"".join(chunks)).decode(errors="replace").encode()])
     if not _PLAIN_START.match(sample) and _PAGE.search(sample):
@@ -62,7 +62,7 @@ def plain_lin(
 
 
 class _SavedPage(HTMLParser):
-    """A page's attributes and the lines of its text, those that may hold LIN."""
+    """This parser gathers the attributes and the lines of a page's text that may hold LIN."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -104,7 +104,7 @@ class _SavedPage(HTMLParser):
 
 
 def _unwrapped(lines: Iterable[Line]) -> Iterator[Line]:
-    """Lines, with the parts of a link that a mail program broke put together again."""
+    """Return the lines, with each link that a mail program broke put together again."""
     start, link, width, last = 0, list[str](), 0, 0
     for number, line in lines:
         is_full = bool(link) and len(link[-1].strip()) == width
@@ -128,7 +128,7 @@ def _unwrapped(lines: Iterable[Line]) -> Iterator[Line]:
 
 
 def _extracted(lines: Iterable[Line]) -> Iterator[Line]:
-    """Each link as the LIN that it stands for, which is a file to itself."""
+    """Return each link as the LIN that it stands for, which is a file to itself."""
     for number, line in lines:
         if _PAIR.match(line) and not _ENCODED.match(line):
             yield number, line
@@ -139,7 +139,10 @@ def _extracted(lines: Iterable[Line]) -> Iterator[Line]:
 
 
 def _once_each(lines: Iterable[Line]) -> Iterator[Line]:
-    """Pages and mail often have a link twice: as an address and as text, or quoted in a reply."""
+    """Drop repeated links.
+
+    Pages and mail often have a link twice: as an address and as text, or quoted in a reply.
+    """
     seen: set[str] = set()
     for number, line in lines:
         if line not in seen:
@@ -180,7 +183,7 @@ def _decoded(lin: str) -> str:
 
 
 def _from_query(query: str) -> str | None:
-    """None for a link that only names a board on BBO's server."""
+    """Return the LIN of a link's query, or None if it only names a board on BBO's server."""
     query = query.strip().replace("&amp;", "&")
     if lin := re.search(r"(?:^|&)lin=(.*?)(?:&\w+=|$)", query):
         return _decoded(lin[1])

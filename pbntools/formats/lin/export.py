@@ -20,7 +20,10 @@ _CALLS = {"Pass": "p", "X": "d", "XX": "r"}
 
 
 def to_lin(block: pl.DataFrame, earlier: int) -> pl.Series:
-    """A board with no number of its own is numbered by its place, after `earlier` others."""
+    """Return a line of LIN for each record.
+
+    A board with no number of its own is numbered by its place, after `earlier` others.
+    """
     records = block.drop("problems", *HOLDING_COLUMNS).to_dicts()
     plays = [play.split() for play in plays_to_pass_on(block).fill_null("")]
     boards = zip(records, plays, range(earlier + 1, earlier + 1 + len(records)), strict=True)
@@ -28,7 +31,7 @@ def to_lin(block: pl.DataFrame, earlier: int) -> pl.Series:
 
 
 def viewer_links(block: pl.DataFrame) -> pl.Series:
-    """Links that show each whole deal in BBO's viewer, with its calls and play."""
+    """Return links that show each whole deal in BBO's viewer, with its calls and play."""
     boards = to_lin(block, 0).str.replace(r"^qx\|[^|]*\|", "")
     links = pl.Series([_VIEWER + quote(board, safe="") for board in boards], dtype=pl.String)
     return links.set(block["deal"].is_null(), None).alias("link")

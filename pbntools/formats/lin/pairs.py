@@ -37,7 +37,9 @@ class Pairs:
 
     @classmethod
     def of(cls, text: Buffer) -> Self:
-        """The text must start with a line end, and finish with a whole pair.
+        """Find the pairs in a text.
+
+        The text must start with a line end, and finish with a whole pair.
 
         Where a key is due, anything else is skipped: so a stray bar costs one value and no more.
         """
@@ -62,7 +64,7 @@ class Pairs:
         return self.key[pairs].astype("<u2").view("S2").astype(str).tolist()  # type: ignore[no-any-return]
 
     def values(self, pairs: Ints) -> pl.Series:
-        """Null for -1."""
+        """Return the values of some pairs, and null for -1."""
         values = self.text.strings(self.start[pairs], self.end[pairs]).str.strip_chars()
         return values.scatter(np.flatnonzero(pairs < 0), None)
 
@@ -73,7 +75,7 @@ def _among(numbers: NDArray[np.uint16], keys: tuple[str, ...]) -> Mask:
 
 
 def _keys_before(text: Buffer, bars: Ints) -> tuple[NDArray[np.uint16], Ints]:
-    """The key that the field before each bar could be, or 0; and which of them start a line."""
+    """Return the key that the field before each bar could be, or 0, and which start a line."""
     before, first, second, _ = text.rows(bars - 3, 4).T.copy()
     starts_line = (before == _LINE_ENDS[0]) | (before == _LINE_ENDS[1])
     key = _KEY.take(first | second.astype(np.uint16) << 8) * (starts_line | (before == _BAR))

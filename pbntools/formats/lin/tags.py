@@ -40,7 +40,7 @@ _INERT = {ord(mark): ord(mark) + 0xFEE0 for mark in '{}[];%"*+=$!^'}
 
 
 def lin_records(boards: LinBoards, wanted: Sequence[str], *, thorough: bool) -> CountedBlock:
-    """Only the tags that the wanted columns need are made."""
+    """Return the records of some boards. Only the tags that the wanted columns need are made."""
     headings = pl.DataFrame(boards.headings, list(MatchHeading._fields), orient="row")
     table = boards.table.with_columns(
         own_players=boards.pairs.values(boards.table["players"].to_numpy()),
@@ -84,7 +84,7 @@ def _number() -> pl.Expr:
 
 
 def _labels(headings: pl.DataFrame) -> dict[str, pl.Expr]:
-    """The tags that name the match, the board and the players."""
+    """Return the tags that name the match, the board and the players."""
 
     def of_heading(column: str, index: int) -> pl.Expr:
         return _part(pl.lit(headings[column]), index).gather(pl.col("heading"))
@@ -130,7 +130,7 @@ def _bridge_tags(table: pl.DataFrame, headings: pl.DataFrame) -> pl.DataFrame:
 
 
 def _summaries(table: pl.DataFrame, headings: pl.DataFrame) -> pl.Series:
-    """Each board's entry in its heading's results, such as `4SWX-4`: two a board, open first."""
+    """Return each board's result from its heading, such as `4SWX-4`. The open room's is first."""
 
     def whole(text: pl.Expr) -> pl.Expr:
         return text.str.extract("^([0-9]{1,4})$").cast(pl.Int64)
@@ -159,7 +159,7 @@ def _deals(dealt: pl.Series) -> pl.Series:
 
 
 def _hand(text: str) -> str:
-    """Suits may come in any order, or be left out."""
+    """Spell a hand as PBN does. Suits may come in any order, or be left out."""
     if not text:
         return "-"
     before, *suits = re.split("([SHDC])", text.translate(SYMBOLS_TO_LETTERS))
@@ -201,7 +201,7 @@ def _cards(boards: LinBoards, chosen: Ints) -> pl.DataFrame:
 def _steps(
     boards: LinBoards, key: str, undo: str, words: Callable[[str], list[str]]
 ) -> pl.DataFrame:
-    """The calls or the cards that stand in the end: `game`, `pair` and `word`."""
+    """Return the calls or the cards that stand in the end: `game`, `pair` and `word`."""
     pairs, game = boards.every(key, undo)
     values, which = boards.pairs.text.distinct(boards.pairs.start[pairs], boards.pairs.end[pairs])
     found = [
@@ -225,7 +225,10 @@ def _steps(
 
 
 def _standing(steps: pl.DataFrame, undo: str) -> Ints:
-    """`ub|2|` takes back two calls, and `up|2|` two cards. One with no count stays, as a fault."""
+    """Return the steps that were not taken back.
+
+    `ub|2|` takes back two calls, and `up|2|` two cards. One with no count stays, as a fault.
+    """
     standing: list[int] = []
     board = floor = -1
     for step, (game, word) in enumerate(steps["game", "word"].iter_rows()):

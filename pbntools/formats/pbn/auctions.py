@@ -32,7 +32,7 @@ _PART = re.compile(r"(=[^=\s]*=|\$\d+|[!?]{1,2}|(?<=[^\s*])\*+)|(\^[IS]|[^\s=$!?
 
 @lru_cache(maxsize=4096)
 def parts(word: bytes) -> tuple[tuple[int, str], ...]:
-    """A word's calls and marks, with their text. Annotations need no space before them."""
+    """Return a word's calls and marks, with their text. Annotations need no space before them."""
     return tuple(
         (ANNOTATION if part[1] else _SPELLINGS.get(part[0].upper(), UNKNOWN), part[0])
         for part in _PART.finditer(word.decode().translate(SYMBOLS_TO_LETTERS))
@@ -119,7 +119,7 @@ def read_auctions(buffer: Buffer, starts: Ints, ends: Ints) -> AuctionSections:
 
 
 def _tokens(buffer: Buffer, starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
-    """Where each section starts in the run of all their calls and marks, and that run."""
+    """Return where each section starts in the run of all their calls and marks, and that run."""
     text, offsets = buffer.joined(starts - 1, ends)
     text[offsets] = ord(" ")
     edges = np.flatnonzero(np.diff(text > ord(" "), append=False)) + 1

@@ -25,7 +25,10 @@ _PAR_LAYOUT = re.compile(rb"north makes \d+ tricks in clubs\s+north makes \d+ tr
 
 @dataclass(frozen=True)
 class GameBidding:
-    """By game. Codes index `SEATS`, `CONTRACTS` and `ORIGINS`, and -1 is unknown."""
+    """This holds each game's auction and result.
+
+    Codes index `SEATS`, `CONTRACTS` and `ORIGINS`, and -1 is unknown.
+    """
 
     calls: Calls
     origin: Ints
@@ -138,7 +141,7 @@ def _tricks(result: Ints, declarer: Ints) -> Ints:
 
 
 def _counts_so_far(games: Games, result: Ints) -> list[int]:
-    """The games whose Result, such as `NS 5`, may count only the tricks of an unfinished play."""
+    """Return the games whose Result, such as `NS 5`, may count only an unfinished play."""
     partial = []
     plays, results = games.first("Play"), games.first("Result")
     for game in np.flatnonzero((result >= BY_NORTH_SOUTH) & (plays >= 0)).tolist():
@@ -150,7 +153,7 @@ def _counts_so_far(games: Games, result: Ints) -> list[int]:
 
 
 def _dealer(games: Games, tagged: Ints, caller: Ints, to_declarer: Ints, declarer: Ints) -> Ints:
-    """Whoever made the first call, unless the Dealer and Declarer tags both say otherwise."""
+    """Return who made the first call, unless the Dealer and Declarer tags both say otherwise."""
     conflict = (tagged >= 0) & (caller >= 0) & (tagged != caller)
     outvoted = conflict & (to_declarer >= 0) & (seated(tagged, to_declarer) == declarer)
     dealer = np.where((caller < 0) | outvoted, tagged, caller)
@@ -164,7 +167,7 @@ def _dealer(games: Games, tagged: Ints, caller: Ints, to_declarer: Ints, declare
 
 
 def _prefer_an_auction_with_calls(games: Games) -> None:
-    """Some transcribers left an empty Auction section ahead of the real one."""
+    """Pass over an empty Auction section, which some transcribers left ahead of the real one."""
     firsts = games.first("Auction")
     tags = np.flatnonzero(games.is_named("Auction"))
     for tag in tags[tags != firsts[games.game[tags]]].tolist():

@@ -35,7 +35,7 @@ _LOST_DATA = re.compile(
 
 
 def to_records(games: Games, wanted: Sequence[str], *, thorough: bool = False) -> CountedBlock:
-    """The wanted columns. A `thorough` reading also checks the play."""
+    """Return the wanted columns. A `thorough` reading also checks the play."""
     deals, bidding = read_deals(games), read_bidding(games)
     vulnerable = values.read_values(
         games, "Vulnerable", values.vulnerability, "a vulnerability"
@@ -97,7 +97,7 @@ def to_records(games: Games, wanted: Sequence[str], *, thorough: bool = False) -
 
 
 def _flag_empty(games: Games, has_bridge: Mask) -> None:
-    """Unless an error already says why, or the results are in a ScoreTable."""
+    """Flag games with no bridge in them, unless an error says why or they have a ScoreTable."""
     empty = ~has_bridge & (games.first("ScoreTable") < 0)
     empty[[game for game, _, kind, _ in games.problems if SEVERITY[kind] == "error"]] = False
     for game in np.flatnonzero(empty).tolist():

@@ -91,7 +91,7 @@ def _tidy_deals(buffer: Buffer, starts: Ints, given: int) -> tuple[Holdings, Mas
 
 
 def _hands(text: str) -> Holdings | None:
-    """The deal, or None for a sound one that does not give all the cards."""
+    """Return the deal, or None for a sound one that does not give all the cards."""
     seat, colon, rest = (part.strip() for part in text.partition(":"))
     if not colon or seat not in SEATS:
         raise _BadDeal(f"The deal {quoted(text)} does not start with a seat, as in N:.")

@@ -24,7 +24,7 @@ _SLOTS = (*tags.MANDATORY, tags.ORIGIN, "Room", "Auction")
 
 
 def to_pbn(block: pl.DataFrame) -> pl.Series:
-    """Each record's game, ending in a line end."""
+    """Return each record's game, ending in a line end."""
     entries = _with_score(block, _with_double_dummy(block, restated_entries(block)))
     games = _with_raw_columns(block.with_columns(standard_date()), entries)
 
@@ -46,7 +46,7 @@ def to_pbn(block: pl.DataFrame) -> pl.Series:
 
 
 def _tag(name: pl.Expr, value: pl.Expr, text: pl.Expr | None) -> list[pl.Expr]:
-    """A tag's line and the lines of its text. Each is null if there is none."""
+    """Return a tag's line and the lines of its text. Each is null if there is none."""
     end = pl.lit(f'"]{EOL}')
     if text is not None:
         # At the start of a line, a stray bracket would be taken for a tag.
@@ -56,13 +56,16 @@ def _tag(name: pl.Expr, value: pl.Expr, text: pl.Expr | None) -> list[pl.Expr]:
 
 
 def _escaped(value: pl.Expr) -> pl.Expr:
-    """A backslash is doubled only where it has to be: table headers use lone ones."""
+    """Escape a tag's value.
+
+    A backslash is doubled only where it has to be: table headers use lone ones.
+    """
     backslashes = value.str.replace_all(r'(\\+)("|$)|(\\{2,})', "${1}${1}${2}${3}${3}")
     return backslashes.str.replace_many(['"', "\n", "\r"], ['\\"', " ", " "])
 
 
 def _value(name: str, raw: pl.Expr) -> pl.Expr:
-    """A tag's value: from its column, or as it was found. Null leaves the tag out."""
+    """Return a tag's value: from its column, or as it was found. Null leaves the tag out."""
     unknown = pl.lit(tags.WRITTEN_FOR_NULL.get(name, "?"), dtype=pl.String)
     if name not in tags.COLUMNS:
         return _escaped(raw).fill_null(unknown)
@@ -95,7 +98,7 @@ def _value(name: str, raw: pl.Expr) -> pl.Expr:
 
 
 def _from_dealer() -> pl.Expr:
-    """The deal, starting with the dealer's hand."""
+    """Return the deal, starting with the dealer's hand."""
     seat = pl.col("dealer").fill_null("N")
     hands = pl.col("deal").str.slice(2)
     skipped = seat.cast(pl.Enum(SEATS)).to_physical().cast(pl.Int32) * len("AKQ.JT9.876.5432 ")
@@ -103,7 +106,7 @@ def _from_dealer() -> pl.Expr:
 
 
 def _auction_text(games: pl.DataFrame, annotated: pl.Expr) -> pl.Expr:
-    """The annotated calls where they are still the column's calls; else the plain ones."""
+    """Return the annotated calls where they are still the column's calls; else the plain ones."""
     auctions = games["auction"].drop_nulls().unique()
     unfinished = ~auctions.str.ends_with(" Pass Pass Pass")
     rows = auctions.str.replace_all(r"(?-u:(\w+ \w+ \w+ \w+) )", "$1\n")

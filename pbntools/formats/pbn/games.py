@@ -18,7 +18,7 @@ _GAME_START = re.compile(rb"\n[ \t]*+\n(?=\[)")
 
 @dataclass
 class Games:
-    """Whole games, of one file or many."""
+    """This is a table of the tags of whole games, from one file or many."""
 
     pieces: list[Piece]
     line_starts: Ints
@@ -51,7 +51,7 @@ class Games:
         return np.array([name in names for name in self.names], dtype=bool).take(self.name)
 
     def first(self, name: str) -> Ints:
-        """Each game's first tag of this name, or -1."""
+        """Return each game's first tag of this name, or -1."""
         if name not in self._firsts:
             firsts = self._firsts[name] = np.full(len(self), -1)
             if name in self.names:
@@ -60,7 +60,7 @@ class Games:
         return self._firsts[name]
 
     def value_spans(self, name: str) -> tuple[Ints, Ints]:
-        """Each game's value of a tag. A missing tag's is empty."""
+        """Return each game's value of a tag. A missing tag's is empty."""
         tags = self.first(name)
         return self.value_start[tags], np.where(
             tags < 0, self.value_start[tags], self.value_end[tags]
@@ -86,7 +86,7 @@ class Games:
         return self.raw.data[self.value_start[tag] : self.value_end[tag]]
 
     def section(self, tag: int) -> bytes:
-        """What follows a tag, without comments."""
+        """Return what follows a tag, without comments."""
         return self.bare.data[self.text_start[tag] : self.text_end[tag]]
 
     def add_tags(self, games: Ints, name: str, value_start: Ints, value_end: Ints) -> None:
@@ -109,12 +109,12 @@ class Games:
         self.problems.append((game, int(position), kind, message))
 
     def game_at(self, positions: Ints) -> Ints:
-        """The games that hold these positions, or -1."""
+        """Return the games that hold these positions, or -1."""
         games = np.searchsorted(self.lead, positions, side="right") - 1
         return np.where(positions < self.tail_end[games], games, -1)
 
     def lines(self, positions: Ints) -> Ints:
-        """Line numbers, each in its own file."""
+        """Return the line number of each position, in its own file."""
         return self.line_numbers[np.searchsorted(self.line_starts, positions, side="right") - 1]
 
 
@@ -144,7 +144,7 @@ class GameCutter(Gatherer[Games]):
 
 
 def _from_next_game(piece: Piece) -> tuple[Piece, bool]:
-    """The piece without the rest of an oversized game, and whether that game goes on still."""
+    """Return the piece without the rest of an oversized game, and whether that game goes on."""
     if start := _GAME_START.search(piece.text):
         return piece.after(start.end()), False
     return piece.after(
@@ -155,7 +155,7 @@ def _from_next_game(piece: Piece) -> tuple[Piece, bool]:
 def _block(
     pieces: list[Piece], limits: Limits, report: Report, *, more_to_come: bool
 ) -> tuple[list[Games], list[Piece]]:
-    """The whole games in the pieces, if any, and what is left of an unfinished file."""
+    """Return the whole games in the pieces, if any, and what is left of an unfinished file."""
     texts = [piece.text if piece.text.endswith(b"\n") else piece.text + b"\n" for piece in pieces]
     lengths = np.array([len(text) for text in texts])
     piece_ends = np.cumsum(lengths)
@@ -237,7 +237,7 @@ def _line_numbers(pieces: list[Piece], piece_starts: Ints, line_starts: Ints) ->
 
 
 def _separators(pieces: list[Piece], piece_starts: Ints, tokens: Tokens) -> Ints:
-    """Where the blank lines that part games start. In double-spaced text it takes two."""
+    """Return where the blank lines that part games start. In double-spaced text it takes two."""
     starts = tokens.line_starts[tokens.blank_lines]
     spaced = np.array([piece.double_spaced for piece in pieces])
     doubled = np.diff(tokens.blank_lines, append=-1) == 1
@@ -246,7 +246,10 @@ def _separators(pieces: list[Piece], piece_starts: Ints, tokens: Tokens) -> Ints
 
 
 def _part_run_on_games(opens: Mask, name: Ints, deal: int) -> None:
-    """A second Deal starts a game, along with the tags before it that also led up to the first."""
+    """Part games that have no blank line between them.
+
+    A second Deal starts a game, along with the tags before it that also led up to the first.
+    """
     firsts = np.flatnonzero(opens)
     deals = np.flatnonzero(name == deal)
     game = np.searchsorted(firsts, deals, side="right") - 1

@@ -15,7 +15,7 @@ _NEVER_HANDED_DOWN = ("Deal", "Declarer", "Contract", "Auction", "Play", "Note")
 
 @dataclass
 class Inheritance:
-    """Resolves blocks in order, and remembers what the last one's last file hands down."""
+    """This resolves inherited tags a block at a time, and remembers what each block hands down."""
 
     _latest: dict[str, bytes] = field(default_factory=dict)
     _standing: set[str] = field(default_factory=set)  # Names given with `##`.
@@ -52,7 +52,10 @@ class Inheritance:
         fold_titles(games, titles)
 
     def _within_reason(self, games: Games, standing: Ints) -> Ints:
-        """Each `##` name adds a tag to every later game, so thousands would fill the memory."""
+        """Limit the number of `##` tags.
+
+        Each `##` name adds a tag to every later game, so thousands would fill the memory.
+        """
         names = dict.fromkeys(games.name[standing].tolist())
         new = [name for name in names if games.names[name] not in self._standing]
         surplus = np.isin(games.name[standing], new[_MOST_STANDING - len(self._standing) :])
@@ -102,7 +105,10 @@ class Inheritance:
             games.value_start[heirs], games.value_end[heirs] = span
 
     def _share_boards(self, games: Games, deal_dittos: Ints, store: "_Store") -> None:
-        """A deal comes only from the very game before: an older one would be a wrong one."""
+        """Give a game with no deal the board of the game before.
+
+        A deal comes only from the very game before: an older one would be a wrong one.
+        """
         holders = games.game[deal_dittos]
         dittos = set(holders[games.first("Deal")[holders] == deal_dittos].tolist())
         lacking = np.flatnonzero((games.first("Deal") < 0) & (games.first("Auction") >= 0))
@@ -156,7 +162,7 @@ def _board(games: Games, game: int) -> dict[str, bytes]:
 
 
 class _Store:
-    """Room at the end of a block's buffer for values that are not in it."""
+    """A store is room at the end of a block's buffer for values that are not in it."""
 
     def __init__(self, games: Games) -> None:
         self._games = games

@@ -93,7 +93,7 @@ def lex(buffer: Buffer, file_ends: list[int], *, more_to_come: bool, reach: int)
 
 
 def _tidy_tags(buffer: Buffer, lines: Ints, starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
-    """Those of the lines that are just `[Name "value"]`, and where their first quotes are."""
+    """Return the lines that are just `[Name "value"]`, and where their first quotes are."""
     start, end = starts.take(lines), ends.take(lines)
     quote = buffer.find(start + 3, ord('"'), within=24)
     tidy = quote < end - 2
@@ -189,7 +189,10 @@ class _Scanner:
         return self._comment(start, min(tag_line, blank_line, file_end - 1))
 
     def _next(self, pattern: re.Pattern[bytes], start: int) -> int:
-        """Where the pattern next occurs. Remembered, so that no text is searched twice."""
+        """Find where the pattern next occurs.
+
+        It is remembered, so that no text is searched twice.
+        """
         if self._found.get(pattern, -1) < start:
             match = pattern.search(self.data, start)
             self._found[pattern] = match.start() if match else len(self.data)

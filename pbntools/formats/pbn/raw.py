@@ -24,7 +24,10 @@ _EMPTY_LINE = r"\n[^\S\n]*\n"
 
 
 def raw_tags(games: Games, bidding: GameBidding, unused: dict[str, Mask]) -> pl.Series:
-    """`unused` says, for each tag with a column, in which games the column lacks its value."""
+    """Return the `tags` column.
+
+    `unused` says, for each tag with a column, in which games the column lacks its value.
+    """
     is_first = np.zeros(len(games.game), dtype=bool)
     lacking = ~games.is_named(*tags.COLUMNS)
     for name in (*tags.COLUMNS, "Scoring"):
@@ -65,7 +68,7 @@ def raw_tags(games: Games, bidding: GameBidding, unused: dict[str, Mask]) -> pl.
 
 
 def _says_only_null(games: Games, bidding: GameBidding) -> Mask:
-    """The tags that say no more than the writer would for a null."""
+    """Return the tags that say no more than the writer would for a null."""
     length = games.value_end - games.value_start
     empty, query = length == 0, (length == 1) & (games.raw.codes[games.value_start] == ord("?"))
     not_applicable = (bidding.contract == 0)[games.game] & games.is_named("Declarer", "Result")
@@ -142,7 +145,7 @@ def _trimmed(texts: pl.Series) -> pl.Series:
 
 
 def _parts(games: Games, start: int, end: int) -> sections.Parts:
-    """A stretch of text, parted into comments and the rest, with every comment closed."""
+    """Return a stretch of text, parted into comments and the rest, with every comment closed."""
     parts = []
     index = bisect_left(games.comments, (start, 0))
     while index < len(games.comments) and games.comments[index][0] < end:
@@ -156,7 +159,7 @@ def _parts(games: Games, start: int, end: int) -> sections.Parts:
 
 
 def _between_games(games: Games) -> pl.DataFrame:
-    """What stands before a game, or after a file's last, as comments with no tag name."""
+    """Return what stands before a game, or after a file's last, as comments with no tag name."""
     rows = []
     for game in np.flatnonzero(
         (games.start - games.lead > 1) | (games.tail_end - games.end > 1)

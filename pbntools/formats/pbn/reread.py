@@ -18,7 +18,7 @@ from pbntools.formats.pieces import Piece
 def read_pbn(
     text: str, wanted: Sequence[str] = tuple(SCHEMA), *, thorough: bool = False
 ) -> pl.DataFrame:
-    """The records of some PBN text. They have no `source`, `file` or `line`."""
+    """Return the records of some PBN text. They have no `source`, `file` or `line`."""
     piece = Piece(Input("", "", None, named=True), text.replace("\r", "").encode(), final=True)
     cutter = GameCutter(Limits(max_record_mb=1e6), report=lambda *_: None)
     frames = [pl.DataFrame(schema=SCHEMA).select(wanted)]
@@ -32,7 +32,7 @@ def read_pbn(
 
 
 def with_play_checked(block: pl.DataFrame) -> pl.DataFrame:
-    """Stored records with the problems of their play, which are put at each record's first line."""
+    """Add the problems of their play to stored records. These have no line of their own."""
     again = read_pbn("\n".join(to_pbn(block)), ["problems"], thorough=True)["problems"]
     of_play = pl.element().struct.field("kind").is_in(PLAY_KINDS)
     unplaced = pl.element().struct.with_fields(line=pl.lit(None, pl.Int64))

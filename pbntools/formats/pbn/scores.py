@@ -37,14 +37,17 @@ def read_scores(games: Games, bidding: GameBidding, vulnerable: Ints) -> pl.Seri
 
 
 def _by_law(bidding: GameBidding, at_risk: Mask) -> NDArray[np.float64]:
-    """NaN where unknown."""
+    """Return North-South's scores by the Laws, and NaN where they are unknown."""
     points = score(bidding.contract, bidding.tricks, at_risk) * _sign(bidding.declarer)
     known = (bidding.contract >= 0) & (bidding.declarer >= 0) & (bidding.tricks >= 0)
     return np.where(bidding.contract == PASSED_OUT, 0, np.where(known, points, np.nan))
 
 
 def _stated(games: Games, declarer: Ints) -> NDArray[np.float64]:
-    """A number with no side is declarer's, unless the tag's name gives the side."""
+    """Return North-South's scores as the file has them.
+
+    A number with no side is declarer's, unless the tag's name gives the side.
+    """
     stated, ruled = np.full(len(games), np.nan), np.zeros(len(games), dtype=bool)
     for name in (name for name in SCORE_TAGS if name in games.names):
         texts, which = games.raw.distinct(*games.value_spans(name))

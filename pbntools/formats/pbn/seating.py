@@ -12,14 +12,14 @@ MESSAGE = "Many auctions of its file contradict their Declarer tags: it may be m
 
 
 def in_doubtful_files(files: Ints, mismatched: Mask) -> Mask:
-    """By record, given its file's number and whether its auction gave another declarer."""
+    """Tell which records are in doubtful files, given their files' numbers and their mismatches."""
     counts = np.bincount(files, weights=mismatched)
     doubtful: Mask = (counts >= np.maximum(10, np.bincount(files) / 3))[files]
     return doubtful
 
 
 def with_seating_doubted(block: pl.DataFrame) -> pl.DataFrame:
-    """For records from before the reader marked the auctions of doubtful files."""
+    """Mark the auctions of doubtful files, in records from before the reader did so."""
     files = block.select(pl.struct("source", "file").rle_id()).to_series().to_numpy()
     mismatched = block.select(has_problem("declarer-mismatch")).to_series().to_numpy()
     doubtful = pl.Series(in_doubtful_files(files, mismatched))

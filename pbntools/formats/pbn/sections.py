@@ -24,7 +24,7 @@ _PLAY_PART = re.compile(
 
 @dataclass
 class _Item:
-    """A call or a card, with what follows it."""
+    """An item is a call or a card, with what follows it."""
 
     text: str
     glyphs: list[str] = field(default_factory=list)
@@ -75,7 +75,7 @@ def auction_section(calls: list[str], parts: Parts) -> str:
 
 
 def play_section(parts: Parts) -> str | None:
-    """None if it holds anything but cards, which is then best left as it is."""
+    """Lay out a Play section, or return None if it holds anything but cards and their marks."""
     items, end = [_Item("")], _Item("")
     for is_comment, text in parts:
         if is_comment:

@@ -35,12 +35,12 @@ class Buffer:
         return spans.select(text).to_series()
 
     def rows(self, starts: Ints, width: int) -> NDArray[np.uint8]:
-        """`width` bytes from each start."""
+        """Return `width` bytes from each start."""
         windows = np.ndarray(len(self.data) - width + 1, f"V{width}", self.data, strides=(1,))
         return windows[starts].view(np.uint8).reshape(-1, width)
 
     def find(self, starts: Ints, byte: int, *, within: int) -> Ints:
-        """Where a byte first stands from each start on. If not `within` so many, just past them."""
+        """Find a byte from each start on. If it is not `within` so many, stop just past them."""
         # In each word, the lowest bit that is set marks the first byte that matches.
         words = self.rows(starts, _WORD).view("<u8").ravel() ^ (_EACH_BYTE * np.uint64(byte))
         matches = (words - _EACH_BYTE) & ~words & (_EACH_BYTE << np.uint64(7))
@@ -50,13 +50,13 @@ class Buffer:
         return found
 
     def _words(self, starts: Ints, lengths: Ints) -> NDArray[np.uint64]:
-        """The first eight bytes of each span, as a number."""
+        """Return the first eight bytes of each span, as a number."""
         words: NDArray[np.uint64] = self.rows(starts, _WORD).view("<u8").ravel()
         words &= _FIRST_BYTES.take(lengths, mode="clip")
         return words
 
     def joined(self, starts: Ints, ends: Ints) -> tuple[NDArray[np.uint8], Ints]:
-        """The spans end to end, and where each begins."""
+        """Return the spans end to end, and where each begins."""
         lengths = ends - starts
         offsets = np.cumsum(lengths) - lengths
         return self.codes.take(
@@ -64,7 +64,7 @@ class Buffer:
         ), offsets
 
     def distinct(self, starts: Ints, ends: Ints) -> tuple[list[bytes], Ints]:
-        """The different texts of short spans, and which of them each span holds."""
+        """Return the different texts of short spans, and which of them each span holds."""
         lengths = ends - starts
         keys = self._words(starts, lengths)
         longer = np.flatnonzero(lengths > _WORD)
@@ -82,7 +82,7 @@ class Buffer:
 
 
 def _group(keys: NDArray[np.uint64]) -> tuple[Ints, Ints]:
-    """What `np.unique` gives as index and inverse, several times faster when few keys differ."""
+    """Return the index and inverse of `np.unique`, several times faster when few keys differ."""
     slots = (keys * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(64 - _SLOT_BITS)).view(np.int64)
     holders = np.full(1 << _SLOT_BITS, -1)
     holders[slots] = np.arange(len(keys))

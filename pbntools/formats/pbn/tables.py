@@ -45,7 +45,7 @@ class BadTable(Exception):
 
 
 def table_rows(header: str, text: str) -> list[dict[str, str]]:
-    """A table's rows by column name. Rows may wrap or share a line, so cells are counted."""
+    """Return a table's rows by column name. Rows may wrap or share a line, so cells are counted."""
     columns = (
         header.strip("; ").split(";") if ";" in header else re.split(r"[,\s]+", header.strip())
     )
@@ -63,7 +63,7 @@ def table_rows(header: str, text: str) -> list[dict[str, str]]:
 
 
 def stated_table(name: str, value: str, text: str) -> DoubleDummy:
-    """What one of the `TRICKS_TAGS` says."""
+    """Return what one of the `TRICKS_TAGS` says."""
     if name == "DoubleDummyTricks":
         return hexadecimal_table(value)
     if name == "Ability":
@@ -91,7 +91,10 @@ def stated_table(name: str, value: str, text: str) -> DoubleDummy:
 
 
 def _entries(row: dict[str, str]) -> Iterator[tuple[str, str, str]]:
-    """Declarer, denomination and tricks. In a grid, the headings give one of the first two."""
+    """Return each declarer, denomination and count of tricks.
+
+    In a grid, the headings give one of the first two.
+    """
     declarer, denomination, tricks = (
         next((row[name] for name in names if name in row), "") for names in _HEADINGS
     )
@@ -104,7 +107,7 @@ def _entries(row: dict[str, str]) -> Iterator[tuple[str, str, str]]:
 
 
 def optimum_rows(cells: DoubleDummy) -> str:
-    """The rows under `DD_HEADER`."""
+    """Return the rows under `DD_HEADER`."""
     known = ((cell, n) for cell, n in zip(CELL_NAMES, cells, strict=True) if n is not None)
     return "\n".join(f"{seat} {strain:>2} {n:>2}" for (seat, strain), n in known)
 
@@ -122,7 +125,9 @@ def hexadecimal_digits(cells: DoubleDummy) -> str:
 
 
 def _without_placeholders(cells: DoubleDummy) -> DoubleDummy:
-    """Hand records that list only makeable contracts put 1 or 0 for "fewer than seven".
+    """Blank the cells that hold no real count.
+
+    Hand records that list only makeable contracts put 1 or 0 for "fewer than seven".
 
     They show as a table with no count from 2 to 6, and strains in which tricks have gone missing.
     """
@@ -136,13 +141,13 @@ def _without_placeholders(cells: DoubleDummy) -> DoubleDummy:
 
 
 def optimum_score(text: str) -> int | None:
-    """North-South's score."""
+    """Return North-South's score."""
     match = _PAR.fullmatch(text.strip().upper())
     return match and int(match[2] or 0) * (-1 if match[1] == "EW" else 1)
 
 
 def read_double_dummy(games: Games, contract: Ints, declarer: Ints) -> dict[str, pl.Series]:
-    """The columns `dd_table`, `dd_tricks` and `par`, or none of them if no game has any."""
+    """Return the columns `dd_table`, `dd_tricks` and `par`, or none of them if no game has any."""
     firsts = {name: games.first(name) for name in DD_TAGS if name in games.names}
     holders = np.flatnonzero(
         np.max([*firsts.values(), np.full(len(games), -1)], axis=0) >= 0

@@ -63,7 +63,10 @@ def standard_spelling(name: str) -> str:
 
 
 def export_place(name: str) -> int:
-    """Where export format puts a tag. Within a place, tags go by name. A note may be the play's."""
+    """Return where export format puts a tag.
+
+    Within a place, tags go by name. A note may be the play's.
+    """
     if name in MANDATORY:
         return MANDATORY.index(name)
     if name.endswith("Table") and name != "Table":

@@ -13,7 +13,7 @@ _OF_A_BOARD = (*tags.COLUMNS.keys() - set(HANDED_DOWN), *DD_TAGS, "Play", "Note"
 
 
 def find_titles(games: Games) -> Mask:
-    """By game. A file with nothing else keeps its title as a record."""
+    """Tell which games are titles. A file with nothing else keeps its title as a record."""
     if (games.first("Deal") >= 0).all():
         return np.zeros(len(games), dtype=bool)
 

@@ -73,7 +73,7 @@ class Values:
 
 
 def read_values(games: Games, name: str, parse: Callable[[str], int], what: str) -> Values:
-    """Each game's value of a tag. One that makes no sense is a problem."""
+    """Return each game's value of a tag. One that makes no sense is a problem."""
     texts, which = games.raw.distinct(*games.value_spans(name))
     codes = np.array([parse(text.decode().strip().upper()) for text in texts])[which]
     for game in np.flatnonzero(codes == BAD).tolist():
@@ -84,7 +84,7 @@ def read_values(games: Games, name: str, parse: Callable[[str], int], what: str)
 
 
 def read_text(games: Games, name: str) -> pl.Series:
-    """Each game's value of a tag, as given, or null for one of the ways to say "unknown"."""
+    """Return each game's value of a tag, as given, or null for one of the ways to say "unknown"."""
     values = games.values(name)
     unknown = values.str.strip_chars().is_in([*_NOTHING, "????.??.??"])
     return values.set(unknown, None)
