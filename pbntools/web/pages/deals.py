@@ -21,7 +21,7 @@ _FIELDS = (
     AUCTION,
     *FILTERS,
     Field("contract", "Contract", "Any"),
-    Field("board", "ShownBoard", "Any"),
+    Field("board", "Board", "Any"),
     Field("split", "Split, LHO first", "Any"),
     Field("suit", "In the suit", "Side suits"),
     Field("n", "Show", str(_AT_FIRST), read=number(1, MOST_SHOWN)),
