@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 __all__ = [
     "PbnToolsError",
     "PbnToolsWarning",
+    "Position",
     "auctions",
     "bid",
     "chance",
@@ -29,6 +30,7 @@ __all__ = [
     "luck",
     "matches",
     "openings",
+    "position",
     "read",
     "results",
     "run_dealer",

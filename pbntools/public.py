@@ -1,14 +1,15 @@
 """The Python face: the analyses that the commands call, handing out plain frames."""
 
 import functools
-import inspect
 import weakref
 from collections.abc import Callable
 from dataclasses import replace
-from typing import ParamSpec
+from inspect import Parameter, Signature, signature
+from typing import ParamSpec, TypeVar, get_args
 
 import polars as pl
 
+import pbntools.board.position
 import pbntools.commands.auctions
 import pbntools.commands.bid
 import pbntools.commands.check
@@ -31,6 +32,7 @@ import pbntools.commands.splits
 import pbntools.commands.suit
 import pbntools.commands.train
 from pbntools.analysis.answer import Answer, NoPageError
+from pbntools.board.board import Position as Position
 from pbntools.commands.recognition import recognised
 from pbntools.core.errors import PbnToolsError, UsageError
 from pbntools.core.notes import Notes
@@ -40,6 +42,7 @@ from pbntools.formats.endplay_boards.exchange import to_endplay as to_endplay
 from pbntools.formats.reading import read as read
 from pbntools.formats.reading import scan as scan
 from pbntools.formats.writing import write as write
+from pbntools.options.lookup import options_in
 from pbntools.query.matching import matches as matches
 from pbntools.query.where import where as where
 from pbntools.report.document import Document
@@ -48,6 +51,7 @@ from pbntools.report.provenance import with_provenance
 from pbntools.report.views import document_for, plain_table
 
 _Options = ParamSpec("_Options")
+_Made = TypeVar("_Made")
 
 # A plain frame has no room for the rest of its answer, so that is kept here while the frame lives.
 _ANSWERS: dict[int, Answer] = {}
@@ -63,6 +67,8 @@ _OF_A_CHANGED_FRAME = (
 
 
 def _public(analysis: Callable[_Options, Answer | Records]) -> Callable[_Options, pl.DataFrame]:
+    """Wrap a command's function to give a plain frame, and to remember its answer."""
+
     @functools.wraps(analysis)
     def function(*arguments: _Options.args, **options: _Options.kwargs) -> pl.DataFrame:
         with Notes():
@@ -74,13 +80,37 @@ def _public(analysis: Callable[_Options, Answer | Records]) -> Callable[_Options
         weakref.finalize(frame, _ANSWERS.pop, id(frame))
         return frame
 
-    signature = inspect.signature(analysis).replace(return_annotation=pl.DataFrame)
-    vars(function).update(__signature__=signature)
     function.__annotations__ = analysis.__annotations__ | {"return": pl.DataFrame}
-    function.__module__ = "pbntools"
-    return function
+    return _with_keywords(function)
 
 
+def _with_keywords(function: Callable[_Options, _Made]) -> Callable[_Options, _Made]:
+    """List the options of a function's `**group` in its signature, and refuse any other."""
+    parameters = list(signature(function).parameters.values())
+    if has_group := parameters[-1].kind == Parameter.VAR_KEYWORD:
+        [group] = get_args(parameters[-1].annotation)
+        parameters[-1:-1] = [
+            Parameter(name, Parameter.KEYWORD_ONLY, default=row.default)
+            for name, row in options_in(group).items()
+        ]
+    keywords = [each.name for each in parameters if each.kind != Parameter.VAR_KEYWORD]
+
+    @functools.wraps(function)
+    def checked(*arguments: _Options.args, **options: _Options.kwargs) -> _Made:
+        if has_group and (unknown := [name for name in options if name not in keywords]):
+            raise UsageError(
+                f"There is no option {unknown[0]!r}. "
+                f"{function.__name__} takes {', '.join(keywords)}."
+            )
+        return function(*arguments, **options)
+
+    returned = function.__annotations__["return"]
+    vars(checked).update(__signature__=Signature(parameters, return_annotation=returned))
+    checked.__module__ = "pbntools"
+    return checked
+
+
+position = _with_keywords(pbntools.board.position.position)
 auctions = _public(pbntools.commands.auctions.auctions)
 bid = _public(pbntools.commands.bid.bid)
 chance = _public(pbntools.commands.odds.event.chance)
@@ -105,7 +135,7 @@ train = _public(pbntools.commands.train.train)
 
 
 def to_html(result: pl.DataFrame, *, fragment: bool = False, title: str | None = None) -> str:
-    """The page for a result of any pbntools function. A notebook displays it.
+    """Return the page for a result of any pbntools function. A notebook displays it.
 
     With `fragment`, just the tables, to paste into another page. `title` names it. A frame that has
     been copied, changed or stored gets as much of its page as its columns allow, and the page says

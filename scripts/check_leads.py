@@ -19,10 +19,10 @@ import polars as pl
 from held_out import ARCHIVES, PlayedBoard, read_boards, sample
 
 import pbntools
-from pbntools.bridge.cards import CARDS, NOTRUMP, deal_text
+from pbntools.bridge.cards import CARDS, NOTRUMP
 from pbntools.bridge.contracts import DENOMINATION
-from pbntools.core.schema import DD_CELLS
-from pbntools.solver import dds
+from pbntools.bridge.play import PlayState
+from pbntools.solver.connect import load_solver
 
 
 def costs(board: PlayedBoard, n: int) -> dict[str, float]:
@@ -30,8 +30,8 @@ def costs(board: PlayedBoard, n: int) -> dict[str, float]:
     with warnings.catch_warnings(action="ignore", category=pbntools.PbnToolsWarning):
         leads = pbntools.lead(**board.position("leader"), n=n, system="any", seed=1)
     strain = int(DENOMINATION[board.contract])
-    contract = deal_text(board.deal[None])[0], DD_CELLS.index((board.declarer, strain))
-    [tricks] = dds.solve_leads([CARDS[card] for card in leads["card"]], [contract])
+    start = PlayState.start(board.deal[None], np.array(strain), np.array(board.declarer))
+    tricks = load_solver().card_tricks(start)[0, [CARDS[card] for card in leads["card"]]]
     cost = dict(zip(leads["card"], np.subtract(tricks, min(tricks)).tolist(), strict=True))
     return {
         "notrump": strain == NOTRUMP,

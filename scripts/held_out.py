@@ -9,12 +9,12 @@ import numpy as np
 import polars as pl
 
 import pbntools
+from pbntools.board.board import Auction
 from pbntools.bridge.boards import VULNERABILITIES
 from pbntools.bridge.calls import NO_CALL
 from pbntools.bridge.cards import CARD_NAMES, CARDS, LENGTH, NO_CARD, SUITS, hand_text, holds
 from pbntools.bridge.seats import LHO, NORTH, PARTNER, SEAT_NAMES, SEATS, clockwise
 from pbntools.models.training_data import TrainingBoards, boards
-from pbntools.position.position import Auction
 from pbntools.query.selection import Selection
 
 ARCHIVES = ("vugraph.zip", "tournaments.zip", "championships.zip")

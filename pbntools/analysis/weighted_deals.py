@@ -49,16 +49,16 @@ class WeightedDeals:
 
     @property
     def effective(self) -> float:
-        """How many deals of equal weight these are worth, by Kish's formula."""
+        """Return how many deals of equal weight these are worth, by Kish's formula."""
         return float(ratio(self._totals[0] ** 2, self._totals[1], otherwise=0))
 
     def in_suit(self, seat: int, suit: int) -> tuple[Floats, Floats]:
-        """By holding: the sums of the deals' shares of the weight, and of their squares."""
+        """Return, by holding, the sums of the deals' shares of the weight and of their squares."""
         sums, squares = self._holdings[:, seat, suit]
         return sums / self._totals[0], squares / self._totals[0] ** 2
 
     def chances(self) -> tuple[Floats, Floats]:
-        """A row of chances, and the effective number of deals behind each.
+        """Return a row of chances, and the effective number of deals behind each.
 
         That is fewer where the heavy deals are the ones that bear on it.
         """
@@ -70,7 +70,7 @@ class WeightedDeals:
         return chances, np.minimum(sizes, self.effective)
 
     def margin(self) -> float:
-        """Half of the widest interval."""
+        """Return half of the widest interval."""
         if self.effective < _FEWEST:
             return 1.0
         chances, sizes = self.chances()
@@ -78,7 +78,7 @@ class WeightedDeals:
 
 
 def estimate(sampler: Sampler, seats: list[int], n: int | None, seed: int) -> WeightedDeals:
-    """From `n` deals, or else from as many as narrow intervals need."""
+    """Weigh `n` deals, or else as many as narrow intervals need."""
     weighted = WeightedDeals(seats)
     for batch in sampler.batches(generator(seed)):
         room = n - weighted.deals if n else len(batch.weights)

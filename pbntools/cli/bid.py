@@ -1,21 +1,15 @@
-"""`pbntools bid`."""
+"""The command `pbntools bid`."""
 
 from pathlib import Path
 from typing import Any
 
-import click
-
 from pbntools.cli.messages import say
-from pbntools.cli.model_options import model_options
-from pbntools.cli.options import filter_options, seed_option
+from pbntools.cli.options import subcommand
 from pbntools.cli.records_output import records_output_option, write_records
 from pbntools.cli.sources import Sources, source_options
 
 
-@click.command("bid")
-@seed_option
-@model_options()
-@filter_options()
+@subcommand("bid")
 @records_output_option
 @source_options()
 def command(sources: Sources, output: Path, **options: Any) -> None:

@@ -1,12 +1,11 @@
-"""`pbntools check`."""
+"""The command `pbntools check`."""
 
-import click
-
+from pbntools.cli.options import subcommand
 from pbntools.cli.output import Output, output_options
 from pbntools.cli.sources import Sources, source_options
 
 
-@click.command("check")
+@subcommand("check")
 @output_options
 @source_options(strict=False)
 def command(sources: Sources, output: Output) -> int:

@@ -1,20 +1,16 @@
-"""`pbntools convert`."""
+"""The command `pbntools convert`."""
 
 from pathlib import Path
 from typing import Any
 
-import click
-
 from pbntools.cli.messages import say
-from pbntools.cli.options import auction_option, filter_options
+from pbntools.cli.options import subcommand
 from pbntools.cli.records_output import records_output_option, write_records
 from pbntools.cli.sources import Sources, source_options
 from pbntools.core.words import counted
 
 
-@click.command("convert")
-@auction_option("Only the records with this auction.")
-@filter_options()
+@subcommand("convert")
 @records_output_option
 @source_options()
 def command(sources: Sources, output: Path, **options: Any) -> None:

@@ -1,18 +1,13 @@
-"""`pbntools fairness`."""
+"""The command `pbntools fairness`."""
 
 from typing import Any
 
-import click
-
-from pbntools.cli.options import filter_options, keep_suspect_option
+from pbntools.cli.options import subcommand
 from pbntools.cli.output import Output, output_options
 from pbntools.cli.sources import Sources, source_options
 
 
-@click.command("fairness")
-@click.option("--repeats", is_flag=True, help="List the repeated deals instead.")
-@filter_options()
-@keep_suspect_option
+@subcommand("fairness")
 @output_options
 @source_options()
 def command(sources: Sources, output: Output, **options: Any) -> None:

@@ -1,22 +1,13 @@
-"""`pbntools locate`."""
+"""The command `pbntools locate`."""
 
 from typing import Any
 
-import click
-
-from pbntools.cli.model_options import model_options
-from pbntools.cli.options import deals_option, filter_options, seed_option
+from pbntools.cli.options import subcommand
 from pbntools.cli.output import Output, output_options
-from pbntools.cli.position_options import position_options
 from pbntools.cli.sources import Sources, source_options
 
 
-@click.command("locate")
-@position_options
-@filter_options("where", "vulnerable")
-@deals_option("How many deals to weigh. By default, enough for narrow intervals.")
-@seed_option
-@model_options()
+@subcommand("locate")
 @output_options
 @source_options(required=False)
 def command(sources: Sources, output: Output, **options: Any) -> None:
@@ -33,4 +24,4 @@ def command(sources: Sources, output: Output, **options: Any) -> None:
     """  # noqa: E501
     from pbntools.commands.locate import locate
 
-    output.emit(locate(sources.records(output.path) if sources else None, **options))
+    output.emit(locate(sources.records(output.path), **options))

@@ -5,46 +5,37 @@ import os
 import signal
 import sys
 from contextlib import suppress
+from importlib import import_module
 from typing import NoReturn
 
 import click
 
-from pbntools.cli import (
-    auctions,
-    bid,
-    check,
-    choices,
-    convert,
-    dealer,
-    fairness,
-    locate,
-    odds,
-    results,
-    serve,
-    simulate,
-    solve,
-    splits,
-    suit,
-    train,
-)
 from pbntools.cli.group import Commands
 from pbntools.cli.messages import TerminalNotes, say
 from pbntools.core.errors import PbnToolsError, UsageError
 from pbntools.options.spelling import CommandLineSpelling, spelled_by
 
-# In the order that a newcomer needs them.
-_COMMANDS = [
-    serve.command,
-    *(splits.command, results.results, results.show, locate.command, choices.lead, choices.compare),
-    suit.command,
-    *(module.command for module in (auctions, check, convert, fairness, simulate, bid, train)),
-    *(dealer.dealer, dealer.lesson, solve.command, odds.command),
-]
+# Each has a module of its name in this folder. They stand in the order that a newcomer needs them.
+_COMMANDS = (
+    *("serve", "splits", "results", "show", "locate", "lead", "compare", "suit", "auctions"),
+    *(
+        "check",
+        "convert",
+        "fairness",
+        "simulate",
+        "bid",
+        "train",
+        "dealer",
+        "lesson",
+        "solve",
+        "odds",
+    ),
+)
 
 
 @click.group(
     cls=Commands,
-    commands=_COMMANDS,
+    commands=[import_module(f"pbntools.cli.{name}").command for name in _COMMANDS],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="pbntools")

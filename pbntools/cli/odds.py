@@ -5,50 +5,14 @@ from typing import Any
 import click
 
 from pbntools.cli.group import Commands
-from pbntools.cli.model_options import model_options
-from pbntools.cli.options import (
-    auction_option,
-    deals_option,
-    filter_options,
-    keep_suspect_option,
-    seat_option,
-    seed_option,
-)
+from pbntools.cli.options import subcommand
 from pbntools.cli.output import Output, output_options
-from pbntools.cli.position_options import position_options
-from pbntools.cli.simulate import predeal_option
 from pbntools.cli.sources import Sources, source_options
 
 
-@click.group("odds", cls=Commands)
-def command() -> None:
-    """Exact odds, and the chance of anything.
-
-    \b
-    Example:
-      pbntools odds split 5
-    """
-
-
-@command.command("split")
+@subcommand("odds split")
 @click.argument("missing", metavar="[N]", type=int, required=False)
 @click.argument("second", metavar="[N2]", type=int, required=False)
-@click.option(
-    "--vacant",
-    type=(int, int),
-    default=(13, 13),
-    metavar="L R",
-    help="LHO's and RHO's vacant places: 13 less the cards known in other suits.",
-)
-@click.option(
-    "--seen",
-    type=(int, int),
-    default=(0, 0),
-    metavar="L R",
-    help="Small cards of this suit that LHO and RHO have played. They still count in N.",
-)
-@click.option("--cards", metavar="Qxxx", help="Name the missing cards, with x for a small one.")
-@click.option("--explain", is_flag=True, help="Show the working.")
 @output_options
 def _split(output: Output, **position: Any) -> None:
     """Exact odds of how N missing cards split.
@@ -67,14 +31,11 @@ def _split(output: Output, **position: Any) -> None:
     output.emit(split_odds(**position))
 
 
-@command.command("table")
+@subcommand("odds table")
 @click.argument(
     "table",
     type=click.Choice(["hcp", "side-hcp", "length", "pattern", "fit"], case_sensitive=False),
 )
-@seat_option("Look only at this seat's hands, or its side's.")
-@filter_options()
-@keep_suspect_option
 @output_options
 @source_options(required=False)
 def _table(table: str, sources: Sources, output: Output, **options: Any) -> None:
@@ -91,23 +52,11 @@ def _table(table: str, sources: Sources, output: Output, **options: Any) -> None
     """
     from pbntools.commands.odds.table import distribution
 
-    output.emit(distribution(table, sources.records(output.path) if sources else None, **options))
+    output.emit(distribution(table, sources.records(output.path), **options))
 
 
-@command.command("event")
+@subcommand("odds event")
 @click.argument("event", metavar="CONDITION")
-@click.option("--given", metavar="CONDITION", help="What is already known about the deal.")
-@predeal_option
-@position_options
-@deals_option(
-    "How many deals to simulate, if the answer cannot be exact. The default is a million, or "
-    "10,000 with calls or play."
-)
-@seed_option
-@model_options()
-@auction_option("Only records with this auction, such as 1NT-3NT.")
-@filter_options()
-@keep_suspect_option
 @output_options
 @source_options(required=False)
 def _event(event: str, sources: Sources, output: Output, **options: Any) -> None:
@@ -126,24 +75,10 @@ def _event(event: str, sources: Sources, output: Output, **options: Any) -> None
     """
     from pbntools.commands.odds.event import chance
 
-    output.emit(chance(event, sources.records(output.path) if sources else None, **options))
+    output.emit(chance(event, sources.records(output.path), **options))
 
 
-@command.command("openings")
-@click.option(
-    "--threshold", type=int, default=13, show_default=True, help="The points that open a hand."
-)
-@click.option(
-    "--count",
-    type=click.Choice(["shortness", "length", "hcp"], case_sensitive=False),
-    default="shortness",
-    show_default=True,
-    help="Add points for short suits (3, 2, 1), for long ones (1 a card past four), or none.",
-)
-@seat_option("The seat that is 'I' in the sources. By default, South.")
-@filter_options()
-@keep_suspect_option
-@seed_option
+@subcommand("odds openings")
 @output_options
 @source_options(required=False)
 def _openings(sources: Sources, output: Output, **options: Any) -> None:
@@ -159,17 +94,12 @@ def _openings(sources: Sources, output: Output, **options: Any) -> None:
     """
     from pbntools.commands.odds.openings import openings
 
-    output.emit(openings(sources.records(output.path) if sources else None, **options))
+    output.emit(openings(sources.records(output.path), **options))
 
 
-@command.command("luck")
+@subcommand("odds luck")
 @click.argument("k", type=int)
 @click.argument("n", type=int)
-@click.option(
-    "--chance",
-    metavar="P",
-    help="The chance each time: 0.7, 70% or 7/10. By default, that a side holds an opening hand.",
-)
 @output_options
 def _luck(output: Output, **options: Any) -> None:
     """Is K times out of N unusual?
@@ -182,3 +112,13 @@ def _luck(output: Output, **options: Any) -> None:
     from pbntools.commands.odds.luck import luck
 
     output.emit(luck(**options))
+
+
+@click.group("odds", cls=Commands, commands=[_split, _table, _event, _openings, _luck])
+def command() -> None:
+    """Exact odds, and the chance of anything.
+
+    \b
+    Example:
+      pbntools odds split 5
+    """

@@ -1,93 +1,69 @@
-"""Options that several commands share, so that one idea has one name everywhere."""
+"""Commands whose flags come from the table of options."""
 
+import functools
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import click
 
-Command = Callable[..., Any]
+from pbntools.options.lookup import options_of
+from pbntools.options.option import Option
 
-_FILTERS = {
-    "where": click.option(
-        "--where", metavar="CONDITION", help='Only deals that fit, such as "hcp(opener) >= 15".'
-    ),
-    "vulnerable": click.option(
-        "--vulnerable",
-        type=click.Choice(["none", "we", "they", "both", "NS", "EW", "all"], case_sensitive=False),
-        help="The vulnerability. 'We' are the side of the pattern or of the first hand, or else "
-        "North-South.",
-    ),
-    "position": click.option(
-        "--position",
-        type=click.IntRange(1, 4),
-        metavar="1-4",
-        help="Only auctions opened in this seat, the dealer's being 1.",
-    ),
-    "year": click.option("--year", metavar="YEAR", help="Only this year, or a span: 2010-2015."),
-    "player": click.option(
-        "--player", metavar="NAME", help="Only tables where a name has these words, in any order."
-    ),
-}
-
-relative_to_option = click.option(
-    "--relative-to",
-    type=click.Choice(["bidder", "declarer"], case_sensitive=False),
-    default="bidder",
-    help="Whose left LHO is on: our first bidder's (the default) or declarer's.",
-)
-keep_suspect_option = click.option(
-    "--keep-suspect",
-    is_flag=True,
-    help="Also count placeholder deals, and auctions that may be in the wrong seats.",
-)
+Callback = Callable[..., Any]
 
 
-def together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
-    """Several options as one decorator. `--help` lists them in this order."""
+def subcommand(name: str, short_help: str | None = None) -> Callable[[Callback], click.Command]:
+    """Make a command that has the table's options for this name, such as `odds split`.
 
-    def decorate(command: Command) -> Command:
-        for option in reversed(options):
-            command = option(command)
-        return command
+    The function gets only those that the user gave, so that the library's defaults hold.
+    """
+
+    def decorate(function: Callback) -> click.Command:
+        rows = options_of(name)
+
+        @functools.wraps(function)
+        def with_given(**values: Any) -> Any:
+            unset = [key for key in rows if values[key] in (None, ())]
+            return function(**{key: values[key] for key in values if key not in unset})
+
+        flags = [_flag(row, name) for row in rows.values()]
+        return click.command(name.split()[-1], short_help=short_help, params=flags)(with_given)
 
     return decorate
 
 
-def filter_options(*names: str) -> Callable[[Command], Command]:
-    """All five filters, or those named."""
-    return together(*(_FILTERS[name] for name in names or _FILTERS))
-
-
-def auction_option(help: str, *, multiple: bool = False) -> Callable[[Command], Command]:
-    """`-a`, as `auction: str | None`, or as `auctions: tuple[str, ...]` if it may be repeated."""
-    return click.option(
-        "-a",
-        "--auction",
-        "auctions" if multiple else "auction",
-        metavar="PATTERN",
-        multiple=multiple,
-        help=help,
+def _flag(row: Option, command: str) -> click.Parameter:
+    if row.takes == "nothing":
+        settings: dict[str, Any] = {"is_flag": True, "default": None}
+    else:
+        settings = {"type": _type(row), "metavar": row.metavar, "multiple": row.repeats}
+    return click.Option(
+        [*row.all_flags, row.name],
+        help=row.help_in(command),
+        required=command in row.required_by.split(),
+        **settings,
     )
 
 
-seed_option = click.option(
-    "--seed",
-    type=click.IntRange(min=0),
-    metavar="S",
-    help="A whole number that makes the random draws repeatable.",
-)
+def _type(row: Option) -> Any:
+    match row.takes:
+        case "whole number":
+            return int if row.least is None else click.IntRange(row.least, row.most)
+        case "number":
+            return functools.update_wrapper(functools.partial(_number, row), _number)
+        case "two numbers":
+            return int, int
+        case "file":
+            return click.Path(path_type=Path)
+    return click.Choice(row.choices, case_sensitive=False) if row.choices else str
 
 
-cluster_option = click.option(
-    "--cluster", metavar="ADDRESS", help="Solve on the workers of this Dask scheduler."
-)
-
-
-def deals_option(help: str, *, required: bool = False) -> Callable[[Command], Command]:
-    """`-n`."""
-    return click.option("-n", type=click.IntRange(min=1), metavar="N", required=required, help=help)
-
-
-def seat_option(help: str) -> Callable[[Command], Command]:
-    """`--seat`, as `seat: str | None`: an initial or a name, which the library checks."""
-    return click.option("--seat", metavar="N|E|S|W", help=help)
+def _number(row: Option, value: object) -> float | str:
+    """Read a number, or one of the words that the option takes in place of one."""
+    text = str(value).strip().lower().replace("−", "-")
+    try:
+        return text if text in row.choices else float(text)
+    except ValueError:
+        words = "".join(f", or {word!r}" for word in row.choices)
+        raise ValueError(f"{value!r} is not a number, such as 0.5{words}.") from None

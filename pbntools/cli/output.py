@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from pbntools.cli.messages import say
-from pbntools.cli.options import Command
+from pbntools.cli.options import Callback
 from pbntools.cli.records_output import write_records
 from pbntools.core.errors import OutputError, UsageError
 from pbntools.core.output import check_writable, replacing
@@ -144,12 +144,12 @@ def _unplaced(words: list[str], paths: list[str]) -> list[str]:
     return [unplaced(word) for word in words]
 
 
-def format_option(help: str) -> Callable[[Command], Command]:
+def format_option(help: str) -> Callable[[Callback], Callback]:
     formats = click.Choice(["csv", "json", "markdown", "html"], case_sensitive=False)
     return click.option("--format", type=formats, help=help)
 
 
-def _output_options(extensions: dict[str, str], command: Command) -> Command:
+def _output_options(extensions: dict[str, str], command: Callback) -> Callback:
     """Give a command its `output: Output` parameter, checked before any work is done."""
 
     @format_option("Print this instead of a table.")

@@ -1,20 +1,12 @@
-"""`pbntools serve`."""
+"""The command `pbntools serve`."""
 
-import click
-
+from pbntools.cli.options import subcommand
 from pbntools.cli.sources import Sources, source_options
 
 
-@click.command("serve", short_help="All of it in your browser.")
-@click.option(
-    "--port",
-    type=click.IntRange(0, 65535),
-    metavar="N",
-    help="By default 8052, or any that is free.",
-)
-@click.option("--no-browser", is_flag=True, help="Only print the address.")
+@subcommand("serve", short_help="Explore auctions, your own deal and odds in your browser.")
 @source_options(required=False, strict=False)
-def command(sources: Sources, port: int | None, no_browser: bool) -> None:
+def command(sources: Sources, port: int | None = None, no_browser: bool = False) -> None:
     """Open the explorer in your browser: auctions, your own deal, odds and lessons.
 
     It runs on this computer alone, until you press Ctrl-C. More files can be dropped on its page.
@@ -26,4 +18,4 @@ def command(sources: Sources, port: int | None, no_browser: bool) -> None:
     """
     from pbntools.web.server import serve
 
-    serve(sources.reading(None) if sources else None, port=port, opens_browser=not no_browser)
+    serve(sources.reading() if sources else None, port=port, opens_browser=not no_browser)

@@ -1,43 +1,19 @@
-"""`pbntools simulate`."""
+"""The command `pbntools simulate`."""
 
 from pathlib import Path
 from typing import Any
 
-import click
-
 from pbntools.cli.messages import say
-from pbntools.cli.model_options import model_options
-from pbntools.cli.options import auction_option, deals_option, filter_options, seed_option
-from pbntools.cli.position_options import position_options
+from pbntools.cli.options import subcommand
 from pbntools.cli.records_output import records_output_option, write_records
 from pbntools.cli.sources import Sources, source_options
 from pbntools.core.words import counted
 
-predeal_option = click.option(
-    "--predeal",
-    metavar="CARDS",
-    multiple=True,
-    help='Cards placed first: "south SAQ542, HKJ87" or "south AQ542.KJ87.32.AK". Repeatable.',
-)
 
-
-@click.command("simulate")
-@deals_option("How many deals.", required=True)
-@auction_option("Deals that the bidding model bids like this, with their auctions.")
-@filter_options("where", "vulnerable", "position")
-@predeal_option
-@click.option(
-    "--riffles",
-    type=int,
-    metavar="N",
-    help="Shuffle as people do: gather the tricks, riffle N times, cut and deal.",
-)
-@position_options
-@seed_option
-@model_options()
+@subcommand("simulate")
 @records_output_option
 @source_options(required=False)
-def command(sources: Sources, output: Path, seed: int | None, **options: Any) -> None:
+def command(sources: Sources, output: Path, seed: int | None = None, **options: Any) -> None:
     """Deals that fit an auction, a position or a condition.
 
     Without -a, every deal that fits is equally likely, and the boards have the usual dealers and
@@ -56,6 +32,5 @@ def command(sources: Sources, output: Path, seed: int | None, **options: Any) ->
     from pbntools.core.seeds import seed_or_new
 
     seed = seed_or_new(seed)
-    records = sources.records(output) if sources else None
-    written = write_records(simulate(records=records, seed=seed, **options), output)
+    written = write_records(simulate(records=sources.records(output), seed=seed, **options), output)
     say(f"Wrote {counted(written, 'deal')} to {output}, from seed {seed}.")

@@ -1,4 +1,4 @@
-"""`pbntools solve`."""
+"""The command `pbntools solve`."""
 
 from pathlib import Path
 from typing import Any
@@ -6,30 +6,16 @@ from typing import Any
 import click
 
 from pbntools.cli.messages import say
-from pbntools.cli.options import auction_option, cluster_option, filter_options
+from pbntools.cli.options import subcommand
 from pbntools.cli.records_output import records_output_option, write_records
 from pbntools.cli.sources import Sources, source_options
 from pbntools.core.words import counted
 
 
-@click.command("solve")
+@subcommand("solve")
 @records_output_option
-@click.option("--table", is_flag=True, help="Solve all 20 contracts of each deal, and find par.")
-@click.option(
-    "--contract", metavar="4S:S", help="A contract and declarer for deals that have none."
-)
-@click.option("--fresh", is_flag=True, help="Solve again, whatever results the sources hold.")
-@click.option(
-    "--checkpoint",
-    type=click.Path(path_type=Path),
-    metavar="FILE",
-    help="Keep results here, for later runs too. By default, beside the output until it is done.",
-)
-@cluster_option
-@auction_option("Only records with this auction, such as 1M-2M-4M.")
-@filter_options()
 @source_options()
-def command(sources: Sources, output: Path, checkpoint: Path | None, **options: Any) -> None:
+def command(sources: Sources, output: Path, checkpoint: Path | None = None, **options: Any) -> None:
     """Add double-dummy tricks to each record.
 
     Each distinct deal is solved once, on all cores. If it is stopped, the same command carries on

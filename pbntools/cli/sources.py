@@ -11,48 +11,26 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from pbntools.cli.messages import say
-from pbntools.cli.options import Command, together
+from pbntools.cli.options import Callback
 from pbntools.core.errors import SourceError
 from pbntools.core.notes import current_notes
 from pbntools.core.tally import Tally
 from pbntools.core.words import counted, file_name, first_few
+from pbntools.options.lookup import given_of
+from pbntools.options.spelling import flags
+from pbntools.options.table import ReadOptions
 
 if TYPE_CHECKING:
     import polars as pl
 
-    from pbntools.core.records import Stream
     from pbntools.formats.reading import Reading
 
 _MOST_NAMED = 5
 
 
-_STRICT = click.option("--strict", is_flag=True, help="Fail if any record or file has an error.")
-encoding_option = click.option(
-    "--encoding", metavar="NAME", help="The files' encoding, such as cp1250."
-)
-_READING = {
-    "encoding": encoding_option,
-    "score_tables": click.option(
-        "--score-tables", is_flag=True, help="Make each row of a ScoreTable a record."
-    ),
-    "max_record_mb": click.option(
-        "--max-record-mb", type=float, metavar="N", help="The largest record. Default: 1."
-    ),
-    "max_depth": click.option(
-        "--max-depth", type=int, metavar="N", help="How deep archives may nest. Default: 4."
-    ),
-    "max_expansion": click.option(
-        "--max-expansion",
-        type=float,
-        metavar="N",
-        help="How many times its packed size a member past 100 MB may be. Default: 1000.",
-    ),
-}
-
-
 @dataclass
 class Sources:
-    """What a command was asked to read. False when it was given nothing."""
+    """What a command was asked to read. It is false when there is nothing."""
 
     names: tuple[str, ...]
     options: dict[str, Any]
@@ -61,26 +39,26 @@ class Sources:
     def __bool__(self) -> bool:
         return bool(self.names)
 
-    def reading(self, output: Path | None) -> Reading:
-        """`output` is refused if it is also an input."""
+    def reading(self, *outputs: Path | None) -> Reading:
+        """Prepare one pass over the sources, and refuse an output that is also an input."""
         from pbntools.formats.paths import other_than
         from pbntools.formats.reading import Reading
 
         reading = Reading.of(self.names, **self.options)
+        names = [name if "://" in name else file_name(name) for name in self.names]
         current_notes().tally = reading.tally
-        current_notes().sources = [
-            name if "://" in name else file_name(name) for name in self.names
-        ]
-        for name, value in self.options.items():
-            flag = f"--{name.replace('_', '-')}"
-            current_notes().sources += (
-                [flag] * value if isinstance(value, bool) else [flag, str(value)]
-            )
-        return replace(reading, inputs=[*other_than(output, reading.inputs)]) if output else reading
+        current_notes().sources = [*names, *flags(**self.options)]
+        for output in filter(None, outputs):
+            reading = replace(reading, inputs=[*other_than(output, reading.inputs)])
+        return reading
 
-    def records(self, output: Path | None) -> Stream:
-        """To be gone through once. At their end, it says what was read."""
-        reading = self.reading(output)
+    def records(self, output: Path | None, save_deals: Path | None = None) -> Any:
+        """Return a stream of the records, which ends by saying what was read, or None for none."""
+        if save_deals and output and save_deals.resolve() == output.resolve():
+            raise click.UsageError("--save-deals and -o must be different files.")
+        if not self:
+            return None
+        reading = self.reading(output, save_deals)
         records = reading.stream()
 
         def produce(wanted: Sequence[str]) -> Iterator[pl.DataFrame]:
@@ -113,18 +91,19 @@ class Sources:
 
 def source_options(
     *, required: bool = True, strict: bool = True, metavar: str = ""
-) -> Callable[[Command], Command]:
-    """Give a command its `sources: Sources` parameter. It goes last, as in `--help`."""
+) -> Callable[[Callback], Callback]:
+    """Give a command its `sources: Sources` parameter, which takes over the reading options."""
 
-    def decorate(command: Command) -> Command:
+    def decorate(command: Callback) -> Callback:
         @functools.wraps(command)
         def with_sources(sources: tuple[str, ...], strict: bool = False, **options: Any) -> Any:
-            given = {name: options.pop(name) for name in _READING}
-            reading = {name: value for name, value in given.items() if value is not None}
+            reading = {name: options.pop(name) for name in given_of(ReadOptions, options)}
             return command(sources=Sources(sources, reading, strict), **options)
 
+        if strict:
+            help = "Fail if any record or file has an error."
+            click.option("--strict", is_flag=True, help=help)(with_sources)
         shown = metavar or ("SOURCE..." if required else "[SOURCE...]")
-        argument = click.argument("sources", nargs=-1, required=required, metavar=shown)
-        return together(argument, *[_STRICT] * strict, *_READING.values())(with_sources)
+        return click.argument("sources", nargs=-1, required=required, metavar=shown)(with_sources)
 
     return decorate

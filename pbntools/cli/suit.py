@@ -1,30 +1,17 @@
-"""`pbntools suit`."""
+"""The command `pbntools suit`."""
 
 from typing import Any
 
 import click
 
-from pbntools.cli.model_options import model_options
-from pbntools.cli.options import deals_option, filter_options, seed_option
+from pbntools.cli.options import subcommand
 from pbntools.cli.output import Output, output_options
-from pbntools.cli.position_options import position_options
 from pbntools.cli.sources import Sources, source_options
 from pbntools.core.errors import UsageError
 
 
-@click.command("suit")
+@subcommand("suit")
 @click.argument("north", metavar="NORTH|SUIT")
-@click.option(
-    "--vacant",
-    type=(int, int),
-    metavar="L R",
-    help="West's and East's vacant places: 13 less the cards known in other suits.",
-)
-@position_options
-@filter_options("where", "vulnerable")
-@deals_option("How many deals to weigh. By default, enough for narrow intervals.")
-@seed_option
-@model_options()
 @output_options
 @source_options(required=False, metavar="[SOUTH|SOURCE...]")
 def command(north: str, sources: Sources, output: Output, **options: Any) -> None:
@@ -42,10 +29,10 @@ def command(north: str, sources: Sources, output: Output, **options: Any) -> Non
     from pbntools.analysis.suit_play.holdings import suit_named
     from pbntools.commands.suit import suit_play
 
-    if suit_named(north) is not None and sources and not options["seat"]:
+    if suit_named(north) is not None and sources and "seat" not in options:
         raise UsageError("Give two holdings with no suit, or a suit, a record and its --seat.")
     if suit_named(north) is not None:
-        output.emit(suit_play(north, sources.records(output.path) if sources else None, **options))
+        output.emit(suit_play(north, sources.records(output.path), **options))
     elif sources.names[1:]:
         raise UsageError("Give two holdings, each without spaces or in quotes: suit AQ10x xxx.")
     else:

@@ -18,9 +18,10 @@ from pbntools.core.notes import remark, warn
 from pbntools.core.records import Records
 from pbntools.core.schema import HOLDING_COLUMNS
 from pbntools.options.spelling import command, option
+from pbntools.options.table import Filters
 from pbntools.query.notation import as_pattern, nothing_matches
 from pbntools.query.patterns import RANDOM
-from pbntools.query.selection import Filters, Selection
+from pbntools.query.selection import Selection
 
 
 @dataclass(frozen=True, kw_only=True)

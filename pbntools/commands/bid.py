@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from pbntools.bridge.boards import VULNERABILITIES, board_settings
 from pbntools.bridge.seats import SEATS
 from pbntools.core.notes import remark, warn
-from pbntools.core.output import PathLike
 from pbntools.core.records import (
     Records,
     Stream,
@@ -30,19 +29,21 @@ from pbntools.core.seeds import generator, seed_or_new
 from pbntools.core.words import counted
 from pbntools.models.bidder import Bidder
 from pbntools.models.set_aside import set_aside
-from pbntools.query.selection import Filters, Selection
+from pbntools.options.table import Filters, ModelOptions
+from pbntools.query.selection import Selection
 
 _TABLES_AT_ONCE = 50_000
+
+
+class _Options(Filters, ModelOptions, total=False):
+    """The options of `bid`."""
 
 
 def bid(
     records: Records,
     *,
     seed: int | None = None,
-    aggression: float | str = 0.0,
-    system: str = "natural",
-    model: PathLike | None = None,
-    **filters: Unpack[Filters],
+    **filters: Unpack[_Options],
 ) -> Stream:
     """The records, with an auction drawn from the bidding model for each deal that has none.
 
@@ -57,7 +58,7 @@ def bid(
     >>> boards["auction_origin"].to_list()
     ['model', 'model', 'model', 'model']
     """
-    bidder = Bidder.checked(aggression=aggression, system=system, model=model)
+    bidder = Bidder.checked(**filters)
     selection, seed = Selection.checked(filters), seed_or_new(seed)
 
     def produce(_: object) -> Iterator[pl.DataFrame]:

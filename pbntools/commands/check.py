@@ -10,7 +10,8 @@ from pbntools.core.output import PathLike
 from pbntools.core.records import Records, Stream, blocks
 from pbntools.core.tally import Tally
 from pbntools.formats.pbn.reread import with_play_checked
-from pbntools.formats.reading import Reading, ReadOptions, Sources
+from pbntools.formats.reading import Reading, Sources
+from pbntools.options.table import ReadOptions
 
 _NAMES = ("source", "file", "line", "severity", "kind", "message")
 _COLUMNS = pl.Schema({name: pl.Int64 if name == "line" else pl.String for name in _NAMES})

@@ -12,6 +12,9 @@ import polars as pl
 from pbntools.analysis.answer import Answer, require_one_question
 from pbntools.analysis.choices.figures import Experiment, Figures, Ranking, solved_deals
 from pbntools.analysis.choices.trials import Choices, Trials, our_scores, try_out
+from pbntools.board.board import Auction, Position
+from pbntools.board.position import checked_position
+from pbntools.board.typed import is_contract, typed_calls, typed_contract
 from pbntools.bridge.auction import judge
 from pbntools.bridge.calls import CALLS
 from pbntools.bridge.cards import Holdings
@@ -24,16 +27,14 @@ from pbntools.core.notes import warn
 from pbntools.core.output import PathLike
 from pbntools.core.records import Records
 from pbntools.core.seeds import generator, seed_or_new
+from pbntools.dealing.by_position import PositionRequest
 from pbntools.dealing.doubts import warn_of_choices
-from pbntools.dealing.request import Request
 from pbntools.formats.writing import check_output, write
 from pbntools.models.bidder import Bidder
 from pbntools.options.spelling import option
-from pbntools.position.options import PositionOptions, checked_position
-from pbntools.position.position import Auction, Position
-from pbntools.position.typed import is_contract, typed_calls, typed_contract
+from pbntools.options.table import DealOptions
 from pbntools.query.condition_parser import parse
-from pbntools.solver import dds
+from pbntools.solver.solver import solve_contracts
 
 MOST_CHOICES = 20
 _CONTRACTS_LISTED = 3
@@ -77,20 +78,17 @@ class CompareAnswer(Answer):
 
 def compare(
     choices: Sequence[str],
-    records: Records | None = None,
+    records: Records | Position | None = None,
     *,
     where: str | None = None,
     vulnerable: str | None = None,
     n: int | None = None,
     seed: int | None = None,
-    aggression: float | str = 0.0,
-    system: str = "natural",
-    model: PathLike | None = None,
     save_deals: PathLike | None = None,
     cluster: str | None = None,
-    **known: Unpack[PositionOptions],
+    **known: Unpack[DealOptions],
 ) -> CompareAnswer:
-    """Contracts or calls against each other, in a position as `locate` takes one.
+    """Compare contracts or calls with each other, in a position as `locate` takes one.
 
     `"3NT:N"` is a final contract and its declarer. A bare call, such as `"P"` or `"2NT"`, is made
     now, and the model bids on for all four. Each `choice` is tried double dummy on the same deals:
@@ -121,9 +119,7 @@ def compare(
     position = position.to_score()
     auctions = _auctions(choices, position)
     bids_on = any(auction.calls for auction in auctions)
-    request = Request.at(
-        position, condition, aggression=aggression, system=system, model=model, bids_on=bids_on
-    )
+    request = PositionRequest.checked(position, condition, known, bids_on=bids_on)
     tried = _choices(auctions, position, request.bidder)
     as_answer = partial(_answer, tried, Experiment.of(request, where, seed))
     answer = try_out(request, tried, n, seed, cluster, as_answer)
@@ -152,7 +148,7 @@ def _answer(tried: Choices, experiment: Experiment, trials: Trials) -> CompareAn
 
 
 def _auctions(choices: Sequence[str], position: Position) -> list[Auction]:
-    """Each choice as the auction that it makes: one more call, or else just a contract."""
+    """Return each choice as the auction that it makes: one more call, or else just a contract."""
     texts = choices.split() if isinstance(choices, str) else choices
     if not isinstance(texts, Sequence) or not all(isinstance(text, str) for text in texts):
         raise UsageError(f'The choices are text, such as ["3NT:N", "4S:N"], not {choices!r:.60}.')
@@ -173,7 +169,9 @@ def _auctions(choices: Sequence[str], position: Position) -> list[Auction]:
 def _with_call(text: str, position: Position) -> Auction:
     so_far = position.auction
     if so_far.dealer == NOBODY or so_far.contract != NO_CONTRACT:
-        cause = "no dealer is given" if so_far.contract == NO_CONTRACT else "the auction is over"
+        cause = "no dealer is given"
+        if so_far.contract != NO_CONTRACT:
+            cause = f"the auction is over ({option('at_call')} goes back in a record's)"
         raise UsageError(
             f"{text[:20]!r} would be a call made now, but {cause}. "
             "For a contract, add its declarer, as in 4S:N."
@@ -183,7 +181,8 @@ def _with_call(text: str, position: Position) -> Auction:
         name = SEAT_NAMES[caller].title()
         raise UsageError(
             f"{text[:20]!r} would be a call made now, but it is {name}'s turn. "
-            f"Add {name}'s call to {option('calls')}, or give {name}'s hand first."
+            f"Add {name}'s call to {option('calls')} (from a record, change {option('at_call')}), "
+            f"or give {name}'s hand first."
         )
     if caller in position.unseen and position.seat not in position.unseen:
         warn(f"It is {SEAT_NAMES[caller].title()}'s turn, so the calls compared are partner's.")
@@ -200,7 +199,7 @@ def _name(auction: Auction) -> str:
 
 
 def _contract(contract: int, declarer: int) -> str:
-    return CONTRACTS[contract] + f":{SEATS[declarer]}" * (contract != PASSED_OUT)
+    return "Pass" if contract == PASSED_OUT else f"{CONTRACTS[contract]}:{SEATS[declarer]}"
 
 
 def _choices(auctions: list[Auction], position: Position, bidder: Bidder | None) -> Choices:
@@ -219,9 +218,8 @@ def _choices(auctions: list[Auction], position: Position, bidder: Bidder | None)
         return ends.contract, seated(np.array(auction.dealer), ends.declarer)
 
     def outcomes(deals: Holdings, rng: np.random.Generator) -> tuple[Contracts, Seats]:
-        seed = int(
-            rng.integers(1 << 62)
-        )  # The same for each, so that a deal's players are as bold.
+        # Each choice has the same seed, so that a deal's players are equally bold in all.
+        seed = int(rng.integers(1 << 62))
         contracts, declarers = zip(*(outcome(a, deals, seed) for a in auctions), strict=True)
         return np.column_stack(contracts), np.column_stack(declarers)
 
@@ -230,9 +228,7 @@ def _choices(auctions: list[Auction], position: Position, bidder: Bidder | None)
             position, bidder, [auction.calls[-1] for auction in auctions if auction.calls]
         )
     names = [_name(auction) for auction in auctions]
-    return Choices(
-        names, outcomes, dds.solve_contracts, len(names), _largest_swing(auctions, position)
-    )
+    return Choices(names, outcomes, solve_contracts, len(names), _largest_swing(auctions, position))
 
 
 def _largest_swing(auctions: list[Auction], position: Position) -> int:
@@ -244,13 +240,13 @@ def _largest_swing(auctions: list[Auction], position: Position) -> int:
 
 
 def _reached(trials: Trials) -> list[list[str]]:
-    """By (deal, choice), the contract and its declarer."""
+    """Return the contract and its declarer, by (deal, choice)."""
     rows = zip(trials.contracts.tolist(), trials.declarers.tolist(), strict=True)
     return [list(map(_contract, contracts, declarers)) for contracts, declarers in rows]
 
 
 def _commonest(reached: Sequence[str]) -> str:
-    """`4S:N 61%, 3S:N 30%`."""
+    """List the contracts most often reached, as in `4S:N 61%, 3S:N 30%`."""
     counts = Counter(reached).most_common(_CONTRACTS_LISTED)
     shares = [(name, count / len(reached)) for name, count in counts]
     return ", ".join(f"{name} {share:.0%}" for name, share in shares if share >= 0.005)

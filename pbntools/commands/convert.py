@@ -8,8 +8,9 @@ import polars as pl
 from pbntools.bridge.seats import side
 from pbntools.core.notes import remark
 from pbntools.core.records import Records, Stream, blocks, has_deal, seat_index
+from pbntools.options.table import Filters
 from pbntools.query.matching import our_side
-from pbntools.query.selection import Filters, Selection
+from pbntools.query.selection import Selection
 
 
 def convert(records: Records, *, auction: str | None = None, **filters: Unpack[Filters]) -> Stream:

@@ -25,7 +25,8 @@ from pbntools.core.notes import remark
 from pbntools.core.records import Records
 from pbntools.exact import distributions as exact
 from pbntools.exact.hands import SHAPES
-from pbntools.query.selection import Filters, Selection
+from pbntools.options.table import Filters
+from pbntools.query.selection import Selection
 
 POINTS, SHAPE, SPLITS, CARDS, REPEATS = "points", "shape", "splits", "cards", "repeats"
 REPEATED = {"event": "Deals repeated across events", "board": "Deals repeated as another board"}

@@ -10,22 +10,23 @@ import polars as pl
 from pbntools.analysis.answer import Answer, require_one_question
 from pbntools.analysis.choices.figures import Experiment, Figures, Ranking, solved_deals
 from pbntools.analysis.choices.trials import Choices, Trials, our_scores, try_out
+from pbntools.board.board import Position
+from pbntools.board.position import checked_position
 from pbntools.bridge.cards import CARDS, RANKS, SUITS, Holdings, spell
 from pbntools.bridge.contracts import CONTRACTS, NO_CONTRACT, PASSED_OUT, Contracts
-from pbntools.bridge.play import TRICKS
+from pbntools.bridge.play import TRICKS, PlayState
 from pbntools.bridge.scoring import imps
 from pbntools.bridge.seats import LHO, SEAT_NAMES, Seats, clockwise
 from pbntools.core.errors import UsageError
 from pbntools.core.output import PathLike
 from pbntools.core.records import Records
 from pbntools.core.seeds import seed_or_new
-from pbntools.dealing.request import Request
+from pbntools.dealing.by_position import PositionRequest
 from pbntools.formats.writing import check_output, write
 from pbntools.options.spelling import option
-from pbntools.position.options import PositionOptions, checked_position
-from pbntools.position.position import Position
+from pbntools.options.table import DealOptions
 from pbntools.query.condition_parser import parse
-from pbntools.solver import dds
+from pbntools.solver.solver import Solver, Tricks
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,20 +58,17 @@ class LeadAnswer(Answer):
 
 
 def lead(
-    records: Records | None = None,
+    records: Records | Position | None = None,
     *,
     where: str | None = None,
     vulnerable: str | None = None,
     n: int | None = None,
     seed: int | None = None,
-    aggression: float | str = 0.0,
-    system: str = "natural",
-    model: PathLike | None = None,
     save_deals: PathLike | None = None,
     cluster: str | None = None,
-    **known: Unpack[PositionOptions],
+    **known: Unpack[DealOptions],
 ) -> LeadAnswer:
-    """Every opening lead in a position, as `locate` takes one, the best at IMPs first.
+    """Rank every opening lead in a position, as `locate` takes one, the best at IMPs first.
 
     Each `card` is tried double dummy on the same deals: `n` of them, or else as many as its
     `verdict` needs. `tricks` is the defence's mean, and `beats` how often the contract fails.
@@ -90,7 +88,7 @@ def lead(
         check_output(save_deals)
     position = checked_position(records, known, vulnerable=vulnerable, on_lead=True).to_score()
     _check_is_on_lead(position)
-    request = Request.at(position, condition, aggression=aggression, system=system, model=model)
+    request = PositionRequest.checked(position, condition, known)
     sequences = _sequences(position.given[position.seat])
     choices = _choices(position, [cards[0] for cards in sequences])
     as_answer = partial(_answer, sequences, choices, Experiment.of(request, where, seed))
@@ -148,7 +146,7 @@ def _check_is_on_lead(position: Position) -> None:
 
 
 def _sequences(hand: Holdings) -> list[list[str]]:
-    """A hand's cards, those that touch together."""
+    """Return a hand's cards, with those that touch in one list."""
     sequences = []
     for suit, holding in zip(SUITS, hand.tolist(), strict=True):
         with_gaps = "".join(rank if rank in spell(holding) else " " for rank in reversed(RANKS))
@@ -164,5 +162,9 @@ def _choices(position: Position, cards: list[str]) -> Choices:
         return np.full(shape, contract), np.full(shape, declarer)
 
     largest = imps(np.ptp(our_scores(position, contract, declarer, np.array([0, TRICKS]))))
-    solve = partial(dds.solve_leads, [CARDS[card] for card in cards])
+    solve = partial(_solve_leads, [CARDS[card] for card in cards])
     return Choices(cards, outcomes, solve, contracts_a_deal=1, largest_swing=int(largest))
+
+
+def _solve_leads(cards: list[int], solver: Solver, state: PlayState) -> Tricks:
+    return solver.card_tricks(state)[:, cards]

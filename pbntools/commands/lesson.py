@@ -1,5 +1,7 @@
 """`lesson`: boards that a class can play, from a script or an auction pattern."""
 
+from typing import Unpack
+
 import numpy as np
 import polars as pl
 
@@ -13,11 +15,11 @@ from pbntools.core.output import PathLike
 from pbntools.core.records import completed
 from pbntools.core.seeds import generator, seed_or_new
 from pbntools.models.bidder import Bidder
+from pbntools.options.lookup import given_of
 from pbntools.options.spelling import option
+from pbntools.options.table import ModelOptions
 from pbntools.query.script import Script
-from pbntools.query.selection import (
-    seat_named,
-)
+from pbntools.query.selection import seat_named
 
 
 def lesson(
@@ -35,10 +37,8 @@ def lesson(
     makes: bool = False,
     answers: bool = False,
     seed: int | None = None,
-    aggression: float | str = 0.0,
-    system: str = "natural",
-    model: PathLike | None = None,
     encoding: str | None = None,
+    **model_options: Unpack[ModelOptions],
 ) -> pl.DataFrame:
     """`n` numbered boards, from a script for `dealer` or from an `auction` pattern.
 
@@ -62,9 +62,9 @@ def lesson(
     if auction is not None:
         if contract is not None:
             raise UsageError(f"The auction gives the contract. Leave out {option('contract')}.")
-        bidder = Bidder.checked(aggression=aggression, system=system, model=model)
+        bidder = Bidder.checked(**model_options)
         source = ByAuction(auction, where, bidder)
-    elif where is not None or (aggression, system, model) != (0, "natural", None):
+    elif where is not None or given_of(ModelOptions, model_options):
         raise UsageError(
             f"{option('where')} and the model's options go with {option('auction')}. A script has "
             "its condition."

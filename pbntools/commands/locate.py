@@ -18,24 +18,23 @@ from pbntools.analysis.weighted_deals import (
     as_chances,
     estimate,
 )
+from pbntools.board.board import Position
+from pbntools.board.position import checked_position
 from pbntools.bridge.cards import HOLDS, LENGTH, RANKS, SUITS, points, undealt
 from pbntools.bridge.seats import SEATS
 from pbntools.core.arguments import whole_number
 from pbntools.core.errors import UsageError
 from pbntools.core.notes import remark
-from pbntools.core.output import PathLike
 from pbntools.core.records import Records, holdings
 from pbntools.core.schema import MODEL
 from pbntools.core.seeds import seed_or_new
+from pbntools.dealing.by_position import PositionRequest
 from pbntools.dealing.constrained import impossible
-from pbntools.dealing.listing import listed_deals
-from pbntools.dealing.request import Request
 from pbntools.dealing.sampler import Sampler
 from pbntools.exact.hands import POINT_COUNTS
 from pbntools.exact.layouts import Floats, Layouts, can_be_listed
 from pbntools.options.spelling import option
-from pbntools.position.options import PositionOptions, checked_position
-from pbntools.position.position import Position
+from pbntools.options.table import DealOptions
 from pbntools.query.condition_parser import parse
 
 _COLUMNS = pl.Schema(
@@ -81,22 +80,19 @@ class LocateAnswer(Answer):
 
 
 def locate(
-    records: Records | None = None,
+    records: Records | Position | None = None,
     *,
     where: str | None = None,
     vulnerable: str | None = None,
     n: int | None = None,
     seed: int | None = None,
-    aggression: float | str = 0.0,
-    system: str = "natural",
-    model: PathLike | None = None,
-    **known: Unpack[PositionOptions],
+    **known: Unpack[DealOptions],
 ) -> LocateAnswer:
-    """Where the unseen cards are, given a position.
+    """Find where the unseen cards are, given a position.
 
     A position is one `hand` or several, the `dealer` and `calls` (or a `contract`), and the `play`.
-    Or it is a record, as the player in `seat` saw it `after` so many cards; `board` and `record`
-    choose it from several.
+    Or it is a record, as the player in `seat` saw it `at_call` so many calls or `after` so many
+    cards; `board` and `record` choose it from several. Or it is what `pbntools.position` made.
 
     There are rows of three `kind`s: that a `seat` holds a `card`, was dealt a `length` in a `suit`,
     or was dealt so many `hcp`. `textbook` is the chance from the cards seen and played alone.
@@ -119,9 +115,10 @@ def locate(
         )
     if not position.unseen:
         raise UsageError("All four hands are given, so no card is unseen. Leave some out.")
-    if records is not None and known.get("after") is None:
+    is_timed = known.get("after") is not None or known.get("at_call") is not None
+    if isinstance(records, Records) and not is_timed:
         remark(f"This is before the opening lead. {option('after', 1)} adds the lead and dummy.")
-    request = Request.at(position, condition, aggression=aggression, system=system, model=model)
+    request = PositionRequest.checked(position, condition, known)
 
     textbook = _tidy(as_chances(Layouts(position).whereabouts()))
     answer: dict[str, Any] = {"method": "exact", "deals": None}
@@ -144,10 +141,9 @@ def locate(
     return LocateAnswer(frame, position=position, where=where, seed=seed, bidder=bidder)
 
 
-def _counted(request: Request) -> Floats:
-    assert request.position is not None
+def _counted(request: PositionRequest) -> Floats:
     weighted = WeightedDeals(request.position.unseen)
-    for deals in listed_deals(request):
+    for deals in request.every_deal():
         weighted.add(holdings(deals), 1 / deals["against"].to_numpy())
     if not weighted.deals:
         raise impossible(request.cards)
@@ -156,9 +152,8 @@ def _counted(request: Request) -> Floats:
 
 def _estimated(weighted: WeightedDeals, textbook: Floats, *, is_free: bool) -> dict[str, Any]:
     chances, sizes = weighted.chances()
-    if (
-        is_free
-    ):  # The textbook counts as one more deal, so that nothing possible is given no chance.
+    if is_free:
+        # The textbook counts as one more deal, so that nothing possible is given no chance.
         chances += (textbook - chances) / (weighted.effective + 1)
     is_settled = (textbook == 0) | (textbook == 1)
     figures = chances, *interval(chances, sizes)
@@ -169,12 +164,12 @@ def _estimated(weighted: WeightedDeals, textbook: Floats, *, is_free: bool) -> d
 
 
 def _tidy(chances: Floats) -> Floats:
-    """A certainty that was summed in floats may fall a hair short."""
+    """Round up a certainty, which may fall a hair short when it is summed in floats."""
     return np.where(chances > 1 - 1e-13, 1, chances)
 
 
 def _rows(position: Position) -> pl.DataFrame:
-    """What each row is about, and its `place` among the chances."""
+    """Return what each row is about, and its `place` among the chances."""
     free, missing = undealt(position.cards), undealt(position.given)
     rows: list[tuple[object, ...]] = []
     for suit, name in enumerate(SUITS):

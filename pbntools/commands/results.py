@@ -23,9 +23,10 @@ from pbntools.core.records import Records, blocks, has_deal, has_result, holding
 from pbntools.core.schema import MODEL, SCHEMA
 from pbntools.core.words import counted
 from pbntools.options.spelling import command, option
+from pbntools.options.table import Filters
 from pbntools.query import condition_parser, patterns
 from pbntools.query.matching import fits
-from pbntools.query.selection import UNKNOWN_FACTS, Filters, Selection
+from pbntools.query.selection import Selection, unknown_facts
 from pbntools.query.where import number
 
 _CONTRACT = pl.col("contract")
@@ -130,7 +131,7 @@ def results(
         *((f"by {k}", k) for k in grouping.keys),
     ]:
         if cases.height and not cases[name].count():
-            warn(f"No record has a value for {text}. {UNKNOWN_FACTS}")
+            warn(f"No record has a value for {text}. {unknown_facts()}")
 
     names = pl.Series([pattern and pattern.text for pattern in asked], dtype=pl.String)
     cases = _scored(cases, tables)

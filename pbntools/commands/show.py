@@ -29,9 +29,10 @@ from pbntools.core.schema import SCHEMA
 from pbntools.core.words import counted, first_few
 from pbntools.formats.lin.export import viewer_links
 from pbntools.options.spelling import option
+from pbntools.options.table import Filters
 from pbntools.query.matching import our_side
 from pbntools.query.predeal import predealt
-from pbntools.query.selection import Filters, Selection, of_board
+from pbntools.query.selection import Selection, of_board
 
 MOST_SHOWN = 500  # Unless a number is asked for.
 

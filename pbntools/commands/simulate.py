@@ -1,31 +1,35 @@
 """Deals that fit an auction or a condition, as records."""
 
-from dataclasses import replace
 from functools import partial
-from typing import Any, Unpack
+from typing import Unpack
 
+from pbntools.board.board import Position
+from pbntools.board.position import checked_position
 from pbntools.core.arguments import whole_number
 from pbntools.core.errors import UsageError
 from pbntools.core.notes import remark, warn
-from pbntools.core.output import PathLike
 from pbntools.core.records import Records, Stream
 from pbntools.core.seeds import seed_or_new
 from pbntools.core.words import counted
-from pbntools.dealing.constrained import ConstrainedDeals
+from pbntools.dealing.by_auction import request_for
+from pbntools.dealing.by_position import PositionRequest
+from pbntools.dealing.constrained import ConstrainedDeals, RandomRequest
 from pbntools.dealing.request import Request
-from pbntools.dealing.riffles import MOST_RIFFLES
+from pbntools.dealing.riffles import MOST_RIFFLES, RiffleRequest
 from pbntools.dealing.sampler import Sampler
 from pbntools.exact.hands import completions
 from pbntools.models.bidder import Bidder
-from pbntools.position.options import PositionOptions, checked_position, given_options
+from pbntools.options.lookup import given_of
+from pbntools.options.spelling import command, option
+from pbntools.options.table import DealOptions, ModelOptions, PositionOptions
 from pbntools.query.condition_parser import parse
 from pbntools.query.predeal import Predeal, predealt
-from pbntools.query.selection import Filters, Selection
+from pbntools.query.selection import Selection
 
 
 def simulate(
     n: int,
-    records: Records | None = None,
+    records: Records | Position | None = None,
     *,
     auction: str | None = None,
     where: str | None = None,
@@ -34,12 +38,9 @@ def simulate(
     vulnerable: str | None = None,
     position: int | None = None,
     riffles: int | None = None,
-    aggression: float | str = 0.0,
-    system: str = "natural",
-    model: PathLike | None = None,
-    **known: Unpack[PositionOptions],
+    **known: Unpack[DealOptions],
 ) -> Stream:
-    """`n` random deals, as records.
+    """Deal `n` random deals, as records.
 
     Every deal that fits `where` and holds the `predeal` cards (`"south SAQ542, HKJ87"`) is equally
     likely. Dealer and vulnerability follow the board number, unless `vulnerable` is `none`, `we`
@@ -61,41 +62,42 @@ def simulate(
     n, seed = whole_number(n, "The number of deals", least=1), seed_or_new(seed)
     if not isinstance(where, str | None):
         raise UsageError("To simulate, give the condition as text, such as 'hcp(south) >= 15'.")
-    filters: Filters = {"where": where, "vulnerable": vulnerable, "position": position}
+    filters = {"where": where, "vulnerable": vulnerable, "position": position}
     selection, cards = Selection.checked(filters, auction), predealt(predeal)
     table = checked_position(records, known, vulnerable=vulnerable, predealt=cards)
-    beyond_cards = (
-        ["SOURCE"]
-        if records is not None
-        else [f"--{o}" for o in given_options(known) if o != "hand"]
-    )
-    model_options: dict[str, Any] = {"aggression": aggression, "system": system, "model": model}
+    in_position = given_of(PositionOptions, known)
+    beyond_cards = [option(name) for name in in_position if name != "hand"]
+    if records is not None:
+        beyond_cards = ["a position" if isinstance(records, Position) else "a record"]
 
+    request: Request
     if auction is not None:
         if beyond_cards:
             raise UsageError(
-                f"-a lays out its own table, so it cannot go with {beyond_cards[0]}. "
-                "For your own position, give --dealer and --calls in place of -a."
+                f"{option('auction')} lays out its own table, so it cannot go with "
+                f"{beyond_cards[0]}. For your own position, give {option('dealer')} and "
+                f"{option('calls')} in its place."
             )
-        bidder = Bidder.checked(**model_options)
-        request = Request.checked(selection, cards=table.cards, bidder=bidder)
+        request = request_for(selection, Bidder.checked(**known), table.cards)
         remark(f"The bidding model's {auction}: {request.setting}.")
     else:
-        _refuse_idle_options(position, model_options, has_calls=bool(table.auction.calls))
-        if given_options(known):
-            request = Request.at(table, parse(where) if where else None, **model_options)
+        _refuse_idle_options(position, known, has_calls=bool(table.auction.calls))
+        if in_position or records is not None:
+            request = PositionRequest.checked(table, parse(where) if where else None, known)
         else:
-            request = Request.checked(selection, cards=cards)
+            request = RandomRequest.checked(selection, cards)
 
     if riffles is not None:
+        shuffles = f"{option('riffles')} shuffles the whole pack"
         if beyond_cards:
-            raise UsageError(f"--riffles shuffles the whole pack, so leave out {beyond_cards[0]}.")
-        if request.bidding or request.position or request.cards.any():
+            raise UsageError(f"{shuffles}, so leave out {beyond_cards[0]}.")
+        if not isinstance(request, RandomRequest) or request.cards.any():
             raise UsageError(
-                "--riffles shuffles the whole pack, so it cannot go with an auction or known "
-                "cards. Use --where, or deal first and run 'pbntools bid' on the deals."
+                f"{shuffles}, so it cannot go with an auction or known cards. "
+                f"Use {option('where')}, or deal first and run {command('bid')} on the deals."
             )
-        request = replace(request, riffles=whole_number(riffles, "--riffles", most=MOST_RIFFLES))
+        riffles = whole_number(riffles, option("riffles"), most=MOST_RIFFLES)
+        request = RiffleRequest(request.cards, request.selection, riffles)
 
     sampler = Sampler(request)
     at_most: float = completions(request.cards)
@@ -106,12 +108,12 @@ def simulate(
     return Stream(partial(sampler.blocks, n=n, seed=seed))
 
 
-def _refuse_idle_options(
-    position: int | None, model_options: dict[str, Any], *, has_calls: bool
-) -> None:
-    usual = {"aggression": 0, "system": "natural", "model": None}
-    idle = [name for name, value in model_options.items() if value != usual[name] and not has_calls]
+def _refuse_idle_options(position: int | None, known: DealOptions, *, has_calls: bool) -> None:
     if position is not None and has_calls:
-        raise UsageError("The calls say which seat opens. Leave out --position.")
-    if idle := ["position"] * (position is not None) + idle:
-        raise UsageError(f"--{idle[0]} is about the bidding. Give an auction too: -a 1H-2H-4H.")
+        raise UsageError(f"The calls say which seat opens. Leave out {option('position')}.")
+    idle = given_of(ModelOptions, known) if position is None else ["position"]
+    if idle and not has_calls:
+        raise UsageError(
+            f"{option(idle[0])} is about the bidding. Give an auction too: "
+            f"{option('auction', '1H-2H-4H')}."
+        )

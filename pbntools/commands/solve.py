@@ -8,10 +8,14 @@ from functools import partial
 from itertools import pairwise
 from typing import Any, Unpack
 
+import numpy as np
 import polars as pl
 
 from pbntools.analysis.double_dummy.checkpoint import Solved, add_to_checkpoint, read_checkpoint
 from pbntools.analysis.double_dummy.known_tricks import UNKNOWN, KnownTricks
+from pbntools.board.typed import typed_contract
+from pbntools.bridge.boards import VULNERABILITIES
+from pbntools.bridge.cards import Holdings, holding
 from pbntools.bridge.contracts import CONTRACTS
 from pbntools.bridge.seats import SEATS
 from pbntools.core.errors import OutputError, RefusalError
@@ -21,10 +25,12 @@ from pbntools.core.records import Records, Stream, blocks, dd_cell, has_deal
 from pbntools.core.schema import SCHEMA
 from pbntools.core.words import counted
 from pbntools.options.spelling import command, option
-from pbntools.position.typed import typed_contract
-from pbntools.query.selection import Filters, Selection
+from pbntools.options.table import Filters
+from pbntools.query.selection import Selection
 from pbntools.solver import dds
-from pbntools.solver.executors import Executor, open_executor
+from pbntools.solver.connect import open_executor
+from pbntools.solver.executor import Executor
+from pbntools.solver.solver import Solver, before_the_lead
 
 # A deal, and the cell of its table that is wanted: all of them if None.
 Task = tuple[str, int | None]
@@ -43,7 +49,7 @@ def solve(
     cluster: str | None = None,
     **filters: Unpack[Filters],
 ) -> Stream:
-    """The records, with declarer's double-dummy tricks in `dd_tricks`. It needs endplay.
+    """Return the records, with declarer's double-dummy tricks in `dd_tricks`. It needs endplay.
 
     With `table`, also all 20 results in `dd_table` and North-South's score at `par`. Results that
     the records already hold are reused, unless `fresh`. `checkpoint` names a file that keeps
@@ -61,17 +67,19 @@ def solve(
         records = _with_contract(records, *typed_contract(contract))
     if checkpoint:
         check_writable(checkpoint)
-    job = _Job(table, fresh, checkpoint)
-    with open_executor(cluster) as run:
-        job.solve(job.read(selection.whole().apply(records)), run)
+    with open_executor(cluster) as executor:
+        job = _SolvingRun(executor.solver, table, fresh, checkpoint)
+        job.solve(job.read(selection.whole().apply(records)), executor)
     return Stream(job.records)
 
 
-class _Job:
-    """Reads the records, solves what they lack, and gives them back with their results."""
+class _SolvingRun:
+    """It reads the records, solves what they lack, and gives them back with their results."""
 
-    def __init__(self, table: bool, fresh: bool, checkpoint: PathLike | None) -> None:
-        self.table, self.fresh, self.checkpoint = table, fresh, checkpoint
+    def __init__(
+        self, solver: Solver, table: bool, fresh: bool, checkpoint: PathLike | None
+    ) -> None:
+        self.solver, self.table, self.fresh, self.checkpoint = solver, table, fresh, checkpoint
         self.known = KnownTricks()
         # To know the time left we must read to the end, and standard input cannot be read again.
         self._spool = tempfile.TemporaryFile()  # noqa: SIM115 - it lasts as long as the job.
@@ -80,7 +88,7 @@ class _Job:
         self._corrected = 0
 
     def read(self, records: Records) -> list[Task]:
-        """What is left to solve."""
+        """Read the records, and return what is left to solve."""
         wanted: dict[Task, None] = {}
         total = no_deal = no_contract = 0
         for block in blocks(records):
@@ -111,7 +119,7 @@ class _Job:
         )
         return tasks
 
-    def solve(self, tasks: Sequence[Task], run: Executor) -> None:
+    def solve(self, tasks: Sequence[Task], executor: Executor) -> None:
         largest = dds.TABLES_A_BATCH if self.table else dds.CONTRACTS_A_BATCH
         # The first batch is small, so that the time left is known soon. Each batch ends with idle
         # cores, so the others are as large as can be.
@@ -119,7 +127,7 @@ class _Job:
         spans = list(pairwise([*starts, len(tasks)]))
         keep = partial(add_to_checkpoint, self.checkpoint) if self.checkpoint else None
         progress("Solving", 0, len(tasks))
-        solved = run(_solve_batch, (tasks[start:end] for start, end in spans), keep)
+        solved = executor.map(_solve_batch, (tasks[start:end] for start, end in spans), keep)
         for (_, done), results in zip(spans, solved, strict=True):
             for result in results:
                 self.known.learn(*result)
@@ -140,7 +148,7 @@ class _Job:
             warn(f"A stored result was wrong in {self._corrected:,} of the records: replaced.")
 
     def _results(self, record: dict[str, Any]) -> tuple[int | None, object, int | None]:
-        """A record's `dd_tricks`, `dd_table` and `par`."""
+        """Return a record's `dd_tricks`, `dd_table` and `par`."""
         deal, cell, par = record["deal"], record["cell"], record["par"]
         if deal is None or (cell is None and not self.table):
             return record["dd_tricks"], record["dd_table"], par
@@ -150,7 +158,7 @@ class _Job:
         if wrong:
             par = None
         if self.table:
-            found = dds.par_score(table, record["dealer"], record["vulnerable"])
+            found = _par(self.solver, table, record["dealer"], record["vulnerable"])
             wrong |= found is not None and par not in (None, found)
             par = par if found is None else found
         self._corrected += wrong
@@ -169,21 +177,38 @@ class _Job:
             ) from error
 
 
-def _solve_batch(tasks: Sequence[Task]) -> list[Solved]:
-    """They are all contracts, or all tables."""
-    if contracts := [(deal, cell) for deal, cell in tasks if cell is not None]:
-        found = dds.solve_contracts(contracts)
-        return [(*task, tricks) for task, tricks in zip(contracts, found, strict=True)]
-    deals = [deal for deal, _ in tasks]
+def _solve_batch(solver: Solver, tasks: Sequence[Task]) -> list[Solved]:
+    """Solve tasks that are all contracts, or all tables."""
+    deals = np.array([_holdings(deal) for deal, _ in tasks], dtype=np.uint16)
+    if cells := [cell for _, cell in tasks if cell is not None]:
+        found = solver.best_tricks(before_the_lead(deals, np.array(cells))).tolist()
+        return list(zip((deal for deal, _ in tasks), cells, found, strict=True))
     return [
         (deal, cell, tricks)
-        for deal, table in zip(deals, dds.solve_tables(deals), strict=True)
+        for (deal, _), table in zip(tasks, solver.tables(deals).tolist(), strict=True)
         for cell, tricks in enumerate(table)
     ]
 
 
+def _holdings(deal: str) -> Holdings:
+    """Read the text of a `deal` column, by (seat, suit)."""
+    first, _, hands = deal.partition(":")
+    masks = [[holding(ranks) for ranks in hand.split(".")] for hand in hands.split()]
+    return np.roll(masks, SEATS.index(first), axis=0)
+
+
+def _par(solver: Solver, table: list[Any], dealer: str | None, who: str | None) -> int | None:
+    """Return the score at par, unless it turns on a dealer or vulnerability that is unknown."""
+    scores = {
+        solver.par(table, SEATS.index(seat), VULNERABILITIES.index(vulnerable))
+        for seat in ([dealer] if dealer else SEATS)
+        for vulnerable in ([who] if who else VULNERABILITIES)
+    }
+    return scores.pop() if len(scores) == 1 else None
+
+
 def _with_contract(records: Records, contract: int, declarer: int) -> Stream:
-    """A record with a result or a lead had a contract, though it does not say which."""
+    """Give a contract to the bare deals. One with a result or a lead had a contract of its own."""
     lacks = has_deal() & pl.all_horizontal(pl.col("contract", "tricks", "lead", "score").is_null())
     given = {"contract": CONTRACTS[contract], "declarer": SEATS[declarer]}
     filled = {

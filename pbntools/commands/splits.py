@@ -43,16 +43,17 @@ from pbntools.bridge.seats import SOUTH
 from pbntools.core.arguments import each, one_of, whole_number
 from pbntools.core.errors import SourceError, UsageError
 from pbntools.core.notes import remark, warn
-from pbntools.core.output import PathLike
 from pbntools.core.records import Records
 from pbntools.core.schema import MODEL
 from pbntools.core.seeds import seed_or_new
 from pbntools.models.bidder import Bidder
+from pbntools.options.lookup import given_of, values_of
 from pbntools.options.spelling import command, flags, option
+from pbntools.options.table import Filters, SystemOptions
 from pbntools.query.matching import fits
 from pbntools.query.notation import by_frequency, nothing_matches
 from pbntools.query.patterns import CONTESTED, RANDOM, UNCONTESTED, Pattern, parse
-from pbntools.query.selection import Filters, Selection, seat_named
+from pbntools.query.selection import Selection, seat_named
 
 # With no pattern given: the commonest few auctions, and any other that is a real part of the data.
 _COMMONEST, _LEAST_RECORDS, _LARGE_SHARE = 8, 10, 0.04
@@ -82,6 +83,10 @@ class SplitsAnswer(Answer):
         return evenest_splits(self.frame)
 
 
+class _Options(Filters, SystemOptions, total=False):
+    """The options of `splits`, which takes several values for `aggression`."""
+
+
 def splits(
     records: Records | None = None,
     *,
@@ -92,10 +97,8 @@ def splits(
     seat: str = "south",
     simulate: int | None = None,
     aggression: float | str | Sequence[float | str] | None = None,
-    system: str = "natural",
-    model: PathLike | None = None,
     seed: int | None = None,
-    **filters: Unpack[Filters],
+    **filters: Unpack[_Options],
 ) -> SplitsAnswer:
     """How `missing` cards split between the defenders after each auction: a row for each split.
 
@@ -126,10 +129,7 @@ def splits(
     )
     simulation = None
     if simulate is not None:
-        bidders = [
-            Bidder.checked(aggression=level, system=system, model=model)
-            for level in each(aggression) or [0]
-        ]
+        bidders = [Bidder.checked(aggression=level, **filters) for level in each(aggression) or [0]]
         deals = whole_number(simulate, "simulate", least=1)
         at_table = tuple(key for key in viewpoint.by if key in OF_THE_TABLE)
         simulation = Simulation(deals, bidders, seed_or_new(seed), at_table, selection)
@@ -137,14 +137,14 @@ def splits(
         raise UsageError(
             f"There is nothing to count. Give a source, or {option('simulate', 10000)}."
         )
-    elif each(aggression) or system != "natural" or model is not None or seed is not None:
+    elif each(aggression) or given_of(SystemOptions, filters) or seed is not None:
         raise UsageError(
             f"{option('aggression')}, {option('system')}, {option('model')} and {option('seed')} "
             f"steer a simulation. Add {option('simulate', 10000)}."
         )
     if records is None:
         unusable = [option("by", key) for key in viewpoint.by if key not in OF_THE_TABLE]
-        unusable += [option(name) for name in ("year", "player") if name in selection.filters]
+        unusable += [option(name) for name in selection.record_filters]
         if unusable:
             raise UsageError(f"{unusable[0]} needs records. Give a source, or leave it out.")
 
@@ -153,7 +153,8 @@ def splits(
     )
     drawn: dict[str, list[list[str]]] = {}
     if simulation:
-        own = flags(system=None if system == "natural" else system, model=model or None)
+        chosen = values_of(SystemOptions, filters)
+        own = flags(**{name: chosen[name] for name in given_of(SystemOptions, filters)})
         for (text, level), draws in simulation.drawn.items():
             boldness = flags(aggression=None if level == "0" else level)
             drawn.setdefault(text, []).extend(
@@ -161,7 +162,7 @@ def splits(
             )
         remark(
             f"The model made {simulation.deals:,} deals for each auction and setting, "
-            f"with {option('system', system)} {option('seed', simulation.seed)}."
+            f"with {option('system', chosen['system'])} {option('seed', simulation.seed)}."
         )
     return SplitsAnswer(
         frame, selection, by=viewpoint.by, from_declarer=viewpoint.from_declarer, drawn=drawn

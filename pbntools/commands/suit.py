@@ -18,18 +18,19 @@ from pbntools.analysis.suit_play.odds import (
     by_the_cards,
     by_vacant_places,
 )
+from pbntools.board.board import Position
+from pbntools.board.position import checked_position
 from pbntools.commands.odds.split import checked_vacant
 from pbntools.core.arguments import whole_number
 from pbntools.core.errors import UsageError
-from pbntools.core.output import PathLike
 from pbntools.core.records import Records
 from pbntools.core.schema import MODEL
 from pbntools.core.seeds import seed_or_new
-from pbntools.dealing.request import Request
+from pbntools.dealing.by_position import PositionRequest
 from pbntools.exact.splits import NOTHING_SEEN, Vacant
+from pbntools.options.lookup import given_of
 from pbntools.options.spelling import option
-from pbntools.position.options import PositionOptions, checked_position, given_options
-from pbntools.position.position import Position
+from pbntools.options.table import DealOptions
 from pbntools.query.condition_parser import parse
 
 _COLUMNS = pl.Schema(
@@ -84,22 +85,19 @@ class SuitAnswer(Answer):
 
 def suit_play(
     north: str,
-    south: str | Records | None = None,
+    south: str | Records | Position | None = None,
     *,
     vacant: Sequence[int] | None = None,
     where: str | None = None,
     vulnerable: str | None = None,
     n: int | None = None,
     seed: int | None = None,
-    aggression: float | str = 0.0,
-    system: str = "natural",
-    model: PathLike | None = None,
-    **known: Unpack[PositionOptions],
+    **known: Unpack[DealOptions],
 ) -> SuitAnswer:
-    """The best `line` for each number of `tricks` in one suit, and the `probability` of that many.
+    """Find the best `line` for each number of `tricks` in one suit, with its `probability`.
 
     Give North's and South's holdings, with West's and East's `vacant` places if any are known. Or
-    give a suit's letter, and a position as for `locate`: its options, or a record.
+    give a suit's letter, and a position as for `locate`: its options, a record, or one ready made.
 
     Declarer may lead from either hand and sees only the cards played. The defenders see everything.
     `mean` is the line's average number of tricks, and `best_mean` that of the `matchpoint_line`.
@@ -114,13 +112,11 @@ def suit_play(
             north, _, south = north.partition("/")
         if south is None:
             raise _how_to_ask()
-        others = where, vulnerable, n, aggression, system, model
-        if given_options(known) or others != (None, None, None, 0, "natural", None):
+        if given_of(DealOptions, known) or (where, vulnerable, n) != (None, None, None):
             raise UsageError(
                 f"Two holdings take only {option('vacant')}. Any other option goes with a "
                 f"position: a suit's letter, and {option('hand')} for declarer and for dummy."
             )
-        checked_position(None, known, vulnerable=None)  # It refuses an unknown option.
         suit = typed_suit(north, south)
         places = checked_vacant(
             NOTHING_SEEN if vacant is None else vacant, suit.missing.bit_count()
@@ -135,7 +131,7 @@ def suit_play(
     n = None if n is None else whole_number(n, "The number of deals", least=1)
     position = checked_position(south, known, vulnerable=vulnerable)
     suit, condition = suit_left(position, index), None if where is None else parse(where)
-    request = Request.at(position, condition, aggression=aggression, system=system, model=model)
+    request = PositionRequest.checked(position, condition, known)
     textbook = to_choose = to_judge = by_the_cards(suit, index, position)
     bidder = None
     if request.bidder and position.unseen[1:]:

@@ -24,7 +24,8 @@ from pbntools.models.model import Model
 from pbntools.models.styles import NATURAL
 from pbntools.models.training_data import TrainingBoards, boards
 from pbntools.options.spelling import option
-from pbntools.query.selection import Filters, Selection
+from pbntools.options.table import Filters
+from pbntools.query.selection import Selection
 
 FEWEST_AUCTIONS = 20
 ENOUGH_FROM_SCRATCH = 20_000

@@ -1,14 +1,16 @@
 """Checks on the arguments of public functions, so that a slip never gives a wrong number."""
 
+import re
 from collections.abc import Collection, Iterable
+from dataclasses import dataclass
 from numbers import Integral
-from typing import Any
+from typing import Any, Self
 
 from pbntools.core.errors import UsageError
 
 
 def whole_number(value: object, what: str, *, least: int = 0, most: int | None = None) -> int:
-    """`value`, if it is a whole number in range."""
+    """Return the value if it is a whole number in range, and refuse it otherwise."""
     if isinstance(value, Integral) and not isinstance(value, bool):
         number = int(value)
         if number >= least and (most is None or number <= most):
@@ -18,7 +20,7 @@ def whole_number(value: object, what: str, *, least: int = 0, most: int | None =
 
 
 def one_of(value: object, what: str, choices: Collection[str]) -> str:
-    """`value` as `choices` spells it, whatever its case."""
+    """Return the choice that the value names, whatever its case, and refuse any other value."""
     for choice in choices:
         if isinstance(value, str) and value.lower() == choice.lower():
             return choice
@@ -26,8 +28,34 @@ def one_of(value: object, what: str, choices: Collection[str]) -> str:
 
 
 def each(given: object) -> list[Any]:
-    """One value or several, each once."""
+    """Return one value, or several, as a list that has each of them once."""
     if isinstance(given, Iterable) and not isinstance(given, str):
         values = list(given)
         return [value for place, value in enumerate(values) if value not in values[:place]]
     return [] if given is None else [given]
+
+
+def opening_seat(position: Any) -> int:
+    """Return the seat that opens the bidding, counted from the dealer's as 1."""
+    if position not in (1, 2, 3, 4):
+        raise UsageError(f"There is no position {position!r}. Give 1 (the dealer), 2, 3 or 4.")
+    return int(position)
+
+
+@dataclass(frozen=True)
+class Years:
+    """A span of years, which may be a single one."""
+
+    first: int
+    last: int
+
+    @classmethod
+    def checked(cls, years: int | str) -> Self:
+        """Read a year such as 2015, or a span such as `2010-2015`."""
+        found = re.fullmatch(r"([0-9]{4})(?:\s*[-–]\s*([0-9]{4}))?", str(years).strip())
+        if not found or found[1] > (found[2] or found[1]):
+            raise UsageError(f"{years!r} is no year. Give one such as 2015, or a span: 2010-2015.")
+        return cls(int(found[1]), int(found[2] or found[1]))
+
+    def __str__(self) -> str:
+        return str(self.first) if self.first == self.last else f"{self.first}-{self.last}"

@@ -1,1 +1,1 @@
-"""A request for deals in, and deals out."""
+"""The dealer: it turns a request into deals, and weighs a position's deals by the evidence."""

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from pbntools.bridge.cards import Holdings
 from pbntools.bridge.seats import clockwise
-from pbntools.dealing.four_hands import WEIGHTS, Weights
+from pbntools.dealing.four_hands import WEIGHTS
+from pbntools.dealing.request import Weights
 from pbntools.exact.hands import POINT_COUNTS, SHAPES, cell_index, hand_counts
 from pbntools.models.bidder import Bidder
 from pbntools.models.features import MOST_HCP, AuctionStates
@@ -19,7 +20,7 @@ from pbntools.models.network import Floats
 
 
 @dataclass(frozen=True)
-class Turn:
+class CallMade:
     seat: int
     table: AuctionStates  # Before the call.
     call: int
@@ -32,14 +33,14 @@ class AuctionLikelihood:
     bidder: Bidder
     seat: int  # Whose turn it is.
     table: AuctionStates
-    turns: tuple[Turn, ...]
+    turns: tuple[CallMade, ...]
     weights: Weights  # By (seat, shape, HCP), the chance of one's calls, honours apart.
 
     @classmethod
     def start(
         cls, bidder: Bidder, dealer: int, vulnerability: int, possible: Weights | None = None
     ) -> Self:
-        """Before the first call. Hands that are not `possible` are spared the work."""
+        """Start before the first call. Hands that are not `possible` are spared the work."""
         table = bidder.state_after(dealer, vulnerability, ())
         return cls(bidder, dealer, table, (), np.ones(WEIGHTS) if possible is None else possible)
 
@@ -48,7 +49,7 @@ class AuctionLikelihood:
         return tuple(turn.call for turn in self.turns)
 
     def onward(self, calls: Iterable[int]) -> Iterator[Self]:
-        """The route with each of these as its next call."""
+        """Yield the likelihood of the auction with each of these as its next call."""
         lengths, hcp, kinds = _kinds_of_hand()
         wanted = np.unique(kinds[self.weights[self.seat] > 0])
         odds = self.bidder.by_shape_and_points(
@@ -62,13 +63,13 @@ class AuctionLikelihood:
             table, weights = self.table.only(np.array([0])), self.weights.copy()
             table.call(np.array([call]))
             weights[self.seat] *= odds[:, call][row]
-            turns = (*self.turns, Turn(self.seat, self.table, call, close, rows))
+            turns = (*self.turns, CallMade(self.seat, self.table, call, close, rows))
             yield replace(
                 self, seat=clockwise(self.seat, 1), table=table, turns=turns, weights=weights
             )
 
     def honour_weights(self, deals: Holdings, seats: Collection[int] = range(4)) -> Weights:
-        """By how much the place of their honours multiplies the chance of these players' calls."""
+        """Return the factor by which their honours change the chance of these players' calls."""
         weights = np.ones(len(deals))
         cells = {seat: cell_index(deals[:, seat]) for seat in seats}
         for turn in (turn for turn in self.turns if turn.seat in seats):
@@ -82,7 +83,7 @@ class AuctionLikelihood:
 
 @cache
 def _kinds_of_hand() -> tuple[NDArray[np.int8], NDArray[np.intp], NDArray[np.intp]]:
-    """The lengths and HCP of each hand that the model tells apart, and its row by (shape, HCP)."""
+    """Return the lengths and HCP that the model tells apart, and their rows by (shape, HCP)."""
     shapes, hcp = np.nonzero(hand_counts())
     cells, rows = np.unique(shapes * POINT_COUNTS + np.minimum(hcp, MOST_HCP), return_inverse=True)
     kinds = np.zeros(hand_counts().shape, dtype=np.intp)

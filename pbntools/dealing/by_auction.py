@@ -9,10 +9,11 @@ import polars as pl
 from pbntools.bridge.auction import first_of_side
 from pbntools.bridge.boards import VULNERABILITIES, as_seen_by
 from pbntools.bridge.calls import FIRST_BID, NO_CALL, Calls
-from pbntools.bridge.cards import Holdings
+from pbntools.bridge.cards import NO_CARDS, Holdings
 from pbntools.bridge.seats import (
     EAST,
     NORTH,
+    NORTH_SOUTH,
     PARTNER,
     SEATS,
     SOUTH,
@@ -23,34 +24,109 @@ from pbntools.bridge.seats import (
 )
 from pbntools.core.errors import RefusalError
 from pbntools.core.records import auction_columns, holding_columns, holdings, named, seat_index
-from pbntools.core.schema import MODEL
+from pbntools.core.schema import HOLDING_COLUMNS, MODEL
 from pbntools.dealing.auction_likelihood import AuctionLikelihood
-from pbntools.dealing.doubts import warn_of_seen_hands
-from pbntools.dealing.four_hands import FourHands, Weights
-from pbntools.dealing.plans import Plan, routes
-from pbntools.dealing.request import Bidding
-from pbntools.query.patterns import ALL, CONTESTED
+from pbntools.dealing.constrained import RandomRequest, refuse_impossible_hands
+from pbntools.dealing.doubts import warn_if_pattern_is_thin, warn_of_seen_hands
+from pbntools.dealing.four_hands import FourHands
+from pbntools.dealing.plans import PASSED_OUT, Plan, beginnings, plans
+from pbntools.dealing.refusals import refuse_comparing_rows, refuse_results
+from pbntools.dealing.request import Proposal, Request, Weights
+from pbntools.models.bidder import Bidder
+from pbntools.query.conditions import Condition
+from pbntools.query.matching import fits, our_side
+from pbntools.query.patterns import ALL, CONTESTED, RANDOM, Pattern
+from pbntools.query.selection import Selection
 
-# Beside a try at dealing, which costs 1.
+_ORDINALS = ("first seat", "second seat", "third seat", "fourth seat", "passed out")
+# This effort is measured against a try at dealing, which costs 1.
 _EFFORT_OF_A_RECORD = _EFFORT_OF_A_CALL = 10
 
 
-class AuctionDeals:
+@dataclass(frozen=True, eq=False)
+class AuctionRequest(Request):
+    """Deals bid as a pattern says. Our side is North-South, and South is the first of us to bid."""
+
+    pattern: Pattern
+    bidder: Bidder
+    position: int
+    plans: list[Plan]
+
+    def proposal(self) -> "AuctionDeals":
+        return AuctionDeals(self)
+
+    @property
+    def doing(self) -> str:
+        return f"Dealing {self.pattern.text}"
+
+    @property
+    def setting(self) -> str:
+        return f"{_ORDINALS[self.position - 1]}, {super().setting}"
+
+    def is_met(self) -> pl.Expr:
+        tests = [fits(self.pattern), self.selection.passes()]
+        # One such as `P|1C-1S` fits some auctions twice, once for each side.
+        if not self.pattern.keyword and (ours := our_side(self.pattern)) is not None:
+            tests.append(ours == NORTH_SOUTH)
+        for name, known in zip(HOLDING_COLUMNS, np.ravel(self.cards).tolist(), strict=True):
+            if known:
+                tests.append(pl.col(name) & known == known)
+        return pl.all_horizontal(tests)
+
+
+def request_for(selection: Selection, bidder: Bidder, cards: Holdings = NO_CARDS) -> Request:
+    """Ask for the deals of a selection's pattern, which may be the random control."""
+    pattern, where = selection.pattern, selection.where
+    if isinstance(where, pl.Expr):
+        refuse_comparing_rows(where)
+    if pattern is None or pattern.keyword == RANDOM:
+        return RandomRequest.checked(selection, cards)
+    if isinstance(where, Condition):
+        refuse_results(where, known=["contract"])
+        refuse_impossible_hands(where)
+    position = _position(pattern, selection.position)
+    possible = plans(pattern, position, opponents_act=not bidder.opponents_never_act)
+    if bidder.opponents_never_act and (not possible or pattern.keyword == CONTESTED):
+        raise RefusalError(
+            f"In {pattern.text} the opponents act, but with aggression 'never' they always "
+            "pass. Give an uncontested pattern, or a number such as -1 for timid opponents."
+        )
+    warn_if_pattern_is_thin(pattern, bidder)
+    return AuctionRequest(cards, selection, pattern, bidder, position, possible)
+
+
+def _position(pattern: Pattern, position: int | None) -> int:
+    """Return the position asked for, or else the earliest that the pattern allows."""
+    possible = [seat for seat in range(1, PASSED_OUT + 1) if plans(pattern, seat)]
+    if position is None or position in possible:
+        return position or possible[0]
+    others = " or ".join(str(seat) for seat in possible if seat != PASSED_OUT)
+    raise RefusalError(
+        f"{pattern.text} cannot be opened in {_ORDINALS[position - 1]}. "
+        + (f"Give position {others}, or none." if others else "Leave the position out.")
+    )
+
+
+class AuctionDeals(Proposal):
     """A mixture of components, each tried in proportion to its mass."""
 
-    def __init__(self, bidding: Bidding, vulnerability: int, cards: Holdings) -> None:
-        self.is_weighted = bool(bidding.bidder.model.honours)
-        self._components = list(_components(bidding, vulnerability, cards))
+    lost_weight = 0.01
+
+    def __init__(self, request: AuctionRequest) -> None:
+        self.is_weighted = bool(request.bidder.model.honours)
+        self._components = list(_components(request))
         masses = np.array([component.hands.mass for component in self._components])
         if not masses.any():
             raise RefusalError(
-                f"The model never bids {bidding.pattern.text} here. "
+                f"The model never bids {request.pattern.text} here. "
                 "Check the pattern, or try another position."
             )
         self._shares = masses / masses.sum()
         likeliest = self._components[masses.argmax()]
-        is_swapped = not np.array_equal(likeliest.hands.known, cards)
-        warn_of_seen_hands(likeliest.route, likeliest.hands.known, turned_by=PARTNER * is_swapped)
+        is_swapped = not np.array_equal(likeliest.hands.known, request.cards)
+        warn_of_seen_hands(
+            likeliest.likelihood, likeliest.hands.known, turned_by=PARTNER * is_swapped
+        )
 
     def propose(self, tries: int, rng: np.random.Generator) -> tuple[pl.DataFrame, int]:
         blocks, effort = [], tries
@@ -64,36 +140,36 @@ class AuctionDeals:
         return proposed[rng.permutation(proposed.height)], effort
 
     def weights(self, proposed: pl.DataFrame) -> Weights:
-        """A route's deals were drawn by shape and points, so their honours are still to count."""
+        """Weigh the deals by their honours, since they were drawn by shape and points alone."""
         deals, weights = holdings(proposed), np.ones(proposed.height)
         dealers = proposed.select(seat_index("dealer")).to_series().to_numpy()
         numbers = proposed["component"].to_numpy()
         for number in np.unique(numbers).tolist():
             rows, component = np.flatnonzero(numbers == number), self._components[number]
             as_dealt = turned(deals[rows], dealers[rows], to=component.plan.dealer)
-            weights[rows] = component.route.honour_weights(as_dealt)
+            weights[rows] = component.likelihood.honour_weights(as_dealt)
         return weights
 
 
 @dataclass(frozen=True)
 class _Component:
-    """The deals whose auction begins with a route's calls. The model bids on from there."""
+    """The deals whose auction begins with certain calls. The model bids on from there."""
 
     plan: Plan
     vulnerability: int
-    route: AuctionLikelihood
+    likelihood: AuctionLikelihood
     hands: FourHands
 
     def bid(self, deals: Holdings, rng: np.random.Generator) -> tuple[Holdings, Calls, int]:
-        """The deals whose auctions keep to the plan, those auctions, and the calls that it took."""
-        begun = self.route.calls
+        """Return the deals that are bid as planned, their auctions, and a count of calls made."""
+        begun = self.likelihood.calls
         calls = np.tile(np.array(begun, dtype=np.int8), (len(deals), 1))
-        if self.route.table.finished[0] or not len(deals):
+        if self.likelihood.table.finished[0] or not len(deals):
             return deals, calls, 0
-        rest, finished = self.route.bidder.bid_out(
+        rest, finished = self.likelihood.bidder.bid_out(
             deals,
-            np.full(len(deals), self.route.seat),
-            self.route.table,
+            np.full(len(deals), self.likelihood.seat),
+            self.likelihood.table,
             np.zeros(len(deals), dtype=np.intp),
             rng,
             lambda later: self.plan.allowed(len(begun) + later, begun),
@@ -101,7 +177,7 @@ class _Component:
         return deals[finished], np.hstack([calls, rest])[finished], int((rest != NO_CALL).sum())
 
     def records(self, deals: Holdings, calls: Calls) -> pl.DataFrame:
-        """Partners change places where that makes South the first of us to bid."""
+        """Return records, with partners swapped where that makes South the first of us to bid."""
         dealers = np.full(len(deals), self.plan.dealer)
         first_bidders = clockwise(dealers, first_of_side(calls >= FIRST_BID, side(dealers)))
         swapped = first_bidders == NORTH
@@ -114,23 +190,26 @@ class _Component:
         )
 
 
-def _components(bidding: Bidding, vulnerability: int, cards: Holdings) -> Iterator[_Component]:
+def _components(request: AuctionRequest) -> Iterator[_Component]:
+    vulnerability, cards = request.vulnerability, request.cards
     # For these words "we" are whoever declares, which is not known until the bidding is over.
-    we_may_be = [NORTH, EAST] if bidding.pattern.keyword in (ALL, CONTESTED) else [NORTH]
+    we_may_be = [NORTH, EAST] if request.pattern.keyword in (ALL, CONTESTED) else [NORTH]
     vulnerabilities = np.unique(as_seen_by(np.array(vulnerability), np.array(we_may_be))).tolist()
-    for plan in bidding.plans:
+    for plan in request.plans:
         for vulnerable in vulnerabilities:
-            for route in routes(
-                AuctionLikelihood.start(bidding.bidder, plan.dealer, vulnerable), plan
+            for likelihood in beginnings(
+                AuctionLikelihood.start(request.bidder, plan.dealer, vulnerable), plan
             ):
-                for placed in _placings(cards, route):
-                    yield _Component(plan, vulnerable, route, FourHands(route.weights, placed))
+                for placed in _placings(cards, likelihood):
+                    yield _Component(
+                        plan, vulnerable, likelihood, FourHands(likelihood.weights, placed)
+                    )
 
 
-def _placings(cards: Holdings, route: AuctionLikelihood) -> list[Holdings]:
-    """Where known cards start, if they are to end in place once South is the first of us to bid."""
+def _placings(cards: Holdings, likelihood: AuctionLikelihood) -> list[Holdings]:
+    """Return where known cards must start, to be in place once South is our first bidder."""
     if not cards.any():
         return [cards]
     by_first_bidder = {SOUTH: cards, NORTH: partners_swapped(cards[None])[0]}
-    ours = [t.seat for t in route.turns if t.call >= FIRST_BID and t.seat in by_first_bidder]
+    ours = [t.seat for t in likelihood.turns if t.call >= FIRST_BID and t.seat in by_first_bidder]
     return [by_first_bidder[seat] for seat in ours[:1] or by_first_bidder]

@@ -1,63 +1,131 @@
-"""Deals proposed for a position, and their weights.
+"""The deals of a position.
 
-The proposal knows the cards seen, the show-outs, and what the calls say of shape and points. The
-weights add what the calls say of honours, the opening lead, and restricted choice.
+They are drawn to fit the cards seen, the show-outs, and what the calls say of shape and points.
+The rest of the evidence then gives them their weights.
 """
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 import polars as pl
 
+from pbntools.board.board import Position
 from pbntools.bridge.boards import VULNERABILITIES
+from pbntools.bridge.calls import CALLS, PASS
 from pbntools.bridge.cards import CARD_NAMES, LENGTH, Holdings
 from pbntools.bridge.contracts import CONTRACTS
-from pbntools.bridge.seats import NOBODY, SEATS, steps_to
+from pbntools.bridge.seats import LHO, NOBODY, SEAT_NAMES, SEATS, clockwise, side
+from pbntools.core.errors import RefusalError
+from pbntools.core.notes import progress
 from pbntools.core.records import auction_columns, holding_columns, holdings
-from pbntools.core.schema import MODEL, SCHEMA
+from pbntools.core.schema import MODEL
 from pbntools.core.seeds import generator
 from pbntools.dealing.auction_likelihood import AuctionLikelihood
+from pbntools.dealing.belief import Belief
 from pbntools.dealing.constrained import ConstrainedDeals
 from pbntools.dealing.doubts import warn_of_conflict, warn_of_doubts
-from pbntools.dealing.four_hands import FourHands, Weights
+from pbntools.dealing.evidence import evidence_in
+from pbntools.dealing.four_hands import FourHands
+from pbntools.dealing.refusals import refuse_unknown_facts
+from pbntools.dealing.request import Proposal, Request, Weights
 from pbntools.dealing.weighted import possible_hands
-from pbntools.exact.hands import SHAPES
+from pbntools.exact.hands import SHAPES, completions
+from pbntools.exact.layouts import Layouts
 from pbntools.models.bidder import Bidder
-from pbntools.models.leads import lead_chances
-from pbntools.position.position import Position
-from pbntools.position.restricted_choice import choices
 from pbntools.query.conditions import Condition
+from pbntools.query.selection import Selection
 from pbntools.query.where import value_of
 
 _PILOT = 2048
 
 
-class PositionDeals:
-    """A position that has calls needs a `bidder`."""
+@dataclass(frozen=True, eq=False)
+class PositionRequest(Request):
+    position: Position
+    where: Condition | None
+    bidder: Bidder | None  # For the position's calls, whether made or still to come.
 
-    def __init__(self, position: Position, bidder: Bidder | None, where: Condition | None) -> None:
-        self._position, self._columns = position, position_columns(position)
-        self._route = _route(position, bidder) if bidder and position.auction.calls else None
-        self.is_weighted = bool(self._route or position.tricks)
-        self._hands: FourHands | ConstrainedDeals
-        # Counting what it can of the condition, it refuses at once what cannot be.
-        uniform = ConstrainedDeals(
-            where if where and where.is_about_seats else None, position.cards
-        )
-        if self._route:
-            weights = self._route.weights
-            scaled = weights / weights.max(axis=(1, 2), keepdims=True)
+    @classmethod
+    def checked(
+        cls,
+        position: Position,
+        where: Condition | None,
+        model_options: Mapping[str, Any],
+        *,
+        bids_on: bool = False,
+    ) -> Self:
+        """Ask for the deals of a position. The opponents are those of its player."""
+        if where:
+            refuse_unknown_facts(where, position)
+        auction, bidder = position.auction, None
+        if auction.calls or bids_on:
+            opponents = side(clockwise(position.seat, LHO))
+            bidder = replace(Bidder.checked(**model_options), opponents=opponents)
+            for turn, call in enumerate(auction.calls):
+                seat = auction.seat_at(turn)
+                if bidder.opponents_never_act and call != PASS and side(seat) == opponents:
+                    raise RefusalError(
+                        f"{SEAT_NAMES[seat].title()} calls {CALLS[call]}, but with aggression "
+                        "'never' the opponents always pass. Give a number, such as -1 for timid "
+                        "opponents."
+                    )
+        return cls(position.cards, Selection(where=where), position, where, bidder)
+
+    def proposal(self) -> "PositionDeals":
+        return PositionDeals(self)
+
+    def numbered(self, block: pl.DataFrame, earlier: int) -> pl.DataFrame:
+        if play := self.position.as_options()["play"]:
+            block = block.with_columns(play=pl.lit(play), play_origin=pl.lit(MODEL))
+        return super().numbered(block, earlier)
+
+    def every_deal(self) -> Iterator[pl.DataFrame]:
+        """List the deals that fit. Each is played as it was 1 time in its column `against`.
+
+        This gives exact answers, and is quick enough where at most two hands are unseen.
+        """
+        settled, is_met, done = _settled_columns(self.position), self.is_met(), 0
+        for deals, against in Layouts(self.position).every_deal():
+            block = pl.DataFrame(holding_columns(deals) | {"against": against})
+            yield block.join(settled, how="cross").filter(is_met)
+            done += len(deals)
+            progress("Counting deals", done, completions(self.cards))
+
+
+class PositionDeals(Proposal):
+    lost_weight = 0.002
+
+    def __init__(self, request: PositionRequest) -> None:
+        position, bidder, where = request.position, request.bidder, request.where
+        self._position, self._columns = position, _settled_columns(position)
+        calls = _likelihood(position, bidder) if bidder and position.auction.calls else None
+        self._evidence = evidence_in(calls)
+        self.is_weighted = bool(calls or position.played)
+        # This counts what it can of the condition, and so refuses at once what cannot be.
+        about_seats = where if where and where.is_about_seats else None
+        self._hands: FourHands | ConstrainedDeals = ConstrainedDeals(about_seats, position.cards)
+        if calls:
+            scaled = calls.weights / calls.weights.max(axis=(1, 2), keepdims=True)
             self._hands = FourHands(scaled, position.cards)
             pilot = self._hands.draw(_PILOT, generator(0))
-            warn_of_doubts(position, self._route, pilot)
+            warn_of_doubts(position, calls, pilot)
             if where and len(pilot):
                 free = ConstrainedDeals(None, position.cards).draw(_PILOT, generator(0))
                 warn_of_conflict(self._share(where, pilot), self._share(where, free))
         elif position.shown_out.any():
             self._hands = FourHands(_possible(position), position.cards)
-        else:
-            self._hands = uniform
 
     def propose(self, tries: int, rng: np.random.Generator) -> tuple[pl.DataFrame, int]:
         return self._as_records(self._hands.draw(tries, rng)), tries
+
+    def belief(self, proposed: pl.DataFrame) -> Belief:
+        """Weigh some of these proposals by the evidence."""
+        return Belief.of(self._position, self._evidence, holdings(proposed))
+
+    def weights(self, proposed: pl.DataFrame) -> Weights:
+        return self.belief(proposed).weights
 
     def _as_records(self, deals: Holdings) -> pl.DataFrame:
         cards = pl.DataFrame(holding_columns(deals))
@@ -66,23 +134,9 @@ class PositionDeals:
     def _share(self, where: Condition, deals: Holdings) -> float:
         return float(value_of(where, self._as_records(deals)).true().mean())
 
-    def weights(self, proposed: pl.DataFrame) -> Weights:
-        position, deals = self._position, holdings(proposed)
-        weights, by_model = np.ones(len(deals)), []
-        if self._route:
-            weights = self._route.honour_weights(deals, position.unseen)
-            leads = self._route.bidder.model.leads
-            if leads and position.tricks and (lead := position.play[0]).seat in position.unseen:
-                hands = deals[:, lead.seat]
-                weights *= lead_chances(leads, hands, position.auction.codes, lead.card)
-                by_model.append(lead)
-        for suit in range(4):
-            weights /= choices(position, suit, deals[:, :, suit], apart_from=by_model)
-        return weights
 
-
-def position_columns(position: Position) -> pl.DataFrame:
-    """One row, with those columns of the records that the position settles."""
+def _settled_columns(position: Position) -> pl.DataFrame:
+    """Return one row, with those columns of the records that the position settles."""
     auction = position.auction
     columns: dict[str, object] = {"lead": None}
     if auction.dealer != NOBODY:
@@ -94,36 +148,22 @@ def position_columns(position: Position) -> pl.DataFrame:
         columns["auction_origin"] = MODEL
     elif auction.declarer != NOBODY:
         columns |= {"contract": CONTRACTS[auction.contract], "declarer": SEATS[auction.declarer]}
-    if position.tricks:
-        columns["lead"] = CARD_NAMES[position.play[0].card]
+    if position.played:
+        columns["lead"] = CARD_NAMES[position.played[0]]
     return pl.DataFrame(columns)
 
 
-def play_tags(position: Position) -> pl.Series:
-    """One record's `tags`. A Play section lists each trick from the opening leader round."""
-    leader, rows = position.play[0].seat, []
-    for trick in position.tricks:
-        cards = {steps_to(played.seat, start=leader): CARD_NAMES[played.card] for played in trick}
-        rows.append(" ".join(cards.get(step, "-") for step in range(4)))
-    text = "\n".join(rows) + "\n*" * (len(position.play) < len(CARD_NAMES))
-    return pl.Series(
-        [[{"name": "Play", "value": SEATS[leader], "text": text}]], dtype=SCHEMA["tags"]
-    )
-
-
-def _route(position: Position, bidder: Bidder) -> AuctionLikelihood:
+def _likelihood(position: Position, bidder: Bidder) -> AuctionLikelihood:
     assert position.vulnerability is not None
-    auction = position.auction
-    route = AuctionLikelihood.start(
-        bidder, auction.dealer, position.vulnerability, _possible(position)
-    )
+    auction, possible = position.auction, _possible(position)
+    likelihood = AuctionLikelihood.start(bidder, auction.dealer, position.vulnerability, possible)
     for call in auction.calls:
-        (route,) = route.onward([call])
-    return route
+        [likelihood] = likelihood.onward([call])
+    return likelihood
 
 
 def _possible(position: Position) -> Weights:
-    """By (seat, shape, HCP), 1 if the cards seen and the show-outs allow it."""
+    """Return 1 for each (seat, shape, HCP) that the cards seen and the show-outs allow, else 0."""
     cards = position.cards
     counts = np.array([hands.counts for hands in possible_hands(cards)])
     too_long = position.shown_out[:, None] & (LENGTH[cards][:, None] < SHAPES)

@@ -1,12 +1,12 @@
 """Deals proposed uniformly from a set that holds all those that fit a condition, and few others."""
 
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import chain, combinations
+from typing import Self
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from pbntools.bridge.cards import HCP, NO_CARDS, Holdings
 from pbntools.core.errors import RefusalError
@@ -14,25 +14,43 @@ from pbntools.core.records import holding_columns
 from pbntools.core.seeds import generator
 from pbntools.dealing.dealer import deal, deal_rest
 from pbntools.dealing.direct import DirectDraw
+from pbntools.dealing.refusals import refuse_all_but_cards
+from pbntools.dealing.request import Proposal, Request
 from pbntools.exact.card_groups import TooManyCases
 from pbntools.exact.deal_counter import MOST_PAIRS, DealCounter, Grid
 from pbntools.exact.hands import completions
+from pbntools.options.spelling import option
 from pbntools.query.conditions import UNKNOWN, Condition, Count, Fact
+from pbntools.query.selection import Selection
 from pbntools.query.where import value_of
 
 _PILOT = 4096
 _QUICK_PAIRS = 1_000_000
 
 
-class ConstrainedDeals:
-    """The deals that hold the `predealt` cards and may fit the condition, if there is one."""
+@dataclass(frozen=True, eq=False)
+class RandomRequest(Request):
+    """Deals with no auction: all those that hold the cards and fit the condition are alike."""
 
-    is_weighted = False
+    @classmethod
+    def checked(cls, selection: Selection, cards: Holdings) -> Self:
+        if isinstance(selection.where, Condition):
+            cure = "give a real auction" if selection.pattern else f"give {option('auction')}"
+            refuse_all_but_cards(selection.where, cure)
+        return cls(cards, replace(selection, position=None))
+
+    def proposal(self) -> "ConstrainedDeals":
+        where = self.selection.where
+        return ConstrainedDeals(where if isinstance(where, Condition) else None, self.cards)
+
+
+class ConstrainedDeals(Proposal):
+    """The deals that hold the `predealt` cards and may fit the condition, if there is one."""
 
     def __init__(
         self, condition: Condition | None, predealt: Holdings, *, is_hurried: bool = False
     ) -> None:
-        """One that `is_hurried` leaves the slow counts until it is told to `try_harder`."""
+        """Prepare to draw. With `is_hurried`, the slow counts wait for a call of `try_harder`."""
         self._condition, self._predealt = condition, predealt
         self._direct: DirectDraw | None = None
         self.share = 1.0  # Of all deals, those that are drawn from.
@@ -60,14 +78,11 @@ class ConstrainedDeals:
 
     @property
     def at_most(self) -> float:
-        """No more different deals than this fit."""
+        """Return an upper bound on the number of different deals that fit."""
         return completions(self._predealt) * self.share
 
     def propose(self, tries: int, rng: np.random.Generator) -> tuple[pl.DataFrame, int]:
         return pl.DataFrame(holding_columns(self.draw(tries, rng))), tries
-
-    def weights(self, proposed: pl.DataFrame) -> NDArray[np.float64]:
-        return np.ones(proposed.height)
 
     def draw(self, count: int, rng: np.random.Generator) -> Holdings:
         if not self._direct and not self._predealt.any():
@@ -78,7 +93,7 @@ class ConstrainedDeals:
         return deal_rest(deals, rng)
 
     def _pilot(self, condition: Condition) -> float:
-        """About what share of draws fit. The user's seed has no say in the way to draw."""
+        """Estimate what share of draws fit. The user's seed has no say in the way to draw."""
         return float(value_of(condition, self.propose(_PILOT, generator(0))[0]).true().mean())
 
 
@@ -111,12 +126,15 @@ def _some_hand_may_fit(condition: Condition, player: str) -> bool:
 
 def impossible(predealt: Holdings) -> RefusalError:
     deal = "deal with the known cards" if predealt.any() else "deal"
-    dealt = ", and mind that it is about the hands as dealt" * bool(predealt.any())
+    dealt = ", and mind that it is about the hands as dealt" if predealt.any() else ""
     return RefusalError(f"The condition is impossible: no {deal} fits it. Loosen it{dealt}.")
 
 
 def _ways_to_draw(condition: Condition) -> list[list[tuple[list[Count], int, float]]]:
-    """Facts to draw by, quick and slow: with the work allowed, and the yield that spares it."""
+    """List the sets of facts to try drawing by: first the quick ones, and then the slow.
+
+    Each comes with the most work that it may take, and the share of fitting draws that spares it.
+    """
     facts = [fact for fact in condition.facts if isinstance(fact, Count)]
     hands = [[fact for fact in facts if fact.player == seat] for seat in condition.players]
     lengths = [fact for fact in facts if fact.scale == "length"]

@@ -19,7 +19,7 @@ PACK = tuple((suit, rank) for suit in range(4) for rank in range(13))
 
 
 def deal(count: int, rng: np.random.Generator) -> Holdings:
-    """So many deals, by (deal, seat, suit)."""
+    """Return so many deals, by (deal, seat, suit)."""
     hands = np.empty((4, 4, count), dtype=np.uint16)
     hands[:3] = share(PACK, np.full((3, count), 13, dtype=np.uint8), rng)
     hands[3] = WHOLE_SUIT ^ hands[0] ^ hands[1] ^ hands[2]
@@ -27,7 +27,7 @@ def deal(count: int, rng: np.random.Generator) -> Holdings:
 
 
 def deal_rest(known: Holdings, rng: np.random.Generator) -> Holdings:
-    """A copy of some part-dealt deals, with the hands filled from the cards left.
+    """Return a copy of some part-dealt deals, with the hands filled from the cards left.
 
     A seat must hold the same number of cards in each of the deals given.
     """
@@ -45,7 +45,7 @@ def deal_rest(known: Holdings, rng: np.random.Generator) -> Holdings:
 def share(
     cards: Sequence[tuple[int, int]], takes: NDArray[np.integer], rng: np.random.Generator
 ) -> Holdings:
-    """Give each player `takes[player, deal]` of these cards. Holdings by (player, suit, deal)."""
+    """Give each player `takes[player, deal]` of these cards, by (player, suit, deal)."""
     # Row i stands for players 0 to i together, so one comparison serves each.
     room = np.stack(list(accumulate(takes.astype(np.uint8))))
     half_suits = np.zeros((2, 4, *room.shape), dtype=np.uint8)  # Bytes are the quickest.
@@ -59,7 +59,7 @@ def share(
 
 
 def _places(cards: int, count: int, rng: np.random.Generator) -> Iterator[NDArray[np.uint8]]:
-    """For each card, which of the places still empty it falls in. One draw serves five cards."""
+    """Draw for each card one of the places still empty. One random number serves five cards."""
     for most in range(cards, 0, -5):
         sizes = range(most, max(most - 5, 0), -1)
         draw = rng.integers(prod(sizes), size=count, dtype=np.uint32)
@@ -73,7 +73,7 @@ def _places(cards: int, count: int, rng: np.random.Generator) -> Iterator[NDArra
 def _share_out_of(
     free: Holdings, left: int, takes: NDArray[np.integer], rng: np.random.Generator
 ) -> Holdings:
-    """As `share`, when the `left` cards differ from deal to deal: `free`, by (suit, deal)."""
+    """Do as `share` does, where each deal has its own `free` cards, by (suit, deal)."""
     stand_ins = share([divmod(card, 16) for card in range(left)], takes, rng)
     chosen = np.ascontiguousarray(stand_ins.transpose(0, 2, 1), dtype="<u2").view("<u8")[..., 0]
     dealt = np.empty(stand_ins.shape, dtype=np.uint16)
@@ -84,7 +84,7 @@ def _share_out_of(
 
 
 def picked(free: Holdings, choice: Holdings) -> Holdings:
-    """Those cards of each holding that the low bits of `choice` pick, from the lowest card up."""
+    """Return the cards of each holding that the bits of `choice` pick, from the lowest up."""
     low, high = free & 127, free >> 7
     lower = _picks().take(low << 7 | choice & 127)
     higher = _picks().take(high << 7 | choice >> np.bitwise_count(low) & 127)
@@ -93,7 +93,7 @@ def picked(free: Holdings, choice: Holdings) -> Holdings:
 
 @cache
 def _picks() -> Holdings:
-    """By 128 * ranks + choice: those of seven ranks that the choice's low bits pick, in order."""
+    """Tabulate `picked` for holdings of seven ranks, by 128 * holding + choice."""
     ranks, choice = np.divmod(np.arange(128 * 128, dtype=np.uint16), np.uint16(128))
     picked = np.zeros_like(ranks)
     for rank in range(7):

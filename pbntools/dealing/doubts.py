@@ -5,15 +5,18 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
+from pbntools.board.board import Position
 from pbntools.bridge.calls import CALLS, PASS
 from pbntools.bridge.cards import LENGTH, Holdings
 from pbntools.bridge.seats import SEAT_NAMES, clockwise
 from pbntools.core.notes import warn
 from pbntools.core.words import counted, listed
-from pbntools.dealing.auction_likelihood import AuctionLikelihood, Turn
+from pbntools.dealing.auction_likelihood import AuctionLikelihood, CallMade
 from pbntools.models.bidder import Bidder
 from pbntools.models.styles import NATURAL
-from pbntools.position.position import Position
+from pbntools.options.spelling import option
+from pbntools.query.matching import fits
+from pbntools.query.patterns import Pattern
 
 # Fewer records of an auction than these, in all and by natural bidders, earn a warning.
 THIN, THIN_NATURAL = 20, 5
@@ -22,35 +25,37 @@ UNLIKELY = 0.01
 _ENOUGH_DEALS = 100
 
 
-def warn_of_doubts(position: Position, route: AuctionLikelihood, deals: Holdings) -> None:
-    """`deals` are some that were drawn for the position."""
-    warn_of_seen_hands(route, position.given)
-    for turn in route.turns:
+def warn_of_doubts(position: Position, likelihood: AuctionLikelihood, deals: Holdings) -> None:
+    """Warn of unlikely or rare calls in a position, going by some deals drawn for it."""
+    warn_of_seen_hands(likelihood, position.given)
+    for turn in likelihood.turns:
         if turn.seat in position.unseen and len(deals):
             name = SEAT_NAMES[turn.seat].title()
             hands = deals[:_ENOUGH_DEALS, turn.seat]
-            _warn_if_unlikely(route, turn, hands, f"with any hand that {name} can hold")
-    _warn_if_thin(route)
+            _warn_if_unlikely(likelihood, turn, hands, f"with any hand that {name} can hold")
+    _warn_if_thin(likelihood)
 
 
 def warn_of_conflict(with_calls: float, without: float) -> None:
-    """Given the shares of deals that meet a condition, by whether they fit the calls too."""
+    """Warn if the share of deals that meet a condition is far smaller given the calls."""
     if with_calls < min(2 * UNLIKELY, without / 10) and without >= UNLIKELY:
         warn(
-            "The calls tell against --where: the model seldom makes them on deals that meet it. "
-            "Check both. The figures rest on its guess at why a player would."
+            f"The calls tell against {option('where')}: the model seldom makes them on deals that "
+            "meet it. Check both. The figures rest on its guess at why a player would."
         )
 
 
-def warn_of_seen_hands(route: AuctionLikelihood, cards: Holdings, *, turned_by: int = 0) -> None:
-    """Of those that are whole. The user sees the table `turned_by` so many seats."""
-    for turn in route.turns:
+def warn_of_seen_hands(
+    likelihood: AuctionLikelihood, cards: Holdings, *, turned_by: int = 0
+) -> None:
+    """Warn of calls that do not fit a hand in view. The user's table is `turned_by` some seats."""
+    for turn in likelihood.turns:
         if LENGTH[cards[turn.seat]].sum() == 13:
-            _warn_if_unlikely(route, turn, cards[None, turn.seat], "with that hand", turned_by)
+            _warn_if_unlikely(likelihood, turn, cards[None, turn.seat], "with that hand", turned_by)
 
 
 def warn_of_choices(position: Position, bidder: Bidder, calls: Sequence[int]) -> None:
-    """Partner takes a call to mean what it usually does, whatever the hand that made it."""
+    """Warn of choices that do not fit the hand, since partner will take them as usual."""
     auction, seat = position.auction, position.auction.seat_at(len(position.auction.calls))
     if not calls or seat in position.unseen:
         return
@@ -65,45 +70,62 @@ def warn_of_choices(position: Position, bidder: Bidder, calls: Sequence[int]) ->
 
 
 def _warn_if_unlikely(
-    route: AuctionLikelihood, turn: Turn, hands: Holdings, which: str, turned_by: int = 0
+    likelihood: AuctionLikelihood, turn: CallMade, hands: Holdings, which: str, turned_by: int = 0
 ) -> None:
     at = np.zeros(len(hands), dtype=np.intp)
-    chances = route.bidder.chances(turn.table, at, np.array([turn.seat]), hands).mean(axis=0)
+    chances = likelihood.bidder.chances(turn.table, at, np.array([turn.seat]), hands).mean(axis=0)
     if (chance := chances[turn.call]) < UNLIKELY:
         share = f"{chance:.1%}" if chance >= 0.001 else "under 0.1%"
+        named = _named(likelihood, turn, turned_by)
         warn(
-            f"The model finds {_named(route, turn, turned_by)} most unlikely {which} ({share}), "
+            f"The model finds {named} most unlikely {which} ({share}), "
             f"and expects {CALLS[chances.argmax()]}. Check the seats and the calls. If they are "
             "right, these players may mean something else by them than it does."
         )
 
 
-def _warn_if_thin(route: AuctionLikelihood) -> None:
-    """Passes before the opening are disregarded, and so are those after the last other call."""
-    actions = [number for number, call in enumerate(route.calls) if call != PASS]
+def _warn_if_thin(likelihood: AuctionLikelihood) -> None:
+    """Warn if the model saw few auctions like this, disregarding the first and last passes."""
+    actions = [number for number, call in enumerate(likelihood.calls) if call != PASS]
     if not actions:
         return
-    alike = route.bidder.model.auction_counts.with_columns(
+    alike = likelihood.bidder.model.auction_counts.with_columns(
         pl.col("auction").str.strip_chars_start("Pas ")
     )
-    learned, is_natural = alike["records"].sum(), route.bidder.style == NATURAL
+    learned, is_natural = alike["records"].sum(), likelihood.bidder.style == NATURAL
     for last in range(actions[0], actions[-1] + 1):
-        begun = " ".join(CALLS[call] for call in route.calls[actions[0] : last + 1])
+        begun = " ".join(CALLS[call] for call in likelihood.calls[actions[0] : last + 1])
         alike = alike.filter(pl.col("auction").str.starts_with(f"{begun} "))
         seen, natural = alike.select("records", "natural").sum().row(0)
         if seen < THIN or (is_natural and natural < THIN_NATURAL):
-            by_natural = f" ({natural:,} by natural bidders)" * bool(seen and is_natural)
+            named = _named(likelihood, likelihood.turns[last])
+            by_natural = f" ({natural:,} by natural bidders)" if seen and is_natural else ""
             warn(
                 f"Thin support: the model learned from {counted(seen, 'auction')}{by_natural} in "
-                f"{learned:,} that began {begun}. From {_named(route, route.turns[last])} on, it "
+                f"{learned:,} that began {begun}. From {named} on, it "
                 "goes by auctions like this one."
             )
             return
 
 
-def _named(route: AuctionLikelihood, turn: Turn, turned_by: int = 0) -> str:
-    """`West's 2H`, or `West's Pass (call 7)` if there are two such."""
-    alike = [t for t in route.turns if (t.seat, t.call) == (turn.seat, turn.call)]
-    number = next(number for number, other in enumerate(route.turns, 1) if other is turn)
-    which = f" (call {number})" * (len(alike) > 1)
+def _named(likelihood: AuctionLikelihood, turn: CallMade, turned_by: int = 0) -> str:
+    """Name a call: `West's 2H`, or `West's Pass (call 7)` if there are two such."""
+    alike = [t for t in likelihood.turns if (t.seat, t.call) == (turn.seat, turn.call)]
+    number = next(number for number, other in enumerate(likelihood.turns, 1) if other is turn)
+    which = f" (call {number})" if len(alike) > 1 else ""
     return f"{SEAT_NAMES[clockwise(turn.seat, turned_by)].title()}'s {CALLS[turn.call]}{which}"
+
+
+def warn_if_pattern_is_thin(pattern: Pattern, bidder: Bidder) -> None:
+    if pattern.keyword:
+        return
+    learned = bidder.model.auction_counts
+    seen, natural = learned.filter(fits(pattern)).select("records", "natural").sum().row(0)
+    of_this_style = bidder.style == NATURAL
+    if seen < THIN or (of_this_style and natural < THIN_NATURAL):
+        warn(
+            f"Thin support: {pattern.text} occurs {counted(seen, 'time')} in the "
+            f"{learned['records'].sum():,} auctions that the model learned from"
+            + (f", {natural:,} of them by natural bidders" if seen and of_this_style else "")
+            + ". It is guessing from auctions like it, so look at some deals before trusting it."
+        )

@@ -22,10 +22,10 @@ from pbntools.bridge.cards import (
 )
 from pbntools.bridge.seats import LHO, PARTNER, RHO, clockwise
 from pbntools.dealing.dealer import picked
+from pbntools.dealing.request import Weights
 from pbntools.dealing.weighted import pick, possible_hands
 from pbntools.exact.hands import POINT_COUNTS, SHAPES, completions
 
-Weights = NDArray[np.float64]
 Indexes = NDArray[np.intp]
 
 WEIGHTS = (4, len(SHAPES), POINT_COUNTS)
@@ -35,7 +35,7 @@ _SIDE_SHAPES = 14**3  # A side's spades, hearts and diamonds, as a number in bas
 
 
 class FourHands:
-    """`weights` are by (seat, row of SHAPES, HCP), from 0 to 1.
+    """Deals drawn by `weights`, which are by (seat, row of SHAPES, HCP) and run from 0 to 1.
 
     The mean weight of a random deal that has the `known` cards is `mass` times the share of
     attempts that `draw` keeps.
@@ -74,7 +74,7 @@ class FourHands:
         self._first_hands = (by_hand * counts[first]).cumsum()  # By shape and HCP.
 
     def draw(self, count: int, rng: np.random.Generator) -> Holdings:
-        """Those that are kept of so many independent attempts, by (deal, seat, suit)."""
+        """Make so many independent attempts, and return the deals kept, by (deal, seat, suit)."""
         ours, by_side, _ = _pairs()
         shape, hcp = np.divmod(pick(self._first_hands, count, rng), POINT_COUNTS)
         partner = self._partners.draw(shape, rng) % len(SHAPES)
@@ -118,9 +118,9 @@ class _Groups:
 
 @cache
 def _pairs() -> tuple[Indexes, Indexes, Indexes]:
-    """The side's shape for each two shapes, -1 if they overfill a suit.
+    """Return the side's shape for each two shapes, or -1 if they overfill a suit.
 
-    Also the possible pairs in order of their side's shape, and those sides' shapes.
+    Also return the possible pairs in order of their side's shape, and those sides' shapes.
     """
     together = SHAPES[:, None] + SHAPES
     number = SHAPES[:, :3] @ np.array([14 * 14, 14, 1])
@@ -130,12 +130,12 @@ def _pairs() -> tuple[Indexes, Indexes, Indexes]:
 
 
 def _what_is_left(by_their_shape: Weights) -> Weights:
-    """The same values by our side's shape, which has the rest of each suit; 0 for -1."""
+    """Index the same values by our side's shape, which has the rest of each suit. -1 gives 0."""
     return np.append(by_their_shape[::-1], 0)
 
 
 def _some_of(free: Holdings, lengths: NDArray[np.integer], rng: np.random.Generator) -> Holdings:
-    """For each holding, any so many of its cards."""
+    """Pick so many cards at random from each holding."""
     choices, starts, ways = _choices()
     number = rng.integers(ways[LENGTH[free], lengths], dtype=np.int32)
     return picked(free, choices.take(starts.take(lengths) + number))
@@ -143,7 +143,7 @@ def _some_of(free: Holdings, lengths: NDArray[np.integer], rng: np.random.Genera
 
 @cache
 def _choices() -> tuple[Holdings, NDArray[np.int32], NDArray[np.int32]]:
-    """Masks by length, where each length starts, and n choose k.
+    """Return all holdings in order of length, where each length starts, and n choose k.
 
     Of the masks with k cards, the first n choose k are those that use only the n lowest.
     """

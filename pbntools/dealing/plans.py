@@ -12,9 +12,9 @@ from pbntools.models.flags import Flags
 from pbntools.query.patterns import ANY_CALL, UNCONTESTED, Pattern
 
 PASSED_OUT = 5  # As a position: the opening that never comes.
-# Each route costs time and memory to prepare. Past this many, it is cheaper to let the model
+# Each beginning costs time and memory to prepare. Past this many, it is cheaper to let the model
 # bid on and to discard the tables that stray.
-MOST_ROUTES = 40
+MOST_BEGINNINGS = 40
 
 _PASS = frozenset({PASS})
 _BIDS = frozenset(range(FIRST_BID, len(CALLS)))
@@ -30,7 +30,7 @@ class Plan:
     afterwards: tuple[frozenset[int], frozenset[int]]  # What each side is then allowed.
 
     def allowed(self, turn: int, so_far: tuple[int, ...] = ()) -> Flags:
-        """By call, whether it can come at this turn of an auction that began `so_far`."""
+        """Tell for each call whether it can come at this turn of an auction that began `so_far`."""
         allowed = np.zeros(len(CALLS), dtype=bool)
         for script in self._fitting(so_far):
             beyond = self.afterwards[side(clockwise(self.dealer, turn))]
@@ -45,7 +45,7 @@ class Plan:
 
 
 def plans(pattern: Pattern, position: int, *, opponents_act: bool = True) -> list[Plan]:
-    """None if the pattern cannot be opened in this position; seldom more than one."""
+    """Return the plans for a pattern that is opened in this position. There may be none."""
     theirs_at_most = ANY_CALL if opponents_act else _PASS
     ending = pattern.ending
     if pattern.keyword:
@@ -78,21 +78,21 @@ def plans(pattern: Pattern, position: int, *, opponents_act: bool = True) -> lis
     return found
 
 
-def routes(start: AuctionLikelihood, plan: Plan) -> list[AuctionLikelihood]:
-    """Every auction that follows the plan begins with just one of these."""
+def beginnings(start: AuctionLikelihood, plan: Plan) -> list[AuctionLikelihood]:
+    """Return auctions such that each one that follows the plan begins with just one of them."""
     going = [start]
     ended: list[AuctionLikelihood] = []
     while going:
         turn = len(going[0].calls)
         choices = [np.flatnonzero(plan.allowed(turn, r.calls) & r.table.legal[0]) for r in going]
         count = sum(map(len, choices))
-        if len(ended) + count > MOST_ROUTES or (turn >= plan.written and count > len(going)):
+        if len(ended) + count > MOST_BEGINNINGS or (turn >= plan.written and count > len(going)):
             break
         longer = [
             onward
-            for route, calls in zip(going, choices, strict=True)
+            for begun, calls in zip(going, choices, strict=True)
             if len(calls)
-            for onward in route.onward(calls.tolist())
+            for onward in begun.onward(calls.tolist())
         ]
         ended += [r for r in longer if r.table.finished[0] and plan.can_end(r.calls)]
         going = [r for r in longer if not r.table.finished[0]]

@@ -1,4 +1,4 @@
-"""Weighted proposals to distinct draws: each is kept with a chance in proportion to its weight.
+"""Rejection sampling, which keeps each proposal with a chance in proportion to its weight.
 
 A ceiling that no weight can pass would keep almost none. So it is set where the weights above it
 lose a very small share of their total, which bounds the error in any chance.
@@ -18,7 +18,7 @@ class RejectionSampler:
 
     @property
     def is_settled(self) -> bool:
-        """Until it is, a light deal could be kept for want of a heavier one to compare it with."""
+        """Tell whether enough weights are known. Until then a light deal could be kept by luck."""
         return len(self._seen) >= _FEWEST
 
     def kept(self, weights: NDArray[np.float64]) -> NDArray[np.bool_]:

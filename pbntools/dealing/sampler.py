@@ -1,8 +1,6 @@
 """Deals for a request, by rejection sampling: propose some, and keep those that meet it.
 
-A proposal makes independent records, with only the columns that it knows, and says what effort
-they took. Its chance of a deal that meets the request, times the weight that it gives that deal,
-is the right one. So the choice of proposal changes the effort, and not the distribution.
+The request chooses a `Proposal`. That choice changes the effort, and not the distribution.
 """
 
 from collections.abc import Iterable, Iterator
@@ -13,21 +11,13 @@ from itertools import pairwise
 import numpy as np
 import polars as pl
 
-from pbntools.bridge.boards import VULNERABILITIES, board_settings
-from pbntools.bridge.seats import SEATS, SOUTH
 from pbntools.core.errors import RefusalError
 from pbntools.core.notes import progress
-from pbntools.core.records import completed, named
+from pbntools.core.records import completed
 from pbntools.core.schema import SCHEMA
 from pbntools.core.seeds import generator
-from pbntools.dealing.by_auction import AuctionDeals
-from pbntools.dealing.by_position import PositionDeals, play_tags
-from pbntools.dealing.constrained import ConstrainedDeals
-from pbntools.dealing.four_hands import Weights
 from pbntools.dealing.rejection import RejectionSampler
-from pbntools.dealing.request import Request
-from pbntools.dealing.riffles import RiffledDeals
-from pbntools.query.conditions import Condition
+from pbntools.dealing.request import Proposal, Request, Weights
 
 # Effort is counted in tries at a deal, some millions a second. It is not timed, so that a seed
 # succeeds or fails alike on every machine.
@@ -37,8 +27,6 @@ _FREELY = 2000
 _BATCH = 1 << 15  # Deals whose working arrays fit in a processor's cache.
 _EFFORT_OF_A_WEIGHT = 20
 _LEAST_BLOCK = 8000
-# The share of the weight that thinning may lose. Halving it takes a third longer.
-_LOST_BY_PATTERN, _LOST_BY_POSITION = 0.01, 0.002
 
 
 @dataclass(frozen=True)
@@ -47,28 +35,17 @@ class Batch:
 
     records: pl.DataFrame
     weights: Weights
-    # So far, this batch included.
+    # These two are totals so far, this batch included.
     tries: int
     effort: int
 
 
 class Sampler:
-    def __init__(self, request: Request, *, is_hurried: bool = False) -> None:
-        self.request = request
-        where = request.selection.where
-        condition = where if isinstance(where, Condition) else None
-        self.proposal: AuctionDeals | PositionDeals | ConstrainedDeals | RiffledDeals
-        if request.riffles is not None:
-            self.proposal = RiffledDeals(request.riffles)
-        elif request.bidding:
-            self.proposal = AuctionDeals(request.bidding, request.vulnerability, request.cards)
-        elif request.position:
-            self.proposal = PositionDeals(request.position, request.bidder, condition)
-        else:
-            self.proposal = ConstrainedDeals(condition, request.cards, is_hurried=is_hurried)
+    def __init__(self, request: Request, proposal: Proposal | None = None) -> None:
+        self.request, self.proposal = request, proposal or request.proposal()
 
     def batches(self, rng: np.random.Generator) -> Iterator[Batch]:
-        """Without end. Each is weighed on a second thread while the next is proposed."""
+        """Yield batches for ever. Each is weighed on a second thread while the next is proposed."""
         if not self.proposal.is_weighted:
             yield from self._proposals(rng)
         with ThreadPoolExecutor(1) as thread:
@@ -87,7 +64,7 @@ class Sampler:
                 proposed = proposed.filter(whole.with_columns(is_met=is_met)["is_met"])
             else:
                 proposed = proposed.filter(is_met)
-            cost += _EFFORT_OF_A_WEIGHT * proposed.height * self.proposal.is_weighted
+            cost += _EFFORT_OF_A_WEIGHT * proposed.height if self.proposal.is_weighted else 0
             met, tries, effort = met + proposed.height, tries + count, effort + cost
             yield Batch(proposed, np.ones(proposed.height), tries, effort)
 
@@ -99,9 +76,8 @@ class Sampler:
     def blocks(
         self, columns: Iterable[str], *, n: int, seed: int | None, within: int | None = None
     ) -> Iterator[pl.DataFrame]:
-        """`n` independent records; or as many, one at least, as `within` so much effort gives."""
-        bidding, made = self.request.bidding, 0
-        doing = f"Dealing {bidding.pattern.text}" if bidding else "Dealing"
+        """Yield `n` independent records, or stop sooner once `within` so much effort is spent."""
+        made, doing = 0, self.request.doing
         for some in _in_blocks(self.draws(n, generator(seed), within=within, doing=doing)):
             yield self.as_boards(some, made, columns)
             made += some.height
@@ -109,16 +85,15 @@ class Sampler:
     def draws(
         self, n: int, rng: np.random.Generator, *, within: int | None = None, doing: str = ""
     ) -> Iterator[pl.DataFrame]:
-        """The same as soon as they come, with only the columns that the proposal knows."""
-        lost = _LOST_BY_PATTERN if self.request.bidding else _LOST_BY_POSITION
-        thinning = RejectionSampler(lost, rng.spawn(1)[0])
+        """Yield the same as soon as they come, with only the columns that the proposal knows."""
+        rejection = RejectionSampler(self.proposal.lost_weight, rng.spawn(1)[0])
         made = fitted = 0
         for batch in self.batches(rng):
             kept = batch.records
             if self.proposal.is_weighted:
-                kept = kept.filter(thinning.kept(batch.weights))
+                kept = kept.filter(rejection.kept(batch.weights))
             fitted += kept.height
-            if kept.height and (thinning.is_settled or not self.proposal.is_weighted):
+            if kept.height and (rejection.is_settled or not self.proposal.is_weighted):
                 yield kept.head(n - made)
                 made = min(made + kept.height, n)
             if doing:
@@ -128,26 +103,12 @@ class Sampler:
             give_up_if_hopeless(made + 1 if within else n, fitted, batch)
 
     def as_boards(self, block: pl.DataFrame, earlier: int, columns: Iterable[str]) -> pl.DataFrame:
-        numbers = earlier + 1 + np.arange(block.height)
-        block = block.with_columns(board=pl.Series(numbers))
-        if not self.request.bidding:
-            dealers, vulnerabilities = board_settings(numbers)
-            if self.request.selection.pattern:  # The control sits as a simulated table does.
-                dealers[:] = SOUTH
-            if self.request.selection.pattern or self.request.selection.vulnerable:
-                vulnerabilities[:] = self.request.vulnerability
-            usual = {
-                "dealer": named(SEATS, dealers),
-                "vulnerable": named(VULNERABILITIES, vulnerabilities),
-            }
-            block = block.with_columns(**{k: v for k, v in usual.items() if k not in block})
-        if (position := self.request.position) and position.tricks:
-            block = block.with_columns(tags=play_tags(position).new_from_index(0, block.height))
-        return completed(block, columns)
+        """Return proposals as whole records, numbered on from so many earlier ones."""
+        return completed(self.request.numbered(block, earlier), columns)
 
 
 def _in_blocks(draws: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
-    """Gathered into blocks that are large enough to be written or counted quickly."""
+    """Gather the draws into blocks that are large enough to be written or counted quickly."""
     waiting: list[pl.DataFrame] = []
     for some in draws:
         waiting.append(some)

@@ -15,22 +15,22 @@ import polars as pl
 from numpy.typing import NDArray
 
 from pbntools.bridge.boards import VULNERABILITIES, board_settings
-from pbntools.bridge.cards import Holdings, deal_text
+from pbntools.bridge.cards import Holdings
 from pbntools.bridge.seats import EAST, NORTH, SEAT_NAMES, SEATS, SOUTH, WEST
 from pbntools.core.errors import RefusalError
 from pbntools.core.notes import progress
 from pbntools.core.records import holding_columns, holdings, named
 from pbntools.core.schema import DD_CELLS, SCHEMA
 from pbntools.core.seeds import generator
-from pbntools.dealing.constrained import ConstrainedDeals
-from pbntools.dealing.request import Request
+from pbntools.dealing.constrained import ConstrainedDeals, RandomRequest
 from pbntools.dealing.sampler import Sampler, give_up_if_hopeless
 from pbntools.query.conditions import Condition, Count, Fact, Number, Term, Tricks, operation
 from pbntools.query.script import PRINTED_DEALS, Script, numbers
 from pbntools.query.selection import Selection
 from pbntools.query.where import value_of
-from pbntools.solver.dds import CONTRACTS_A_BATCH, solve_contracts
-from pbntools.solver.executors import open_executor
+from pbntools.solver.connect import solve_here
+from pbntools.solver.dds import CONTRACTS_A_BATCH
+from pbntools.solver.solver import before_the_lead
 
 MOST_SOLVED_IN_VAIN = 2000
 
@@ -43,7 +43,7 @@ SWAPS: dict[int, list[tuple[int, ...]]] = {
         *((NORTH, EAST, WEST, SOUTH), (NORTH, SOUTH, WEST, EAST), (NORTH, SOUTH, EAST, WEST)),
     ],
 }
-# In tries: enough to tell how long a run will be, and what the slow counts cost.
+# These many tries are enough to tell how long a run will be, and cost as much as the slow counts.
 _TO_JUDGE_BY, _WORTH_COUNTING = 200_000, 20_000_000
 _NOT_YET_KNOWN = operation("/", Number(0), Number(0))
 
@@ -59,13 +59,13 @@ class Run:
     produced: int = 0
 
     def blocks(self) -> Iterator[pl.DataFrame]:
-        """Numbered boards, with their holdings and any tricks that the script asks for."""
+        """Yield numbered boards, with their holdings and any tricks that the script asks for."""
         script, solved = self.script, 0
         to_choose = _cells([script.condition])
         to_act = _cells(n for action in script.actions for n in numbers(action)) - to_choose
         for block, shuffles in self._candidates(small=bool(to_choose or to_act)):
             if to_choose or self.swap or not script.condition.is_about_counts:
-                solved += block.height * bool(to_choose)
+                solved += block.height if to_choose else 0
                 block = _with_tricks(block, to_choose)
                 block = block.filter(value_of(script.condition, block).true())
             if script.produce and self.produced + block.height >= script.produce:
@@ -89,15 +89,15 @@ class Run:
         return self.generated, self.script.generate
 
     def _candidates(self, *, small: bool) -> Iterator[tuple[pl.DataFrame, float]]:
-        """Deals that may fit, each with its `shuffle`; and the shuffles spent so far."""
+        """Yield deals that may fit, each with its `shuffle`, and the shuffles spent so far."""
         script, swaps, rng = self.script, SWAPS[self.swap], generator(self.seed)
         either = reduce(partial(operation, "or"), (self._may_fit(seats) for seats in swaps))
-        request = Request(script.predealt, Selection(where=Condition(either)), None)
-        sampler, for_waits = Sampler(request, is_hurried=True), rng.spawn(1)[0]
-        assert isinstance(sampler.proposal, ConstrainedDeals)
+        request = RandomRequest(script.predealt, Selection(where=Condition(either)))
+        proposal = ConstrainedDeals(Condition(either), script.predealt, is_hurried=True)
+        sampler, for_waits = Sampler(request, proposal), rng.spawn(1)[0]
         limit, spent, tries, found = script.generate or np.inf, 0.0, 0, 0
         for batch in sampler.batches(rng):
-            waits = _waits(batch.tries - tries, sampler.proposal.share, for_waits)
+            waits = _waits(batch.tries - tries, proposal.share, for_waits)
             shuffles = spent + waits.cumsum()
             # Tries are independent, so those that fitted may as well have been any of them.
             fitted = np.sort(for_waits.choice(len(shuffles), batch.records.height, replace=False))
@@ -111,8 +111,8 @@ class Run:
             yield block, min(spent * len(swaps), limit)
             if spent * len(swaps) >= limit:
                 return
-            if self._will_be_long(tries, found, sampler.proposal.share):
-                sampler.proposal.try_harder()
+            if self._will_be_long(tries, found, proposal.share):
+                proposal.try_harder()
             give_up_if_hopeless(1 if script.generate else script.produce or 1, found, batch)
 
     def _will_be_long(self, tries: int, found: int, share: float) -> bool:
@@ -122,7 +122,7 @@ class Run:
         return tries > _TO_JUDGE_BY and in_all > _WORTH_COUNTING
 
     def _may_fit(self, seats: tuple[int, ...]) -> Term:
-        """Whether a shuffle may fit, once these seats' cards are in front of N, E, S and W."""
+        """Tell whether a shuffle may fit, once these seats' cards are in front of N, E, S and W."""
 
         def before_the_swap(fact: Fact) -> Term:
             if not isinstance(fact, Count):
@@ -148,7 +148,7 @@ class Run:
 
 
 def _waits(tries: int, share: float, rng: np.random.Generator) -> NDArray[np.float64]:
-    """Geometric, in floats: the rarest deals would overflow an integer."""
+    """Draw geometric waits, as floats, since those for the rarest deals overflow an integer."""
     if share >= 1:
         return np.ones(tries)
     return 1 + np.floor(rng.standard_exponential(tries) / -log1p(-share))
@@ -157,27 +157,25 @@ def _waits(tries: int, share: float, rng: np.random.Generator) -> NDArray[np.flo
 def _swapped(
     deals: Holdings, shuffles: NDArray[np.float64], swaps: list[tuple[int, ...]]
 ) -> pl.DataFrame:
-    """`dealer` counts each swap as a shuffle."""
+    """Return each deal in every swap, which `dealer` counts as a shuffle of its own."""
     counts = np.add.outer((shuffles - 1) * len(swaps), 1 + np.arange(len(swaps)))
     return pl.DataFrame(holding_columns(deals[:, swaps]) | {"shuffle": counts.ravel()})
 
 
 def _cells(asked: Iterable[Condition]) -> set[int]:
-    """The places in a double-dummy table that these name."""
+    """Return the places in a double-dummy table that these conditions name."""
     tricks = (fact for condition in asked for fact in condition.facts if isinstance(fact, Tricks))
     return {DD_CELLS.index((SEAT_NAMES.index(fact.player), fact.strain)) for fact in tricks}
 
 
 def _with_tricks(block: pl.DataFrame, cells: set[int]) -> pl.DataFrame:
-    """With these cells of each deal's `dd_table` solved."""
+    """Solve these cells of each deal's `dd_table`."""
     if not cells:
         return block
     empty: list[list[int | None]] = [[None] * len(DD_CELLS) for _ in range(block.height)]
     tables = block["dd_table"].to_list() if "dd_table" in block else empty
-    deals = deal_text(holdings(block)).to_list()
-    with open_executor(None) as run:
-        batches = ([(deal, cell) for deal in deals] for cell in sorted(cells))
-        for cell, solved in zip(sorted(cells), run(solve_contracts, batches), strict=True):
-            for table, tricks in zip(tables, solved, strict=True):
-                table[cell] = tricks
+    for cell in cells:
+        solved = solve_here(before_the_lead(holdings(block), np.array(cell)))
+        for table, tricks in zip(tables, solved.tolist(), strict=True):
+            table[cell] = tricks
     return block.with_columns(dd_table=pl.Series(tables, dtype=SCHEMA["dd_table"]))

@@ -12,7 +12,7 @@ _HOLDING_POINTS = np.arange(11)
 
 
 class PossibleHands:
-    """Those that one player can hold, given the `known` cards of all four."""
+    """The hands that one player can hold, given the `known` cards of all four."""
 
     def __init__(self, known: Holdings, seat: int) -> None:
         in_order = EVERY_HOLDING[np.lexsort((HCP, LENGTH))]
@@ -26,7 +26,7 @@ class PossibleHands:
     def draw(
         self, shapes: NDArray[np.integer], hcp: NDArray[np.integer], rng: np.random.Generator
     ) -> Holdings:
-        """For each shape and HCP, any one such hand, by (hand, suit). There must be one."""
+        """Draw a hand of each shape and HCP, by (hand, suit). Such a hand must be possible."""
         hands = []
         for suit, lengths in enumerate(SHAPES.T.astype(np.intp)):
             ways = self._ways_up_to[suit].take(shapes * POINT_COUNTS + hcp, axis=1)
@@ -40,7 +40,7 @@ class PossibleHands:
 
     @cached_property
     def _ways_up_to(self) -> list[NDArray[np.int64]]:
-        """The ways to fill a suit and the later ones, by (most HCP in it, shape and HCP in all)."""
+        """Count the ways to fill a suit and later ones, by (most HCP in it, shape and all HCP)."""
         left, tables = np.arange(POINT_COUNTS) - _HOLDING_POINTS[:, None], []
         for suit, later in enumerate(self._later):
             ways = self._by_suit[suit][SHAPES[:, suit], :, None] * later[:, left] * (left >= 0)
@@ -55,12 +55,12 @@ def _possible_hands(known: bytes) -> list[PossibleHands]:
 
 
 def possible_hands(known: Holdings) -> list[PossibleHands]:
-    """By seat. The many routes of one request share them."""
+    """Return each seat's possible hands. They are cached, as one request asks many times."""
     return _possible_hands(known.tobytes())
 
 
 def pick(cumulative: NDArray[np.float64], count: int, rng: np.random.Generator) -> NDArray[np.intp]:
-    """Independent indexes, each with the chance of its step in a running total of weights."""
+    """Draw independent indexes, each with the chance of its step in a running total of weights."""
     # Searching in order is several times faster, and the shuffle takes the order out again.
     marks: NDArray[np.float64] = np.sort(rng.random(count)) * cumulative[-1]
     chosen = cumulative[:-1].searchsorted(marks, side="right")

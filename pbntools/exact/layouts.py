@@ -10,9 +10,9 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
+from pbntools.board.board import Position
+from pbntools.board.restricted_choice import odds_against_play
 from pbntools.bridge.cards import EVERY_HOLDING, HCP, HOLDS, LENGTH, Holdings, undealt
-from pbntools.position.position import Position
-from pbntools.position.restricted_choice import choices
 
 Floats = NDArray[np.float64]
 
@@ -23,7 +23,7 @@ _BASE = 53  # The hands' lengths are the digits of one number, and four suits ne
 
 @dataclass(frozen=True)
 class Whereabouts:
-    """Chances, or sums of weights."""
+    """Where the cards lie, as chances or as sums of weights."""
 
     holdings: Floats  # By (seat, suit, holding).
     hcp: Floats  # By (seat, HCP).
@@ -39,7 +39,7 @@ class _Suit:
 
 
 class Layouts:
-    """One hand at least must be seen, or a suit would have 67 million layouts."""
+    """The layouts of a position. One hand must be seen, or a suit would have 67 million."""
 
     def __init__(self, position: Position) -> None:
         self._position = position
@@ -55,10 +55,10 @@ class Layouts:
             with_card = np.eye(4, dtype=np.uint16)[seats] * np.uint16(1 << rank)
             layouts = np.bitwise_or(layouts[:, None], with_card).reshape(-1, 4)
         lengths = LENGTH[layouts[:, self._counted]] @ _BASE ** np.arange(len(self._counted))
-        return _Suit(layouts, choices(position, suit, layouts), lengths)
+        return _Suit(layouts, odds_against_play(position, suit, layouts), lengths)
 
     def whereabouts(self) -> Whereabouts:
-        """The exact chances."""
+        """Return the exact chance of each holding and each number of points."""
         by_lengths = [self._sums(suit.lengths, suit) for suit in self._suits]
         holdings = np.zeros((4, 4, len(EVERY_HOLDING)))
         for index, suit in enumerate(self._suits):
@@ -74,7 +74,7 @@ class Layouts:
         )
 
     def odds_in(self, suit: int, seat: int) -> dict[int, Fraction]:
-        """In exact proportion to the chance of each holding that a player can have been dealt."""
+        """Return a weight for each holding that a player may have, in proportion to its chance."""
         elsewhere = {0: Fraction(1)}
         for other in self._suits[:suit] + self._suits[suit + 1 :]:
             kinds = Counter(zip(other.lengths.tolist(), other.against.tolist(), strict=True))
@@ -91,7 +91,7 @@ class Layouts:
         return odds
 
     def _points(self, seat: int) -> Floats:
-        """By HCP, the weight of the deals that give them to this player."""
+        """Return, for each number of HCP, the weight of the deals that give it to this player."""
         size = self._full + 1
         by_suit = [
             self._sums(HCP[suit.layouts[:, seat]] * np.int64(size) + suit.lengths, suit, 11)
@@ -112,11 +112,11 @@ class Layouts:
         return np.bincount(keys, 1 / suit.against, rows * (self._full + 1)).astype(np.float64)
 
     def _together(self, one: Floats, other: Floats) -> Floats:
-        """Weights by lengths for two groups of suits, as those for all of them."""
+        """Combine the weights by length of two groups of suits into those of both together."""
         return np.convolve(one, other)[: self._full + 1].astype(np.float64)
 
     def every_deal(self) -> Iterator[tuple[Holdings, NDArray[np.int64]]]:
-        """In blocks, each with the odds `against` its being played so."""
+        """Yield every deal, in blocks, with the odds against its being played as it was."""
         for lengths in product(*(np.unique(suit.lengths).tolist() for suit in self._suits)):
             if sum(lengths) == self._full:
                 rows = [
@@ -131,5 +131,5 @@ class Layouts:
 
 
 def can_be_listed(position: Position) -> bool:
-    """Whether `every_deal` is quick: two unseen hands can be dealt in 10.4 million ways."""
+    """Tell whether `every_deal` is quick: two unseen hands can be dealt in 10.4 million ways."""
     return len(position.unseen) <= 2

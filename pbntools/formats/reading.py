@@ -7,7 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import copy_context
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Self, TypedDict, Unpack
+from typing import Self, Unpack
 
 import polars as pl
 
@@ -27,19 +27,12 @@ from pbntools.formats.problems import SEVERITY, Unreadable
 from pbntools.formats.registry import formats_in_words
 from pbntools.formats.score_tables import Standings, with_score_rows
 from pbntools.formats.text import check_encoding
+from pbntools.options.table import ReadOptions
 
 Sources = PathLike | Iterable[PathLike]
 
 # One thread cuts the text; more than a few others to make its columns would only wait for it.
 _WORKERS = min(os.cpu_count() or 1, 3)
-
-
-class ReadOptions(TypedDict, total=False):
-    encoding: str | None
-    score_tables: bool
-    max_record_mb: float
-    max_depth: int
-    max_expansion: float
 
 
 def read(source: Sources, *more: PathLike, **options: Unpack[ReadOptions]) -> pl.DataFrame:

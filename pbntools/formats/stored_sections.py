@@ -15,11 +15,6 @@ def stored_tag(record: Record, name: str) -> tuple[str, str]:
     return (entry["value"] or "", re.sub(COMMENT, " ", entry["text"] or "")) if entry else ("", "")
 
 
-def plays_in_order(records: list[Record]) -> list[list[str]]:
-    """Return each record's cards in order, as far as they are known: the lead, at least."""
-    return [(record["play"] or "").split() for record in records]
-
-
 def call_meanings(record: Record) -> dict[int, str]:
     """Return the explanations of a record's calls by turn, counting from 1."""
     notes = [

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from numbers import Real
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +17,6 @@ from pbntools.bridge.calls import CALLS, NO_CALL, PASS, Calls
 from pbntools.bridge.cards import LENGTH, Holdings, points
 from pbntools.bridge.seats import EAST_WEST, clockwise, side
 from pbntools.core.errors import UsageError
-from pbntools.core.output import PathLike
 from pbntools.models.features import AuctionStates
 from pbntools.models.file import load
 from pbntools.models.flags import Flags, Numbers
@@ -25,6 +24,8 @@ from pbntools.models.honours import CLEAR_CUT, honour_features
 from pbntools.models.model import Model
 from pbntools.models.network import BATCH, Floats, masked_softmax
 from pbntools.models.styles import NATURAL, UNKNOWN
+from pbntools.options.lookup import values_of
+from pbntools.options.table import ModelOptions
 
 NEVER = "never"
 SYSTEMS = {"natural": NATURAL, "any": UNKNOWN}
@@ -41,8 +42,10 @@ class Bidder:
     opponents: int = EAST_WEST
 
     @classmethod
-    def checked(cls, *, aggression: float | str, system: str, model: PathLike | None) -> Self:
+    def checked(cls, **keywords: Any) -> Self:
         """Check the options as a user gave them, and return the bidder that they describe."""
+        chosen = values_of(ModelOptions, keywords)
+        aggression, system, model = chosen["aggression"], chosen["system"], chosen["model"]
         if not isinstance(system, str) or system not in SYSTEMS:
             raise UsageError(f"The system must be 'natural' or 'any', not {system!r}.")
         if aggression == NEVER:

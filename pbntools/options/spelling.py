@@ -1,29 +1,48 @@
 """How a message names an option or a command, in the words of the face that shows it.
 
 Code below the faces never writes a flag. It writes `f"Add {option('contract', '4S:S')}."`, which
-reads `--contract 4S:S` on the command line, `contract="4S:S"` in Python, and a field's label in the
-explorer. Options and commands are always given by their Python keyword and their command name.
+reads `--contract 4S:S` on the command line, `contract='4S:S'` in Python, and a field's label in the
+explorer. An option is always given by its keyword, and a command by its name on the command line.
 """
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import dataclass
 
-_FLAGS = {"auction": "-a", "auctions": "-a", "n": "-n", "output": "-o"}
+from pbntools.options.lookup import option_named
+
+# The public function of each command that it is not named after.
+FUNCTIONS = {
+    "suit": "suit_play",
+    "dealer": "run_dealer",
+    "convert": "write",
+    "odds split": "split_odds",
+    "odds table": "distribution",
+    "odds event": "chance",
+    "odds openings": "openings",
+    "odds luck": "luck",
+}
 
 
 def flags(**options: object) -> list[str]:
-    """Return the words that give these options on a command line, leaving out None and False."""
+    """Return the words that give these options on a command line.
+
+    A list repeats its option, and a tuple gives it several values. None leaves it out, and so does
+    False unless the option has a flag for turning it off.
+    """
     words: list[str] = []
     for name, value in options.items():
-        flag = _FLAGS.get(name, f"--{name.replace('_', '-')}")
+        flag, _, opposite = option_named(name).all_flags[0].partition("/")
         for each in value if isinstance(value, list) else [value]:
             if each is True:
                 words.append(flag)
+            elif each is False:
+                words += opposite.split()
             elif isinstance(each, tuple):
                 words += [flag, *map(str, each)]
-            elif each is not None and each is not False:
+            elif each is not None:
                 words += [flag, str(each)]
     return words
 
@@ -33,15 +52,21 @@ def command_words(name: str, /, *arguments: object, **options: object) -> list[s
     return [*name.split(), *map(str, arguments), *flags(**options)]
 
 
-class Spelling:
+class PythonSpelling:
+    """Python's spelling, which holds unless another face has set its own."""
+
     def option(self, name: str, value: object) -> str:
-        return name if value is None else f"{name}={value!r}"
+        if value is None and option_named(name).takes == "nothing":
+            value = True
+        return f"`{name}`" if value is None else f"{name}={value!r}"
 
     def command(self, name: str, *arguments: object, **options: object) -> str:
-        return f"pbntools.{name}"
+        given = [*map(repr, arguments), *(f"{key}={value!r}" for key, value in options.items())]
+        function = f"pbntools.{FUNCTIONS.get(name, name)}"
+        return f"{function}({', '.join(given)})" if given else function
 
 
-class CommandLineSpelling(Spelling):
+class CommandLineSpelling(PythonSpelling):
     def option(self, name: str, value: object) -> str:
         words = flags(**{name: True if value is None else value})
         return " ".join(f'"{word}"' if " " in word else word for word in words)
@@ -50,11 +75,27 @@ class CommandLineSpelling(Spelling):
         return f"'pbntools {shlex.join(command_words(name, *arguments, **options))}'"
 
 
-_CURRENT: ContextVar[Spelling] = ContextVar("spelling")
+@dataclass(frozen=True)
+class FormSpelling(CommandLineSpelling):
+    """The explorer's spelling. For what its page cannot do, it points to the command line."""
+
+    labels: Mapping[str, str]  # Those of the page's fields, by keyword.
+
+    def option(self, name: str, value: object) -> str:
+        if name not in self.labels:
+            return f"{super().option(name, value)} (on the command line)"
+        label = f"“{self.labels[name]}”"
+        return label if value is None or value is True else f"{label} ({value})"
+
+    def command(self, name: str, *arguments: object, **options: object) -> str:
+        return f"{super().command(name, *arguments, **options)} (on the command line)"
+
+
+_CURRENT: ContextVar[PythonSpelling] = ContextVar("spelling")
 
 
 @contextmanager
-def spelled_by(spelling: Spelling) -> Iterator[None]:
+def spelled_by(spelling: PythonSpelling) -> Iterator[None]:
     """Have the messages that are made in this block spelled for one face."""
     before = _CURRENT.set(spelling)
     try:
@@ -65,9 +106,9 @@ def spelled_by(spelling: Spelling) -> Iterator[None]:
 
 def option(name: str, value: object = None) -> str:
     """Name an option in a message, with a value for it if one is given."""
-    return _CURRENT.get(Spelling()).option(name, value)
+    return _CURRENT.get(PythonSpelling()).option(name, value)
 
 
 def command(name: str, /, *arguments: object, **options: object) -> str:
     """Name a command in a message, such as `command("solve", table=True)`."""
-    return _CURRENT.get(Spelling()).command(name, *arguments, **options)
+    return _CURRENT.get(PythonSpelling()).command(name, *arguments, **options)

@@ -1,11 +1,10 @@
 """Which records a question is about: an auction pattern, and the filters that commands share."""
 
-import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Self, TypedDict
+from typing import Any, Self
 
 import numpy as np
 import polars as pl
@@ -25,6 +24,9 @@ from pbntools.core.dates import year
 from pbntools.core.errors import UsageError
 from pbntools.core.notes import remark, warn
 from pbntools.core.records import Records, Stream, blocks, seat_index, vulnerability_index
+from pbntools.options.lookup import options_in
+from pbntools.options.spelling import command, flags, option
+from pbntools.options.table import Filters
 from pbntools.query import condition_parser, patterns
 from pbntools.query.conditions import Condition
 from pbntools.query.matching import fits, our_side
@@ -34,108 +36,92 @@ from pbntools.query.players import names_at, sits, warn_of_namesakes
 from pbntools.query.suspects import sound_blocks
 from pbntools.query.where import expression, with_answer
 
-UNKNOWN_FACTS = "They may lack a deal, a result or a lead, and tricks() needs 'solve --table'."
 _MOST_REMEMBERED = 200_000  # Distinct auctions, kept only to suggest the nearest.
-_FILTERS = ("where", "vulnerable", "position", "year", "player")
+# The filters that choose records, and of them those that the dealer can meet.
+_FILTERS = {name: row for name, row in options_in(Filters).items() if name != "keep_suspect"}
+_OF_THE_DEAL = ("where", "vulnerable", "position")
 
 Watch = Callable[[pl.DataFrame], object]
 
 
-class Filters(TypedDict, total=False):
-    """Keyword arguments that narrow the records. One that is absent or None lets all through."""
-
-    where: str | pl.Expr | None
-    vulnerable: str | None  # none, we, they, both or all, NS or EW.
-    position: int | None  # The seat that opens, the dealer's being 1.
-    year: int | str | None  # 2015, or "2010-2015".
-    player: str | None
-    keep_suspect: bool  # Whether placeholder deals and misseated auctions are counted too.
-
-
 @dataclass(frozen=True, eq=False)
 class Selection:
+    """A pattern and the filters, checked once."""
+
     pattern: Pattern | None = None
     where: Condition | pl.Expr | None = None
     vulnerable: str | None = None
     position: int | None = None
-    year: tuple[int, int] | None = None
-    player: str | None = None
+    # The other filters that are set, by keyword. Only real records can meet them.
+    record_filters: Mapping[str, Any] = field(default_factory=dict)
     keep_suspect: bool = False
     # Several patterns may share one selection. Then "we" are each one's side in turn.
     for_each_pattern: bool = False
 
     @classmethod
-    def checked(cls, filters: Filters, auction: str | None = None) -> Self:
-        """From the options as a user gave them."""
-        if unknown := [name for name in filters if name not in Filters.__annotations__]:
-            raise UsageError(
-                f"There is no option {unknown[0]!r}. The filters are "
-                f"{', '.join(Filters.__annotations__)}."
-            )
-        where, vulnerable = filters.get("where"), filters.get("vulnerable")
-        position, years = filters.get("position"), filters.get("year")
-        if position not in (None, 1, 2, 3, 4):
-            raise UsageError(f"There is no position {position!r}. Give 1 (the dealer), 2, 3 or 4.")
-        if (player := filters.get("player")) is not None:
-            sits(player, SEAT_NAMES[0])
+    def checked(cls, keywords: Mapping[str, Any], auction: str | None = None) -> Self:
+        """Make one from the filters among some keywords, as a user gave them."""
+        given = {
+            name: row.read(keywords[name]) if row.read else keywords[name]
+            for name, row in _FILTERS.items()
+            if keywords.get(name) is not None
+        }
+        if "player" in given:
+            sits(given["player"], SEAT_NAMES[0])  # It refuses what cannot be a name.
+        where = given.get("where")
         return cls(
             pattern=None if auction is None else patterns.parse(auction),
             where=where if isinstance(where, pl.Expr | None) else condition_parser.parse(where),
-            vulnerable=who_is_vulnerable(vulnerable),
-            position=None if position is None else int(position),
-            year=None if years is None else _span(years),
-            player=player,
-            keep_suspect=bool(filters.get("keep_suspect")),
+            vulnerable=who_is_vulnerable(given.get("vulnerable")),
+            position=given.get("position"),
+            record_filters={name: given[name] for name in given if name not in _OF_THE_DEAL},
+            keep_suspect=bool(keywords.get("keep_suspect")),
         )
 
     def whole(self) -> Self:
-        """For a command that hands records on, and so must lose none unasked."""
+        """Keep the suspect records too, for a command that hands records on."""
         return replace(self, keep_suspect=True)
 
     @property
-    def filters(self) -> list[str]:
-        """The names of those that are set."""
-        return [name for name in _FILTERS if getattr(self, name) is not None]
+    def player(self) -> str | None:
+        return self.record_filters.get("player")
+
+    @property
+    def filters(self) -> dict[str, Any]:
+        """Return the values of the filters that are set, by keyword."""
+        values = {name: getattr(self, name) for name in _OF_THE_DEAL} | dict(self.record_filters)
+        return {name: value for name, value in values.items() if value is not None}
 
     def in_words(self) -> str:
-        """A sentence for the head of a page. Empty if every record is taken."""
+        """Return a sentence for the head of a page, or nothing if every record is taken."""
         has_side = self.for_each_pattern or (self.pattern and our_side(self.pattern) is not None)
         we, they = ("our side", "their side") if has_side else SIDE_NAMES
         who = {"none": "nobody", "we": f"just {we}", "they": f"just {they}", "both": "both sides"}
         who |= {name: f"just {side}" for name, side in zip(BY_COMPASS, SIDE_NAMES, strict=True)}
-        phrases = {
-            "where": f"where {self.where}",
-            "vulnerable": f"with {who.get(self.vulnerable or '')} vulnerable",
-            "position": f"opened in seat {self.position}",
-            "year": f"played in {'-'.join(map(str, dict.fromkeys(self.year or ())))}",
-            "player": f"at the table of {self.player}",
-        }
         said = [f"that fit “{self.pattern.text}”"] if self.pattern else []
-        said += [phrases[name] for name in self.filters]
+        for name, value in self.filters.items():
+            phrase = _FILTERS[name].phrase or f"with {name} {{}}"
+            said.append(phrase.format(who[value] if name == "vulnerable" else value))
         return f"Only records {', '.join(said)}." if said else ""
 
     def as_options(self) -> list[str] | None:
-        """The words that give it on a command line. There are none for a polars expression."""
+        """Return the words that give it on a command line. A polars expression has none."""
         if isinstance(self.where, pl.Expr):
             return None
-        values = {name: getattr(self, name) for name in self.filters}
-        values |= {"year": "-".join(map(str, dict.fromkeys(self.year)))} if self.year else {}
-        words = ["-a", self.pattern.text] if self.pattern else []
-        words += [word for name, value in values.items() for word in (f"--{name}", str(value))]
-        return words + ["--keep-suspect"] * self.keep_suspect
+        auction = self.pattern.text if self.pattern else None
+        return flags(auction=auction, **self.filters, keep_suspect=self.keep_suspect)
 
     def passes(self) -> pl.Expr:
-        """Whether a record passes the filters, whatever its auction."""
-        tests = []
+        """Tell whether a record passes the filters, whatever its auction."""
+        tests = [
+            keeps(_fact, value)
+            for name, value in self.filters.items()
+            if (keeps := _FILTERS[name].keeps)
+        ]
         if self.where is not None:
             tests.append(self.where if isinstance(self.where, pl.Expr) else expression(self.where))
         if self.vulnerable is not None and not self.for_each_pattern:
             tests.append(_is_vulnerable(self.vulnerable, self.pattern))
-        if self.position is not None:
-            opener = steps_to(seat_index("opener"), start=seat_index("dealer"))
-            tests.append(opener + 1 == self.position)
-        if self.year is not None:
-            tests.append(year().is_between(*self.year))
         if self.player is not None:
             tests.append(pl.any_horizontal(sits(self.player, seat) for seat in SEAT_NAMES))
         return pl.all_horizontal(tests).fill_null(False) if tests else pl.lit(True)
@@ -143,7 +129,7 @@ class Selection:
     def apply(
         self, records: Records, *, any_auction: bool = False, watch: Watch | None = None
     ) -> Stream:
-        """The records chosen. At their end, it says what was left out, and why if that is all.
+        """Return the records chosen. At their end, say what was left out, and why if all were.
 
         With `any_auction` the pattern says only who "we" are, and is left for the caller to match.
         `watch` is shown all the sound records, chosen or not.
@@ -175,7 +161,7 @@ class Selection:
             chosen += passed.height
             if not chosen and isinstance(self.where, Condition):
                 unknown += matched.select(expression(self.where).null_count()).item()
-            if self.year is not None:
+            if "year" in self.record_filters:
                 undated += matched.select(year().null_count()).item()
             if self.player is not None:
                 names.update(names_at(block))
@@ -196,26 +182,28 @@ class Selection:
         elif pattern and not matching:
             schema = {"auction": pl.String, "records": pl.Int64}
             warn(nothing_matches(pattern, pl.DataFrame([*auctions.items()], schema, orient="row")))
+        elif not chosen and unknown:
+            why = f"For {unknown:,} of them the condition has no value. {unknown_facts()}"
+            warn(f"No record passes the filters. {why}")
         elif not chosen:
-            why = f" For {unknown:,} of them the condition has no value. {UNKNOWN_FACTS}"
-            warn("No record passes the filters." + why * bool(unknown))
+            warn("No record passes the filters.")
 
     def warn_if_biased(self) -> None:
-        """For a result that sets deals beside the odds of random ones."""
+        """Warn, for a result that sets deals beside random ones, of filters that bias it."""
         if self.where is not None or self.position is not None:
             warn(
-                "--where and --position choose deals by their cards or their bidding, "
-                "so even fair deals need not match the exact odds."
+                f"{option('where')} and {option('position')} choose deals by their cards or their "
+                "bidding, so even fair deals need not match the exact odds."
             )
 
 
 def seat_named(seat: object, what: str = "seat") -> int:
-    """A seat that a user gave, by its initial or its name."""
+    """Return the seat that a user gave, by its initial or its name."""
     return SEATS.index(one_of(seat, f"The {what}", (*SEATS, *SEAT_NAMES))[0].upper())
 
 
 def of_board(label: object) -> pl.Expr:
-    """Whether a record has this board number, however many zeros stand before it."""
+    """Tell whether a record has this board number, however many zeros stand before it."""
 
     def tidy(board: pl.Expr) -> pl.Expr:
         return board.str.strip_chars().str.to_lowercase().str.strip_chars_start("0")
@@ -224,22 +212,24 @@ def of_board(label: object) -> pl.Expr:
 
 
 def who_is_vulnerable(given: object) -> str | None:
-    """One of `WHO_IS_VULNERABLE` or `BY_COMPASS`, from the option as a user gave it."""
+    """Return one of `WHO_IS_VULNERABLE` or `BY_COMPASS`, from the option as a user gave it."""
     names = {name.lower(): name for name in (*WHO_IS_VULNERABLE, *BY_COMPASS)} | {"all": "both"}
     if given is not None and str(given).lower() not in names:
-        raise UsageError(f"vulnerable cannot be {given!r}. Give none, we, they, both, NS or EW.")
+        raise UsageError(
+            f"{option('vulnerable')} cannot be {given!r}. Give none, we, they, both, NS or EW."
+        )
     return None if given is None else names[str(given).lower()]
 
 
 def vulnerability_for(who: str, seat: int) -> int:
-    """The index into `VULNERABILITIES`, "we" being this player's side."""
+    """Return the index into `VULNERABILITIES`, "we" being this player's side."""
     if who in BY_COMPASS:
         return VULNERABILITIES.index(who)
     return int(as_seen_by(np.array(WHO_IS_VULNERABLE.index(who)), np.array(seat)))
 
 
 def _is_vulnerable(who: str, pattern: Pattern | None) -> pl.Expr:
-    """Our side is the pattern's, or North-South if it has none."""
+    """Test a record's vulnerability. Our side is the pattern's, or North-South if it has none."""
     ours = our_side(pattern) if pattern else None
     if ours is None or who not in ("we", "they"):
         return vulnerability_index() == vulnerability_for(who, NORTH)
@@ -247,8 +237,14 @@ def _is_vulnerable(who: str, pattern: Pattern | None) -> pl.Expr:
     return alone == ours if who == "we" else alone != ours
 
 
-def _span(years: int | str) -> tuple[int, int]:
-    found = re.fullmatch(r"([0-9]{4})(?:\s*[-–]\s*([0-9]{4}))?", str(years).strip())
-    if not found or found[1] > (found[2] or found[1]):
-        raise UsageError(f"{years!r} is no year. Give one such as 2015, or a span: 2010-2015.")
-    return int(found[1]), int(found[2] or found[1])
+def _fact(name: str) -> pl.Expr:
+    """Return a column of the records, or the `year` or `position` that follows from them."""
+    if name == "position":
+        return 1 + steps_to(seat_index("opener"), start=seat_index("dealer"))
+    return year() if name == "year" else pl.col(name)
+
+
+def unknown_facts() -> str:
+    """Return the sentence that says why a condition may have no value for some records."""
+    solving = command("solve", table=True)
+    return f"They may lack a deal, a result or a lead, and tricks() needs {solving}."

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
 from textwrap import wrap
 
+from pbntools.board.board import Auction, PlayedCard, Position
 from pbntools.bridge.calls import CALLS
 from pbntools.bridge.cards import CARD_NAMES, SUIT_SYMBOLS, Holdings, spell
 from pbntools.bridge.contracts import CONTRACTS, PASSED_OUT, TRICKS_NEEDED
 from pbntools.bridge.seats import EAST, NOBODY, NORTH, SOUTH, WEST, steps_to
-from pbntools.position.position import Auction, Position, Trick
 from pbntools.report.document import Beside, Block, Diagram, Paragraph, Table
 from pbntools.report.wording import card_text, seat_text, with_symbols
 
@@ -78,7 +78,7 @@ def auction_table(auction: Auction, meanings: Mapping[int, str] | None = None) -
     return Table([seat_text(seat) for seat in _FROM_WEST], rounds, note=note, text_columns=range(4))
 
 
-def play_table(tricks: Sequence[Trick]) -> Table:
+def play_table(tricks: Sequence[Sequence[PlayedCard]]) -> Table:
     rows = []
     for number, trick in enumerate(tricks, 1):
         cards = {played.seat: card_text(CARD_NAMES[played.card]) for played in trick}

@@ -1,1 +1,1 @@
-"""Double dummy: the one door to the solver DDS."""
+"""Double dummy: what a solver answers, the solver DDS, and where its batches run."""

@@ -5,26 +5,29 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
 from pbntools.core.errors import RefusalError, UsageError
 from pbntools.core.notes import warn
-from pbntools.solver.executors import Batch, Solved
+from pbntools.options.spelling import option
+from pbntools.solver.executor import Batch, Executor, Solved
+from pbntools.solver.solver import Solver
 
 PATIENCE = 5  # Seconds.
 
 
 @contextmanager
 def connected(address: str) -> Iterator[Any]:
-    """A client of the scheduler at this address."""
+    """Open a client of the scheduler at this address."""
     if not isinstance(address, str) or not address.strip():
         raise UsageError("The cluster is a scheduler's address, such as tcp://10.0.0.5:8786.")
     try:
         from distributed import Client
     except ImportError as error:
         raise RefusalError(
-            "--cluster needs Dask. Get it with 'python -m pip install distributed'."
+            f"{option('cluster')} needs Dask. Get it with 'python -m pip install distributed'."
         ) from error
     # Whatever goes wrong reaches the user as one line of ours.
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
@@ -44,27 +47,31 @@ def connected(address: str) -> Iterator[Any]:
         client.close()
 
 
-def on_cluster(
-    client: Any,
-    solve: Callable[[Batch], Solved],
-    batches: Iterable[Batch],
-    keep: Callable[[Solved], object] | None = None,
-) -> Iterator[Solved]:
-    """Enough batches are sent ahead for no worker to wait, however many there are by then."""
-    waiting, sent = iter(batches), deque[Any]()
-    while True:
-        with _explaining_failure():
-            room = 2 * len(client.nthreads()) + 1 - len(sent)
-        for batch in islice(waiting, max(room, 0)):
+@dataclass(frozen=True)
+class ClusterExecutor(Executor):
+    client: Any
+
+    def map(
+        self,
+        solve: Callable[[Solver, Batch], Solved],
+        batches: Iterable[Batch],
+        keep: Callable[[Solved], object] | None = None,
+    ) -> Iterator[Solved]:
+        """Yield the results in order, with enough batches sent ahead for no worker to wait."""
+        client, waiting, sent = self.client, iter(batches), deque[Any]()
+        while True:
             with _explaining_failure():
-                sent.append(client.submit(solve, batch, pure=False))
-        if not sent:
-            return
-        with _explaining_failure():
-            solved: Solved = _result(client, sent.popleft())
-        if keep:
-            keep(solved)
-        yield solved
+                room = 2 * len(client.nthreads()) + 1 - len(sent)
+            for batch in islice(waiting, max(room, 0)):
+                with _explaining_failure():
+                    sent.append(client.submit(solve, self.solver, batch, pure=False))
+            if not sent:
+                return
+            with _explaining_failure():
+                solved: Solved = _result(client, sent.popleft())
+            if keep:
+                keep(solved)
+            yield solved
 
 
 def _result(client: Any, future: Any) -> Any:

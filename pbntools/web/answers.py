@@ -17,7 +17,6 @@ from pbntools.web.forms import Form, address
 from pbntools.web.questions import Panel
 from pbntools.web.record_store import RecordStore
 from pbntools.web.templating import rendered
-from pbntools.web.wording import for_a_form
 
 OF_THE_RESULT = {"html": "Page", "csv": "CSV"}
 OF_THE_DEALS = {"pbn": "Deals as PBN", "lin": "Deals as LIN"}
@@ -31,8 +30,8 @@ def drawn(panel: Panel[Any], form: Form, result: Answer, *, is_final: bool = Tru
         panel=panel,
         document=document,
         is_final=is_final,
-        warnings=list(map(for_a_form, result.notes.warnings)),
-        remarks=list(map(for_a_form, _remarks(result))),
+        warnings=result.notes.warnings,
+        remarks=_remarks(result),
         body=unstyled(list(_without_commands(panel.shown(result, document))), panel.name),
         commands=[command_line(words) for words in panel.commands],
         downloads={
@@ -43,12 +42,12 @@ def drawn(panel: Panel[Any], form: Form, result: Answer, *, is_final: bool = Tru
 
 
 def _remarks(result: Answer) -> list[str]:
-    """Records that an auction does not fit are mostly skipped, so their count would be short."""
+    """Drop the count of records that do not fit the auction, as most were skipped uncounted."""
     return [text for text in result.notes.remarks if "as not fitting" not in text]
 
 
 def _without_commands(blocks: Iterable[Block]) -> Iterator[Block]:
-    """Here a link leads to a table's records."""
+    """Drop the commands under tables, since here a link leads to a table's records."""
     for block in blocks:
         if isinstance(block, Aside | Beside):
             yield replace(block, blocks=list(_without_commands(block.blocks)))

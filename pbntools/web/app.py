@@ -1,7 +1,7 @@
 """The explorer's addresses. A page holds its form, and fetches each of its answers apart."""
 
-from collections.abc import Callable
-from contextlib import aclosing
+from collections.abc import Callable, Iterator
+from contextlib import aclosing, contextmanager
 from functools import partial
 from typing import Any
 
@@ -17,6 +17,7 @@ from pbntools.core.words import file_name
 from pbntools.formats.limits import MEGABYTE, Limits
 from pbntools.formats.paths import Input
 from pbntools.formats.reading import Reading
+from pbntools.options.spelling import command, spelled_by
 from pbntools.report.document import inert
 from pbntools.report.html import stylesheet
 from pbntools.web.answers import as_file, drawn
@@ -32,7 +33,6 @@ from pbntools.web.pages.odds import TOOLS
 from pbntools.web.questions import Page, Panel
 from pbntools.web.record_store import RecordStore
 from pbntools.web.templating import rendered
-from pbntools.web.wording import for_a_form
 
 MOST_UPLOADED_MB = 200
 
@@ -76,38 +76,41 @@ class _Explorer:
 
     def page(self, page: Page, request: Request) -> Response:
         is_waiting = page.needs_records and self._library.is_starting
-        with Job() as notes:
+        with Job() as notes, spelled_by(page.spelling):
             form = Form(page.path, page.fields, request.query_params)
             asked = page.ask(form, self._library.store)
         if asked.instead:
             return RedirectResponse(asked.instead)
         panels = [] if form.errors or is_waiting else asked.panels
         values = {"page": page, "form": form, "panels": panels, "is_waiting": is_waiting}
-        said = map(for_a_form, dict.fromkeys([*notes.warnings, *notes.remarks]))
+        said = dict.fromkeys([*notes.warnings, *notes.remarks])
         return self._framed(page.template, 200, **values, **asked.extras, said=list(said))
 
     def no_such_page(self, *_: object) -> Response:
         return self._framed("failure.html", 404, message="There is no such page.")
 
-    def _panel(self, request: Request) -> tuple[Panel[Any], Form, RecordStore]:
+    @contextmanager
+    def _panel(self, request: Request) -> Iterator[tuple[Panel[Any], Form, RecordStore]]:
+        """Find the panel that an address asks for, and spell messages as its page does."""
         if not (page := _PAGES.get(request.path_params["path"])):
             raise UsageError("There is no such page.")
         store = self._library.ready() if page.needs_records else self._library.store
-        form = Form(page.path, page.fields, request.query_params)
-        panels = {panel.name: panel for panel in page.ask(form, store).panels}
-        if form.errors or (name := request.query_params.get("panel")) not in panels:
-            raise UsageError(next(iter(form.errors.values()), "Load the page again."))
-        return panels[name or ""], form, store
+        with spelled_by(page.spelling):
+            with Job():  # The analysis gives its own warnings about the form.
+                form = Form(page.path, page.fields, request.query_params)
+                panels = {panel.name: panel for panel in page.ask(form, store).panels}
+            if form.errors or (name := request.query_params.get("panel")) not in panels:
+                raise UsageError(next(iter(form.errors.values()), "Load the page again."))
+            yield panels[name or ""], form, store
 
     def _streamed(self, work: Callable[[Job], Event]) -> Response:
         return StreamingResponse(self._jobs.lines(work), media_type="application/x-ndjson")
 
     async def answer(self, request: Request) -> Response:
         def work(job: Job) -> Event:
-            with Job():  # The analysis gives its own warnings about the form.
-                panel, form, store = self._panel(request)
-            job.draw_interim = partial(drawn, panel, form, is_final=False)
-            return {"answer": drawn(panel, form, panel.result(store))}
+            with self._panel(request) as (panel, form, store):
+                job.draw_interim = partial(drawn, panel, form, is_final=False)
+                return {"answer": drawn(panel, form, panel.result(store))}
 
         return self._streamed(work)
 
@@ -115,9 +118,8 @@ class _Explorer:
         format = request.query_params.get("format", "")
 
         def work(_: Job) -> Event:
-            with Job():
-                panel, _form, store = self._panel(request)
-            return {"content": as_file(panel, store, format), "name": panel.name}
+            with self._panel(request) as (panel, _form, store):
+                return {"content": as_file(panel, store, format), "name": panel.name}
 
         async with aclosing(self._jobs.events(work)) as events:
             async for last in events:  # noqa: B007
@@ -145,7 +147,8 @@ class _Explorer:
         def work(_: Job) -> Event:
             if not is_small:
                 raise RefusalError(
-                    f"{name} is over {MOST_UPLOADED_MB} MB. Zip it, or give it to 'pbntools serve'."
+                    f"{name} is over {MOST_UPLOADED_MB} MB. Zip it, or give it to "
+                    f"{command('serve')}."
                 )
             given = Input(name or "upload", name or "upload", None, True, bytes(content))
             content.clear()

@@ -7,8 +7,8 @@ from typing import Any, Literal
 from urllib.parse import urlencode
 
 from pbntools.core.errors import PbnToolsError, UsageError
+from pbntools.options.lookup import options_of
 from pbntools.web.jobs import Job
-from pbntools.web.wording import for_a_form
 
 _LONGEST = 4000  # Characters in any field but a script.
 
@@ -24,7 +24,7 @@ class Field:
 
 
 def checked_by(check: Callable[[str], object]) -> Callable[[str], str]:
-    """For an option that is passed on as it was typed. The analysis gives any warnings."""
+    """Return a reader that checks a text and passes it on. The analysis gives any warnings."""
 
     def read(text: str) -> str:
         with Job():
@@ -44,6 +44,13 @@ def number(least: int, most: int) -> Callable[[str], int]:
     return read
 
 
+def decimal_number(text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        raise UsageError("Give a number, such as 0.5.") from None
+
+
 class Form:
     def __init__(self, path: str, fields: Sequence[Field], query: Mapping[str, str]) -> None:
         self.path, self.fields = path, {each.name: each for each in fields}
@@ -55,22 +62,26 @@ class Form:
                 self.values[name] = _read(self.fields[name], text)
 
     def __getitem__(self, name: str) -> Any:
-        """None if it is empty, or wrong."""
+        """Return a field's value, or None if it is empty or wrong."""
         return self.values.get(name)
 
     def given(self, *names: str) -> dict[str, Any]:
         return {name: self.values[name] for name in names if name in self.values}
 
+    def options(self, command: str) -> dict[str, Any]:
+        """Return the values of the fields that are options of a command, by keyword."""
+        return self.given(*options_of(command))
+
     @contextmanager
     def blaming(self, name: str) -> Iterator[None]:
-        """A refusal is explained beside this field."""
+        """Have any refusal in this block explained beside this field."""
         try:
             yield
         except PbnToolsError as error:
-            self.errors.setdefault(name, for_a_form(str(error)))
+            self.errors.setdefault(name, str(error))
 
     def address(self, path: str = "", **changes: object) -> str:
-        """Of the same question, but for these fields."""
+        """Return the address of the same question, with these fields changed."""
         return address(path or self.path, **self.typed | changes)
 
 

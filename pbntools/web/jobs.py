@@ -12,7 +12,7 @@ from typing import Any
 from pbntools.analysis.answer import Answer
 from pbntools.core.errors import PbnToolsError
 from pbntools.core.notes import Notes
-from pbntools.web.wording import for_a_form
+from pbntools.options.spelling import FormSpelling, spelled_by
 
 MOST_JOBS = 12
 _BETWEEN_PROGRESS, _BETWEEN_INTERIMS = 0.2, 1.0  # Seconds.
@@ -25,7 +25,7 @@ class Abandoned(BaseException):
 
 
 class Job(Notes):
-    """Any report of progress is a chance to stop."""
+    """The notes of one piece of work, in which any report of progress is a chance to stop."""
 
     def __init__(self, tell: Callable[[Event], object] = id) -> None:
         super().__init__()
@@ -54,7 +54,7 @@ class Jobs:
         self._places = threading.BoundedSemaphore(MOST_JOBS)
 
     async def events(self, work: Callable[[Job], Event]) -> AsyncGenerator[Event, None]:
-        """The last is what the work returns, or an `error`."""
+        """Run some work and yield its events. The last is what it returns, or an `error`."""
         if not self._places.acquire(blocking=False):
             yield {"error": f"{MOST_JOBS} questions are being worked on. Stop one, or wait."}
             return
@@ -65,12 +65,12 @@ class Jobs:
 
         def run() -> None:
             try:
-                with job:
+                with job, spelled_by(FormSpelling({})):
                     tell(work(job))
             except Abandoned:
                 pass
             except PbnToolsError as error:
-                tell({"error": for_a_form(str(error))})
+                tell({"error": str(error)})
             except Exception:
                 traceback.print_exc()
                 tell({"error": "pbntools has failed. The window that started it has the details."})
@@ -87,7 +87,7 @@ class Jobs:
             job.is_abandoned = True
 
     async def lines(self, work: Callable[[Job], Event]) -> AsyncIterator[str]:
-        """The events as JSON, one to a line."""
+        """Yield the same events as JSON, one to a line."""
         async with aclosing(self.events(work)) as events:
             async for event in events:
                 yield json.dumps(event) + "\n"

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from pbntools.core.errors import PbnToolsError, RefusalError
 from pbntools.core.notes import Notes, progress
 from pbntools.formats.reading import Reading
+from pbntools.options.spelling import FormSpelling, spelled_by
 from pbntools.web.record_store import RecordStore
 
 
@@ -20,11 +21,11 @@ class Library(Notes):
         self._prepare, self._changing = prepare, threading.Lock()
 
     def start_with(self, reading: Reading, sources: Sequence[str]) -> None:
-        """In the background, so that the page can show the progress."""
+        """Read the first sources in the background, so that the page can show the progress."""
 
         def read() -> None:
             try:
-                with self:
+                with self, spelled_by(FormSpelling({})):
                     self._own = self._add(reading, sources)
             except PbnToolsError as error:
                 self.failure = str(error)

@@ -6,24 +6,12 @@ from typing import Any, Generic
 
 from pbntools.analysis.answer import Answer, Kind
 from pbntools.core.records import Records
+from pbntools.options.spelling import FormSpelling, command_words
 from pbntools.report.document import Block, Document
 from pbntools.web.forms import Field, Form
 from pbntools.web.record_store import RecordStore
 
 SEED = 1  # So that an address always gives the same answer.
-
-_FLAGS = {"auction": "-a", "auctions": "-a", "n": "-n"}
-
-
-def words(command: str, *arguments: object, **options: object) -> list[str]:
-    """Of the command whose function takes these."""
-    said = [*command.split(), *map(str, arguments)]
-    for name, value in options.items():
-        flag = _FLAGS.get(name, f"--{name.replace('_', '-')}")
-        for each in value if isinstance(value, list) else [value]:
-            values = each if isinstance(each, tuple) else () if each is True else (each,)
-            said += [] if each is None else [flag, *map(str, values)]
-    return said
 
 
 def whole_document(_: Answer, document: Document) -> Sequence[Block]:
@@ -51,8 +39,8 @@ class Panel(Generic[Kind]):
 def panel(
     name: str, command: str, analysis: Callable[..., Kind], *arguments: Any, **options: Any
 ) -> Panel[Kind]:
-    """For a question that needs no records."""
-    said = words(command, *arguments, **options)
+    """Return the panel for a question that needs no records."""
+    said = command_words(command, *arguments, **options)
     return Panel(name, "", [said], lambda: analysis(*arguments, **options))
 
 
@@ -75,3 +63,8 @@ class Page:
     about: str = ""
     example: Mapping[str, str] = field(default_factory=dict)
     needs_records: bool = False  # So that it must wait for those that are being read.
+
+    @property
+    def spelling(self) -> FormSpelling:
+        """Return the way in which this page's messages name options: by its fields' labels."""
+        return FormSpelling({each.name: each.label for each in self.fields})

@@ -28,12 +28,12 @@ MOST_RECORDS = 2_000_000
 _MOST_REMEMBERED = 400
 _DEEPEST = 30  # Calls of a pattern that are worth narrowing one at a time.
 # Only diagrams need these, and they are most of a record, so they stay packed.
-_PACKED = ("deal", "tags", "site", "room", "par")
+_PACKED = ("deal", "tags", "site", "room", "par", "play")
 _AT_HAND = [name for name in SCHEMA if name not in _PACKED]
 
 
 def _no_records() -> pl.DataFrame:
-    """A text that recurs is held once. Each column has categories of its own."""
+    """Return an empty frame that holds each text once, in categories of each column's own."""
     texts = [name for name in _AT_HAND if SCHEMA[name] == pl.String]
     kinds = {name: pl.Categorical(pl.Categories.random()) for name in texts}
     return SCHEMA.to_frame().select(_AT_HAND).cast(pl.Schema(kinds))
@@ -69,7 +69,7 @@ class RecordStore:
         )
 
     def stream(self, pattern: Pattern | None = None, *, with_other_tables: bool = False) -> Stream:
-        """For speed, only those whose auction fits; or also those of the same deals."""
+        """Stream just the records whose auction fits, and on request others of the same deals."""
         rows = np.arange(self.records.height)
         if pattern and not pattern.keyword:
             auctions, each = self._auctions
@@ -103,13 +103,13 @@ class RecordStore:
 
     @cached_property
     def _auctions(self) -> tuple[pl.DataFrame, NDArray[Any]]:
-        """The distinct ones, and each record's place among them."""
+        """Return the distinct auctions, and each record's place among them."""
         codes = self.records["auction"].to_physical().cast(pl.Int64).fill_null(-1).to_numpy()
         _, firsts, each = np.unique(codes, return_index=True, return_inverse=True)
         return self.records.select("auction")[firsts].cast(pl.String), each.astype(np.int32)
 
     def _beginning_as(self, pattern: Pattern) -> NDArray[Any]:
-        """The distinct auctions that fit. They are among those that fit one call fewer."""
+        """Return the distinct auctions that fit, from among those that fit one call fewer."""
         if (found := self._fitting.get(pattern.written)) is None:
             auctions, _ = self._auctions
             among = np.arange(auctions.height, dtype=np.int32)
@@ -123,7 +123,7 @@ class RecordStore:
 
     @cached_property
     def _deals(self) -> NDArray[Any]:
-        """Each record's, by number. A record without one has 0."""
+        """Return a number for each record's deal. A record without a deal has 0."""
         keys = np.append(deal_keys(holdings(self.records)), np.uint64(0))
         return (pl.Series(keys).rank("dense")[:-1] - 1).to_numpy()
 

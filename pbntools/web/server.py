@@ -14,6 +14,7 @@ import uvicorn
 from pbntools.core.errors import RefusalError
 from pbntools.core.notes import current_notes, remark
 from pbntools.formats.reading import Reading
+from pbntools.options.spelling import option
 from pbntools.web.app import application
 from pbntools.web.library import Library
 from pbntools.web.pages.auctions import warm_up
@@ -23,7 +24,7 @@ _LONGEST_ADDRESS = 2_000_000  # It may hold a whole script.
 
 
 def serve(reading: Reading | None, *, port: int | None, opens_browser: bool) -> NoReturn:
-    """Until Ctrl-C."""
+    """Serve the explorer until Ctrl-C."""
     listener = _listening(port)
     port = listener.getsockname()[1]
     library = Library(prepare=warm_up)
@@ -58,5 +59,5 @@ def _listening(port: int | None) -> socket.socket:
         if port is None:
             return socket.create_server((LOOPBACK, 0))
         raise RefusalError(
-            f"Port {port} is in use, or not allowed. Give another, or leave out --port."
+            f"Port {port} is in use, or not allowed. Give another, or leave out {option('port')}."
         ) from error

@@ -6,7 +6,9 @@ import polars as pl
 import pytest
 
 import pbntools
-from pbntools.solver import dds
+from pbntools.bridge.cards import CARDS
+from pbntools.solver import connect
+from tests.solver.fake import FakeSolver
 
 pytest.importorskip("endplay")
 
@@ -69,15 +71,16 @@ def test_a_record_is_seen_from_the_leaders_seat(fixtures):
 
 
 def test_ctrl_c_gives_what_there_is(cli, monkeypatch):
-    real, calls = dds.solve_leads, []
+    calls = []
 
-    def interrupted(cards, contracts):
-        if calls:
-            raise KeyboardInterrupt
-        calls.append(contracts)
-        return real(cards, contracts[:1]) * len(contracts)
+    class Interrupted(FakeSolver):
+        def card_tricks(self, state):
+            if calls:
+                raise KeyboardInterrupt
+            calls.append(state)
+            return super().card_tricks(state)
 
-    monkeypatch.setattr(dds, "solve_leads", interrupted)
+    monkeypatch.setattr(connect, "load_solver", Interrupted)
     done = cli("lead", *ARGUMENTS, "-n", 500, "--format=csv")
     assert done.status == 130
     assert "Stopped early. The figures are those of 40 deals." in done.err
@@ -85,11 +88,14 @@ def test_ctrl_c_gives_what_there_is(cli, monkeypatch):
 
 
 def test_the_page_says_when_matchpoints_disagree_and_aces_are_flattered(cli, monkeypatch):
-    def invented(cards, contracts):
-        """The ace beats it 1 time in 4, and otherwise gives an overtrick."""
-        return [[10 if n % 4 else 8, *[9] * (len(cards) - 1)] for n in range(len(contracts))]
+    class Invented(FakeSolver):
+        def card_tricks(self, state):
+            """The ace beats it 1 time in 4, and otherwise gives an overtrick."""
+            tricks = np.full((len(state), len(CARDS)), 9)
+            tricks[:, CARDS["SA"]] = np.where(np.arange(len(state)) % 4, 10, 8)
+            return tricks
 
-    monkeypatch.setattr(dds, "solve_leads", invented)
+    monkeypatch.setattr(connect, "load_solver", Invented)
     for format in ("markdown", "html"):
         page = cli("lead", *ARGUMENTS, "-n", 200, "--seed=1", f"--format={format}").out
         text = " ".join(re.sub("<[^>]*>", "", page).split())

@@ -6,6 +6,7 @@ import polars as pl
 import pytest
 
 import pbntools
+from pbntools.bridge.cards import deal_text
 from pbntools.core.errors import OutputError, PbnToolsWarning, RefusalError
 from pbntools.solver import dds
 
@@ -42,11 +43,16 @@ def asked(monkeypatch):
     tasks = []
 
     def watch(name):
-        real = getattr(dds, name)
-        monkeypatch.setattr(dds, name, lambda batch: (tasks.extend(batch), real(batch))[1])
+        real = getattr(dds.DdsSolver, name)
 
-    watch("solve_contracts")
-    watch("solve_tables")
+        def solve(solver, batch):
+            tasks.extend(deal_text(batch.hands if name == "best_tricks" else batch))
+            return real(solver, batch)
+
+        monkeypatch.setattr(dds.DdsSolver, name, solve)
+
+    watch("best_tricks")
+    watch("tables")
     return tasks
 
 
@@ -147,8 +153,9 @@ def test_a_run_that_is_killed_and_restarted_gives_the_same_file(cli, tmp_path, a
     slowed = (
         "import time\nfrom pbntools.solver import dds\n"
         "from pbntools.cli.main import main\n"
-        "dds.CONTRACTS_A_BATCH, real, pauses = 8, dds.solve_contracts, iter([0, 0, 60])\n"
-        "dds.solve_contracts = lambda batch: time.sleep(next(pauses)) or real(batch)\nmain()"
+        "dds.CONTRACTS_A_BATCH, real, pauses = 8, dds.DdsSolver.best_tricks, iter([0, 0, 60])\n"
+        "dds.DdsSolver.best_tricks = lambda *batch: time.sleep(next(pauses)) or real(*batch)\n"
+        "main()"
     )
     output, checkpoint = tmp_path / "killed.pbn", tmp_path / "killed.pbn.checkpoint"
     with subprocess.Popen([sys.executable, "-c", slowed, "solve", source, "-o", output]) as process:

@@ -11,7 +11,7 @@ from pbntools.bridge.seats import EAST, SOUTH, WEST
 from pbntools.core.errors import PbnToolsWarning, RefusalError, UsageError
 from pbntools.core.records import holdings, seat_index
 from pbntools.dealing import sampler
-from pbntools.dealing.request import Request
+from pbntools.dealing.by_auction import request_for
 from pbntools.models.bidder import Bidder
 from pbntools.query.selection import Selection
 
@@ -25,7 +25,7 @@ def simulated(auction, n=10_000, **options):
 
 def requested(auction, **filters):
     bidder = Bidder.checked(aggression=0, system="natural", model=None)
-    return Request.checked(Selection.checked(filters, auction), bidder=bidder)
+    return request_for(Selection.checked(filters, auction), bidder)
 
 
 @cache

@@ -58,8 +58,8 @@ def test_no_filter_takes_every_record():
     ],
 )
 def test_a_wrong_filter_is_refused(filters):
-    with pytest.raises(UsageError):
-        Selection.checked(filters)
+    with pytest.raises(UsageError, match="(?i)vulnerable|position|year|name|yaer"):
+        pbntools.auctions(FRAME, **filters)
 
 
 @pytest.mark.parametrize("lazy", [False, True])

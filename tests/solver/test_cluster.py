@@ -83,7 +83,7 @@ def test_the_answer_for_a_seed_is_the_same(running, monkeypatch):
         ]
 
     here = answers()
-    monkeypatch.setitem(sys.modules, "endplay.dds.solve", None)  # So that none is solved here.
+    monkeypatch.setattr(dds, "_solutions", None)  # So that none is solved here.
     for one, other in zip(here, answers(cluster=running[0]), strict=True):
         assert one.equals(other)
 

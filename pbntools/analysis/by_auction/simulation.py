@@ -11,6 +11,7 @@ import polars as pl
 from pbntools.analysis.by_auction.grouping import OF_THE_TABLE
 from pbntools.core.errors import RefusalError
 from pbntools.core.records import Stream
+from pbntools.dealing.by_auction import AuctionRequest, request_for
 from pbntools.dealing.request import Request
 from pbntools.dealing.sampler import Sampler
 from pbntools.models.bidder import Bidder
@@ -38,7 +39,7 @@ class Draw:
     seed: int
 
     def as_options(self) -> list[str]:
-        """Those with which `simulate` gives the same deals, but for the model's own."""
+        """Return the options with which `simulate` gives the same deals, but for the model's."""
         options = replace(self.request.selection, keep_suspect=False).as_options() or []
         return [*options, *flags(n=self.deals, seed=self.seed)]
 
@@ -54,14 +55,14 @@ class Simulation:
     drawn: dict[tuple[str, str], list[Draw]] = field(default_factory=dict)
 
     def requests(self, pattern: Pattern, *, asked_for: bool) -> dict[str, Requests]:
-        """By aggression. What the model cannot bid is refused only if it was asked for."""
+        """Return the requests by aggression. A pattern is refused only if it was `asked_for`."""
         found: dict[str, Requests] = {}
         # Nobody bids in the control, so one aggression is as good as another.
         for bidder in self.bidders[: 1 if pattern.keyword == RANDOM else None]:
             requests, refusals = {}, []
             for label, table in self._tables(pattern):
                 try:
-                    requests[label] = Request.checked(table, bidder=bidder)
+                    requests[label] = request_for(table, bidder)
                 except RefusalError as refusal:  # A passed hand cannot be in first seat.
                     refusals.append(refusal)
             if requests:
@@ -71,26 +72,26 @@ class Simulation:
         return found
 
     def draws(self, request: Request, recorded: Counter[Setting]) -> list[Draw]:
-        """A group's deals, shared among the settings as the records are: like with like."""
+        """Share a group's deals among the settings in the same proportions as the records."""
         alike = {
             (who, position): count
             for (who, position), count in sorted(recorded.items())
             if request.selection.vulnerable in (None, who)
             and request.selection.position in (None, position)
         }
-        if not alike or not request.bidding:
+        if not alike or not isinstance(request, AuctionRequest):
             return [Draw(request, self.deals, self.seed)]
         bounds = np.rint(np.cumsum([0, *alike.values()]) * self.deals / sum(alike.values()))
         draws: list[Draw] = []
         for (who, position), deals in zip(alike, np.diff(bounds).astype(int).tolist(), strict=True):
             if deals:
                 table = replace(request.selection, vulnerable=who, position=position)
-                there = Request.checked(table, bidder=request.bidding.bidder)
+                there = request_for(table, request.bidder)
                 draws.append(Draw(there, deals, self.seed + len(draws)))
         return draws
 
     def _tables(self, pattern: Pattern) -> Iterator[tuple[str | None, Selection]]:
-        """Each group's label, and its selection. A filter leaves its key only one value."""
+        """Yield each group's label and selection. A filter leaves its key only one value."""
         by = [key for key in self.by if not (pattern.keyword == RANDOM and key == "position")]
         fixed = {key: getattr(self.selection, key) for key in OF_THE_TABLE}
         choices = ([str(fixed[key])] if fixed[key] else OF_THE_TABLE[key] for key in by)

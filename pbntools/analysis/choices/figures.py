@@ -11,14 +11,14 @@ from numpy.typing import NDArray
 from pbntools.analysis.choices.trials import Choices, Trials, cells
 from pbntools.analysis.choices.verdicts import best_choice, margin
 from pbntools.analysis.intervals import ALPHA, Floats, interval, ratio
+from pbntools.board.board import Position
 from pbntools.bridge.cards import Holdings
 from pbntools.bridge.contracts import PASSED_OUT, TRICKS_NEEDED
 from pbntools.bridge.play import TRICKS
 from pbntools.bridge.scoring import Scores, imps, matchpoints
 from pbntools.core.records import dd_tricks, holdings
 from pbntools.core.schema import DD_CELLS, SCHEMA
-from pbntools.dealing.request import Request
-from pbntools.position.position import Position
+from pbntools.dealing.by_position import PositionRequest
 
 # Stopping when the figures look decisive favours extreme ones. Intervals drawn at this level then
 # cover as those of a fixed number of deals do at `ALPHA`.
@@ -50,8 +50,7 @@ class Experiment:
     bidder: str | None  # The model's settings in words, if it was used.
 
     @classmethod
-    def of(cls, request: Request, where: str | None, seed: int) -> Self:
-        assert request.position is not None
+    def of(cls, request: PositionRequest, where: str | None, seed: int) -> Self:
         return cls(
             request.position, where, seed, request.bidder.in_words if request.bidder else None
         )
@@ -72,7 +71,7 @@ class Ranking:
 
 
 class Figures:
-    """Each is by choice, with columns for the ends of its interval."""
+    """The figures of each choice. A method gives one, with columns for the ends of its interval."""
 
     def __init__(self, trials: Trials, choices: Choices) -> None:
         self._trials, self._choices = trials, choices
@@ -81,7 +80,7 @@ class Figures:
         self.best = best_choice(trials.scores)
 
     def makes(self, name: str, *, fails: bool = False) -> Columns:
-        """Of the contracts that are played."""
+        """Return the share of the contracts played that make, or that fail."""
         trials, played = self._trials, self._is_played.sum(axis=0)
         made = trials.tricks >= TRICKS_NEEDED[trials.contracts]
         share = ratio(((made != fails) & self._is_played).sum(axis=0), played)
@@ -107,7 +106,7 @@ class Figures:
         return columns
 
     def matchpoints(self) -> Columns:
-        """The share of a top, in a field of one table for each other choice."""
+        """Return the share of a top, in a field of one table for each other choice."""
         shares = list(_matchpoints(self._trials.scores).T)
         return self._means("matchpoints", shares, typical=0.5, bounds=(0, 1))
 
@@ -144,7 +143,7 @@ class Figures:
         )
 
     def _examples(self) -> list[Example]:
-        """The best choice against the next that often differs from it, by a swing of usual size."""
+        """Pick deals with a swing of usual size between the best choice and its nearest rival."""
         trials = self._trials
         swings = imps(trials.scores[:, [self.best]] - trials.scores)
         differing = np.flatnonzero((swings != 0).mean(axis=0) >= 0.1)
@@ -177,13 +176,12 @@ def _matchpoints(scores: Scores) -> Floats:
 
 
 def solved_deals(trials: Trials, tag: str, texts: list[list[str]]) -> pl.DataFrame:
-    """Records, with what double dummy found in `dd_table`, and in a tag of these texts by deal."""
+    """Return the deals as records, with the tricks in `dd_table` and these texts in a tag."""
     tables: NDArray[np.float64] = np.full((len(texts), len(DD_CELLS)), np.nan)
     rows, played = np.nonzero(trials.contracts != PASSED_OUT)
     places = rows, cells(trials.contracts, trials.declarers)[rows, played]
-    np.fmin.at(
-        tables, places, trials.tricks[rows, played]
-    )  # The best lead holds declarer to least.
+    # The best lead is the one that holds declarer to the fewest tricks.
+    np.fmin.at(tables, places, trials.tricks[rows, played])
     tags = [[{"name": tag, "value": ", ".join(parts), "text": None}] for parts in texts]
     return trials.records.with_columns(
         dd_table=pl.Series(tables).cast(pl.List(pl.Float64)).cast(SCHEMA["dd_table"], strict=False),

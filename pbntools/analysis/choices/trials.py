@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import tee
-from typing import Any
 
 import numpy as np
 import polars as pl
@@ -17,9 +16,11 @@ from pbntools.analysis.choices.verdicts import (
     sequential_test,
     verdicts,
 )
+from pbntools.board.board import Position
 from pbntools.bridge.boards import is_vulnerable
-from pbntools.bridge.cards import DENOMINATIONS, Holdings, deal_text
+from pbntools.bridge.cards import DENOMINATIONS, Holdings
 from pbntools.bridge.contracts import DENOMINATION, PASSED_OUT, Contracts
+from pbntools.bridge.play import PlayState
 from pbntools.bridge.scoring import Scores, score
 from pbntools.bridge.seats import Seats, side
 from pbntools.core.arguments import whole_number
@@ -28,11 +29,11 @@ from pbntools.core.records import holdings
 from pbntools.core.schema import DD_CELLS, SCHEMA
 from pbntools.core.seeds import generator
 from pbntools.core.words import counted
-from pbntools.dealing.request import Request
+from pbntools.dealing.by_position import PositionRequest
 from pbntools.dealing.sampler import Sampler
-from pbntools.position.position import Position
-from pbntools.solver.dds import CONTRACTS_A_BATCH, Contract
-from pbntools.solver.executors import open_executor
+from pbntools.solver.connect import open_executor
+from pbntools.solver.dds import CONTRACTS_A_BATCH
+from pbntools.solver.solver import Solver, Tricks, before_the_lead
 
 MOST_DEALS = 5000  # Unless a number is asked for.
 _MOST_ASKED_FOR = 1_000_000
@@ -46,14 +47,14 @@ class Choices:
     # Where each leads on some deals: its contracts and declarers, by (deal, choice).
     outcomes: Callable[[Holdings, np.random.Generator], tuple[Contracts, Seats]]
     # Declarer's tricks in each contract: one figure, or one for each choice.
-    solve: Callable[[Sequence[Contract]], Sequence[Any]]
+    solve: Callable[[Solver, PlayState], Tricks]
     contracts_a_deal: int  # At most.
     largest_swing: int  # In IMPs.
 
 
 @dataclass(frozen=True)
 class Trials:
-    """Arrays are by (deal, choice)."""
+    """What came of each choice on each deal. The arrays are by (deal, choice)."""
 
     records: pl.DataFrame
     contracts: Contracts
@@ -65,29 +66,28 @@ class Trials:
 
 
 @dataclass(frozen=True)
-class _Batch:
+class _TrialBatch:
     records: pl.DataFrame
     contracts: Contracts
     declarers: Seats
-    tasks: list[Contract]
+    tasks: PlayState
     task: NDArray[np.intp]  # By (deal, choice), its place in `tasks`, or -1.
 
 
 def try_out(
-    request: Request,
+    request: PositionRequest,
     choices: Choices,
     n: int | None,
     seed: int,
     cluster: str | None,
     as_answer: Callable[[Trials], Kind],
 ) -> Kind:
-    """On `n` deals, or else until every verdict is in. Ctrl-C gives what there is."""
-    assert request.position is not None
+    """Try the choices on `n` deals, or until every verdict is in. Ctrl-C gives what there is."""
     if n is not None:
         n = whole_number(n, "The number of deals", least=1, most=_MOST_ASKED_FOR)
     n = n or (_FOR_ONE_CHOICE if len(choices.names) == 1 else None)
-    at_any = partial(sequential_test, choices.largest_swing)
-    done: list[tuple[_Batch, NDArray[np.int64], Scores]] = []
+    at_every_look = partial(sequential_test, choices.largest_swing)
+    done: list[tuple[_TrialBatch, NDArray[np.int64], Scores]] = []
 
     def so_far(*, is_fixed: bool = False) -> Kind:
         solved, all_tricks, all_scores = zip(*done, strict=True)
@@ -99,24 +99,27 @@ def try_out(
             np.vstack(all_tricks),
             scores,
             verdicts(
-                scores, partial(fixed_sample_test, choices.largest_swing) if is_fixed else at_any
+                scores,
+                partial(fixed_sample_test, choices.largest_swing) if is_fixed else at_every_look,
             ),
             is_fixed,
         )
         return as_answer(trials)
 
-    with open_executor(cluster) as run:
+    with open_executor(cluster) as executor:
         sampler = Sampler(request)
         to_solve, batches = tee(_batches(sampler, choices, n, generator(seed)))
         try:
             progress("Solving", 0, n)
-            for solved in run(choices.solve, (batch.tasks for batch in to_solve)):
+            for solved in executor.map(choices.solve, (batch.tasks for batch in to_solve)):
                 batch = next(batches)
                 tricks = _tricks(batch, solved)
                 scores = our_scores(request.position, batch.contracts, batch.declarers, tricks)
                 done.append((batch, tricks, scores))
                 progress("Solving", sum(len(tricks) for _, tricks, _ in done), n)
-                if not n and UNDECIDED not in verdicts(np.vstack([s for *_, s in done]), at_any):
+                if not n and UNDECIDED not in verdicts(
+                    np.vstack([s for *_, s in done]), at_every_look
+                ):
                     break
                 current_notes().show_interim(so_far)
         except KeyboardInterrupt:
@@ -131,8 +134,8 @@ def try_out(
 
 def _batches(
     sampler: Sampler, choices: Choices, n: int | None, rng: np.random.Generator
-) -> Iterator[_Batch]:
-    """Their sizes depend on no machine, so a seed stops at the same deal on any."""
+) -> Iterator[_TrialBatch]:
+    """Yield batches whose sizes depend on no machine, so a seed stops at the same deal on any."""
     for_outcomes = generator(int(rng.integers(1 << 62)))
     largest = CONTRACTS_A_BATCH // choices.contracts_a_deal
     draws, waiting, made = sampler.draws(n or MOST_DEALS, rng), pl.DataFrame(), 0
@@ -146,35 +149,35 @@ def _batches(
 
 
 def to_next_look(made: int) -> int:
-    """A large batch keeps the cores busier, and a small one lets a clear case stop sooner."""
+    """Size the next batch. A large one keeps the cores busy, and a small one can stop sooner."""
     return max(_FIRST_LOOK, made // 4)
 
 
-def _batch(records: pl.DataFrame, contracts: Contracts, declarers: Seats) -> _Batch:
-    """Choices that have the same declarer and strain on a deal share one solving."""
+def _batch(records: pl.DataFrame, contracts: Contracts, declarers: Seats) -> _TrialBatch:
+    """Make a batch, in which choices with the same declarer and strain are solved just once."""
     is_played, task = contracts != PASSED_OUT, np.full(contracts.shape, -1)
     keys = np.arange(len(contracts))[:, None] * len(DD_CELLS) + cells(contracts, declarers)
     distinct, task[is_played] = np.unique(keys[is_played], return_inverse=True)
     rows, wanted = np.divmod(distinct, len(DD_CELLS))
-    tasks = list(zip(deal_text(holdings(records)).gather(rows), wanted.tolist(), strict=True))
-    return _Batch(records, contracts, declarers, tasks, task)
+    tasks = before_the_lead(holdings(records)[rows], wanted)
+    return _TrialBatch(records, contracts, declarers, tasks, task)
 
 
 def cells(contracts: Contracts, declarers: Seats) -> NDArray[np.int64]:
-    """Their places in a double-dummy table."""
+    """Return these contracts' places in a double-dummy table."""
     return np.asarray(declarers * len(DENOMINATIONS) + DENOMINATION[contracts], dtype=np.int64)
 
 
-def _tricks(batch: _Batch, solved: Sequence[Any]) -> NDArray[np.int64]:
+def _tricks(batch: _TrialBatch, solved: Tricks) -> NDArray[np.int64]:
     count = batch.task.shape[1]
-    by_task = np.array([np.broadcast_to(tricks, count) for tricks in (*solved, 0)])
+    by_task = np.array([np.broadcast_to(tricks, count) for tricks in (*solved, 0)], np.int64)
     return np.asarray(by_task[batch.task, np.arange(count)])
 
 
 def our_scores(
     position: Position, contracts: Contracts, declarers: Seats, tricks: NDArray[np.int64]
 ) -> Scores:
-    """For the side whose position it is."""
+    """Return the scores of the side whose position it is."""
     vulnerable = is_vulnerable(np.array(position.vulnerability), declarers)
     sign = np.where(side(declarers) == side(position.seat), 1, -1)
     return np.asarray(sign * score(contracts, tricks, vulnerable))

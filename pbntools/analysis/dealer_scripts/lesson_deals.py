@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from pbntools.board.typed import typed_contract
 from pbntools.bridge.boards import (
     WHO_IS_VULNERABLE,
 )
@@ -20,23 +21,21 @@ from pbntools.bridge.seats import (
     steps_to,
 )
 from pbntools.core.errors import RefusalError, UsageError
-from pbntools.core.records import completed, dd_cell, seat_index
+from pbntools.core.records import completed, dd_cell, holdings, seat_index
 from pbntools.core.schema import SCHEMA
 from pbntools.core.seeds import generator
 from pbntools.core.words import counted
-from pbntools.dealing.request import Request
+from pbntools.dealing.by_auction import request_for
 from pbntools.dealing.sampler import Sampler
 from pbntools.dealing.scripted import MOST_SOLVED_IN_VAIN, Run
 from pbntools.models.bidder import Bidder
 from pbntools.options.spelling import option
-from pbntools.position.typed import typed_contract
+from pbntools.options.table import Filters
 from pbntools.query.script import Script
-from pbntools.query.selection import (
-    Filters,
-    Selection,
-)
-from pbntools.solver.dds import CONTRACTS_A_BATCH, solve_contracts
-from pbntools.solver.executors import open_executor
+from pbntools.query.selection import Selection
+from pbntools.solver.connect import solve_here
+from pbntools.solver.dds import CONTRACTS_A_BATCH
+from pbntools.solver.solver import before_the_lead
 
 USUAL_BOARDS, MOST_BOARDS = 16, 10_000
 
@@ -71,7 +70,7 @@ class ByScript:
 
 @dataclass(frozen=True)
 class ByAuction:
-    """South is the first of our side to bid."""
+    """Deals that the model bids as a pattern says. South is the first of our side to bid."""
 
     pattern: str
     where: str | None
@@ -82,11 +81,11 @@ class ByAuction:
         selection = Selection.checked({"where": self.where, **filters}, self.pattern)
         if selection.pattern and selection.pattern.keyword:
             raise UsageError(f"A lesson needs calls, such as 1NT-3NT, not '{self.pattern}'.")
-        return Sampler(Request.checked(selection, bidder=self.bidder))
+        return Sampler(request_for(selection, self.bidder))
 
     @cached_property
     def _as_written(self) -> dict[str, Any]:
-        """The usual seats of the dealer and the opener."""
+        """Return the usual seats of the dealer and the opener."""
         some = pl.concat(self._sampler({}).draws(20, generator(0)))
         seats = some.select(seat_index(role).mode().min() for role in ("dealer", "opener"))
         return seats.row(0, named=True)
@@ -117,7 +116,7 @@ class ByAuction:
 
 
 def first_of(offered: Iterator[pl.DataFrame], n: int, *, makes: bool) -> pl.DataFrame:
-    """So many deals, on each of which the contract makes if that is asked."""
+    """Take so many deals, on each of which the contract makes if that is asked."""
     kept, waiting, tried = SCHEMA.to_frame(), SCHEMA.to_frame(), 0
     while (lacking := n - kept.height) > 0:
         waiting = waiting if waiting.height else next(offered)
@@ -134,8 +133,8 @@ def first_of(offered: Iterator[pl.DataFrame], n: int, *, makes: bool) -> pl.Data
 
 def _making(records: pl.DataFrame) -> pl.DataFrame:
     played = records.filter(dd_cell().is_not_null())
-    with open_executor(None) as run:
-        [tricks] = run(solve_contracts, [played.select("deal", dd_cell()).rows()])
+    cells = played.select(dd_cell()).to_series().to_numpy()
+    tricks = solve_here(before_the_lead(holdings(played), cells))
     needed = TRICKS_NEEDED[[CONTRACTS.index(contract) for contract in played["contract"]]]
     solved = played.with_columns(dd_tricks=pl.Series(tricks, dtype=SCHEMA["dd_tricks"]))
     return solved.filter(solved["dd_tricks"] >= pl.Series(needed))

@@ -22,11 +22,7 @@ from pbntools.bridge.seats import (
 )
 from pbntools.core.records import holding_columns, holdings, named, seat_index
 from pbntools.core.schema import HOLDING_COLUMNS
-from pbntools.query.selection import (
-    seat_named,
-    vulnerability_for,
-    who_is_vulnerable,
-)
+from pbntools.query.selection import seat_named, vulnerability_for, who_is_vulnerable
 
 BY_BOARD, ROUND = "board", "round"
 _ROLES = ("opener", "declarer")

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from pbntools.board.board import Position
 from pbntools.bridge.cards import (
     RANKS,
     SUIT_NAMES,
@@ -18,7 +19,6 @@ from pbntools.core.errors import RefusalError, UsageError
 from pbntools.core.notes import remark
 from pbntools.exact.suit_play.combination import VOID
 from pbntools.options.spelling import option
-from pbntools.position.position import Position
 from pbntools.query.predeal import SMALL
 
 
@@ -104,7 +104,7 @@ def suit_left(position: Position, suit: int) -> Suit:
 
 def _begun(position: Position, suit: int) -> list[tuple[int, int]]:
     """The trick in progress, if this suit was led to it."""
-    trick = position.tricks[-1] if position.tricks else ()
+    trick = position.tricks[-1] if position.tricks else []
     if len(trick) in (0, 4) or trick[0].suit != suit:
         return []
     contract = position.auction.contract

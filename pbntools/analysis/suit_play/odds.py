@@ -13,17 +13,16 @@ import scipy
 from pbntools.analysis.intervals import ALPHA, interval
 from pbntools.analysis.suit_play.holdings import Suit
 from pbntools.analysis.weighted_deals import estimate
+from pbntools.board.board import Position
 from pbntools.bridge.cards import EVERY_HOLDING, HOLDS, LENGTH, RANKS, SUIT_NAMES
 from pbntools.bridge.seats import NORTH, SEAT_NAMES, SOUTH
 from pbntools.core.seeds import generator
+from pbntools.dealing.by_position import PositionRequest
 from pbntools.dealing.constrained import impossible
-from pbntools.dealing.listing import listed_deals
-from pbntools.dealing.request import Request
 from pbntools.dealing.sampler import Sampler
 from pbntools.exact.layouts import Layouts
 from pbntools.exact.splits import Vacant
 from pbntools.exact.suit_play.combination import Combination, Ranks
-from pbntools.position.position import Position
 
 _SCALE = 10**12  # From a sample's shares to whole numbers.
 
@@ -51,7 +50,7 @@ class Odds:
         return Odds(weights, self.squares and {number: squares[number] for number in weights})
 
     def tells_apart(self, rank: int, higher: int) -> bool:
-        """In a sample, the small cards differ only by chance."""
+        """Tell whether two ranks have different odds. A sample's small cards differ by chance."""
         if self.squares:
             return higher >= RANKS.index("T")
         pair = 1 << rank | 1 << higher
@@ -63,11 +62,11 @@ class Odds:
 
     @property
     def effective(self) -> float | None:
-        """The number of deals behind a sample."""
+        """Return the number of deals behind a sample."""
         return 1 / sum(self.squares.values()) if self.squares else None
 
     def mean(self, amounts: Sequence[int], *, of_several: int = 1) -> Figure:
-        """Of a number for each layout. The interval is wider if it is one `of_several` tests."""
+        """Average a number for each layout. The interval is wider for one `of_several` tests."""
         total = sum(weight * amounts[number] for number, weight in self.weights.items())
         mean = Fraction(total, sum(self.weights.values()))
         if not self.squares:
@@ -91,7 +90,7 @@ class Odds:
 
 
 def combination_for(suit: Suit, every: Sequence[Odds]) -> Combination:
-    """Missing cards are equals if none of declarer's lies between, and no odds tell them apart."""
+    """Set up the suit. Missing cards are equal unless declarer's cards or the odds part them."""
 
     def ranks(holding: int) -> Ranks:
         return tuple(np.flatnonzero(HOLDS[holding]).tolist())
@@ -113,14 +112,14 @@ def by_vacant_places(suit: Suit, vacant: Vacant) -> Odds:
 
 
 def by_the_cards(suit: Suit, index: int, position: Position) -> Odds:
-    """From those seen and played alone."""
+    """Return the exact odds from the cards seen and played alone."""
     return _whole(suit, Layouts(position).odds_in(index, suit.west))
 
 
-def by_counting(suit: Suit, index: int, request: Request) -> Odds:
-    """With a condition too."""
+def by_counting(suit: Suit, index: int, request: PositionRequest) -> Odds:
+    """Return the exact odds from those cards and the request's condition."""
     odds: dict[int, Fraction] = defaultdict(Fraction)
-    for deals in listed_deals(request):
+    for deals in request.every_deal():
         alike = deals.group_by(
             "against", west=deals[f"{SEAT_NAMES[suit.west]}_{SUIT_NAMES[index]}"]
         )
@@ -137,9 +136,9 @@ def _whole(suit: Suit, as_dealt: Mapping[int, Fraction]) -> Odds:
 
 
 def by_sampling(
-    suit: Suit, index: int, request: Request, textbook: Odds, n: int | None, seed: int
+    suit: Suit, index: int, request: PositionRequest, textbook: Odds, n: int | None, seed: int
 ) -> tuple[Odds, Odds]:
-    """Two samples: a line that is chosen on one would look too good on the same one."""
+    """Draw two samples, since a line that is chosen on one would look too good on that one."""
     sampler, total = Sampler(request), sum(textbook.weights.values())
 
     def sample(seed: int) -> Odds:

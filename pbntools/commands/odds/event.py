@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, ClassVar, Literal, Unpack, cast
+from typing import Any, ClassVar, Literal, Unpack
 
 import numpy as np
 import polars as pl
@@ -10,29 +10,31 @@ from numpy.typing import NDArray
 
 from pbntools.analysis.answer import Answer
 from pbntools.analysis.intervals import effective_size, interval
+from pbntools.board.board import Position
+from pbntools.board.position import checked_position
 from pbntools.bridge.cards import Holdings, deal_keys
 from pbntools.core.arguments import whole_number
 from pbntools.core.errors import RefusalError, UsageError
 from pbntools.core.notes import remark, warn
-from pbntools.core.output import PathLike
 from pbntools.core.records import Records, blocks, has_deal, holdings
 from pbntools.core.schema import HOLDING_COLUMNS, MODEL
 from pbntools.core.seeds import seed_or_new
 from pbntools.core.words import counted
-from pbntools.dealing.constrained import impossible
-from pbntools.dealing.listing import listed_deals
-from pbntools.dealing.request import Request, refuse_all_but_cards, refuse_unknown_facts
+from pbntools.dealing.by_position import PositionRequest
+from pbntools.dealing.constrained import RandomRequest, impossible
+from pbntools.dealing.refusals import refuse_all_but_cards, refuse_unknown_facts
+from pbntools.dealing.request import Request
 from pbntools.dealing.sampler import Sampler
 from pbntools.exact.card_groups import TooManyCases
 from pbntools.exact.deal_counter import DealCounter, Reader
 from pbntools.exact.layouts import can_be_listed
+from pbntools.options.lookup import given_of
 from pbntools.options.spelling import command, option
-from pbntools.position.options import PositionOptions, as_typed, checked_position, given_options
-from pbntools.position.position import Position
+from pbntools.options.table import DealOptions, Filters, ModelOptions, PositionOptions
 from pbntools.query.condition_parser import parse
 from pbntools.query.conditions import ROLES, Condition, Count, Number, Tricks, operation
 from pbntools.query.predeal import Predeal, predeal_texts, predealt
-from pbntools.query.selection import Filters, Selection
+from pbntools.query.selection import Selection
 from pbntools.query.where import expression, value_of
 
 SIMULATED_DEALS = 1_000_000
@@ -55,8 +57,8 @@ _COLUMNS = pl.Schema(
 Values = dict[str, Any]
 
 
-class _Options(Filters, PositionOptions, total=False):
-    pass
+class _Options(Filters, DealOptions, total=False):
+    """The filters serve records, and the other options a position."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,19 +74,16 @@ class ChanceAnswer(Answer):
 
 def chance(
     event: str,
-    records: Records | None = None,
+    records: Records | Position | None = None,
     *,
     given: str | None = None,
     predeal: Predeal = None,
     auction: str | None = None,
     n: int | None = None,
     seed: int | None = None,
-    aggression: float | str = 0.0,
-    system: str = "natural",
-    model: PathLike | None = None,
     **filters: Unpack[_Options],
 ) -> ChanceAnswer:
-    """The chance of an event, among the deals that fit `given`. Both are conditions.
+    """Find the chance of an event, among the deals that fit `given`. Both are conditions.
 
     `method` says how it was found. It is `exact` where the deals can be counted, as they can for
     the shape and points of one hand and for the lengths or the HCP of two. Otherwise it is
@@ -101,12 +100,11 @@ def chance(
     ('39/115', 'exact')
     """
     happens = parse(event)
-    known = {name: filters.get(name) for name in PositionOptions.__annotations__}
-    narrowing = cast(Filters, {name: filters.get(name) for name in filters if name not in known})
+    narrowing = dict(filters)
     premises = [] if given is None else [given]
-    if isinstance(where := narrowing.get("where"), str):
+    if isinstance(where := filters.get("where"), str):
         premises.append(where)
-        narrowing["where"] = None
+        del narrowing["where"]
     premise = Condition(Number(1))
     for text in premises:
         premise = Condition(operation("and", premise.term, parse(text).term))
@@ -116,28 +114,28 @@ def chance(
     placed = predealt(predeal)
     position = None
 
-    if position_options := given_options(known):
-        if unused := ["auction"] * bool(auction) + [
-            f for f in selection.filters if f != "vulnerable"
-        ]:
-            raise UsageError(
-                f"{option(unused[0])} cannot go with {option(position_options[0])}. Leave it out."
-            )
+    if isinstance(records, Position) or given_of(PositionOptions, filters):
+        unused = [name for name in selection.filters if name != "vulnerable"]
+        if auction or unused:
+            name = "auction" if auction else unused[0]
+            raise UsageError(f"{option(name)} cannot go with a position. Leave it out.")
         position = checked_position(
-            records, known, vulnerable=selection.vulnerable, predealt=placed
+            records, filters, vulnerable=selection.vulnerable, predealt=placed
         )
         refuse_unknown_facts(happens, position)
-        request = Request.at(position, premise, aggression=aggression, system=system, model=model)
-        answers = [_in_position(happens, premise, request, n, seed) | {"known": as_typed(position)}]
+        found = _in_position(
+            happens, premise, PositionRequest.checked(position, premise, filters), n, seed
+        )
+        answers = [found | {"known": position.in_one_line()}]
         selection = Selection()
-    elif (aggression, system, model) != (0, "natural", None):
+    elif given_of(ModelOptions, filters):
         raise UsageError(
             f"The model's options are for a position. Give {option('dealer')} and "
             f"{option('calls')} too."
         )
     elif records is None:
         _refuse_what_needs_records(happens, premise, selection)
-        request = Request.checked(Selection(where=premise), cards=placed)
+        request = RandomRequest(placed, Selection(where=premise))
         answers = [_exact(happens, premise, placed) or _simulated(happens, request, n, seed)]
     elif placed.any():
         raise UsageError(
@@ -165,14 +163,14 @@ def _refuse_what_needs_records(event: Condition, given: Condition, selection: Se
             f"with {command('simulate', auction=selection.pattern.text)}."
         )
     if selection.filters:
-        name = selection.filters[0]
+        name = next(iter(selection.filters))
         raise UsageError(f"{option(name)} narrows records, and none were given. Add a source.")
     for condition in (event, given):
         refuse_all_but_cards(condition, "give records that have auctions")
 
 
 def _chances(event: Condition, given: Condition, placed: Holdings) -> list[Fraction] | None:
-    """That the premise holds, and that the event then happens, or fails. None if uncountable."""
+    """Count the chances of the premise alone, with the event and without it, if that can be."""
     facts = [*event.facts, *given.facts]
     counts = [fact for fact in facts if isinstance(fact, Count) and fact.player not in ROLES]
     if len(counts) < len(facts):
@@ -189,9 +187,8 @@ def _chances(event: Condition, given: Condition, placed: Holdings) -> list[Fract
 
 
 def _in_position(
-    event: Condition, given: Condition, request: Request, n: int | None, seed: int
+    event: Condition, given: Condition, request: PositionRequest, n: int | None, seed: int
 ) -> Values:
-    assert request.position is not None
     if request.bidder:
         return _simulated(event, request, n, seed) | {"origin": MODEL}
     if not request.position.tricks and (answer := _exact(event, given, request.cards)):
@@ -199,7 +196,7 @@ def _in_position(
     if not can_be_listed(request.position):
         return _simulated(event, request, n, seed)
     sums = dict.fromkeys((True, False, None), Fraction(0))
-    for deals in listed_deals(request):
+    for deals in request.every_deal():
         alike = deals.group_by("against", happens=expression(event)).len()
         for against, happens, count in alike.iter_rows():
             sums[happens] += Fraction(count, against)
@@ -222,7 +219,7 @@ def _as_fraction(chances: list[Fraction], placed: Holdings) -> Values:
 
 
 def _expected(event: Condition, given: Condition, placed: Holdings) -> float | None:
-    """The exact chance on random deals, to set beside what was observed."""
+    """Return the exact chance on random deals, to set beside what was observed."""
     _, happens, fails = _chances(event, given, placed) or (0, 0, 0)
     return float(happens / (happens + fails)) if happens + fails else None
 
@@ -253,7 +250,7 @@ def _mention_undefined(share: Fraction) -> None:
 
 
 def _observed(event: Condition, given: Condition, records: Records) -> list[Values]:
-    """One answer from the records, and another from any that the bidding model made."""
+    """Return one answer from the records, and another from any that the bidding model made."""
     holds, happens = expression(given), expression(event)
     consulted = [*HOLDING_COLUMNS, *holds.meta.root_names(), *happens.meta.root_names()]
     outcome = pl.when(has_deal() & pl.col("holds")).then(happens)
@@ -303,7 +300,7 @@ def _frequency(cases: pl.DataFrame) -> Values:
 
 
 def _estimate(times: int, cases: int, *, worth: float) -> Values:
-    """A proportion, whose cases are worth so many independent ones."""
+    """Estimate a proportion, whose cases are worth so many independent ones."""
     low, high = interval(times / cases, worth)
     bounds = {"probability": times / cases, "low": float(low), "high": float(high)}
     return {"times": times, "cases": cases, **bounds}

@@ -25,7 +25,8 @@ from pbntools.core.records import Records
 from pbntools.core.seeds import generator, seed_or_new
 from pbntools.dealing.dealer import deal
 from pbntools.exact.openings import DISTRIBUTION_POINTS, none_opens
-from pbntools.query.selection import Filters, Selection
+from pbntools.options.table import Filters
+from pbntools.query.selection import Selection
 
 Happens = NDArray[np.bool_]
 

@@ -22,7 +22,8 @@ from pbntools.core.arguments import one_of
 from pbntools.core.records import Records
 from pbntools.exact import distributions as exact
 from pbntools.exact.hands import shape_index
-from pbntools.query.selection import Filters, Selection
+from pbntools.options.table import Filters
+from pbntools.query.selection import Selection
 
 
 @dataclass(frozen=True)

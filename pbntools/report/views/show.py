@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from pbntools.board.board import Auction
+from pbntools.board.recorded import dealt_hands
 from pbntools.bridge.boards import VULNERABILITIES
 from pbntools.bridge.calls import CALLS, STRAINS
 from pbntools.bridge.cards import DENOMINATIONS, SUIT_SYMBOLS, SUITS
@@ -12,8 +14,6 @@ from pbntools.commands.show import ShowAnswer
 from pbntools.core.schema import DD_CELLS, MODEL
 from pbntools.core.words import counted
 from pbntools.formats.stored_sections import Record, call_meanings
-from pbntools.position.position import Auction
-from pbntools.position.recorded import dealt_hands
 from pbntools.report.diagram import auction_table, contract_text, diagram, result_text, setting
 from pbntools.report.document import (
     Block,

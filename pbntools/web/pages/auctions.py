@@ -12,6 +12,7 @@ from pbntools.commands.results import ResultsAnswer, results
 from pbntools.commands.splits import SplitsAnswer, splits
 from pbntools.core.errors import PbnToolsError, UsageError
 from pbntools.core.notes import progress
+from pbntools.options.spelling import spelled_by
 from pbntools.query.patterns import RANDOM, Pattern, parse
 from pbntools.report.document import Block, Cell, Document, Heading, Link, Row, Table
 from pbntools.report.views.auctions import calls_table
@@ -21,8 +22,8 @@ from pbntools.report.views.splits.tables import frequencies
 from pbntools.report.wording import give_or_take, share_and_span, with_symbols
 from pbntools.web.forms import Form
 from pbntools.web.jobs import Job
-from pbntools.web.pages.fields import AUCTION, FILTERS
-from pbntools.web.pages.source import Source
+from pbntools.web.pages.fields import fields_of
+from pbntools.web.pages.source import RecordSource
 from pbntools.web.questions import Asked, Page, Panel
 from pbntools.web.record_store import RecordStore
 
@@ -33,7 +34,7 @@ _WORTH_WARMING, _WORTH_ALL_PANELS = 20_000, 60_000  # Records.
 
 def _ask(form: Form, store: RecordStore) -> Asked:
     pattern = parse(form["auction"] or START)
-    source = Source.of(form, store, pattern.text)
+    source = RecordSource.of(form, store, pattern.text)
     deals = partial(form.address, "/deals")
     panels: list[Panel[Any]] = []
     if pattern.ending != "closed":
@@ -66,7 +67,7 @@ def _continued(pattern: Pattern, calls: Sequence[str]) -> str:
 
 
 def _continuations(pattern: Pattern) -> dict[str, str]:
-    """The pattern after each call that can be made next."""
+    """Return the pattern after each call that can be made next."""
     is_theirs = pattern.turns and pattern.turns[-1].ours and pattern.ending != "silent"
     found = {}
     for call in CALLS:
@@ -84,7 +85,7 @@ def _trail(pattern: Pattern) -> list[tuple[str, str]]:
 
 
 def _endings(form: Form, pattern: Pattern) -> list[tuple[str, str, bool]]:
-    """Each with its address, and whether it is the pattern's own."""
+    """List the ways to end a pattern, each with its address and whether it is the present one."""
     calls = pattern.calls
     endings = {"open": ("Any bidding", [START]), "silent": ("Opponents silent", ["..."])}
     endings |= {"closed": ("All pass", [])} if calls else {}
@@ -101,7 +102,7 @@ def _endings(form: Form, pattern: Pattern) -> list[tuple[str, str, bool]]:
 def _next_calls(
     form: Form, among: str | None, result: AuctionsAnswer, document: Document
 ) -> Sequence[Block]:
-    """Each call leads on, and each count to its deals: `among` the model's, if they are its."""
+    """Link each call to its sequel, and each count to its deals, `among` any of the model's."""
     blocks: list[Block] = []
     for (origin,), rows in result.frame.partition_by("origin", as_dict=True).items():
         table = calls_table(shown := rows.head(_MOST_CALLS), only="page")
@@ -114,9 +115,10 @@ def _next_calls(
             ]
             for row, (call, records, share, *others) in zip(shown.to_dicts(), table, strict=True)
         ]
-        rarer = f" The bidding box has {rows.height - _MOST_CALLS} rarer calls."
-        caption = "Bid by a model, not by people" * (origin != "records")
-        note = table.note + rarer * (rows.height > _MOST_CALLS)
+        caption = "" if origin == "records" else "Bid by a model, not by people"
+        note, rarer = table.note, rows.height - _MOST_CALLS
+        if rarer > 0:
+            note += f" The bidding box has {rarer} rarer calls."
         blocks.append(replace(table, rows=lines, caption=caption, note=note))
     return blocks or document.blocks
 
@@ -131,7 +133,7 @@ def _contracts(
 
         link = form.address("/deals", auction=pattern.text, contract=row["group"], played=1)
         cells: list[str | Cell] = [
-            with_symbols(row["group"]) + " (model)" * (row["origin"] != "records"),
+            with_symbols(row["group"]) + ("" if row["origin"] == "records" else " (model)"),
             Cell(f"{row['records']:,}", link=link),
             Cell(share_and_span(row["makes"], row["low"], row["high"]), bar=row["makes"]),
             *(mean("tricks", 1), mean("score", 0), mean("imps", 1)),
@@ -144,7 +146,7 @@ def _contracts(
         return document.blocks
     whose = "declarer's" if pattern.keyword else "our side's, whoever declares"
     whose = f"{form['player']}'s" if form["player"] else whose
-    others = f" The downloads have all {rows.height}." * (rows.height > _MOST_CONTRACTS)
+    others = f" The downloads have all {rows.height}." if rows.height > _MOST_CONTRACTS else ""
     table = Table(
         ["Contract", "Records", "Made, %", "Tricks", "Score", "IMPs"],
         [line(row, row["sizes"]) for row in rows.head(_MOST_CONTRACTS).to_dicts()],
@@ -159,7 +161,7 @@ def _contracts(
 def _splits(
     form: Form, pattern: Pattern, result: SplitsAnswer, document: Document
 ) -> Sequence[Block]:
-    """Each count opens its deals, unless people's records and a model's are set side by side."""
+    """Link each count to its deals, unless people's records and a model's stand side by side."""
     deals = partial(form.address, "/deals", auction=pattern.text)
     blocks = [
         *_without_method(document),
@@ -174,7 +176,7 @@ def _splits(
 
 
 def _without_method(document: Document) -> Sequence[Block]:
-    """The page to download has it, and its own heading."""
+    """Drop the heading and the method, which the page to download still has."""
     headings = [n for n, block in enumerate(document.blocks) if isinstance(block, Heading)]
     if len(headings) < 2:
         return document.blocks
@@ -188,7 +190,7 @@ def warm_up(store: RecordStore) -> None:
         progress("Preparing the auctions", done)
         form = Form(AUCTIONS.path, AUCTIONS.fields, {"auction": auction})
         for panel in _ask(form, store).panels[: 1 if records < _WORTH_ALL_PANELS else None]:
-            with Job(), suppress(PbnToolsError):
+            with Job(), spelled_by(AUCTIONS.spelling), suppress(PbnToolsError):
                 rows = panel.result(store).frame
                 if panel.name == "calls":
                     large = rows.filter(rows["records"] > _WORTH_WARMING)
@@ -196,5 +198,5 @@ def warm_up(store: RecordStore) -> None:
 
 
 AUCTIONS = Page(
-    "/auctions", "Auctions", "auctions.html", [AUCTION, *FILTERS], _ask, needs_records=True
+    "/auctions", "Auctions", "auctions.html", fields_of("auctions"), _ask, needs_records=True
 )

@@ -1,13 +1,17 @@
 """One's own deal: step through it, see where the cards are, and ask what to do."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from pbntools.analysis.answer import Answer
 from pbntools.analysis.choices.trials import MOST_DEALS
+from pbntools.board.board import Auction, Position
+from pbntools.board.recorded import chosen_record, recorded_board
 from pbntools.bridge.calls import CALLS
-from pbntools.bridge.cards import CARD_NAMES, LENGTH, SUIT_NAMES, SUITS, hand_text
-from pbntools.bridge.seats import NOBODY, SEAT_NAMES, SEATS
+from pbntools.bridge.cards import CARD_NAMES, SUIT_NAMES, SUITS, hand_text
+from pbntools.bridge.seats import SEAT_NAMES, SEATS
 from pbntools.commands.compare import CompareAnswer, compare
 from pbntools.commands.lead import LeadAnswer, lead
 from pbntools.commands.locate import locate
@@ -17,16 +21,17 @@ from pbntools.core.records import Records
 from pbntools.formats.limits import Limits
 from pbntools.formats.paths import linked
 from pbntools.formats.reading import Reading
-from pbntools.formats.stored_sections import Record, plays_in_order
-from pbntools.position.recorded import chosen_record, dealt_hands, recorded_auction
-from pbntools.position.typed import typed_contract
+from pbntools.formats.stored_sections import Record
+from pbntools.options.lookup import options_in
+from pbntools.options.spelling import command_words
+from pbntools.options.table import ModelOptions
 from pbntools.report.diagram import call_text
 from pbntools.report.wording import card_text
-from pbntools.web.forms import Field, Form, address, checked_by, number
+from pbntools.web.forms import Field, Form, address, number
 from pbntools.web.jobs import Job
-from pbntools.web.pages import fields
-from pbntools.web.pages.own_view import View, legal_calls, whole_deal
-from pbntools.web.questions import Asked, Page, Panel, panel, words
+from pbntools.web.pages.fields import field_of
+from pbntools.web.pages.own_view import Standpoint, legal_calls, whole_board
+from pbntools.web.questions import SEED, Asked, Page, Panel
 from pbntools.web.record_store import RecordStore
 
 _PATH = "/deal"
@@ -38,48 +43,40 @@ _QUESTIONS = {
     "suit": "Play a suit",
 }
 _VULNERABLE = {"NS": "North-South", "EW": "East-West", "all": "Both sides"}
+_MODEL_FIELDS = [name for name, row in options_in(ModelOptions).items() if row.label]
 _FIELDS = (
     Field(
         "link", "Or paste a link to BBO's hand viewer", "https://www.bridgebase.com/…", kind="wide"
     ),
     *(
-        Field(name, name.title(), "AJ965.K4.A83.Q72" * (name == "south"), kind="wide")
+        Field(name, name.title(), "AJ965.K4.A83.Q72" if name == "south" else "", kind="wide")
         for name in SEAT_NAMES
     ),
-    Field("dealer", "Dealer", "Unknown", fields.SEAT_CHOICES),
-    Field("vulnerable", "Vulnerable", "Nobody", _VULNERABLE),
-    Field("calls", "Calls", "2H 2S P 4S AP", kind="wide"),
-    Field("contract", "Or just the contract", "4S:S", read=checked_by(typed_contract)),
-    Field("play", "Cards played", "H9 H3 HT HK", kind="wide"),
-    Field("seat", "My seat", "Any given", fields.SEAT_CHOICES),
+    *(field_of("locate", name) for name in ("dealer", "calls", "contract", "play", "seat")),
+    field_of("locate", "vulnerable", example="Nobody", choices=_VULNERABLE),
     Field("step", "Step", read=number(0, 400)),
     Field("ask", "Question", choices=_QUESTIONS),
     Field("choices", "Contracts, or calls to make now", "3NT:N 4S:N", kind="wide"),
     Field("suit", "Suit", "Choose", dict(zip(SUITS, map(str.title, SUIT_NAMES), strict=True))),
-    Field("n", "Deals", "Until clear", read=number(1, MOST_DEALS)),
-    replace(fields.WHERE, label="Suppose that", example="spades(west) >= 2"),
+    field_of("lead", "n", example="Until clear", read=number(1, MOST_DEALS)),
+    field_of("locate", "where", label="Suppose that", example="spades(west) >= 2"),
+    *(field_of("locate", name) for name in _MODEL_FIELDS),
 )
 _EXAMPLE = {"south": "AJ965.K4.A83.Q72", "north": "KT72.A53.KJ4.J83", "dealer": "E"}
 _EXAMPLE |= {"calls": "2H 2S P 4S AP", "play": "H9"}
 
 
 def address_of(record: Record) -> str:
-    """From declarer's seat, once dummy is down."""
-    dealt = zip(SEAT_NAMES, dealt_hands(record), strict=True)
-    hands = {name: hand_text(hand) for name, hand in dealt if LENGTH[hand].sum() == 13}
+    """Return the address that opens a record from declarer's seat, once dummy is down."""
     with Job():
-        auction, [play] = recorded_auction(record), plays_in_order([record])
-    is_bare = not auction.calls and auction.declarer != NOBODY
+        board = recorded_board(record)
+    seen = [seat for seat in range(4) if seat not in board.unseen]
     return address(
         _PATH,
-        **hands,
-        dealer=record["dealer"],
-        vulnerable={"NS": "NS", "EW": "EW", "All": "all"}.get(record["vulnerable"]),
-        calls=auction.text.replace("Pass", "P"),
-        contract=f"{record['contract']}:{record['declarer']}" if is_bare else None,
-        play=" ".join(play),
-        seat=record["declarer"] if len(hands) == 4 else None,
-        step=len(auction.calls) + 1 if play else None,
+        **{SEAT_NAMES[seat]: hand_text(board.given[seat]) for seat in seen},
+        **board.as_options(),
+        seat=None if board.unseen else record["declarer"],
+        step=len(board.auction.calls) + 1 if board.played else None,
     )
 
 
@@ -88,44 +85,49 @@ def _ask(form: Form, _: RecordStore) -> Asked:
         with form.blaming("link"):
             records = Reading([linked(form["link"])], Limits(), None, False).stream()
             return Asked(instead=address_of(chosen_record(records, None, 1)))
-    whole, asked = whole_deal(form), form["ask"] or "locate"
+    whole, asked = whole_board(form), form["ask"] or "locate"
     extras: dict[str, Any] = {"questions": _QUESTIONS, "asked": asked, "box": legal_calls(form)}
+    extras |= {"model_fields": _MODEL_FIELDS}
     if form.errors or whole is None:
         return Asked(extras=extras)
 
-    view = View.chosen(form, whole, asked)
+    view = Standpoint.chosen(form, whole, asked)
     calls = [call_text(CALLS[call]) for call in whole.auction.calls]
     extras |= {"steps": [*calls, *(card_text(CARD_NAMES[played.card]) for played in whole.play)]}
     extras |= {"calls": len(calls), "step": view.step, "seat": SEATS[view.seat]}
     extras |= {"seats": [seat for index, seat in enumerate(SEATS) if index not in whole.unseen]}
     if (needed := view.needed_seat(asked)) is not None:
         return Asked(extras=extras | {"needed": SEATS[needed]})
-    options = view.options(form)
-    if asked == "suit" and len(options["hand"]) < 2:
+    position = view.position()
+    if asked == "suit" and len(position.unseen) > 2:
         return Asked(extras=extras | {"lacks_dummy": True})
-    return Asked(_panels(form, asked, options), extras)
+    return Asked(_panels(form, asked, position), extras)
 
 
-def _panels(form: Form, asked: str, options: dict[str, Any]) -> list[Panel[Any]]:
-    """There is none while the question lacks its suit, or its choices."""
+def _panels(form: Form, asked: str, position: Position) -> list[Panel[Any]]:
+    """Return the question's panel, or none while it lacks its suit or its choices."""
+    options = form.given("where", *_MODEL_FIELDS) | {"seed": SEED}
+
+    def panel_of(analysis: Callable[..., Any], *given: str, **more: Any) -> Panel[Any]:
+        said = command_words(asked, *given, **position.as_options(), **options, **more)
+        return Panel(asked, "", [said], partial(analysis, position, **options, **more))
 
     def sample(_: Answer) -> Records:
-        return simulate(_SAMPLE, **options)
-
-    def solved(result: LeadAnswer | CompareAnswer) -> Records:
-        return result.solved_deals()
+        bidding = _MODEL_FIELDS if position.auction.calls else ()
+        return simulate(_SAMPLE, position, seed=SEED, **form.given("where", *bidding))
 
     if asked == "locate":
-        return [replace(panel(asked, "locate", locate, **options), deals=sample)]
-    if asked == "suit" and form["suit"]:
-        return [replace(panel(asked, "suit", suit_play, form["suit"], **options), deals=sample)]
+        return [replace(panel_of(locate), deals=sample)]
+    if asked == "suit" and (suit := form["suit"]):
+        return [replace(panel_of(partial(suit_play, suit), suit), deals=sample)]
     if asked == "lead":
-        return [replace(panel(asked, "lead", lead, **options, **form.given("n")), deals=solved)]
+        return [replace(panel_of(lead, **form.given("n")), deals=LeadAnswer.solved_deals)]
     if asked == "compare" and form["choices"]:
         choices = form["choices"].replace(",", " ").split()
-        options = options | form.given("n") | {"contract": None}
-        said = words("compare", *choices, **options)
-        return [Panel(asked, "", [said], lambda: compare(choices, **options), deals=solved)]
+        if not position.auction.calls:  # The choices take the place of a bare contract.
+            position = replace(position, auction=Auction(position.auction.dealer))
+        compared = panel_of(partial(compare, choices), *choices, **form.given("n"))
+        return [replace(compared, deals=CompareAnswer.solved_deals)]
     return []
 
 

@@ -6,33 +6,31 @@ from dataclasses import replace
 from pbntools.commands.show import MOST_SHOWN, ShowAnswer, show
 from pbntools.core.errors import RefusalError
 from pbntools.core.records import Records
+from pbntools.options.lookup import options_of
+from pbntools.options.spelling import command
 from pbntools.report.document import Block, Document, Link, Sheet, ShownBoard
 from pbntools.web.forms import Field, Form, number
 from pbntools.web.pages.auctions import START
 from pbntools.web.pages.deal import address_of
-from pbntools.web.pages.fields import AUCTION, FILTERS
-from pbntools.web.pages.source import Source
+from pbntools.web.pages.fields import FILTERS, field_of, fields_of
+from pbntools.web.pages.source import RecordSource
 from pbntools.web.questions import Asked, Page
 from pbntools.web.record_store import RecordStore
 
 MOST_DOWNLOADED = 20_000
 _AT_FIRST = 12
+_PASSED_APART = ("auction", "n", *FILTERS)
 _FIELDS = (
-    AUCTION,
-    *FILTERS,
+    *fields_of(
+        "show", n={"label": "Show", "example": f"{_AT_FIRST}", "read": number(1, MOST_SHOWN)}
+    ),
     Field("contract", "Contract", "Any"),
-    Field("board", "Board", "Any"),
-    Field("split", "Split, LHO first", "Any"),
-    Field("suit", "In the suit", "Side suits"),
-    Field("n", "Show", str(_AT_FIRST), read=number(1, MOST_SHOWN)),
-    replace(AUCTION, name="among", kind="hidden"),
-    Field("played", "Only with a result", kind="tick"),
-    Field("we_declare", "Only where our side declares", kind="tick"),
+    field_of("show", "auction", name="among", kind="hidden"),
 )
 
 
 def with_openers(result: ShowAnswer, document: Document) -> Sequence[Block]:
-    """Each board gets a link that opens it as one's own deal."""
+    """Give each board a link that opens it as one's own deal."""
     match document.blocks:
         case [Sheet(boards)]:
             links = map(address_of, result.records.to_dicts())
@@ -48,8 +46,8 @@ def with_openers(result: ShowAnswer, document: Document) -> Sequence[Block]:
 
 
 def _ask(form: Form, store: RecordStore) -> Asked:
-    source = Source.of(form, store, form["auction"] or (None if store else START))
-    options = form.given("board", "split", "suit", "we_declare", "played")
+    source = RecordSource.of(form, store, form["auction"] or (None if store else START))
+    options = form.given(*(name for name in options_of("show") if name not in _PASSED_APART))
     options |= {"by": "contract", "group": form["contract"]} if form["contract"] else {}
     n = form["n"] or _AT_FIRST
 
@@ -57,7 +55,7 @@ def _ask(form: Form, store: RecordStore) -> Asked:
         if (count := result.count) > MOST_DOWNLOADED:
             raise RefusalError(
                 f"That is {count:,} records, and a download may have {MOST_DOWNLOADED:,}. Narrow "
-                "them, or use the command 'pbntools convert'."
+                f"them, or use {command('convert')}."
             )
         whole = source.panel("all", "", "show", show, **options, n=MOST_DOWNLOADED).answer()
         return whole.records
@@ -65,7 +63,8 @@ def _ask(form: Form, store: RecordStore) -> Asked:
     def shown(result: ShowAnswer, document: Document) -> Sequence[Block]:
         more = Link("Show more", form.address(n=min(4 * n, MOST_SHOWN)))
         has_more = n < min(result.count, MOST_SHOWN)
-        return [*with_openers(result, document), *[more] * has_more]
+        blocks = with_openers(result, document)
+        return [*blocks, more] if has_more else blocks
 
     boards = source.panel("boards", "", "show", show, **options, n=n)
     return Asked([replace(boards, shown=shown, deals=every)])

@@ -1,39 +1,57 @@
-"""Fields that several pages share."""
+"""The fields that come from the table of options."""
 
-from pbntools.bridge.seats import SEAT_NAMES, SEATS
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from pbntools.board.typed import typed_contract
+from pbntools.options.lookup import options_in, options_of
+from pbntools.options.option import Option
+from pbntools.options.table import Filters
 from pbntools.query import condition_parser, patterns
+from pbntools.query.predeal import predealt
 from pbntools.query.selection import Selection
-from pbntools.web.forms import Field, checked_by, number
+from pbntools.web.forms import Field, checked_by, decimal_number, number
 
-SEAT_CHOICES = {seat: name.title() for seat, name in zip(SEATS, SEAT_NAMES, strict=True)}
+FILTERS = tuple(options_in(Filters))
+_LARGEST = 10**15
+# These are tried on their own, so that a mistake is shown beside its field.
+_CHECKS: dict[str, Callable[[str], object]] = {
+    "auction": patterns.parse,
+    "where": condition_parser.parse,
+    "given": condition_parser.parse,
+    "predeal": predealt,
+    "contract": typed_contract,
+}
+_WIDE = ("PATTERN", "CONDITION", "CALLS", "CARDS")
 
-AUCTION = Field(
-    "auction", "Auction", "1H-(X)-2H-(...)", read=checked_by(patterns.parse), kind="wide"
-)
-WHERE = Field(
-    "where", "Condition", "hcp(opener) >= 15", read=checked_by(condition_parser.parse), kind="wide"
-)
-SEED = Field("seed", "Seed", "1", read=number(0, 10**15))
-YEAR = Field("year", "Year", "2010-2015", read=checked_by(lambda y: Selection.checked({"year": y})))
-PLAYER = Field(
-    "player", "Player", "Any", read=checked_by(lambda p: Selection.checked({"player": p}))
-)
-FILTERS = (
-    Field(
-        "vulnerable",
-        "Vulnerable",
-        "Any",
-        {"none": "Nobody", "we": "We are", "they": "They are", "both": "Both sides"},
-    ),
-    Field(
-        "position",
-        "Opened in",
-        "Any seat",
-        {"1": "First seat", "2": "Second seat", "3": "Third seat", "4": "Fourth seat"},
-        int,
-    ),
-    YEAR,
-    PLAYER,
-    WHERE,
-)
-FILTER_NAMES = tuple(each.name for each in FILTERS)
+
+def fields_of(command: str, **changes: dict[str, Any]) -> list[Field]:
+    """Return a field for each of a command's options that has a label, with any changes to it."""
+    rows = [row for row in options_of(command).values() if row.label]
+    fields = [field_of(command, row.name, **changes.get(row.name, {})) for row in rows]
+    return sorted(fields, key=lambda each: (each.name != "auction", each.kind == "tick"))
+
+
+def field_of(command: str, option: str, /, **changes: Any) -> Field:
+    """Return the field for one option of a command."""
+    row = options_of(command)[option]
+    choices = row.choice_labels or {choice: choice for choice in row.choices}
+    field = Field(row.name, row.label, row.example, choices, _reader(row))
+    if row.takes == "nothing":
+        field = replace(field, kind="tick")
+    elif row.metavar in _WIDE:
+        field = replace(field, kind="wide")
+    return replace(field, **changes)
+
+
+def _reader(row: Option) -> Callable[[str], Any]:
+    if row.takes == "whole number":
+        return number(row.least or 0, row.most or _LARGEST)
+    if row.takes == "number":
+        return lambda text: text if text in row.choices else decimal_number(text)
+    if row.name in _CHECKS:
+        return checked_by(_CHECKS[row.name])
+    if row.name in FILTERS and not row.choice_labels:
+        return checked_by(lambda text: Selection.checked({row.name: text}))
+    return str

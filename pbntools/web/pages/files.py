@@ -5,10 +5,11 @@ from dataclasses import replace
 
 from pbntools.commands.check import CheckAnswer, problems_in
 from pbntools.core.words import counted
+from pbntools.options.spelling import command_words
 from pbntools.report.document import Aside, Block, Document, Heading, Paragraph, Table
 from pbntools.report.provenance import what_was_read
 from pbntools.web.forms import Form
-from pbntools.web.questions import Asked, Page, Panel, words
+from pbntools.web.questions import Asked, Page, Panel
 from pbntools.web.record_store import RecordStore
 
 _FEW_PROBLEMS, _MOST_PROBLEMS = 20, 100
@@ -26,7 +27,9 @@ def _ask(_: Form, store: RecordStore) -> Asked:
         ]
         if isinstance(each := blocks[-1], Table):
             first = f"These are the first {_MOST_PROBLEMS}; the downloads have them all. "
-            note = first * (len(each.rows) > _MOST_PROBLEMS) + "The command also checks the play."
+            note = "The command also checks the play."
+            if len(each.rows) > _MOST_PROBLEMS:
+                note = first + note
             listing = replace(each, rows=each.rows[:_MOST_PROBLEMS], note=note)
             is_short = len(each.rows) <= _FEW_PROBLEMS
             blocks[-1] = listing if is_short else Aside("Each problem, by file and line", [listing])
@@ -35,7 +38,7 @@ def _ask(_: Form, store: RecordStore) -> Asked:
     def answer() -> CheckAnswer:
         return problems_in(store.stream(), store.tally)
 
-    commands = [words("check", *store.sources)]
+    commands = [command_words("check", *store.sources)]
     return Asked([Panel("problems", "Your files", commands, answer, shown)] if store else [])
 
 

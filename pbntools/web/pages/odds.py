@@ -1,7 +1,5 @@
 """Odds and dealing: a form and an answer for each."""
 
-from dataclasses import replace
-
 from pbntools.analysis.suit_play.holdings import typed_suit
 from pbntools.commands.fairness import fairness
 from pbntools.commands.lesson import lesson
@@ -10,14 +8,13 @@ from pbntools.commands.odds.luck import MOST_TRIES, luck
 from pbntools.commands.odds.split import split_odds
 from pbntools.commands.show import show
 from pbntools.commands.suit import suit_play
-from pbntools.position.typed import typed_contract
-from pbntools.query.predeal import predealt
+from pbntools.options.spelling import command_words
 from pbntools.query.script_parser import parse_script
 from pbntools.web.forms import Field, Form, checked_by, number
 from pbntools.web.jobs import Job
-from pbntools.web.pages import fields
 from pbntools.web.pages.deals import with_openers
-from pbntools.web.questions import SEED, Asked, Page, Panel, panel, words
+from pbntools.web.pages.fields import field_of, fields_of
+from pbntools.web.questions import SEED, Asked, Page, Panel, panel
 from pbntools.web.record_store import RecordStore
 
 MOST_BOARDS = 100
@@ -67,7 +64,7 @@ def _event(form: Form, store: RecordStore) -> Asked:
         return Asked([panel("chance", "odds event", chance, event, **options, seed=SEED)])
     if not store:
         form.errors["observed"] = "No file is open."
-    said = words("odds event", event, *store.sources, **options)
+    said = command_words("odds event", event, *store.sources, **options)
     return Asked([Panel("chance", "", [said], lambda: chance(event, store.stream(), **options))])
 
 
@@ -76,12 +73,12 @@ def _luck(form: Form, _: RecordStore) -> Asked:
         return Asked()
     with form.blaming("times"):
         luck(*counts.values(), chance=0.5)
-    return Asked([panel("luck", "odds luck", luck, *counts.values(), **form.given("chance"))])
+    return Asked([panel("luck", "odds luck", luck, *counts.values(), **form.options("odds luck"))])
 
 
 def _fairness(form: Form, store: RecordStore) -> Asked:
-    options = form.given("year", "player", "repeats")
-    said = words("fairness", *store.sources, **options)
+    options = form.options("fairness")
+    said = command_words("fairness", *store.sources, **options)
     tests = Panel("fairness", "", [said], lambda: fairness(store.stream(), **options))
     return Asked([tests] if store else [], {"lacks_files": not store})
 
@@ -89,9 +86,9 @@ def _fairness(form: Form, store: RecordStore) -> Asked:
 def _lesson(form: Form, _: RecordStore) -> Asked:
     if not form.given("script", "auction"):
         return Asked()
-    options = form.given("auction", "first_board", "seat", "contract", "makes", "answers")
+    options = form.options("lesson")
     options |= {"n": form["n"] or 8, "seed": SEED if form["seed"] is None else form["seed"]}
-    said = words("lesson", *[_SCRIPT_FILE] * bool(form["script"]), **options)
+    said = command_words("lesson", *([_SCRIPT_FILE] if form["script"] else []), **options)
     boards = Panel(
         "lesson",
         "",
@@ -135,17 +132,11 @@ TOOLS = [
         "Chance of anything",
         "tool.html",
         [
-            replace(
-                fields.WHERE, name="event", label="The chance that", example="hcp(south) >= 15"
+            field_of(
+                "event", "where", name="event", label="The chance that", example="hcp(south) >= 15"
             ),
-            replace(fields.WHERE, name="given", label="Given that", example="spades(north) == 5"),
-            Field(
-                "predeal",
-                "Known cards",
-                "south SAQ542, HKJ87",
-                read=checked_by(predealt),
-                kind="wide",
-            ),
+            field_of("event", "given"),
+            field_of("event", "predeal"),
             Field("observed", "Count it in my files", kind="tick"),
         ],
         _event,
@@ -160,12 +151,7 @@ TOOLS = [
         [
             Field("times", "It happened", "4", read=number(0, MOST_TRIES)),
             Field("tries", "Out of", "15", read=number(1, MOST_TRIES)),
-            Field(
-                "chance",
-                "Its chance each time",
-                "70%",
-                read=checked_by(lambda p: luck(1, 2, chance=p)),
-            ),
+            *fields_of("luck", chance={"read": checked_by(lambda p: luck(1, 2, chance=p))}),
         ],
         _luck,
         "Is it just bad luck? Without a chance, it is that of your side's holding an opening hand.",
@@ -175,7 +161,7 @@ TOOLS = [
         "/odds/fairness",
         "Fair dealing",
         "tool.html",
-        [fields.YEAR, fields.PLAYER, Field("repeats", "List the repeated deals", kind="tick")],
+        fields_of("fairness"),
         _fairness,
         "Do the deals in your files look random? Name a player to follow their cards.",
         needs_records=True,
@@ -192,19 +178,12 @@ TOOLS = [
                 read=parse_script,
                 kind="script",
             ),
-            replace(fields.AUCTION, label="Or an auction", example="1NT-2C-2H-4H"),
-            Field("n", "Boards", "8", read=number(1, MOST_BOARDS)),
-            Field("first_board", "First board", "1", read=number(1, 999)),
-            Field(
-                "seat",
-                "Key hand",
-                "Where it is",
-                fields.SEAT_CHOICES | {"round": "Round the table"},
+            *fields_of(
+                "lesson",
+                auction={"label": "Or an auction", "example": "1NT-2C-2H-4H"},
+                n={"label": "Boards", "example": "8", "read": number(1, MOST_BOARDS)},
+                first_board={"read": number(1, 999)},
             ),
-            Field("contract", "The script's contract", "4S:S", read=checked_by(typed_contract)),
-            fields.SEED,
-            Field("makes", "Only where the contract makes", kind="tick"),
-            Field("answers", "Show the auction and contract", kind="tick"),
         ],
         _lesson,
         "Boards for a class: PBN for a dealing machine, LIN for BBO, or a page to print. Another "

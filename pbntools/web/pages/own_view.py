@@ -2,22 +2,22 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
 
+from pbntools.board.board import Board, Position
+from pbntools.board.position import checked_position
+from pbntools.board.typed import typed_calls
 from pbntools.bridge.calls import CALLS
-from pbntools.bridge.cards import CARD_NAMES, hand_text
 from pbntools.bridge.seats import LHO, NOBODY, PARTNER, SEAT_NAMES, SEATS, SOUTH, clockwise, side
 from pbntools.core.errors import UsageError
-from pbntools.position.options import checked_position
-from pbntools.position.position import Position
-from pbntools.position.typed import typed_calls
 from pbntools.web.forms import Form
 from pbntools.web.jobs import Job
-from pbntools.web.questions import SEED
 
 
-def whole_deal(form: Form) -> Position | None:
-    """None without a hand. Each field is added in turn, to lay a mistake at the right one."""
+def whole_board(form: Form) -> Board | None:
+    """Return the board that was typed, or None if it has no hand or has a mistake.
+
+    The fields are added one at a time, so that a mistake is laid at the right one.
+    """
     seats = list(form.given(*SEAT_NAMES))
     hands = [f"{seat} {form[seat]}" for seat in seats]
     additions = [(seat, {"hand": hands[:count]}) for count, seat in enumerate(seats, 1)]
@@ -34,14 +34,14 @@ def whole_deal(form: Form) -> Position | None:
             return None
     if not hands:
         return None
-    position = checked_position(None, options, vulnerable=None)
-    if form["seat"] and SEATS.index(form["seat"]) in position.unseen:
+    board = checked_position(None, options, vulnerable=form["vulnerable"])
+    if form["seat"] and SEATS.index(form["seat"]) in board.unseen:
         form.errors["seat"] = "That hand has not been given."
-    return position
+    return board
 
 
 def legal_calls(form: Form) -> list[str]:
-    """Those that can follow the calls that were typed."""
+    """Return the calls that can follow those that were typed."""
     legal = []
     for call in CALLS:
         with suppress(UsageError), Job():
@@ -51,16 +51,18 @@ def legal_calls(form: Form) -> list[str]:
 
 
 @dataclass(frozen=True)
-class View:
-    whole: Position
+class Standpoint:
+    """The seat and the moment from which the user is looking at a board."""
+
+    whole: Board
     seat: int
     step: int  # How many calls and cards the player has seen.
 
     @classmethod
-    def chosen(cls, form: Form, whole: Position, asked: str) -> "View":
-        """A lead is the leader's question, and contracts are compared before the play."""
+    def chosen(cls, form: Form, whole: Board, asked: str) -> "Standpoint":
+        """Fill in what the form leaves open, as suits the question that is asked."""
         calls, declarer = len(whole.auction.calls), whole.auction.declarer
-        last = calls + len(whole.play) * (asked in ("locate", "suit"))
+        last = calls + len(whole.played) if asked in ("locate", "suit") else calls
         step = last if form["step"] is None or asked == "lead" else min(form["step"], last)
         seats = [SOUTH, *range(4)]
         if declarer != NOBODY:
@@ -71,28 +73,16 @@ class View:
         return cls(whole, next(given), step)
 
     def needed_seat(self, asked: str) -> int | None:
-        """Whose question it is, if it is not this player's."""
+        """Return the seat whose question this is, or None if it can be asked from here."""
         if (declarer := self.whole.auction.declarer) == NOBODY:
             return None
         if asked == "lead" and self.seat != clockwise(declarer, LHO):
             return clockwise(declarer, LHO)
         return declarer if asked == "suit" and side(self.seat) != side(declarer) else None
 
-    def options(self, form: Form) -> dict[str, Any]:
-        """Those of the position, for any analysis."""
-        whole, calls = self.whole, self.whole.auction.calls
-        play = whole.play[: max(self.step - len(calls), 0)]
-        seen = [self.seat]
-        if play:
-            seen.append(clockwise(whole.auction.declarer, PARTNER))
-        elif len(whole.unseen) == 2 and not whole.play and self.step == len(calls):
-            # As when a pair compare their contracts.
-            seen.append(clockwise(self.seat, PARTNER))
-        seats = [seat for seat in dict.fromkeys(seen) if seat not in whole.unseen]
-        options = {
-            "hand": [f"{SEAT_NAMES[seat]} {hand_text(whole.given[seat])}" for seat in seats],
-            "calls": " ".join(CALLS[call] for call in calls[: self.step]).replace("Pass", "P"),
-            "play": " ".join(CARD_NAMES[played.card] for played in play),
-        }
-        given = form.given("dealer", "contract", "vulnerable", "where")
-        return {name: value for name, value in (options | given).items() if value} | {"seed": SEED}
+    def position(self) -> Position:
+        """Return what the player has seen. A pair who gave just their own hands see them both."""
+        whole, calls = self.whole, len(self.whole.auction.calls)
+        is_a_pair = len(whole.unseen) == 2 and not whole.played and self.step == calls
+        cards = max(self.step - calls, 0)
+        return whole.seen_by(self.seat, calls=self.step, cards=cards, with_partner=is_a_pair)

@@ -6,13 +6,14 @@ from typing import Any
 
 from pbntools.analysis.answer import Answer, Kind
 from pbntools.commands.simulate import simulate
-from pbntools.core.errors import UsageError
 from pbntools.core.notes import Notes, current_notes
 from pbntools.core.records import Records, collect
+from pbntools.options.lookup import options_of
+from pbntools.options.spelling import command_words
 from pbntools.query.patterns import parse
 from pbntools.web.forms import Form
-from pbntools.web.pages.fields import FILTER_NAMES
-from pbntools.web.questions import SEED, Panel, words
+from pbntools.web.pages.fields import FILTERS
+from pbntools.web.questions import SEED, Panel
 from pbntools.web.record_store import RecordStore
 
 MODEL_DEALS = 3000
@@ -20,25 +21,26 @@ _MODEL_FILE = "model.parquet"
 
 
 @dataclass(frozen=True)
-class Source:
+class RecordSource:
     store: RecordStore
     auction: str | None
     filters: dict[str, Any]
     dealt_for: str | None  # The auction that the model deals, which may be wider than ours.
 
     @classmethod
-    def of(cls, form: Form, store: RecordStore, auction: str | None) -> "Source":
-        for name in () if store else form.given("year", "player"):
-            with form.blaming(name):
-                raise UsageError("The model's deals have no dates or names. Open some files.")
-        return cls(store, auction, form.given(*FILTER_NAMES), form["among"] or auction)
+    def of(cls, form: Form, store: RecordStore, auction: str | None) -> "RecordSource":
+        filters = form.given(*FILTERS)
+        for name in filters:
+            if not store and name not in options_of("simulate"):
+                form.errors[name] = "This is about real records, not the model's. Open some files."
+        return cls(store, auction, filters, form["among"] or auction)
 
     def panel(
         self, name: str, title: str, command: str, analysis: Callable[..., Kind], **options: Any
     ) -> Panel[Kind]:
         options |= {"auctions" if command == "splits" else "auction": self.auction}
         if not self.store:
-            commands = [self._dealing, words(command, _MODEL_FILE, **options)]
+            commands = [self._dealing, command_words(command, _MODEL_FILE, **options)]
             by_model = Panel(name, title, commands, lambda: analysis(self._dealt(), **options))
             return replace(by_model, is_by_model=True)
 
@@ -47,16 +49,16 @@ class Source:
             records = self.store.stream(pattern, with_other_tables=command == "results")
             return analysis(records, **options, **self.filters)
 
-        said = words(command, *self.store.sources, **options, **self.filters)
+        said = command_words(command, *self.store.sources, **options, **self.filters)
         return Panel(name, title, [said], answer)
 
     @property
     def _dealing(self) -> list[str]:
         options = {"n": MODEL_DEALS, "auction": self.dealt_for, **self.filters, "seed": SEED}
-        return [*words("simulate", **options), "-o", _MODEL_FILE]
+        return command_words("simulate", **options, output=_MODEL_FILE)
 
     def _dealt(self) -> Records:
-        """The panels of a page share the model's deals, and each repeats what was said of them."""
+        """Return the model's deals. A page's panels share them, and each repeats their notes."""
 
         def deal() -> Answer:
             deals = simulate(MODEL_DEALS, auction=self.dealt_for, seed=SEED, **self.filters)

@@ -4,7 +4,6 @@ import pytest
 import pbntools
 from pbntools.core.errors import PbnToolsWarning, RefusalError, SourceError, UsageError
 from pbntools.core.notes import Notes
-from pbntools.position.options import as_typed, checked_position
 
 SOUTH, NORTH = "south AJ965.K4.A83.Q72", "north KT72.A53.KJ4.J83"
 GAME = {"hand": [SOUTH, NORTH], "dealer": "E", "calls": "2H 2S P 4S AP"}
@@ -12,7 +11,7 @@ SEEN = f"{NORTH}; {SOUTH}; dealer E; 2H 2S Pass 4S Pass Pass Pass; vulnerable"
 
 
 def typed(records=None, vulnerable=None, **options):
-    return as_typed(checked_position(records, options, vulnerable=vulnerable))
+    return pbntools.position(records, vulnerable=vulnerable, **options).in_one_line()
 
 
 @pytest.mark.parametrize(
@@ -108,8 +107,8 @@ def test_we_are_the_side_of_the_first_hand(who, hand, vulnerable):
         ({"calls": "1NT---"}, "Write P for each pass"),
         ({"calls": "2H 2S - 4S"}, "Write P for each pass"),
         ({"hand": [SOUTH, SOUTH]}, "South is given two hands"),
-        ({"dealer": None}, "--dealer"),
-        ({"contract": "4S:S"}, "in place of --calls"),
+        ({"dealer": None}, "dealer="),
+        ({"contract": "4S:S"}, "in place of `calls`"),
         ({"calls": None, "contract": "4S"}, "not a contract and its declarer"),
         ({"calls": None, "play": "H9"}, "needs a contract"),
         ({"calls": "2H 2S", "play": "H9"}, "auction is not over"),
@@ -121,7 +120,7 @@ def test_we_are_the_side_of_the_first_hand(who, hand, vulnerable):
         ({"play": "H9 C3"}, "North revokes, playing C3 to trick 1 while holding hearts"),
         ({"play": "H9 H3 D2 HK H4 H8 HA H2"}, "East revokes, playing D2 to trick 1"),
         ({"play": "H9 H3 H2 HK SA D2 S2 D5"}, "East and West showed out.*missing spades"),
-        ({"seat": "S"}, "--seat is about a record"),
+        ({"seat": "S"}, "`seat` is about a record"),
         ({"hands": SOUTH}, "no option 'hands'"),
     ],
 )
@@ -159,14 +158,14 @@ def test_a_defender_sees_dummy_after_the_lead():
 @pytest.mark.parametrize(
     ("options", "error", "message"),
     [
-        ({"seat": "S"}, UsageError, "3 records. Choose one with --board"),
-        ({"seat": "S", "board": "03"}, UsageError, "--record: 1 is 4S by S; 2 is 4S by S"),
+        ({"seat": "S"}, UsageError, "3 records. Choose one with `board`"),
+        ({"seat": "S", "board": "03"}, UsageError, "`record`: 1 is 4S by S; 2 is 4S by S"),
         ({"seat": "S", "board": 9}, RefusalError, "0 records of board 9"),
-        ({"seat": "S", "board": 3, "record": 3}, RefusalError, "--record 2 or less"),
+        ({"seat": "S", "board": 3, "record": 3}, RefusalError, "record=2 or less"),
         ({"seat": "S", "record": 3, "after": 7}, RefusalError, "6 cards of the play, not 7"),
         ({"seat": "W", "board": 4}, RefusalError, "lacks West's hand"),
-        ({"board": 4}, UsageError, "--seat"),
-        ({"seat": "S", "hand": SOUTH}, UsageError, "leave out --hand"),
+        ({"board": 4}, UsageError, "seat="),
+        ({"seat": "S", "hand": SOUTH}, UsageError, "leave out `hand`"),
     ],
 )
 def test_a_record_must_be_chosen_and_have_what_is_asked(options, error, message):

@@ -1,40 +1,33 @@
-"""One record's board, as one of its players saw it."""
+"""The board of one record, chosen from a source."""
 
 from contextlib import suppress
-from dataclasses import dataclass
 
 import numpy as np
 
+from pbntools.board.board import Auction, Board
+from pbntools.board.laws import check_order_of_play
+from pbntools.board.typed import typed_cards
 from pbntools.bridge.boards import VULNERABILITIES
 from pbntools.bridge.calls import CALLS
-from pbntools.bridge.cards import CARDS, LENGTH, NO_CARDS, RANKS, Holdings
+from pbntools.bridge.cards import NO_CARDS, RANKS, Holdings
 from pbntools.bridge.contracts import CONTRACTS, NO_CONTRACT
-from pbntools.bridge.seats import LHO, NOBODY, PARTNER, SEAT_NAMES, SEATS, clockwise
+from pbntools.bridge.seats import NOBODY, SEATS
 from pbntools.core.arguments import whole_number
 from pbntools.core.errors import RefusalError, UsageError
 from pbntools.core.notes import warn
 from pbntools.core.records import Records, blocks
 from pbntools.core.schema import HOLDING_COLUMNS, MISSEATED, PLACEHOLDER
 from pbntools.core.words import counted, first_few
-from pbntools.formats.stored_sections import Record, plays_in_order, stored_tag
-from pbntools.position.position import Auction
+from pbntools.formats.stored_sections import Record, stored_tag
+from pbntools.options.spelling import option
 from pbntools.query.predeal import spelled_cards
 from pbntools.query.selection import of_board
 
 _LISTED = 6
 
 
-@dataclass(frozen=True)
-class View:
-    seat: int
-    hands: Holdings
-    auction: Auction
-    vulnerability: int | None
-    cards: list[int]  # In the order played.
-
-
 def chosen_record(records: Records, board: object, number: object) -> Record:
-    """The only record of this `board`, or the one of this `number` among them."""
+    """Return the only record of this `board`, or the one of this `number` among them."""
     wanted = None if number is None else whole_number(number, "The record", least=1)
     label = None if board is None else str(board).strip()
     first: list[Record] = []
@@ -48,14 +41,18 @@ def chosen_record(records: Records, board: object, number: object) -> Record:
 
     these = counted(count, "record") + ("" if label is None else f" of board {label:.20}")
     if not chosen:
-        cure = f"Give --record {count}{' or less' * (count > 1)}" if count else "Check --board"
+        cure = f"Give {option('record', count)}" if count else f"Check {option('board')}"
+        if count > 1:
+            cure += " or less"
         raise RefusalError(f"The source has {these}. {cure}.")
     if count > 1 and wanted is None:
         if label is None and len({record["board"] for record in first}) > 1:
-            raise UsageError(f"The source has {these}. Choose one with --board or --record.")
+            either = f"{option('board')} or {option('record')}"
+            raise UsageError(f"The source has {these}. Choose one with {either}.")
         tables = [f"{n} is {_in_words(record)}" for n, record in enumerate(first, 1)]
         raise UsageError(
-            f"The source has {these}. Choose one with --record: {first_few(tables, '; ')}."
+            f"The source has {these}. Choose one with {option('record')}: "
+            f"{first_few(tables, '; ')}."
         )
     return chosen
 
@@ -66,51 +63,33 @@ def _in_words(record: Record) -> str:
     return ", ".join(filter(None, facts)) or f"at line {record['line']}"
 
 
-def view_from(record: Record, seat: int | None, after: int) -> View:
-    """Nothing is taken from the record that this player had not seen after so many cards.
+def recorded_board(record: Record, *, for_its_calls: bool = False) -> Board:
+    """Return all that a record knows of its board.
 
-    With no `seat`, it is the player on lead.
+    Where the calls stop short of a contract that is known, the contract is taken and the calls
+    are not, unless the board is wanted `for_its_calls`.
     """
     for problem in record["problems"] or ():
         if problem["kind"] in (MISSEATED, PLACEHOLDER):
             warn(f"This record is suspect. {problem['message']}")
-    auction, played = recorded_auction(record), plays_in_order([record])[0]
-    if after > len(played):
-        raise RefusalError(
-            f"The record has {counted(len(played), 'card')} of the play, not {after}. "
-            f"Give --after {len(played)}{' or less' * bool(played)}."
-        )
-    if seat is None:
-        if auction.declarer == NOBODY:
-            raise RefusalError("The record has no declarer, so nobody is on lead.")
-        seat = clockwise(auction.declarer, LHO)
-
-    dealt, hands = dealt_hands(record), NO_CARDS.copy()
-    if LENGTH[dealt[seat]].sum() != 13:
-        raise RefusalError(f"The record lacks {SEAT_NAMES[seat].title()}'s hand. Check --seat.")
-    hands[seat] = dealt[seat]
-    if after and LENGTH[dealt[dummy := clockwise(auction.declarer, PARTNER)]].sum() == 13:
-        hands[dummy] = dealt[dummy]
-    known = record["vulnerable"] in VULNERABILITIES
-    vulnerability = VULNERABILITIES.index(record["vulnerable"]) if known else None
-    cards = [CARDS[card] for card in played[:after]]
-    return View(seat, hands, auction, vulnerability, cards)
-
-
-def recorded_auction(record: Record) -> Auction:
-    """The calls, unless they are lacking or stop short of a contract that is known."""
     dealer = SEATS.index(record["dealer"]) if record["dealer"] else NOBODY
     calls = (record["auction"] or "").split() if record["dealer"] else []
     auction = Auction.of_calls(dealer, tuple(map(CALLS.index, calls)))
-    if auction.contract == NO_CONTRACT and record["contract"] and record["declarer"]:
+    has_contract = record["contract"] and record["declarer"]
+    if auction.contract == NO_CONTRACT and has_contract and not for_its_calls:
         warn("The record has no whole auction, so only its contract is used.")
         contract, declarer = CONTRACTS.index(record["contract"]), SEATS.index(record["declarer"])
-        return Auction(dealer, (), contract, declarer)
-    return auction
+        auction = Auction(dealer, (), contract, declarer)
+    known = record["vulnerable"] in VULNERABILITIES
+    vulnerability = VULNERABILITIES.index(record["vulnerable"]) if known else None
+    played = () if auction.declarer == NOBODY else tuple(typed_cards(record["play"] or ""))
+    board = Board(dealt_hands(record), auction, vulnerability, played)
+    check_order_of_play(board)
+    return board
 
 
 def dealt_hands(record: Record) -> Holdings:
-    """A problem may give only some hands, which then stand in its tags."""
+    """Return a record's hands. If it gives only some of them, they are read from its tags."""
     if record[HOLDING_COLUMNS[0]] is not None:
         return np.array([record[name] for name in HOLDING_COLUMNS], dtype=np.uint16).reshape(4, 4)
     hands = NO_CARDS.copy()

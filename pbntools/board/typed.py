@@ -25,12 +25,12 @@ _CARD_TURNED = rf"[{RANKS}][SHDC]"
 
 
 def plain(text: str) -> str:
-    """In capitals, with letters for suits and T for a ten."""
+    """Return the text in capitals, with letters for suits and T for a ten."""
     return text.translate(_GLYPHS).upper().replace("10", "T")
 
 
 def typed_calls(text: str, dealer: int, earlier: tuple[int, ...] = ()) -> tuple[int, ...]:
-    """The `earlier` calls and then these, which must be legal."""
+    """Return the `earlier` calls followed by those of the text, which must be legal."""
     calls, state = list(earlier), START
     for call in earlier:
         state = AFTER[state, call]
@@ -62,7 +62,7 @@ def typed_calls(text: str, dealer: int, earlier: tuple[int, ...] = ()) -> tuple[
 
 
 def _refuse_dashes_for_passes(written: str) -> None:
-    """Some books print a pass as a dash. One is taken only where it must be a separator."""
+    """Refuse a dash unless it must be a separator, since some books print a pass as one."""
     between_all = all(len(call.split()) == 1 for call in re.split(r"\s-\s", written))
     if re.search(r"^-|-$|-\s*-", written) or (re.search(r"\s-\s", written) and not between_all):
         raise UsageError("A dash in the calls may or may not be a pass. Write P for each pass.")
@@ -83,7 +83,7 @@ def _illegal(call: int, state: int, seat: int, turn: int, cure: str) -> UsageErr
 
 
 def _warn_if_one_sided(calls: list[int]) -> None:
-    """Writers leave out silent opponents, as patterns do: `1H-2H-4H`."""
+    """Warn of calls that seem to leave out silent opponents, as writers do: `1H-2H-4H`."""
     bids = np.flatnonzero(np.array(calls) >= FIRST_BID)
     if PASS not in calls[bids[0] : bids[-1]]:
         warn(
@@ -93,12 +93,12 @@ def _warn_if_one_sided(calls: list[int]) -> None:
 
 
 def is_contract(text: str) -> bool:
-    """Whether it names a declarer too, and so is more than a call."""
+    """Tell whether the text names a declarer too, and so is more than a call."""
     return ":" in text or bool(_CONTRACT.fullmatch(plain(text).strip()))
 
 
 def typed_contract(text: str) -> tuple[int, int]:
-    """A contract and its declarer."""
+    """Read a contract and its declarer, such as `4S:S`."""
     if not (found := _CONTRACT.fullmatch(plain(str(text)).strip())):
         raise UsageError(
             f"{text!r:.30} is not a contract and its declarer. Write it as 4S:S or 3NTX:N."
@@ -109,7 +109,7 @@ def typed_contract(text: str) -> tuple[int, int]:
 
 
 def typed_cards(text: str) -> list[int]:
-    """Each with its suit first or last."""
+    """Read a list of cards, each with its suit first or last."""
     cards = []
     joined = re.sub(rf"\b([SHDC]) (?=[{RANKS}]\b)", r"\1", plain(text))
     for word in filter(None, re.split(_BETWEEN, joined)):

@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from pbntools.board.board import PlayedCard
+from pbntools.board.typed import plain
 from pbntools.bridge.cards import (
     RANKS,
     SMALL_CARDS,
@@ -18,8 +20,6 @@ from pbntools.bridge.seats import SEAT_NAMES
 from pbntools.core.errors import UsageError
 from pbntools.core.notes import remark
 from pbntools.core.words import counted, listed
-from pbntools.position.position import Played
-from pbntools.position.typed import plain
 from pbntools.query.predeal import SMALL, spelled_cards
 
 _HOW = 'Write it as "south AJ965.K4.A83.Q72" or "south SAJ965 HK4 DA83 CQ72"'
@@ -35,16 +35,16 @@ Card = tuple[int, int, str]  # Seat, suit and rank.
 
 
 def typed_hands(
-    texts: Sequence[str], predealt: Holdings, play: Sequence[Played]
+    texts: Sequence[str], predealt: Holdings, play: Sequence[PlayedCard]
 ) -> tuple[int, Holdings]:
-    """The seat of the first hand, and the hands added to the cards that are `predealt`."""
+    """Return the seat of the first hand, and all the hands together with the `predealt` cards."""
     cards = [card for text in texts for card in _cards(text)]
     hands = predealt.copy()
     for seat, count in Counter(seat for seat, _, _ in cards).items():
         if count == 26:
             raise UsageError(f"{_name(seat)} is given two hands. Check the seats.")
         if count != 13:
-            played = " It is the hand as dealt, with the cards since played." * bool(play)
+            played = " It is the hand as dealt, with the cards since played." if play else ""
             raise UsageError(
                 f"{_name(seat)}'s hand has {counted(count, 'card')}, not 13: "
                 f"{_written(cards, seat)}.{played}"
@@ -59,7 +59,7 @@ def typed_hands(
 
 
 def _cards(text: str) -> list[Card]:
-    """The spellings of a predeal come first, since only they can give several hands in a row."""
+    """Read the cards of a text. It is tried as a predeal first, which may give several hands."""
     try:
         cards = list(spelled_cards(text))
     except UsageError:
@@ -71,7 +71,7 @@ def _cards(text: str) -> list[Card]:
 
 
 def _respelled(part: str, text: str) -> str:
-    """One seat and its cards, as a predeal has them."""
+    """Write one seat and its cards again, as a predeal has them."""
     part = re.sub(r"!(?=[SHDC])", "", part.replace("VOID", "-")).strip(" \t\n,;")
     hand = _ONE_HAND.fullmatch(part)
     if not hand or _SPADES_FIRST.fullmatch(part):
@@ -84,7 +84,7 @@ def _respelled(part: str, text: str) -> str:
 
 
 def _readings(cards: str) -> Iterator[list[tuple[str, str]]]:
-    """Suits and their ranks: with suits named before the ranks, after them, or not at all."""
+    """Yield each way to pair suits with ranks: suits named before, after, or not at all."""
     if cards[:1] in SUITS:
         marked = re.findall(r"([SHDC])\s*:?([^SHDC]*)", _DASH_WITHIN.sub("", cards))
         yield [(suit, ranks.rstrip(" \t\n.,;/|")) for suit, ranks in marked]
@@ -99,15 +99,15 @@ def _place(hands: Holdings, seat: int, suit: int, rank: str) -> None:
     card = 1 << RANKS.index(rank)
     for other in range(4):
         if hands[other, suit] & card:
-            where = f"to {_name(other)} and to " * (other != seat) or "to "
+            where = "to " if other == seat else f"to {_name(other)} and to "
             raise UsageError(f"{SUITS[suit]}{rank} is given twice: {where}{_name(seat)}.")
     hands[seat, suit] |= card
 
 
 def _choose_small_cards(
-    hands: Holdings, wanted: Counter[tuple[int, int]], play: Sequence[Played]
+    hands: Holdings, wanted: Counter[tuple[int, int]], play: Sequence[PlayedCard]
 ) -> None:
-    """An x is a small card that its holder has played, or else the lowest that nobody has."""
+    """Make each x a small card that its holder has played, or else the lowest that nobody has."""
     for (seat, suit), count in wanted.items():
         own = sum({p.holding for p in play if (p.seat, p.suit) == (seat, suit)})
         gone = sum({p.holding for p in play if p.suit == suit})

@@ -1,0 +1,1 @@
+"""One board, and the position in which one of its players sees it."""

@@ -1,1 +1,0 @@
-"""What one player knows of a deal, from options or from a record, checked once."""
