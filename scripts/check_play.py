@@ -42,7 +42,7 @@ def records_with_text(path: Path, every: int) -> Iterator[tuple[Record, str]]:
 
 def endplay_board(text: str) -> Board:
     """Have endplay read the parts of a record that bear on its play."""
-    if "md|" in text:
+    if not re.search(r'\[\w+ "', text):
         pairs = re.findall(r"\b(?:md|pc)\|[^|]*\|", text)
         return lin.loads("pn|,,,|" + "".join(pairs).replace("\n", ""))[0]
     text = re.sub(r"\{[^}]*\}", " ", text)

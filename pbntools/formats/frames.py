@@ -117,7 +117,7 @@ def _known_and_other_columns(table: pl.DataFrame) -> tuple[pl.DataFrame, Sequenc
 def _typed(column: pl.Series, name: str) -> pl.Series | None:
     dtype = SCHEMA[name] if name in _TAKEN_AS_GIVEN else pl.String()
     if not dtype.is_nested():
-        if column.dtype.is_nested() and name != "auction":
+        if column.dtype.is_nested() and name not in ("auction", "play"):
             return None
         column = _text(column)
         if SCHEMA[name].is_integer() or (name == "board" and column.str.ends_with(".0").all()):

@@ -137,13 +137,25 @@ def test_no_records(tmp_path):
     assert pbntools.read(written(tmp_path, none, "a.parquet")).equals(none)
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_the_stored_sample_of_each_version_opens_whole(fixtures, version):
     stored = pbntools.read(fixtures / "stored" / f"records-v{version}.parquet")
     expected = json.loads(
         (fixtures / "stored" / f"records-v{version}.json").read_text(encoding="utf-8")
     )
     assert stored.select(expected[0].keys()).to_dicts() == expected
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["v1.parquet", "v1.json", *(f"v{v}.{e}" for v in "23" for e in ("parquet", "json", "csv"))],
+)
+def test_the_stored_samples_have_their_play(fixtures, name):
+    stored = pbntools.read(fixtures / "stored" / f"records-{name}")
+    # The stored section is by seat: DT D3 D2 DA, then S3 SA ST S4, then - C2 C4 -.
+    board = stored.filter(pl.col("file").str.ends_with("match.lin")).row(0, named=True)
+    assert (board["play"], board["play_origin"]) == ("DT D3 D2 DA S4 S3 SA ST C2 C4", "recorded")
+    assert stored.equals(pbntools.read(fixtures / "stored" / f"records-{name[:2]}.parquet"))
 
 
 def test_parquet_that_is_newer_or_foreign_or_corrupt_is_refused(tmp_path):

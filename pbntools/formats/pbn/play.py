@@ -67,7 +67,7 @@ def check_play(games: Games, deals: Deals, bidding: GameBidding) -> None:
 
 def _check_cards_in_order(games: Games, bidding: GameBidding) -> None:
     """Flag a word that is no card, where that is what kept a play out of a Play section."""
-    plays = games.values(PLAYED_CARDS)
+    plays = plain_cards(games.values(PLAYED_CARDS))
     for game in (plays.is_not_null() & pl.Series(bidding.contract > PASSED_OUT)).arg_true():
         if words := [word for word in plays[game].split() if word not in CARDS]:
             message = f"The play has {quoted(words[0])}, which is not a card."
