@@ -1,1 +1,1 @@
-"""Options and exit codes. No logic, and no heavy import outside a command's body."""
+"""The command line. It holds no logic, and imports nothing heavy outside a command's body."""

@@ -26,7 +26,7 @@ class Commands(click.Group):
 
 
 def _refuse_repeats(context: click.Context, arguments: list[str]) -> None:
-    """Left to itself, click keeps an option's last value and drops the others in silence."""
+    """Refuse an option that is given twice, as click would keep its last value in silence."""
     _, _, given = context.command.make_parser(context).parse_args(list(arguments))
     for option, times in Counter(given).items():
         if (

@@ -5,37 +5,25 @@ import os
 import signal
 import sys
 from contextlib import suppress
-from importlib import import_module
 from typing import NoReturn
 
 import click
 
+from pbntools.cli import about_a_deal, about_records, making_files, odds
 from pbntools.cli.group import Commands
 from pbntools.cli.messages import TerminalNotes, say
 from pbntools.core.errors import PbnToolsError, UsageError
 from pbntools.options.spelling import CommandLineSpelling, spelled_by
 
-# Each has a module of its name in this folder. They stand in the order that a newcomer needs them.
-_COMMANDS = (
-    *("serve", "splits", "results", "show", "locate", "lead", "compare", "suit", "auctions"),
-    *(
-        "check",
-        "convert",
-        "fairness",
-        "simulate",
-        "bid",
-        "train",
-        "dealer",
-        "lesson",
-        "solve",
-        "odds",
-    ),
-)
-
 
 @click.group(
     cls=Commands,
-    commands=[import_module(f"pbntools.cli.{name}").command for name in _COMMANDS],
+    commands=[
+        *about_records.COMMANDS,
+        *about_a_deal.COMMANDS,
+        *making_files.COMMANDS,
+        odds.command,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="pbntools")

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 class TerminalNotes(Notes):
-    """Each is printed as it comes. Progress is drawn on a terminal only, until the next line."""
+    """Notes that are printed as they come. Progress is drawn only on a terminal."""
 
     _bar: Progress | None = None
 

@@ -20,6 +20,7 @@ from pbntools.cli.records_output import write_records
 from pbntools.core.errors import OutputError, UsageError
 from pbntools.core.output import check_writable, replacing
 from pbntools.core.words import counted, file_name, listed
+from pbntools.formats.registry import written_formats
 
 if TYPE_CHECKING:
     import polars as pl
@@ -35,7 +36,7 @@ _EXTENSIONS = {
     ".md": "markdown",
     ".parquet": "parquet",
 }
-_RECORDS_ALONE = dict.fromkeys((".pbn", ".lin", ".zip"), "records")
+_RECORDS_ALONE = {name: "records" for name in written_formats() if name not in _EXTENSIONS}
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ class Output:
 
     @property
     def is_for_records(self) -> bool:
-        """Whether it can hold nothing else."""
+        """Tell whether the file can hold records and nothing else."""
         return self.format == "records"
 
     def spare(self, source: Path | None) -> None:
@@ -61,7 +62,7 @@ class Output:
                 )
 
     def emit_any(self, made: Answer | Records) -> None:
-        """Records go to a file of records, or else are shown as boards."""
+        """Emit an answer or records. Records go to a file of records, or are shown as boards."""
         from pbntools.analysis.answer import Answer
         from pbntools.commands.show import show
         from pbntools.core.records import collect
@@ -127,14 +128,14 @@ def _data(result: pl.DataFrame, format: str) -> bytes:
 
 
 def _paths(options: dict[str, Any]) -> list[str]:
-    """The files that a command was given. A link is none."""
+    """Return the files that a command was given. A link is not a file."""
     named = map(options.get, ("output", "model", "save_deals", "script"))
     given = [*options.get("sources", ()), *named]
     return [str(path) for path in given if path and "://" not in str(path)]
 
 
 def _unplaced(words: list[str], paths: list[str]) -> list[str]:
-    """A command's words, as they would be in the folder of its files."""
+    """Return a command's words, as they would be in the folder of its files."""
     files = set(map(Path, paths))
 
     def unplaced(word: str) -> str:

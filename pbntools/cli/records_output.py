@@ -1,4 +1,4 @@
-"""`-o` for the commands that write records."""
+"""The option `-o` of the commands that write records."""
 
 from __future__ import annotations
 
@@ -7,12 +7,15 @@ from typing import TYPE_CHECKING
 
 import click
 
+from pbntools.core.words import listed
+from pbntools.formats.registry import written_formats
+
 if TYPE_CHECKING:
     from pbntools.core.records import Records
 
 
 def _checked(_: click.Context, __: click.Parameter, path: Path) -> Path:
-    """A bad extension or place is refused before any work is done."""
+    """Refuse a bad extension or place before any work is done."""
     from pbntools.formats.writing import check_output
 
     check_output(path)
@@ -26,12 +29,12 @@ records_output_option = click.option(
     required=True,
     metavar="FILE",
     callback=_checked,
-    help="Write a .pbn, .zip, .lin, .parquet, .csv or .json file.",
+    help=f"Write a {listed([*written_formats()], 'or')} file.",
 )
 
 
 def write_records(records: Records, path: Path) -> int:
-    """How many were written."""
+    """Write the records, and return how many there were."""
     from pbntools.core.records import watched
     from pbntools.formats.writing import write
 

@@ -17,7 +17,7 @@ from pbntools.core.tally import Tally
 
 @dataclass
 class Notes:
-    """These give Python's warnings, and show nothing else."""
+    """The notes of one run. This base class gives Python's warnings, and shows nothing else."""
 
     warnings: list[str] = field(default_factory=list)  # To be known before quoting the result.
     remarks: list[str] = field(default_factory=list)  # Such as how many records were left out.
@@ -51,7 +51,7 @@ class Notes:
         pass
 
     def show_interim(self, so_far: Callable[[], Any]) -> None:
-        """Long work offers its result as it stands, which is made only if it is wanted."""
+        """Take up the offer of a result as it stands. It is made only if `so_far` is called."""
 
 
 _CURRENT: ContextVar[Notes] = ContextVar("notes")

@@ -58,7 +58,7 @@ def test_no_filter_takes_every_record():
     ],
 )
 def test_a_wrong_filter_is_refused(filters):
-    with pytest.raises(UsageError, match="(?i)vulnerable|position|year|name|yaer"):
+    with pytest.raises(UsageError, match=r"(?i)vulnerable|position|year|name|yaer"):
         pbntools.auctions(FRAME, **filters)
 
 

@@ -1,0 +1,109 @@
+"""The commands that ask about the user's own deal."""
+
+from typing import Any
+
+import click
+
+from pbntools.cli.options import subcommand
+from pbntools.cli.output import Output, output_options
+from pbntools.cli.sources import Sources, source_options
+from pbntools.core.errors import UsageError
+from pbntools.options.lookup import given_of
+from pbntools.options.table import RecordedPositionOptions
+
+
+@subcommand("locate")
+@output_options
+@source_options(required=False)
+def _locate(sources: Sources, output: Output, **options: Any) -> None:
+    """Where the unseen cards are, in your own deal.
+
+    With --calls, the model weighs the auction and the opening lead. With --contract, only the cards
+    seen and played count, and the answer is exact. SOURCE may be a link to BBO's viewer.
+
+    \b
+    Examples:
+      pbntools locate --hand "south AJ965.K4.A83.Q72" --hand "north KT72.A53.KJ4.J83" --dealer E --calls "2H 2S P 4S AP" --play H9
+      pbntools locate --hand "west AJT32.JT832.32.2" --dealer S --calls "1NT P 3NT AP"
+      pbntools locate match.lin --board 7 --seat S --after 9
+    """  # noqa: E501
+    from pbntools.commands.locate import locate
+
+    output.emit(locate(sources.records(output.path), **options))
+
+
+@subcommand("lead")
+@output_options
+@source_options(required=False)
+def _lead(sources: Sources, output: Output, **options: Any) -> None:
+    """Every opening lead, ranked.
+
+    The model deals the other hands to fit the calls, and each lead is solved double dummy. Ctrl-C
+    gives the answer so far.
+
+    \b
+    Examples:
+      pbntools lead --hand "west AJT32.JT832.32.2" --dealer S --calls "1NT P 3NT AP"
+      pbntools lead match.lin --board 7 -n 500 -o lead.html
+    """
+    from pbntools.commands.lead import lead
+
+    output.emit(lead(sources.records(output.path, options.get("save_deals")), **options))
+
+
+@subcommand("compare")
+@output_options
+@source_options(required=False, metavar="CHOICE... [SOURCE]")
+def _compare(sources: Sources, output: Output, **options: Any) -> None:
+    """Contracts or calls against each other.
+
+    3NT:N is a final contract and its declarer. A bare call, such as P or 2NT, is made now, and the
+    model bids on for all four. Each is solved double dummy. Ctrl-C gives the answer so far.
+
+    \b
+    Examples:
+      pbntools compare 3NT:N 4S:N --hand "south J743.K54.QJ.A972" --dealer N --calls "1NT P 2C P 2S P"
+      pbntools compare P 2NT 3NT --hand "south K74.Q54.QJ82.J97" --dealer N --calls "1NT P"
+      pbntools compare P 4S match.lin --board 1 --seat N --at-call 4
+    """  # noqa: E501
+    from pbntools.commands.compare import compare
+
+    # The last argument is a source if one is called for, or if it is a file's name or a link.
+    is_wanted = bool(given_of(RecordedPositionOptions, options))
+    split = len(sources.names) - (is_wanted or "." in "".join(sources.names[-1:]))
+    choices, sources.names = sources.names[:split], sources.names[split:]
+    output.emit(
+        compare(choices, sources.records(output.path, options.get("save_deals")), **options)
+    )
+
+
+@subcommand("suit")
+@click.argument("north", metavar="NORTH|SUIT")
+@output_options
+@source_options(required=False, metavar="[SOUTH|SOURCE...]")
+def _suit(north: str, sources: Sources, output: Output, **options: Any) -> None:
+    """How to play one suit: the best lines and their chances.
+
+    Give North's holding and South's, with x for a small card and - for a void. Or give S, H, D or C
+    and a position, to play the suit by the odds that its calls and cards give.
+
+    \b
+    Examples:
+      pbntools suit AKJT 432
+      pbntools suit AQJ xxx --vacant 3 5
+      pbntools suit S --hand "south AJ965.K4.A83.Q72" --hand "north KT72.A53.KJ4.J83" --dealer E --calls "2H 2S P 4S AP" --play H9
+    """  # noqa: E501
+    from pbntools.analysis.suit_play.holdings import suit_named
+    from pbntools.commands.suit import suit_play
+
+    if suit_named(north) is not None and sources and "seat" not in options:
+        raise UsageError("Give two holdings with no suit, or a suit, a record and its --seat.")
+    if suit_named(north) is not None:
+        output.emit(suit_play(north, sources.records(output.path), **options))
+    elif sources.names[1:]:
+        raise UsageError("Give two holdings, each without spaces or in quotes: suit AQ10x xxx.")
+    else:
+        output.emit(suit_play(north, *sources.names, **options))
+
+
+COMMANDS = [_locate, _lead, _compare, _suit]

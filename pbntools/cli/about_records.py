@@ -1,0 +1,150 @@
+"""The commands that ask about records: what was bid, how the cards lay, and what happened."""
+
+from typing import Any
+
+from pbntools.cli.options import subcommand
+from pbntools.cli.output import Output, output_options
+from pbntools.cli.sources import Sources, source_options
+
+_TREE_DEPTH = {"silent": 8, "open": 16}
+
+
+@subcommand("splits", short_help="How the defenders' cards split after an auction, against theory.")
+@output_options
+@source_options(required=False)
+def _splits(sources: Sources, output: Output, **options: Any) -> None:
+    """How the defenders' cards split after an auction, against theory.
+
+    SOURCE is a file, folder, glob or zip, or - for standard input. In a pattern our calls are
+    joined by hyphens and the opponents' stand in brackets: 1H-(X)-2H-4H. With no pattern, it
+    shows the random control, uncontested and contested auctions, and the commonest ones.
+
+    \b
+    Examples:
+      pbntools splits deals.zip -a 1H-2H-4H -a 1NT-3NT -o report.html
+      pbntools splits deals.zip -a uncontested --missing 5 --by vulnerable
+      pbntools splits -a 1H-2H-4H --simulate 100000 --aggression 0 --aggression 1
+    """
+    from pbntools.commands.splits import splits
+
+    output.emit(splits(sources.records(output.path), **options))
+
+
+@subcommand("results", short_help="What happened at the table: contracts, tricks and scores.")
+@output_options
+@source_options()
+def _results(sources: Sources, output: Output, **options: Any) -> None:
+    """What happened at the table: contracts, tricks and scores.
+
+    IMPs and matchpoints are against the other tables of the same board. Where the records are
+    solved, double dummy stands beside real play.
+
+    \b
+    Examples:
+      pbntools results deals.zip --where "contract(3NT)" --by "hcp(declarer) + hcp(dummy)"
+      pbntools results deals.zip -a 1NT-3NT --by lead-kind
+      pbntools results club.pbn --by pair -o pairs.html
+    """
+    from pbntools.commands.results import results
+
+    output.emit(results(sources.records(output.path), **options))
+
+
+@subcommand("show")
+@output_options
+@source_options()
+def _show(sources: Sources, output: Output, **options: Any) -> None:
+    """Deals as diagrams, with auction, lead and result.
+
+    Printed from a browser, the HTML page is a hand record.
+
+    \b
+    Examples:
+      pbntools show match.lin --board 7
+      pbntools show deals.zip -a 1H-2H-4H --split 5-1 --suit S
+      pbntools show deals.zip --where "level == 7 and not made" -n 12 -o disasters.html
+    """
+    from pbntools.commands.show import show
+
+    output.emit(show(sources.records(output.path), **options))
+
+
+@subcommand("auctions", short_help="The most frequent auctions, or the calls that come next.")
+@output_options
+@source_options()
+def _auctions(sources: Sources, output: Output, depth: int | None = None, **options: Any) -> None:
+    """The most frequent auctions, or the calls that come next.
+
+    Given a pattern that ends in ..., it shows each next call, what the caller held, where the
+    auctions ended and how often the contract made. In HTML that is a tree to open and close.
+
+    \b
+    Examples:
+      pbntools auctions deals.zip
+      pbntools auctions deals.zip -a "1NT-..." -o tree.html
+    """
+    from pbntools.commands.auctions import auctions
+    from pbntools.query.patterns import parse
+
+    if depth is None and "auction" in options and output.format == "html":
+        depth = _TREE_DEPTH.get(parse(options["auction"]).ending)
+    output.emit(auctions(sources.records(output.path), depth=depth or 1, **options))
+
+
+@subcommand("check")
+@output_options
+@source_options(strict=False)
+def _check(sources: Sources, output: Output) -> int:
+    """List every problem, with file and line.
+
+    It also checks the played cards, which other commands skip. The exit status is 1 if any
+    problem is an error.
+
+    \b
+    Example:
+      pbntools check deals.zip
+    """
+    from pbntools.commands.check import check
+
+    reading = sources.reading(output.path)
+    output.emit(check(reading))
+    return int(reading.tally.has_errors)
+
+
+@subcommand("fairness")
+@output_options
+@source_options()
+def _fairness(sources: Sources, output: Output, **options: Any) -> None:
+    """Do these deals look random?
+
+    Tests points, shapes, splits and single cards against the exact odds, and looks for deals that
+    are repeated across events. --player follows one person from seat to seat.
+
+    \b
+    Examples:
+      pbntools fairness deals.zip -o fairness.html
+      pbntools fairness deals.zip --player "Ann Lee"
+    """
+    from pbntools.commands.fairness import fairness
+
+    output.emit(fairness(sources.records(output.path), **options))
+
+
+@subcommand("serve", short_help="Explore auctions, your own deal and odds in your browser.")
+@source_options(required=False, strict=False)
+def _serve(sources: Sources, port: int | None = None, no_browser: bool = False) -> None:
+    """Open the explorer in your browser: auctions, your own deal, odds and lessons.
+
+    It runs on this computer alone, until you press Ctrl-C. More files can be dropped on its page.
+
+    \b
+    Examples:
+      pbntools serve
+      pbntools serve deals.zip --port 8000 --no-browser
+    """
+    from pbntools.web.server import serve
+
+    serve(sources.reading() if sources else None, port=port, opens_browser=not no_browser)
+
+
+COMMANDS = [_serve, _splits, _results, _show, _auctions, _check, _fairness]
