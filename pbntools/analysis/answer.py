@@ -40,7 +40,6 @@ Kind = TypeVar("Kind", bound=Answer)
 
 def require_one_question(frame: pl.DataFrame, *alike: str | pl.Expr, key: str = "") -> None:
     """Refuse rows from several calls: they differ in what is `alike`, or repeat the `key`."""
-    if frame.select(pl.struct(*alike).n_unique()).item() > 1 or (
-        key and frame[key].is_duplicated().any()
-    ):
+    questions = frame.select(pl.struct(*alike).n_unique()).item()
+    if questions > 1 or (key and frame[key].is_duplicated().any()):
         raise NoPageError("its rows answer more than one question")

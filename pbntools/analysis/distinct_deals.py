@@ -26,13 +26,13 @@ class DistinctDeals:
 
     deals: Holdings  # As they were recorded.
     seats: NDArray[np.int8]  # Where the player sat in each.
-    records: int  # Those that were chosen and have a deal.
+    records: int  # How many records were chosen and have a deal.
 
     def __len__(self) -> int:
         return len(self.deals)
 
     def batches(self) -> Iterator[Holdings]:
-        """The deals, turned so that the player sits South."""
+        """Yield the deals, turned so that the player sits South."""
         for start in range(0, len(self), BLOCK_ROWS):
             batch = slice(start, start + BLOCK_ROWS)
             yield turned(self.deals[batch], self.seats[batch], to=SOUTH)
@@ -42,15 +42,15 @@ class DistinctDeals:
 
 
 def first_of_each(keys: NDArray[np.uint64]) -> NDArray[np.intp]:
-    """The places where a key is met for the first time."""
+    """Return the places where a key is met for the first time."""
     return np.sort(np.unique(keys, return_index=True)[1])
 
 
 def checked_seat(seat: str | None, selection: Selection, records: Records | None) -> int | None:
-    """A `seat` option, for a question that has an exact answer when there are no records."""
+    """Check the `seat` option of a question that has an exact answer when there are no records."""
     if seat is not None and selection.player is not None:
         raise UsageError("A player is followed from seat to seat, so give a seat or a player.")
-    if records is None and (given := [*selection.filters, *["seat"] * (seat is not None)]):
+    if records is None and (given := [*selection.filters, *([] if seat is None else ["seat"])]):
         raise UsageError(
             f"{option(given[0])} narrows records, and none were given. "
             f"Add a source, or ask {command('odds event')} with {option('given')}."
@@ -61,7 +61,7 @@ def checked_seat(seat: str | None, selection: Selection, records: Records | None
 def distinct_deals(
     chosen: Records, selection: Selection, *, seat: int | None = None
 ) -> DistinctDeals:
-    """The deals of the records that a selection chose, seen from its player, `seat`, or South."""
+    """Return the deals of the chosen records, seen from the player, the `seat`, or South."""
     player = selection.player
     deals, seats = [np.empty((0, 4, 4), dtype=np.uint16)], [np.empty(0, dtype=np.int8)]
     with_deal = without_deal = in_two_seats = by_model = 0

@@ -1,4 +1,4 @@
-"""How sure a proportion is, when one deal may have been played at many tables.
+"""Intervals and tests for proportions, when one deal may have been played at many tables.
 
 Cases from the same deal tend to agree, so they are worth fewer independent cases: the effective
 size. Intervals and tests are exact binomial ones on that size.
@@ -18,12 +18,12 @@ ALPHA = 0.05
 
 
 def load_in_background() -> None:
-    """Start on SciPy, which takes a seventh of the time that `splits` needs for an archive."""
+    """Start to import SciPy, which takes a seventh of the time of `splits` on an archive."""
     threading.Thread(target=import_module, args=["scipy.special"]).start()
 
 
 def effective_size(deals: Integers, outcomes: Integers | NDArray[np.bool_]) -> float:
-    """How many independent cases these are worth, given each one's deal key and its class.
+    """Return how many independent cases these are worth, given each one's deal and class.
 
     Classes are small whole numbers from 0. One size serves them all, so an empty class has one.
     """
@@ -32,7 +32,7 @@ def effective_size(deals: Integers, outcomes: Integers | NDArray[np.bool_]) -> f
 
 
 def effective_sizes(deals: Integers, outcomes: Integers, groups: Integers, count: int) -> Floats:
-    """The effective size of each of `count` groups. Deals are numbered from 0.
+    """Return the effective size of each of `count` groups. Deals are numbered from 0.
 
     The design effect is 1 + r × (pairs of cases that share a deal) / cases, where r compares how
     often such pairs disagree with how often pairs from different deals do. Where the data cannot
@@ -43,7 +43,7 @@ def effective_sizes(deals: Integers, outcomes: Integers, groups: Integers, count
     cases = totals.sum(axis=1)
 
     def pairs_alike(keys: Integers) -> Floats:
-        """For each group, its ordered pairs of cases that have the same key."""
+        """Count, for each group, its ordered pairs of cases that have the same key."""
         ordered = np.sort(keys * count + groups)
         found, others = np.unique(ordered[1:][ordered[1:] == ordered[:-1]], return_counts=True)
         return np.bincount(found % count, others * (others + 1), count).astype(np.float64)
@@ -59,7 +59,7 @@ def effective_sizes(deals: Integers, outcomes: Integers, groups: Integers, count
 
 
 def interval(proportion: ArrayLike, size: ArrayLike, alpha: float = ALPHA) -> tuple[Floats, Floats]:
-    """The Clopper-Pearson interval of proportions seen in this (effective) number of cases."""
+    """Return the Clopper-Pearson interval of proportions seen in `size` (effective) cases."""
     hits, misses = _counts(proportion, size)
     low = np.where(hits > 0, scipy.special.betaincinv(hits, misses + 1, alpha / 2), 0.0)
     high = np.where(misses > 0, scipy.special.betaincinv(hits + 1, misses, 1 - alpha / 2), 1.0)
@@ -67,7 +67,7 @@ def interval(proportion: ArrayLike, size: ArrayLike, alpha: float = ALPHA) -> tu
 
 
 def tails(proportion: ArrayLike, size: ArrayLike, chance: ArrayLike) -> tuple[Floats, Floats]:
-    """The binomial chances of at most, and of at least, this proportion of `size` cases."""
+    """Return the binomial chances of at most, and at least, this proportion of `size` cases."""
     hits, misses = _counts(proportion, size)
     chances = np.asarray(chance, dtype=np.float64)
     at_most = np.where(misses > 0, scipy.special.betainc(misses, hits + 1, 1 - chances), 1.0)
@@ -76,14 +76,14 @@ def tails(proportion: ArrayLike, size: ArrayLike, chance: ArrayLike) -> tuple[Fl
 
 
 def p_value(proportion: ArrayLike, size: ArrayLike, chance: ArrayLike) -> Floats:
-    """Twice the smaller tail, so that it is under 5% just when the interval leaves out `chance`."""
+    """Return twice the smaller tail: it is under 5% just when the interval excludes `chance`."""
     return np.asarray(np.minimum(1.0, 2 * np.minimum(*tails(proportion, size, chance))))
 
 
 def holm(p_values: ArrayLike, family: ArrayLike | None = None) -> Floats:
-    """P-values corrected for the `family` of tests that they are among, by default just these.
+    """Return p-values with Holm's correction for a `family` of tests, by default just these.
 
-    A NaN is no test, and stays.
+    A NaN does not count as a test, and stays NaN.
     """
     given = np.asarray(p_values, dtype=np.float64)
     tests = given if family is None else np.asarray(family, dtype=np.float64)
@@ -92,8 +92,20 @@ def holm(p_values: ArrayLike, family: ArrayLike | None = None) -> Floats:
     return np.append(adjusted, np.nan)[tests.searchsorted(given)]
 
 
+def is_significant(p_value: float | None) -> bool:
+    return p_value is not None and p_value < ALPHA
+
+
+def clustered_shares(deals: Integers, outcomes: Integers, groups: Integers, count: int) -> Floats:
+    """Return three rows: each group's share of outcomes that are 1, and its interval's ends."""
+    misses, hits = tabulate(groups, outcomes, (count, 2)).T
+    shares = ratio(hits, hits + misses)
+    ends = interval(shares, effective_sizes(deals, outcomes, groups, count))
+    return np.where(np.isnan(shares), np.nan, [shares, *ends])
+
+
 def against_theory(observed: Floats, size: ArrayLike, chances: Floats) -> dict[str, Floats]:
-    """The columns that set some proportions beside their exact chances. NaN stays NaN."""
+    """Return the columns that set proportions beside their exact chances. NaN stays NaN."""
     low, high = np.where(np.isnan(observed), np.nan, interval(observed, size))
     p_values = np.where(np.isnan(observed), np.nan, p_value(observed, size, chances))
     tests = {"p_value": p_values, "p_adjusted": holm(p_values)}
@@ -101,13 +113,13 @@ def against_theory(observed: Floats, size: ArrayLike, chances: Floats) -> dict[s
 
 
 def tabulate(rows: Integers, columns: Integers, shape: tuple[int, int]) -> NDArray[np.intp]:
-    """How many cases fall in each row and column."""
+    """Count the cases that fall in each row and column."""
     cells = columns if shape[0] == 1 else rows.astype(np.intp) * shape[1] + columns
     return np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
 
 
 def ratio(top: ArrayLike, bottom: ArrayLike, *, otherwise: float = np.nan) -> Floats:
-    """A quotient, or `otherwise` where there is nothing to divide by."""
+    """Return a quotient, or `otherwise` where there is nothing to divide by."""
     with np.errstate(divide="ignore", invalid="ignore"):
         return np.where(np.asarray(bottom) > 0, np.divide(top, bottom), otherwise)
 

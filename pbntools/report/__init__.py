@@ -1,1 +1,1 @@
-"""Result frames to the terminal, Markdown, HTML and plots. No arithmetic."""
+"""Draws answers for the terminal, Markdown and HTML. Nothing is calculated here."""

@@ -10,7 +10,7 @@ _LONGEST_ODDS = 10**14
 
 
 def odds_percent(chance: float | None, digits: int = 2) -> str:
-    """`35.53%`, with more digits where it takes them to show a small chance: `0.0058%`."""
+    """Write a chance as `35.53%`, with more digits where it is small: `0.0058%`."""
     if chance is None:
         return UNKNOWN
     if 0 < chance < 10 ** -(_MOST_DIGITS + 1):
@@ -23,7 +23,7 @@ def odds_percent(chance: float | None, digits: int = 2) -> str:
 
 
 def one_in(chance: float | None) -> str:
-    """Rough odds: `1 in 76`, `7 in 10`, `22 in 23`."""
+    """Write a chance as rough odds: `1 in 76`, `7 in 10`, `22 in 23`."""
     if chance is None:
         return UNKNOWN
     if chance in (0, 1):

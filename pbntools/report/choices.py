@@ -1,4 +1,4 @@
-"""What the pages of `lead` and `compare` share. Choices are `named` in the order tried."""
+"""What the pages of `lead` and `compare` share. `named` lists the choices in the order tried."""
 
 from collections.abc import Callable, Iterator, Sequence
 
@@ -8,15 +8,36 @@ from pbntools.analysis.choices.figures import Example, Ranking
 from pbntools.analysis.choices.verdicts import AS_GOOD, BEST, CLOSE_ENOUGH, UNDECIDED, WORSE
 from pbntools.core.words import counted, listed
 from pbntools.report.diagram import diagram, position_blocks
-from pbntools.report.document import Beside, Block, Heading, Paragraph
+from pbntools.report.document import (
+    Beside,
+    Block,
+    Columns,
+    Heading,
+    Paragraph,
+    Row,
+    Table,
+    by_columns,
+)
+from pbntools.report.wording import Values, give_or_take, given_that
 
 
 def subtitle(ranking: Ranking | None) -> str:
     if ranking is None:
         return "Double dummy, on deals that were random or the model's"
     deals = "the model's deals" if ranking.experiment.bidder else "random deals"
-    given = f", given that {' '.join(where.split())}" if (where := ranking.experiment.where) else ""
-    return f"Double dummy, on {deals}{given}"
+    return f"Double dummy, on {deals}{given_that(ranking.experiment.where)}"
+
+
+def table(rows: Sequence[Values], own: Columns, note: str) -> Table:
+    """Return a row for each choice: the page's `own` columns, then how it fares against others."""
+    columns = own | {
+        "IMPs": (give_or_take(row, "imps", 2, signed=True) for row in rows),
+        "MPs, %": (give_or_take(row, "matchpoints", 1, scale=100) for row in rows),
+        "At IMPs": (row["verdict"] for row in rows),
+    }
+    header, lines = by_columns(columns)
+    toned = [Row(cells, "plain" if cells[-1] == WORSE else "total") for cells in lines]
+    return Table(header, toned, note=note, text_columns=(0, len(header) - 1), stacks=True)
 
 
 def opening(ranking: Ranking | None, named: Sequence[str], rows: pl.DataFrame) -> Iterator[Block]:
@@ -56,7 +77,7 @@ def _at_imps(ranking: Ranking, named: Sequence[str]) -> str:
     if not worse:
         return said
     subject = "It" if len(leading) == 1 else named[best][0].upper() + named[best][1:]
-    more = ", and more on the rest" * bool(len(worse) > 1 and gains[worse[1]] > gains[worse[0]])
+    more = ", and more on the rest" if len(worse) > 1 and gains[worse[1]] > gains[worse[0]] else ""
     return f"{said} {subject} gains {gains[worse[0]]:.2f} IMPs a board on {named[worse[0]]}{more}."
 
 
@@ -91,17 +112,14 @@ def method(ranking: Ranking | None, deals: int) -> str:
 def examples(
     ranking: Ranking | None, named: Sequence[str], outcome: Callable[[Example, int], str]
 ) -> Iterator[Block]:
-    """`outcome` words what became of the first or the second choice on a deal."""
+    """Yield sample deals. `outcome` describes how the first or second choice fared on one."""
     if ranking is None:
         return
     for sign, verb in ((1, "wins"), (-1, "loses")):
-        if shown := [one for one in ranking.examples if sign * one.swing > 0]:
+        if diagrams := [
+            diagram(one.deal, [outcome(one, 0), outcome(one, 1), counted(abs(one.swing), "IMP")])
+            for one in ranking.examples
+            if sign * one.swing > 0
+        ]:
             yield Heading(f"Where {named[ranking.best]} {verb}", 2)
-            yield Beside(
-                [
-                    diagram(
-                        one.deal, [outcome(one, 0), outcome(one, 1), counted(abs(one.swing), "IMP")]
-                    )
-                    for one in shown
-                ]
-            )
+            yield Beside(diagrams)

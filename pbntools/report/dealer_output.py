@@ -23,7 +23,7 @@ _HANDS_ACROSS = 4
 
 
 def dealer_output(run: Run, file: str, *, quiet: bool, closing: bool) -> Iterator[str]:
-    """A piece at a time. `quiet` leaves out the PBN."""
+    """Yield a script's output a piece at a time. `quiet` leaves out the PBN."""
     start, actions = time.perf_counter(), run.script.actions
     prints = [a for a in actions if isinstance(a, Print) and not (quiet and a.layout == "printpbn")]
     sums = {id(statistic): Sums(statistic) for statistic in run.script.statistics}
@@ -79,12 +79,12 @@ def _item(item: str | Condition) -> pl.Expr:
 
 @cache
 def _spaced() -> pl.Series:
-    """By holding."""
+    """Return the text of every holding, with a space after each card."""
     return pl.Series(" ".join(spell(holding) or "-") + " " for holding in EVERY_HOLDING.tolist())
 
 
 def _side_by_side(hands: Holdings) -> Iterator[pl.Expr]:
-    """Hands by (deal, column, suit). A very long suit pushes on only those that it reaches."""
+    """Yield the lines of hands given by (deal, column, suit). A very long suit shifts the next."""
     for suit in range(4):
         line = pl.lit("")
         for column in range(hands.shape[1]):

@@ -7,10 +7,10 @@ from textwrap import wrap
 from pbntools.board.board import Auction, PlayedCard, Position
 from pbntools.bridge.calls import CALLS
 from pbntools.bridge.cards import CARD_NAMES, SUIT_SYMBOLS, Holdings, spell
-from pbntools.bridge.contracts import CONTRACTS, PASSED_OUT, TRICKS_NEEDED
+from pbntools.bridge.contracts import CONTRACTS, PASSED_OUT, overtricks
 from pbntools.bridge.seats import EAST, NOBODY, NORTH, SOUTH, WEST, steps_to
 from pbntools.report.document import Beside, Block, Diagram, Paragraph, Table
-from pbntools.report.wording import card_text, seat_text, with_symbols
+from pbntools.report.wording import card_text, holding_text, seat_text, with_symbols
 
 _VULNERABLE = ("Nobody", "North-South", "East-West", "Both sides")
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -19,7 +19,7 @@ _COLUMN = 24  # Letters across, for each of the three columns of a diagram in pl
 
 
 def position_blocks(position: Position) -> list[Block]:
-    """The hands seen, beside the calls, and then the tricks."""
+    """Return the hands that are seen, beside the calls, and then the tricks."""
     auction = position.auction
     facts = setting(auction.dealer, position.vulnerability)
     if auction.contract > PASSED_OUT:
@@ -34,7 +34,7 @@ def position_blocks(position: Position) -> list[Block]:
 
 
 def setting(dealer: int, vulnerability: int | None) -> list[str]:
-    """Those of the two that are known."""
+    """Return who deals and who is vulnerable, as far as those are known."""
     facts = [f"{seat_text(dealer)} deals"] if dealer != NOBODY else []
     return facts + ([] if vulnerability is None else [f"{_VULNERABLE[vulnerability]} vulnerable"])
 
@@ -43,7 +43,7 @@ def diagram(
     hands: Holdings, facts: Sequence[str] = (), names: Sequence[str | None] = (None,) * 4
 ) -> Diagram:
     def lines(hand: Holdings) -> list[str]:
-        holdings = (" ".join(spell(mask)).replace("T", "10") or "—" for mask in hand.tolist())
+        holdings = (holding_text(" ".join(spell(mask))) for mask in hand.tolist())
         return [f"{suit} {ranks}" for suit, ranks in zip(SUIT_SYMBOLS, holdings, strict=True)]
 
     return Diagram([lines(hand) if hand.any() else [] for hand in hands], facts, names)
@@ -56,9 +56,9 @@ def contract_text(contract: int, declarer: int) -> str:
 
 
 def result_text(contract: int, tricks: int) -> str:
-    """`makes`, `makes +1` or `down 2`."""
-    over = tricks - int(TRICKS_NEEDED[contract])
-    return f"down {-over}" if over < 0 else "makes" + f" +{over}" * bool(over)
+    """Write a result as `makes`, `makes +1` or `down 2`."""
+    over = int(overtricks(contract, tricks))
+    return f"down {-over}" if over < 0 else f"makes +{over}" if over else "makes"
 
 
 def call_text(call: str) -> str:
@@ -66,13 +66,14 @@ def call_text(call: str) -> str:
 
 
 def auction_table(auction: Auction, meanings: Mapping[int, str] | None = None) -> Table:
-    """`meanings` are by turn, from 1."""
+    """Return the calls in four columns, with footnotes for `meanings` by turn, from 1."""
     numbers = {turn: str(n).translate(_RAISED) for n, turn in enumerate(meanings or (), 1)}
     calls = [""] * steps_to(auction.dealer, start=WEST)
     calls += [
         call_text(CALLS[c]) + numbers.get(turn, "") for turn, c in enumerate(auction.calls, 1)
     ]
-    calls += ["?"] * (auction.contract < PASSED_OUT)
+    if auction.contract < PASSED_OUT:
+        calls.append("?")
     note = "; ".join(f"{numbers[turn]} {text}" for turn, text in (meanings or {}).items())
     rounds = [calls[first : first + 4] for first in range(0, len(calls), 4)]
     return Table([seat_text(seat) for seat in _FROM_WEST], rounds, note=note, text_columns=range(4))
@@ -88,14 +89,12 @@ def play_table(tricks: Sequence[Sequence[PlayedCard]]) -> Table:
 
 
 def as_text(block: Diagram) -> str:
-    """For a fixed-width font."""
+    """Return a diagram as plain text, for a fixed-width font."""
 
     def hand(seat: int) -> list[str]:
         name = " ".join((block.names[seat] or "").split())
-        return [
-            *wrap(seat_text(seat) + f": {name}" * bool(name), _COLUMN - 2),
-            *(block.hands[seat] or ["?"]),
-        ]
+        title = f"{seat_text(seat)}: {name}" if name else seat_text(seat)
+        return [*wrap(title, _COLUMN - 2), *(block.hands[seat] or ["?"])]
 
     def band(*columns: Sequence[str]) -> Iterator[str]:
         for parts in zip_longest(*columns, fillvalue=""):

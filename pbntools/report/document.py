@@ -1,6 +1,6 @@
-"""What a result says to people, apart from how it is drawn.
+"""What an answer says to people, apart from how it is drawn.
 
-A view turns a result into a `Document`; the terminal, Markdown and HTML renderers draw it.
+A view turns an answer into a `Document`; the terminal, Markdown and HTML renderers draw it.
 All text is plain: the renderers escape it, and colour the suit symbols.
 """
 
@@ -11,15 +11,10 @@ import shlex
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
-    import matplotlib.axes
-    import matplotlib.figure
-
-# Named so that matplotlib need not be loaded until something is drawn.
-Canvas: TypeAlias = "matplotlib.figure.Figure"
-Axes: TypeAlias = "matplotlib.axes.Axes"
+    from pbntools.report.plots import Canvas
 
 # A page is HTML or Markdown.
 Medium = Literal["page", "html", "terminal"]
@@ -92,6 +87,14 @@ class Table(Block):
             yield Row([*whole.cells, *[""] * (len(self.header) - len(whole.cells))], whole.tone)
 
 
+Columns = dict[str, Iterable[str | Cell]]  # A table's cells, under the heading of each column.
+
+
+def by_columns(columns: Columns) -> tuple[list[str], list[Sequence[str | Cell]]]:
+    """Return the header and the rows of a `Table` that is given column by column."""
+    return list(columns), list(zip(*columns.values(), strict=True))
+
+
 @dataclass(frozen=True)
 class Diagram(Block):
     """A deal as bridge books print it, North at the top."""
@@ -103,7 +106,7 @@ class Diagram(Block):
 
 @dataclass(frozen=True)
 class Link(Block):
-    """To a web address of our own making."""
+    """A link to a web address that we made ourselves, never to one read from a file."""
 
     text: str
     url: str
@@ -167,8 +170,8 @@ class Beside(Block):
 
 
 @dataclass(frozen=True)
-class ShownBoard(Block):
-    """One record's blocks, which a printed page does not part."""
+class Box(Block):
+    """One board's blocks, which a printed page keeps together."""
 
     blocks: Sequence[Block]
 
@@ -177,7 +180,7 @@ class ShownBoard(Block):
 class Sheet(Block):
     """Boards in a grid, as on a hand record."""
 
-    blocks: Sequence[ShownBoard]
+    blocks: Sequence[Box]
 
 
 @dataclass(frozen=True)
@@ -189,13 +192,10 @@ class Document:
 
     @property
     def strapline(self) -> str:
-        """What stands under the title."""
-        both = self.subtitle and self.scope
-        return (
-            f"{self.subtitle.removesuffix('.')}. {self.scope}"
-            if both
-            else self.subtitle + self.scope
-        )
+        """Return the line that stands under the title."""
+        if self.subtitle and self.scope:
+            return f"{self.subtitle.removesuffix('.')}. {self.scope}"
+        return self.subtitle or self.scope
 
 
 def shown(blocks: Iterable[Block], medium: Medium) -> list[Block]:
@@ -204,16 +204,16 @@ def shown(blocks: Iterable[Block], medium: Medium) -> list[Block]:
 
 
 def in_sequence(blocks: Iterable[Block], medium: Medium) -> Iterator[Block]:
-    """The blocks that a medium shows, for one that cannot set any side by side."""
+    """Yield the blocks one after another, for a medium that cannot set them side by side."""
     for block in shown(blocks, medium):
-        if isinstance(block, Beside | ShownBoard | Sheet):
+        if isinstance(block, Beside | Box | Sheet):
             yield from in_sequence(block.blocks, medium)
         else:
             yield block
 
 
 def tables_alone(document: Document) -> list[Block]:
-    """The tables and diagrams of a page, each under the headings that name it."""
+    """Return the tables and diagrams of a page, each under the headings that name it."""
     kept: list[Block] = [Paragraph(document.scope, "note")] if document.scope else []
     if sheets := [block for block in document.blocks if isinstance(block, Sheet)]:
         return [*kept, *sheets]
@@ -228,7 +228,7 @@ def tables_alone(document: Document) -> list[Block]:
 
 
 def command_line(words: Sequence[str]) -> str:
-    """A command, quoted so that it can be pasted into this system's shell."""
+    """Return a command, quoted so that it can be pasted into this system's shell."""
     if sys.platform != "win32":
         return shlex.join(["pbntools", *words])
     # Windows's own rule leaves < > | & and brackets bare, and its shells would act on them.
@@ -239,5 +239,5 @@ def command_line(words: Sequence[str]) -> str:
 
 
 def inert(text: str) -> str:
-    """Text from a file, without the codes that could steer a terminal or reverse a line."""
+    """Return text without the control codes that could steer a terminal or reverse a line."""
     return _CONTROLS.sub("\ufffd", text)

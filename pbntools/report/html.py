@@ -1,4 +1,4 @@
-"""Results as one self-contained page, which works offline and without JavaScript."""
+"""A document as one self-contained page, which works offline and without JavaScript."""
 
 import itertools
 import re
@@ -9,15 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from pbntools.report import plots
-from pbntools.report.document import (
-    Block,
-    Document,
-    Plot,
-    command_line,
-    inert,
-    shown,
-    tables_alone,
-)
+from pbntools.report.document import Block, Document, Plot, command_line, inert, shown, tables_alone
 
 _SUIT_CLASSES = {"♠": "spades", "♥": "hearts", "♦": "diamonds", "♣": "clubs"}
 
@@ -33,7 +25,7 @@ class Html(str):
 
 
 def html(document: Document, *, fragment: bool = False) -> Html:
-    """A document as a whole page, or as its tables alone."""
+    """Draw a document as a whole page, or as its tables alone."""
     blocks = tables_alone(document) if fragment else document.blocks
     inline, templates = _article(document, blocks, fragment=fragment, styled=True), _templates()
     page = templates.get_template("page.html")
@@ -44,7 +36,7 @@ def html(document: Document, *, fragment: bool = False) -> Html:
 
 
 def unstyled(blocks: Sequence[Block], salt: str) -> str:
-    """For a page that has the `stylesheet`. Each set of blocks on it needs a `salt` of its own."""
+    """Draw blocks for a page that has the `stylesheet`. Each set on it needs its own `salt`."""
     return _article(Document("", blocks), blocks, fragment=True, styled=False, salt=salt)
 
 
@@ -86,7 +78,7 @@ def _templates() -> Environment:
 
 
 def marked_up(text: str) -> Markup:
-    """Plain text, escaped, with its suit symbols in colour."""
+    """Return plain text escaped for HTML, with its suit symbols in colour."""
 
     def coloured(symbol: re.Match[str]) -> str:
         return f'<span class="suit {_SUIT_CLASSES[symbol[0]]}">{symbol[0]}</span>'

@@ -1,7 +1,8 @@
-"""What pages call patterns, and the groups of `by`."""
+"""The names that pages give to patterns, and to the groups of `by`."""
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 
 import polars as pl
 
@@ -14,13 +15,9 @@ _TITLES = {
     CONTESTED: "Contested auctions",
     ALL: "All auctions",
 }
+_VULNERABLE = {"none": "None vul", "we": "We are vul", "they": "They are vul", "both": "Both vul"}
 GROUP_NAMES = {
-    "vulnerable": {
-        "none": "None vul",
-        "we": "We are vul",
-        "they": "They are vul",
-        "both": "Both vul",
-    },
+    "vulnerable": _VULNERABLE,
     "position": {"1": "1st seat", "2": "2nd seat", "3": "3rd seat", "4": "4th seat"},
 }
 
@@ -29,12 +26,14 @@ def pattern_title(pattern: Pattern) -> str:
     return _TITLES.get(pattern.written) or with_symbols(pattern.written)
 
 
-def short_labels(groups: pl.Series) -> dict[str, str]:
-    """Labels that are paths, cut to their last part, and numbered if two are then alike."""
+def short_labels(groups: pl.Series, keys: Sequence[str]) -> dict[str, str]:
+    """Cut the labels that are paths to their last part, and number those that are then alike."""
+    if not {"source", "file"} & set(keys):
+        return {}
     labels = groups.drop_nulls().unique(maintain_order=True).to_list()
     short = {label: re.sub(r"[^,]*[/\\](?=[^,])", " ", label).strip() for label in labels}
     times, seen = Counter(short.values()), Counter[str]()
     for label, name in short.items():
         seen[name] += 1
-        short[label] += f" ({seen[name]})" * (times[name] > 1)
+        short[label] = f"{name} ({seen[name]})" if times[name] > 1 else name
     return short

@@ -4,13 +4,21 @@ import io
 import re
 import warnings
 from threading import Lock
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
-from pbntools.report.document import Canvas, Plot
+from pbntools.report.document import Plot
+
+if TYPE_CHECKING:
+    import matplotlib.axes
+    import matplotlib.figure
+
+# These are named in quotes so that matplotlib need not be loaded until something is drawn.
+Canvas: TypeAlias = "matplotlib.figure.Figure"
+Axes: TypeAlias = "matplotlib.axes.Axes"
 
 INK, MUTED, GREY, RULE = "#1c2430", "#5f6b7a", "#c3cad4", "#e6e9ee"
 BLUE, ORANGE = "#1a56b8", "#c2570c"
-# Told apart by most colour-blind readers too.
+# Most colour-blind readers can tell these apart too.
 SERIES = (BLUE, ORANGE, "#0f8a7a", "#8a4fb8", "#b08900", "#c23a6b", "#4aa3df", INK)
 
 NARROW = 3.9  # Inches that fill a phone's screen with the lettering at its natural size.
@@ -42,12 +50,12 @@ _STYLE: dict[Any, Any] = {
 
 
 def is_narrow(canvas: Canvas) -> bool:
-    """Whether this is the drawing for phones."""
+    """Return whether this is the drawing for phones."""
     return canvas.get_figwidth() <= NARROW
 
 
 def svg(figure: Plot, *, narrow: bool, salt: str) -> str:
-    """The figure as an element of a page. `salt` keeps its ids apart from other figures'."""
+    """Draw a plot as an element of a page. `salt` keeps its ids apart from other plots'."""
     import matplotlib.figure
     import matplotlib.style
     from matplotlib.rcsetup import cycler
@@ -65,7 +73,7 @@ def svg(figure: Plot, *, narrow: bool, salt: str) -> str:
 
 
 def _for_a_page(document: str) -> str:
-    """An SVG file without what a page has already: a prologue, namespaces, styles and fonts."""
+    """Strip an SVG file of what a page has already: a prologue, namespaces, styles and fonts."""
     element = document[document.index("<svg") :]
     element = re.sub(r"<metadata>.*?</metadata>|<style.*?</style>", "", element, flags=re.DOTALL)
 

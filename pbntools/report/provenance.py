@@ -26,7 +26,7 @@ _MOST_LISTED = 20
 
 
 def with_provenance(document: Document, notes: Notes, words: Sequence[str] = ()) -> Document:
-    """The document with its warnings first, where they get read, and its sources last.
+    """Return the document with its warnings first, where they get read, and its sources last.
 
     `words` are those of the command that made it.
     """
@@ -47,7 +47,7 @@ def with_provenance(document: Document, notes: Notes, words: Sequence[str] = ())
 
 
 def without_paths(document: Document, paths: Iterable[str]) -> Document:
-    """With the folders of these files taken out, wherever a message or a label names them."""
+    """Take out the folders of these files, wherever a message or a label names them."""
     folders = {path.rstrip("/\\").removesuffix(file_name(path)) for path in paths} - {"", "/"}
     if not folders:
         return document
@@ -93,10 +93,7 @@ def what_was_read(tally: Tally) -> Iterator[Block]:
             text_columns=(0, 1),
         )
     if problems := sorted(tally.file_problems, key=lambda problem: problem.severity):
-        items = [
-            f"{without_folders(problem.file)}: {problem.message}"
-            for problem in problems[:_MOST_LISTED]
-        ]
+        items = [f"{without_folders(one.file)}: {one.message}" for one in problems[:_MOST_LISTED]]
         if len(problems) > _MOST_LISTED:
             items.append(f"And {len(problems) - _MOST_LISTED:,} more problems with whole files.")
         yield Bullets(items)

@@ -1,4 +1,4 @@
-"""From a count to its deals: the command that shows the records behind a table."""
+"""The command that shows the records behind a table."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -16,13 +16,12 @@ _SCRIPT = re.compile(r"[;#]|/[/*]|[^<>=!]=[^=]|condition|count", re.IGNORECASE)
 def show_command(
     answer: Answer, auction: str | None, *, where: str = "", **more: bool
 ) -> list[str]:
-    """For the result's own selection, with this pattern and this further condition.
+    """Return the command that shows the answer's records that fit a pattern and a condition.
 
     It is empty if no command would give just those records.
     """
     selection = replace(answer.selection, pattern=parse(auction) if auction else None)
-    conditions = [str(condition) for condition in (selection.where, where) if condition is not None]
-    conditions = list(filter(None, conditions))
+    conditions = [str(one) for one in (selection.where, where) if one is not None and str(one)]
     if (
         selection.as_options() is None
         or answer.is_copy
@@ -44,19 +43,18 @@ def command_for_records(
     cell: Sequence[str] = (),
     **more: bool,
 ) -> Iterator[RecordsCommand]:
-    """`cell` is an example of the options that narrow it to one cell."""
+    """Yield the command, if there is one. `cell` has sample options that narrow it to one cell."""
     if command := show_command(answer, auction, where=where, **more):
         keys = command_line([word for key in by for word in flags(by=key, group="LABEL")])
-        hints = [f"for one row, add{keys.removeprefix('pbntools')}"] * bool(by)
-        hints += [f"for one cell, add the like of {' '.join(cell)}"] * bool(cell)
-        narrower = f" ({'; '.join(hints)})" * bool(hints)
-        yield RecordsCommand(
-            [command], f"For its records, run this beside the files{narrower}", only="page"
-        )
+        hints = [f"for one row, add{keys.removeprefix('pbntools')}"] if by else []
+        hints += [f"for one cell, add the like of {' '.join(cell)}"] if cell else []
+        narrower = f" ({'; '.join(hints)})" if hints else ""
+        text = f"For its records, run this beside the files{narrower}"
+        yield RecordsCommand([command], text, only="page")
 
 
 def command_for_deals(answer: Answer) -> Iterator[RecordsCommand]:
-    """For a page about the cards alone, which counts a deal whatever is wrong with its auction."""
+    """Yield the command for a page about the cards alone, to which a bad auction is no bar."""
     if answer.notes.sources:
         by_cards = answer.selection.where is None and answer.selection.position is None
         yield from command_for_records(answer, None, we_declare=True, keep_suspect=by_cards)

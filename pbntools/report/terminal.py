@@ -63,8 +63,8 @@ def _print_table(console: Console, table: Table) -> None:
     starred = {i for row in table for i, cell in enumerate(row) if cell.marked}
 
     def lettered(column: int, cell: Cell) -> Padding:
-        text = _text(cell.text + "*" * cell.marked, "bold" * cell.marked)
-        text += _text(f"\n{cell.detail}" * bool(cell.detail), "dim")
+        text = _text(f"{cell.text}*", "bold") if cell.marked else _text(cell.text)
+        text += _text(f"\n{cell.detail}" if cell.detail else "", "dim")
         # Digits stay in line whether or not a star follows them.
         return Padding(text, (0, int(column in starred and not cell.marked), 0, 0))
 
@@ -77,8 +77,8 @@ def _print_table(console: Console, table: Table) -> None:
             justify="left" if i in table.text_columns else "right",
             no_wrap=i not in table.text_columns,
             overflow="fold",
-            style=_ACCENT * (i in table.accent),
-            header_style="bold " + _ACCENT * (i in table.accent),
+            style=_ACCENT if i in table.accent else "",
+            header_style=f"bold {_ACCENT}" if i in table.accent else "bold",
         )
     for row in table:
         drawn.add_row(*starmap(lettered, enumerate(row)), style=_TONES.get(row.tone, ""))

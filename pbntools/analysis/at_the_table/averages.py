@@ -7,13 +7,13 @@ import polars as pl
 import scipy
 from numpy.typing import NDArray
 
-from pbntools.analysis.intervals import ALPHA, Floats, Integers, effective_sizes, interval, ratio
+from pbntools.analysis.intervals import ALPHA, Floats, Integers, clustered_shares, ratio
 
-Columns = dict[str, NDArray[Any]]
+Arrays = dict[str, NDArray[Any]]
 
 
 class Averages:
-    """For cases that each have a group and a deal, both numbered from 0."""
+    """Takes means by group, of cases that each have a group and a deal, both numbered from 0."""
 
     def __init__(self, groups: Integers, deals: Integers) -> None:
         self._groups, self._deals, self.count = groups, deals, int(groups.max(initial=-1)) + 1
@@ -23,17 +23,17 @@ class Averages:
         self._group_of[self._clusters] = groups
 
     def cases(self, values: pl.Series) -> Integers:
-        """How many are not null."""
+        """Count the values of each group that are not null."""
         return np.bincount(self._groups[values.is_not_null().to_numpy()], minlength=self.count)
 
     def deals(self, values: pl.Series) -> Integers:
-        """On how many deals some value is not null."""
+        """Count the deals of each group on which some value is not null."""
         is_known = np.zeros(len(self._group_of), dtype=bool)
         is_known[self._clusters[values.is_not_null().to_numpy()]] = True
         return np.bincount(self._group_of[is_known], minlength=self.count)
 
-    def mean(self, name: str, values: pl.Series) -> Columns:
-        """Student's interval, on the cluster-robust standard error. One deal alone gives none."""
+    def mean(self, name: str, values: pl.Series) -> Arrays:
+        """Return means with Student's interval on the cluster-robust error. It needs two deals."""
         size, known = len(self._group_of), values.is_not_null().to_numpy()
         cases = np.bincount(self._clusters, known, size)
         sums = np.bincount(self._clusters, values.cast(pl.Float64).fill_null(0).to_numpy(), size)
@@ -44,14 +44,12 @@ class Averages:
         margins = scipy.special.stdtrit(np.maximum(deals - 1, 1), 1 - ALPHA / 2) * errors
         return {name: means, f"{name}_low": means - margins, f"{name}_high": means + margins}
 
-    def share(self, names: tuple[str, str, str], happened: pl.Series) -> Columns:
-        """A proportion and the ends of its interval, under these names."""
+    def share(self, names: tuple[str, str, str], happened: pl.Series) -> Arrays:
+        """Return a proportion and the ends of its interval, under these names."""
         known = happened.is_not_null().to_numpy()
         groups, outcomes = self._groups[known], happened.drop_nulls().to_numpy().astype(int)
-        shares = ratio(np.bincount(groups, outcomes, self.count), self.cases(happened))
-        sizes = effective_sizes(self._deals[known], outcomes, groups, self.count)
-        low, high = np.where(np.isnan(shares), np.nan, interval(shares, sizes))
-        return dict(zip(names, (shares, low, high), strict=True))
+        shares = clustered_shares(self._deals[known], outcomes, groups, self.count)
+        return dict(zip(names, shares, strict=True))
 
     def _by_group(self, by_cluster: NDArray[Any]) -> Floats:
         return np.bincount(self._group_of, by_cluster, self.count).astype(np.float64)

@@ -16,7 +16,7 @@ COLUMNS = (
 
 
 def board_keys(block: pl.DataFrame) -> pl.Series:
-    """A board is one deal, the same way round, at one vulnerability in one event."""
+    """Return a key for each board: one deal, the same way round, at one vulnerability and event."""
     parts = pl.struct(
         pl.Series("deal", deal_keys(holdings(block))),
         pl.col("event").str.to_lowercase(),
@@ -27,7 +27,7 @@ def board_keys(block: pl.DataFrame) -> pl.Series:
 
 
 class OtherTables:
-    """It must see every record, since a filter on the contract would hide the other table."""
+    """Every table's score on each board. It must see all records, or a filter would hide some."""
 
     def __init__(self) -> None:
         self._tables: list[pl.DataFrame] = []
@@ -43,15 +43,12 @@ class OtherTables:
         self._tables.append(tables.drop_nulls(["board", "score"]))
 
     def comparisons(self) -> pl.DataFrame:
-        """By `board` and `score`, North-South's mean `imps` and share of `matchpoints`."""
+        """Return North-South's mean `imps` and share of `matchpoints`, by `board` and `score`."""
         tables = pl.concat(self._tables)
         # The same four players with the same score in another file are the same table again.
         in_files = tables.group_by("board", "score", "players", "file").len()
-        times = (
-            pl.when(pl.col("players").first().is_null())
-            .then(pl.sum("len"))
-            .otherwise(pl.max("len"))
-        )
+        is_unnamed = pl.col("players").first().is_null()
+        times = pl.when(is_unnamed).then(pl.sum("len")).otherwise(pl.max("len"))
         distinct = in_files.group_by("board", "score", "players").agg(tables=times)
         scores = distinct.group_by("board", "score").agg(pl.sum("tables").cast(pl.Int64))
         scores = scores.filter(pl.sum("tables").over("board") > 1)

@@ -1,6 +1,6 @@
 """The keys of `by`, and from whose side a record is then seen."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Self
@@ -13,16 +13,7 @@ from pbntools.bridge.boards import WHO_IS_VULNERABLE, as_seen_by
 from pbntools.bridge.calls import STRAINS
 from pbntools.bridge.cards import CARD_NAMES, SUITS
 from pbntools.bridge.contracts import CONTRACTS
-from pbntools.bridge.seats import (
-    EAST_WEST,
-    NORTH_SOUTH,
-    PARTNER,
-    SEAT_NAMES,
-    SEATS,
-    clockwise,
-    side,
-    steps_to,
-)
+from pbntools.bridge.seats import PARTNER, SEAT_NAMES, SEATS, clockwise, side, steps_to
 from pbntools.core.arguments import each
 from pbntools.core.dates import year
 from pbntools.core.errors import UsageError
@@ -56,8 +47,8 @@ KEYS = (*_OF_ONE_RECORD, "lead-kind", "vulnerable", *PEOPLE)
 
 @dataclass(frozen=True)
 class Grouping:
-    keys: Sequence[str]  # Of `KEYS`, or expressions as they were typed.
-    labels: dict[str, pl.Expr]  # For each key that the record alone decides.
+    keys: Sequence[str]  # Each is one of `KEYS`, or an expression as it was typed.
+    labels: dict[str, pl.Expr]  # The label, for each key that the record alone decides.
     questions: Sequence[str]  # The keys that are only true or false.
     player: str | None
 
@@ -77,26 +68,21 @@ class Grouping:
 
     @property
     def columns(self) -> list[str]:
-        """Those of the records that it reads."""
+        """Return the columns of the records that the keys read."""
         names = [name for label in self.labels.values() for name in label.meta.root_names()]
-        names += lead_kinds.COLUMNS * ("lead-kind" in self.keys)
+        names += lead_kinds.COLUMNS if "lead-kind" in self.keys else ()
         return [*names, "declarer", "vulnerable", *SEAT_NAMES]
 
     def whose(self, pattern: Pattern | None) -> str:
-        """The side that scores are for: `people`, `player`, `pattern` or `declarer`."""
-        has_side = pattern and not pattern.keyword
-        return (
-            "people"
-            if self.people
-            else "player"
-            if self.player
-            else "pattern"
-            if has_side
-            else "declarer"
-        )
+        """Return the side that scores are for: `people`, `player`, `pattern` or `declarer`."""
+        if self.people:
+            return "people"
+        if self.player:
+            return "player"
+        return "pattern" if pattern and not pattern.keyword else "declarer"
 
     def seen(self, block: pl.DataFrame, pattern: Pattern | None) -> pl.DataFrame:
-        """A row for each record and each of those who are grouped at its table.
+        """Return a row for each record and each player or pair that is grouped at its table.
 
         It adds their `side`, whether the contract `is_theirs`, and a column `by KEY` for each key.
         """
@@ -111,34 +97,23 @@ class Grouping:
             views = views.with_columns(labels.alias("by vulnerable"))
         return views
 
-    def _views(self, pattern: Pattern | None) -> list[dict[str, pl.Expr]]:
-        declarer, always = seat_index("declarer"), pl.lit(True)
-        match self.whose(pattern):
-            case "people" if self.people == "player":
-                return [
-                    {
-                        "side": pl.lit(side(seat)),
-                        "is_theirs": declarer == seat,
-                        "by player": _name(seat),
-                    }
-                    for seat in range(4)
-                ]
-            case "people":
-                return [
-                    {
-                        "side": pl.lit(ours),
-                        "is_theirs": side(declarer) == ours,
-                        "by pair": _pair(ours),
-                    }
-                    for ours in (NORTH_SOUTH, EAST_WEST)
-                ]
-            case "player":
-                assert self.player is not None
-                north, east, south, west = (sits(self.player, seat) for seat in SEAT_NAMES)
-                ours = pl.when((north | south) != (east | west)).then((east | west).cast(pl.Int8))
-                return [{"side": ours, "is_theirs": side(declarer) == ours}]
-        scored = our_side(pattern) if pattern else None
-        return [{"side": side(declarer) if scored is None else scored, "is_theirs": always}]
+    def _views(self, pattern: Pattern | None) -> Iterator[dict[str, pl.Expr]]:
+        declarer = seat_index("declarer")
+        if self.people == "player":
+            for seat in range(4):
+                ours = pl.lit(side(seat))
+                yield {"side": ours, "is_theirs": declarer == seat, "by player": _name(seat)}
+        elif self.people:
+            for seat in range(2):  # North and East, each with partner.
+                ours = pl.lit(side(seat))
+                yield {"side": ours, "is_theirs": side(declarer) == ours, "by pair": _pair(seat)}
+        elif self.player:
+            north, east, south, west = (sits(self.player, seat) for seat in SEAT_NAMES)
+            ours = pl.when((north | south) != (east | west)).then((east | west).cast(pl.Int8))
+            yield {"side": ours, "is_theirs": side(declarer) == ours}
+        else:
+            scored = our_side(pattern) if pattern else None
+            yield {"side": side(declarer) if scored is None else scored, "is_theirs": pl.lit(True)}
 
 
 def _key(key: object) -> str:
@@ -155,7 +130,7 @@ def _key(key: object) -> str:
 
 
 def _name(seat: int) -> pl.Expr:
-    """Operators who do not know a player's name put the seat's."""
+    """Return a player's name, or null where an operator who did not know it put the seat's."""
     name = pl.col(SEAT_NAMES[seat]).str.strip_chars()
     return pl.when(~name.str.to_lowercase().is_in(["", *SEAT_NAMES])).then(name)
 
@@ -167,7 +142,7 @@ def _pair(seat: int) -> pl.Expr:
 
 
 def as_text(key: str, labels: pl.Series) -> pl.Series:
-    """A file goes by its own name, unless two sources each hold one of that name."""
+    """Write labels as text. A file goes by its own name, unless two sources each have one."""
     texts = labels.cast(pl.String)
     if key == "file":
         short = texts.str.split("\n").list.last()

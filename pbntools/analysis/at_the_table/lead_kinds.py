@@ -19,7 +19,7 @@ _TEN, _ACE = RANKS.index("T"), RANKS.index("A")
 
 
 def lead_kinds(block: pl.DataFrame) -> pl.Series:
-    """Null without a lead, a contract and a deal."""
+    """Return the kind of each record's lead, or null without a lead, a contract and a deal."""
     numbers = block.select(
         pl.col("lead").replace_strict(CARDS, default=NO_CARD, return_dtype=pl.Int8),
         pl.col("contract").cast(pl.Enum(contracts.CONTRACTS)).to_physical().cast(pl.Int8),

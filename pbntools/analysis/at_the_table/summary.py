@@ -1,4 +1,4 @@
-"""Cases to a row for each group."""
+"""Sums up the cases of `results` in a row for each group."""
 
 import numpy as np
 import polars as pl
@@ -16,7 +16,7 @@ _MEANS = ("tricks", "score", "imps", "matchpoints")
 def summary(
     cases: pl.DataFrame, grouping: Grouping, means: list[str]
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The figures; and row for row, the distinct deals behind each, since any may be unknown."""
+    """Return the figures, and a like frame that counts the distinct deals behind each figure."""
     groups, numbers = _groups(cases, grouping)
     # A record without a deal is taken to be on one of its own.
     deals = pl.col("deal").fill_null(pl.int_range(pl.len(), dtype=pl.UInt64)).rank("dense")
@@ -53,7 +53,7 @@ def summary(
 
 
 def _groups(cases: pl.DataFrame, grouping: Grouping) -> tuple[pl.DataFrame, Integers]:
-    """The groups in order, and each case's. Names that differ only in capitals are one."""
+    """Return the groups in order, and each case's. Names that differ only in capitals are one."""
     parts = ["pattern", "is_model", *(f"by {key}" for key in grouping.keys)]
     names = f"by {grouping.people}"
     folded = [pl.col(part).str.to_lowercase() if part == names else pl.col(part) for part in parts]

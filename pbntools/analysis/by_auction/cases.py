@@ -20,15 +20,15 @@ class Cases:
     lho: Integers  # How many of the cards LHO holds.
 
     def counts(self) -> Integers:
-        """By (group, LHO's cards)."""
+        """Count the cases by (group, LHO's cards)."""
         return tabulate(self.group, self.lho, (self.groups, self.missing + 1))
 
     def either_way(self) -> Self:
-        """By their shorter holding, so that 2-3 and 3-2 are one split."""
+        """Return the cases by their shorter holding, so that 2-3 and 3-2 are one split."""
         return replace(self, lho=np.minimum(self.lho, self.missing - self.lho))
 
     def effective_sizes(self) -> Floats:
-        """A deal that is 2-4 at one table and 4-2 at the next has still shown only one split."""
+        """Return each group's effective size. 2-4 and 4-2 on one deal are only one split."""
         return effective_sizes(self.deal, self.either_way().lho, self.group, self.groups)
 
     def of_group(self, group: int) -> Self:
@@ -37,7 +37,7 @@ class Cases:
 
 
 def against_the_rest(cases: Cases, sizes: Floats) -> tuple[Floats, Floats]:
-    """By (group, LHO's cards): its proportion less that of all other groups, and the p-value.
+    """Return each proportion less the other groups', and its p-value, by (group, LHO's cards).
 
     `sizes` are the groups' effective sizes. Each deal adds one term to the difference, wherever it
     was played, so a deal that both sides hold cancels. The variance is the larger of what those
@@ -55,7 +55,7 @@ def against_the_rest(cases: Cases, sizes: Floats) -> tuple[Floats, Floats]:
     our_weight, their_weight = ratio(1, ours, otherwise=0), ratio(1, theirs, otherwise=0)
 
     def sum_of_squares(terms: Floats | Integers) -> Floats:
-        """For each group, over the deals: (its mean's term - the rest's mean's term) squared."""
+        """Sum over the deals the square of a group's term less the rest's, for each group."""
         of_deal, both = np.bincount(deal, terms), our_weight + their_weight
         return np.asarray(
             both**2 * np.bincount(group, terms**2, cases.groups)
@@ -76,7 +76,7 @@ def against_the_rest(cases: Cases, sizes: Floats) -> tuple[Floats, Floats]:
 
 
 def against(ours: Cases, size: float, theirs: Cases) -> tuple[Floats, Floats]:
-    """The same for two sets of cases, whatever their groups. `size` is our effective size."""
+    """Compare two sets of cases likewise, whatever their groups. `size` is our effective size."""
     both = Cases(
         ours.missing,
         groups=2,

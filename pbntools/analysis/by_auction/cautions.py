@@ -19,18 +19,19 @@ def by_reason(left_out: Counter[str]) -> str:
 
 
 def remark_on_unusable(records: CompactRecords, *, has_control: bool) -> None:
-    """The records that no pattern could count, each under the first reason that applies."""
+    """Report the records that no pattern could count, each under the first reason that applies."""
     dealt = records.auction[records.has_deal]
     if without_deal := len(records) - len(dealt):
         remark(f"Left out: {without_deal:,} without a whole deal.")
     reasons = records.auctions.unusable(dealt)
     reasons["passed out"] = int(np.count_nonzero(records.auctions.contract[dealt] == PASSED_OUT))
     if +reasons:
-        remark(f"Left out{' of all but the random control' * has_control}: {by_reason(+reasons)}.")
+        left_out = "Left out of all but the random control" if has_control else "Left out"
+        remark(f"{left_out}: {by_reason(+reasons)}.")
 
 
 def warn_of_chosen_deals(records: CompactRecords, among: Mask) -> None:
-    """A zip like Kidd's holds only deals that fit a few auctions. In real play none is common."""
+    """Warn if most records share a few auctions, as in Kidd's zip. In real play none is common."""
     counts = np.bincount(records.auction[among], minlength=len(records.auctions))
     commonest = np.sort(np.delete(counts, NO_AUCTION))[-_FEW_AUCTIONS:].sum()
     if (

@@ -47,18 +47,15 @@ class DistinctAuctions:
         return np.asarray(self.contract != NO_CONTRACT)
 
     def counts(self, of_records: Numbers) -> pl.DataFrame:
-        """Each `auction` with the number of these `records` that have it."""
+        """Return each `auction` with the number of these `records` that have it."""
         return self.frame.with_columns(records=np.bincount(of_records, minlength=len(self)))
 
     def unusable(self, of_records: Numbers) -> Counter[str]:
-        """How many of these records no pattern can match, by reason."""
-        lacking, unfinished = (of_records == NO_AUCTION).sum(), (~self.finished)[of_records].sum()
-        return +Counter(
-            {
-                "without a legal auction": int(lacking),
-                "with an unfinished auction": int(unfinished - lacking),
-            }
-        )
+        """Count the records that no pattern can match, by reason."""
+        lacking = int((of_records == NO_AUCTION).sum())
+        unfinished = int((~self.finished)[of_records].sum()) - lacking
+        reasons = {"without a legal auction": lacking, "with an unfinished auction": unfinished}
+        return +Counter(reasons)
 
 
 @dataclass(frozen=True)
@@ -122,7 +119,7 @@ def compact(
 
 
 def _numbered(keys: NDArray[np.uint64]) -> Numbers:
-    """A record without a deal holds no cards, whose key is 0."""
+    """Number the distinct deals from 0. A record without a deal has the key 0, and is unknown."""
     ranks = pl.Series(keys).rank("dense").cast(pl.Int32).to_numpy()
     return np.where(keys == 0, UNKNOWN, ranks - 1)
 

@@ -20,14 +20,14 @@ Labelling = tuple[Sequence[str], Numbers]
 
 
 def label_columns(by: Sequence[str]) -> list[pl.Expr]:
-    """What must be kept of the records for these keys. `source` always is."""
+    """Return the columns to keep of the records for these keys. `source` is always kept."""
     kept = [key for key in dict.fromkeys(["source", *by]) if key not in OF_THE_TABLE]
     columns = (year().alias(key) if key == "year" else pl.col(key) for key in kept)
     return [c.cast(pl.String).cast(pl.Categorical(pl.Categories.random())) for c in columns]
 
 
 def recorded_labels(key: str, columns: pl.DataFrame) -> Labelling:
-    """Events and years are sorted. Sources and files stay in the order that they were read."""
+    """Label the records by a key. Events and years are sorted, and files stay in the order read."""
     parts = ["source", "file"] if key == "file" else [key]
     name = pl.col(key).cast(pl.String)
     if key == "file":  # Two sources may each hold a file of the same name.
@@ -49,14 +49,15 @@ def table_labels(key: str, values: Numbers) -> Labelling:
 
 
 def crossed(labellings: Sequence[Labelling], records: int) -> tuple[list[str | None], Numbers]:
-    """The labels of the groups that occur, and each record's group. With no key, there is one."""
+    """Return the labels of the groups that occur, and each record's. No key makes one group."""
     if not labellings:
         return [None], np.zeros(records, dtype=np.int8)
     names, values = zip(*labellings, strict=True)
-    combined = np.ravel_multi_index(values, [len(some) for some in names])
+    shape = [len(some) for some in names]
+    combined = np.ravel_multi_index(values, shape)
     occurring = np.unique(combined)
-    parts = np.unravel_index(occurring, [len(some) for some in names])
-    labels = zip(
-        *([some[n] for n in part] for some, part in zip(names, parts, strict=True)), strict=True
-    )
-    return [*map(", ".join, labels)], occurring.searchsorted(combined).astype(np.int32)
+    labels: list[str | None] = [
+        ", ".join(some[n] for some, n in zip(names, place, strict=True))
+        for place in zip(*np.unravel_index(occurring, shape), strict=True)
+    ]
+    return labels, occurring.searchsorted(combined).astype(np.int32)

@@ -39,7 +39,7 @@ def origins_and_deals(records: CompactRecords, rows: Numbers) -> pl.DataFrame:
 
 
 def tallies(found: pl.DataFrame) -> pl.DataFrame:
-    """The `records` and distinct `deals` of each auction, people's and a model's apart."""
+    """Count the `records` and distinct `deals` of each auction, people's and a model's apart."""
     return (
         found.group_by(_NODE)
         .agg(records=pl.len(), deals=pl.col("deal").drop_nulls().n_unique())
@@ -51,7 +51,7 @@ def tallies(found: pl.DataFrame) -> pl.DataFrame:
 def next_calls(
     records: CompactRecords, match: PatternMatch, *, depth: int, top: int | None
 ) -> pl.DataFrame:
-    """A row for each call, followed at once by the rows of the calls that come after it."""
+    """Return a row for each call, followed at once by the rows of the calls that come after it."""
     levels: list[pl.DataFrame] = []
     for level, found in enumerate(_levels(records, match, depth), 1):
         rows = _described(found, records).with_columns(depth=pl.lit(level, dtype=pl.Int64))
@@ -75,7 +75,7 @@ def next_calls(
 
 
 def _levels(records: CompactRecords, match: PatternMatch, depth: int) -> Iterator[pl.DataFrame]:
-    """For each turn ahead, a row for each record whose auction gets that far."""
+    """Yield a frame for each turn ahead, with a row for each record whose auction gets that far."""
     pattern, fitting = match.pattern, np.flatnonzero(match.fits)
     calls = encode(records.auctions.frame["auction"][fitting])
     calls = np.pad(calls, ((0, 0), (0, 1)), constant_values=NO_CALL)
@@ -110,7 +110,7 @@ def _levels(records: CompactRecords, match: PatternMatch, depth: int) -> Iterato
 
 
 def _names(calls: Calls, ours: Mask, match: PatternMatch) -> pl.Series:
-    """Each fitting auction's call as a pattern writes it: after `1M`, a major is `M` or `oM`."""
+    """Write each auction's call as a pattern does: after `1M`, a major is `M` or `oM`."""
     names = named(CALLS, calls).scatter(np.flatnonzero(calls == PASS), "P")
     for letter in {"M", "oM", "m", "om"} & match.suits.keys():
         meant = match.suits[letter][:, match.fits]
@@ -121,7 +121,7 @@ def _names(calls: Calls, ours: Mask, match: PatternMatch) -> pl.Series:
 
 
 def _held(records: CompactRecords, rows: Numbers, caller: Seats, suit_bid: Numbers) -> pl.DataFrame:
-    """The caller's hand, where the deal and the caller are known."""
+    """Describe the caller's hand, where the deal and the caller are known."""
     lengths = records.lengths[rows, caller]
     in_suit_bid = pl.Series(lengths[np.arange(len(rows)), suit_bid])
     held = pl.DataFrame(lengths, SUIT_NAMES, orient="row").with_columns(
@@ -134,7 +134,7 @@ def _held(records: CompactRecords, rows: Numbers, caller: Seats, suit_bid: Numbe
 
 
 def _contracts(records: CompactRecords, rows: Numbers, our_side: Seats) -> pl.DataFrame:
-    """Each record's contract (in brackets if the opponents'), whether it made, and our score."""
+    """Return each contract (in brackets if the opponents'), whether it made, and our score."""
     auction, tricks = records.auction[rows], records.numbers["tricks"][rows]
     contract, declarer = records.auctions.contract[auction], records.auctions.declarer[auction]
     is_theirs = (declarer != NOBODY) & (side(declarer) != our_side)
@@ -150,19 +150,15 @@ def _contracts(records: CompactRecords, rows: Numbers, our_side: Seats) -> pl.Da
 
 
 def _examples(found: pl.DataFrame, records: CompactRecords) -> pl.DataFrame:
-    """A few different hands that made each call, whatever the order of the records."""
+    """Pick a few different hands that made each call, whatever the order of the records."""
     deal, known = pl.col("deal"), found.select(*_NODE, "deal", "hand").drop_nulls("hand")
     first = known.filter(deal <= deal.unique().bottom_k(HANDS_SHOWN).max().over(_NODE))
     first = first.sort(deal, pl.col("hand") % 4).unique(
         [*_NODE, "deal"], maintain_order=True, keep="first"
     )
     rows, seats = np.divmod(first["hand"].to_numpy(), 4)
-    hands = (
-        deal_text(holdings(records.labels[rows]))
-        .str.slice(2)
-        .str.split(" ")
-        .list.get(pl.Series(seats))
-    )
+    deals = deal_text(holdings(records.labels[rows])).str.strip_prefix("N:")
+    hands = deals.str.split(" ").list.get(pl.Series(seats))
     return first.with_columns(hands=hands).group_by(_NODE).agg(pl.col("hands").str.join(" "))
 
 

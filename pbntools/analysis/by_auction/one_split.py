@@ -33,7 +33,7 @@ class OneSplit:
     def checked(
         cls, pattern: Pattern | None, split: object, suit: str | None, relative_to: str
     ) -> Self:
-        """From the options as a user gave them."""
+        """Check the options as a user gave them, and return the cell that they name."""
         pattern = pattern or parse(ALL)
         if pattern.keyword == RANDOM:
             raise UsageError(
@@ -52,7 +52,7 @@ class OneSplit:
         return cls(pattern, viewpoint, _label(pattern, suit or SIDE), sum(lengths), lho)
 
     def cases(self, block: pl.DataFrame) -> Numbers:
-        """For each record, how many of its suits are counted in the cell."""
+        """Return how many of each record's suits are counted in the cell."""
         records, counts = for_sampling(block, self.viewpoint), np.zeros(block.height, dtype=int)
         # A sample keeps its records' deal numbers, so these tell which rows it took.
         rows = np.where(records.has_deal, np.arange(block.height), UNKNOWN)
@@ -72,7 +72,7 @@ class OneSplit:
 
 
 def _label(pattern: Pattern, typed: str) -> str:
-    """`M` is not `m`, nor `oM` `om`. Other labels may be in either case."""
+    """Return the row that was typed. Case matters only to tell `M` from `m` and `oM` from `om`."""
     labels = [*suit_labels(pattern), SIDE]
     label = typed.strip().translate(SYMBOLS_TO_LETTERS)
     label = label if label.lower() in ("m", "om") else label.lower()

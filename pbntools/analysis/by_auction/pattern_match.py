@@ -50,12 +50,12 @@ def match(pattern: Pattern, auctions: DistinctAuctions) -> PatternMatch:
 
 
 def suit_labels(pattern: Pattern) -> list[str]:
-    """The rows of a pattern's table, but for the side suits together."""
+    """Return the rows of a pattern's table, except the one for the side suits together."""
     return [*(SUITS if pattern.keyword else _suits(pattern, pattern.readings[0]))]
 
 
 def _suits(pattern: Pattern, reading: Reading) -> dict[str, Mask]:
-    """The rows of a pattern's table, and their suits in one reading."""
+    """Return the rows of a pattern's table, with the suits they stand for in one reading."""
     labels: list[str] = []
     for letters, pair in PAIRED_LETTERS.items():
         labels += letters if letters[0] in reading.suits else pair

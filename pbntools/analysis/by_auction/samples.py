@@ -37,7 +37,7 @@ class Viewpoint:
 
 @dataclass(frozen=True)
 class Sample:
-    """Arrays are by record last."""
+    """The records that count for one pattern. In each array, the last axis is the record."""
 
     relative_to: str
     labels: list[str | None]  # Of the groups.
@@ -52,15 +52,15 @@ class Sample:
 
     @cached_property
     def trumps(self) -> Mask:
-        """By (suit, record)."""
+        """Return whether each suit is trumps, by (suit, record)."""
         return np.asarray(DENOMINATION.take(self.contract) == np.arange(4, dtype=np.int8)[:, None])
 
     def suits(self, label: str) -> Mask:
-        """By (suit, record), the suits that a row of the table stands for."""
+        """Return the suits that a row of the table stands for, by (suit, record)."""
         return ~self.trumps if label == SIDE else self.match.suits[label].take(self.auction, axis=1)
 
     def total(self, values: Numbers) -> Numbers:
-        """The sum for each group of a number that each record has."""
+        """Sum a number that each record has, for each group."""
         if len(self.labels) == 1:
             return np.array([values.sum(dtype=np.int64)])
         return np.bincount(self.group, values, len(self.labels)).astype(np.int64)
@@ -78,7 +78,7 @@ def for_sampling(records: Records, viewpoint: Viewpoint) -> CompactRecords:
 def sample(
     records: CompactRecords, among: Mask, match: PatternMatch, viewpoint: Viewpoint
 ) -> tuple[Sample | None, Counter[str]]:
-    """The sample, if any record counts, and why those that match but do not count were left out."""
+    """Return the sample, if any record counts, and why any that match were left out."""
     rows, left_out = _counted(records, among, match, viewpoint)
     if not len(rows):
         return None, left_out
@@ -111,7 +111,7 @@ def sample(
 def settings(
     records: CompactRecords, match: PatternMatch, viewpoint: Viewpoint
 ) -> Counter[tuple[str, int]]:
-    """Of the records that count, how many have each vulnerability and position.
+    """Count the sample's records by vulnerability and by the opener's position.
 
     People's records decide it, where there are any.
     """
@@ -179,7 +179,7 @@ def _who_is_vulnerable(
 def _our_player(
     records: CompactRecords, rows: Numbers, match: PatternMatch, viewpoint: Viewpoint
 ) -> tuple[str, Seats]:
-    """Whose left and right the defenders are on, and where that player sat."""
+    """Return the role and the seats of the player whose LHO and RHO the defenders are."""
     auctions, auction, dealer = records.auctions, records.auction[rows], records.dealer[rows]
     if viewpoint.from_declarer or match.pattern.keyword in (CONTESTED, ALL):
         return "declarer", clockwise(dealer, auctions.declarer[auction])
@@ -188,7 +188,7 @@ def _our_player(
 
 
 def _makes(records: CompactRecords, rows: Numbers, contract: Contracts) -> dict[str, Numbers]:
-    """Whether each solved record's contract makes: double dummy, and as it was really played."""
+    """Return whether each solved record's contract makes, double dummy and as it was played."""
     double_dummy, real = records.numbers["dd_tricks"][rows], records.numbers["tricks"][rows]
     solved = double_dummy != UNKNOWN
     return {

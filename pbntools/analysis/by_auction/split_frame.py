@@ -1,4 +1,4 @@
-"""The result of `splits`: its columns, and the statistics that are taken over the whole page."""
+"""The frame of `splits`: its columns, and the statistics that are taken over the whole page."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -43,7 +43,7 @@ _WHEN_SOLVED = {
 
 
 def split_frame(parts: Sequence[pl.DataFrame]) -> pl.DataFrame:
-    """The counted rows, with theory, intervals and tests."""
+    """Return the counted rows, with theory, intervals and tests."""
     if not parts:
         return pl.DataFrame(schema=_ALWAYS)
     rows = pl.concat(parts, how="diagonal").fill_nan(None)
@@ -77,34 +77,33 @@ def split_frame(parts: Sequence[pl.DataFrame]) -> pl.DataFrame:
     return rows.select(pl.col(name).cast(dtype) for name, dtype in columns.items())
 
 
-def has_every_split(result: pl.DataFrame) -> bool:
+def has_every_split(frame: pl.DataFrame) -> bool:
     """Return whether each suit has all its splits, once each and in order."""
     is_in_place = pl.col("lho") == pl.int_range(pl.len())
-    return bool(
-        result.select((is_in_place & (pl.len() == pl.col("missing") + 1)).over(_ROW).all()).item()
-    )
+    is_whole = pl.len() == pl.col("missing") + 1
+    return bool(frame.select((is_in_place & is_whole).over(_ROW).all()).item())
 
 
-def with_own_types(result: pl.DataFrame) -> pl.DataFrame:
-    """Return a stored result with the types of column that a CSV file does not keep."""
+def with_own_types(frame: pl.DataFrame) -> pl.DataFrame:
+    """Return a stored frame with the types of column that a CSV file does not keep."""
     types = _ALWAYS | _WHEN_COMPARED | _WHEN_SOLVED
-    types |= {name: _REAL for name in result.columns if name.startswith("either_way_")}
-    return result.cast({name: dtype for name, dtype in types.items() if name in result})
+    types |= {name: _REAL for name in frame.columns if name.startswith("either_way_")}
+    return frame.cast({name: dtype for name, dtype in types.items() if name in frame})
 
 
-def evenest_splits(result: pl.DataFrame) -> pl.DataFrame:
-    """Return a row for each suit of a result: its evenest split, taken either way round."""
+def evenest_splits(frame: pl.DataFrame) -> pl.DataFrame:
+    """Return a row for each suit of a frame: its evenest split, taken either way round."""
     added = ("count", "observed", "expected", "deviation", "difference")
-    rows = result.filter((pl.col("lho") - pl.col("rho")).abs() <= 1).with_columns(
+    rows = frame.filter((pl.col("lho") - pl.col("rho")).abs() <= 1).with_columns(
         *(
             pl.when(pl.col(name).is_not_null()).then(pl.col(name).sum().over(_ROW))
             for name in added
-            if name in result.columns
+            if name in frame.columns
         ),
         *(
             pl.coalesce(f"either_way_{name}", name).alias(name)
             for name in ("p_adjusted", "difference_p_adjusted")
-            if f"either_way_{name}" in result.columns
+            if f"either_way_{name}" in frame.columns
         ),
     )
     rows = rows.unique(_ROW, keep="first", maintain_order=True)
@@ -113,7 +112,7 @@ def evenest_splits(result: pl.DataFrame) -> pl.DataFrame:
 
 
 def _corrected(rows: pl.DataFrame) -> pl.DataFrame:
-    """One correction for every test on the page, of theory and of differences alike."""
+    """Apply one Holm correction to every test on the page, of theory and of differences alike."""
     if "difference" not in rows.columns:
         return rows.with_columns(p_adjusted=holm(rows["p_value"]))
     differences = rows.filter(~pl.col("is_repeated_test"))["difference_p_value"]
@@ -125,7 +124,7 @@ def _corrected(rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def _tests_either_way(rows: pl.DataFrame) -> pl.DataFrame:
-    """With five missing, people quote 3-2 and 2-3 together, so that sum has tests of its own."""
+    """Test the sum of the two evenest splits, since people quote 3-2 and 2-3 together."""
     is_evenest = (pl.col("lho") - pl.col("rho")).abs() == 1
     sums = rows.select(
         pl.col("count", "expected").filter(is_evenest).sum().over(_ROW), "cases", "effective"
@@ -147,7 +146,7 @@ def _tests_either_way(rows: pl.DataFrame) -> pl.DataFrame:
 
 @cache
 def _cases_needed(missing: int) -> float:
-    """The independent cases that show a rise of `SHIFT` in the evenest split four times in five."""
+    """Return the independent cases that show a rise of `SHIFT` four times in five."""
     usual = float(split_chance(missing, missing // 2))
     spreads = (sqrt(chance * (1 - chance)) for chance in (usual, usual + SHIFT))
     return (sum(z * s for z, s in zip(_NORMAL_SCORES, spreads, strict=True)) / SHIFT) ** 2

@@ -11,7 +11,7 @@ from pbntools.analysis.by_auction.cases import Cases, against, against_the_rest
 from pbntools.analysis.by_auction.compact_records import UNKNOWN, Mask, Numbers
 from pbntools.analysis.by_auction.pattern_match import SIDE
 from pbntools.analysis.by_auction.samples import Sample
-from pbntools.analysis.intervals import Floats, effective_sizes, interval, ratio, tabulate
+from pbntools.analysis.intervals import Floats, clustered_shares, ratio
 from pbntools.bridge.seats import LHO, PARTNER, RHO
 
 PLAYERS = {"player": 0, "partner": PARTNER, "lho": LHO, "rho": RHO}
@@ -33,7 +33,7 @@ class DataSeries:
 
 
 def split_rows(series: Sequence[DataSeries], missing: Sequence[int]) -> Iterator[pl.DataFrame]:
-    """For each suit, number missing and series: a row for each split of each group that has one.
+    """Yield a table for each number missing and series, with a row for each group, suit and split.
 
     The first series' groups are compared with one another, and later series with the first; but
     a second aggression is compared with the first aggression.
@@ -56,7 +56,7 @@ def split_rows(series: Sequence[DataSeries], missing: Sequence[int]) -> Iterator
 def _splits(
     series: DataSeries, reference: DataSeries | None, suit: str, missing: int
 ) -> pl.DataFrame:
-    """By group, then by LHO's cards."""
+    """Return one suit's rows, in order of group and then of LHO's cards."""
     cases, record = _cases(series.sample, suit, missing)
     counts, sizes = cases.counts(), cases.effective_sizes()
     group_index, lho = np.indices(counts.shape)
@@ -77,7 +77,7 @@ def _splits(
 
 
 def _cases(sample: Sample, suit: str, missing: int) -> tuple[Cases, Numbers]:
-    """Each such suit in which the defenders hold so many cards, and the record that it is from."""
+    """Return each such suit in which the defenders hold so many cards, and its record."""
     lho, rho = sample.lengths[LHO], sample.lengths[RHO]
     found = np.flatnonzero(sample.suits(suit) & (lho + rho == missing))
     record = found % len(sample.deal)
@@ -122,7 +122,7 @@ def _differences(
 
 
 def _about_the_auction(series: DataSeries) -> pl.DataFrame:
-    """A row for each group."""
+    """Return a row for each group, with the figures that are the same for all its suits."""
     sample, groups = series.sample, len(series.sample.labels)
     records = np.bincount(sample.group)
     played = pl.DataFrame({"group": sample.group, "deal": sample.deal})
@@ -144,7 +144,7 @@ def _about_the_auction(series: DataSeries) -> pl.DataFrame:
 
 
 def _about_the_suit(series: DataSeries, label: str) -> pl.DataFrame:
-    """A row for each group."""
+    """Return a row for each group, with the mean lengths in one suit."""
     suits = series.sample.suits(label)
     always_trumps = suits.any(axis=0).all() and np.array_equal(suits, series.sample.trumps)
     lengths = pl.DataFrame(_mean_lengths(series.sample, suits, "length"))
@@ -161,11 +161,9 @@ def _mean_lengths(sample: Sample, suits: Mask, name: str) -> dict[str, Floats]:
 def _make_rates(
     name: str, makes: Numbers, deal: Numbers, cell: Numbers, cells: int
 ) -> dict[str, Numbers]:
-    """How often the contract makes in each cell, of the cases where that is known."""
+    """Return how often the contract makes in each cell, of the cases where that is known."""
     known = makes != UNKNOWN
-    failed, made = tabulate(cell[known], makes[known], (cells, 2)).T
-    share = ratio(made, made + failed)
-    bounds = interval(share, effective_sizes(deal[known], makes[known], cell[known], cells))
-    low, high = np.where(np.isnan(share), np.nan, bounds)
-    found = {"cases": made + failed, "makes": share, "low": low, "high": high}
+    share, low, high = clustered_shares(deal[known], makes[known], cell[known], cells)
+    cases = np.bincount(cell[known], minlength=cells)
+    found = {"cases": cases, "makes": share, "low": low, "high": high}
     return {f"{name}_{part}": values for part, values in found.items()}

@@ -11,22 +11,25 @@ from pbntools.bridge.scoring import Scores, imps
 BEST, AS_GOOD, UNDECIDED, WORSE = "best", "as good", "undecided", "worse"
 CLOSE_ENOUGH = 0.5  # IMPs a board, within which two choices are as good as each other.
 
-# Shares of a purse. Small ones suit a narrow lead, and large ones choices that nearly always tie.
+# The shares of wealth to bet. Small ones suit a narrow lead, and large ones choices that often tie.
 _STAKES = np.array([0.15, 0.4, 0.7, 0.98])
 
-# Whether the mean of some IMP swings is shown to be above a bound, at this risk of error.
+# A test says whether the mean of some IMP swings is above a bound, at a given risk of error.
 Test = Callable[[Scores, float, float], bool]
 
 
 def best_choice(scores: Scores) -> int:
-    """The one that does best against its strongest rival. `scores` are by (deal, choice)."""
+    """Return the column of `scores`, by (deal, choice), that does best against its best rival."""
     worst = [imps(own[:, None] - scores).mean(axis=0).min() for own in scores.T]
     return int(np.lexsort((-scores.mean(axis=0), np.negative(worst)))[0])
 
 
 def verdicts(scores: Scores, is_above: Test) -> list[str]:
-    """To be wrongly named, a choice must pass its test against the true best. So the risk is
-    shared among the choices, and not among their pairs."""
+    """Return a verdict on each choice.
+
+    To be wrongly named the best, a choice must pass its test against the true best. So the
+    Bonferroni correction is for the number of choices, and not of their pairs.
+    """
     best, risk = best_choice(scores), ALPHA / max(scores.shape[1], 2)
 
     def verdict(rival: Scores) -> str:
@@ -42,10 +45,10 @@ def verdicts(scores: Scores, is_above: Test) -> list[str]:
 
 
 def sequential_test(largest: int, swings: Scores, bound: float, risk: float) -> bool:
-    """A test that holds however often it is asked, for swings of at most the `largest`.
+    """Test the mean of swings of at most `largest`, validly however often the test is made.
 
     Bet on each deal that its swing beats the bound. If the mean does not, the bets are no better
-    than fair, and by Ville's inequality the purse ever grows 1/risk-fold with at most that chance.
+    than fair, and by Ville's inequality the wealth ever grows 1/risk-fold with at most that chance.
     """
     returns = 1 + _STAKES[:, None] * (swings - bound) / (largest + bound)
     log_wealth = np.log(returns).sum(axis=1)
@@ -53,12 +56,12 @@ def sequential_test(largest: int, swings: Scores, bound: float, risk: float) -> 
 
 
 def fixed_sample_test(largest: int, swings: Scores, bound: float, risk: float) -> bool:
-    """For a number of deals that was fixed beforehand."""
+    """Make a one-sided t-test, for a number of deals that was fixed beforehand."""
     return bool(swings.mean() - margin(swings, largest / 2, 2 * risk) > bound)
 
 
 def margin(values: Scores | Floats, typical: float, alpha: float) -> Floats:
-    """Half of Student's interval for the mean of each column.
+    """Return half the width of Student's interval for the mean of each column.
 
     A `typical` departure each way is added, as a rare swing may not have come up yet.
     """

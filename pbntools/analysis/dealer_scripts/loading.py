@@ -1,4 +1,4 @@
-"""A script from its file, or as text."""
+"""Reads a script from its file, or from its text."""
 
 import os
 import re
@@ -18,7 +18,7 @@ _MOST_BYTES = 4 * LONGEST_SCRIPT + 4  # Enough to be too long in any encoding.
 
 
 def loaded(script: PathLike | Script, encoding: str | None = None) -> Script:
-    """Text with a space in it is the script itself, unless it names a file or ends as one does."""
+    """Return a parsed script. Text with a space is the script itself, unless it names a file."""
     if isinstance(script, Script):
         return script
     if not isinstance(script, str | os.PathLike):

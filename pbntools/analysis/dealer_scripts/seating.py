@@ -6,20 +6,8 @@ import numpy as np
 import polars as pl
 
 from pbntools.analysis.dealer_scripts.lesson_deals import ByAuction, ByScript
-from pbntools.bridge.boards import (
-    VULNERABILITIES,
-    Vulnerabilities,
-    as_seen_by,
-    board_settings,
-)
-from pbntools.bridge.seats import (
-    SEAT_NAMES,
-    SEATS,
-    Seats,
-    clockwise,
-    from_seat,
-    steps_to,
-)
+from pbntools.bridge.boards import VULNERABILITIES, Vulnerabilities, as_seen_by, board_settings
+from pbntools.bridge.seats import SEAT_NAMES, SEATS, Seats, clockwise, from_seat, steps_to
 from pbntools.core.records import holding_columns, holdings, named, seat_index
 from pbntools.core.schema import HOLDING_COLUMNS
 from pbntools.query.selection import seat_named, vulnerability_for, who_is_vulnerable
@@ -31,7 +19,7 @@ ANSWERS = ("auction", "auction_origin", *_ROLES, "contract", "score", "dd_tricks
 
 @dataclass(frozen=True)
 class Seating:
-    """For each board."""
+    """The turn of the hands, the dealer and the vulnerability, with an entry for each board."""
 
     turns: Seats  # The steps clockwise by which its hands are moved.
     dealers: Seats
@@ -49,7 +37,7 @@ class Seating:
     ) -> "Seating":
         dealers, vulnerabilities = board_settings(numbers)
         script = deals.script if isinstance(deals, ByScript) else None
-        if _is(seat, ROUND):  # So that whoever is meant to deal has the board's dealer's seat.
+        if _is(seat, ROUND):  # Whoever is meant to deal is turned to the board's dealer's seat.
             turns = steps_to(dealers, start=key if (meant := deals.dealer) is None else meant)
         else:
             place = key if seat is None else seat_named(seat, f"seat, unless it is {ROUND},")
@@ -68,10 +56,11 @@ class Seating:
         return cls(turns, dealers, vulnerabilities)
 
     def as_dealt(self, deals: ByScript | ByAuction) -> dict[tuple[int, ...], Seats]:
-        """The boards, by the dealer and vulnerability before the turn, where those matter."""
-        settings = np.stack(
-            [steps_to(self.dealers, start=self.turns), as_seen_by(self.vulnerabilities, self.turns)]
-        ).T * isinstance(deals, ByAuction)
+        """Group the boards by dealer and vulnerability before the turn, where those matter."""
+        if not isinstance(deals, ByAuction):
+            return {(0, 0): np.arange(len(self.turns))}
+        dealers = steps_to(self.dealers, start=self.turns)
+        settings = np.column_stack([dealers, as_seen_by(self.vulnerabilities, self.turns)])
         return {
             tuple(one.tolist()): np.flatnonzero((settings == one).all(axis=1))
             for one in np.unique(settings, axis=0)
@@ -79,27 +68,22 @@ class Seating:
 
     def seated(self, records: pl.DataFrame) -> pl.DataFrame:
         hands = from_seat(holdings(records), steps_to(0 * self.turns, start=self.turns))
-        roles = {
-            role: clockwise(seat_index(role), pl.lit(pl.Series(self.turns))).replace_strict(
-                range(4), SEATS, default=None
-            )
-            for role in _ROLES
-        }
+        moved = (clockwise(seat_index(role), pl.lit(pl.Series(self.turns))) for role in _ROLES)
         return records.select(*HOLDING_COLUMNS, *ANSWERS).with_columns(
+            *(seat.replace_strict(range(4), SEATS, default=None) for seat in moved),
             **holding_columns(hands),
-            **roles,
             dealer=named(SEATS, self.dealers),
             vulnerable=named(VULNERABILITIES, self.vulnerabilities),
         )
 
     def follows(self, numbers: Seats) -> bool:
-        """Whether every dealer and vulnerability is that of its board's number."""
+        """Return whether every dealer and vulnerability is that of its board's number."""
         return np.array_equal([self.dealers, self.vulnerabilities], board_settings(numbers))
 
     def in_words(self, key: int) -> str:
         seats = [SEAT_NAMES[seat].title() for seat in clockwise(self.turns, key).tolist()]
-        before = f", dealt as {SEAT_NAMES[key].title()}'s," * bool(self.turns.any())
-        moving = " on the first board, and goes round clockwise" * (len(set(seats)) > 1)
+        before = f", dealt as {SEAT_NAMES[key].title()}'s," if self.turns.any() else ""
+        moving = " on the first board, and goes round clockwise" if len(set(seats)) > 1 else ""
         return f"The key hand{before} is {seats[0]}'s{moving}."
 
 

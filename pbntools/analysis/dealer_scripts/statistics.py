@@ -35,7 +35,7 @@ COLUMNS = pl.Schema(
 
 
 class Sums:
-    """A frequency's weight in each cell; or an average's weight, total and total of squares."""
+    """Running sums: a frequency's weight by cell, or an average's weight, total and squares."""
 
     def __init__(self, statistic: Statistic) -> None:
         self.statistic, self.offered = statistic, 0.0
@@ -80,16 +80,14 @@ class Sums:
 
 
 def counted_exactly(statistic: Statistic, script: Script) -> Sums | None:
-    """The weights are chances of a shuffle. None if it tells too many deals apart."""
+    """Return sums weighted by exact chances, or None if there are too many cases to count."""
     asked = [script.condition, *numbers(statistic)]
     if not all(condition.is_about_counts for condition in asked):
         return None
     facts = [fact for condition in asked for fact in condition.facts if isinstance(fact, Count)]
     with suppress(TooManyCases):
-        counter, sums = (
-            DealCounter(facts, script.predealt, steps=sum(map(len, asked))),
-            Sums(statistic),
-        )
+        counter = DealCounter(facts, script.predealt, steps=sum(map(len, asked)))
+        sums = Sums(statistic)
         ways, other_ways = (half.ways.astype(np.float64) for half in counter.halves)
         everything = 0.0
         for grid in counter.grids():
@@ -119,7 +117,7 @@ def rows(sums: Sums, *, is_exact: bool) -> Iterator[dict[str, Any]]:
 
 
 def shares(weights: Floats, whole: float, deals: int | None) -> list[dict[str, Any]]:
-    """Each of some weights as a chance: exact, unless they are counts of so many `deals`."""
+    """Return each weight as a chance, which is exact unless they are counts of some `deals`."""
     if not whole:
         return [{"count": deals, "deals": deals}] * len(weights)
     chances = weights / whole

@@ -18,7 +18,7 @@ class KnownTricks:
         return self._tables.get(deal, UNKNOWN)
 
     def has(self, deal: str, cell: int | None) -> bool:
-        """Whether this cell is known, or with None the whole table."""
+        """Return whether this cell is known, or with None whether the whole table is."""
         table = self.table(deal)
         return None not in table if cell is None else table[cell] is not None
 

@@ -23,7 +23,7 @@ _MOST_DEALS_CONVOLVED = 100
 
 @dataclass(frozen=True)
 class Finding:
-    """With no `p_value`, there were too few deals for the test."""
+    """The outcome of one test. It has no `p_value` if there were too few deals."""
 
     statistic: float | None = None  # Chi-square where there is a `df`; else a z-score.
     df: int | None = None
@@ -36,7 +36,7 @@ class Finding:
 
 
 def average(counts: Integers, chances: Floats) -> Finding:
-    """Whether the mean is right, given how many deals had each value from 0 up."""
+    """Test whether the mean is right, given how many deals had each value from 0 up."""
     values, deals = np.arange(len(chances)), int(counts.sum())
     mean = round(float(values @ chances), 12)
     if not deals:
@@ -48,12 +48,12 @@ def average(counts: Integers, chances: Floats) -> Finding:
         totals = reduce(np.convolve, [chances] * deals)
         p = min(1.0, 2 * min(totals[: total + 1].sum(), totals[total:].sum()))
     else:
-        p = _beyond(max(abs(z) - 0.5 / (deals * error), 0))
+        p = _two_sided_p(max(abs(z) - 0.5 / (deals * error), 0))
     return Finding(z, None, float(p), total / deals, mean, error)
 
 
 def share(times: int, deals: int, chance: float) -> Finding:
-    """Whether something happens in the right share of deals."""
+    """Test whether something happens in the right share of deals."""
     if not deals:
         return Finding(expected=chance)
     error = (chance * (1 - chance) / deals) ** 0.5
@@ -62,7 +62,7 @@ def share(times: int, deals: int, chance: float) -> Finding:
 
 
 def fit(counts: Integers, chances: Floats, names: Sequence[str]) -> Finding:
-    """Pearson's test of one value a deal."""
+    """Make Pearson's chi-square test of a value that each deal has once."""
     cell = _pool(counts.sum() * chances)
     observed, expected = np.bincount(cell, counts), np.bincount(cell, counts.sum() * chances)
     if len(expected) < 2:
@@ -74,7 +74,7 @@ def fit(counts: Integers, chances: Floats, names: Sequence[str]) -> Finding:
 def share_of_shapes(
     counts: Integers, hit: NDArray[np.bool_], among: NDArray[np.bool_] | Integers
 ) -> Finding:
-    """Whether the right share of cases are hits, given the count of each shape, four to a deal.
+    """Test whether the right share of cases are hits, given counts of shapes, four to a deal.
 
     `hit` and `among` say how many hits and how many cases each shape makes.
     """
@@ -87,12 +87,12 @@ def share_of_shapes(
     surplus = hit - chance * among
     deviation = float(np.sqrt(deals * _covariance(surplus[:, None])[0, 0]))
     z = float(surplus @ counts) / deviation
-    p = _beyond(max(abs(z) - 0.5 / deviation, 0))
+    p = _two_sided_p(max(abs(z) - 0.5 / deviation, 0))
     return Finding(z, None, p, observed, chance, float(deviation / expected_cases))
 
 
 def fit_of_shapes(counts: Integers, kinds: Integers, names: Sequence[str]) -> Finding:
-    """Wald's test that each kind of shape is as common as it should be, four shapes to a deal."""
+    """Make Wald's test that each kind of shape is as common as is due, with four to a deal."""
     due = counts.sum() * shape_chances()
     cell = _pool(np.bincount(kinds, due).astype(np.float64))
     if not cell.any():
@@ -106,7 +106,7 @@ def fit_of_shapes(counts: Integers, kinds: Integers, names: Sequence[str]) -> Fi
 
 
 def spread_of_cards(held: Integers, deals: int) -> Finding:
-    """Whether groups of cards, by (seat, group), went to the four seats alike."""
+    """Test whether groups of cards, counted by (seat, group), went to the four seats alike."""
     expected = held.sum(axis=0) / 4
     if deals < 2 or expected.min() < FEWEST_EXPECTED / 2:
         return Finding()
@@ -116,7 +116,7 @@ def spread_of_cards(held: Integers, deals: int) -> Finding:
 
 
 def design_effects(member: Floats) -> Floats:
-    """How much pooling a deal's four shapes swells the variance of each class's share.
+    """Return how much pooling a deal's four shapes swells the variance of each class's share.
 
     `member` is the number of cases that each shape adds, by (shape, class).
     """
@@ -127,14 +127,14 @@ def design_effects(member: Floats) -> Floats:
 
 
 def _covariance(scores: Floats) -> Floats:
-    """The covariance of some scores, by (shape, score), each summed over a deal's four shapes."""
+    """Return the covariance of scores by (shape, score), each summed over a deal's four shapes."""
     chances = shape_chances()
     centred = scores - chances @ scores
     return np.asarray(4 * (centred.T * chances) @ centred + 12 * centred.T @ two_shapes() @ centred)
 
 
 def _pool(expected: Floats) -> NDArray[np.intp]:
-    """The cell that each value falls in, when neighbours are joined until none is sparse."""
+    """Return the cell that each value falls in, when neighbours are joined until none is sparse."""
     cells, cell, gathered = [], 0, 0.0
     for count in expected:
         cells.append(cell)
@@ -162,5 +162,5 @@ def _chi_square(statistic: float, df: int) -> Finding:
     return Finding(float(statistic), df, float(scipy.special.chdtrc(df, statistic)))
 
 
-def _beyond(z: float) -> float:
+def _two_sided_p(z: float) -> float:
     return float(2 * scipy.special.ndtr(-z))

@@ -38,7 +38,7 @@ class Sightings:
         )
 
     def repeats(self, deals: Holdings, keys: NDArray[np.uint64]) -> pl.DataFrame:
-        """A row for each place where a repeated deal was seen. `deals` has one for each key."""
+        """Return each place where a repeated deal was seen. `deals` has one for each key."""
         columns = {name: SCHEMA[name] for name in (*_PLACE, "line")}
         again = pl.DataFrame(schema={"key": pl.UInt64} | columns)
         if self._seen:
@@ -69,7 +69,7 @@ class Sightings:
 
 
 def sharing(repeats: pl.DataFrame) -> pl.DataFrame:
-    """The sets of events that have `deals` in common, those with most first."""
+    """Return the sets of events that have `deals` in common, those with most first."""
     place = pl.concat_str(pl.coalesce("event", "file"), "date", separator=", ", ignore_nulls=True)
     return (
         repeats.group_by("deal", "kind", maintain_order=True)

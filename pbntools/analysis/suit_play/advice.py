@@ -53,7 +53,7 @@ class Adviser:
         self._wording = Wording(combination, suit.turned_by, has_played)
 
     def advice(self) -> list[Advice]:
-        """For the most tricks, and then for each number that can be made, downwards."""
+        """Return advice for the most tricks, then for each number that can be made, downwards."""
         found = list(self._favoured())
         tests = sum(any(self._gains(advice)) for advice in found)
         most = self._judged(found[0], tests, usual=None)
@@ -83,7 +83,7 @@ class Adviser:
             yield Advice(target, line, textbook)
 
     def _line(self, aim: Objective, ways: list[Losses]) -> StatedLine:
-        """One that has been stated already if it is as good, or else the shortest."""
+        """Return a line that has been stated already if it is as good, or else the shortest."""
         for way, stated in self._stated.items():
             if aim.cost(way) == aim.cost(ways[0]):
                 return stated
@@ -94,13 +94,13 @@ class Adviser:
         return self._stated.setdefault(way, stated)
 
     def _gains(self, advice: Advice) -> list[int]:
-        """By layout, over the textbook's line."""
+        """Return the gain over the textbook's line on each layout."""
         ours, books = (line.amounts(advice.target) for line in (advice.line, advice.textbook))
-        possible = map(bool, self.textbook.weights.values())
-        return [(own - book) * may for own, book, may in zip(ours, books, possible, strict=True)]
+        layouts = zip(ours, books, self.textbook.weights.values(), strict=True)
+        return [own - book if weight else 0 for own, book, weight in layouts]
 
     def _judged(self, advice: Advice, tests: int, usual: StatedLine | None) -> Advice:
-        """The textbook's line stands, unless chance cannot explain another's gain."""
+        """Keep the textbook's line, unless another gains by more than chance can explain."""
         if any(gains := self._gains(advice)):
             advice = replace(advice, gain=self.odds.mean(gains, of_several=tests))
         if advice.is_changed:

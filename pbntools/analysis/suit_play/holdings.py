@@ -24,7 +24,7 @@ from pbntools.query.predeal import SMALL
 
 @dataclass(frozen=True)
 class Suit:
-    """The player whose suit it is sits South, once the table is turned back."""
+    """One suit's cards, with the table turned so that the player whose suit it is sits South."""
 
     north: int
     south: int
@@ -34,21 +34,20 @@ class Suit:
 
     @property
     def west(self) -> int:
-        """At the table."""
+        """Return the real seat of the defender who is West once the table is turned."""
         return clockwise(SOUTH, self.turned_by + LHO)
 
 
 def suit_named(text: object) -> int | None:
     name = text.strip().translate(SYMBOLS_TO_LETTERS).lower() if isinstance(text, str) else ""
-    spellings = (
-        (letter.lower(), plural, plural[:-1])
-        for letter, plural in zip(SUITS, SUIT_NAMES, strict=True)
-    )
-    return next((suit for suit, names in enumerate(spellings) if name in names), None)
+    for suit, (letter, plural) in enumerate(zip(SUITS, SUIT_NAMES, strict=True)):
+        if name in (letter.lower(), plural, plural[:-1]):
+            return suit
+    return None
 
 
 def typed_suit(north: object, south: object) -> Suit:
-    """Each x is the lowest card that is not named."""
+    """Read two typed holdings. Each x is the lowest card that is not named."""
     texts = [_ranks(north), _ranks(south)]
     both = "".join(texts)
     if len(both) > len(RANKS):
@@ -62,11 +61,8 @@ def typed_suit(north: object, south: object) -> Suit:
     lower, upper = (re.sub(SMALL, lambda _: next(free), text) for text in reversed(texts))
     masks = holding(upper), holding(lower)
     if SMALL in both:
-        remark(
-            "With the lowest cards for x: "
-            + " opposite ".join(spell(m).replace("T", "10") or "-" for m in masks)
-            + "."
-        )
+        upper, lower = (spell(mask).replace("T", "10") or "-" for mask in masks)
+        remark(f"With the lowest cards for x: {upper} opposite {lower}.")
     return Suit(*masks, WHOLE_SUIT ^ sum(masks))
 
 
@@ -103,7 +99,7 @@ def suit_left(position: Position, suit: int) -> Suit:
 
 
 def _begun(position: Position, suit: int) -> list[tuple[int, int]]:
-    """The trick in progress, if this suit was led to it."""
+    """Return the trick in progress, if this suit was led to it."""
     trick = position.tricks[-1] if position.tricks else []
     if len(trick) in (0, 4) or trick[0].suit != suit:
         return []

@@ -15,7 +15,7 @@ from pbntools.exact.suit_play.combination import Combination, Layout
 class LayoutRow:
     west: str
     east: str
-    ways: int  # To give out the equal cards.
+    ways: int  # The number of ways to give out the equal cards.
     chance: float
     textbook: float
     tricks: tuple[int, ...]  # By line.
@@ -24,7 +24,7 @@ class LayoutRow:
 def layout_rows(
     combination: Combination, lines: Sequence[StatedLine], odds: Odds, textbook: Odds
 ) -> list[LayoutRow]:
-    """The small cards are x, up to the first that makes a difference to some line."""
+    """Return the layouts, with x for small cards up to the first that matters to some line."""
     tricks = list(zip(*(line.tricks for line in lines), strict=True))
     possible = [number for number, weight in odds.weights.items() if weight]
 
@@ -46,19 +46,12 @@ def layout_rows(
     def share(some: Odds, numbers: list[int]) -> float:
         return sum(some.weights[number] for number in numbers) / sum(some.weights.values())
 
-    rows = []
-    for layout, numbers in sorted(
-        alike(small).items(), key=lambda row: (sum(row[0]), row[0][::-1]), reverse=True
-    ):
-        parts = list(zip(runs, layout, strict=True))[::-1]
-        rows.append(
-            LayoutRow(
-                "".join(run[:count] for run, count in parts),
-                "".join(run[count:] for run, count in parts),
-                prod(comb(len(run), count) for run, count in parts),
-                share(odds, numbers),
-                share(textbook, numbers),
-                tricks[numbers[0]],
-            )
-        )
+    rows, groups = [], alike(small)
+    for layout in sorted(groups, key=lambda layout: (sum(layout), layout[::-1]), reverse=True):
+        numbers, parts = groups[layout], list(zip(runs, layout, strict=True))[::-1]
+        west = "".join(run[:count] for run, count in parts)
+        east = "".join(run[count:] for run, count in parts)
+        ways = prod(comb(len(run), count) for run, count in parts)
+        chances = share(odds, numbers), share(textbook, numbers)
+        rows.append(LayoutRow(west, east, ways, *chances, tricks[numbers[0]]))
     return rows

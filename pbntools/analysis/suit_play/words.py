@@ -26,18 +26,19 @@ class Wording:
         return f"{text[0].upper()}{text[1:]}."
 
     def main_line(self, line: LineOfPlay) -> str:
-        """Without its exceptions."""
+        """Write a line without its exceptions."""
         return self.sentence(_pruned(line))
 
     def _line(self, line: LineOfPlay, before: TrickPlan | None = None, *, is_last: bool) -> str:
-        """Branches stand in brackets after their trick, unless nothing follows them."""
+        """Write a line. Branches stand in brackets after their trick, unless nothing follows."""
         if line.play is None:
             return "play from the top"
-        text = self._play(line.play) + " again" * (line.play == before and not line.play.instead)
+        is_repeated = line.play == before and not line.play.instead
+        text = self._play(line.play) + (" again" if is_repeated else "")
         is_bare = is_last and not line.otherwise and len(line.branches) == 1
         branches = "; ".join(
-            f"if {self._sign(sign, line.play)}, {'cover and ' * sign.is_covered}"
-            f"{'next ' * (sign.is_lost is None)}{self._line(then, is_last=is_bare)}"
+            f"if {self._sign(sign, line.play)}, {'cover and ' if sign.is_covered else ''}"
+            f"{'next ' if sign.is_lost is None else ''}{self._line(then, is_last=is_bare)}"
             for sign, then in line.branches
         )
         if branches:
@@ -46,7 +47,7 @@ class Wording:
             return text
         then = self._line(line.otherwise, line.play, is_last=is_last)
         is_cashing = line.play.kind == "cash" and not branches and not line.play.instead
-        return f"{text}, then {then.removeprefix('cash ' * is_cashing)}"
+        return f"{text}, then {then.removeprefix('cash ') if is_cashing else then}"
 
     def _play(self, play: TrickPlan) -> str:
         seat, opposite = self._seat(play.seat), self._seat(clockwise(play.seat, PARTNER))
@@ -60,7 +61,7 @@ class Wording:
             text = f"low to {_card(play.third)}"
         else:
             text = f"{play.kind} {_card(play.lead)}"
-            text += f" to {_card(play.third)}" * (play.third != LOWEST)
+            text += f" to {_card(play.third)}" if play.third != LOWEST else ""
         answers = defaultdict(list)
         for second, third in play.instead:
             answers[third].append(second)
@@ -69,7 +70,7 @@ class Wording:
             f"{_card(third)} if {who} plays {self._theirs(seconds)}"
             for third, seconds in answers.items()
         ]
-        return text + f" (but {' and '.join(instead)})" * bool(instead)
+        return f"{text} (but {' and '.join(instead)})" if instead else text
 
     def _sign(self, sign: Sign, play: TrickPlan) -> str:
         if sign.either:
@@ -85,14 +86,14 @@ class Wording:
         )
 
     def _theirs(self, cards: Sequence[int]) -> str:
-        """Each stands for its run."""
+        """Name the defenders' cards, each of which stands for its whole run of equals."""
         lowest, *_ = runs = self.combination.runs
         is_low = lowest[0] in cards and lowest[-1] < _NAMES.index("ten") and len(lowest) > 1
         named = [run for run in runs[is_low:] if run[0] in cards]
         names = [_NAMES[rank] for run in reversed(named) for rank in reversed(run)]
         if not names:
             return "a small card"
-        return "the " + listed(names + ["a small card"] * is_low, "or")
+        return "the " + listed([*names, "a small card"] if is_low else names, "or")
 
     def _seat(self, seat: int) -> str:
         return SEAT_NAMES[clockwise(seat, self.turned_by)].title()

@@ -112,14 +112,11 @@ def plain_table(frame: pl.DataFrame, reason: str) -> Document:
             return UNKNOWN
         return f"{value:.4g}" if isinstance(value, float) else str(value)
 
-    table = Table(
-        frame.columns,
-        [[text(value) for value in row] for row in frame.head(_MOST_PLAIN_ROWS).iter_rows()],
-        note=f"The first {_MOST_PLAIN_ROWS:,} of {counted(frame.height, 'row')}."
-        if frame.height > _MOST_PLAIN_ROWS
-        else "",
-        text_columns=[i for i, dtype in enumerate(frame.dtypes) if not dtype.is_numeric()],
-    )
+    rows = [[text(value) for value in row] for row in frame.head(_MOST_PLAIN_ROWS).iter_rows()]
+    cut = f"The first {_MOST_PLAIN_ROWS:,} of {counted(frame.height, 'row')}."
+    texts = [i for i, dtype in enumerate(frame.dtypes) if not dtype.is_numeric()]
+    note = cut if len(rows) < frame.height else ""
+    table = Table(frame.columns, rows, note=note, text_columns=texts)
     scope = (
         f"This frame can be shown only as a plain table, because {reason}. "
         "Any warnings and filters are not shown."

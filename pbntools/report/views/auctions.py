@@ -1,8 +1,8 @@
-"""The page of an `auctions` result: a list of auctions, or a tree of the calls that come next."""
+"""The page of `auctions`: a list of auctions, or a tree of the calls that come next."""
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any, Literal
+from typing import Literal
 
 import polars as pl
 
@@ -13,17 +13,28 @@ from pbntools.options.spelling import option
 from pbntools.report.document import (
     Block,
     Branch,
+    Columns,
     Document,
     Heading,
     Paragraph,
     RecordsCommand,
     Table,
     Tree,
+    by_columns,
 )
 from pbntools.report.records_command import command_for_records, show_command
-from pbntools.report.wording import UNKNOWN, decimal, percent, plus_or_minus, with_symbols
-
-Values = dict[str, Any]
+from pbntools.report.wording import (
+    NO_RECORDS,
+    UNKNOWN,
+    Values,
+    decimal,
+    hedged_percent,
+    holding_text,
+    percent,
+    plus_or_minus,
+    thousands,
+    with_symbols,
+)
 
 _MOST_LISTED = 25
 _MOST_BRANCHES = 1500
@@ -52,12 +63,11 @@ def view(answer: AuctionsAnswer) -> Document:
     title = "The calls that come next" if explores else "The most frequent auctions"
     if explores and blocks and (start := frame["parent"][0].removesuffix("(...)").rstrip(".-")):
         title = f"What follows {with_symbols(start)}"
-    nothing = [Paragraph("No record counts, so there is nothing to show.")]
-    return Document(title, blocks or nothing)
+    return Document(title, blocks or [Paragraph(NO_RECORDS)])
 
 
 def _here(answer: AuctionsAnswer) -> str:
-    """A copy may have lost the row that was commonest."""
+    """Return a hedge for a copy, which may have lost the row that was commonest."""
     return " here" if answer.is_copy else ""
 
 
@@ -69,22 +79,19 @@ def _listing(answer: AuctionsAnswer, rows: pl.DataFrame, most: int) -> Iterator[
         "finding",
         only="page",
     )
+    shown = rows.head(most)
+    columns: Columns = {
+        "Auction": map(with_symbols, shown["auction"]),
+        "Records": map(thousands, shown["records"]),
+        "Deals": map(thousands, shown["deals"]),
+        "Share, %": (percent(share, 2) for share in shown["share"]),
+    }
     rest = f" These are the first {most:,} of {rows.height:,}; {option('top')} shows more."
     yield Table(
-        ["Auction", "Records", "Deals", "Share, %"],
-        [
-            [
-                with_symbols(row["auction"]),
-                f"{row['records']:,}",
-                f"{row['deals']:,}",
-                percent(row["share"], 2),
-            ]
-            for row in rows.head(most).iter_rows(named=True)
-        ],
+        *by_columns(columns),
         note="The opponents' calls are in brackets, and their passes are left out. An auction "
         "counts from whichever seat it was opened. Deals are distinct ones."
-        + rest
-        * (rows.height > most),
+        + (rest if rows.height > most else ""),
     )
     if command := show_command(answer, first["auction"]):
         yield RecordsCommand(
@@ -102,21 +109,16 @@ def _explorer(answer: AuctionsAnswer, rows: pl.DataFrame) -> Iterator[Block]:
         "finding",
         only="page",
     )
-    yield Paragraph(
-        f"{counted(round(first['records'][0] / first['share'][0]), 'record')}"
-        + (
-            ", with the opponents silent throughout."
-            if silent
-            else ", however the auction went on."
-        )
-    )
+    records = counted(round(first["records"][0] / first["share"][0]), "record")
+    which = "with the opponents silent throughout" if silent else "however the auction went on"
+    yield Paragraph(f"{records}, {which}.")
     yield calls_table(rows, only="terminal")
     yield _contracts(rows)
+    cut = f" The {_MOST_BRANCHES:,} most frequent branches are shown."
     yield Paragraph(
         "Open a call to see what the caller held, how the auctions ended and the calls that came "
         "next. Beside it are its records and its share of the call before."
-        + f" The {_MOST_BRANCHES:,} most frequent branches are shown."
-        * (rows.height > _MOST_BRANCHES),
+        + (cut if rows.height > _MOST_BRANCHES else ""),
         only="html",
     )
     yield _tree(answer, rows)
@@ -125,37 +127,26 @@ def _explorer(answer: AuctionsAnswer, rows: pl.DataFrame) -> Iterator[Block]:
 
 
 def calls_table(rows: pl.DataFrame, *, only: Literal["page", "terminal"]) -> Table:
-    on_page = only == "page"
+    columns: Columns = {
+        "Call": map(_indented, rows.to_dicts()),
+        "Records": map(thousands, rows["records"]),
+        "Share, %": map(percent, rows["share"]),
+        "HCP": map(_range, rows["hcp_low"], rows["hcp_high"]),
+    }
+    for symbol, name in zip(SUIT_SYMBOLS, SUIT_NAMES, strict=True):
+        columns[symbol] = map(decimal, rows[name])
     # After 1M, the means of ♠ and ♥ each mix the major that was bid with the other.
-    by_role = "m" in rows["parent"][0].lower()
-    lengths = [*SUIT_NAMES, *["call_length"] * by_role]
-    header = [
-        "Call",
-        "Records",
-        "Share, %",
-        "HCP",
-        *SUIT_SYMBOLS,
-        *["Bid suit"] * by_role,
-        "Made, %",
-    ]
+    if "m" in rows["parent"][0].lower():
+        columns["Bid suit"] = map(decimal, rows["call_length"])
+    columns["Made, %"] = (percent(made, 0) for made in rows["made"])
+    if only == "page":
+        columns["Ended in, %"] = map(_final_contracts, rows.to_dicts())
     return Table(
-        [*header, *["Ended in, %"] * on_page],
-        [
-            [
-                _indented(row),
-                f"{row['records']:,}",
-                percent(row["share"]),
-                _range(row["hcp_low"], row["hcp_high"]),
-                *(decimal(row[suit]) for suit in lengths),
-                percent(row["made"], 0),
-                *[_ends(row)] * on_page,
-            ]
-            for row in rows.iter_rows(named=True)
-        ],
+        *by_columns(columns),
         caption="The next call, and what the caller held",
         note="The range of HCP holds at least nine hands in ten, and suit lengths are means. Made "
         "is how often the final contract made, whoever declared, where the result is known.",
-        text_columns=(0, len(header)) if on_page else (0,),
+        text_columns=(0, len(columns) - 1) if only == "page" else (0,),
         stacks=True,
         only=only,
     )
@@ -164,10 +155,7 @@ def calls_table(rows: pl.DataFrame, *, only: Literal["page", "terminal"]) -> Tab
 def _contracts(rows: pl.DataFrame) -> Table:
     return Table(
         ["Call", "Commonest", "Second", "Third"],
-        [
-            [_indented(row), *(_contract(*found) for found in _ranked(row))]
-            for row in rows.iter_rows(named=True)
-        ],
+        [[_indented(row), *_outcomes(row)] for row in rows.to_dicts()],
         caption="Where the auctions ended, and how often that contract made",
         text_columns=range(4),
         only="terminal",
@@ -200,23 +188,21 @@ def _tree(answer: AuctionsAnswer, rows: pl.DataFrame) -> Tree:
 def _facts(row: Values) -> Iterator[tuple[str, str]]:
     yield "Auction", f"{with_symbols(row['auction'])} on {counted(row['deals'], 'distinct deal')}"
     if row["hcp_mean"] is not None:
-        usual, whole = (
-            _range(row["hcp_low"], row["hcp_high"]),
-            _range(row["hcp_min"], row["hcp_max"]),
-        )
+        usual = _range(row["hcp_low"], row["hcp_high"])
+        whole = _range(row["hcp_min"], row["hcp_max"])
         lengths = [
             f"{s}\u00a0{decimal(row[name])}"
             for s, name in zip(SUIT_SYMBOLS, SUIT_NAMES, strict=True)
         ]
         if row["call"].strip("()")[-1] in "Mm":
             lengths.append(f"the suit bid\u00a0{decimal(row['call_length'])}")
-        extremes = f", extremes {whole}" * (whole != usual)
+        extremes = f", extremes {whole}" if whole != usual else ""
         points = f"{usual} HCP (mean {decimal(row['hcp_mean'])}{extremes})"
         yield _CALLERS.get(row["caller"], "Caller"), f"{points}; {', '.join(lengths)}"
     for number, hand in enumerate((row.get("hands") or "").split()):
-        holdings = (ranks.replace("T", "10") or "—" for ranks in hand.split("."))
-        yield "Such as" * (number == 0), " ".join(map(str.__add__, SUIT_SYMBOLS, holdings))
-    yield "Ended in", "; ".join(_contract(*found) for found in _ranked(row))
+        holdings = map(holding_text, hand.split("."))
+        yield "" if number else "Such as", " ".join(map(str.__add__, SUIT_SYMBOLS, holdings))
+    yield "Ended in", "; ".join(_outcomes(row))
     if row["played"]:
         yield "Made", f"{percent(row['made'], 0)}% of {counted(row['played'], 'known result')}"
     if row.get("score") is not None:
@@ -229,17 +215,14 @@ def _ranked(row: Values) -> Iterator[tuple[str, float, float | None]]:
             yield with_symbols(row[name]), row[f"{name}_share"], row[f"{name}_made"]
 
 
-def _contract(name: str, share: float, made: float | None) -> str:
-    return f"{name} {_whole(share)}%" + ("" if made is None else f", made {_whole(made)}%")
+def _outcomes(row: Values) -> Iterator[str]:
+    for name, share, made in _ranked(row):
+        fate = "" if made is None else f", made {hedged_percent(made)}%"
+        yield f"{name} {hedged_percent(share)}%{fate}"
 
 
-def _whole(share: float) -> str:
-    """A whole percentage, which is 0 or 100 only if it is exactly so."""
-    return "<1" if 0 < share <= 0.005 else ">99" if 0.995 <= share < 1 else percent(share, 0)
-
-
-def _ends(row: Values) -> str:
-    return ", ".join(f"{name}\u00a0{_whole(share)}" for name, share, _ in _ranked(row))
+def _final_contracts(row: Values) -> str:
+    return ", ".join(f"{name}\u00a0{hedged_percent(share)}" for name, share, _ in _ranked(row))
 
 
 def _indented(row: Values) -> str:

@@ -1,7 +1,6 @@
 """The chance of an event, and how it was found."""
 
 from math import floor, log10
-from typing import Any
 
 from pbntools.commands.odds.event import ChanceAnswer
 from pbntools.core.schema import MODEL
@@ -9,9 +8,7 @@ from pbntools.core.words import counted
 from pbntools.report.diagram import position_blocks
 from pbntools.report.document import Block, Document, Paragraph, Table
 from pbntools.report.records_command import command_for_records
-from pbntools.report.wording import UNKNOWN, percent, span
-
-Values = dict[str, Any]
+from pbntools.report.wording import UNKNOWN, Values, percent, span
 
 _BY_MODEL = {"observed": ", in a model's records", "simulated": ", by the model"}
 _LONGEST_FRACTION = 27  # Enough for any one hand out of 635,013,559,600.
@@ -78,7 +75,7 @@ def _table(row: Values) -> Table:
 
 
 def _exactly(row: Values) -> str:
-    """A percentage that shows 100 only for a certainty."""
+    """Write an exact chance as a percentage, which is 100 only for a certainty."""
     if row["fraction"] == "1/1":
         return "100%"
     if row["probability"] > 1 - 1e-12:
@@ -87,7 +84,7 @@ def _exactly(row: Values) -> str:
 
 
 def _digits(row: Values) -> int:
-    """Decimal places of a percentage: for an estimate, enough to show its interval."""
+    """Return the decimal places of a percentage: for an estimate, enough to show its interval."""
     chance = row["probability"]
     if chance is None:
         return 1
@@ -97,12 +94,12 @@ def _digits(row: Values) -> int:
 
 
 def _places(proportion: float, figures: int) -> int:
-    """The decimal places that give a percentage so many significant figures."""
+    """Return the decimal places that give a percentage so many significant figures."""
     return figures - 1 - floor(log10(100 * proportion)) if proportion > 0 else 0
 
 
 def _in_words(row: Values) -> str:
-    """`, or about 1 deal in 1,828`, for a chance small enough to be hard to picture."""
+    """Return a clause such as `, or about 1 deal in 1,828`, if the chance is hard to picture."""
     if not 1e-12 < row["probability"] < 0.05:
         return ""
     one_in = 1 / row["probability"]

@@ -1,22 +1,21 @@
-"""Contracts or calls against each other."""
+"""The page of `compare`: contracts or calls against each other."""
 
 import re
 
 from pbntools.analysis.choices.figures import Example
-from pbntools.analysis.choices.verdicts import WORSE
 from pbntools.bridge.contracts import PASSED_OUT
 from pbntools.bridge.seats import SEATS, SIDE_NAMES, side
 from pbntools.commands.compare import CompareAnswer
 from pbntools.report import choices
 from pbntools.report.diagram import call_text, contract_text, result_text
-from pbntools.report.document import Block, Document, Row, Table
+from pbntools.report.document import Columns, Document, Table
 from pbntools.report.wording import give_or_take, seat_text, share_and_span
 
 
 def view(answer: CompareAnswer) -> Document:
     frame, ranking = answer.frame, answer.ranking
     named = [_named(choice) for choice in frame["choice"]]
-    rows, both_declare = frame.rows(named=True), answer.both_declare()
+    rows = frame.rows(named=True)
 
     def outcome(example: Example, which: int) -> str:
         contract, choice = example.contracts[which], example.choices[which]
@@ -25,45 +24,24 @@ def view(answer: CompareAnswer) -> Document:
             fate += f" {result_text(contract, example.tricks[which])}"
         return fate if ":" in rows[choice]["choice"] else f"{named[choice]}: {fate}"
 
-    table = Table(
-        ["Choice", "Makes, %", "Tricks", "Score", "IMPs", "MPs, %", "At IMPs"],
-        [
-            Row(
-                [
-                    name,
-                    share_and_span(row["makes"], row["makes_low"], row["makes_high"])
-                    + "†" * is_mixed,
-                    give_or_take(row, "tricks", 2) + "†" * is_mixed,
-                    give_or_take(row, "score", 0, signed=True),
-                    give_or_take(row, "imps", 2, signed=True),
-                    give_or_take(row, "matchpoints", 1, scale=100),
-                    row["verdict"],
-                ],
-                "plain" if row["verdict"] == WORSE else "total",
-            )
-            for name, row, is_mixed in zip(named, rows, both_declare, strict=True)
-        ],
-        note=_note(answer),
-        text_columns=(0, 6),
-        stacks=True,
-    )
-    reached = [
+    marks = ["†" if is_mixed else "" for is_mixed in answer.both_declare()]
+    makes = map(share_and_span, frame["makes"], frame["makes_low"], frame["makes_high"])
+    columns: Columns = {
+        "Choice": named,
+        "Makes, %": map(str.__add__, makes, marks),
+        "Tricks": map(str.__add__, (give_or_take(row, "tricks", 2) for row in rows), marks),
+        "Score": (give_or_take(row, "score", 0, signed=True) for row in rows),
+    }
+    blocks = [*choices.opening(ranking, named, frame), choices.table(rows, columns, _note(answer))]
+    if reached := [
         [name, _named(row["contracts"]).replace("Pass", "passed out")]
         for name, row in zip(named, rows, strict=True)
         if ":" not in row["choice"]
-    ]
-    blocks: list[Block] = [
-        *choices.opening(ranking, named, frame),
-        table,
-        *[Table(["Call", "Where it most often ends"], reached, text_columns=(0, 1))]
-        * bool(reached),
-        *choices.examples(ranking, named, outcome),
-    ]
-    return Document(
-        "Which is better?" if len(rows) > 1 else "How does it fare?",
-        blocks,
-        choices.subtitle(ranking),
-    )
+    ]:
+        blocks.append(Table(["Call", "Where it most often ends"], reached, text_columns=(0, 1)))
+    blocks += choices.examples(ranking, named, outcome)
+    title = "Which is better?" if len(rows) > 1 else "How does it fare?"
+    return Document(title, blocks, choices.subtitle(ranking))
 
 
 def _note(answer: CompareAnswer) -> str:
@@ -83,5 +61,5 @@ def _note(answer: CompareAnswer) -> str:
 
 
 def _named(text: str) -> str:
-    """`4S:N` as `4♠ by North`."""
+    """Write `4S:N` as `4♠ by North`."""
     return re.sub(":(.)", lambda seat: f" by {seat_text(SEATS.index(seat[1]))}", call_text(text))

@@ -1,17 +1,24 @@
 """An exact distribution, and the observed one beside it."""
 
-from typing import Any
-
-from pbntools.analysis.intervals import ALPHA
+from pbntools.analysis.intervals import is_significant
 from pbntools.commands.odds.table import DistributionAnswer
 from pbntools.core.words import counted, listed
 from pbntools.report import plots
 from pbntools.report.chances import odds_percent, one_in
-from pbntools.report.document import Axes, Block, Cell, Document, Medium, Paragraph, Plot, Table
+from pbntools.report.document import (
+    Block,
+    Cell,
+    Columns,
+    Document,
+    Medium,
+    Paragraph,
+    Plot,
+    Table,
+    by_columns,
+)
+from pbntools.report.plots import Axes
 from pbntools.report.records_command import command_for_deals
-from pbntools.report.wording import percent, signed, span
-
-Line = dict[str, Any]
+from pbntools.report.wording import Values, percent, signed, span
 
 # The title, the name of a value, and what is counted.
 _TABLES = {
@@ -21,6 +28,7 @@ _TABLES = {
     "pattern": ("Hand patterns", "Pattern", "hand"),
     "fit": ("A side's best fit", "Cards", "deal"),
 }
+_CHANCES = {"Chance": "probability", "Or fewer": "at_most", "Or more": "at_least"}
 _FAINTEST_BAR = 0.001
 
 
@@ -35,9 +43,8 @@ def view(answer: DistributionAnswer) -> Document:
         + (" The rarest values are left out." if len(_plotted(rows)) < len(rows) else ""),
     )
     if not first.get("cases"):
-        return Document(
-            title, [figure, _exact_table(rows, name), *command_for_deals(answer)], "Exact odds"
-        )
+        blocks = [figure, _exact_table(rows, name), *command_for_deals(answer)]
+        return Document(title, blocks, "Exact odds")
 
     subtitle = f"{counted(first['deals'], 'distinct deal')}, looking at {first['whose']}"
     if case != "deal":
@@ -46,41 +53,33 @@ def view(answer: DistributionAnswer) -> Document:
     return Document(title, [_finding(rows), figure, *tables, *command_for_deals(answer)], subtitle)
 
 
-def _exact_table(rows: list[Line], name: str) -> Table:
-    sums = {"Or fewer": "at_most", "Or more": "at_least"} if "at_most" in rows[0] else {}
-    return Table(
-        [name, "Chance", *sums, "About"],
-        [
-            [
-                str(row["value"]),
-                *(odds_percent(row[column], 4) for column in ("probability", *sums.values())),
-                one_in(row["probability"]),
-            ]
-            for row in rows
-        ],
-        text_columns=(),
-        accent=[1],
-    )
+def _exact_table(rows: list[Values], name: str) -> Table:
+    columns: Columns = {name: (str(row["value"]) for row in rows)}
+    for heading, key in _CHANCES.items():
+        if key in rows[0]:
+            columns[heading] = [odds_percent(row[key], 4) for row in rows]
+    columns["About"] = (one_in(row["probability"]) for row in rows)
+    return Table(*by_columns(columns), text_columns=(), accent=[1])
 
 
-def _observed_table(rows: list[Line], name: str, medium: Medium) -> Table:
-    """A page puts each interval under its figure, to fit a phone. A terminal has room beside it."""
+def _observed_table(rows: list[Values], name: str, medium: Medium) -> Table:
+    """Return the observed figures. On a page each interval stands beneath, to fit a phone."""
 
-    def observed(row: Line) -> list[Cell]:
+    def observed(row: Values) -> list[Cell]:
         share, interval = percent(row["observed"], 2), span(row["low"], row["high"], 2)
         return [Cell(share, interval)] if medium == "page" else [Cell(share), Cell(interval)]
 
     shown = [row for row in rows if row["count"] or row["probability"] >= 0.00005]
-    unseen = len(rows) - len(shown)
+    unseen, interval = len(rows) - len(shown), ["Interval"] if medium == "terminal" else []
     return Table(
-        [name, "Count", "Observed", *["Interval"] * (medium == "terminal"), "Exact", "Deviation"],
+        [name, "Count", "Observed", *interval, "Exact", "Deviation"],
         [
             [
                 str(row["value"]),
                 f"{row['count']:,}",
                 *observed(row),
                 percent(row["probability"], 2),
-                Cell(signed(row["deviation"], 2), marked=row["p_adjusted"] < ALPHA),
+                Cell(signed(row["deviation"], 2), marked=is_significant(row["p_adjusted"])),
             ]
             for row in shown
         ],
@@ -93,8 +92,8 @@ def _observed_table(rows: list[Line], name: str, medium: Medium) -> Table:
     )
 
 
-def _finding(rows: list[Line]) -> Block:
-    marked = [row for row in rows if row["p_adjusted"] < ALPHA]
+def _finding(rows: list[Values]) -> Block:
+    marked = [row for row in rows if is_significant(row["p_adjusted"])]
     if not marked:
         return Paragraph("No row is further from the exact odds than chance explains.", "finding")
     ways = {
@@ -105,12 +104,12 @@ def _finding(rows: list[Line]) -> Block:
     return Paragraph(f"These deals differ from random ones by more than chance. {found}", "finding")
 
 
-def _plotted(rows: list[Line]) -> list[Line]:
+def _plotted(rows: list[Values]) -> list[Values]:
     return [r for r in rows if max(r["probability"], r.get("observed") or 0) >= _FAINTEST_BAR]
 
 
-def draw(axes: Axes, rows: list[Line], name: str) -> None:
-    """Exact chances as bars, under the observed ones if there are any."""
+def draw(axes: Axes, rows: list[Values], name: str) -> None:
+    """Draw the exact chances as bars, under the observed ones if there are any."""
     rows = _plotted(rows)
     values, observed = [row["value"] for row in rows], bool(rows and rows[0].get("cases"))
     chances = [100 * row["probability"] for row in rows]

@@ -1,11 +1,10 @@
 """Whether some deals look random: the verdict, its limits, and the tests behind it."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import polars as pl
 
-from pbntools.analysis.intervals import ALPHA
+from pbntools.analysis.intervals import is_significant
 from pbntools.commands.fairness import (
     CARDS,
     FREAKS,
@@ -22,9 +21,7 @@ from pbntools.report.chances import odds_percent
 from pbntools.report.document import Block, Cell, Document, Heading, Paragraph, Row, Table
 from pbntools.report.records_command import command_for_deals
 from pbntools.report.views import fairness_plots
-from pbntools.report.wording import UNKNOWN, p_text, percent
-
-Test = dict[str, Any]
+from pbntools.report.wording import UNKNOWN, Values, p_text, percent
 
 _GROUPS = {POINTS: "Points", SHAPE: "Shape", SPLITS: "Splits", CARDS: "Where the cards lie"}
 _MOST_LISTED = 10
@@ -45,7 +42,7 @@ def view(answer: FairnessAnswer) -> Document:
         if members := [row for row in rows if row["group"] == group]:
             blocks += [Heading(heading, only="page"), _page_table(members)]
             if answer.counts:
-                blocks += fairness_plots.of_group(group, answer.counts, first["player"])
+                blocks.append(fairness_plots.of_group(group, answer.counts, first["player"]))
     blocks.append(_terminal_table([row for row in rows if row["group"] != REPEATS]))
     blocks.append(
         Paragraph(
@@ -64,18 +61,18 @@ def view(answer: FairnessAnswer) -> Document:
     return Document(title, [*blocks, *command_for_deals(answer)], subtitle)
 
 
-def _fails(test: Test) -> bool:
-    return test["p_adjusted"] is not None and test["p_adjusted"] < ALPHA
+def _fails(test: Values) -> bool:
+    return is_significant(test["p_adjusted"])
 
 
-def _figure(test: Test, column: str) -> str:
+def _figure(test: Values, column: str) -> str:
     if test[column] is None:
         return UNKNOWN
     is_average = test["group"] == POINTS and test["df"] is None
     return f"{test[column]:.2f}" if is_average else odds_percent(test[column], 1)
 
 
-def _verdict(tests: list[Test]) -> Block:
+def _verdict(tests: list[Values]) -> Block:
     made = sum(test["p_value"] is not None for test in tests)
     failed = sorted(filter(_fails, tests), key=lambda test: test["p_value"])
     if not failed:
@@ -97,7 +94,7 @@ def _verdict(tests: list[Test]) -> Block:
     )
 
 
-def _failure(test: Test) -> str:
+def _failure(test: Values) -> str:
     if test["observed"] is None:
         return f"“{test['test']}”"
     which = f"{test['furthest']}: " if test["furthest"] else ""
@@ -105,17 +102,14 @@ def _failure(test: Test) -> str:
     return f"“{test['test']}” ({which}{figures})"
 
 
-def _limits(tests: list[Test]) -> Iterator[Block]:
+def _limits(tests: list[Values]) -> Iterator[Block]:
     by_name = {test["test"]: test for test in tests if test["detectable"] is not None}
     biases = []
-    if side := by_name.get("Average HCP, North-South") or by_name.get(
-        "Average HCP, the player's side"
-    ):
+    whose = "the player's side" if tests[0]["player"] else "North-South"
+    if side := by_name.get(f"Average HCP, {whose}"):
         biases.append(f"give one side an extra {side['detectable']:.2f} HCP a deal")
-    for name, what in [
-        ("Balanced hands", "balanced hands"),
-        ("5 missing cards split 3-2", "3-2 breaks"),
-    ]:
+    shares = {"Balanced hands": "balanced hands", "5 missing cards split 3-2": "3-2 breaks"}
+    for name, what in shares.items():
         if name in by_name:
             points = percent(by_name[name]["detectable"])
             biases.append(f"move the share of {what} by {points} percentage points")
@@ -127,10 +121,10 @@ def _limits(tests: list[Test]) -> Iterator[Block]:
         )
 
 
-def _page_table(tests: list[Test]) -> Table:
-    """Three columns, so that it fits a phone."""
+def _page_table(tests: list[Values]) -> Table:
+    """Return the tests in three columns, so that they fit a phone."""
 
-    def cells(test: Test) -> list[Cell]:
+    def cells(test: Values) -> list[Cell]:
         fair = "" if test["expected"] is None else f"fair: {_figure(test, 'expected')}"
         alone = "" if test["p_value"] is None else f"alone: {p_text(test['p_value'])}"
         return [
@@ -143,7 +137,7 @@ def _page_table(tests: list[Test]) -> Table:
     return Table(["Test", "Observed", "Adjusted p"], rows, accent=[2], only="page")
 
 
-def _terminal_table(tests: list[Test]) -> Table:
+def _terminal_table(tests: list[Values]) -> Table:
     rows: list[list[str | Cell]] = [
         [
             test["test"] + (f" ({test['furthest']})" if test["furthest"] else ""),
@@ -157,7 +151,7 @@ def _terminal_table(tests: list[Test]) -> Table:
     return Table(["Test", "Observed", "Fair", "p", "Adjusted"], rows, accent=[4], only="terminal")
 
 
-def _repeats(counts: list[Test], shared: pl.DataFrame | None) -> Iterator[Block]:
+def _repeats(counts: list[Values], shared: pl.DataFrame | None) -> Iterator[Block]:
     is_none = not any(count["statistic"] for count in counts)
     if is_none and len(counts) < len(REPEATED):
         return
@@ -175,15 +169,12 @@ def _repeats(counts: list[Test], shared: pl.DataFrame | None) -> Iterator[Block]
         more = shared.height - _MOST_LISTED
         yield Table(
             ["Found in", "Deals"],
-            [
-                [_places(row), f"{row['deals']:,}"]
-                for row in shared.head(_MOST_LISTED).iter_rows(named=True)
-            ],
+            [[_places(row), f"{row['deals']:,}"] for row in shared.head(_MOST_LISTED).to_dicts()],
             note=f"And {counted(more, 'more set')} of events." if more > 0 else "",
         )
 
 
-def _places(shared: dict[str, Any]) -> str:
+def _places(shared: Values) -> str:
     places = [place or "an unnamed event" for place in shared["places"]]
     text = " · ".join(places[:4]) + (f" · and {len(places) - 4:,} more" if places[4:] else "")
     return text + (" (under different board numbers)" if shared["kind"] == "board" else "")

@@ -1,22 +1,22 @@
 """The plots of a fairness page."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from pbntools.analysis.fair_dealing.deal_counts import DealCounts
 from pbntools.analysis.intervals import ALPHA
 from pbntools.bridge.cards import RANKS, SUIT_SYMBOLS
-from pbntools.commands import fairness
-from pbntools.commands.fairness import seat_labels
+from pbntools.commands.fairness import CARDS, POINTS, SHAPE, SPLITS, seat_labels
 from pbntools.report import plots
-from pbntools.report.document import Canvas, Plot
+from pbntools.report.document import Plot
+from pbntools.report.plots import Canvas
 from pbntools.report.views.distribution import draw
+from pbntools.report.wording import Values
 
 _KEY = "bars are the exact chances, and dots what was observed, with 95% intervals."
 
 
-def overview(tests: list[dict[str, Any]]) -> Iterator[Plot]:
-    """The averages and shares, all on one scale."""
+def overview(tests: list[Values]) -> Iterator[Plot]:
+    """Yield a plot of the averages and shares, all on one scale."""
     scored = [test for test in tests if test["detectable"] is not None]
     if not scored:
         return
@@ -41,8 +41,8 @@ def overview(tests: list[dict[str, Any]]) -> Iterator[Plot]:
     )
 
 
-def of_group(group: str, counts: DealCounts, player: str | None) -> Iterator[Plot]:
-    """The counts behind one group of tests."""
+def of_group(group: str, counts: DealCounts, player: str | None) -> Plot:
+    """Return a plot of the counts behind one group of tests."""
     seats = {seat: name[0].upper() + name[1:] for seat, name in seat_labels(player).items()}
 
     def points(canvas: Canvas) -> None:
@@ -77,18 +77,15 @@ def of_group(group: str, counts: DealCounts, player: str | None) -> Iterator[Plo
         key = canvas.colorbar(mesh, ax=grid, location="bottom", shrink=0.7, aspect=40)
         key.set_label("Standard errors from one time in four")
 
-    match group:
-        case fairness.POINTS:
-            yield Plot(points, f"HCP by seat: {_KEY}", size=(7.2, 4.2))
-        case fairness.SHAPE:
-            yield Plot(patterns, f"The commoner patterns, in all four hands: {_KEY}")
-        case fairness.SPLITS:
-            yield Plot(splits, f"Splits either way round, for both sides: {_KEY}", size=(7.2, 2.6))
-        case fairness.CARDS:
-            yield Plot(
-                cards,
-                "How much more (blue) or less (orange) often each seat held each card. In fair "
-                "deals about ten of the 208 squares lie beyond two standard errors.",
-                size=(7.2, 3.8),
-                narrow_height=6.4,
-            )
+    return {
+        POINTS: Plot(points, f"HCP by seat: {_KEY}", size=(7.2, 4.2)),
+        SHAPE: Plot(patterns, f"The commoner patterns, in all four hands: {_KEY}"),
+        SPLITS: Plot(splits, f"Splits either way round, for both sides: {_KEY}", size=(7.2, 2.6)),
+        CARDS: Plot(
+            cards,
+            "How much more (blue) or less (orange) often each seat held each card. In fair "
+            "deals about ten of the 208 squares lie beyond two standard errors.",
+            size=(7.2, 3.8),
+            narrow_height=6.4,
+        ),
+    }[group]

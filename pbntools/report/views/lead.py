@@ -1,17 +1,16 @@
-"""Every opening lead, ranked."""
+"""The page of `lead`: every opening lead, ranked."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import polars as pl
 
 from pbntools.analysis.choices.figures import Example
-from pbntools.analysis.choices.verdicts import AS_GOOD, WORSE
+from pbntools.analysis.choices.verdicts import AS_GOOD
 from pbntools.commands.lead import LeadAnswer
 from pbntools.core.words import listed
 from pbntools.report import choices
 from pbntools.report.diagram import result_text
-from pbntools.report.document import Block, Document, Paragraph, Row, Table
+from pbntools.report.document import Block, Columns, Document, Paragraph
 from pbntools.report.wording import card_text, give_or_take, share_and_span
 
 
@@ -26,41 +25,35 @@ def view(answer: LeadAnswer) -> Document:
         return f"{tops[example.choices[which]]} lead: {fate}"
 
     first = "the first lead" if ranking else "the lead that was ranked first"
-    table = Table(
-        ["Lead", "Beats it, %", "Tricks", "IMPs", "MPs, %", "At IMPs"],
-        [_row(row) for row in ranked.iter_rows(named=True)],
-        note=f"Tricks are the defence's. IMPs are against {first}, and matchpoints against "
-        f"all the others. {choices.method(ranking, ranked['deals'][0])}",
-        text_columns=(0, 5),
-        stacks=True,
+    note = (
+        f"Tricks are the defence's. IMPs are against {first}, and matchpoints against "
+        f"all the others. {choices.method(ranking, ranked['deals'][0])}"
     )
+    rows = ranked.rows(named=True)
+    columns: Columns = {
+        "Lead": map(_equal_cards, ranked["equals"]),
+        "Beats it, %": map(share_and_span, *ranked.select("beats", "beats_low", "beats_high")),
+        "Tricks": (give_or_take(row, "tricks", 2) for row in rows),
+    }
     blocks: list[Block] = [
         *choices.opening(ranking, named, ranked),
         *_unsupported_aces(ranked),
-        table,
+        choices.table(rows, columns, note),
         *choices.examples(ranking, named, outcome),
     ]
     return Document("What should I lead?", blocks, choices.subtitle(ranking))
 
 
-def _row(row: dict[str, Any]) -> Row:
-    first, *others = map(card_text, row["equals"].split())
-    cells = [
-        " ".join([first, *(card[1:] for card in others)]),
-        share_and_span(row["beats"], row["beats_low"], row["beats_high"]),
-        give_or_take(row, "tricks", 2),
-        give_or_take(row, "imps", 2, signed=True),
-        give_or_take(row, "matchpoints", 1, scale=100),
-        row["verdict"],
-    ]
-    return Row(cells, "plain" if row["verdict"] == WORSE else "total")
+def _equal_cards(cards: str) -> str:
+    """Write `SQ SJ ST` as `♠Q J 10`."""
+    first, *others = map(card_text, cards.split())
+    return " ".join([first, *(card[1:] for card in others)])
 
 
 def _unsupported_aces(ranked: pl.DataFrame) -> Iterator[Paragraph]:
     is_in_the_running = (pl.col("verdict") == AS_GOOD) | (pl.int_range(pl.len()) < pl.len() / 2)
-    if aces := ranked.filter(is_in_the_running, pl.col("equals").str.ends_with("A"))[
-        "card"
-    ].to_list():
+    aces = ranked.filter(is_in_the_running, pl.col("equals").str.ends_with("A"))["card"]
+    if len(aces):
         yield Paragraph(
             f"Double dummy flatters the {listed([card_text(ace) for ace in aces])}. After an "
             "unsupported ace it always finds the right switch, and its declarer never had a guess "

@@ -1,7 +1,6 @@
 """Where the unseen cards are, beginning with what the evidence changed."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import polars as pl
 
@@ -12,9 +11,15 @@ from pbntools.commands.locate import LocateAnswer
 from pbntools.core.schema import MODEL
 from pbntools.report.diagram import position_blocks
 from pbntools.report.document import Beside, Document, Heading, Paragraph, Table
-from pbntools.report.wording import card_text, decimal, hedged_percent, percent, seat_text
-
-Chance = dict[str, Any]
+from pbntools.report.wording import (
+    Values,
+    card_text,
+    decimal,
+    given_that,
+    hedged_percent,
+    percent,
+    seat_text,
+)
 
 _WORTH_SAYING = 0.05
 _WORTH_A_ROW = 0.005
@@ -47,7 +52,7 @@ def view(answer: LocateAnswer) -> Document:
     if (points := frame.filter(kind="hcp")).height:
         blocks += [Heading("High-card points", 2), _table(points, compared=compared)]
     subtitle = {MODEL: "The model's estimate", "simulated": "By simulation", "exact": "Exact odds"}
-    given = f", given that {' '.join(answer.where.split())}" if answer.where else ""
+    given = given_that(answer.where)
     if answer.is_copy and compared and method == "exact":
         given = ", given a condition"
     return Document("Where are the cards?", blocks, f"{subtitle[method]}{given}")
@@ -58,7 +63,7 @@ def _is_moved(frame: pl.DataFrame) -> bool:
 
 
 def _findings(frame: pl.DataFrame, answer: LocateAnswer, *, compared: bool) -> list[str]:
-    """The greatest changes from the textbook, or else the honours that are most surely placed."""
+    """Describe the greatest changes from the textbook, or else the most surely placed honours."""
     contract = answer.position.auction.contract if answer.position else PASSED_OUT
     start = pl.col("textbook") if compared else 1 / frame["seat"].n_unique()
     gains = (
@@ -102,39 +107,36 @@ def _findings(frame: pl.DataFrame, answer: LocateAnswer, *, compared: bool) -> l
     return [text for text in said if text] or [nothing]
 
 
-def _split(frame: pl.DataFrame, row: Chance) -> str:
-    name, length = SUIT_NAMES[SUITS.index(row["suit"])], row["length"]
+def _split(frame: pl.DataFrame, row: Values) -> str:
+    plural, length = SUIT_NAMES[SUITS.index(row["suit"])], row["length"]
     lengths = frame.filter(kind="length", suit=row["suit"])
-    dealt = f"{_seat(row)} was dealt {length or 'no'} {name.removesuffix('s' * (length == 1))}"
+    dealt = f"{_seat(row)} was dealt {length or 'no'} {plural[:-1] if length == 1 else plural}"
     if len(others := lengths.filter(pl.col("seat") != row["seat"]).unique("seat")) != 1:
         return dealt
     rest = max(lengths["length"]) - length
     return f"{dealt} and {_seat(others.row(0, named=True))} {rest or 'none'},"
 
 
-def _how_often(row: Chance, compared: bool) -> str:
+def _how_often(row: Values, compared: bool) -> str:
     if row["probability"] == 1:
         return "for certain"
     ours, textbook = hedged_percent(row["probability"]), hedged_percent(row["textbook"])
-    return f"{ours}% of the time" + f", not {textbook}%" * (compared and ours != textbook)
+    return f"{ours}% of the time" + (f", not {textbook}%" if compared and ours != textbook else "")
 
 
-def _seat(row: Chance) -> str:
+def _seat(row: Values) -> str:
     return seat_text(SEATS.index(row["seat"]))
 
 
 def _averages(means: pl.DataFrame, *, compared: bool) -> Table:
-    rows = [
-        [
-            _seat(hand.row(0, named=True)),
-            *(
-                decimal(mean) + f" ({decimal(textbook)})" * compared
-                for mean, textbook in hand.select("mean", "textbook").iter_rows()
-            ),
-        ]
-        for hand in _from_west(means).partition_by("seat")
-    ]
-    caption = "The average hand, as dealt" + ", with the textbook's in brackets" * compared
+    def cell(row: Values) -> str:
+        return decimal(row["mean"]) + (f" ({decimal(row['textbook'])})" if compared else "")
+
+    hands = (hand.to_dicts() for hand in _from_west(means).partition_by("seat"))
+    rows = [[_seat(hand[0]), *map(cell, hand)] for hand in hands]
+    caption = "The average hand, as dealt" + (
+        ", with the textbook's in brackets" if compared else ""
+    )
     return Table(["", *SUIT_SYMBOLS, "HCP"], rows, caption=caption, stacks=compared)
 
 
@@ -155,7 +157,7 @@ def _method(frame: pl.DataFrame, answer: LocateAnswer) -> str:
 
 
 def _table(rows: pl.DataFrame, *, compared: bool) -> Table:
-    """A row for each card, length or number of points, and columns for each seat."""
+    """Return a table with a row for each card, length or point count, and columns by seat."""
     kind, by_seat = rows["kind"][0], _from_west(rows).partition_by("seat")
     seats = [_seat(part.row(0, named=True)) for part in by_seat]
     labels = [card_text(v) if kind == "card" else str(v) for v in by_seat[0][kind]]
@@ -163,22 +165,22 @@ def _table(rows: pl.DataFrame, *, compared: bool) -> Table:
     if kind != "card" and len(by_seat) == 2:  # One hand's share tells the other's.
         labels = [f"{one}–{other}" for one, other in zip(labels, labels[::-1], strict=True)]
         corner, seats, by_seat = "–".join(seats), ["Chance"], by_seat[:1]
+    least = 0 if kind == "card" else _WORTH_A_ROW
     lines = [
         [label, *_cells(chances, compared)]
         for label, *chances in zip(labels, *(part.to_dicts() for part in by_seat), strict=True)
-        if max(max(c["probability"], c["textbook"]) for c in chances)
-        > _WORTH_A_ROW * (kind != "card")
+        if max(max(c["probability"], c["textbook"]) for c in chances) > least
     ]
     header = [corner, *(name for seat in seats for name in [seat, "Textbook"][: 1 + compared])]
     is_cut = len(lines) < by_seat[0].filter(pl.col("textbook") > 0).height
-    note = "Rows that never reach 0.5% are left out." * is_cut
+    note = "Rows that never reach 0.5% are left out." if is_cut else ""
     accent = range(1, len(header), 2) if compared else ()
     return Table(header, lines, note=note, accent=accent, stacks=len(header) > 5)
 
 
-def _cells(chances: Sequence[Chance], compared: bool) -> Iterator[str]:
+def _cells(chances: Sequence[Values], compared: bool) -> Iterator[str]:
     for row in chances:
-        margin = f" ±{percent(max(row['margin'], 0.001))}" * (row["margin"] > 0)
+        margin = f" ±{percent(max(row['margin'], 0.001))}" if row["margin"] > 0 else ""
         yield hedged_percent(row["probability"], 1) + margin
         if compared:
             yield hedged_percent(row["textbook"], 1)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from itertools import chain
-from typing import Any
 
 import polars as pl
 
@@ -10,9 +9,9 @@ from pbntools.commands.odds.luck import LuckAnswer
 from pbntools.core.words import counted
 from pbntools.report import plots
 from pbntools.report.chances import odds_percent, one_in
-from pbntools.report.document import Block, Canvas, Document, Paragraph, Plot, Table
-
-Run = dict[str, Any]
+from pbntools.report.document import Block, Document, Paragraph, Plot, Table
+from pbntools.report.plots import Canvas
+from pbntools.report.wording import Values
 
 _OF_AN_OPENING = (
     "The chance is that of a side holding an opening hand: 13 points, counting shortness."
@@ -29,23 +28,18 @@ def view(answer: LuckAnswer) -> Document:
     return Document(title, list(judged), _OF_AN_OPENING if answer.of_an_opening else "")
 
 
-def _judged(run: Run, counts: pl.DataFrame) -> Iterator[Block]:
+def _judged(run: Values, counts: pl.DataFrame) -> Iterator[Block]:
     k = f"{run['k']:,}"
     yield Paragraph(_verdict(run), "finding")
+    events = {f"Exactly {k}": "exactly", f"{k} or fewer": "at_most", f"{k} or more": "at_least"}
     yield Table(
         ["Times", "Chance", "About"],
-        [
-            [name, _tail(run[column]), one_in(run[column] or _TINY)]
-            for name, column in [
-                (f"Exactly {k}", "exactly"),
-                (f"{k} or fewer", "at_most"),
-                (f"{k} or more", "at_least"),
-            ]
-        ],
+        [[name, _tail(run[key]), one_in(run[key] or _TINY)] for name, key in events.items()],
         note="Judge by 'or fewer' or 'or more': any one exact count is unlikely, even a usual one.",
         accent=[1],
     )
-    yield Paragraph(_limits(run))
+    limits = _limit(run, "few", " or fewer", 0), _limit(run, "many", " or more", run["n"])
+    yield Paragraph(" ".join(limits))
     yield Paragraph(
         "Each side of that test is 5%, so it suits a suspicion that you held before you counted. "
         "A run picked out afterwards because it was bad proves little: everyone has some.",
@@ -58,12 +52,12 @@ def _judged(run: Run, counts: pl.DataFrame) -> Iterator[Block]:
 
 
 def _tail(chance: float) -> str:
-    """A percentage with enough digits to tell which side of 5% it is on."""
+    """Write a percentage with enough digits to tell which side of 5% it is on."""
     near = 0 < abs(chance - 0.05) < 5e-5
     return f"{100 * chance:.4f}%" if near else odds_percent(chance or _TINY)
 
 
-def _verdict(run: Run) -> str:
+def _verdict(run: Values) -> str:
     few = run["at_most"] <= run["at_least"]
     tail = run["at_most" if few else "at_least"]
     answer = {
@@ -79,21 +73,14 @@ def _verdict(run: Run) -> str:
     )
 
 
-def _limits(run: Run) -> str:
-    few, many = run["too_few"], run["too_many"]
-    return " ".join(
-        [
-            f"In {run['n']:,}, no count is significantly few."
-            if few is None
-            else f"{few:,}{' or fewer' if few else ''} would be significantly few.",
-            f"In {run['n']:,}, no count is significantly many."
-            if many is None
-            else f"{many:,}{' or more' if many < run['n'] else ''} would be significantly many.",
-        ]
-    )
+def _limit(run: Values, word: str, further: str, extreme: int) -> str:
+    """Say which counts would be significantly `word`, which is "few" or "many"."""
+    if (limit := run[f"too_{word}"]) is None:
+        return f"In {run['n']:,}, no count is significantly {word}."
+    return f"{limit:,}{'' if limit == extreme else further} would be significantly {word}."
 
 
-def _bars(canvas: Canvas, run: Run, likely: pl.DataFrame) -> None:
+def _bars(canvas: Canvas, run: Values, likely: pl.DataFrame) -> None:
     counts, chances = likely.to_numpy().T
     few = -1 if run["too_few"] is None else run["too_few"]
     rare = (counts <= few) | (counts >= (run["too_many"] or run["n"] + 1))

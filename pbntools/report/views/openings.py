@@ -1,29 +1,28 @@
 """Who can open: the nine chances, and how slowly estimates of them settle."""
 
 import textwrap
-from typing import Any
 
 import polars as pl
 
-from pbntools.analysis.intervals import ALPHA
+from pbntools.analysis.intervals import is_significant
 from pbntools.commands.odds.openings import OpeningsAnswer
 from pbntools.core.words import counted, listed
 from pbntools.report import plots
 from pbntools.report.chances import odds_percent, one_in
 from pbntools.report.document import (
     Block,
-    Canvas,
     Cell,
+    Columns,
     Document,
     Heading,
     Paragraph,
     Plot,
     Table,
+    by_columns,
 )
+from pbntools.report.plots import Canvas
 from pbntools.report.records_command import command_for_deals
-from pbntools.report.wording import percent, signed, span
-
-Event = dict[str, Any]
+from pbntools.report.wording import Values, percent, signed, span
 
 _COUNTS = {
     "shortness": "high cards plus 3, 2, 1 for a void, singleton, doubleton",
@@ -59,7 +58,7 @@ def view(answer: OpeningsAnswer) -> Document:
     return Document("Who can open?", blocks, rules)
 
 
-def _exact(events: list[Event]) -> Table:
+def _exact(events: list[Values]) -> Table:
     return Table(
         ["Event", "Chance", "About"],
         [[e["event"], odds_percent(e["probability"]), one_in(e["probability"])] for e in events],
@@ -68,26 +67,23 @@ def _exact(events: list[Event]) -> Table:
     )
 
 
-def _observed(events: list[Event]) -> list[Block]:
+def _observed(events: list[Values]) -> list[Block]:
     first = events[0]
-    marked = [e["event"] for e in events if e["p_adjusted"] is not None and e["p_adjusted"] < ALPHA]
+    marked = [e["event"] for e in events if is_significant(e["p_adjusted"])]
     finding = f"In {counted(first['deals'], 'distinct deal')}, as {first['whose']} saw them, "
     if marked:
         finding += f"more than chance is at work in: {listed([f'“{name}”' for name in marked])}."
     else:
         finding += "no event is further from its exact chance than luck explains."
+    columns: Columns = {
+        "Event": (e["event"] for e in events),
+        "Times": (Cell(f"{e['times']:,}", f"of {e['cases']:,}") for e in events),
+        "Observed": (Cell(percent(e["probability"]), span(e["low"], e["high"])) for e in events),
+        "Exact": (percent(e["expected"]) for e in events),
+        "Deviation": (Cell(signed(e["deviation"]), marked=e["event"] in marked) for e in events),
+    }
     table = Table(
-        ["Event", "Times", "Observed", "Exact", "Deviation"],
-        [
-            [
-                e["event"],
-                Cell(f"{e['times']:,}", f"of {e['cases']:,}"),
-                Cell(percent(e["probability"]), span(e["low"], e["high"])),
-                percent(e["expected"]),
-                Cell(signed(e["deviation"]), marked=e["event"] in marked),
-            ]
-            for e in events
-        ],
+        *by_columns(columns),
         note="In percent, with 95% intervals. A star marks a deviation that is significant, "
         "allowing for the number of events.",
         accent=[2],
@@ -95,7 +91,7 @@ def _observed(events: list[Event]) -> list[Block]:
     return [Paragraph(finding if first["deals"] else "There are no deals.", "finding"), table]
 
 
-def _settling(canvas: Canvas, events: list[Event], estimates: pl.DataFrame) -> None:
+def _settling(canvas: Canvas, events: list[Values], estimates: pl.DataFrame) -> None:
     columns = 2 if plots.is_narrow(canvas) else 3
     rows = -(-len(events) // columns)
     for place, event in enumerate(events, start=1):

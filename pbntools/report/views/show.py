@@ -7,7 +7,7 @@ from pbntools.board.board import Auction
 from pbntools.board.recorded import dealt_hands
 from pbntools.bridge.boards import VULNERABILITIES
 from pbntools.bridge.calls import CALLS, STRAINS
-from pbntools.bridge.cards import DENOMINATIONS, SUIT_SYMBOLS, SUITS
+from pbntools.bridge.cards import DENOMINATIONS
 from pbntools.bridge.contracts import CONTRACTS, PASSED_OUT
 from pbntools.bridge.seats import EAST, NOBODY, NORTH, SEAT_NAMES, SEATS, SOUTH, WEST
 from pbntools.commands.show import ShowAnswer
@@ -15,19 +15,8 @@ from pbntools.core.schema import DD_CELLS, MODEL
 from pbntools.core.words import counted
 from pbntools.formats.stored_sections import Record, call_meanings
 from pbntools.report.diagram import auction_table, contract_text, diagram, result_text, setting
-from pbntools.report.document import (
-    Block,
-    Document,
-    Heading,
-    Link,
-    Paragraph,
-    Sheet,
-    ShownBoard,
-    Table,
-)
-from pbntools.report.wording import UNKNOWN, card_text, plus_or_minus, with_symbols
-
-_SYMBOLS = dict(zip(SUITS, SUIT_SYMBOLS, strict=True))
+from pbntools.report.document import Block, Box, Document, Heading, Link, Paragraph, Sheet, Table
+from pbntools.report.wording import card_text, decimal, plus_or_minus, suit_text, with_symbols
 
 
 def view(answer: ShowAnswer) -> Document:
@@ -37,14 +26,12 @@ def view(answer: ShowAnswer) -> Document:
     occasions = {_occasion(record) for record in records}
     shared = occasions.pop() if len(occasions) == 1 else ""
     boards = [
-        ShownBoard(list(_board(record, link, with_occasion=not shared)))
+        Box(list(_board(record, link, with_occasion=not shared)))
         for record, link in zip(records, answer.frame["link"], strict=True)
     ]
-    which = (
-        counted(count, "record")
-        if count == len(boards)
-        else f"The first {len(boards):,} of {count:,} records"
-    )
+    which = counted(count, "record")
+    if count != len(boards):
+        which = f"The first {len(boards):,} of {count:,} records"
     which += f" where {answer.split}" if answer.split else ""
     return Document(shared or "Boards", [Sheet(boards)], which)
 
@@ -57,7 +44,7 @@ def _occasion(record: Record) -> str:
 def _board(record: Record, link: str | None, *, with_occasion: bool) -> Iterator[Block]:
     title = f"Board {record['board']}" if record["board"] else "Deal"
     room = f", {record['room'].lower()} room" if record["room"] else ""
-    yield Heading(title + room, 2, badge="model" * (record["auction_origin"] == MODEL))
+    yield Heading(title + room, 2, badge="model" if record["auction_origin"] == MODEL else "")
     if with_occasion and (occasion := _occasion(record)):
         yield Paragraph(occasion, "note")
     dealer = SEATS.index(record["dealer"]) if record["dealer"] else NOBODY
@@ -78,8 +65,8 @@ def _board(record: Record, link: str | None, *, with_occasion: bool) -> Iterator
 
 
 def _with_suits(meaning: str) -> str:
-    """BBO writes a suit as `!S`."""
-    return re.sub("(?i)!([SHDC])", lambda suit: _SYMBOLS[suit[1].upper()], meaning.strip())
+    """Put symbols for the suits in an alert, where BBO writes `!S`."""
+    return re.sub("(?i)!([SHDC])", lambda suit: suit_text(suit[1].upper()), meaning.strip())
 
 
 def _outcome(record: Record) -> Iterator[str]:
@@ -102,14 +89,10 @@ def _double_dummy(record: Record) -> Iterator[Block]:
     if sum(tricks is not None for tricks in table) > 1:
         strains = [DENOMINATIONS.index(strain) for strain in STRAINS]
         rows = [
-            [SEATS[seat], *(_cell(table[DD_CELLS.index((seat, strain))]) for strain in strains)]
+            [SEATS[seat], *(decimal(table[DD_CELLS.index((seat, s))], 0) for s in strains)]
             for seat in (NORTH, SOUTH, EAST, WEST)
         ]
         par = "" if record["par"] is None else f"Par: North-South {plus_or_minus(record['par'])}."
-        yield Table(["Double dummy", *(_SYMBOLS.get(s, s) for s in STRAINS)], rows, note=par)
+        yield Table(["Double dummy", *map(suit_text, STRAINS)], rows, note=par)
     elif record["dd_tricks"] is not None:
         yield Paragraph(f"Double dummy: {counted(record['dd_tricks'], 'trick')}.", "note")
-
-
-def _cell(tricks: int | None) -> str:
-    return UNKNOWN if tricks is None else str(tricks)

@@ -1,7 +1,6 @@
 """The exact odds of a split, for people."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import polars as pl
 
@@ -9,39 +8,28 @@ from pbntools.commands.odds.split import SplitOddsAnswer
 from pbntools.core.words import counted, listed
 from pbntools.report import plots
 from pbntools.report.chances import odds_percent
-from pbntools.report.document import (
-    Block,
-    Canvas,
-    Code,
-    Document,
-    Heading,
-    Paragraph,
-    Plot,
-    Row,
-    Table,
-)
-from pbntools.report.wording import UNKNOWN
-
-Odds = dict[str, Any]
+from pbntools.report.document import Block, Code, Document, Heading, Paragraph, Plot, Row, Table
+from pbntools.report.plots import Canvas
+from pbntools.report.wording import UNKNOWN, Values
 
 
 def view(answer: SplitOddsAnswer) -> Document:
     rows = answer.frame.rows(named=True)
     first = rows[0]
     blocks: list[Block] = []
-    if answer.named_cards is not None:
-        blocks += _named_cards(answer.named_cards)
+    if answer.named_cards is not None and answer.named_cards.height:
+        blocks.append(_named_cards(answer.named_cards))
     if answer.evenest_splits is not None:
-        blocks += _two_suits(answer.evenest_splits)
+        blocks.append(_two_suits(answer.evenest_splits))
     blocks += _splits(rows)
     if "second_lho" not in first and "lho_cards" not in first:
         blocks.append(Plot(lambda canvas: _bars(canvas, rows), "The chance of each split."))
     if "working" in first:
         blocks += _working(rows)
-    return Document(_title(first), blocks, _position(first))
+    return Document(_title(first), blocks, _subtitle(first))
 
 
-def _title(row: Odds) -> str:
+def _title(row: Values) -> str:
     if "lho_cards" in row:
         title = f"Missing {_all_cards(row)}"
     else:
@@ -51,11 +39,11 @@ def _title(row: Odds) -> str:
     return title
 
 
-def _all_cards(row: Odds) -> str:
+def _all_cards(row: Values) -> str:
     return "".join(sorted(row["lho_cards"] + row["rho_cards"], key="AKQJT98765432x".index))
 
 
-def _position(row: Odds) -> str:
+def _subtitle(row: Values) -> str:
     text = f"Exact odds. Vacant places: LHO {row['vacant_lho']}, RHO {row['vacant_rho']}."
     played = [
         f"{seat.upper()} has played {counted(row[f'seen_{seat}'], 'small card')}"
@@ -65,8 +53,8 @@ def _position(row: Odds) -> str:
     return f"{text} {listed(played)}." if played else text
 
 
-def _label(row: Odds, *, longer_first: bool = False) -> list[str]:
-    """A row's name: a split or a layout, and then the second suit's split."""
+def _label(row: Values, *, longer_first: bool = False) -> list[str]:
+    """Return a row's name: a split or a layout, and then the second suit's split."""
 
     def split(lho: int, rho: int) -> str:
         return f"{max(lho, rho)}-{min(lho, rho)}" if longer_first else f"{lho}-{rho}"
@@ -82,7 +70,7 @@ def _label(row: Odds, *, longer_first: bool = False) -> list[str]:
     return label
 
 
-def _splits(rows: list[Odds]) -> Iterator[Block]:
+def _splits(rows: list[Values]) -> Iterator[Block]:
     named, two = "lho_cards" in rows[0], "second_lho" in rows[0]
     header = ["First suit", "Second suit"] if two else ["Layout" if named else "Split"]
     labels = range(len(header))
@@ -98,7 +86,7 @@ def _splits(rows: list[Odds]) -> Iterator[Block]:
         accent=[len(header)],
     )
 
-    def line(row: Odds) -> Row:
+    def line(row: Values) -> Row:
         ways = [f"{row['combinations']:,}"] if named else []
         if not row["probability"]:
             return Row([*_label(row), *ways, "impossible", UNKNOWN], "thin")
@@ -115,20 +103,19 @@ def _splits(rows: list[Odds]) -> Iterator[Block]:
     )
 
 
-def _named_cards(cards: pl.DataFrame) -> Iterator[Block]:
-    if not cards.is_empty():
-        yield Table(
-            ["Card", "With LHO", "With RHO", "Singleton", "Drops in two", "Drops in three"],
-            [[card, *map(odds_percent, chances)] for card, *chances in cards.iter_rows()],
-            caption="Where each named card lies",
-            note="A card is onside with LHO when your finesse is toward dummy, and with RHO when "
-            "it is toward your hand. It drops in two rounds when it is singleton or doubleton.",
-        )
+def _named_cards(cards: pl.DataFrame) -> Table:
+    return Table(
+        ["Card", "With LHO", "With RHO", "Singleton", "Drops in two", "Drops in three"],
+        [[card, *map(odds_percent, chances)] for card, *chances in cards.iter_rows()],
+        caption="Where each named card lies",
+        note="A card is onside with LHO when your finesse is toward dummy, and with RHO when "
+        "it is toward your hand. It drops in two rounds when it is singleton or doubleton.",
+    )
 
 
-def _two_suits(evenest: pl.DataFrame) -> Iterator[Block]:
+def _two_suits(evenest: pl.DataFrame) -> Paragraph:
     chance = {name: odds_percent(value) for name, value in evenest.row(0, named=True).items()}
-    yield Paragraph(
+    return Paragraph(
         f"The first suit splits as evenly as it can {chance['first']} of the time, and the second "
         f"{chance['second']}. Both do {chance['both']} of the time, and at least one "
         f"{chance['either']}.",
@@ -136,7 +123,7 @@ def _two_suits(evenest: pl.DataFrame) -> Iterator[Block]:
     )
 
 
-def _bars(canvas: Canvas, rows: list[Odds]) -> None:
+def _bars(canvas: Canvas, rows: list[Values]) -> None:
     axes = canvas.subplots()
     likeliest = max(row["probability"] for row in rows)
     bars = axes.bar(
@@ -146,27 +133,24 @@ def _bars(canvas: Canvas, rows: list[Odds]) -> None:
     )
     crowded = plots.is_narrow(canvas) and len(rows) > 8
     axes.bar_label(bars, fmt="%.0f" if crowded else "%.1f", padding=2)
-    axes.tick_params(axis="x", labelrotation=90 * crowded)
+    axes.tick_params(axis="x", labelrotation=90 if crowded else 0)
     axes.set(xlabel="Cards with LHO and with RHO", ylabel="Percent")
     axes.margins(y=0.12)
 
 
-def _working(rows: list[Odds]) -> Iterator[Block]:
+def _working(rows: list[Values]) -> Iterator[Block]:
     first = rows[0]
     places, lho = first["vacant_lho"] + first["vacant_rho"], first["vacant_lho"]
     suit = "the suit's small cards" if "lho_cards" in first else "the missing cards"
     second = ", then from the second suit" if "second_lho" in first else ""
+    is_narrowed = first["seen_lho"] or first["seen_rho"]
     yield Heading("The working")
     yield Paragraph(
         f"The defenders hold {places} unknown cards, and LHO is as likely to hold any {lho} "
         f"as any other {lho}. C(n,k) is the number of ways to choose k cards from n: "
         f"n! / (k! (n−k)!). For each row, count LHO's ways to choose from {suit}{second}, and then "
         "to fill the hand from the other suits. Multiply, and divide by the number of all hands"
-        + (
-            " that the cards seen leave possible."
-            if first["seen_lho"] or first["seen_rho"]
-            else "."
-        )
+        + (" that the cards seen leave possible." if is_narrowed else ".")
     )
     labels = [", ".join(_label(row)) + ":" for row in rows]
     width = max(map(len, labels))

@@ -11,14 +11,23 @@ from pbntools.analysis.suit_play.advice import StatedLine, Target
 from pbntools.analysis.suit_play.layout_table import LayoutRow
 from pbntools.analysis.suit_play.odds import Figure
 from pbntools.bridge.cards import SUIT_SYMBOLS, spell
-from pbntools.bridge.seats import NORTH, PARTNER, SOUTH, clockwise
+from pbntools.bridge.seats import EAST, NORTH, SOUTH, WEST, clockwise
 from pbntools.commands.suit import SuitAnswer, SuitStudy
 from pbntools.core.schema import MODEL
 from pbntools.core.words import counted
 from pbntools.exact.splits import NOTHING_SEEN
 from pbntools.report.diagram import position_blocks
-from pbntools.report.document import Block, Document, Heading, Paragraph, Row, Table
-from pbntools.report.wording import hedged_percent, percent, seat_text
+from pbntools.report.document import (
+    Block,
+    Columns,
+    Document,
+    Heading,
+    Paragraph,
+    Row,
+    Table,
+    by_columns,
+)
+from pbntools.report.wording import given_that, hedged_percent, holding_text, percent, seat_text
 
 _FEW_LAYOUTS = 12
 _SHORT = 120  # Letters in a line that a finding can quote whole.
@@ -33,20 +42,14 @@ def view(answer: SuitAnswer) -> Document:
     if answer.study is None:
         return _from_its_rows(answer.frame)
     page, suit = _SuitPage(answer, answer.study), answer.study.suit
-    lines = [
-        page.chances(),
-        Heading("The lines", 2),
-        *_lines((line.words, letter) for line, letter in page.letters.items()),
-    ]
-    lines += [Heading("The layouts", 2), page.layouts()]
     blocks: list[Block] = [
         *(position_blocks(answer.position) if answer.position else ()),
         *(Paragraph(text, "finding") for text in page.findings()),
-        *(lines if page.advice[1:] else ()),
+        *(page.details() if page.advice[1:] else ()),
         Paragraph(page.method(), "note"),
     ]
     symbol = "" if answer.index is None else SUIT_SYMBOLS[answer.index]
-    north, south = (_cards(spell(holding)) for holding in (suit.north, suit.south))
+    north, south = (holding_text(spell(holding)) for holding in (suit.north, suit.south))
     return Document(f"How to play {symbol}{north} opposite {south}", blocks, page.subtitle())
 
 
@@ -60,29 +63,19 @@ def _from_its_rows(frame: pl.DataFrame) -> Document:
         [most, *(row[name] for name in ("line", "textbook_line") for row in rows)]
     )
     letters = dict(zip(lines, ascii_uppercase, strict=False))
-    exactly = float if is_sampled else Fraction
-    table = Table(
-        ["Tricks", "Line", "Best chance, %", "Textbook's line", "At its own odds"],
-        [
-            [
-                str(row["tricks"]),
-                letters[row["line"]],
-                _amount(
-                    Figure(exactly(row["probability"]), row["low"], row["high"]), row["tricks"]
-                ),
-                letters[row["textbook_line"]],
-                hedged_percent(row["textbook"], 1 if is_sampled else 2),
-            ]
-            for row in rows
-        ],
-        caption=_AT_LEAST,
-        accent=[2],
-    )
+    exactly, digits = (float, 1) if is_sampled else (Fraction, 2)
+    figures = (Figure(exactly(row["probability"]), row["low"], row["high"]) for row in rows)
+    columns: Columns = {
+        "Tricks": (str(row["tricks"]) for row in rows),
+        "Line": (letters[row["line"]] for row in rows),
+        "Best chance, %": map(_amount, figures, (row["tricks"] for row in rows)),
+        "Textbook's line": (letters[row["textbook_line"]] for row in rows),
+        "At its own odds": (hedged_percent(row["textbook"], digits) for row in rows),
+    }
     finding = f"For the most tricks, {rows[0]['best_mean']:.2f} on average: line A."
     blocks = [
         Paragraph(finding, "finding"),
-        table,
-        Heading("The lines", 2),
+        Table(*by_columns(columns), caption=_AT_LEAST, accent=[2]),
         *_lines(letters.items()),
         Paragraph(_ON_ITS_OWN, "note"),
     ]
@@ -91,6 +84,7 @@ def _from_its_rows(frame: pl.DataFrame) -> Document:
 
 
 def _lines(lettered: Iterable[tuple[str, str]]) -> Iterator[Block]:
+    yield Heading("The lines", 2)
     for words, letter in lettered:
         yield Paragraph(f"{letter}. {words}")
     yield Paragraph(
@@ -107,18 +101,14 @@ class _SuitPage:
         self.letters = dict(zip(self.figures, ascii_uppercase, strict=False))
         self.is_sampled = self.frame["method"][0] == MODEL
         self.has_evidence = self.is_sampled or bool(self.answer.where)
+        self.digits = 1 if self.is_sampled else 2
 
     def seat(self, seat: int) -> str:
         return seat_text(clockwise(seat, self.study.suit.turned_by))
 
-    def defenders(self) -> list[str]:
-        west = self.study.suit.west
-        return [seat_text(west), seat_text(clockwise(west, PARTNER))]
-
     def subtitle(self) -> str:
         odds = "The model's odds" if self.is_sampled else "Exact odds"
-        if where := self.answer.where:
-            odds += f", given that {' '.join(where.split())}"
+        odds += given_that(self.answer.where)
         if (vacant := self.answer.vacant) != NOTHING_SEEN:
             odds += f", with {counted(vacant[0], 'vacant place')} for West and {vacant[1]} for East"
         return f"{self.seat(NORTH)} opposite {self.seat(SOUTH)}. {odds}. Entries are free."
@@ -167,29 +157,35 @@ class _SuitPage:
             )
         return "The evidence does not change the textbook's play."
 
+    def details(self) -> list[Block]:
+        lines = _lines((line.words, letter) for line, letter in self.letters.items())
+        return [self.chances(), *lines, Heading("The layouts", 2), self.layouts()]
+
     def chances(self) -> Table:
-        header = ["Tricks", "Line", "Best chance, %", *["Fraction"] * (not self.is_sampled)]
-        header += ["Textbook's line", "At its own odds"] * self.has_evidence
         rows = []
         for advice, row in zip(self.advice[1:], self.frame.to_dicts(), strict=False):
             chance = _amount(self.figures[advice.line][advice.target], advice.target)
-            cells = [str(advice.target), self.letters[advice.line], chance]
-            cells += [row["fraction"]] * (not self.is_sampled)
-            textbook = [self.letters[advice.textbook], hedged_percent(row["textbook"], self.digits)]
-            rows.append(cells + textbook * self.has_evidence)
+            cells = {"Tricks": str(advice.target), "Line": self.letters[advice.line]}
+            cells["Best chance, %"] = chance
+            if not self.is_sampled:
+                cells["Fraction"] = row["fraction"]
+            if self.has_evidence:
+                cells["Textbook's line"] = self.letters[advice.textbook]
+                cells["At its own odds"] = hedged_percent(row["textbook"], self.digits)
+            rows.append(list(cells.values()))
             if row["probability"] == row["textbook"] == 1:
                 break
-        return Table(header, rows, caption=_AT_LEAST, accent=[2])
-
-    @property
-    def digits(self) -> int:
-        return 1 if self.is_sampled else 2
+        return Table(list(cells), rows, caption=_AT_LEAST, accent=[2])
 
     def layouts(self) -> Table:
         shown, others = _that_matter(self.study.layouts)
-        rows = [Row([_cards(row.west), _cards(row.east), *self.cells([row])]) for row in shown]
+        rows = [
+            Row([*map(holding_text, (row.west, row.east)), *self.cells([row])]) for row in shown
+        ]
         rows += [Row(["All others", "", *self.cells(others)])] if others else []
-        blanks = [""] * (3 + self.has_evidence)
+        header = [self.seat(WEST), self.seat(EAST), "Ways", "%"]
+        header += ["Textbook"] if self.has_evidence else []
+        blanks = [""] * (len(header) - 1)
         for advice in self.advice if len(self.figures) > 1 else self.advice[:1]:
             figures = [by_target[advice.target] for by_target in self.figures.values()]
             if advice.target is None:
@@ -197,7 +193,6 @@ class _SuitPage:
                 rows.append(Row(["Average", *blanks, *means], "total"))
             elif len({figure.value for figure in figures}) > 1:
                 rows.append(Row([f"{advice.target} or more, %", *blanks, *map(_percent, figures)]))
-        header = [*self.defenders(), "Ways", "%", *["Textbook"] * self.has_evidence]
         return Table(
             [*header, *self.letters.values()],
             rows,
@@ -208,10 +203,9 @@ class _SuitPage:
         )
 
     def cells(self, rows: Sequence[LayoutRow]) -> list[str]:
-        chances = [sum(row.chance for row in rows), sum(row.textbook for row in rows)]
-        percents = (
-            hedged_percent(min(p, 1), self.digits) for p in chances[: 1 + self.has_evidence]
-        )
+        chances = [sum(row.chance for row in rows)]
+        chances += [sum(row.textbook for row in rows)] if self.has_evidence else []
+        percents = (hedged_percent(min(chance, 1), self.digits) for chance in chances)
         return [str(sum(row.ways for row in rows)), *percents, *map(str, rows[0].tricks)]
 
     def method(self) -> str:
@@ -231,17 +225,11 @@ class _SuitPage:
 
 
 def _that_matter(rows: Sequence[LayoutRow]) -> tuple[list[LayoutRow], list[LayoutRow]]:
-    """In a long table, the commonest result on which the lines agree needs only one row."""
+    """Part the rows to show from those that one row can stand for, because the lines agree."""
     agreed = Counter(row.tricks for row in rows if len(set(row.tricks)) == 1).most_common(1)
     usual = agreed[0][0] if len(rows) > _FEW_LAYOUTS and agreed and agreed[0][1] > 1 else None
-    others = [row for row in rows if row.tricks == usual]
-    return (
-        ([row for row in rows if row.tricks != usual], others) if others != rows else (others, [])
-    )
-
-
-def _cards(ranks: str) -> str:
-    return ranks.replace("T", "10") or "—"
+    shown = [row for row in rows if row.tricks != usual]
+    return (shown, [row for row in rows if row.tricks == usual]) if shown else (list(rows), [])
 
 
 def _goal(target: Target) -> str:
@@ -253,9 +241,9 @@ def _percent(chance: Figure) -> str:
 
 
 def _amount(figure: Figure, target: Target) -> str:
-    """Tricks or a percentage, with the wider side of any interval."""
+    """Write tricks or a percentage, with the wider side of any interval."""
     value = float(figure.value)
     margin = max(figure.high - value, value - figure.low)
     if target is None:
         return f"{value:.3f} ±{margin:.3f}" if margin > 1e-12 else f"{value:.4f}"
-    return _percent(figure) + f" ±{percent(max(margin, 0.001))}" * (margin > 1e-12)
+    return _percent(figure) + (f" ±{percent(max(margin, 0.001))}" if margin > 1e-12 else "")

@@ -8,7 +8,7 @@ from pbntools.core.errors import RefusalError
 from pbntools.core.records import Records
 from pbntools.options.lookup import options_of
 from pbntools.options.spelling import command
-from pbntools.report.document import Block, Document, Link, Sheet, ShownBoard
+from pbntools.report.document import Block, Box, Document, Link, Sheet
 from pbntools.web.forms import Field, Form, number
 from pbntools.web.pages.auctions import START
 from pbntools.web.pages.deal import address_of
@@ -37,7 +37,7 @@ def with_openers(result: ShowAnswer, document: Document) -> Sequence[Block]:
             return [
                 Sheet(
                     [
-                        ShownBoard([*board.blocks, Link("Open it from a seat", link)])
+                        Box([*board.blocks, Link("Open it from a seat", link)])
                         for board, link in zip(boards, links, strict=True)
                     ]
                 )

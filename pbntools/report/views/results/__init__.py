@@ -13,9 +13,10 @@ from pbntools.report.labels import pattern_title
 from pbntools.report.records_command import command_for_records
 from pbntools.report.views.results.findings import findings
 from pbntools.report.views.results.groups import THIN, Group, expression_of, groups_of
+from pbntools.report.wording import NO_RECORDS
 
-# By heading: the column of the frame, and how to write it.
-Columns = dict[str, tuple[str, Callable[[Group], str]]]
+# For each heading, this gives the column of the frame and the function that writes it.
+Figures = dict[str, tuple[str, Callable[[Group], str]]]
 
 _MOST_SHOWN = 60
 _SIDES = {
@@ -24,14 +25,14 @@ _SIDES = {
     "declarer": "declarer's side",
     "unknown": "the player or pair if there was one, or else the pattern's side, or declarer's",
 }
-_AS_PLAYED: Columns = {
+_AS_PLAYED: Figures = {
     "Makes, %": ("makes", Group.share),
     "Tricks": ("tricks", lambda group: group.mean("tricks")),
     "Score": ("score", lambda group: group.mean("score", 0, signed=True)),
     "IMPs": ("imps", lambda group: group.mean("imps", signed=True)),
     "MPs, %": ("matchpoints", lambda group: group.mean("matchpoints", 1, scale=100)),
 }
-_DOUBLE_DUMMY: Columns = {
+_DOUBLE_DUMMY: Figures = {
     "Makes, %": ("dd_makes", lambda group: group.share("dd_")),
     "Tricks": ("dd_tricks", lambda group: group.mean("dd_tricks")),
     "Made as played, %": ("solved_makes", lambda group: group.mean("solved_makes", 1, scale=100)),
@@ -46,12 +47,10 @@ def view(answer: ResultsAnswer) -> Document:
     ):
         if auction or origin == MODEL:
             title = pattern_title(parse(auction)) if auction else "Bid by a model, not by people"
-            blocks.append(Heading(title, badge="model" * (origin == MODEL)))
+            blocks.append(Heading(title, badge="model" if origin == MODEL else ""))
         blocks += _section(answer, list(some), auction)
-    nothing = [Paragraph("No record counts, so there is nothing to show.")]
-    return Document(
-        "What happened at the table", blocks or nothing, f"By {listed(keys)}" * bool(keys)
-    )
+    subtitle = f"By {listed(keys)}" if keys else ""
+    return Document("What happened at the table", blocks or [Paragraph(NO_RECORDS)], subtitle)
 
 
 def _section(answer: ResultsAnswer, groups: list[Group], auction: str | None) -> Iterator[Block]:
@@ -61,7 +60,7 @@ def _section(answer: ResultsAnswer, groups: list[Group], auction: str | None) ->
     shown = [groups[place] for place in sorted(largest[:_MOST_SHOWN])]
     if grouping.people:  # A few lucky boards would otherwise head the table.
         shown.sort(key=lambda group: (group.is_unknown, group.is_thin("imps")))
-    among = f", among the {len(shown)} largest groups" * (len(shown) < len(groups))
+    among = f", among the {len(shown)} largest groups" if len(shown) < len(groups) else ""
     if not answer.is_copy:  # They depend on whose figures these are, and on how thin each is.
         yield from (Paragraph(text, "finding") for text in findings(shown, grouping, means, among))
 
@@ -75,50 +74,39 @@ def _section(answer: ResultsAnswer, groups: list[Group], auction: str | None) ->
             f"Makes and tricks are {own}. The rest is for {side}. IMPs and matchpoints are against "
             "the other tables of each board, and leave out the boards that were played once."
         )
-        yield _table(shown, _AS_PLAYED, note=note)
+        yield _table(shown, _AS_PLAYED, "", note)
     if were_solved := any(group.row.get("solved") for group in groups):
-        yield _table(
-            shown, _DOUBLE_DUMMY, "Double dummy, on the records that are solved", count="solved"
-        )
+        caption = "Double dummy, on the records that are solved"
+        yield _table(shown, _DOUBLE_DUMMY, caption, count="solved")
     if means:
-        columns: Columns = {expression_of(n): (n, partial(Group.mean, column=n)) for n in means}
-        yield _table(
-            shown, columns, "Means", note="Each leaves out the records where it is unknown."
-        )
+        columns: Figures = {expression_of(n): (n, partial(Group.mean, column=n)) for n in means}
+        yield _table(shown, columns, "Means", "Each leaves out the records where it is unknown.")
     if not (were_played or were_solved or means):
         yield Paragraph("These records give no figure to show.")
         return
 
     cut = f" These are the {len(shown)} largest of {len(groups):,} groups; a CSV has them all."
-    if len(shown) == len(groups):
-        cut = ""
     unmarked = " In a copy, some thin figures may go unmarked." if answer.is_copy else ""
     yield Paragraph(
         "Intervals are 95%, and allow for a deal played at many tables. "
-        f"† Thin: from under {THIN} deals.{unmarked}{cut}",
+        f"† Thin: from under {THIN} deals.{unmarked}{cut if among else ''}",
         "note",
     )
-    has_declarer = "level > 0" * (whose == "declarer" and were_played)
+    has_declarer = "level > 0" if whose == "declarer" and were_played else ""
     yield from command_for_records(
         answer, auction, where=has_declarer, by=grouping.keys, played=were_played
     )
 
 
 def _table(
-    groups: Sequence[Group],
-    columns: Columns,
-    caption: str = "",
-    *,
-    note: str = "",
-    count: str = "records",
+    groups: Sequence[Group], offered: Figures, caption: str, note: str = "", count: str = "records"
 ) -> Table:
-    columns = {
-        h: cell for h, cell in columns.items() if any(g.deals[cell[0]] for g in groups)
-    } or columns
+    known = {heading: f for heading, f in offered.items() if any(g.deals[f[0]] for g in groups)}
+    columns = known or offered
 
     def row(group: Group) -> Row:
         cells = [
-            written(group) + "†" * (0 < group.deals[name] < THIN)
+            written(group) + ("†" if 0 < group.deals[name] < THIN else "")
             for name, written in columns.values()
         ]
         is_thin = all(group.is_thin(name) for name, _ in columns.values())

@@ -12,7 +12,7 @@ from pbntools.report.wording import percent, span
 def findings(
     groups: Sequence[Group], grouping: Grouping, means: Sequence[str], among: str
 ) -> Iterator[str]:
-    """`among` says which groups these are, if they are not all."""
+    """Yield a sentence for each main figure. `among` names these groups, if they are not all."""
     say = partial(_finding, groups, among=among, is_grouped=bool(grouping.keys))
     if grouping.people:
         yield from say("IMPs a board", "imps", lambda group: group.mean("imps", signed=True))
@@ -35,19 +35,19 @@ def _finding(
     among: str,
     is_grouped: bool,
 ) -> Iterator[str]:
-    """Of several groups, the two ends. A thin figure is passed over, or said to be thin."""
+    """Name the highest and the lowest group. A thin figure is passed over, or said to be thin."""
     subject += among
     known = [g for g in groups if g.row.get(column) is not None and not g.is_unknown]
     solid = sorted((g for g in known if not g.is_thin(column)), key=lambda g: g.row[column])
 
     def named(group: Group) -> str:
-        return worded(group) + f" for “{group.name}”" * is_grouped
+        return f"{worded(group)} for “{group.name}”" if is_grouped else worded(group)
 
     if len(known) == 1:
-        thin = f", but on only {counted(known[0].deals[column], 'deal')}" * (not solid)
+        thin = "" if solid else f", but on only {counted(known[0].deals[column], 'deal')}"
         yield f"{subject}: {named(known[0])}{thin}."
     elif len(solid) > 1:
-        aside = " Thin figures are left aside." * (len(solid) < len(known))
+        aside = " Thin figures are left aside." if len(solid) < len(known) else ""
         yield f"{subject}: the most is {named(solid[-1])}, and the least {named(solid[0])}.{aside}"
     elif solid:
         yield f"{subject}: {named(solid[0])}. The other figures are thin."

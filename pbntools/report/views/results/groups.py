@@ -1,23 +1,32 @@
 """The rows of a `results` frame, with the names and the sizes that a page needs."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 from pbntools.analysis.at_the_table.groups import UNKNOWN, Grouping
 from pbntools.analysis.at_the_table.summary import EVERYTHING
 from pbntools.commands.results import ResultsAnswer
 from pbntools.report.labels import GROUP_NAMES, short_labels
-from pbntools.report.wording import card_text, give_or_take, share_and_span, with_symbols
+from pbntools.report.wording import (
+    Values,
+    card_text,
+    give_or_take,
+    share_and_span,
+    suit_text,
+    with_symbols,
+)
 
 THIN = 30  # Deals.
 _FEWEST_FOR_A_MARGIN = 5  # On fewer deals it is wider than the scale.
+_WRITERS: dict[str, Callable[[str], str]] = {"contract": with_symbols, "lead": card_text}
+_WRITERS |= {"strain": suit_text, "lead-suit": suit_text}
 
 
 @dataclass(frozen=True)
 class Group:
     name: str
-    row: dict[str, Any]
-    deals: dict[str, int]  # Behind each figure.
+    row: Values
+    deals: dict[str, int]  # How many distinct deals stand behind each figure.
 
     @property
     def is_unknown(self) -> bool:
@@ -27,7 +36,7 @@ class Group:
         return self.deals[column] < THIN
 
     def share(self, prefix: str = "") -> str:
-        """How often the contract makes, or with `dd_` how often double dummy."""
+        """Write how often the contract makes: as played, or with `dd_` double dummy."""
         return share_and_span(*(self.row[prefix + name] for name in ("makes", "low", "high")))
 
     def mean(self, column: str, digits: int = 2, *, scale: int = 1, signed: bool = False) -> str:
@@ -38,7 +47,7 @@ class Group:
 
 def groups_of(answer: ResultsAnswer) -> list[Group]:
     grouping = answer.grouping
-    short = short_labels(answer.frame["group"]) if {"source", "file"} & set(grouping.keys) else {}
+    short = short_labels(answer.frame["group"], grouping.keys)
     return [
         Group(_name(short.get(row["group"], row["group"]), grouping), row, deals)
         for row, deals in zip(answer.frame.to_dicts(), answer.sizes.to_dicts(), strict=True)
@@ -50,7 +59,7 @@ def expression_of(column: str) -> str:
 
 
 def _name(label: str, grouping: Grouping) -> str:
-    """Labels are parted by commas, but an event or a person may have commas of its own."""
+    """Return a group's name. Commas part its labels, but an event or a person may have some too."""
     parts = label.split(", ") if len(grouping.keys) > 1 else [label]
     if len(parts) != len(grouping.keys):
         return "All" if label == EVERYTHING and not grouping.keys else label
@@ -64,6 +73,4 @@ def _part(key: str, label: str, grouping: Grouping) -> str:
         return label
     if key in grouping.questions:
         return "yes" if int(label) else "no"
-    if key in ("contract", "strain", "lead-suit"):
-        return with_symbols(label) if key == "contract" else with_symbols(f"1{label}")[1:]
-    return card_text(label) if key == "lead" else GROUP_NAMES.get(key, {}).get(label, label)
+    return _WRITERS[key](label) if key in _WRITERS else GROUP_NAMES.get(key, {}).get(label, label)

@@ -1,4 +1,4 @@
-"""The page of a `splits` result, after Matthew Kidd's "The Silence of the Lambs" (2015)."""
+"""The page of `splits`, after Matthew Kidd's "The Silence of the Lambs" (2015)."""
 
 from collections.abc import Iterator, Sequence
 
@@ -19,6 +19,7 @@ from pbntools.report.document import (
 from pbntools.report.records_command import command_for_records
 from pbntools.report.views.splits import figures, sentences, tables
 from pbntools.report.views.splits.panels import Section, SplitPanel, evenest_name, sections
+from pbntools.report.wording import NO_RECORDS
 
 _TITLE = "How the suits split"
 _MOST_COMPARED = 40
@@ -29,18 +30,18 @@ _MOST_AS_DOTS = 4
 def view(answer: SplitsAnswer) -> Document:
     frame, by = answer.frame, answer.by
     if frame.is_empty():
-        return Document(_TITLE, [Paragraph("No record counts, so there is nothing to show.")])
+        return Document(_TITLE, [Paragraph(NO_RECORDS)])
     parts = sections(frame, answer.evenest(), by)
     missing = frame["missing"].unique(maintain_order=True).to_list()
     cards = listed([sentences.NUMBERS[n] for n in missing], "or")
-    subtitle = f"When the defenders hold {cards} card{'s' * (missing != [1])} of a suit"
+    subtitle = f"When the defenders hold {cards} {'card' if missing == [1] else 'cards'} of a suit"
     keys = listed([key.replace("vulnerable", "vulnerability") for key in by])
-    subtitle += f", by {keys}" * bool(by)
+    subtitle += f", by {keys}" if by else ""
     has_model = any(panel.is_model for section in parts for panel in section.panels)
     blocks = [
         *_opening(parts, missing),
         *(block for section in parts for block in _section(answer, section, len(missing) > 1)),
-        *[Paragraph(sentences.MODEL_CAUTION, "warning")] * has_model,
+        *([Paragraph(sentences.MODEL_CAUTION, "warning")] if has_model else []),
         Paragraph(
             f"Figures are percentages. {sentences.how_to_read(missing[0])} The gap is from theory, "
             "and the interval is 95%. * More than chance would explain. "
@@ -63,7 +64,7 @@ def _textbook(parts: Sequence[Section], missing: Sequence[int]) -> Iterator[Bloc
 
 
 def _opening(parts: Sequence[Section], missing: Sequence[int]) -> Iterator[Block]:
-    """A page of one auction opens with that section's own finding."""
+    """Yield the headline and the overview. A page of one auction needs neither."""
     for cards in missing:
         rows = [(s, p) for s in parts for p in s.by_missing.get(cards, ()) if p.main.is_side]
         if len(parts) > 1 and rows:
@@ -74,7 +75,7 @@ def _opening(parts: Sequence[Section], missing: Sequence[int]) -> Iterator[Block
 
 def _section(answer: SplitsAnswer, section: Section, name_missing: bool) -> Iterator[Block]:
     is_model = all(panel.is_model for panel in section.panels)
-    yield Heading(section.title, badge="model" * is_model)
+    yield Heading(section.title, badge="model" if is_model else "")
     about = " ".join([sentences.description(section), sentences.background(section)]).strip()
     yield Paragraph(about, only="terminal")
     for place, (missing, panels) in enumerate(section.by_missing.items()):
@@ -83,7 +84,7 @@ def _section(answer: SplitsAnswer, section: Section, name_missing: bool) -> Iter
         # A group so small that it has cases only in trumps has nothing to set beside the others.
         some = [panel for panel in panels if panel.main.is_side] or panels
         finding, *rest = _alone(section, some[0]) if len(some) == 1 else _compared(section, some)
-        yield from (finding, *[Paragraph(about, only="page")] * (place == 0), *rest)
+        yield from (finding, *([] if place else [Paragraph(about, only="page")]), *rest)
     yield from _commands_for_records(answer, section)
 
 
@@ -125,10 +126,7 @@ def _compared(section: Section, panels: list[SplitPanel]) -> Iterator[Block]:
             f"These are the {len(shown)} largest of {len(panels):,} groups. A CSV has them all.",
             "note",
         )
-    if len(shown) <= _MOST_AS_DOTS:
-        yield figures.against_theory(shown)
-    else:
-        yield figures.ladder([(panel.name, panel) for panel in shown])
+    yield figures.against_theory(shown) if len(shown) <= _MOST_AS_DOTS else figures.ladder(shown)
     yield from (tables.comparison(shown, only="page"), tables.comparison(shown, only="terminal"))
     yield Paragraph(finding, "finding", only="terminal")
     yield from _making(shown)
@@ -145,6 +143,5 @@ def _compared(section: Section, panels: list[SplitPanel]) -> Iterator[Block]:
 def _making(panels: Sequence[SplitPanel]) -> Iterator[Block]:
     if len(panels) <= _MOST_AS_DOTS and (finding := sentences.making_finding(panels)):
         yield Paragraph(finding, "finding")
-    yield from filter(
-        None, (tables.making(panels, only="page"), tables.making(panels, only="terminal"))
-    )
+    if any(panel.about.get("overall_dd_cases") for panel in panels):
+        yield from (tables.making(panels, only="page"), tables.making(panels, only="terminal"))

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from pbntools.report.document import Axes, Canvas, Plot, inert
-from pbntools.report.plots import BLUE, GREY, INK, MUTED, NARROW, SERIES, is_narrow
+from pbntools.report.document import Plot, inert
+from pbntools.report.plots import BLUE, GREY, INK, MUTED, NARROW, SERIES, Axes, Canvas, is_narrow
 from pbntools.report.views.splits.panels import (
     SplitPanel,
     SuitLine,
@@ -26,10 +26,10 @@ def textbook(line: SuitLine) -> Plot:
         colours = [BLUE if lho in blue else GREY for lho in range(missing + 1)]
         bars = axes.bar(range(missing + 1), expected, color=colours, width=0.72)
         crowded = is_narrow(canvas) and missing > 7
-        labels = [percent(chance) + "%" * (not crowded) for chance in expected]
+        labels = [percent(chance) + ("" if crowded else "%") for chance in expected]
         axes.bar_label(bars, labels, padding=3, fontsize=7.5 if crowded else None)
         axes.set(yticks=[], ylim=(0, 1.12 * max(expected)))
-        _name_splits(axes, missing, is_narrow(canvas))
+        _name_splits(axes, missing, narrow=is_narrow(canvas))
 
     cards = f"{NUMBERS[missing]} missing {'cards split' if missing > 1 else 'card falls'}"
     caption = f"The textbook odds: how {cards}"
@@ -37,7 +37,7 @@ def textbook(line: SuitLine) -> Plot:
 
 
 def against_theory(panels: Sequence[SplitPanel]) -> Plot:
-    """Each panel's pooled suits as dots, over bars of theory."""
+    """Plot each panel's pooled suits as dots, over bars of theory."""
     line = panels[0].main
     missing, alone = line.even["missing"], len(panels) == 1
 
@@ -77,7 +77,7 @@ def against_theory(panels: Sequence[SplitPanel]) -> Plot:
         axes.set_ylim(bottom=0)
         axes.locator_params(axis="y", nbins=5)
         axes.yaxis.set_major_formatter("{x:.0f}%")
-        _name_splits(axes, missing, is_narrow(canvas))
+        _name_splits(axes, missing, narrow=is_narrow(canvas))
 
     caption = f"{line.name} against theory, with 95% intervals."
     if alone:
@@ -85,45 +85,45 @@ def against_theory(panels: Sequence[SplitPanel]) -> Plot:
     return Plot(draw, caption, size=(7.2, 3.2), narrow_height=3.3)
 
 
-def ladder(named: Sequence[tuple[str, SplitPanel]]) -> Plot:
-    """The evenest split of many panels, one above another."""
-    even = named[0][1].about
+def ladder(panels: Sequence[SplitPanel]) -> Plot:
+    """Plot the evenest split of many panels, one above another."""
+    even = panels[0].about
 
     def draw(canvas: Canvas) -> None:
         axes = canvas.subplots()
         axes.axvline(100 * even["expected"], color=INK, linewidth=1)
-        for place, (_, panel) in enumerate(named):
+        for place, panel in enumerate(panels):
             about = panel.about
             colour = SERIES[panel.is_model]
             axes.hlines(place, 100 * about["low"], 100 * about["high"], color=colour, linewidth=1.3)
             face = "white" if about["thin"] else colour
             axes.plot(100 * about["observed"], place, "o", color=colour, mfc=face, ms=5)
         longest = 22 if is_narrow(canvas) else 48
-        axes.set_yticks(range(len(named)), [_short(name, longest) for name, _ in named], color=INK)
-        axes.set_ylim(len(named) - 0.4, -0.7)
+        axes.set_yticks(range(len(panels)), [_short(p.name, longest) for p in panels], color=INK)
+        axes.set_ylim(len(panels) - 0.4, -0.7)
         axes.grid(visible=False, axis="y")
         axes.grid(visible=True, axis="x")
         axes.locator_params(axis="x", nbins=5 if is_narrow(canvas) else 8, steps=[1, 2, 5, 10])
         axes.xaxis.set_major_formatter("{x:g}%")
         axes.text(100 * even["expected"], -0.8, "theory", ha="center", va="bottom", color=MUTED)
 
-    remarks = " Hollow dots are thin." * any(panel.about["thin"] for _, panel in named)
-    remarks += " Orange is a model's estimate." * any(panel.is_model for _, panel in named)
+    remarks = " Hollow dots are thin." if any(panel.about["thin"] for panel in panels) else ""
+    remarks += " Orange is a model's estimate." if any(panel.is_model for panel in panels) else ""
     split = evenest_name(even["missing"])
     return Plot(
         draw,
         f"How often the pooled suits split {split}, with 95% intervals.{remarks}",
-        size=(7.2, 0.65 + 0.25 * len(named)),
+        size=(7.2, 0.65 + 0.25 * len(panels)),
     )
 
 
-def _name_splits(axes: Axes, missing: int, narrow: bool) -> None:
+def _name_splits(axes: Axes, missing: int, *, narrow: bool) -> None:
     turned = 90 if narrow and missing > 8 else 0
     axes.set_xticks(range(missing + 1), split_names(missing), rotation=turned)
     axes.tick_params(axis="x", length=0, pad=5)
 
 
 def _short(name: str, longest: int) -> str:
-    """A name cut in the middle, since names of files differ at their ends."""
+    """Cut a long name in the middle, since names of files differ at their ends."""
     name = inert(" ".join(name.split()))
     return name if len(name) <= longest else f"{name[: longest // 2 - 1]}…{name[-longest // 2 :]}"

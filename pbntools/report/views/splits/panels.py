@@ -1,4 +1,4 @@
-"""A splits result, sorted into what a page shows together, and the names that it gives them."""
+"""The rows of `splits`, sorted into what a page shows together, and their names."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -8,12 +8,9 @@ from typing import Any
 import polars as pl
 
 from pbntools.analysis.by_auction.pattern_match import SIDE
-from pbntools.analysis.intervals import ALPHA
-from pbntools.bridge.cards import SUIT_SYMBOLS, SUITS
 from pbntools.query.patterns import Pattern, parse
 from pbntools.report.labels import GROUP_NAMES, pattern_title, short_labels
-
-Values = dict[str, Any]
+from pbntools.report.wording import Values, suit_text
 
 _KEYS = ("auction", "missing", "origin", "aggression", "group", "suit")
 
@@ -30,7 +27,7 @@ class SuitLine:
         suit = self.even["suit"]
         if suit == SIDE:
             return "All suits" if self.even["player_trumps"] is None else "Side suits"
-        return suit_name(suit)
+        return suit_text(suit)
 
     @property
     def is_side(self) -> bool:
@@ -39,14 +36,14 @@ class SuitLine:
 
 @dataclass(frozen=True)
 class SplitPanel:
-    """One origin's and one group's suits."""
+    """The suits of one origin and one group, which make one table."""
 
     name: str
     lines: list[SuitLine]
 
     @property
     def main(self) -> SuitLine:
-        """The pooled side suits, or trumps where the defenders held that many of nothing else."""
+        """Return the pooled side suits, or trumps if the defenders held that many of no other."""
         return self.lines[-1]
 
     @property
@@ -77,7 +74,7 @@ class Section:
 
     @property
     def trumps(self) -> str | None:
-        """The suit or letter of the pattern's last bid, where that is sure to be the contract."""
+        """Return the suit or letter of the pattern's last bid, if that is sure to be trumps."""
         if self.pattern.ending != "closed":
             return None
         acts = [turn for turn in self.pattern.turns if set(turn.choices) - {"Pass", "X", "XX"}]
@@ -91,13 +88,13 @@ class Section:
         return [panel for panels in self.by_missing.values() for panel in panels]
 
 
-def sections(result: pl.DataFrame, evenest: pl.DataFrame, by: Sequence[str]) -> list[Section]:
+def sections(frame: pl.DataFrame, evenest: pl.DataFrame, by: Sequence[str]) -> list[Section]:
     splits: dict[tuple[Any, ...], list[Values]] = {}
-    for row in result.iter_rows(named=True):
+    for row in frame.iter_rows(named=True):
         splits.setdefault(tuple(row[key] for key in _KEYS), []).append(row)
 
-    series = Counter(result.select("auction", "origin", "aggression").unique()["auction"])
-    short = short_labels(result["group"]) if {"source", "file"} & set(by) else {}
+    series = Counter(frame.select("auction", "origin", "aggression").unique()["auction"])
+    short = short_labels(frame["group"], by)
     found: dict[str, dict[int, dict[tuple[Any, ...], SplitPanel]]] = {}
     for even in evenest.iter_rows(named=True):
         key = tuple(even[column] for column in _KEYS)
@@ -113,14 +110,6 @@ def sections(result: pl.DataFrame, evenest: pl.DataFrame, by: Sequence[str]) -> 
     ]
 
 
-def suit_name(suit: str) -> str:
-    return SUIT_SYMBOLS[SUITS.index(suit)] if suit in SUITS else suit
-
-
-def is_marked(p_adjusted: float | None) -> bool:
-    return p_adjusted is not None and p_adjusted < ALPHA
-
-
 def split_names(missing: int) -> list[str]:
     return [f"{lho}-{missing - lho}" for lho in range(missing + 1)]
 
@@ -129,13 +118,13 @@ def evenest_name(missing: int) -> str:
     return f"{missing - missing // 2}-{missing // 2}"
 
 
-def evenest_heading(missing: int) -> str:
-    """For a column that adds both ways round, where there are two."""
-    return evenest_name(missing) + "\neither way" * (missing % 2)
+def evenest_heading(missing: int, separator: str = "\n") -> str:
+    """Name the evenest split, and say "either way" where both ways round are added together."""
+    return evenest_name(missing) + (f"{separator}either way" if missing % 2 else "")
 
 
 def evenest_columns(missing: int, *, after: int) -> list[int]:
-    """Where the evenest splits stand in a table that has so many columns before the splits."""
+    """Return the columns of the evenest splits, in a table that has `after` others first."""
     return sorted({after + missing // 2, after + missing - missing // 2})
 
 
