@@ -40,6 +40,7 @@ def measures(records):
     return np.column_stack([LENGTH[deals].reshape(-1, 16), HCP[deals].reshape(-1, 16), calls])
 
 
+@pytest.mark.calibration
 @pytest.mark.parametrize("pattern", ["1NT-3NT", "1M-2M-...", "1m-(1S)-(...)", "uncontested"])
 def test_the_deals_are_those_on_which_the_model_bids_so(pattern):
     plain = measures(dealt_and_bid().filter(pbntools.matches(pattern), opener="S"))
@@ -51,6 +52,7 @@ def test_the_deals_are_those_on_which_the_model_bids_so(pattern):
     assert (np.abs(ours.mean(axis=0) - plain.mean(axis=0)) <= 4 * error).all()
 
 
+@pytest.mark.calibration
 @pytest.mark.parametrize(
     ("pattern", "position", "dealer"), [("1S-2S-...", 1, "S"), ("1S-...", 3, "N")]
 )
@@ -74,6 +76,7 @@ def test_a_predealt_hand_that_would_not_bid_so_is_warned_of(pattern, call):
         pbntools.simulate(1, auction=pattern, predeal="south AJT32.JT832.32.2", seed=1)
 
 
+@pytest.mark.calibration
 def test_alternatives_come_in_their_right_proportions():
     bid = dealt_and_bid().filter(pbntools.matches("1S|2S|1NT-(...)"), opener="S")
     ours = simulated("1S|2S|1NT-(...)", 3000, vulnerable="we", where="hcp(south) >= 9")
@@ -98,6 +101,7 @@ def test_a_seed_repeats_the_deals():
     assert not set(deals[0]) & set(deals[2])
 
 
+@pytest.mark.calibration
 def test_openers_look_like_their_bids():
     assert (LENGTH[holdings(simulated("1H-2H-4H"))[:, SOUTH, HEARTS]] >= 5).mean() >= 0.95
 
@@ -109,6 +113,7 @@ def test_openers_look_like_their_bids():
     assert natural_clubs() >= 0.93 > natural_clubs(system="any")
 
 
+@pytest.mark.calibration
 def test_a_weak_two_has_its_honours_in_its_suit():
     hands = holdings(simulated("2S", 3000))[:, SOUTH]
     six = hands[LENGTH[hands[:, 0]] == 6]
@@ -116,6 +121,7 @@ def test_a_weak_two_has_its_honours_in_its_suit():
     assert HCP[six[:, 0]].sum() / HCP[six].sum() > 6 / 13 + 0.06
 
 
+@pytest.mark.calibration
 def test_a_notrump_overcall_has_a_stopper():
     hands = holdings(simulated("(1H)-1NT", 2000))[:, SOUTH]
     unguarded = (HCP[hands] < 2) & (LENGTH[hands] == 3)
@@ -123,6 +129,7 @@ def test_a_notrump_overcall_has_a_stopper():
     assert rates[HEARTS] < rates[CLUBS] / 2
 
 
+@pytest.mark.calibration
 def test_silence_says_more_of_bolder_opponents():
     def three_three(records):
         lengths = LENGTH[holdings(records)]
@@ -134,6 +141,7 @@ def test_silence_says_more_of_bolder_opponents():
     assert never + 0.02 < three_three(simulated("1H-2H-4H")) < bold - 0.02
 
 
+@pytest.mark.calibration
 def test_opponents_who_never_act_pass_before_the_opening_too():
     def strongest_dealer(**options):
         records = simulated("1NT", 500, position=2, **options)

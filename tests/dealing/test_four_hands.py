@@ -34,6 +34,7 @@ def measures(deals):
     return np.hstack([part.reshape(len(deals), -1) for part in flat]).astype(float)
 
 
+@pytest.mark.calibration
 @pytest.mark.parametrize(
     ("turn", "known"),
     [(0, None), (1, None), (0, "north SAK2, H3 east DQ west CJ4"), (3, "south AQ542.KJ8.32.A73")],

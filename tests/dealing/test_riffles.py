@@ -63,6 +63,7 @@ def test_cards_are_dealt_one_at_a_time_and_a_cut_only_turns_the_table():
     assert any(np.array_equal(np.roll(hands, n, 0), dealt(cut(packs, RNG(1)))[0]) for n in range(4))
 
 
+@pytest.mark.calibration
 def test_many_riffles_give_the_textbook_odds_and_few_do_not():
     def flat(riffles):
         deals = pbntools.simulate(30_000, riffles=riffles, seed=1)
