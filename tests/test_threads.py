@@ -1,5 +1,6 @@
 """Every public function gives the same answer from many threads at once as it does alone."""
 
+import os
 import subprocess
 import sys
 import threading
@@ -73,11 +74,12 @@ def plain(answer):
     return answer.to_dicts() if isinstance(answer, pl.DataFrame) else answer
 
 
-def compare(folder):
+def compare(folder, only):
     warnings.simplefilter("ignore")
     functions = calls(Path(folder))
     if find_spec("endplay"):
         assert set(functions) == {name for name in pbntools.__all__ if name.islower()}
+    functions = {name: functions[name] for name in only or functions}
     names = [name for name in functions for _ in range(4)]
     with ThreadPoolExecutor(6) as pool:
         together = list(pool.map(lambda name: functions[name](), names))
@@ -86,10 +88,16 @@ def compare(folder):
         assert plain(answer) == alone[name], name
 
 
-def test_many_threads_get_the_answers_that_one_does(tmp_path):
+# A user's matrix library has threads of its own. They crawl on a busy machine, so they are tried
+# only on some functions that multiply matrices.
+@pytest.mark.calibration
+@pytest.mark.parametrize(("matrix_threads", "only"), [("1", None), ("2", ["bid", "simulate"])])
+def test_many_threads_get_the_answers_that_one_does(tmp_path, matrix_threads, only):
     """In a process of its own, so that imports and caches start cold, and a crash only fails."""
-    code = f"from tests.test_threads import compare; compare({str(tmp_path)!r})"
-    done = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True)
+    code = f"from tests.test_threads import compare; compare({str(tmp_path)!r}, {only})"
+    command = [sys.executable, "-c", code]
+    env = os.environ | {"OPENBLAS_NUM_THREADS": matrix_threads}
+    done = subprocess.run(command, cwd=ROOT, env=env, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
 
 

@@ -40,6 +40,7 @@ def redealing_shortness(count, rng):
     return deals
 
 
+@pytest.mark.calibration
 @pytest.mark.parametrize(("size", "sets"), [(32, 500), (10_000, 300)])
 def test_fair_sets_are_seldom_rejected(size, sets):
     rng = np.random.default_rng(size)
@@ -51,6 +52,7 @@ def test_fair_sets_are_seldom_rejected(size, sets):
     assert np.sort(alone)[2] > 0.04
 
 
+@pytest.mark.calibration
 @pytest.mark.parametrize(
     ("dealer", "culprit"),
     [
@@ -64,6 +66,7 @@ def test_a_crooked_dealer_is_nearly_always_caught(dealer, culprit):
     assert sum(culprit in failed(judged(dealer(rng))) for _ in range(50)) >= 49
 
 
+@pytest.mark.calibration
 def test_the_bias_called_detectable_is_caught_four_times_in_five():
     rng = np.random.default_rng(5)
     name = "Average HCP, North-South"

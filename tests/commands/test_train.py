@@ -32,6 +32,7 @@ def loss(result, model):
     return result.filter(model=model, system="any", confidence="all")["log_loss"].item()
 
 
+@pytest.mark.calibration
 def test_adapting_learns_the_clubs_ways(club, tmp_path):
     result = pbntools.train(club, output=tmp_path / "club.npz")
     assert loss(result, "trained") < loss(result, "start") / 3
@@ -47,6 +48,7 @@ def test_adapting_learns_the_clubs_ways(club, tmp_path):
     assert opens_2d() < 0.1  # The shipped model is as it was.
 
 
+@pytest.mark.calibration
 def test_leads_are_learned_and_tested_on_other_deals(club, tmp_path):
     opened = club.filter(pl.col("auction").str.starts_with("2D"))
     hands = [deal.split()[1].split(".") for deal in opened["deal"]]

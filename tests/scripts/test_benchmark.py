@@ -3,11 +3,15 @@
 import os
 import re
 import shutil
+from contextlib import redirect_stdout
+from io import BytesIO, TextIOWrapper
 from pathlib import Path
 
 import benchmark
 import pytest
 from benchmarks import harness
+
+from pbntools.cli import main
 
 pytest.importorskip("endplay")
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the benchmark needs Linux or macOS")
@@ -20,15 +24,23 @@ def dealer():
 
 
 @pytest.fixture
-def part(script, table_rows, tmp_path):
-    """Run a part, and return what it measured by the name of the job."""
+def part(script, table_rows, tmp_path, capsys, monkeypatch):
+    """Run a part, and return what it measured by the name of the job.
+
+    Its pbntools commands run in this process, since starting Python would take most of the time.
+    """
+
+    def cost_here(command):
+        with redirect_stdout(TextIOWrapper(BytesIO(), encoding="utf-8")):
+            assert main.run(command[3:]) == 0, capsys.readouterr().err
+        return harness.Cost(seconds=1, cpu_seconds=1, megabytes=100)
+
+    monkeypatch.setattr(harness, "cost", cost_here)
 
     def run(name, scale=0.001):
         done = script("benchmark", name, "--scale", scale, "--repeats", 1, "--folder", tmp_path)
         assert done.status == ("**missed**" in done.out)
         assert "Skipped" not in done.err
-        for megabytes in re.findall(r"([\d,]+) MB", "".join(r[1] for r in table_rows(done.out))):
-            assert 20 < int(megabytes.replace(",", "")) < 1500
         return {job: measured for job, measured, _ in table_rows(done.out)}
 
     return run
@@ -39,6 +51,14 @@ def test_every_part_is_offered_and_has_a_test_here():
     parts = {path.stem for path in modules if "\ndef run(" in path.read_text(encoding="utf-8")}
     assert parts == set(benchmark.PARTS)
     assert {f"test_{name}" for name in parts} <= set(globals())
+
+
+def test_a_command_is_run_and_measured(tmp_path):
+    spent = harness.pbntools("odds", "split", 5, "-o", tmp_path / "odds.csv")
+    assert "0.339" in (tmp_path / "odds.csv").read_text()
+    assert 20 < spent.megabytes < 500
+    with pytest.raises(SystemExit, match="No such command"):
+        harness.pbntools("unheard-of")
 
 
 def test_reading(part, archives, tmp_path):

@@ -94,6 +94,7 @@ def closing(text):
     return [int(re.search(rf"{word} (\d+)", text)[1]) for word in ("Generated", "Produced")]
 
 
+@pytest.mark.calibration
 @pytest.mark.parametrize(
     ("condition", "flag"),
     [

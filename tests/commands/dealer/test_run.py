@@ -166,6 +166,7 @@ WORDS = """generate produce dealer vulnerable predeal action condition pointcoun
     /* */ #"""
 
 
+@pytest.mark.calibration
 @pytest.mark.filterwarnings("ignore::pbntools.PbnToolsWarning")
 @settings(max_examples=400)
 @given(st.data())

@@ -21,6 +21,7 @@ def test_all_nine_are_exact_and_as_published():
     assert set(events["method"]) == {"exact"}
 
 
+@pytest.mark.calibration
 @pytest.mark.parametrize(("threshold", "count"), [(12, "length"), (11, "hcp")])
 def test_other_rules_against_shuffled_packs(threshold, count):
     packs = np.random.default_rng(2).permuted(np.tile(np.arange(52), (100_000, 1)), axis=1)

@@ -57,6 +57,7 @@ def test_a_deal_counted_by_hand_counts_once(records, table, options, counts):
     assert dict(seen.select("value", "count").iter_rows()) == counts
 
 
+@pytest.mark.calibration
 @pytest.mark.parametrize("table", TABLES)
 def test_intervals_cover_the_exact_odds_though_hands_share_a_deal(table):
     sets = pbntools.simulate(n=100 * 100, seed=3).iter_slices(100)

@@ -23,6 +23,7 @@ def played(count, tables, rng, *, seats="same"):
     return frame, deal
 
 
+@pytest.mark.calibration
 @pytest.mark.parametrize(
     ("per_row", "tables", "seats", "studies"),
     [
@@ -55,6 +56,7 @@ def test_every_cell_is_covered(per_row, tables, seats, studies):
         assert (even["high"] - even["low"]).mean() < 1.1 * normal_width
 
 
+@pytest.mark.calibration
 @pytest.mark.parametrize("tables", [1, 20])
 def test_few_whole_pages_carry_a_mark(tables):
     frame, deal = played(200 * 60, tables, np.random.default_rng(tables))
@@ -68,6 +70,7 @@ def test_few_whole_pages_carry_a_mark(tables):
     assert sum(marked) <= 3
 
 
+@pytest.mark.calibration
 @pytest.mark.parametrize("shared", [0, 0.5, 0.9])
 def test_the_test_of_a_difference_has_its_size_however_many_deals_are_shared(shared):
     rng = np.random.default_rng(7)

@@ -121,12 +121,14 @@ def small_combinations(top, missing):
             yield north + ours[::2], south + ours[1::2]
 
 
+@pytest.mark.calibration
 @pytest.mark.parametrize("missing", [1, 2, 3])
 def test_small_combinations_against_brute_force(missing):
     for north, south in small_combinations(3, missing):
         check_against_brute_force(north, south)
 
 
+@pytest.mark.calibration
 @pytest.mark.parametrize(
     ("holdings", "vacant"),
     [
@@ -141,6 +143,7 @@ def test_guesses_against_brute_force(holdings, vacant):
     check_against_brute_force(*holdings.split(), vacant)
 
 
+@pytest.mark.calibration
 @pytest.mark.parametrize("seed", range(6))
 def test_a_line_makes_its_chance_as_it_is_worded(seed):
     rng = random.Random(seed)
@@ -148,6 +151,7 @@ def test_a_line_makes_its_chance_as_it_is_worded(seed):
     check_words("".join(cards[:4]), "".join(cards[4:]))
 
 
+@pytest.mark.calibration
 @pytest.mark.parametrize("holdings", ["AKJT 432", "J98 AK32", "KJ9 432", "QJ82 A93", "KQT432 -"])
 def test_so_do_the_classics(holdings):
     check_words(*holdings.split())

@@ -64,6 +64,7 @@ def test_east_west_declare_in_their_own_seats():
     assert "West" not in "".join(ours["line"]).replace("from West", "")
 
 
+@pytest.mark.calibration
 def test_a_condition_that_tells_equal_cards_apart_against_brute_force():
     """West is given the king, which is otherwise the queen's equal."""
     hands = ["south 8754.K43.K54.Q43", "north AJT96.A2.A32.AK2"]
@@ -83,6 +84,7 @@ def test_a_condition_that_tells_equal_cards_apart_against_brute_force():
     assert frame.filter(tricks=4)["fraction"].item() == str(expected)
 
 
+@pytest.mark.calibration
 def test_a_weak_two_turns_the_drop_into_a_finesse():
     row = best("S", **WEAK_TWO)
     assert row["changed"] and row["gain_low"] > 0.1 and row["fraction"] is None
@@ -93,6 +95,7 @@ def test_a_weak_two_turns_the_drop_into_a_finesse():
     assert row["low"] < event["high"] and event["low"] < row["high"]
 
 
+@pytest.mark.calibration
 @pytest.mark.filterwarnings("ignore:The figures rest")
 def test_a_small_sample_announces_no_change_that_luck_could_explain():
     """Silent opponents leave the drop best, though a few deals often favour a finesse."""
