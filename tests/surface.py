@@ -6,6 +6,7 @@
 import inspect
 import warnings
 from collections.abc import Iterator
+from importlib.util import find_spec
 from pathlib import Path
 
 import click
@@ -80,8 +81,18 @@ def columns(folder: Path) -> Iterator[str]:
             "locate": pbntools.locate(hand=["south AJ965.K4.A83.Q72", "north KT72.A53.KJ4.J83"]),
             "suit_play": pbntools.suit_play("AKQ", "432"),
             "run_dealer": pbntools.run_dealer("produce 2 action average 1"),
+            "lesson": pbntools.lesson(auction="1NT-3NT", n=1),
+            "results in full": pbntools.results(solved, by="level", mean="hcp(north)"),
+            "run_dealer deals": pbntools.run_dealer("produce 1"),
             "train": pbntools.train(records, output=folder / "model.npz", epochs=1),
         }
+        if find_spec("endplay"):
+            frames |= {
+                "lead": pbntools.lead(hand="west AKQJT98765432...", contract="1NT:S", n=1),
+                "compare": pbntools.compare(["1NT:S"], hand="west AKQJT98765432...", n=1),
+                "solve": pbntools.solve(records.head(1)),
+                "from_endplay": pbntools.from_endplay(pbntools.to_endplay(records.head(1))),
+            }
     for name, frame in frames.items():
         for place, (column, dtype) in enumerate(frame.schema.items()):
             yield f"frame {name}: column {place} {column} {dtype}"

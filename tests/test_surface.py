@@ -1,5 +1,6 @@
 """A program written against a release keeps working."""
 
+from importlib.util import find_spec
 from typing import get_type_hints
 
 import polars as pl
@@ -16,6 +17,12 @@ def test_nothing_released_is_gone_or_changed(fixtures, tmp_path):
     released = (fixtures / "released-surface.txt").read_text(encoding="utf-8").splitlines()
     today = {*surface.names(), *surface.flags(), *surface.columns(tmp_path)}
     assert len(released) > 1000
+    framed = {line.split()[1].rstrip(":") for line in released if line.startswith("frame ")}
+    functions = {line.split()[1].rstrip(":") for line in released if line.startswith("function ")}
+    assert functions - framed == {"matches", "to_endplay", "to_html", "where", "write"}
+    if not find_spec("endplay"):
+        by_endplay = ("frame lead:", "frame compare:", "frame solve:", "frame from_endplay:")
+        released = [line for line in released if not line.startswith(by_endplay)]
     assert [line for line in released if line not in today] == []
 
 
