@@ -1,7 +1,7 @@
 """What a command returns. Python hands out its frame; a page or a terminal draws all of it."""
 
 from dataclasses import dataclass, field
-from typing import ClassVar, Self, TypeVar
+from typing import Any, ClassVar, Self, TypeVar
 
 import polars as pl
 
@@ -23,6 +23,9 @@ class Answer:
     texts: ClassVar[tuple[str, ...]] = ()
     # What the page of a copy cannot show, to be followed by "are not shown".
     lost: ClassVar[str] = "Any warnings and filters"
+    # The rows of one question agree in the columns `alike`, and each has its own `key`.
+    alike: ClassVar[tuple[str, ...]] = ()
+    key: ClassVar[str] = ""
 
     frame: pl.DataFrame
     selection: Selection = field(default_factory=Selection)
@@ -32,7 +35,14 @@ class Answer:
     @classmethod
     def from_frame(cls, frame: pl.DataFrame) -> Self:
         """Rebuild an answer from a copy of its frame, or raise `NoPageError`."""
-        return cls(frame, notes=Notes(), is_copy=True)
+        return cls.as_copy(frame)
+
+    @classmethod
+    def as_copy(cls, frame: pl.DataFrame, **rebuilt: Any) -> Self:
+        """Return the answer of a copy, with the fields that could be `rebuilt` from its rows."""
+        if cls.alike:
+            require_one_question(frame, *cls.alike, key=cls.key)
+        return cls(frame, notes=Notes(), is_copy=True, **rebuilt)
 
 
 Kind = TypeVar("Kind", bound=Answer)

@@ -53,11 +53,11 @@ def auctions(
     depth: int = 1,
     **filters: Unpack[Filters],
 ) -> AuctionsAnswer:
-    """The finished auctions, or those that fit a pattern, commonest first and written as patterns.
+    """List the finished auctions, or those that fit a pattern, commonest first, as patterns.
 
-    Given a pattern that ends in `...` or `(...)`, the calls that come next instead, to `depth`
-    calls ahead: what each caller held, where the auctions ended and how often the contract made.
-    `top` keeps only so many auctions, or so many calls at each turn.
+    Given a pattern that ends in `...` or `(...)`, it lists the calls that come next instead, to
+    `depth` calls ahead: what each caller held, where the auctions ended and how often the contract
+    made. `top` keeps only so many auctions, or so many calls at each turn.
 
     >>> import pbntools
     >>> records = pbntools.simulate(auction="1NT-3NT", n=50, seed=1)

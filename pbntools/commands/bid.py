@@ -35,7 +35,7 @@ from pbntools.query.selection import Selection
 _TABLES_AT_ONCE = 50_000
 
 
-class _Options(Filters, ModelOptions, total=False):
+class _BidOptions(Filters, ModelOptions, total=False):
     """The options of `bid`."""
 
 
@@ -43,9 +43,9 @@ def bid(
     records: Records,
     *,
     seed: int | None = None,
-    **filters: Unpack[_Options],
+    **filters: Unpack[_BidOptions],
 ) -> Stream:
-    """The records, with an auction drawn from the bidding model for each deal that has none.
+    """Return the records, with an auction from the bidding model for each deal that has none.
 
     Those auctions have the `auction_origin` "model", and decide `contract` and `declarer`. What
     was recorded at the table (a contract, a result, the play, an illegal auction) moves to `tags`
@@ -66,18 +66,16 @@ def bid(
         counts: Counter[str] = Counter()
         for block in blocks(records):
             for part in block.iter_slices(_TABLES_AT_ONCE):
-                counts.update(
-                    part.select(**{k: v.sum() for k, v in _kinds().items()}).row(0, named=True)
-                )
+                counts.update(part.select(**_kinds()).sum().row(0, named=True))
                 yield _fill(part, earlier, bidder, rng)
                 earlier += part.height
-        _account(counts, seed)
+        _report(counts, seed)
 
     return selection.whole().apply(Stream(produce))
 
 
 def _kinds() -> dict[str, pl.Expr]:
-    """The kinds of record that the user is told about."""
+    """Return a test for each kind of record that the user is told about."""
     unbid = has_deal() & pl.col("auction").is_null()
     return {
         "bid": unbid,
@@ -89,7 +87,7 @@ def _kinds() -> dict[str, pl.Expr]:
     }
 
 
-def _account(counts: Counter[str], seed: int) -> None:
+def _report(counts: Counter[str], seed: int) -> None:
     if counts["contract"]:
         warn(
             f"The contract or result on record is not that of the model's auction, so for "
@@ -135,7 +133,7 @@ def _fill(
 
 
 def _settings(block: pl.DataFrame) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """Dealers and vulnerabilities: as given, or by board number, or else by place in the input."""
+    """Return dealers and vulnerabilities: as given, by board number, or by place in the input."""
     number = pl.col("board").str.extract(r"^\s*([0-9]{1,9})").cast(pl.Int64)
     number = number.fill_null(pl.col("place").cast(pl.Int64) + 1)
     usual = board_settings(block.select(number).to_series().to_numpy())

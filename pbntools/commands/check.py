@@ -35,7 +35,7 @@ class CheckAnswer(Answer):
 def check(
     source: Sources | Records | Reading, *more: PathLike, **options: Unpack[ReadOptions]
 ) -> CheckAnswer:
-    """Every problem in sources or in a records frame, with its file, line, severity and kind.
+    """List every problem in sources or in a records frame, with its file, line and kind.
 
     Beyond what `read` finds, it checks the played cards against the hands and the result. Given
     sources, with the options of `read`, it also lists the files that could not be read.
@@ -53,7 +53,7 @@ def check(
 
 
 def problems_in(records: Records, tally: Tally) -> CheckAnswer:
-    """Those that the records carry, and those that the tally has of whole files."""
+    """List the problems that the records carry, and those that the tally has of whole files."""
     found = [
         block.filter(pl.col("problems").list.len() > 0)
         .rename({"line": "first_line"})

@@ -1,4 +1,4 @@
-"""`dealer`: a script, as written."""
+"""Runs a script that was written for the program `dealer`."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -35,7 +35,7 @@ class DealerAnswer(Answer):
     texts = ("label", "expression", "value", "second_expression", "second_value")
     lost = "The seed and any warnings"
 
-    seed: int | None = None  # If any figure was simulated.
+    seed: int | None = None  # It is None unless some figure was simulated.
 
     @classmethod
     def from_frame(cls, frame: pl.DataFrame) -> Self:
@@ -62,7 +62,7 @@ def run_dealer(
     exact: bool = False,
     encoding: str | None = None,
 ) -> DealerAnswer | Stream:
-    """The deals of a script for `dealer`, as records. Give its file, or its text.
+    """Run a script for `dealer`, and return its deals as records. Give its file, or its text.
 
     `produce` and `generate` override the script's, and a `generate` of 0 is no limit. `swap` is 2
     or 3 for `dealer`'s flags of those names.
@@ -108,13 +108,12 @@ def planned(
     *,
     prints: bool,
 ) -> Run:
-    """With its limits settled. A run that `prints` its deals makes only a few, unless told."""
+    """Return a run with its limits settled. One that `prints` deals makes a few, unless told."""
     if whole_number(swap, "swap") not in SWAPS:
         raise UsageError(f"swap is 0, 2 or 3, as dealer's flags are, not {swap}.")
     if produce is not None:  # As in `dealer`, 0 says nothing.
-        script = replace(
-            script, produce=whole_number(produce, "produce", most=_MOST) or script.produce
-        )
+        produce = whole_number(produce, "produce", most=_MOST)
+        script = replace(script, produce=produce or script.produce)
     if generate is not None:
         script = replace(script, generate=whole_number(generate, "generate", most=_MOST) or None)
     if not script.produce and (prints or script.prints_deals):
@@ -125,7 +124,7 @@ def planned(
 
 
 def account_for(run: Run) -> None:
-    """At its end, say if it fell short."""
+    """Warn or refuse if a finished run produced fewer deals than were wanted."""
     wanted, shuffles = run.script.produce, counted(run.generated, "shuffle")
     if not run.produced:
         raise RefusalError(

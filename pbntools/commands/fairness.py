@@ -8,18 +8,14 @@ import numpy as np
 import polars as pl
 import scipy
 
-from pbntools.analysis.answer import Answer, require_one_question
+from pbntools.analysis.answer import Answer
 from pbntools.analysis.distinct_deals import distinct_deals, first_of_each
 from pbntools.analysis.fair_dealing import randomness
 from pbntools.analysis.fair_dealing.deal_counts import DealCounts, hcp_chances
 from pbntools.analysis.fair_dealing.randomness import Finding
 from pbntools.analysis.fair_dealing.repeats import Sightings, sharing
 from pbntools.analysis.intervals import ALPHA, holm
-from pbntools.bridge.cards import (
-    RANKS,
-    SUIT_SYMBOLS,
-    keys_however_turned,
-)
+from pbntools.bridge.cards import RANKS, SUIT_SYMBOLS, keys_however_turned
 from pbntools.bridge.seats import EAST, NORTH, SEAT_NAMES, SOUTH, WEST
 from pbntools.core.notes import remark
 from pbntools.core.records import Records
@@ -41,17 +37,17 @@ class FairnessAnswer(Answer):
     kind: ClassVar[Literal["fairness"]] = "fairness"
     marks = ("test", "statistic", "p_adjusted", "detectable")
     texts = ("furthest", "player")
+    alike, key = ("deals", "records", "player"), "test"
     lost = "The plots of counts, and any warnings and filters"
 
-    counts: DealCounts | None = None  # Those behind the tests, to be plotted.
+    counts: DealCounts | None = None  # The counts behind the tests, to be plotted.
     sharing: pl.DataFrame | None = None  # The sets of events that have deals in common.
     has_every_test: bool = True
 
     @classmethod
     def from_frame(cls, frame: pl.DataFrame) -> Self:
-        require_one_question(frame, "deals", "records", "player", key="test")
         every = judge(DealCounts()).height + len(REPEATED)
-        return replace(super().from_frame(frame), has_every_test=frame.height == every)
+        return cls.as_copy(frame, has_every_test=frame.height == every)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,7 +61,7 @@ class RepeatsAnswer(Answer):
 def fairness(
     records: Records, *, repeats: bool = False, **filters: Unpack[Filters]
 ) -> FairnessAnswer | RepeatsAnswer:
-    """Tests of the distinct deals against exact theory: points, shapes, splits and single cards.
+    """Test the distinct deals against exact theory: points, shapes, splits and single cards.
 
     The deals look unfair if any `p_adjusted` is under 0.05. `detectable` is how far `observed`
     would truly have to be from `expected` for that to happen four times in five. `player` follows
@@ -96,20 +92,18 @@ def fairness(
         {"test": name, "statistic": float(repeated.filter(kind=kind)["deal"].n_unique())}
         for kind, name in REPEATED.items()
     ).with_columns(group=pl.lit(REPEATS))
-    tests = pl.concat(
-        [judge(counts, selection.player), times_repeated], how="diagonal"
-    ).with_columns(
+    tests = pl.concat([judge(counts, selection.player), times_repeated], how="diagonal")
+    tests = tests.with_columns(
         deals=pl.lit(len(dealt), pl.Int64),
         records=pl.lit(dealt.records, pl.Int64),
         player=pl.lit(selection.player, pl.String),
     )
-    return FairnessAnswer(
-        tests, selection, counts=counts, sharing=sharing(repeated) if dealt else None
-    )
+    shared = sharing(repeated) if dealt else None
+    return FairnessAnswer(tests, selection, counts=counts, sharing=shared)
 
 
 def judge(counts: DealCounts, player: str | None = None) -> pl.DataFrame:
-    """A row for each test, corrected for their number."""
+    """Return a row for each test, with Holm's correction for their number."""
     tests = pl.DataFrame(
         [
             {"group": group, "test": test, **asdict(finding)}
@@ -121,22 +115,18 @@ def judge(counts: DealCounts, player: str | None = None) -> pl.DataFrame:
     )
     # A lone bias has to pass the strictest of Holm's steps.
     strictest = ALPHA / max(tests["p_value"].count(), 1)
+    errors_needed = scipy.special.ndtri(POWER) - scipy.special.ndtri(strictest / 2)
     return tests.select(
-        "test",
-        "statistic",
-        "p_value",
+        *("test", "statistic", "p_value"),
         pl.Series("p_adjusted", holm(tests["p_value"].to_numpy()), nan_to_null=True),
         *("df", "observed", "expected", "furthest"),
-        (
-            pl.col("standard_error")
-            * (scipy.special.ndtri(POWER) - scipy.special.ndtri(strictest / 2))
-        ).alias("detectable"),
-        "group",
+        detectable=pl.col("standard_error") * errors_needed,
+        group="group",
     )
 
 
 def seat_labels(player: str | None) -> dict[int, str]:
-    """What to call each seat, in the order to list them. A player has been turned to South."""
+    """Return each seat's name, in the order to list them. A player has been turned to South."""
     if player is None:
         return {seat: name.title() for seat, name in enumerate(SEAT_NAMES)}
     return {SOUTH: "the player", WEST: "LHO", NORTH: "partner", EAST: "RHO"}
@@ -153,7 +143,7 @@ def _tests(counts: DealCounts, player: str | None) -> Iterator[tuple[str, str, F
 
     pattern, all_hands = exact.pattern_of_shape(), counts.shapes.sum(axis=0)
     names = list(exact.hand_patterns())
-    pattern_chances = np.array([float(chance) for chance in exact.hand_patterns().values()])
+    pattern_chances = np.array(list(exact.hand_patterns().values()), dtype=float)
     balanced = (SHAPES.min(axis=1) >= 2) & ((SHAPES == 2).sum(axis=1) <= 1)
     short = randomness.share(counts.with_shortness, counts.deals, _chance_outside(2, 13))
     freaks = randomness.share(counts.with_freak, counts.deals, _chance_outside(0, 11))
@@ -169,11 +159,9 @@ def _tests(counts: DealCounts, player: str | None) -> Iterator[tuple[str, str, F
     for missing in (4, 5, 6):
         defending = one + partner == missing
         evenly = defending & (abs(one - partner) <= 1)
-        yield (
-            SPLITS,
-            f"{missing} missing cards split {missing - missing // 2}-{missing // 2}",
-            randomness.share_of_shapes(counts.layouts, evenly.sum(axis=1), defending.sum(axis=1)),
-        )
+        name = f"{missing} missing cards split {missing - missing // 2}-{missing // 2}"
+        hits, cases = evenly.sum(axis=1), defending.sum(axis=1)
+        yield SPLITS, name, randomness.share_of_shapes(counts.layouts, hits, cases)
     layouts = randomness.fit_of_shapes(counts.layouts, pattern, names)
     yield SPLITS, "How suits lie round the table", layouts
 
@@ -188,7 +176,7 @@ def _chance_outside(shortest: int, longest: int) -> float:
 
 
 def _most_lopsided_card(counts: DealCounts, seats: dict[int, str]) -> tuple[str, Finding]:
-    """One card that favours one seat would be lost in a test of all 52."""
+    """Test the card that most favours one seat, which a test of all 52 would miss."""
     if not counts.deals:
         return "Most lopsided card", Finding(expected=1 / 4)
     extremes = [counts.cards.argmax(), counts.cards.argmin()]
@@ -200,7 +188,5 @@ def _most_lopsided_card(counts: DealCounts, seats: dict[int, str]) -> tuple[str,
     # It was picked as the worst of 52 cards in four seats, and its p-value must pay for that.
     p = min(1.0, counts.cards.size * (findings[worst].p_value or 0))
     card = SUIT_SYMBOLS[suit] + RANKS[rank].replace("T", "10")
-    return (
-        f"Most lopsided card: {card} with {seats[seat]}",
-        replace(findings[worst], p_value=p, standard_error=None),
-    )
+    finding = replace(findings[worst], p_value=p, standard_error=None)
+    return f"Most lopsided card: {card} with {seats[seat]}", finding

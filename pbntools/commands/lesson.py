@@ -40,7 +40,7 @@ def lesson(
     encoding: str | None = None,
     **model_options: Unpack[ModelOptions],
 ) -> pl.DataFrame:
-    """`n` numbered boards, from a script for `dealer` or from an `auction` pattern.
+    """Make `n` numbered boards, from a script for `dealer` or from an `auction` pattern.
 
     The `key_hand`, which is South's unless the script is about others, is turned to `seat`. With
     `seat="round"` it goes round the table. `dealer` and `vulnerable` are the script's, turned with

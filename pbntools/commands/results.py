@@ -18,7 +18,7 @@ from pbntools.bridge.cards import deal_keys
 from pbntools.bridge.contracts import CONTRACTS, TRICKS_NEEDED
 from pbntools.bridge.seats import EAST_WEST, NORTH_SOUTH
 from pbntools.core.arguments import each
-from pbntools.core.notes import Notes, remark, warn
+from pbntools.core.notes import remark, warn
 from pbntools.core.records import Records, blocks, has_deal, has_result, holdings
 from pbntools.core.schema import MODEL, SCHEMA
 from pbntools.core.words import counted
@@ -57,7 +57,7 @@ class ResultsAnswer(Answer):
 
     @classmethod
     def from_frame(cls, frame: pl.DataFrame) -> Self:
-        """A copy tells only how many deals there are at most behind each figure."""
+        """Rebuild the answer with only an upper bound on the deals behind each figure."""
         deals = pl.when(pl.col("deals") > 0).then("deals").otherwise("records")
         cases = dict.fromkeys(["score", *_mean_columns(frame)], "records") | _CASES
         sizes = frame.select(
@@ -68,8 +68,7 @@ class ResultsAnswer(Answer):
             for name, count in cases.items()
             if name in frame
         )
-        grouping = Grouping.checked(None, None)
-        return cls(frame, notes=Notes(), is_copy=True, grouping=grouping, sizes=sizes, whose={})
+        return cls.as_copy(frame, grouping=Grouping.checked(None, None), sizes=sizes, whose={})
 
     @property
     def means(self) -> list[str]:
@@ -89,7 +88,7 @@ def results(
     mean: str | Sequence[str] | None = None,
     **filters: Unpack[Filters],
 ) -> ResultsAnswer:
-    """What happened at the table: a row for each `group`, after an `auction` or `auctions`.
+    """Say what happened at the table, in a row for each `group`, after `auction` or `auctions`.
 
     `by` is contract, level, strain, declarer, lead, lead-suit, lead-kind, player, pair, a key of
     `splits`, or an expression such as `"hcp(declarer) + hcp(dummy)"`. `mean` averages expressions.
@@ -126,10 +125,8 @@ def results(
     for index, text in enumerate(texts):
         if not (cases["pattern"] == index).any():
             warn(f"No record counts for {text}. {command('auctions')} lists those that occur.")
-    for name, text in [
-        *zip(means, each(mean), strict=True),
-        *((f"by {k}", k) for k in grouping.keys),
-    ]:
+    typed = dict(zip(means, each(mean), strict=True)) | {f"by {key}": key for key in grouping.keys}
+    for name, text in typed.items():
         if cases.height and not cases[name].count():
             warn(f"No record has a value for {text}. {unknown_facts()}")
 
@@ -150,14 +147,13 @@ def _cases(
     tables: field.OtherTables,
     left_out: Counter[str],
 ) -> Iterator[pl.DataFrame]:
-    """A few numbers for each record that is chosen, and each side or player that it counts for."""
+    """Yield a few numbers for each chosen record, and each side or player that it counts for."""
     columns = [*field.COLUMNS, *grouping.columns, "contract", "tricks", "dd_tricks"]
     columns += [name for value in means.values() for name in value.meta.root_names()]
-    columns += ["auction", "dealer"] * any(asked)
+    columns += ["auction", "dealer"] if any(asked) else []
     tables.add(SCHEMA.to_frame())
-    for block in chain(
-        [SCHEMA.to_frame()], blocks(selection.apply(records, watch=tables.add), columns)
-    ):
+    selected = blocks(selection.apply(records, watch=tables.add), columns)
+    for block in chain([SCHEMA.to_frame()], selected):
         block = block.with_columns(
             field.board_keys(block),
             deal=pl.when(has_deal()).then(pl.Series(deal_keys(holdings(block)))),
@@ -190,7 +186,7 @@ def _cases(
 def _with_results(
     cases: pl.DataFrame, means: list[str], left_out: Counter[str], views: int
 ) -> pl.DataFrame:
-    """Deals that nobody played may still have been solved, or have something to average."""
+    """Keep the cases with a result or, if none has one, those with something to average."""
     has_figure = pl.any_horizontal(pl.col("dd_tricks", *means).is_not_null())
     kept = cases.filter(
         pl.col("has_result") | (has_figure & ~pl.col("has_result").any().over("is_model"))
@@ -217,9 +213,8 @@ def _tell_of_unowned_scores(cases: pl.DataFrame, grouping: Grouping) -> None:
             f"In {counted(sideless, 'record')} there is a score but no declarer, so the score "
             "counts for neither side."
         )
-    if grouping.people and 0 < (unnamed := cases[f"by {grouping.people}"].null_count()) < len(
-        cases
-    ):
+    unnamed = cases[f"by {grouping.people}"].null_count() if grouping.people else 0
+    if 0 < unnamed < len(cases):
         remark(f"Results with no {grouping.people} named stand together as unknown: {unnamed:,}.")
 
 

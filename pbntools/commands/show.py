@@ -15,7 +15,7 @@ from pbntools.bridge.cards import SYMBOLS_TO_LETTERS
 from pbntools.bridge.seats import SEAT_NAMES, side
 from pbntools.core.arguments import whole_number
 from pbntools.core.errors import UsageError
-from pbntools.core.notes import Notes, remark, warn
+from pbntools.core.notes import remark, warn
 from pbntools.core.records import (
     Records,
     blocks,
@@ -27,7 +27,7 @@ from pbntools.core.records import (
 )
 from pbntools.core.schema import SCHEMA
 from pbntools.core.words import counted, first_few
-from pbntools.formats.lin.export import viewer_links
+from pbntools.formats.lin.export import VIEWER, viewer_links
 from pbntools.options.spelling import option
 from pbntools.options.table import Filters
 from pbntools.query.matching import our_side
@@ -36,7 +36,6 @@ from pbntools.query.selection import Selection, of_board
 
 MOST_SHOWN = 500  # Unless a number is asked for.
 
-_BBO = "https://www.bridgebase.com/"
 _LABELS_KEPT = 6
 _COLUMNS = (
     *("event", "site", "date", "board", "room", *SEAT_NAMES, "dealer", "vulnerable", "deal"),
@@ -53,24 +52,18 @@ class ShowAnswer(Answer):
     marks = ("deal", "auction", "contract", "link")
     lost = "Alerts, double-dummy tables, partial deals, and any warnings and filters"
 
-    records: pl.DataFrame  # Those of the frame, with all their columns.
-    count: int  # Of the records that fit, shown or not.
+    records: pl.DataFrame  # The frame's records, with all their columns.
+    count: int  # How many records fit, whether or not they are shown.
     split: str | None = None  # The cell of `splits` that they are in, in words.
 
     @classmethod
     def from_frame(cls, frame: pl.DataFrame) -> Self:
         known = frame.select(_COLUMNS).to_dict()
         known |= holding_columns(np.array([predealt(deal) for deal in known["deal"]]))
-        # A stored frame may come from anybody, and a page links only to BBO.
-        link = pl.when(pl.col("link").cast(pl.String).str.starts_with(_BBO)).then("link")
+        # A stored frame may come from anybody, and a page links only to BBO's viewer.
+        link = pl.when(pl.col("link").cast(pl.String).str.starts_with(VIEWER)).then("link")
         records = complete(frame.height, SCHEMA, known)
-        return cls(
-            frame.with_columns(link),
-            notes=Notes(),
-            is_copy=True,
-            records=records,
-            count=frame.height,
-        )
+        return cls.as_copy(frame.with_columns(link), records=records, count=frame.height)
 
 
 def show(
@@ -88,7 +81,7 @@ def show(
     n: int | None = None,
     **filters: Unpack[Filters],
 ) -> ShowAnswer:
-    """The first `n` records (500), each with a `link` to BBO's viewer. `to_html` draws them.
+    """Return the first `n` records (500), with a `link` to BBO's viewer. `to_html` draws them.
 
     `auction`, `board` (7, or "1-8") and the filters choose them. `by` and `group` choose those
     behind one row of `results` or `splits`, a label for each key. `we_declare` keeps those that
@@ -137,7 +130,7 @@ def show(
         said = f"{counted(cases, 'case')} in {counted(count, 'record')}"
         (remark if count else warn)(f"Where {cell.in_words()}: {said}.")
     elif offered and not count:
-        some = f" The groups are {first_few(sorted(others), '; ')}." * bool(others)
+        some = f" The groups are {first_few(sorted(others), '; ')}." if others else ""
         warn(f"None of the {counted(offered, 'record')} is of that board or group.{some}")
     if count > most and n is None:
         warn(
@@ -165,17 +158,16 @@ def _in_group(
     selection: Selection,
     others: dict[str, None],
 ) -> pl.DataFrame:
-    """Some of the labels that there are go into `others`, in case none fits."""
+    """Keep the records of one group. A few labels are noted in `others`, in case none fits."""
     if not labels:
         return block
     views = grouping.seen(block.with_row_index("row"), selection.pattern)
     for key, label in zip(grouping.keys, labels, strict=True):
         texts = as_text(key, views[f"by {key}"])
-        others |= dict.fromkeys(texts.unique().head(_LABELS_KEPT))
+        others |= dict.fromkeys(texts.unique().sort().head(_LABELS_KEPT))
         wanted = str(label).strip().translate(SYMBOLS_TO_LETTERS).lower()
-        wanted = (
-            {"yes": "1", "no": "0"}.get(wanted, wanted) if key in grouping.questions else wanted
-        )
+        if key in grouping.questions:
+            wanted = {"yes": "1", "no": "0"}.get(wanted, wanted)
         texts = texts.str.to_lowercase()
         fits = (texts == wanted) | (texts == " & ".join(reversed(wanted.split(" & "))))
         if key in ("source", "file"):  # A page gives these without their folders.

@@ -9,19 +9,13 @@ from typing import ClassVar, Literal, Self, Unpack
 import numpy as np
 import polars as pl
 
-from pbntools.analysis.answer import Answer, NoPageError
+from pbntools.analysis.answer import Answer
 from pbntools.analysis.by_auction import cautions
 from pbntools.analysis.by_auction.cautions import by_reason
 from pbntools.analysis.by_auction.compact_records import CompactRecords
 from pbntools.analysis.by_auction.grouping import KEYS, OF_THE_TABLE
 from pbntools.analysis.by_auction.pattern_match import match
-from pbntools.analysis.by_auction.samples import (
-    Viewpoint,
-    for_sampling,
-    is_from_declarer,
-    sample,
-    settings,
-)
+from pbntools.analysis.by_auction.samples import Viewpoint, is_from_declarer, sample, settings
 from pbntools.analysis.by_auction.simulation import (
     KIDDS_STUDY,
     Requests,
@@ -30,12 +24,7 @@ from pbntools.analysis.by_auction.simulation import (
     setting_of,
     simulated,
 )
-from pbntools.analysis.by_auction.split_frame import (
-    evenest_splits,
-    has_every_split,
-    split_frame,
-    with_own_types,
-)
+from pbntools.analysis.by_auction.split_frame import evenest_splits, restored, split_frame
 from pbntools.analysis.by_auction.split_rows import DataSeries, split_rows
 from pbntools.analysis.intervals import load_in_background
 from pbntools.bridge.boards import BY_COMPASS
@@ -73,17 +62,14 @@ class SplitsAnswer(Answer):
 
     @classmethod
     def from_frame(cls, frame: pl.DataFrame) -> Self:
-        frame = with_own_types(frame)
-        if not has_every_split(frame):
-            raise NoPageError("some splits of a suit have been filtered out, reordered or repeated")
-        return super().from_frame(frame)
+        return cls.as_copy(restored(frame))
 
     def evenest(self) -> pl.DataFrame:
         """Return a row for each suit: its evenest split, taken either way round."""
         return evenest_splits(self.frame)
 
 
-class _Options(Filters, SystemOptions, total=False):
+class _SplitsOptions(Filters, SystemOptions, total=False):
     """The options of `splits`, which takes several values for `aggression`."""
 
 
@@ -98,9 +84,9 @@ def splits(
     simulate: int | None = None,
     aggression: float | str | Sequence[float | str] | None = None,
     seed: int | None = None,
-    **filters: Unpack[_Options],
+    **filters: Unpack[_SplitsOptions],
 ) -> SplitsAnswer:
-    """How `missing` cards split between the defenders after each auction: a row for each split.
+    """Count how `missing` cards split between the defenders after each auction, a row a split.
 
     With no `auctions`, it shows the `random` control, `uncontested`, `contested` and the commonest
     auctions. `by` compares groups: source, file, event, year, vulnerable or position. LHO is on the
@@ -177,7 +163,7 @@ def _rows_by_pattern(
     viewpoint: Viewpoint,
     simulation: Simulation | None,
 ) -> Iterator[pl.DataFrame]:
-    """The rows of each pattern in turn."""
+    """Yield the rows of each pattern in turn."""
 
     def with_requests(patterns: Iterable[Pattern]) -> list[tuple[Pattern, dict[str, Requests]]]:
         return [
@@ -216,7 +202,7 @@ def _rows_by_pattern(
 
 
 def _read(records: Records, selection: Selection, viewpoint: Viewpoint) -> CompactRecords:
-    chosen = for_sampling(selection.apply(records), viewpoint)
+    chosen = viewpoint.compact(selection.apply(records))
     if chosen and not chosen.has_deal.any() and not set(selection.filters) - {"vulnerable"}:
         raise SourceError(
             f"None of the {len(chosen):,} records has a whole deal, so there are no splits to "
@@ -243,7 +229,7 @@ def _worth_seeing(records: CompactRecords | None) -> list[Pattern]:
 def _recorded(
     records: CompactRecords, pattern: Pattern, viewpoint: Viewpoint
 ) -> Iterator[DataSeries]:
-    """People's auctions and a model's are series apart."""
+    """Yield one series for people's auctions and another for a model's."""
     matched = match(pattern, records.auctions)
     left_out: Counter[str] = Counter()
     counted = False
@@ -276,12 +262,12 @@ def _simulated(
     viewpoint: Viewpoint,
     mix: Counter[Setting],
 ) -> Iterator[DataSeries]:
-    """A series for each aggression."""
+    """Yield a series of the model's deals for each aggression."""
     viewpoint = replace(viewpoint, by=simulation.by, vulnerable=None, seat=SOUTH)
     for aggression, tables in requests.items():
         draws = {label: simulation.draws(request, mix) for label, request in tables.items()}
         simulation.drawn[pattern.text, aggression] = every = [*chain(*draws.values())]
-        deals = for_sampling(simulated(every), viewpoint)
+        deals = viewpoint.compact(simulated(every))
         everything = np.ones(len(deals), dtype=bool)
         found, left_out = sample(deals, everything, match(pattern, deals.auctions), viewpoint)
         if left_out:

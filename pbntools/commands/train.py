@@ -123,9 +123,8 @@ def _usable(records: Records, from_scratch: bool) -> TrainingBoards:
 
 def _auction_counts(played: TrainingBoards, styles: NDArray[np.float64]) -> pl.DataFrame:
     opening_side = side((played.calls >= FIRST_BID).argmax(axis=1))
-    natural = (
-        styles.argmax(axis=1)[played.partnerships[np.arange(len(played)), opening_side]] == NATURAL
-    )
+    openers = played.partnerships[np.arange(len(played)), opening_side]
+    natural = styles.argmax(axis=1)[openers] == NATURAL
     return (
         pl.DataFrame({"auction": decode(played.calls), "natural": natural})
         .group_by("auction")

@@ -30,7 +30,7 @@ class Whereabouts:
 
 
 @dataclass(frozen=True)
-class _Suit:
+class _SuitLayouts:
     """Every way in which one suit can have been dealt."""
 
     layouts: Holdings  # By (layout, seat).
@@ -47,7 +47,7 @@ class Layouts:
         self._suits = [self._suit(suit) for suit in range(4)]
         self._full = sum(13 * _BASE**place for place in range(len(self._counted)))
 
-    def _suit(self, suit: int) -> _Suit:
+    def _suit(self, suit: int) -> _SuitLayouts:
         position = self._position
         seats = [seat for seat in position.unseen if not position.shown_out[seat, suit]]
         layouts = position.cards[None, :, suit]
@@ -55,7 +55,7 @@ class Layouts:
             with_card = np.eye(4, dtype=np.uint16)[seats] * np.uint16(1 << rank)
             layouts = np.bitwise_or(layouts[:, None], with_card).reshape(-1, 4)
         lengths = LENGTH[layouts[:, self._counted]] @ _BASE ** np.arange(len(self._counted))
-        return _Suit(layouts, odds_against_play(position, suit, layouts), lengths)
+        return _SuitLayouts(layouts, odds_against_play(position, suit, layouts), lengths)
 
     def whereabouts(self) -> Whereabouts:
         """Return the exact chance of each holding and each number of points."""
@@ -108,7 +108,7 @@ class Layouts:
         in_all = np.add.outer(range(21), range(21))
         return np.bincount(in_all.ravel(), whole_hands.ravel(), HCP_COUNTS).astype(np.float64)
 
-    def _sums(self, keys: NDArray[np.int64], suit: _Suit, rows: int = 1) -> Floats:
+    def _sums(self, keys: NDArray[np.int64], suit: _SuitLayouts, rows: int = 1) -> Floats:
         return np.bincount(keys, 1 / suit.against, rows * (self._full + 1)).astype(np.float64)
 
     def _together(self, one: Floats, other: Floats) -> Floats:

@@ -8,16 +8,7 @@ from pbntools.analysis.choices.figures import Example, Ranking
 from pbntools.analysis.choices.verdicts import AS_GOOD, BEST, CLOSE_ENOUGH, UNDECIDED, WORSE
 from pbntools.core.words import counted, listed
 from pbntools.report.diagram import diagram, position_blocks
-from pbntools.report.document import (
-    Beside,
-    Block,
-    Columns,
-    Heading,
-    Paragraph,
-    Row,
-    Table,
-    by_columns,
-)
+from pbntools.report.document import Beside, Block, Columns, Heading, Paragraph, Row, Table
 from pbntools.report.wording import Values, give_or_take, given_that
 
 
@@ -35,7 +26,7 @@ def table(rows: Sequence[Values], own: Columns, note: str) -> Table:
         "MPs, %": (give_or_take(row, "matchpoints", 1, scale=100) for row in rows),
         "At IMPs": (row["verdict"] for row in rows),
     }
-    header, lines = by_columns(columns)
+    header, lines = list(columns), zip(*columns.values(), strict=True)
     toned = [Row(cells, "plain" if cells[-1] == WORSE else "total") for cells in lines]
     return Table(header, toned, note=note, text_columns=(0, len(header) - 1), stacks=True)
 

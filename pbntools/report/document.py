@@ -11,7 +11,7 @@ import shlex
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 if TYPE_CHECKING:
     from pbntools.report.plots import Canvas
@@ -71,6 +71,9 @@ class Row:
         return (Cell(cell) if isinstance(cell, str) else cell for cell in self.cells)
 
 
+Columns = dict[str, Iterable[str | Cell]]  # A table's cells, under the heading of each column.
+
+
 @dataclass(frozen=True)
 class Table(Block):
     header: Sequence[str]
@@ -81,18 +84,14 @@ class Table(Block):
     accent: Sequence[int] = ()  # These columns are blue.
     stacks: bool = False  # On a phone, each row's name stands on a line above its numbers.
 
+    @classmethod
+    def from_columns(cls, columns: Columns, **other_fields: Any) -> Table:
+        return cls(list(columns), list(zip(*columns.values(), strict=True)), **other_fields)
+
     def __iter__(self) -> Iterator[Row]:
         for row in self.rows:
             whole = row if isinstance(row, Row) else Row(row)
             yield Row([*whole.cells, *[""] * (len(self.header) - len(whole.cells))], whole.tone)
-
-
-Columns = dict[str, Iterable[str | Cell]]  # A table's cells, under the heading of each column.
-
-
-def by_columns(columns: Columns) -> tuple[list[str], list[Sequence[str | Cell]]]:
-    """Return the header and the rows of a `Table` that is given column by column."""
-    return list(columns), list(zip(*columns.values(), strict=True))
 
 
 @dataclass(frozen=True)

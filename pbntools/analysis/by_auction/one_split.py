@@ -9,7 +9,7 @@ import polars as pl
 
 from pbntools.analysis.by_auction.compact_records import UNKNOWN, Numbers
 from pbntools.analysis.by_auction.pattern_match import SIDE, UNBID, match, suit_labels
-from pbntools.analysis.by_auction.samples import Viewpoint, for_sampling, is_from_declarer, sample
+from pbntools.analysis.by_auction.samples import Viewpoint, is_from_declarer, sample
 from pbntools.bridge.cards import SUIT_SYMBOLS, SUITS, SYMBOLS_TO_LETTERS
 from pbntools.bridge.seats import LHO, RHO, SOUTH
 from pbntools.core.errors import UsageError
@@ -53,7 +53,7 @@ class OneSplit:
 
     def cases(self, block: pl.DataFrame) -> Numbers:
         """Return how many of each record's suits are counted in the cell."""
-        records, counts = for_sampling(block, self.viewpoint), np.zeros(block.height, dtype=int)
+        records, counts = self.viewpoint.compact(block), np.zeros(block.height, dtype=int)
         # A sample keeps its records' deal numbers, so these tell which rows it took.
         rows = np.where(records.has_deal, np.arange(block.height), UNKNOWN)
         matched = match(self.pattern, records.auctions)

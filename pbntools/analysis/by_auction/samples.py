@@ -34,6 +34,11 @@ class Viewpoint:
     from_declarer: bool
     seat: int  # For the random control, which has no bidder or declarer.
 
+    def compact(self, records: Records) -> CompactRecords:
+        """Go through the records once, and keep what a sample needs of them."""
+        columns = [pl.col("tricks"), pl.col("dd_tricks"), vulnerability_index()]
+        return compact(records, columns, grouping.label_columns(self.by))
+
 
 @dataclass(frozen=True)
 class Sample:
@@ -68,11 +73,6 @@ class Sample:
 
 def is_from_declarer(relative_to: str) -> bool:
     return one_of(relative_to, "relative_to", ("bidder", "declarer")) == "declarer"
-
-
-def for_sampling(records: Records, viewpoint: Viewpoint) -> CompactRecords:
-    columns = [pl.col("tricks"), pl.col("dd_tricks"), vulnerability_index()]
-    return compact(records, columns, grouping.label_columns(viewpoint.by))
 
 
 def sample(

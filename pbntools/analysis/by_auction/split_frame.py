@@ -8,6 +8,7 @@ from math import sqrt
 import numpy as np
 import polars as pl
 
+from pbntools.analysis.answer import NoPageError
 from pbntools.analysis.by_auction.split_rows import PLAYERS
 from pbntools.analysis.intervals import holm, interval, p_value
 from pbntools.exact.splits import split_chance
@@ -77,18 +78,15 @@ def split_frame(parts: Sequence[pl.DataFrame]) -> pl.DataFrame:
     return rows.select(pl.col(name).cast(dtype) for name, dtype in columns.items())
 
 
-def has_every_split(frame: pl.DataFrame) -> bool:
-    """Return whether each suit has all its splits, once each and in order."""
-    is_in_place = pl.col("lho") == pl.int_range(pl.len())
-    is_whole = pl.len() == pl.col("missing") + 1
-    return bool(frame.select((is_in_place & is_whole).over(_ROW).all()).item())
-
-
-def with_own_types(frame: pl.DataFrame) -> pl.DataFrame:
-    """Return a stored frame with the types of column that a CSV file does not keep."""
+def restored(frame: pl.DataFrame) -> pl.DataFrame:
+    """Give a copy the column types that CSV does not keep, and refuse it if it lacks a split."""
     types = _ALWAYS | _WHEN_COMPARED | _WHEN_SOLVED
     types |= {name: _REAL for name in frame.columns if name.startswith("either_way_")}
-    return frame.cast({name: dtype for name, dtype in types.items() if name in frame})
+    frame = frame.cast({name: dtype for name, dtype in types.items() if name in frame})
+    is_in_place = (pl.col("lho") == pl.int_range(pl.len())) & (pl.len() == pl.col("missing") + 1)
+    if not frame.select(is_in_place.over(_ROW).all()).item():
+        raise NoPageError("some splits of a suit have been filtered out, reordered or repeated")
+    return frame
 
 
 def evenest_splits(frame: pl.DataFrame) -> pl.DataFrame:

@@ -73,8 +73,8 @@ def sharing(repeats: pl.DataFrame) -> pl.DataFrame:
     place = pl.concat_str(pl.coalesce("event", "file"), "date", separator=", ", ignore_nulls=True)
     return (
         repeats.group_by("deal", "kind", maintain_order=True)
-        .agg(place.unique().sort().alias("places"), pl.col("board").unique(maintain_order=True))
+        .agg(place.unique().sort().alias("places"))
         .group_by("kind", "places", maintain_order=True)
-        .agg(deals=pl.len(), boards=pl.col("board").first())
+        .agg(deals=pl.len())
         .sort("deals", descending=True, maintain_order=True)
     )

@@ -10,11 +10,11 @@ import polars as pl
 import scipy
 
 from pbntools.analysis.answer import Answer
+from pbntools.analysis.intervals import ALPHA
 from pbntools.core.arguments import whole_number
 from pbntools.core.errors import RefusalError, UsageError
 from pbntools.exact.openings import none_opens
 
-SIGNIFICANT = 0.05
 MOST_TRIES = 10**9
 
 
@@ -34,7 +34,7 @@ class LuckAnswer(Answer):
 
 
 def luck(k: int, n: int, *, chance: float | str | None = None) -> LuckAnswer:
-    """How unusual it is that something happens `k` times in `n` tries.
+    """Say how unusual it is that something happens `k` times in `n` tries.
 
     `chance` is its chance at each try: `0.7`, `"70%"` or `"7/10"`. The default is the chance that
     a side holds an opening hand (13 points, counting shortness). `too_few` and `too_many` are the
@@ -57,7 +57,7 @@ def luck(k: int, n: int, *, chance: float | str | None = None) -> LuckAnswer:
         return float(scipy.stats.binom.sf(count - 1, n, p))
 
     # A tail of exactly one in twenty is significant, however floating point rounds it.
-    level = SIGNIFICANT * (1 + 1e-12)
+    level = ALPHA * (1 + 1e-12)
     too_few = bisect_left(range(n + 1), True, key=lambda count: at_most(count) > level) - 1
     too_many = bisect_left(range(n + 1), True, key=lambda count: at_least(count) <= level)
     verdict = "too few" if k <= too_few else "too many" if k >= too_many else "ordinary"
@@ -80,7 +80,7 @@ def luck(k: int, n: int, *, chance: float | str | None = None) -> LuckAnswer:
 
 
 def _likely_counts(k: int, n: int, chance: float) -> pl.DataFrame:
-    """The chance of each count, or of a few hundred, from the likely ones as far as `k`."""
+    """Return the chances of up to a few hundred counts, from the likely ones as far as `k`."""
     low, high = scipy.stats.binom.interval(1 - 1e-5, n, chance)
     spans = np.linspace(low, high, 200), np.linspace(min(low, k), max(high, k), 200)
     counts = np.unique(np.concatenate(spans).round()).astype(np.int64)

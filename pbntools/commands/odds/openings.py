@@ -5,18 +5,14 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
 from math import comb
-from typing import ClassVar, Literal, Self, Unpack
+from typing import ClassVar, Literal, Unpack
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from pbntools.analysis.answer import Answer, require_one_question
-from pbntools.analysis.distinct_deals import (
-    DistinctDeals,
-    checked_seat,
-    distinct_deals,
-)
+from pbntools.analysis.answer import Answer
+from pbntools.analysis.distinct_deals import DistinctDeals, checked_seat, distinct_deals
 from pbntools.analysis.intervals import against_theory, interval, ratio
 from pbntools.bridge.cards import HCP, LENGTH, Holdings
 from pbntools.bridge.seats import EAST, NORTH, SEAT_NAMES, SOUTH, WEST
@@ -70,13 +66,9 @@ class OpeningsAnswer(Answer):
     kind: ClassVar[Literal["openings"]] = "openings"
     marks = ("event", "probability", "method", "threshold", "count")
     texts = ("whose",)
+    alike, key = ("threshold", "count", "method"), "event"
 
-    seed: int = 0  # Of the random deals that the page plots.
-
-    @classmethod
-    def from_frame(cls, frame: pl.DataFrame) -> Self:
-        require_one_question(frame, "threshold", "count", "method", key="event")
-        return super().from_frame(frame)
+    seed: int = 0  # It chooses the random deals that the page plots.
 
     def settling(self) -> pl.DataFrame:
         """Return each event's estimate, as more and more random deals are dealt."""
@@ -106,7 +98,7 @@ def openings(
     seed: int | None = None,
     **filters: Unpack[Filters],
 ) -> OpeningsAnswer:
-    """The chances of nine events, such as that our side holds an opening hand.
+    """Return the chances of nine events, such as that our side holds an opening hand.
 
     A hand opens with `threshold` points. `count` is what is added to the high cards: `shortness`
     (3, 2, 1 for a void, singleton, doubleton), `length` (1 for each card past a suit's fourth) or
@@ -122,11 +114,9 @@ def openings(
     count = one_of(count, "The count", DISTRIBUTION_POINTS)
     selection = Selection.checked(filters)
     sitting = checked_seat(seat, selection, records)
-    dealt = (
-        None
-        if records is None
-        else distinct_deals(selection.apply(records), selection, seat=sitting)
-    )
+    dealt = None
+    if records is not None:
+        dealt = distinct_deals(selection.apply(records), selection, seat=sitting)
     whose = selection.player or SEAT_NAMES[SOUTH if sitting is None else sitting].title()
     chances = _chances(threshold, count, dealt, whose)
     return OpeningsAnswer(chances, selection, seed=seed_or_new(seed or 0))
@@ -164,13 +154,13 @@ def _chances(threshold: int, count: str, dealt: DistinctDeals | None, whose: str
 
 
 def _opens(deals: Holdings, threshold: int, count: str) -> Happens:
-    """Whether each hand opens, by (deal, seat)."""
+    """Return whether each hand opens, by (deal, seat)."""
     points = HCP + np.array(DISTRIBUTION_POINTS[count], dtype=np.int8)[LENGTH]
     return np.asarray(points[deals].sum(axis=2) >= threshold)
 
 
 def _outcomes(opens: Happens) -> Happens:
-    """By (event, deal): whether it happened, and whether it was in question."""
+    """Return whether each event happened, and whether it was in question, by (event, deal)."""
     can = _Openers(
         me=opens[:, SOUTH],
         partner=opens[:, NORTH],
@@ -182,11 +172,11 @@ def _outcomes(opens: Happens) -> Happens:
 
 
 def _exact(threshold: int, count: str) -> pl.Series:
-    """Each event's chance; null where what is given cannot happen."""
+    """Return each event's chance, or null where what is given cannot happen."""
     none_of = none_opens(threshold, count)
 
     def just_these(openers: int) -> Fraction:
-        """That so many given hands open and the rest do not, by inclusion and exclusion."""
+        """Return the chance that only these hands open, by inclusion and exclusion."""
         terms = (
             (-1) ** k * comb(openers, k) * none_of[4 - openers + k] for k in range(openers + 1)
         )

@@ -14,7 +14,6 @@ from pbntools.analysis.answer import Answer, NoPageError
 from pbntools.bridge.cards import RANKS
 from pbntools.core.arguments import whole_number
 from pbntools.core.errors import RefusalError, UsageError
-from pbntools.core.notes import Notes
 from pbntools.exact.splits import NOTHING_SEEN, Vacant, ways
 from pbntools.options.spelling import option
 
@@ -35,7 +34,7 @@ class SplitOddsAnswer(Answer):
 
     @classmethod
     def from_frame(cls, frame: pl.DataFrame) -> Self:
-        """The totals are worked out afresh, since only some rows would give false ones."""
+        """Work the totals out afresh, since only some of the rows would give false ones."""
         frame = frame.with_columns(pl.col("^[lr]ho_cards$").fill_null(""))
         questions = {
             (
@@ -51,12 +50,8 @@ class SplitOddsAnswer(Answer):
             raise NoPageError("its rows answer more than one question")
         missing, second, vacant, seen, cards = questions.pop()
         whole = split_odds(missing, second, vacant=vacant, seen=seen, cards=cards)
-        return cls(
-            frame,
-            notes=Notes(),
-            is_copy=True,
-            named_cards=whole.named_cards,
-            evenest_splits=whole.evenest_splits,
+        return cls.as_copy(
+            frame, named_cards=whole.named_cards, evenest_splits=whole.evenest_splits
         )
 
 
@@ -69,7 +64,7 @@ def split_odds(
     cards: str | None = None,
     explain: bool = False,
 ) -> SplitOddsAnswer:
-    """The chance of each way that `missing` cards can divide between LHO and RHO.
+    """Return the chance of each way that `missing` cards can divide between LHO and RHO.
 
     `second` is the number missing in a second suit, for the odds of both at once. `vacant` gives
     LHO's and RHO's places that are not taken by cards known in other suits. `seen` is how many
@@ -81,19 +76,19 @@ def split_odds(
     >>> pbntools.split_odds(5).select("lho", "rho", "fraction", "either_way_fraction").row(2)
     (2, 3, '39/115', '78/115')
     """
-    position = _position(missing, second, vacant, seen, cards)
-    layouts = list(position.layouts())
+    asked = _checked(missing, second, vacant, seen, cards)
+    layouts = list(asked.layouts())
     total = sum(layout.hands for layout in layouts)
     if not total:
         raise RefusalError(
-            f"With vacant places of {position.vacant[0]} and {position.vacant[1]}, no layout fits "
+            f"With vacant places of {asked.vacant[0]} and {asked.vacant[1]}, no layout fits "
             "the cards seen. Vacant places count this suit's cards too, played or not."
         )
     either_way: dict[object, int] = defaultdict(int)
     for layout in layouts:
         either_way[layout.unordered()] += layout.hands
 
-    def row(layout: _Layout) -> dict[str, object]:
+    def row(layout: _Division) -> dict[str, object]:
         chance = Fraction(layout.hands, total)
         either = Fraction(either_way[layout.unordered()], total)
         columns: dict[str, object] = {"lho": len(layout.lho), "rho": len(layout.rho)}
@@ -107,11 +102,11 @@ def split_odds(
             "either_way": float(either),
             "either_way_fraction": str(either),
             "combinations": layout.combinations,
-            "vacant_lho": position.vacant[0],
-            "vacant_rho": position.vacant[1],
-            "seen_lho": position.seen[0],
-            "seen_rho": position.seen[1],
-            **({"working": position.working(layout, total)} if explain else {}),
+            "vacant_lho": asked.vacant[0],
+            "vacant_rho": asked.vacant[1],
+            "seen_lho": asked.seen[0],
+            "seen_rho": asked.seen[1],
+            **({"working": asked.working(layout, total)} if explain else {}),
         }
 
     odds = pl.DataFrame(map(row, layouts))
@@ -123,7 +118,7 @@ def split_odds(
 
 
 def _named_cards(layouts: pl.DataFrame) -> pl.DataFrame:
-    """For each named card: who holds it, and how soon it drops."""
+    """Return the chances of who holds each named card, and of how soon it drops."""
     lho, rho = pl.col("lho_cards"), pl.col("rho_cards")
 
     def chance(event: pl.Expr) -> pl.Expr:
@@ -143,7 +138,7 @@ def _named_cards(layouts: pl.DataFrame) -> pl.DataFrame:
 
 
 def _evenest_splits(odds: pl.DataFrame) -> pl.DataFrame:
-    """For a result of two suits: the chances that the suits split as evenly as they can."""
+    """Return the chances that two suits split as evenly as they can."""
     first = (pl.col("lho") - pl.col("rho")).abs() <= 1
     second = (pl.col("second_lho") - pl.col("second_rho")).abs() <= 1
     events = {"first": first, "second": second, "both": first & second, "either": first | second}
@@ -152,7 +147,7 @@ def _evenest_splits(odds: pl.DataFrame) -> pl.DataFrame:
 
 
 @dataclass(frozen=True)
-class _Layout:
+class _Division:
     lho: str
     rho: str
     second: tuple[int, int]
@@ -164,29 +159,24 @@ class _Layout:
 
 
 @dataclass(frozen=True)
-class _Position:
+class _MissingCards:
     named: str
     small: int
     second: int
     vacant: Vacant
     seen: tuple[int, int]
 
-    def layouts(self) -> Iterator[_Layout]:
+    def layouts(self) -> Iterator[_Division]:
         for lho, rho in self._holdings():
             # Small cards are equals, so which of them fell says nothing. All that is learned is
             # that the layouts with too few of them are out.
             followed = lho.count(SMALL) >= self.seen[0] and rho.count(SMALL) >= self.seen[1]
+            small_cards = comb(self.small, lho.count(SMALL))
             for second in range(self.second + 1):
-                small_cards = comb(self.small, lho.count(SMALL))
                 each = ways([len(lho + rho), self.second], [len(lho), second], self.vacant)
-                hands = each * small_cards // comb(len(lho + rho), len(lho))
-                yield _Layout(
-                    lho,
-                    rho,
-                    (second, self.second - second),
-                    small_cards * comb(self.second, second),
-                    hands if followed else 0,
-                )
+                hands = each * small_cards // comb(len(lho + rho), len(lho)) if followed else 0
+                choices = small_cards * comb(self.second, second)
+                yield _Division(lho, rho, (second, self.second - second), choices, hands)
 
     def _holdings(self) -> Iterator[tuple[str, str]]:
         for length in range(len(self.named) + self.small + 1):
@@ -195,7 +185,7 @@ class _Position:
                     rest = "".join(card for card in self.named if card not in named)
                     yield "".join(named) + SMALL * small, rest + SMALL * (self.small - small)
 
-    def working(self, layout: _Layout, total: int) -> str:
+    def working(self, layout: _Division, total: int) -> str:
         if not layout.hands:
             return "impossible"
         others = sum(self.vacant) - len(self.named) - self.small - self.second
@@ -210,14 +200,14 @@ class _Position:
         return f"{symbols} / {every} = {numbers} / {total:,} = {Fraction(layout.hands, total)}"
 
 
-def _position(
+def _checked(
     missing: int | None,
     second: int | None,
     vacant: Sequence[int],
     seen: Sequence[int],
     cards: str | None,
-) -> _Position:
-    """What was asked, unless it cannot happen at a bridge table."""
+) -> _MissingCards:
+    """Return what was asked, unless it cannot happen at a bridge table."""
     if cards is None and missing is None:
         raise UsageError(
             f"Say how many cards are missing, such as 5, or name them: {option('cards', 'Qxxx')}."
@@ -240,7 +230,7 @@ def _position(
             f"The defenders cannot have played {sum(seen)} small cards when they held {small}. "
             "Count the cards that were missing at the start, and write the small ones as x."
         )
-    return _Position(cards.replace(SMALL, ""), small, second, vacant, seen)
+    return _MissingCards(cards.replace(SMALL, ""), small, second, vacant, seen)
 
 
 def checked_vacant(given: object, missing: int) -> Vacant:
@@ -269,7 +259,7 @@ def _pair(numbers: object, name: str) -> tuple[int, int]:
 
 
 def _tidy(cards: str) -> str:
-    """Named cards from the top down, then the small ones."""
+    """Return the named cards from the top down, and then the small ones."""
     ranks = "".join(str(cards).upper().replace("10", "T").split())
     for rank in ranks.replace("X", ""):
         if rank not in RANKS:

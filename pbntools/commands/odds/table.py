@@ -3,18 +3,14 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, ClassVar, Literal, Self, Unpack
+from typing import Any, ClassVar, Literal, Unpack
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from pbntools.analysis.answer import Answer, require_one_question
-from pbntools.analysis.distinct_deals import (
-    DistinctDeals,
-    checked_seat,
-    distinct_deals,
-)
+from pbntools.analysis.answer import Answer
+from pbntools.analysis.distinct_deals import DistinctDeals, checked_seat, distinct_deals
 from pbntools.analysis.intervals import against_theory, ratio, tabulate
 from pbntools.bridge.cards import LENGTH, Holdings, points
 from pbntools.bridge.seats import NORTH, SEAT_NAMES, SIDE_NAMES, SOUTH, side
@@ -27,7 +23,7 @@ from pbntools.query.selection import Selection
 
 
 @dataclass(frozen=True)
-class _Table:
+class _Measure:
     chances: Callable[[], Mapping[Any, Fraction]]
     rows: Callable[[Holdings], NDArray[np.integer]]  # The row that each case falls in.
     of_a_side: bool = False
@@ -35,15 +31,15 @@ class _Table:
 
 _SHORTEST_FIT = 7
 _TABLES = {
-    "hcp": _Table(exact.high_card_points, points),
-    "side-hcp": _Table(
+    "hcp": _Measure(exact.high_card_points, points),
+    "side-hcp": _Measure(
         lambda: exact.high_card_points(26), lambda pair: points(pair).sum(axis=1), of_a_side=True
     ),
-    "length": _Table(exact.suit_length, lambda hands: LENGTH[hands]),
-    "pattern": _Table(
+    "length": _Measure(exact.suit_length, lambda hands: LENGTH[hands]),
+    "pattern": _Measure(
         exact.hand_patterns, lambda hands: exact.pattern_of_shape()[shape_index(LENGTH[hands])]
     ),
-    "fit": _Table(
+    "fit": _Measure(
         exact.best_fit,
         lambda pair: LENGTH[pair].sum(axis=1).max(axis=1) - _SHORTEST_FIT,
         of_a_side=True,
@@ -57,11 +53,7 @@ class DistributionAnswer(Answer):
 
     kind: ClassVar[Literal["distribution"]] = "distribution"
     marks = ("table", "value", "probability", "fraction")
-
-    @classmethod
-    def from_frame(cls, frame: pl.DataFrame) -> Self:
-        require_one_question(frame, "table", key="value")
-        return super().from_frame(frame)
+    alike, key = ("table",), "value"
 
 
 def distribution(
@@ -71,7 +63,7 @@ def distribution(
     seat: str | None = None,
     **filters: Unpack[Filters],
 ) -> DistributionAnswer:
-    """The exact chance of each `value` of `hcp`, `side-hcp`, `length`, `pattern` or `fit`.
+    """Return the chance of each `value` of `hcp`, `side-hcp`, `length`, `pattern` or `fit`.
 
     Given records, what was `observed` stands beside it, with each distinct deal counted once:
     in all four hands, or for North-South. `seat` or `player` looks at one hand, or its side.
@@ -106,8 +98,8 @@ def distribution(
     return DistributionAnswer(odds.with_columns(whose=pl.lit(whose)).hstack(observed), selection)
 
 
-def _whose(table: _Table, seat: int | None, player: str | None) -> tuple[str, list[int]]:
-    """The hands to look at: in words, and as seats once the player has been turned to South."""
+def _whose(table: _Measure, seat: int | None, player: str | None) -> tuple[str, list[int]]:
+    """Return the hands to look at, in words and as seats once the player is turned to South."""
     if table.of_a_side:
         return f"{player}'s side" if player else SIDE_NAMES[side(seat or NORTH)], [NORTH, SOUTH]
     if player or seat is not None:
@@ -116,7 +108,7 @@ def _whose(table: _Table, seat: int | None, player: str | None) -> tuple[str, li
 
 
 def _observe(
-    dealt: DistinctDeals, table: _Table, seats: list[int], chances: NDArray[np.float64]
+    dealt: DistinctDeals, table: _Measure, seats: list[int], chances: NDArray[np.float64]
 ) -> pl.DataFrame:
     counts, squares = np.zeros((2, len(chances)), dtype=np.int64)
     for deals in dealt.batches():

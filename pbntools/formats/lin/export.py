@@ -14,7 +14,7 @@ from pbntools.formats.pbn.restated import plays_to_pass_on
 from pbntools.formats.pbn.tags import ORIGIN
 from pbntools.formats.stored_sections import Record, call_meanings
 
-_VIEWER = "https://www.bridgebase.com/tools/handviewer.html?lin="
+VIEWER = "https://www.bridgebase.com/tools/handviewer.html?lin="
 _LETTERS = {name: letter for letter, name in VULNERABLE.items()}
 _CALLS = {"Pass": "p", "X": "d", "XX": "r"}
 
@@ -33,7 +33,7 @@ def to_lin(block: pl.DataFrame, earlier: int) -> pl.Series:
 def viewer_links(block: pl.DataFrame) -> pl.Series:
     """Return links that show each whole deal in BBO's viewer, with its calls and play."""
     boards = to_lin(block, 0).str.replace(r"^qx\|[^|]*\|", "")
-    links = pl.Series([_VIEWER + quote(board, safe="") for board in boards], dtype=pl.String)
+    links = pl.Series([VIEWER + quote(board, safe="") for board in boards], dtype=pl.String)
     return links.set(block["deal"].is_null(), None).alias("link")
 
 

@@ -20,7 +20,6 @@ from pbntools.report.document import (
     RecordsCommand,
     Table,
     Tree,
-    by_columns,
 )
 from pbntools.report.records_command import command_for_records, show_command
 from pbntools.report.wording import (
@@ -87,8 +86,8 @@ def _listing(answer: AuctionsAnswer, rows: pl.DataFrame, most: int) -> Iterator[
         "Share, %": (percent(share, 2) for share in shown["share"]),
     }
     rest = f" These are the first {most:,} of {rows.height:,}; {option('top')} shows more."
-    yield Table(
-        *by_columns(columns),
+    yield Table.from_columns(
+        columns,
         note="The opponents' calls are in brackets, and their passes are left out. An auction "
         "counts from whichever seat it was opened. Deals are distinct ones."
         + (rest if rows.height > most else ""),
@@ -141,8 +140,8 @@ def calls_table(rows: pl.DataFrame, *, only: Literal["page", "terminal"]) -> Tab
     columns["Made, %"] = (percent(made, 0) for made in rows["made"])
     if only == "page":
         columns["Ended in, %"] = map(_final_contracts, rows.to_dicts())
-    return Table(
-        *by_columns(columns),
+    return Table.from_columns(
+        columns,
         caption="The next call, and what the caller held",
         note="The range of HCP holds at least nine hands in ten, and suit lengths are means. Made "
         "is how often the final contract made, whoever declared, where the result is known.",

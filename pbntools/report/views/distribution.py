@@ -5,17 +5,7 @@ from pbntools.commands.odds.table import DistributionAnswer
 from pbntools.core.words import counted, listed
 from pbntools.report import plots
 from pbntools.report.chances import odds_percent, one_in
-from pbntools.report.document import (
-    Block,
-    Cell,
-    Columns,
-    Document,
-    Medium,
-    Paragraph,
-    Plot,
-    Table,
-    by_columns,
-)
+from pbntools.report.document import Block, Cell, Columns, Document, Medium, Paragraph, Plot, Table
 from pbntools.report.plots import Axes
 from pbntools.report.records_command import command_for_deals
 from pbntools.report.wording import Values, percent, signed, span
@@ -59,7 +49,7 @@ def _exact_table(rows: list[Values], name: str) -> Table:
         if key in rows[0]:
             columns[heading] = [odds_percent(row[key], 4) for row in rows]
     columns["About"] = (one_in(row["probability"]) for row in rows)
-    return Table(*by_columns(columns), text_columns=(), accent=[1])
+    return Table.from_columns(columns, text_columns=(), accent=[1])
 
 
 def _observed_table(rows: list[Values], name: str, medium: Medium) -> Table:

@@ -9,17 +9,7 @@ from pbntools.commands.odds.openings import OpeningsAnswer
 from pbntools.core.words import counted, listed
 from pbntools.report import plots
 from pbntools.report.chances import odds_percent, one_in
-from pbntools.report.document import (
-    Block,
-    Cell,
-    Columns,
-    Document,
-    Heading,
-    Paragraph,
-    Plot,
-    Table,
-    by_columns,
-)
+from pbntools.report.document import Block, Cell, Columns, Document, Heading, Paragraph, Plot, Table
 from pbntools.report.plots import Canvas
 from pbntools.report.records_command import command_for_deals
 from pbntools.report.wording import Values, percent, signed, span
@@ -82,8 +72,8 @@ def _observed(events: list[Values]) -> list[Block]:
         "Exact": (percent(e["expected"]) for e in events),
         "Deviation": (Cell(signed(e["deviation"]), marked=e["event"] in marked) for e in events),
     }
-    table = Table(
-        *by_columns(columns),
+    table = Table.from_columns(
+        columns,
         note="In percent, with 95% intervals. A star marks a deviation that is significant, "
         "allowing for the number of events.",
         accent=[2],

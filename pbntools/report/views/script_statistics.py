@@ -6,7 +6,7 @@ import polars as pl
 
 from pbntools.commands.dealer import DealerAnswer
 from pbntools.core.words import counted
-from pbntools.report.document import Block, Columns, Document, Paragraph, Table, by_columns
+from pbntools.report.document import Block, Columns, Document, Paragraph, Table
 from pbntools.report.wording import UNKNOWN, Values, percent, span, thousands
 
 
@@ -70,7 +70,7 @@ def _one_way(cells: pl.DataFrame) -> Table:
         columns["Deals"] = map(thousands, rows["count"])
         columns["%"] = (percent(chance, 2) for chance in rows["probability"])
         columns["95% interval"] = (span(low, high, 2) for low, high in rows["low", "high"].rows())
-    return Table(*by_columns(columns), caption=(first["label"] or "").strip())
+    return Table.from_columns(columns, caption=(first["label"] or "").strip())
 
 
 def _two_ways(cells: pl.DataFrame) -> Table:

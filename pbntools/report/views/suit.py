@@ -17,16 +17,7 @@ from pbntools.core.schema import MODEL
 from pbntools.core.words import counted
 from pbntools.exact.splits import NOTHING_SEEN
 from pbntools.report.diagram import position_blocks
-from pbntools.report.document import (
-    Block,
-    Columns,
-    Document,
-    Heading,
-    Paragraph,
-    Row,
-    Table,
-    by_columns,
-)
+from pbntools.report.document import Block, Columns, Document, Heading, Paragraph, Row, Table
 from pbntools.report.wording import given_that, hedged_percent, holding_text, percent, seat_text
 
 _FEW_LAYOUTS = 12
@@ -75,7 +66,7 @@ def _from_its_rows(frame: pl.DataFrame) -> Document:
     finding = f"For the most tricks, {rows[0]['best_mean']:.2f} on average: line A."
     blocks = [
         Paragraph(finding, "finding"),
-        Table(*by_columns(columns), caption=_AT_LEAST, accent=[2]),
+        Table.from_columns(columns, caption=_AT_LEAST, accent=[2]),
         *_lines(letters.items()),
         Paragraph(_ON_ITS_OWN, "note"),
     ]

@@ -3,7 +3,7 @@
 import polars as pl
 
 from pbntools.commands.train import TrainAnswer
-from pbntools.report.document import Block, Columns, Document, Paragraph, Table, by_columns
+from pbntools.report.document import Block, Columns, Document, Paragraph, Table
 from pbntools.report.wording import percent, thousands
 
 _MODELS = {"start": "before", "trained": "after"}
@@ -35,7 +35,7 @@ def _calls(rows: pl.DataFrame) -> Table:
         "Calls right, %": map(percent, rows["observed"]),
     }
     note = "A lower log loss is better. 'natural' is tested only on the pairs who play it."
-    return Table(*by_columns(columns), caption="Held-out deals", note=note, text_columns=(0, 1))
+    return Table.from_columns(columns, caption="Held-out deals", note=note, text_columns=(0, 1))
 
 
 def _calibration(rows: pl.DataFrame) -> Table:
@@ -50,7 +50,7 @@ def _calibration(rows: pl.DataFrame) -> Table:
         "How often the model expected its first choice to be the call made, and how often it "
         "was. The two should be close."
     )
-    return Table(*by_columns(columns), caption="Calibration", note=note, text_columns=(0, 1))
+    return Table.from_columns(columns, caption="Calibration", note=note, text_columns=(0, 1))
 
 
 def _leads(rows: pl.DataFrame) -> Table:
@@ -60,4 +60,4 @@ def _leads(rows: pl.DataFrame) -> Table:
         "Log loss": (f"{loss:.3f}" for loss in rows["lead_loss"]),
         "Leads right, %": map(percent, rows["leads_right"]),
     }
-    return Table(*by_columns(columns), caption="Held-out opening leads")
+    return Table.from_columns(columns, caption="Held-out opening leads")

@@ -1,25 +1,15 @@
 """The rows of a `results` frame, with the names and the sizes that a page needs."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from pbntools.analysis.at_the_table.groups import UNKNOWN, Grouping
 from pbntools.analysis.at_the_table.summary import EVERYTHING
 from pbntools.commands.results import ResultsAnswer
 from pbntools.report.labels import GROUP_NAMES, short_labels
-from pbntools.report.wording import (
-    Values,
-    card_text,
-    give_or_take,
-    share_and_span,
-    suit_text,
-    with_symbols,
-)
+from pbntools.report.wording import Values, card_text, give_or_take, share_and_span, with_symbols
 
 THIN = 30  # Deals.
 _FEWEST_FOR_A_MARGIN = 5  # On fewer deals it is wider than the scale.
-_WRITERS: dict[str, Callable[[str], str]] = {"contract": with_symbols, "lead": card_text}
-_WRITERS |= {"strain": suit_text, "lead-suit": suit_text}
 
 
 @dataclass(frozen=True)
@@ -73,4 +63,6 @@ def _part(key: str, label: str, grouping: Grouping) -> str:
         return label
     if key in grouping.questions:
         return "yes" if int(label) else "no"
-    return _WRITERS[key](label) if key in _WRITERS else GROUP_NAMES.get(key, {}).get(label, label)
+    if key in ("contract", "strain", "lead-suit"):
+        return with_symbols(label) if key == "contract" else with_symbols(f"1{label}")[1:]
+    return card_text(label) if key == "lead" else GROUP_NAMES.get(key, {}).get(label, label)

@@ -6,7 +6,7 @@ from typing import Literal
 
 from pbntools.analysis.intervals import is_significant
 from pbntools.bridge.seats import PARTNER, SEAT_NAMES, clockwise
-from pbntools.report.document import Cell, Columns, Row, Table, by_columns
+from pbntools.report.document import Cell, Columns, Row, Table
 from pbntools.report.views.splits.panels import (
     Section,
     SplitPanel,
@@ -184,8 +184,8 @@ def hands(section: Section, panel: SplitPanel) -> Table:
     for suit in (suit for suit in _SUIT_ORDER if suit in means):
         values, mean = means[suit]
         columns[suit_text(suit)] = [decimal(values[f"{player}_{mean}"], 2) for player in players]
-    return Table(
-        *by_columns(columns),
+    return Table.from_columns(
+        columns,
         caption="Mean points and suit lengths",
         note=f"Over all the {'deals' if about['origin'] == 'model' else 'records'}, however the "
         "suits split. A suit has few cases when the defenders together usually hold far more "
