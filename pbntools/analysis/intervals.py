@@ -66,18 +66,13 @@ def interval(proportion: ArrayLike, size: ArrayLike, alpha: float = ALPHA) -> tu
     return low, high
 
 
-def tails(proportion: ArrayLike, size: ArrayLike, chance: ArrayLike) -> tuple[Floats, Floats]:
-    """Return the binomial chances of at most, and at least, this proportion of `size` cases."""
+def p_value(proportion: ArrayLike, size: ArrayLike, chance: ArrayLike) -> Floats:
+    """Return twice the smaller binomial tail: under 5% just if the interval excludes `chance`."""
     hits, misses = _counts(proportion, size)
     chances = np.asarray(chance, dtype=np.float64)
     at_most = np.where(misses > 0, scipy.special.betainc(misses, hits + 1, 1 - chances), 1.0)
     at_least = np.where(hits > 0, scipy.special.betainc(hits, misses + 1, chances), 1.0)
-    return at_most, at_least
-
-
-def p_value(proportion: ArrayLike, size: ArrayLike, chance: ArrayLike) -> Floats:
-    """Return twice the smaller tail: it is under 5% just when the interval excludes `chance`."""
-    return np.asarray(np.minimum(1.0, 2 * np.minimum(*tails(proportion, size, chance))))
+    return np.asarray(np.minimum(1.0, 2 * np.minimum(at_most, at_least)))
 
 
 def holm(p_values: ArrayLike, family: ArrayLike | None = None) -> Floats:

@@ -18,7 +18,7 @@ CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 
 @pytest.fixture(scope="module")
 def frame():
-    """Fair deals, less those in which East has fewer than two spades."""
+    """Return fair deals, less those in which East has fewer than two spades."""
     deals = shuffled(6000, np.random.default_rng(1))
     deals = deals[np.bitwise_count(deals[:, 1, 0]) >= 2]
     return records(deals, FOUR_HEARTS, event=[f"Club {n % 7}" for n in range(len(deals))])

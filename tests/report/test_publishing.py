@@ -14,7 +14,7 @@ import pbntools
 
 @pytest.fixture
 def folder(tmp_path, fixtures):
-    """With a file that has problems, and records that remember where they were read."""
+    """Make a folder with a faulty file, and records that remember where they were read."""
     folder = tmp_path / "my secret folder" / "files"
     folder.mkdir(parents=True)
     shutil.copy(fixtures / "club.pbn", folder)
