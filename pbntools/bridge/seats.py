@@ -29,15 +29,20 @@ _ROUND = np.add.outer(range(4), range(4)) % 4  # By (steps clockwise, seat).
 
 def clockwise(seat: _Seat, steps: _Seat | int) -> _Seat:
     """Return the seat so many steps round the table: `clockwise(opener, PARTNER)` is responder."""
-    return (seat + steps) & 3  # As `% 4`, which numpy is several times slower at.
+    return _round_the_table(seat + steps)
 
 
 def steps_to(seat: _Seat, *, start: _Seat | int) -> _Seat:
     """Return how far clockwise a seat is from another."""
-    return (seat - start) & 3
+    return _round_the_table(seat - start)
+
+
+def _round_the_table(steps: _Seat) -> _Seat:
+    return steps & 3  # This is `steps % 4`, which numpy does several times more slowly.
 
 
 def side(seat: _Seat) -> _Seat:
+    """Return `NORTH_SOUTH` or `EAST_WEST`."""
     return seat & 1
 
 

@@ -1,4 +1,4 @@
-"""The play and the alerts that a record keeps in its `tags`."""
+"""The tags and the alerts that one record keeps in its `tags`."""
 
 import re
 from typing import Any
