@@ -46,6 +46,7 @@ STABLE = (
     "contract",
     "tricks",
     "lead",
+    "play",
 )
 
 

@@ -48,6 +48,7 @@ def calls(folder):
         "openings": lambda: pbntools.openings(records, threshold=2),
         "luck": lambda: pbntools.luck(3, 9, chance=0.5),
         "locate": lambda: pbntools.locate(**LEADER, n=500, seed=1),
+        "position": lambda: repr(pbntools.position(records, record=1, seat="S", at_call=2)),
         "suit_play": lambda: pbntools.suit_play("J4", "KT86"),
         "run_dealer": lambda: pbntools.run_dealer("produce 9 hcp(south) > 9", seed=1),
         "lesson": lambda: pbntools.lesson("hcp(south) > 9", seat="round", seed=1),
@@ -77,8 +78,6 @@ def plain(answer):
 def compare(folder, only):
     warnings.simplefilter("ignore")
     functions = calls(Path(folder))
-    if find_spec("endplay"):
-        assert set(functions) == {name for name in pbntools.__all__ if name.islower()}
     functions = {name: functions[name] for name in only or functions}
     names = [name for name in functions for _ in range(4)]
     with ThreadPoolExecutor(6) as pool:
@@ -86,6 +85,11 @@ def compare(folder, only):
     alone = {name: plain(function()) for name, function in functions.items()}
     for name, answer in zip(names, together, strict=True):
         assert plain(answer) == alone[name], name
+
+
+def test_every_public_function_is_tried(tmp_path):
+    pytest.importorskip("endplay")
+    assert set(calls(tmp_path)) == {name for name in pbntools.__all__ if name.islower()}
 
 
 # A user's matrix library has threads of its own. They crawl on a busy machine, so they are tried
