@@ -1,8 +1,9 @@
 """The manual's examples are true, and it leaves out no command, option, function or column.
 
 A `console` block holds commands, each after `$ ` and followed by what it prints, with `...` for
-whatever is left out. The commands of one page run in order, in one folder. A file that one of them
-writes must be read by a later one, or the page must quote it in a comment that readers do not see:
+whatever is left out (it may begin at any line). The commands of one page run in order, in one
+folder. A file that one of them writes must be read by a later one, or the page must quote it in a
+comment that readers do not see:
 
     <!-- report.html says: some words of the file -->
 
@@ -95,7 +96,7 @@ def check_console_examples(markdown):
         status, printed = as_on_a_terminal(example.words[1:])
         assert (status != 0) == ("Error: " in example.shown), f"{command}\n{printed}"
         leeway = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
-        agrees = doctest.OutputChecker().check_output(example.shown, printed, leeway)
+        agrees = doctest.OutputChecker().check_output(f"...{example.shown}", printed, leeway)
         assert agrees, f"{command}\nis shown to print:\n{example.shown}\nbut prints:\n{printed}"
         unread -= set(map(Path, example.words))
         unread |= set(Path().iterdir()) - files_before
@@ -128,7 +129,7 @@ def test_commands_print_what_the_page_shows(page, scratch):
         ("odds split 5\n...", "", "shows nothing to check"),
         ("auctions fixtures/club.pbn\nRead 384 records from 1 file.\n...", "", "shows nothing"),
         ("odds split 5\n...\n3-2 68.83% 78/115\n...", "", "but prints"),
-        ("odds split 5\n3-2 67.83% 78/115\n...", "", "but prints"),
+        ("odds split 5\n3-2 67.83% 78/115\n5-0 3.91% 9/230\n...", "", "but prints"),
         ("odds split 50\n...5...", "", "Error: "),
         ("odds split 5 -o a.html\nWrote a.html.", "", "nothing checks the files"),
         ("odds split 5 -o a.html\nWrote a.html.", "<!-- a.html says: 68.83% -->", "does not say"),
