@@ -138,8 +138,8 @@ def test_a_run_of_boards():
     assert pbntools.show(boards, board="9-11")["board"].to_list() == ["9", "10", "11"]
 
 
-def test_the_groups_that_are_suggested_are_the_first_in_order():
-    club = pbntools.read(Path(__file__).parents[2] / "fixtures" / "club.pbn")
+def test_the_groups_that_are_suggested_are_the_first_in_order(fixtures):
+    club = pbntools.read(fixtures / "club.pbn")
     first = sorted(club["lead"].drop_nulls().unique())[:5]
     with pytest.warns(PbnToolsWarning, match=f"The groups are {'; '.join(first)};"):
         pbntools.show(club, by="lead", group="no such card")
