@@ -140,6 +140,6 @@ def test_a_run_of_boards():
 
 def test_the_groups_that_are_suggested_are_the_first_in_order(fixtures):
     club = pbntools.read(fixtures / "club.pbn")
-    first = sorted(club["lead"].drop_nulls().unique())[:5]
+    first = sorted(club["contract"].drop_nulls().unique())[:5]
     with pytest.warns(PbnToolsWarning, match=f"The groups are {'; '.join(first)};"):
-        pbntools.show(club, by="lead", group="no such card")
+        pbntools.show(club, by="contract", group="8NT")
