@@ -53,7 +53,7 @@ def read_leads(tags: Tags, deals: Holdings, contracts: Contracts, declarers: Sea
 
 
 def _first_cards(texts: pl.Series) -> Cards:
-    starts = texts.str.strip_chars_start().str.head(len("10♠ ")).fill_null("")
+    starts = texts.str.strip_chars_start().str.slice(0, len("10♠ ")).fill_null("")
     spellings = starts.unique()
     codes = encode(plain_cards(spellings.str.extract(_FIRST_WORD)))[:, 0]
     return starts.replace_strict(spellings, pl.Series(codes), return_dtype=pl.Int8).to_numpy()

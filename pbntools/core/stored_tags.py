@@ -28,6 +28,7 @@ class StoredTags:
 
     def __init__(self, block: pl.DataFrame) -> None:
         self._height = block.height
+        self._sections: dict[str, pl.Series] = {}
         lists = block.select("tags").with_row_index("row")
         self.entries = lists.explode("tags", empty_as_null=False, keep_nulls=False).unnest("tags")
 
@@ -39,12 +40,14 @@ class StoredTags:
         return self._firsts(name, "value")
 
     def sections(self, name: str) -> pl.Series:
-        return self._firsts(name, "text").str.replace_all(COMMENT, " ")
+        if name not in self._sections:
+            self._sections[name] = self._firsts(name, "text").str.replace_all(COMMENT, " ")
+        return self._sections[name]
 
     def _firsts(self, name: str, part: str) -> pl.Series:
         blank = pl.Series(dtype=pl.String).extend_constant(None, self._height)
         if name not in self.names:
             return blank
         found = self.entries["row", part].filter(self.entries["name"] == name)
-        found = found.filter(pl.col("row").is_first_distinct())
+        found = found.filter(found["row"].diff().ne_missing(0))
         return blank.scatter(found["row"], found[part])

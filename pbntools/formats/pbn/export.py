@@ -196,8 +196,9 @@ def _with_raw_columns(block: pl.DataFrame, entries: pl.DataFrame) -> pl.DataFram
         )
 
     entries = entries.with_columns(pl.col("name").fill_null(""))
-    is_own = pl.col("name").is_in(_SLOTS) & pl.struct("row", "name").is_first_distinct()
-    entries = entries.with_columns(own=is_own)
+    slot = pl.col("name").cast(pl.Enum(_SLOTS), strict=False).to_physical()
+    place = pl.col("row").cast(pl.Int64) * len(_SLOTS) + slot
+    entries = entries.with_columns(own=slot.is_not_null() & place.is_first_distinct())
     columns = [
         by_row(own["row"], own[part], f"{part} {name}")
         for (name,), own in entries.filter("own").partition_by("name", as_dict=True).items()
@@ -219,6 +220,10 @@ def _with_raw_columns(block: pl.DataFrame, entries: pl.DataFrame) -> pl.DataFram
         text=pl.concat_str(_tag(pl.col("name"), value, pl.col("text")), ignore_nulls=True),
     ).sort("row", "rank", maintain_order=True)
     for (slot,), following in others.partition_by("slot", as_dict=True).items():
-        joined = following.group_by("row").agg(pl.col("text").str.join("")).sort("row")
+        joined = (
+            following.set_sorted("row")
+            .group_by("row", maintain_order=True)
+            .agg(pl.col("text").str.join(""))
+        )
         columns.append(by_row(joined["row"], joined["text"], f"after {slot}"))
     return block.with_columns(columns)
