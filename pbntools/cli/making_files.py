@@ -21,7 +21,8 @@ from pbntools.core.words import counted, file_name
 def _convert(sources: Sources, output: Path, **options: Any) -> None:
     """Write the records, or some of them, in another format.
 
-    Nothing is lost: tags, notes, comments and play are kept, in unsound records too.
+    Tags, notes, comments and play are kept, in unsound records too. Only LIN has no room for
+    some of them.
 
     \b
     Examples:
@@ -118,8 +119,8 @@ def _train(sources: Sources, output: Path, format: str | None, **options: Any) -
 def _dealer(output: Output, script: Path | None, quiet: bool, terse: bool, **options: Any) -> None:
     """Run a script written for the program dealer. SCRIPT is a file, or - for standard input.
 
-    It prints just as dealer does. With -o or --format it gives the deals in our formats instead,
-    or the statistics of a script that prints no deals.
+    It prints in dealer's own layouts. With -o or --format it gives the deals in our formats
+    instead, or the statistics of a script that prints no deals.
 
     \b
     Examples:
