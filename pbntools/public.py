@@ -85,14 +85,17 @@ def _public(analysis: Callable[_Options, Answer | Records]) -> Callable[_Options
 
 
 def _with_keywords(function: Callable[_Options, _Made]) -> Callable[_Options, _Made]:
-    """List the options of a function's `**group` in its signature, and refuse any other."""
+    """List the options of a function's `**group` in its signature and help; refuse any other."""
     parameters = list(signature(function).parameters.values())
     if has_group := parameters[-1].kind == Parameter.VAR_KEYWORD:
         [group] = get_args(parameters[-1].annotation)
+        rows = options_in(group)
         parameters[-1:-1] = [
             Parameter(name, Parameter.KEYWORD_ONLY, default=row.default)
-            for name, row in options_in(group).items()
+            for name, row in rows.items()
         ]
+        helps = "".join(f"\n    `{name}`: {row.help}" for name, row in rows.items())
+        function.__doc__ = f"{function.__doc__}{helps}"
     keywords = [each.name for each in parameters if each.kind != Parameter.VAR_KEYWORD]
 
     @functools.wraps(function)

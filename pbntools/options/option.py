@@ -20,23 +20,24 @@ class Option:
     help: str | Mapping[str, str]
     # What stands for its value in `--help`, such as `N`.
     metavar: str | None = None
-    takes: Takes = "text"
+    takes: Takes = "text"  # An option that takes nothing is a switch.
     _: KW_ONLY
     name: str = ""  # The Python keyword. The table fills it in.
     default: Any = None  # Only for an option in a group. Any other has its function's default.
+    # The command line and the explorer check these limits. In Python, the function does.
     least: int | None = None
     most: int | None = None
-    choices: Sequence[str] = ()
-    repeats: bool = False
+    choices: Sequence[str] = ()  # The only texts allowed, or words that may stand for a number.
+    repeats: bool = False  # Whether the flag may be given several times.
     required_by: str = ""  # The commands that cannot do without it.
     # Its flags, if they are not just the keyword with two dashes. Messages use the first.
     flags: Sequence[str] = ()
-    # The explorer has a field for each option with a label. The example shows in an empty field.
+    # A label gives it a field in the explorer. The example shows while the field is empty.
     label: str = ""
     example: str = ""
-    choice_labels: Mapping[str, str] | None = None
+    choice_labels: Mapping[str, str] | None = None  # They make the field a menu of these values.
     # A filter may say here what it does. `read` checks the user's value, `keeps` gives the test of
-    # a record from `fact(column)` and that value, and `phrase` words it for the head of a page.
+    # a record from `fact(column)` and that value, and `phrase` completes "Only records ...".
     read: Callable[[Any], Any] | None = None
     keeps: Callable[[Callable[[str], "pl.Expr"], Any], "pl.Expr"] | None = None
     phrase: str = ""
