@@ -109,7 +109,7 @@ class Board:
 
     @property
     def tricks(self) -> list[list[PlayedCard]]:
-        """Return the same cards, trick by trick. The last trick may be unfinished."""
+        """Return the cards played, trick by trick. The last trick may be unfinished."""
         return [self.play[first : first + 4] for first in range(0, len(self.play), 4)]
 
     @cached_property
@@ -181,7 +181,7 @@ class Position(Board):
         return f"<{SEAT_NAMES[self.seat].title()}'s position: {self.in_one_line()}>"
 
     def to_score(self) -> "Position":
-        """Return it with nobody vulnerable, unless somebody is said to be."""
+        """Return this position with nobody vulnerable, unless somebody is said to be."""
         return replace(self, vulnerability=self.vulnerability or VULNERABILITIES.index("None"))
 
     def as_options(self) -> dict[str, Any]:

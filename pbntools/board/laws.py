@@ -34,15 +34,15 @@ def check_order_of_play(board: Board) -> None:
 
 def check_play(board: Board) -> None:
     """Refuse a play that no deal with these hands allows."""
-    for number, trick in enumerate(board.tricks, 1):
-        for played in trick:
-            plays = f"{_name(played.seat)} plays {CARD_NAMES[played.card]} to trick {number}"
-            holders = np.flatnonzero(board.given[:, played.suit] & played.holding).tolist()
-            if holders != [played.seat] and (holders or played.seat not in board.unseen):
-                but = f"{_name(holders[0])} holds it" if holders else "does not hold it"
-                raise UsageError(
-                    f"{plays}, but {but}. Give the cards in the order played, the lead first."
-                )
+    check_order_of_play(board)
+    for turn, played in enumerate(board.play):
+        holders = np.flatnonzero(board.given[:, played.suit] & played.holding).tolist()
+        if holders != [played.seat] and (holders or played.seat not in board.unseen):
+            but = f"{_name(holders[0])} holds it" if holders else "does not hold it"
+            raise UsageError(
+                f"{_name(played.seat)} plays {CARD_NAMES[played.card]} to trick {turn // 4 + 1}, "
+                f"but {but}. Give the cards in the order played, the lead first."
+            )
     states = board.states(board.cards[None])
     for turn, (state, played) in enumerate(zip(states, board.play, strict=False)):
         if not state.allows(np.array([played.card]))[0]:
@@ -55,7 +55,7 @@ def check_play(board: Board) -> None:
 
 
 def _check_room(board: Board) -> None:
-    """Check that the missing cards of any suits fit in the hands that may hold them (Hall)."""
+    """Check Hall's condition: the missing cards of any suits fit the hands that may hold them."""
     rooms, missing = 13 - LENGTH[board.cards].sum(axis=1), LENGTH[undealt(board.cards)]
     if (rooms < 0).any():
         raise UsageError(f"With the cards played, {_name(rooms.argmin())} holds more than 13.")

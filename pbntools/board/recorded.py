@@ -5,7 +5,6 @@ from contextlib import suppress
 import numpy as np
 
 from pbntools.board.board import Auction, Board
-from pbntools.board.laws import check_order_of_play
 from pbntools.board.typed import typed_cards
 from pbntools.bridge.boards import VULNERABILITIES
 from pbntools.bridge.calls import CALLS
@@ -83,9 +82,7 @@ def recorded_board(record: Record, *, for_its_calls: bool = False) -> Board:
     known = record["vulnerable"] in VULNERABILITIES
     vulnerability = VULNERABILITIES.index(record["vulnerable"]) if known else None
     played = () if auction.declarer == NOBODY else tuple(typed_cards(record["play"] or ""))
-    board = Board(dealt_hands(record), auction, vulnerability, played)
-    check_order_of_play(board)
-    return board
+    return Board(dealt_hands(record), auction, vulnerability, played)
 
 
 def dealt_hands(record: Record) -> Holdings:

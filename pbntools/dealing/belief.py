@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from pbntools.board.board import Position
-from pbntools.board.laws import check_order_of_play, check_play
+from pbntools.board.laws import check_play
 from pbntools.bridge.cards import Holdings
 from pbntools.dealing.evidence import Evidence
 from pbntools.dealing.request import Weights
@@ -41,7 +41,6 @@ class Belief:
         No hand comes into view. Once dummy does, the deals must be drawn again.
         """
         position = replace(self.position, played=(*self.position.played, card))
-        check_order_of_play(position)
         check_play(position)
         kept = self.position.states(self.deals)[-1].allows(np.full(len(self.deals), card))
         belief = Belief(position, self.evidence, self.deals[kept], self.log_weights[kept])

@@ -108,3 +108,10 @@ def test_a_position_is_made_once_and_passed_on(records, ask):
 def test_simulated_deals_carry_the_play_so_far(records, tmp_path):
     pbntools.write(pbntools.simulate(2, records, seat="S", after=6), tmp_path / "deals.pbn")
     assert set(pbntools.read(tmp_path / "deals.pbn")["play"]) == {"H9 H3 HT HK SA S3"}
+
+
+def test_a_fault_later_in_the_play_does_not_reach_an_earlier_position(records):
+    repeated = records.with_columns(play=pl.lit("H9 H3 HT HK H9"))
+    assert pbntools.position(repeated, seat="S", after=4).in_one_line().endswith("H9 H3 HT HK")
+    with pytest.raises(UsageError, match="H9 is played twice, again to trick 2"):
+        pbntools.position(repeated, seat="S", after=5)
