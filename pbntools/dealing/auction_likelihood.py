@@ -14,8 +14,7 @@ from pbntools.dealing.four_hands import WEIGHTS
 from pbntools.dealing.request import Weights
 from pbntools.exact.hands import POINT_COUNTS, SHAPES, cell_index, hand_counts
 from pbntools.models.bidder import Bidder
-from pbntools.models.features import MOST_HCP, AuctionStates
-from pbntools.models.honours import CLEAR_CUT
+from pbntools.models.features import CLEAR_CUT, MOST_HCP, AuctionStates
 from pbntools.models.network import Floats
 
 

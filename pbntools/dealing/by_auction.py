@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 import polars as pl
@@ -123,10 +124,8 @@ class AuctionDeals(Proposal):
             )
         self._shares = masses / masses.sum()
         likeliest = self._components[masses.argmax()]
-        is_swapped = not np.array_equal(likeliest.hands.known, request.cards)
-        warn_of_seen_hands(
-            likeliest.likelihood, likeliest.hands.known, turned_by=PARTNER * is_swapped
-        )
+        turned_by = 0 if np.array_equal(likeliest.hands.known, request.cards) else PARTNER
+        warn_of_seen_hands(likeliest.likelihood, likeliest.hands.known, turned_by=turned_by)
 
     def propose(self, tries: int, rng: np.random.Generator) -> tuple[pl.DataFrame, int]:
         blocks, effort = [], tries
@@ -182,7 +181,7 @@ class _Component:
         first_bidders = clockwise(dealers, first_of_side(calls >= FIRST_BID, side(dealers)))
         swapped = first_bidders == NORTH
         deals = np.where(swapped[:, None, None], partners_swapped(deals), deals)
-        dealers = clockwise(dealers, PARTNER * swapped)
+        dealers = np.where(swapped, clockwise(dealers, PARTNER), dealers)
         return pl.DataFrame(holding_columns(deals) | auction_columns(calls, dealers)).with_columns(
             dealer=named(SEATS, dealers),
             vulnerable=pl.lit(VULNERABILITIES[self.vulnerability]),
@@ -191,19 +190,15 @@ class _Component:
 
 
 def _components(request: AuctionRequest) -> Iterator[_Component]:
-    vulnerability, cards = request.vulnerability, request.cards
     # For these words "we" are whoever declares, which is not known until the bidding is over.
     we_may_be = [NORTH, EAST] if request.pattern.keyword in (ALL, CONTESTED) else [NORTH]
-    vulnerabilities = np.unique(as_seen_by(np.array(vulnerability), np.array(we_may_be))).tolist()
-    for plan in request.plans:
-        for vulnerable in vulnerabilities:
-            for likelihood in beginnings(
-                AuctionLikelihood.start(request.bidder, plan.dealer, vulnerable), plan
-            ):
-                for placed in _placings(cards, likelihood):
-                    yield _Component(
-                        plan, vulnerable, likelihood, FourHands(likelihood.weights, placed)
-                    )
+    vulnerabilities = as_seen_by(np.array(request.vulnerability), np.array(we_may_be))
+    for plan, vulnerable in product(request.plans, np.unique(vulnerabilities).tolist()):
+        start = AuctionLikelihood.start(request.bidder, plan.dealer, vulnerable)
+        for likelihood in beginnings(start, plan):
+            for placed in _placings(request.cards, likelihood):
+                hands = FourHands(likelihood.weights, placed)
+                yield _Component(plan, vulnerable, likelihood, hands)
 
 
 def _placings(cards: Holdings, likelihood: AuctionLikelihood) -> list[Holdings]:

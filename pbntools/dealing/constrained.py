@@ -1,5 +1,6 @@
 """Deals proposed uniformly from a set that holds all those that fit a condition, and few others."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain, combinations
@@ -12,11 +13,11 @@ from pbntools.bridge.cards import HCP, NO_CARDS, Holdings
 from pbntools.core.errors import RefusalError
 from pbntools.core.records import holding_columns
 from pbntools.core.seeds import generator
-from pbntools.dealing.dealer import deal, deal_rest
-from pbntools.dealing.direct import DirectDraw
+from pbntools.dealing.dealer import deal, deal_rest, share
 from pbntools.dealing.refusals import refuse_all_but_cards
 from pbntools.dealing.request import Proposal, Request
-from pbntools.exact.card_groups import TooManyCases
+from pbntools.dealing.weighted import pick
+from pbntools.exact.card_groups import CardGroup, Rows, TooManyCases
 from pbntools.exact.deal_counter import MOST_PAIRS, DealCounter, Grid
 from pbntools.exact.hands import completions
 from pbntools.options.spelling import option
@@ -26,6 +27,7 @@ from pbntools.query.where import value_of
 
 _PILOT = 4096
 _QUICK_PAIRS = 1_000_000
+_MOST_KEPT = 4_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,6 +97,56 @@ class ConstrainedDeals(Proposal):
     def _pilot(self, condition: Condition) -> float:
         """Estimate what share of draws fit. The user's seed has no say in the way to draw."""
         return float(value_of(condition, self.propose(_PILOT, generator(0))[0]).true().mean())
+
+
+class DirectDraw:
+    """Draws uniformly from the deals that may fit a condition, going by some of its facts alone.
+
+    Counting ran from small groups of cards up to whole deals. Drawing runs back down, choosing at
+    each step in proportion to the ways counted. It raises `TooManyCases` if the facts tell too
+    many deals apart.
+    """
+
+    def __init__(
+        self, condition: Condition, facts: Iterable[Count], predealt: Holdings, most_pairs: int
+    ) -> None:
+        counter = DealCounter(
+            facts, predealt, most_pairs=most_pairs, steps=len(condition), to_draw=True
+        )
+        self._seats, self._halves = counter.seats, counter.halves
+        ways, other_ways = (half.ways.astype(np.float64) for half in counter.halves)
+        kept, count, everything = [], 0, 0.0
+        for grid in counter.grids():
+            rows, columns = np.nonzero(grid.spread(~condition.evaluate(grid.read).false()))
+            kept.append(np.stack([grid.rows[rows], grid.columns[columns]], dtype=np.int32))
+            everything += ways[grid.rows].sum() * other_ways[grid.columns].sum()
+            if (count := count + len(rows)) > _MOST_KEPT:
+                raise TooManyCases
+        self._pairs = np.hstack(kept)
+        self._cumulative = (ways[self._pairs[0]] * other_ways[self._pairs[1]]).cumsum()
+        self.share = float(self._cumulative[-1] / everything) if count else 0.0
+
+    def fill(self, deals: Holdings, rng: np.random.Generator) -> None:
+        """To the predealt cards, add the rest of the hands that the facts are about."""
+        hands = np.zeros((len(self._seats), 4, len(deals)), dtype=np.uint16)
+        pairs = self._pairs[:, pick(self._cumulative, len(deals), rng)]
+        for half, cases in zip(self._halves, pairs, strict=True):
+            _share_out(half, cases, hands, rng)
+        deals.transpose(1, 2, 0)[self._seats] |= hands
+
+
+def _share_out(group: CardGroup, cases: Rows, hands: Holdings, rng: np.random.Generator) -> None:
+    """For each deal, add any one way to deal the group that belongs to its case."""
+    if group.cumulative_ways is None or group.first_origins is None:
+        hands |= share(group.cards, group.cases.T[: len(hands)].take(cases, axis=1), rng)
+        return
+    origins = group.first_origins[cases]
+    if len(group.first_origins) < len(group.cumulative_ways):  # Some case has several origins.
+        bounds = group.cumulative_ways[group.first_origins]
+        way = rng.integers(bounds[cases], bounds[cases + 1])
+        origins = group.cumulative_ways.searchsorted(way, side="right") - 1
+    for part, rows in group.parts:
+        _share_out(part, rows[origins], hands, rng)
 
 
 def refuse_impossible_hands(condition: Condition) -> None:

@@ -73,7 +73,7 @@ def _places(cards: int, count: int, rng: np.random.Generator) -> Iterator[NDArra
 def _share_out_of(
     free: Holdings, left: int, takes: NDArray[np.integer], rng: np.random.Generator
 ) -> Holdings:
-    """Do as `share` does, where each deal has its own `free` cards, by (suit, deal)."""
+    """Share out cards as `share` does, from each deal's own `free` cards, by (suit, deal)."""
     stand_ins = share([divmod(card, 16) for card in range(left)], takes, rng)
     chosen = np.ascontiguousarray(stand_ins.transpose(0, 2, 1), dtype="<u2").view("<u8")[..., 0]
     dealt = np.empty(stand_ins.shape, dtype=np.uint16)

@@ -11,15 +11,7 @@ from math import comb, factorial
 import numpy as np
 from numpy.typing import NDArray
 
-from pbntools.bridge.cards import (
-    EVERY_HOLDING,
-    LENGTH,
-    NO_CARDS,
-    WHOLE_SUIT,
-    Holdings,
-    points,
-    undealt,
-)
+from pbntools.bridge.cards import EVERY_HOLDING, LENGTH, WHOLE_SUIT, Holdings, points, undealt
 from pbntools.bridge.seats import LHO, PARTNER, RHO, clockwise
 from pbntools.dealing.dealer import picked
 from pbntools.dealing.request import Weights
@@ -41,7 +33,7 @@ class FourHands:
     attempts that `draw` keeps.
     """
 
-    def __init__(self, weights: Weights, known: Holdings = NO_CARDS) -> None:
+    def __init__(self, weights: Weights, known: Holdings) -> None:
         self.known, possible = known, possible_hands(known)
         counts = np.array([hands.counts for hands in possible])
         of_shape = counts.sum(axis=2)

@@ -67,12 +67,22 @@ class Request(ABC):
 
     def numbered(self, block: pl.DataFrame, earlier: int) -> pl.DataFrame:
         """Number some deals as boards, and fill in any dealer and vulnerability they lack."""
-        numbers = earlier + 1 + np.arange(block.height)
-        dealers, vulnerabilities = board_settings(numbers)
-        if self.selection.pattern:  # The random control sits as a simulated table does.
-            dealers[:] = SOUTH
-        if self.selection.pattern or self.selection.vulnerable:
-            vulnerabilities[:] = self.vulnerability
-        usual = {"dealer": (SEATS, dealers), "vulnerable": (VULNERABILITIES, vulnerabilities)}
-        lacking = {name: named(*values) for name, values in usual.items() if name not in block}
-        return block.with_columns(board=pl.Series(numbers), **lacking)
+        is_set = self.selection.pattern or self.selection.vulnerable
+        # The random control sits as a simulated table does.
+        dealer = SOUTH if self.selection.pattern else None
+        return numbered_boards(block, earlier, dealer, self.vulnerability if is_set else None)
+
+
+def numbered_boards(
+    block: pl.DataFrame, earlier: int, dealer: int | None, vulnerability: int | None
+) -> pl.DataFrame:
+    """Number deals on from the `earlier` ones. A setting that is None goes by the number."""
+    numbers = earlier + 1 + np.arange(block.height)
+    dealers, vulnerabilities = board_settings(numbers)
+    if dealer is not None:
+        dealers[:] = dealer
+    if vulnerability is not None:
+        vulnerabilities[:] = vulnerability
+    usual = {"dealer": (SEATS, dealers), "vulnerable": (VULNERABILITIES, vulnerabilities)}
+    lacking = {name: named(*values) for name, values in usual.items() if name not in block}
+    return block.with_columns(board=pl.Series(numbers), **lacking)

@@ -39,11 +39,8 @@ class RiffledDeals(Proposal):
 def gathered(deals: Holdings, rng: np.random.Generator) -> Cards:
     """Return the cards in the order played, when each is any legal one at random, in notrump."""
     declarers = clockwise(rng.integers(4, size=len(deals)), RHO)
-    state, rows, pack = (
-        PlayState.start(deals, np.array(NOTRUMP), declarers),
-        np.arange(len(deals)),
-        [],
-    )
+    state = PlayState.start(deals, np.array(NOTRUMP), declarers)
+    rows, pack = np.arange(len(deals)), []
     for _ in CARDS:
         ends = LENGTH[state.hands[rows, state.to_play]].cumsum(axis=1)
         suits = (ends <= rng.integers(ends[:, -1:])).sum(axis=1)

@@ -16,8 +16,8 @@ from pbntools.core.notes import progress
 from pbntools.core.records import completed
 from pbntools.core.schema import SCHEMA
 from pbntools.core.seeds import generator
-from pbntools.dealing.rejection import RejectionSampler
 from pbntools.dealing.request import Proposal, Request, Weights
+from pbntools.models.flags import Flags
 
 # Effort is counted in tries at a deal, some millions a second. It is not timed, so that a seed
 # succeeds or fails alike on every machine.
@@ -27,6 +27,7 @@ _FREELY = 2000
 _BATCH = 1 << 15  # Deals whose working arrays fit in a processor's cache.
 _EFFORT_OF_A_WEIGHT = 20
 _LEAST_BLOCK = 8000
+_FEWEST, _ENOUGH = 64, 50_000  # Weights to set the ceiling by.
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,32 @@ class Batch:
     # These two are totals so far, this batch included.
     tries: int
     effort: int
+
+
+class RejectionSampler:
+    """Keeps each proposal with a chance in proportion to its weight.
+
+    A ceiling that no weight can pass would keep almost none. So it is set where the weights above
+    it lose a very small share of their total, which bounds the error in any chance.
+    """
+
+    def __init__(self, lost: float, rng: np.random.Generator) -> None:
+        self._lost, self._rng = lost, rng
+        self._seen = np.zeros(0)
+        self._ceiling = 0.0
+
+    @property
+    def is_settled(self) -> bool:
+        """Tell whether enough weights are known. Until then a light deal could be kept by luck."""
+        return len(self._seen) >= _FEWEST
+
+    def kept(self, weights: Weights) -> Flags:
+        if len(self._seen) < _ENOUGH and len(weights):
+            self._seen = np.sort(np.append(self._seen, weights))
+            heaviest = self._seen[::-1]
+            lost = heaviest.cumsum() - heaviest * np.arange(1, len(heaviest) + 1)
+            self._ceiling = heaviest[lost <= self._lost * heaviest.sum()][-1]
+        return np.asarray(self._rng.random(len(weights)) * self._ceiling < weights)
 
 
 class Sampler:
@@ -85,7 +112,7 @@ class Sampler:
     def draws(
         self, n: int, rng: np.random.Generator, *, within: int | None = None, doing: str = ""
     ) -> Iterator[pl.DataFrame]:
-        """Yield the same as soon as they come, with only the columns that the proposal knows."""
+        """Yield `n` deals as soon as they come, with only the columns that the proposal knows."""
         rejection = RejectionSampler(self.proposal.lost_weight, rng.spawn(1)[0])
         made = fitted = 0
         for batch in self.batches(rng):

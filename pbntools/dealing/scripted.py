@@ -14,15 +14,15 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from pbntools.bridge.boards import VULNERABILITIES, board_settings
 from pbntools.bridge.cards import Holdings
-from pbntools.bridge.seats import EAST, NORTH, SEAT_NAMES, SEATS, SOUTH, WEST
+from pbntools.bridge.seats import EAST, NORTH, SEAT_NAMES, SOUTH, WEST
 from pbntools.core.errors import RefusalError
 from pbntools.core.notes import progress
-from pbntools.core.records import holding_columns, holdings, named
+from pbntools.core.records import holding_columns, holdings
 from pbntools.core.schema import DD_CELLS, SCHEMA
 from pbntools.core.seeds import generator
 from pbntools.dealing.constrained import ConstrainedDeals, RandomRequest
+from pbntools.dealing.request import numbered_boards
 from pbntools.dealing.sampler import Sampler, give_up_if_hopeless
 from pbntools.query.conditions import Condition, Count, Fact, Number, Term, Tricks, operation
 from pbntools.query.script import PRINTED_DEALS, Script, numbers
@@ -71,7 +71,8 @@ class Run:
             if script.produce and self.produced + block.height >= script.produce:
                 block = block.head(script.produce - self.produced)
                 shuffles = block["shuffle"][-1]
-            boards = self._numbered(_with_tricks(block, to_act))
+            block = _with_tricks(block, to_act)
+            boards = numbered_boards(block, self.produced, script.dealer, script.vulnerability)
             self.generated, self.produced = int(shuffles), self.produced + block.height
             progress("Dealing", *self._done())
             if block.height:
@@ -132,19 +133,6 @@ class Run:
         condition = self.script.condition
         term = condition.with_facts(before_the_swap)
         return term if condition.is_about_counts else operation("maybe", term)
-
-    def _numbered(self, block: pl.DataFrame) -> pl.DataFrame:
-        boards = self.produced + 1 + np.arange(block.height)
-        dealers, vulnerabilities = board_settings(boards)
-        if self.script.dealer is not None:
-            dealers[:] = self.script.dealer
-        if self.script.vulnerability is not None:
-            vulnerabilities[:] = self.script.vulnerability
-        return block.with_columns(
-            board=boards,
-            dealer=named(SEATS, dealers),
-            vulnerable=named(VULNERABILITIES, vulnerabilities),
-        )
 
 
 def _waits(tries: int, share: float, rng: np.random.Generator) -> NDArray[np.float64]:

@@ -17,10 +17,9 @@ from pbntools.bridge.calls import CALLS, NO_CALL, PASS, Calls
 from pbntools.bridge.cards import LENGTH, Holdings, points
 from pbntools.bridge.seats import EAST_WEST, clockwise, side
 from pbntools.core.errors import UsageError
-from pbntools.models.features import AuctionStates
+from pbntools.models.features import CLEAR_CUT, AuctionStates
 from pbntools.models.file import load
 from pbntools.models.flags import Flags, Numbers
-from pbntools.models.honours import CLEAR_CUT, honour_features
 from pbntools.models.model import Model
 from pbntools.models.network import BATCH, Floats, masked_softmax
 from pbntools.models.styles import NATURAL, UNKNOWN
@@ -95,7 +94,7 @@ class Bidder:
     ) -> Floats:
         """Correct the chances that shape and points gave, by where the hands' honours lie."""
         assert self.model.honours is not None
-        seen = honour_features(states, hands, at)
+        seen = states.honour_features(hands, at)
         scores = self.model.honours.scores(seen, states.auction_features(), at)
         chances = chances * np.exp(scores.clip(-20, 20, out=scores), out=scores)
         chances /= chances.sum(axis=1, keepdims=True)

@@ -11,9 +11,8 @@ import numpy as np
 from pbntools.bridge.calls import NO_CALL, Calls
 from pbntools.bridge.cards import LENGTH, Holdings, holders, points
 from pbntools.bridge.seats import clockwise
-from pbntools.models.features import AuctionStates
+from pbntools.models.features import CLEAR_CUT, AuctionStates
 from pbntools.models.flags import Flags, Numbers
-from pbntools.models.honours import CLEAR_CUT, honour_features
 from pbntools.models.leads import lead_features, lead_index, possible_leads
 from pbntools.models.network import Examples, Network, masked_softmax
 from pbntools.models.training_data import TrainingBoards
@@ -70,7 +69,7 @@ def honour_examples(calls: Network, boards: TrainingBoards, styles: Numbers) -> 
     for turn in turns(boards, styles):
         auction, legal = turn.states.auction_features(), turn.states.legal
         scores = calls.scores(turn.shape_and_points, auction, turn.at)
-        features = np.hstack([honour_features(turn.states, turn.hands, turn.at), auction])
+        features = np.hstack([turn.states.honour_features(turn.hands, turn.at), auction])
         close = np.flatnonzero(masked_softmax(scores, legal).max(axis=1) < CLEAR_CUT)
         parts.append(Examples(features, legal, turn.made, scores).only(close))
     return _joined(parts)

@@ -33,15 +33,20 @@ from pbntools.bridge.calls import (
     STRAIN,
     STRAINS,
 )
+from pbntools.bridge.cards import HCP, HOLDS, LENGTH, RANKS, Holdings, points
 from pbntools.bridge.seats import LHO, PARTNER, RHO, steps_to
 from pbntools.exact.hands import POINT_COUNTS, shape_index
 from pbntools.models.flags import Flags, Numbers, at_least, one_hot, side_by_side
 from pbntools.models.styles import UNKNOWN, book_openings, traits
 
 MOST_HCP = 24  # Stronger hands are too few to learn from, and all look alike to the model.
+# Honours are consulted unless shape and points alone make one call this likely.
+CLEAR_CUT = 0.99
 
 _NONE = -1
 _NOTRUMP = STRAINS.index("NT")
+_HONOURS = HOLDS[:, : RANKS.index("9") : -1]  # By holding: the ace, king, queen, jack and ten.
+_ACE, _KING = _HONOURS.T[:2].astype(np.int8)
 
 
 @dataclass
@@ -191,6 +196,21 @@ class AuctionStates:
             at_least(np.take_along_axis(by_strain, self.suits_of_note[at], axis=1), 1, 6),
         )
 
+    def honour_features(self, hands: Holdings, at: Numbers) -> Flags:
+        """Return the features of the caller's honours: suit quality, stoppers and key cards."""
+        by_strain = np.pad(hands[:, ::-1], ((0, 0), (0, 1)))  # The holding in notrump is a void.
+        of_note = np.take_along_axis(by_strain, self.suits_of_note[at], axis=1)
+        kings = _KING.take(hands)
+        aces = np.einsum("hs->h", _ACE.take(hands))
+        return side_by_side(
+            _holding_features().take(hands, axis=0),
+            _quality().take(of_note, axis=0),
+            one_hot(aces, 5),
+            at_least(2 * aces + np.einsum("hs->h", kings), 1, 8),  # Controls.
+            one_hot((aces[:, None] + kings) % 3, 3),  # Key cards for each suit, as they are shown.
+            at_least(points(hands) // 2, 3, 10),
+        )
+
 
 @cache
 def _call_features() -> Flags:
@@ -198,3 +218,20 @@ def _call_features() -> Flags:
     calls = np.append(np.arange(len(CALLS)), NO_CALL)
     kinds = one_hot(np.where(calls >= FIRST_BID, _NONE, calls), FIRST_BID)
     return side_by_side(kinds, at_least(LEVEL, 1, 6), one_hot(STRAIN, len(STRAINS)))
+
+
+@cache
+def _quality() -> Flags:
+    """Return the features of a suit's quality, for every holding."""
+    top_three, top_five = _HONOURS[:, :3].sum(axis=1), _HONOURS.sum(axis=1)
+    stopped = (_HONOURS[:, :4] & at_least(LENGTH, 1, 4)).any(axis=1)  # A, Kx, Qxx or Jxxx.
+    return side_by_side(
+        _HONOURS[:, :3], stopped, top_three >= 2, top_five >= 3, HCP == 0, LENGTH >= 3
+    )
+
+
+@cache
+def _holding_features() -> Flags:
+    return side_by_side(
+        _quality()[:, :-1], _HONOURS[:, 3:], at_least(LENGTH, 1, 7), HOLDS[:, RANKS.index("9")]
+    )

@@ -11,16 +11,7 @@ import numpy as np
 from pbntools.bridge import contracts
 from pbntools.bridge.auction import judge
 from pbntools.bridge.calls import BIDS, DOUBLE, FIRST_BID, NO_CALL, STRAIN, STRAINS, Calls
-from pbntools.bridge.cards import (
-    EVERY_HOLDING,
-    HCP,
-    HOLDS,
-    LENGTH,
-    RANKS,
-    Cards,
-    Holdings,
-    points,
-)
+from pbntools.bridge.cards import HCP, HOLDS, LENGTH, RANKS, Cards, Holdings, points
 from pbntools.bridge.seats import LHO, clockwise, steps_to
 from pbntools.models.flags import Flags, Numbers, at_least, one_hot, side_by_side
 from pbntools.models.network import Floats, Network, masked_softmax
@@ -84,12 +75,8 @@ def _hand_features(hands: Holdings, auctions: Calls) -> Flags:
 def _holding_features() -> Flags:
     """Return the features of every holding: its cards, its length and its four highest ranks."""
     highest_first = np.sort(np.where(HOLDS, np.arange(len(RANKS)), -1), axis=1)[:, ::-1]
-    return side_by_side(
-        HOLDS,
-        at_least(LENGTH, 1, 7),
-        LENGTH[EVERY_HOLDING] % 2 == 1,
-        one_hot(highest_first[:, :4], len(RANKS)),
-    )
+    top_four = one_hot(highest_first[:, :4], len(RANKS))
+    return side_by_side(HOLDS, at_least(LENGTH, 1, 7), LENGTH % 2 == 1, top_four)
 
 
 def _auction_features(auctions: Calls) -> Flags:

@@ -9,7 +9,6 @@ import polars as pl
 from pbntools.bridge.calls import CALLS, FIRST_BID, PASS
 from pbntools.bridge.cards import LENGTH, RANKS, WHOLE_SUIT, points
 from pbntools.models.features import AuctionStates
-from pbntools.models.honours import honour_features
 from pbntools.models.leads import lead_features
 from pbntools.models.network import Network
 from pbntools.models.styles import UNKNOWN
@@ -34,11 +33,9 @@ def input_output_sizes() -> dict[str, tuple[int, int]]:
     hand = np.array([[WHOLE_SUIT, 0, 0, 0]], dtype=np.uint16)
     auction = np.array([[FIRST_BID, PASS, PASS, PASS]], dtype=np.int8)
     of_auction = state.auction_features().size
+    of_hand = state.hand_features(LENGTH[hand], points(hand), at).size
     return {
-        "calls": (
-            state.hand_features(LENGTH[hand], points(hand), at).size + of_auction,
-            len(CALLS),
-        ),
-        "honours": (honour_features(state, hand, at).size + of_auction, len(CALLS)),
+        "calls": (of_hand + of_auction, len(CALLS)),
+        "honours": (state.honour_features(hand, at).size + of_auction, len(CALLS)),
         "leads": (lead_features(hand, auction).shape[-1], len(RANKS)),
     }

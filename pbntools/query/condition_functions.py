@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from functools import cache, lru_cache
+from functools import cache
 from hashlib import sha256
 from itertools import permutations
 
@@ -124,11 +124,8 @@ def _count(player: str, suits: tuple[int, ...], name: str, scales: Scales) -> Co
     return Count(player, suits, name, measures.HOLDING_SCALES[name]())
 
 
-_by_card = lru_cache(measures.by_card)
-
-
 def _cards(player: str, suits: tuple[int, ...], worth: tuple[int, ...]) -> Count:
-    return Count(player, suits, str(worth), _by_card(worth))
+    return Count(player, suits, str(worth), measures.by_card(worth))
 
 
 def _held(card: str, player: str) -> Count:

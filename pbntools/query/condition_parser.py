@@ -27,7 +27,9 @@ _ORDERINGS = ("<", "<=", ">", ">=")
 
 # The statements that a `dealer` script may have, and a condition may not.
 SCRIPT_STATEMENTS = ("generate", "produce", "predeal", "vulnerable", "dealer", "action")
-_STATEMENTS = ("condition", "pointcount", "altcount")
+CONDITION_STATEMENTS = ("condition", "pointcount", "altcount")
+# `points` is not a word of `dealer`'s, so scripts may have defined it.
+_RESERVED = {*functions.RESERVED, *CONDITION_STATEMENTS, *_BINARY, "not"} - {"points"}
 _CURES = {
     "=": "Compare with ==, <= or >=",
     "&": "Join conditions with 'and'",
@@ -84,7 +86,7 @@ class Parser:
         if parser.scales != CARD_SCALES:
             # A change of scale holds for the whole script, wherever it stands.
             parser = cls(text, parser.scales, final_scales=True).statements()
-        for warning in parser.warnings:
+        for warning in dict.fromkeys(parser.warnings):
             warn(warning)
         return parser
 
@@ -95,7 +97,7 @@ class Parser:
         self.final_scales = final_scales
         self.limit = _nesting_limit()
         self.defined: dict[str, Term] = {}
-        self.warnings: dict[str, None] = {}
+        self.warnings: list[str] = []
         # Each operand, with the operator that made it unless brackets have closed round it since.
         self.operands: list[tuple[Term, str]] = []
         self.pending: list[_PendingOperator] = []
@@ -141,10 +143,7 @@ class Parser:
 
     def definition(self) -> None:
         name = self.words.take()
-        if (
-            name.text in (*functions.RESERVED, *_STATEMENTS, *_BINARY, "not")
-            and name.text != "points"
-        ):
+        if name.text in _RESERVED:
             self.words.refuse(
                 name, f"{quoted(name)} is a word of the language. Choose another name"
             )
@@ -292,12 +291,12 @@ class Parser:
     def warn_of_pitfalls(self, key: str, left: str) -> None:
         """Warn of two forms that `dealer` accepts, but that seldom mean what the writer meant."""
         if key in _ORDERINGS and left in _ORDERINGS:
-            self.warnings[
+            self.warnings.append(
                 "As in dealer, 'a <= b <= c' compares c with the 0 or 1 that 'a <= b' gives. "
                 "For a range, write 'a <= b and b <= c'."
-            ] = None
+            )
         if key in (*_ORDERINGS, "==", "!=") and left == "not":
-            self.warnings[
+            self.warnings.append(
                 f"As in dealer, 'not a {key} b' means '(not a) {key} b'. "
                 f"To deny the comparison, write 'not (a {key} b)'."
-            ] = None
+            )

@@ -1,7 +1,7 @@
 """What a holding is worth on each scale that conditions can name, as tables by holding."""
 
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Callable
+from functools import cache, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,7 +32,8 @@ LENGTH: Table = cards.LENGTH.astype(np.int64)
 SHORTNESS: Table = (3 - LENGTH).clip(min=0)  # 3, 2, 1 for a void, singleton, doubleton.
 
 
-def by_card(worth: Sequence[int]) -> Table:
+@lru_cache
+def by_card(worth: tuple[int, ...]) -> Table:
     """Return each holding's total, given what each card is worth from the ace down."""
     return _ACE_FIRST[:, : len(worth)] @ np.array(worth, dtype=np.int64)
 

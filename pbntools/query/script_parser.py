@@ -11,7 +11,7 @@ from pbntools.bridge.cards import LENGTH, NO_CARDS, RANKS, SUITS, holding
 from pbntools.bridge.seats import SEAT_NAMES
 from pbntools.core.errors import SourceError
 from pbntools.query import condition_functions as functions
-from pbntools.query.condition_parser import SCRIPT_STATEMENTS, Parser
+from pbntools.query.condition_parser import CONDITION_STATEMENTS, SCRIPT_STATEMENTS, Parser
 from pbntools.query.condition_words import Word, guess, line_number, quoted
 from pbntools.query.conditions import ROLES, Condition, Number, Recorded, Term, operation
 from pbntools.query.measures import Table
@@ -88,18 +88,18 @@ class _ScriptParser(Parser):
     def second_condition(self, word: Word) -> None:
         self.replaced += 1
         if self.replaced <= 3:
-            self.warnings[
+            self.warnings.append(
                 f"Line {line_number(self.words.text, word.start)}: as in dealer, this condition "
                 "replaces the one before it. To have both, join them with 'and'."
-            ] = None
+            )
 
     def alternate_count(self) -> str:
         choices = list(map(str, range(len(_ALTERNATE_COUNTS))))
         number = self.words.choose(choices, "the number of a count")
         name = _ALTERNATE_COUNTS[int(number)]
-        self.warnings[
+        self.warnings.append(
             f"As in dealer, altcount {number} changes {name}, though its manual says pt{number}."
-        ] = None
+        )
         return name
 
     def operand(self) -> Term:
@@ -114,10 +114,10 @@ class _ScriptParser(Parser):
             self.has_drawn = True
             self.uses_of_draws[word.text] += 1
             if self.uses_of_draws[word.text] > 1:
-                self.warnings[
+                self.warnings.append(
                     "A name defined with rnd has one value for each deal. Debian's dealer draws "
                     "it afresh at each use: for that, write rnd at each."
-                ] = None
+                )
         elif word.text not in self.defined:
             for fact in Condition(term).facts:
                 if isinstance(fact, Recorded) or getattr(fact, "player", None) in ROLES:
@@ -126,7 +126,7 @@ class _ScriptParser(Parser):
         return term
 
     def unknown(self, word: Word) -> NoReturn:
-        if word.key in (*SCRIPT_STATEMENTS, "condition", "pointcount", "altcount"):
+        if word.key in (*SCRIPT_STATEMENTS, *CONDITION_STATEMENTS):
             self.words.unexpected("a number or a function", "What comes before is unfinished")
         if word.text[0].isdigit():
             self.words.refuse(word, f"A name cannot begin with a digit. Try n{word.text:.20}")
@@ -164,9 +164,9 @@ class _ScriptParser(Parser):
                 cure = "If this begins the condition, put the word 'condition' before it"
                 words.unexpected("a predealt length, as in spades(north) == 5", cure)
             words.take()
-            self.warnings[
+            self.warnings.append(
                 "A predealt length is added to the condition. Debian's dealer ignores it."
-            ] = None
+            )
             self.lengths.append(operation("==", length, Number(words.number())))
         else:
             return False

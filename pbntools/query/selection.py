@@ -150,9 +150,8 @@ class Selection:
         total = matching = chosen = undated = unknown = 0
         names: Counter[str] = Counter()
         auctions: Counter[str] = Counter()
-        for block in (blocks if self.keep_suspect else sound_blocks)(
-            records, [*wanted, *consulted]
-        ):
+        in_blocks = blocks if self.keep_suspect else sound_blocks
+        for block in in_blocks(records, [*wanted, *consulted]):
             if watch:
                 watch(block)
             matched = block.filter(matches)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from pbntools.bridge.cards import HCP, HOLDS, LENGTH, WHOLE_SUIT
+from pbntools.bridge.cards import HCP, HOLDS, LENGTH, NO_CARDS, WHOLE_SUIT
 from pbntools.dealing.four_hands import WEIGHTS, FourHands
 from pbntools.exact.hands import SHAPES, cell_index
 from pbntools.query.predeal import predealt
@@ -66,10 +66,10 @@ def test_agrees_with_shuffling_and_discarding(turn, known):
 def test_the_reach_of_one_hand_is_its_published_chance():
     weights = np.ones(WEIGHTS)
     weights[1] = np.arange(WEIGHTS[2]) == 10
-    assert FourHands(weights).mass == pytest.approx(0.094051, abs=1e-6)
+    assert FourHands(weights, NO_CARDS).mass == pytest.approx(0.094051, abs=1e-6)
 
 
 def test_two_hands_cannot_both_hold_seven_spades():
     weights = np.ones(WEIGHTS)
     weights[:2] = (SHAPES[:, 0] >= 7)[:, None]
-    assert FourHands(weights).mass == 0
+    assert FourHands(weights, NO_CARDS).mass == 0

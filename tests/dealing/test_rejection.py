@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from pbntools.dealing.rejection import RejectionSampler
+from pbntools.dealing.sampler import RejectionSampler
 
 
 @pytest.mark.parametrize("lost", [0.01, 0.002])

@@ -108,9 +108,8 @@ def classify_play(combination: Combination, state: SuitState, play: TrickPlan) -
         return replace(play, kind="duck" if opposite else "low")
     if equal(play.lead) == equal(len(RANKS)):
         return replace(play, kind="cash")
-    return (
-        replace(play, kind="run") if opposite and equal(opposite[-1]) > equal(play.lead) else play
-    )
+    has_higher_opposite = opposite and equal(opposite[-1]) > equal(play.lead)
+    return replace(play, kind="run") if has_higher_opposite else play
 
 
 @dataclass(frozen=True)

@@ -166,11 +166,8 @@ class Planner:
     def _leads(self, state: SuitState) -> list[TrickPlan]:
         """Return declarer's possible first cards. In a trick in progress, one may be played."""
         if state.is_defenders or state.due in (1, 2):
-            return [
-                TrickPlan(
-                    clockwise(state.seat, RHO if state.is_defenders else PARTNER), None, LOWEST
-                )
-            ]
+            first_hand = clockwise(state.seat, RHO if state.is_defenders else PARTNER)
+            return [TrickPlan(first_hand, None, LOWEST)]
         return [
             TrickPlan(move.seat, spoken_card(self._combination, state, state, move), LOWEST)
             for move in self._search.moves(state)

@@ -55,7 +55,7 @@ class Search:
         self.row = combination.size  # The number of bits in a row of `Losses`.
         self.rounds = max(len(start.hand(seat)) + start.has_played(seat) for seat in (NORTH, SOUTH))
         self._effort = 0
-        self._fronts: dict[SuitState, list[Losses]] = {}
+        self.front = cache(self._front)
         self.moves = cache(combination.moves)
         self.layouts = cache(self._layouts)
         self.double_dummy = cache(self._double_dummy)
@@ -82,13 +82,8 @@ class Search:
             return allowed
         return None if self.layouts(move.then) & ~allowed else allowed >> self.row
 
-    def front(self, state: SuitState) -> list[Losses]:
-        """Return the losses of each strategy from this state that no other dominates."""
-        if (front := self._fronts.get(state)) is None:
-            front = self._fronts[state] = self._front(state)
-        return front
-
     def _front(self, state: SuitState) -> list[Losses]:
+        """Return the losses of each strategy from this state that no other dominates."""
         if state.is_over:
             return [0]
         if not state.due and (canonical := self._canonical(state)) != state:
