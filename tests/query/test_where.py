@@ -149,7 +149,7 @@ def test_it_is_an_ordinary_expression():
         ("a = 1 ^a = 2", "already defined"),
         ("a = 1^", "no condition"),
         ("^", "no condition"),
-        ("^produce 10", "Use n for the number of deals"),
+        ("^produce 10", "Use `n` for the number of deals"),
         ("^'hcp(north)", "double quotes"),
         ("^__import__('os')", "Unknown word"),
     ],
