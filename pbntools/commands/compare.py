@@ -47,13 +47,9 @@ class CompareAnswer(Answer):
     kind: ClassVar[Literal["compare"]] = "compare"
     marks = ("choice", "imps", "contracts", "verdict")
     lost = "The position, any condition or warning, and the example deals"
+    alike, key = ("deals",), "choice"
 
     ranking: Ranking | None = None  # A copy has none.
-
-    @classmethod
-    def from_frame(cls, frame: pl.DataFrame) -> Self:
-        require_one_question(frame, "deals", key="choice")
-        return super().from_frame(frame)
 
     def both_declare(self) -> list[bool]:
         """Return for each choice whether its figures may mix our contracts with theirs."""

@@ -36,13 +36,9 @@ class LeadAnswer(Answer):
     kind: ClassVar[Literal["lead"]] = "lead"
     marks = ("card", "beats", "equals", "verdict")
     lost = "The position, any condition or warning, and the example deals"
+    alike, key = ("deals",), "card"
 
     ranking: Ranking | None = None  # A copy has none.
-
-    @classmethod
-    def from_frame(cls, frame: pl.DataFrame) -> Self:
-        require_one_question(frame, "deals", key="card")
-        return super().from_frame(frame)
 
     def solved_deals(self) -> pl.DataFrame:
         """Return the deals as records, with the defence's tricks after each lead in a tag."""

@@ -55,6 +55,7 @@ class LocateAnswer(Answer):
     kind: ClassVar[Literal["locate"]] = "locate"
     marks = ("kind", "seat", "card", "length", "hcp", "textbook")
     lost = "The position, the seed, and any condition or warning"
+    alike = ("method", "deals")
 
     position: Position | None = None  # A copy has none.
     where: str | None = None
@@ -64,7 +65,6 @@ class LocateAnswer(Answer):
     @classmethod
     def from_frame(cls, frame: pl.DataFrame) -> Self:
         frame = frame.select(_COLUMNS.names()).cast(_COLUMNS)
-        require_one_question(frame, "method", "deals")
         if not all(map(_is_whole_table, frame.partition_by("kind", "suit"))):
             raise NoPageError("a table of cards, lengths or points has lost rows, or their order")
         return super().from_frame(frame)

@@ -68,6 +68,7 @@ class SuitAnswer(Answer):
     marks = ("tricks", "probability", "line", "matchpoint_line")
     texts = ("fraction",)
     lost = "The holdings, the layouts, and any position, condition or warning"
+    alike, key = ("best_mean", "matchpoint_line", "method"), "tricks"
 
     study: SuitStudy | None = None  # A copy has none.
     where: str | None = None
@@ -76,11 +77,6 @@ class SuitAnswer(Answer):
     index: int | None = None  # In a position, which suit it is.
     seed: int | None = None
     bidder: str | None = None  # The model's settings in words, if it was used.
-
-    @classmethod
-    def from_frame(cls, frame: pl.DataFrame) -> Self:
-        require_one_question(frame, "best_mean", "matchpoint_line", "method", key="tricks")
-        return super().from_frame(frame)
 
 
 def suit_play(
