@@ -23,7 +23,7 @@ from pbntools.options.table import ReadOptions
 if TYPE_CHECKING:
     import polars as pl
 
-    from pbntools.formats.reading import Reading
+    from pbntools.formats.reading import SourceReader
 
 _MOST_NAMED = 5
 
@@ -39,12 +39,12 @@ class Sources:
     def __bool__(self) -> bool:
         return bool(self.names)
 
-    def reading(self, *outputs: Path | None) -> Reading:
+    def reading(self, *outputs: Path | None) -> SourceReader:
         """Prepare one pass over the sources, and refuse an output that is also an input."""
         from pbntools.formats.paths import other_than
-        from pbntools.formats.reading import Reading
+        from pbntools.formats.reading import SourceReader
 
-        reading = Reading.of(self.names, **self.options)
+        reading = SourceReader.of(self.names, **self.options)
         names = [name if "://" in name else file_name(name) for name in self.names]
         current_notes().tally = reading.tally
         current_notes().sources = [*names, *flags(**self.options)]

@@ -39,12 +39,7 @@ class _BidOptions(Filters, ModelOptions, total=False):
     """The options of `bid`."""
 
 
-def bid(
-    records: Records,
-    *,
-    seed: int | None = None,
-    **filters: Unpack[_BidOptions],
-) -> Stream:
+def bid(records: Records, *, seed: int | None = None, **filters: Unpack[_BidOptions]) -> Stream:
     """Return the records, with an auction from the bidding model for each deal that has none.
 
     Those auctions have the `auction_origin` "model", and decide `contract` and `declarer`. What

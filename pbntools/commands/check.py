@@ -10,7 +10,7 @@ from pbntools.core.output import PathLike
 from pbntools.core.records import Records, Stream, blocks
 from pbntools.core.tally import Tally
 from pbntools.formats.pbn.reread import with_play_checked
-from pbntools.formats.reading import Reading, Sources
+from pbntools.formats.reading import SourceReader, Sources
 from pbntools.options.table import ReadOptions
 
 _NAMES = ("source", "file", "line", "severity", "kind", "message")
@@ -33,7 +33,7 @@ class CheckAnswer(Answer):
 
 
 def check(
-    source: Sources | Records | Reading, *more: PathLike, **options: Unpack[ReadOptions]
+    source: Sources | Records | SourceReader, *more: PathLike, **options: Unpack[ReadOptions]
 ) -> CheckAnswer:
     """List every problem in sources or in a records frame, with its file, line and kind.
 
@@ -47,7 +47,11 @@ def check(
     if isinstance(source, Records):
         tally, records = Tally(), Stream(lambda _: map(with_play_checked, blocks(source)))
     else:
-        reading = source if isinstance(source, Reading) else Reading.of(source, *more, **options)
+        reading = (
+            source
+            if isinstance(source, SourceReader)
+            else SourceReader.of(source, *more, **options)
+        )
         tally, records = reading.tally, reading.stream(thorough=True)
     return problems_in(records, tally)
 

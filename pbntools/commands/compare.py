@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import ClassVar, Literal, Self, Unpack
+from typing import ClassVar, Literal, Unpack
 
 import numpy as np
 import polars as pl
 
-from pbntools.analysis.answer import Answer, require_one_question
+from pbntools.analysis.answer import Answer
 from pbntools.analysis.choices.figures import Experiment, Figures, Ranking, solved_deals
 from pbntools.analysis.choices.trials import Choices, Trials, our_scores, try_out
 from pbntools.board.board import Auction, Position

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Literal, Self, Unpack
 import numpy as np
 import polars as pl
 
-from pbntools.analysis.answer import Answer, NoPageError, require_one_question
+from pbntools.analysis.answer import Answer, NoPageError
 from pbntools.analysis.intervals import interval
 from pbntools.analysis.weighted_deals import (
     CARD_PLACES,

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any, ClassVar, Literal, Self, Unpack
+from typing import Any, ClassVar, Literal, Unpack
 
 import polars as pl
 
-from pbntools.analysis.answer import Answer, require_one_question
+from pbntools.analysis.answer import Answer
 from pbntools.analysis.suit_play.advice import Advice, Adviser, StatedLine, Target
 from pbntools.analysis.suit_play.holdings import Suit, suit_left, suit_named, typed_suit
 from pbntools.analysis.suit_play.layout_table import LayoutRow, layout_rows

@@ -189,9 +189,6 @@ class SourceReader:
             raise SourceError(f"{errors[0]}{others}")
 
 
-Reading = SourceReader  # The former name.
-
-
 def _in_order(jobs: Iterator[BlockJob]) -> Iterator[CountedBlock]:
     """Run jobs on threads, only a few ahead of the reader, so that memory stays flat."""
     with ThreadPoolExecutor(_WORKERS) as pool:

@@ -14,7 +14,7 @@ _REASONS = {
     PLACEHOLDER: "a placeholder for a deal that was lost",
     MISSEATED: "an auction that may be against the wrong hands",
 }
-_FROM_THE_AUCTION = {"auction", "opener", "declarer", "lead"}
+_FROM_THE_AUCTION = {"auction", "opener", "declarer", "lead", "play"}
 
 
 def sound_blocks(records: Records, columns: Iterable[str]) -> Iterator[pl.DataFrame]:

@@ -16,7 +16,7 @@ from pbntools.core.errors import RefusalError, UsageError
 from pbntools.core.words import file_name
 from pbntools.formats.limits import MEGABYTE, Limits
 from pbntools.formats.paths import Input
-from pbntools.formats.reading import Reading
+from pbntools.formats.reading import SourceReader
 from pbntools.options.spelling import command, spelled_by
 from pbntools.report.document import inert
 from pbntools.report.html import stylesheet
@@ -152,7 +152,7 @@ class _Explorer:
                 )
             given = Input(name or "upload", name or "upload", None, True, bytes(content))
             content.clear()
-            self._library.add(Reading([given], Limits(), None, False))
+            self._library.add(SourceReader([given], Limits(), None, False))
             return {"reload": True}
 
         return self._streamed(work)

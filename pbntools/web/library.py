@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from pbntools.core.errors import PbnToolsError, RefusalError
 from pbntools.core.notes import Notes, progress
-from pbntools.formats.reading import Reading
+from pbntools.formats.reading import SourceReader
 from pbntools.options.spelling import FormSpelling, spelled_by
 from pbntools.web.record_store import RecordStore
 
@@ -20,7 +20,7 @@ class Library(Notes):
         self.is_starting, self._progress = False, ("Reading", 0)
         self._prepare, self._changing = prepare, threading.Lock()
 
-    def start_with(self, reading: Reading, sources: Sequence[str]) -> None:
+    def start_with(self, reading: SourceReader, sources: Sequence[str]) -> None:
         """Read the first sources in the background, so that the page can show the progress."""
 
         def read() -> None:
@@ -44,11 +44,11 @@ class Library(Notes):
             threading.Event().wait(0.1)
         return self.store
 
-    def add(self, reading: Reading) -> None:
+    def add(self, reading: SourceReader) -> None:
         self.ready()
         self._add(reading, [given.source for given in reading.inputs])
 
-    def _add(self, reading: Reading, sources: Sequence[str]) -> RecordStore:
+    def _add(self, reading: SourceReader, sources: Sequence[str]) -> RecordStore:
         with self._changing:
             if again := set(sources) & set(self.store.sources):
                 raise RefusalError(f"{again.pop()} is open already. Rename it if it is another.")

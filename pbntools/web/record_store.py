@@ -20,7 +20,7 @@ from pbntools.core.notes import progress
 from pbntools.core.records import BLOCK_ROWS, Stream, blocks, holdings
 from pbntools.core.schema import SCHEMA
 from pbntools.core.tally import Tally
-from pbntools.formats.reading import Reading
+from pbntools.formats.reading import SourceReader
 from pbntools.query.matching import fits
 from pbntools.query.patterns import Pattern, parse
 
@@ -54,7 +54,7 @@ class RecordStore:
     def __bool__(self) -> bool:
         return bool(self.records.height)
 
-    def with_more(self, reading: Reading, sources: Sequence[str]) -> "RecordStore":
+    def with_more(self, reading: SourceReader, sources: Sequence[str]) -> "RecordStore":
         at_hand, packs, count = [self.records], list(self.packs), self.records.height
         for block in blocks(reading.stream()):
             if (count := count + block.height) > MOST_RECORDS:

@@ -13,7 +13,7 @@ import uvicorn
 
 from pbntools.core.errors import RefusalError
 from pbntools.core.notes import current_notes, remark
-from pbntools.formats.reading import Reading
+from pbntools.formats.reading import SourceReader
 from pbntools.options.spelling import option
 from pbntools.web.app import application
 from pbntools.web.library import Library
@@ -23,7 +23,7 @@ LOOPBACK, USUAL_PORT = "127.0.0.1", 8052
 _LONGEST_ADDRESS = 2_000_000  # It may hold a whole script.
 
 
-def serve(reading: Reading | None, *, port: int | None, opens_browser: bool) -> NoReturn:
+def serve(reading: SourceReader | None, *, port: int | None, opens_browser: bool) -> NoReturn:
     """Serve the explorer until Ctrl-C."""
     listener = _listening(port)
     port = listener.getsockname()[1]

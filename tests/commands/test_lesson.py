@@ -89,7 +89,7 @@ def test_each_kind_of_file(cli, fixtures, tmp_path, name):
         ({"script": STRONG, "auction": "1NT"}, "or else an auction"),
         ({"script": STRONG, "makes": True}, "contract='4S:S'"),
         ({"script": STRONG, "n": 10**6}, "to 10,000"),
-        ({"auction": "1NT", "contract": "1NT:S"}, "Leave out contract"),
+        ({"auction": "1NT", "contract": "1NT:S"}, "Leave out `contract`"),
         ({"auction": "uncontested"}, "needs calls"),
     ],
 )

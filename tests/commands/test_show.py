@@ -75,7 +75,7 @@ def test_a_long_list_is_cut_short_aloud(fixtures):
 
 
 def test_a_group_needs_its_key(match):
-    with pytest.raises(UsageError, match="one group for each by"):
+    with pytest.raises(UsageError, match="one `group` for each `by`"):
         pbntools.show(match, group="4S")
 
 

@@ -10,16 +10,9 @@ import numpy as np
 import polars as pl
 
 from pbntools.board.typed import typed_contract
-from pbntools.bridge.boards import (
-    WHO_IS_VULNERABLE,
-)
+from pbntools.bridge.boards import WHO_IS_VULNERABLE
 from pbntools.bridge.contracts import CONTRACTS, TRICKS_NEEDED
-from pbntools.bridge.seats import (
-    SEAT_NAMES,
-    SEATS,
-    SOUTH,
-    steps_to,
-)
+from pbntools.bridge.seats import SEAT_NAMES, SEATS, SOUTH, steps_to
 from pbntools.core.errors import RefusalError, UsageError
 from pbntools.core.records import completed, dd_cell, holdings, seat_index
 from pbntools.core.schema import SCHEMA

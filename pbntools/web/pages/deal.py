@@ -20,7 +20,7 @@ from pbntools.commands.suit import suit_play
 from pbntools.core.records import Records
 from pbntools.formats.limits import Limits
 from pbntools.formats.paths import linked
-from pbntools.formats.reading import Reading
+from pbntools.formats.reading import SourceReader
 from pbntools.formats.stored_sections import Record
 from pbntools.options.lookup import options_in
 from pbntools.options.spelling import command_words
@@ -83,7 +83,7 @@ def address_of(record: Record) -> str:
 def _ask(form: Form, _: RecordStore) -> Asked:
     if form["link"]:
         with form.blaming("link"):
-            records = Reading([linked(form["link"])], Limits(), None, False).stream()
+            records = SourceReader([linked(form["link"])], Limits(), None, False).stream()
             return Asked(instead=address_of(chosen_record(records, None, 1)))
     whole, asked = whole_board(form), form["ask"] or "locate"
     extras: dict[str, Any] = {"questions": _QUESTIONS, "asked": asked, "box": legal_calls(form)}
