@@ -38,7 +38,8 @@ def pytest_collection_modifyitems(items):
 @pytest.hookimpl(tryfirst=True)
 def pytest_xdist_auto_num_workers(config):
     """Start no workers for tests that are named by file, so that `-s` and `--pdb` work on them."""
-    return 0 if all(".py" in argument for argument in config.args) else None
+    paths = [argument.partition("::")[0] for argument in config.args]
+    return 0 if all(path.endswith(".py") for path in paths) else None
 
 
 @dataclass
