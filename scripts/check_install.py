@@ -1,7 +1,7 @@
 """Install the package outside the checkout, with nothing else, and run the main jobs.
 
 It is installed from a wheel beside the lowest versions that it declares, and from git beside the
-latest. The installer is uv, which takes a few seconds where pip takes a minute.
+latest. pip builds each wheel, as it would for a user, and uv installs it, which is much quicker.
 """
 
 import os
@@ -39,17 +39,16 @@ def lowest_versions() -> list[str]:
 def install(folder: Path, *, lowest: bool) -> Path:
     """Install the package in a new environment, and return the folder of its programs."""
 
-    def uv(*arguments: object) -> None:
-        command = [sys.executable, "-m", "uv", "--quiet", *map(str, arguments)]
+    def tool(name: str, *arguments: object) -> None:
+        command = [sys.executable, "-m", name, "--quiet", *map(str, arguments)]
         subprocess.check_call(command, cwd=folder)
 
-    uv("venv", "--python", sys.executable, "venv")
-    if lowest:
-        uv("build", "--wheel", "--python", sys.executable, "--out-dir", folder, ROOT)
-        wanted = [next(folder.glob("*.whl")), *lowest_versions()]
-    else:
-        wanted = ["--upgrade", f"git+{ROOT.as_uri()}"]
-    uv("pip", "install", "--python", folder / "venv", *wanted)
+    source = ROOT if lowest else f"git+{ROOT.as_uri()}"
+    tool("pip", "wheel", "--no-deps", "--wheel-dir", folder, source)
+    [wheel] = folder.glob("*.whl")
+    versions = lowest_versions() if lowest else ["--upgrade"]
+    tool("uv", "venv", "--python", sys.executable, "venv")
+    tool("uv", "pip", "install", "--python", folder / "venv", wheel, *versions)
     return folder / "venv" / ("Scripts" if os.name == "nt" else "bin")
 
 
