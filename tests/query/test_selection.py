@@ -3,6 +3,7 @@ import polars.selectors as cs
 import pytest
 
 import pbntools
+import pbntools.formats.parquet  # Loaded now, or it would keep the block size that a test sets.
 from pbntools.core.errors import UsageError
 from pbntools.core.records import collect
 from pbntools.query.selection import Selection
