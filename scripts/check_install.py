@@ -43,7 +43,11 @@ def install(folder: Path, *, lowest: bool) -> Path:
         command = [sys.executable, "-m", name, "--quiet", *map(str, arguments)]
         subprocess.check_call(command, cwd=folder)
 
-    source = ROOT if lowest else f"git+{ROOT.as_uri()}"
+    # Given a git+ address, pip makes a partial clone, which never ends if this one is shallow.
+    source = ROOT if lowest else folder / "clone"
+    if not lowest:
+        clone = ["git", "-c", "advice.detachedHead=false", "clone", "--quiet", ROOT, source]
+        subprocess.check_call(clone)
     tool("pip", "wheel", "--no-deps", "--wheel-dir", folder, source)
     [wheel] = folder.glob("*.whl")
     versions = lowest_versions() if lowest else ["--upgrade"]
