@@ -3,8 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain
-from typing import ClassVar, Literal, Self, Unpack
+from typing import TYPE_CHECKING, ClassVar, Literal, Self, Unpack
 
 import numpy as np
 import polars as pl
@@ -16,14 +15,6 @@ from pbntools.analysis.by_auction.compact_records import CompactRecords
 from pbntools.analysis.by_auction.grouping import KEYS, OF_THE_TABLE
 from pbntools.analysis.by_auction.pattern_match import match
 from pbntools.analysis.by_auction.samples import Viewpoint, is_from_declarer, sample, settings
-from pbntools.analysis.by_auction.simulation import (
-    KIDDS_STUDY,
-    Requests,
-    Setting,
-    Simulation,
-    setting_of,
-    simulated,
-)
 from pbntools.analysis.by_auction.split_frame import evenest_splits, restored, split_frame
 from pbntools.analysis.by_auction.split_rows import DataSeries, split_rows
 from pbntools.analysis.intervals import load_in_background
@@ -35,7 +26,6 @@ from pbntools.core.notes import remark, warn
 from pbntools.core.records import Records
 from pbntools.core.schema import MODEL
 from pbntools.core.seeds import seed_or_new
-from pbntools.models.bidder import Bidder
 from pbntools.options.lookup import given_of, values_of
 from pbntools.options.spelling import command, flags, option
 from pbntools.options.table import Filters, SystemOptions
@@ -43,6 +33,9 @@ from pbntools.query.matching import fits
 from pbntools.query.notation import by_frequency, nothing_matches
 from pbntools.query.patterns import CONTESTED, RANDOM, UNCONTESTED, Pattern, parse
 from pbntools.query.selection import Selection, seat_named
+
+if TYPE_CHECKING:  # The dealer and the model take time to load, and only a simulation needs them.
+    from pbntools.analysis.by_auction.simulation import Requests, Simulation
 
 # With no pattern given: the commonest few auctions, and any other that is a real part of the data.
 _COMMONEST, _LEAST_RECORDS, _LARGE_SHARE = 8, 10, 0.04
@@ -115,6 +108,9 @@ def splits(
     )
     simulation = None
     if simulate is not None:
+        from pbntools.analysis.by_auction.simulation import Simulation
+        from pbntools.models.bidder import Bidder
+
         bidders = [Bidder.checked(aggression=level, **filters) for level in each(aggression) or [0]]
         deals = whole_number(simulate, "simulate", least=1)
         at_table = tuple(key for key in viewpoint.by if key in OF_THE_TABLE)
@@ -161,11 +157,11 @@ def _rows_by_pattern(
     asked: Sequence[Pattern],
     missing: Sequence[int],
     viewpoint: Viewpoint,
-    simulation: Simulation | None,
+    simulation: "Simulation | None",
 ) -> Iterator[pl.DataFrame]:
     """Yield the rows of each pattern in turn."""
 
-    def with_requests(patterns: Iterable[Pattern]) -> list[tuple[Pattern, dict[str, Requests]]]:
+    def with_requests(patterns: Iterable[Pattern]) -> list[tuple[Pattern, dict[str, "Requests"]]]:
         return [
             (pattern, simulation.requests(pattern, asked_for=bool(asked)) if simulation else {})
             for pattern in patterns
@@ -189,10 +185,10 @@ def _rows_by_pattern(
     for pattern, requests in wanted:
         series = list(_recorded(recorded, pattern, viewpoint)) if recorded else []
         if simulation:
-            mix = Counter[Setting]()
+            mix = Counter[tuple[str, int]]()
             if recorded and pattern.keyword != RANDOM:
                 mix = settings(recorded, match(pattern, recorded.auctions), viewpoint)
-            series += _simulated(simulation, requests, pattern, viewpoint, mix)
+            series += simulation.series(requests, pattern, viewpoint, mix)
         tables = list(split_rows(series, missing))
         for cards in missing if series else ():
             if not any(table["missing"][0] == cards for table in tables):
@@ -214,6 +210,8 @@ def _read(records: Records, selection: Selection, viewpoint: Viewpoint) -> Compa
 
 def _worth_seeing(records: CompactRecords | None) -> list[Pattern]:
     if records is None:
+        from pbntools.analysis.by_auction.simulation import KIDDS_STUDY
+
         return [parse(text) for text in KIDDS_STUDY]
     counts = records.auctions.counts(records.auction[records.has_deal])
     occurring = counts.filter(pl.col("records") > 0)
@@ -253,25 +251,3 @@ def _recorded(
         warn(f"No record counts for {pattern.text}. Left out: {by_reason(left_out)}.")
     elif not counted:
         warn(nothing_matches(pattern, records.auctions.counts(records.auction)))
-
-
-def _simulated(
-    simulation: Simulation,
-    requests: dict[str, Requests],
-    pattern: Pattern,
-    viewpoint: Viewpoint,
-    mix: Counter[Setting],
-) -> Iterator[DataSeries]:
-    """Yield a series of the model's deals for each aggression."""
-    viewpoint = replace(viewpoint, by=simulation.by, vulnerable=None, seat=SOUTH)
-    for aggression, tables in requests.items():
-        draws = {label: simulation.draws(request, mix) for label, request in tables.items()}
-        simulation.drawn[pattern.text, aggression] = every = [*chain(*draws.values())]
-        deals = viewpoint.compact(simulated(every))
-        everything = np.ones(len(deals), dtype=bool)
-        found, left_out = sample(deals, everything, match(pattern, deals.auctions), viewpoint)
-        if left_out:
-            whose = f"the model's {pattern.text} at aggression {aggression}"
-            remark(f"Left out of {whose}: {by_reason(left_out)}.")
-        if found:
-            yield DataSeries(found, MODEL, aggression, [setting_of(draws[g]) for g in found.labels])

@@ -8,9 +8,16 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import polars as pl
 
+from pbntools.analysis.by_auction.cautions import by_reason
 from pbntools.analysis.by_auction.grouping import OF_THE_TABLE
+from pbntools.analysis.by_auction.pattern_match import match
+from pbntools.analysis.by_auction.samples import Viewpoint, sample
+from pbntools.analysis.by_auction.split_rows import DataSeries
+from pbntools.bridge.seats import SOUTH
 from pbntools.core.errors import RefusalError
+from pbntools.core.notes import remark
 from pbntools.core.records import Stream
+from pbntools.core.schema import MODEL
 from pbntools.dealing.by_auction import AuctionRequest, request_for
 from pbntools.dealing.request import Request
 from pbntools.dealing.sampler import Sampler
@@ -90,6 +97,29 @@ class Simulation:
                 draws.append(Draw(there, deals, self.seed + len(draws)))
         return draws
 
+    def series(
+        self,
+        requests: dict[str, Requests],
+        pattern: Pattern,
+        viewpoint: Viewpoint,
+        mix: Counter[Setting],
+    ) -> Iterator[DataSeries]:
+        """Yield a series of the model's deals for each aggression."""
+        viewpoint = replace(viewpoint, by=self.by, vulnerable=None, seat=SOUTH)
+        for aggression, tables in requests.items():
+            draws = {label: self.draws(request, mix) for label, request in tables.items()}
+            self.drawn[pattern.text, aggression] = every = [*itertools.chain(*draws.values())]
+            deals = viewpoint.compact(_simulated(every))
+            everything = np.ones(len(deals), dtype=bool)
+            found, left_out = sample(deals, everything, match(pattern, deals.auctions), viewpoint)
+            if left_out:
+                whose = f"the model's {pattern.text} at aggression {aggression}"
+                remark(f"Left out of {whose}: {by_reason(left_out)}.")
+            if found:
+                yield DataSeries(
+                    found, MODEL, aggression, [_setting_of(draws[g]) for g in found.labels]
+                )
+
     def _tables(self, pattern: Pattern) -> Iterator[tuple[str | None, Selection]]:
         """Yield each group's label and selection. A filter leaves its key only one value."""
         by = [key for key in self.by if not (pattern.keyword == RANDOM and key == "position")]
@@ -102,7 +132,7 @@ class Simulation:
             yield ", ".join(values) or None, selection
 
 
-def simulated(draws: Iterable[Draw]) -> Stream:
+def _simulated(draws: Iterable[Draw]) -> Stream:
     def produce(columns: Sequence[str]) -> Iterator[pl.DataFrame]:
         for draw in draws:
             yield from Sampler(draw.request).blocks(columns, n=draw.deals, seed=draw.seed)
@@ -110,5 +140,5 @@ def simulated(draws: Iterable[Draw]) -> Stream:
     return Stream(produce)
 
 
-def setting_of(draws: Sequence[Draw]) -> str:
+def _setting_of(draws: Sequence[Draw]) -> str:
     return draws[0].request.setting if len(draws) == 1 else MIXED

@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from pbntools.analysis.by_auction.cases import Cases, against, against_the_rest
 from pbntools.analysis.by_auction.compact_records import UNKNOWN, Mask, Numbers
@@ -16,6 +18,9 @@ from pbntools.bridge.seats import LHO, PARTNER, RHO
 
 PLAYERS = {"player": 0, "partner": PARTNER, "lho": LHO, "rho": RHO}
 OTHER_GROUPS = "other groups"
+
+# Rows are put together in numpy, since a step in polars costs more than so few rows are worth.
+_Columns = dict[str, NDArray[Any]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,23 +50,24 @@ def split_rows(series: Sequence[DataSeries], missing: Sequence[int]) -> Iterator
             reference = next((s for s in earlier if s.aggression), series[0]) if earlier else None
             tables = []
             for suit in [*one.sample.match.suits, SIDE]:
-                rows = _splits(one, reference, suit, cards).filter(pl.col("cases") > 0)
-                about = about_the_auction(one).hstack(about_the_suit(one, suit))
-                if rows.height:
-                    tables.append(rows.hstack(about[rows["group_index"]]))
+                columns = _splits(one, reference, suit, cards)
+                about = about_the_suit(one, suit)
+                columns |= {name: about[name][columns["group_index"]] for name in about}
+                if (counted := columns["cases"] > 0).any():
+                    tables.append(pl.DataFrame({name: columns[name][counted] for name in columns}))
             if tables:
-                yield pl.concat(tables, how="diagonal").sort("group_index", maintain_order=True)
+                rows = pl.concat(tables, how="diagonal").sort("group_index", maintain_order=True)
+                yield rows.hstack(about_the_auction(one)[rows["group_index"]])
 
 
-def _splits(
-    series: DataSeries, reference: DataSeries | None, suit: str, missing: int
-) -> pl.DataFrame:
+def _splits(series: DataSeries, reference: DataSeries | None, suit: str, missing: int) -> _Columns:
     """Return one suit's rows, in order of group and then of LHO's cards."""
     cases, record = _cases(series.sample, suit, missing)
     counts, sizes = cases.counts(), cases.effective_sizes()
-    group_index, lho = np.indices(counts.shape)
-    columns = {
+    group_index, lho = np.divmod(np.arange(counts.size), missing + 1)
+    columns: _Columns = {
         "group_index": group_index,
+        "missing": np.full_like(lho, missing),
         "lho": lho,
         "count": counts,
         "cases": counts.sum(axis=1)[group_index],
@@ -70,10 +76,9 @@ def _splits(
     for name, makes in series.sample.makes.items():
         cell = cases.group * np.int64(missing + 1) + cases.lho
         columns |= _make_rates(name, makes[record], cases.deal, cell, counts.size)
-    rows = pl.DataFrame({name: values.ravel() for name, values in columns.items()})
     if reference or np.count_nonzero(sizes) > 1:
-        rows = rows.hstack(_differences(series, reference, suit, cases, sizes))
-    return rows.with_columns(missing=pl.lit(missing, pl.Int64))
+        columns |= _differences(series, reference, suit, cases, sizes)
+    return {name: values.ravel() for name, values in columns.items()}
 
 
 def _cases(sample: Sample, suit: str, missing: int) -> tuple[Cases, Numbers]:
@@ -87,7 +92,7 @@ def _cases(sample: Sample, suit: str, missing: int) -> tuple[Cases, Numbers]:
 
 def _differences(
     series: DataSeries, reference: DataSeries | None, suit: str, cases: Cases, sizes: Floats
-) -> pl.DataFrame:
+) -> _Columns:
     labels, present = series.sample.labels, np.flatnonzero(sizes).tolist()
     # With two groups, the test of one against the rest is also the other's.
     is_pair = reference is None and len(present) == 2
@@ -109,7 +114,7 @@ def _differences(
     theirs = _cases(reference.sample, suit, cases.missing)[0] if reference else cases
     difference, p_value = compared(cases, theirs)
     group_index = np.indices(difference.shape)[0].ravel()
-    columns = {
+    columns: _Columns = {
         "difference": difference.ravel(),
         "difference_p_value": p_value.ravel(),
         "is_repeated_test": np.isin(group_index, present[1:] if is_pair else []),
@@ -117,8 +122,8 @@ def _differences(
     if cases.missing % 2:
         _, either_way = compared(cases.either_way(), theirs.either_way())
         columns["either_way_difference_p"] = either_way[group_index, cases.missing // 2]
-    other = pl.lit(reference.name if reference else OTHER_GROUPS)
-    return pl.DataFrame(columns).with_columns(compared_with=other)
+    other = reference.name if reference else OTHER_GROUPS
+    return columns | {"compared_with": np.full(len(group_index), other)}
 
 
 def _about_the_auction(series: DataSeries) -> pl.DataFrame:
@@ -143,12 +148,13 @@ def _about_the_auction(series: DataSeries) -> pl.DataFrame:
     )
 
 
-def _about_the_suit(series: DataSeries, label: str) -> pl.DataFrame:
+def _about_the_suit(series: DataSeries, label: str) -> _Columns:
     """Return a row for each group, with the mean lengths in one suit."""
     suits = series.sample.suits(label)
     always_trumps = suits.any(axis=0).all() and np.array_equal(suits, series.sample.trumps)
-    lengths = pl.DataFrame(_mean_lengths(series.sample, suits, "length"))
-    return lengths.with_columns(suit=pl.lit(label), trump=bool(always_trumps))
+    groups = len(series.sample.labels)
+    named = {"suit": np.full(groups, label), "trump": np.full(groups, always_trumps)}
+    return named | _mean_lengths(series.sample, suits, "length")
 
 
 def _mean_lengths(sample: Sample, suits: Mask, name: str) -> dict[str, Floats]:
