@@ -18,7 +18,7 @@ from pbntools.core.notes import warn
 from pbntools.core.records import Records
 from pbntools.core.words import counted
 from pbntools.options.lookup import given_of
-from pbntools.options.spelling import option
+from pbntools.options.spelling import command, option
 from pbntools.options.table import PositionOptions, RecordedPositionOptions, TypedPositionOptions
 from pbntools.query.selection import seat_named, vulnerability_for, who_is_vulnerable
 
@@ -147,7 +147,10 @@ def _check_it_got_so_far(board: Board, calls: int | None, cards: int) -> None:
     ):
         if asked > there:
             cure = f"{option(name, there)} or less" if there else option(name, 0)
-            raise RefusalError(f"The record has {what}, not {asked}. Give {cure}.")
+            raise RefusalError(
+                f"The record has {what}, not {asked}. Give {cure}. If its file has more, "
+                f"{command('check')} says what is wrong with them."
+            )
     if cards and calls is not None and calls < made:
         raise UsageError(
             f"No card is played before the auction is over. Leave out {option('after')}, or "
