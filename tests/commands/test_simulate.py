@@ -54,6 +54,7 @@ def test_a_seed_repeats_and_a_longer_run_begins_with_a_shorter(where):
     assert not set(short["deal"]) & set(pbntools.simulate(300, where=where, seed=6)["deal"])
 
 
+@pytest.mark.calibration
 @pytest.mark.parametrize(
     "where",
     [
@@ -176,13 +177,13 @@ def test_too_rare_a_condition_is_refused(monkeypatch):
         ({"n": 2.5}, "whole number"),
         ({"where": pl.col("dealer") == "N"}, "as text"),
         ({"where": "hcp(opener) > 11"}, "no opener"),
-        ({"where": "tricks(south, spades) > 9"}, "solve --table"),
+        ({"where": "tricks(south, spades) > 9"}, r"solve\(table=True\)"),
         ({"vulnerable": "red"}, "none, we, they, both, NS or EW"),
         ({"where": "hcp(dummy) > 11", "auction": "random"}, "no dummy"),
-        ({"position": 3}, "--position is about the bidding"),
-        ({"aggression": "never"}, "--aggression is about the bidding"),
-        ({"auction": "1NT-3NT", "contract": "3NT:S"}, "cannot go with --contract"),
-        ({"dealer": "N", "calls": "1NT", "position": 2}, "Leave out --position"),
+        ({"position": 3}, "`position` is about the bidding"),
+        ({"aggression": "never"}, "`aggression` is about the bidding"),
+        ({"auction": "1NT-3NT", "contract": "3NT:S"}, "cannot go with `contract`"),
+        ({"dealer": "N", "calls": "1NT", "position": 2}, "Leave out `position`"),
     ],
 )
 def test_wrong_options_are_refused(options, words):

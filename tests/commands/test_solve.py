@@ -103,7 +103,7 @@ def test_what_cannot_be_solved_is_kept_and_counted(read):
         solved = pbntools.solve(read(game(), game(deal="", Board="2"), game(declarer="")))
     assert solved["dd_tricks"].to_list() == [13, None, None]
     assert [str(w.message).count(": 1 of the records") for w in warnings] == [1, 1]
-    with pytest.raises(RefusalError, match="or table for all"):
+    with pytest.raises(RefusalError, match="or table=True for all"):
         pbntools.solve(read(game(contract="", declarer="")))
 
 

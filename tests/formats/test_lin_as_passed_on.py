@@ -119,6 +119,7 @@ def test_a_board_that_yields_nothing_says_so(tmp_path):
     assert kinds(read(tmp_path, "pn|a,b,c,d|md|1SAKQ,,,|")) == [["empty-record"]]
 
 
+@pytest.mark.calibration
 def test_blocks_may_end_anywhere(fixtures, tmp_path, monkeypatch):
     text = (fixtures / "lin" / "match.lin").read_text() + f"{BOARD}\n" * 2
     whole = read(tmp_path, text)

@@ -110,6 +110,7 @@ def test_turning_the_table_changes_no_split(folder, seed, steps):
     )
 
 
+@pytest.mark.calibration
 @pytest.mark.parametrize("size", [97, 256, 701, 2500])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 def test_the_block_boundary_changes_nothing(folder, quirks, monkeypatch, size, encoding):
@@ -143,6 +144,7 @@ def test_writing_then_reading_is_the_identity(folder, seed, suffix):
     assert again.drop(PLACE).equals(frame.drop(PLACE))
 
 
+@pytest.mark.calibration
 @settings(max_examples=150)
 @given(seeds)
 def test_damage_to_one_game_leaves_the_others_as_they_were(folder, seed):
@@ -155,6 +157,7 @@ def test_damage_to_one_game_leaves_the_others_as_they_were(folder, seed):
     assert found[:2] + found[-2:] == records[:2] + records[-2:]
 
 
+@pytest.mark.calibration
 @settings(max_examples=150)
 @given(seeds)
 def test_damage_to_any_format_raises_only_our_own_error(folder, fixtures, seed):

@@ -100,6 +100,7 @@ def test_imps_follow_the_laws_where_dealer_slips():
     agree([f"imps({points})" for points in range(-60, 100)], deals=1)
 
 
+@pytest.mark.calibration
 def test_operators_in_random_expressions():
     choose = random.Random(1).choice
     atoms = ["hcp(north)", "spades(east)", "losers(south)", "aces(west)", "0", "1", "3", "-2", "40"]

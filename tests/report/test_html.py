@@ -145,6 +145,7 @@ document.body.textContent = JSON.stringify(seen);
 """
 
 
+@pytest.mark.browser
 @pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
 def test_in_a_browser_at_phone_and_desktop_widths(page, tmp_path):
     seen = measured(page, tmp_path)
@@ -172,6 +173,7 @@ def measured(page, tmp_path):
     return json.loads(re.search(r"<body>(.*)</body>", dumped.stdout)[1])
 
 
+@pytest.mark.browser
 @pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
 def test_a_comparison_fits_a_phone(frame, tmp_path):
     page = pbntools.to_html(pbntools.splits(frame, auctions="1H-2H-4H", by="event"))

@@ -88,6 +88,7 @@ def test_one_hand_alone_gives_the_hypergeometric():
     assert points["hcp"].dot(points["probability"]) == pytest.approx(10)
 
 
+@pytest.mark.calibration
 def test_a_condition_is_counted_exactly_too():
     frame = pbntools.locate(hand=NINE, contract="6S:S", where="hearts(west) == 6")
     assert chance(frame, card="SQ", seat="W") == pytest.approx(7 / 18)
@@ -159,6 +160,7 @@ def spelled(seat, hand):
     return f"{'NESW'[seat]}: " + ".".join("".join(c[1] for c in hand if c[0] == s) for s in "SHDC")
 
 
+@pytest.mark.calibration
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize(("seen", "cards"), [((2, 0), 34), ((1, 0), 37), ((3,), 43)])
 def test_small_endings_agree_with_brute_force(seed, seen, cards):

@@ -47,6 +47,7 @@ def dealt_and_bid(predeal, dealer, n, **options):
     return pbntools.bid(deals.with_columns(dealer=pl.lit(dealer)), seed=3, **options)
 
 
+@pytest.mark.calibration
 def test_during_the_auction_it_agrees_with_dealing_and_bidding():
     bid = dealt_and_bid(HANDS[0], "W", 50_000, aggression=1)
     deals = holdings(bid.filter(pl.col("auction").str.starts_with("Pass 1D 1H")))
@@ -54,6 +55,7 @@ def test_during_the_auction_it_agrees_with_dealing_and_bidding():
     assert_agrees(frame, deals)
 
 
+@pytest.mark.calibration
 def test_the_lead_weighs_each_deal_by_its_chance():
     before = GAME | {"play": None}
     deals = holdings(
@@ -64,6 +66,7 @@ def test_the_lead_weighs_each_deal_by_its_chance():
     assert_agrees(pbntools.locate(**GAME, seed=1), deals, weights)
 
 
+@pytest.mark.calibration
 @pytest.mark.parametrize("position", [LEADER, GAME | {"play": "H9 H3 HT HK SA S3 S2 H2"}])
 def test_simulate_deals_the_same_position(position):
     records = pbntools.simulate(3000, **position, seed=2)
@@ -86,6 +89,7 @@ def test_lho_is_the_openers_and_says_so():
         pbntools.chance("hascard(lho, QS)", **GAME, n=100, seed=1)
 
 
+@pytest.mark.calibration
 def test_odds_event_answers_for_it_too():
     answer = pbntools.chance("hascard(west, QS)", **GAME, seed=1).row(0, named=True)
     queen = pbntools.locate(**GAME, seed=2).filter(card="SQ", seat="W")["probability"].item()
@@ -103,6 +107,7 @@ def test_chances_add_up_and_intervals_are_narrow():
     assert frame.filter(pl.col("textbook") > 0)["probability"].min() > 0
 
 
+@pytest.mark.calibration
 def test_intervals_cover_the_long_run_value():
     truth = pbntools.locate(**GAME, n=150_000, seed=0)["probability"]
     with warnings.catch_warnings(action="ignore"):
@@ -156,7 +161,7 @@ def test_the_opponents_are_those_of_the_first_hand():
         ),
         (
             {"hand": HANDS[0], "dealer": "E", "calls": "1NT", "where": "hcp(opener) <= 10"},
-            "The calls tell against --where",
+            "The calls tell against `where`",
         ),
         (
             {"hand": HANDS[0], "dealer": "W", "calls": "1NT P 7C"},

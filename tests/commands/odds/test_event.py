@@ -171,7 +171,7 @@ def test_an_impossible_premise_is_refused(event):
     [
         ("hcp(opener) > 9", {}, "no opener"),
         ("1", {"given": "tricks(south, clubs) > 6"}, "solved records"),
-        ("1", {"year": 2015}, "year narrows records"),
+        ("1", {"year": 2015}, "`year` narrows records"),
         ("1", {"auction": "1NT-3NT"}, "make one with pbntools.simulate"),
         ("1", {"n": 0}, "whole number"),
         ("1", {"gven": "1"}, "no option 'gven'"),

@@ -84,7 +84,7 @@ def test_no_match_is_no_error_and_no_estimate(records):
 def test_mistakes(records, tmp_path):
     with pytest.raises(UsageError, match="side-hcp"):
         pbntools.distribution("points")
-    with pytest.raises(UsageError, match=r"^where narrows records"):
+    with pytest.raises(UsageError, match=r"^`where` narrows records"):
         pbntools.distribution("hcp", where="hcp(north) > 9")
     with pytest.raises(UsageError, match="a seat or a player"):
         pbntools.distribution("hcp", records, seat="N", player="Ann Lee")
