@@ -61,6 +61,7 @@ def searched(state, board):
     return {card: state.declarers_tricks[board] + tricks for card, tricks in found.items()}
 
 
+@pytest.mark.calibration
 @pytest.mark.parametrize("cards", [37, 38, 39, 40, 47, 48, 49, 50, 51])
 def test_each_card_of_an_ending(dds, cards):
     state = random_play(25, cards, seed=cards)[0][-1]
