@@ -38,10 +38,7 @@ IS_OVER = CLOSING_PASSES + ~IS_OPENED <= PASSES
 
 
 def _laws() -> tuple[NDArray[np.bool_], States]:
-    """Return whether each (state, call) is legal, and the next state.
-
-    The last column is `NO_CALL`.
-    """
+    """Return whether each (state, call) is legal, and the next state. `NO_CALL` is last."""
     state = bid, doubled, passes, ours, spoilt = [
         part[:, None] for part in (STANDING_BID, DOUBLED, PASSES, _OURS, _SPOILT)
     ]
@@ -69,10 +66,7 @@ IS_LEGAL, AFTER = _laws()
 
 @dataclass(frozen=True)
 class Outcomes:
-    """These are the outcomes of some auctions.
-
-    Turns and seats count from the dealer; -1 is none.
-    """
+    """The outcomes of some auctions. Turns and seats count from the dealer; -1 is none."""
 
     fault: NDArray[np.int16]  # The turn of the first illegal call. Later calls are not judged.
     end: NDArray[np.int16]  # The number of calls up to the closing pass, if there is one.

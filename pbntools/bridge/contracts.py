@@ -40,12 +40,6 @@ def total_tricks(level: _Count, overtricks: _Count) -> _Count:
     return BOOK + level + overtricks
 
 
-def result_from_tricks(contract: int, tricks: int) -> str:
-    """Return declarer's tricks as scorers write them: `=`, `+1` or `-2`."""
-    over = int(overtricks(contract, tricks))
-    return f"{over:+}" if over else "="
-
-
 def tricks_from_result(level: int, result: str) -> int:
     """Return declarer's tricks, given the result as scorers write it."""
     return total_tricks(level, int(result.replace("=", "0")))

@@ -12,15 +12,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from pbntools.bridge.cards import (
-    CARD_NAMES,
-    CARDS,
-    NO_CARD,
-    RANKS,
-    WHOLE_SUIT,
-    Cards,
-    Holdings,
-)
+from pbntools.bridge.cards import CARD_NAMES, CARDS, NO_CARD, RANKS, WHOLE_SUIT, Cards, Holdings
 from pbntools.bridge.seats import LHO, Seats, clockwise, side
 
 TRICKS = 13
@@ -37,7 +29,7 @@ _CARD_SPELLED[np.array(CARD_NAMES, dtype="S2").view("<u2")] = range(len(CARDS))
 
 @dataclass(frozen=True, eq=False)
 class PlayState:
-    """This is where the play stands on some boards, all with the same number of cards played.
+    """Where the play stands on some boards, all with the same number of cards played.
 
     A hand may be known only in part. It must then hold the cards that it is seen to play later.
     """

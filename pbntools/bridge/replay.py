@@ -14,11 +14,9 @@ from pbntools.bridge.seats import Seats, from_seat, steps_to
 
 @dataclass(frozen=True)
 class Replay:
-    """This is the outcome of playing out each board's cards."""
+    """The outcome of playing out each board's cards."""
 
-    cards: (
-        Cards  # By (board, turn), in the order played. From the first unknown card on, `NO_CARD`.
-    )
+    cards: Cards  # By (board, turn), in the order played. `NO_CARD` from the first unknown on.
     players: Seats  # By (board, turn), the hand that each of those cards came from.
     sound: NDArray[np.integer]  # How many cards precede the first that the Laws do not allow.
     declarers_tricks: NDArray[np.integer]  # Of the tricks whose four cards are known.

@@ -15,6 +15,7 @@ _Seat = TypeVar("_Seat", int, Seats, pl.Expr)
 
 SEATS = ("N", "E", "S", "W")
 SEAT_NAMES = ("north", "east", "south", "west")
+SEAT_BY_NAME = {name.upper(): seat % 4 for seat, name in enumerate((*SEATS, *SEAT_NAMES))}
 NORTH, EAST, SOUTH, WEST = range(4)
 NOBODY = -1
 
@@ -47,10 +48,7 @@ def side(seat: _Seat) -> _Seat:
 
 
 def seated(dealers: Seats, turns: Seats) -> Seats:
-    """Return who has each turn, the dealer's being 0.
-
-    `NOBODY` if the dealer or the turn is unknown.
-    """
+    """Return who has each turn, the dealer's being 0, or `NOBODY` if either is unknown."""
     return np.where((dealers < 0) | (turns < 0), NOBODY, clockwise(dealers, turns))
 
 

@@ -9,7 +9,7 @@ from pbntools.bridge.cards import CARDS, NO_CARD, SUIT_SYMBOLS, SUITS, Cards, Ho
 from pbntools.bridge.contracts import PASSED_OUT, Contracts
 from pbntools.bridge.play import TRICKS, encode, first_cards
 from pbntools.bridge.replay import Replay, replay
-from pbntools.bridge.seats import LHO, NOBODY, SEAT_NAMES, SEATS, Seats, clockwise
+from pbntools.bridge.seats import LHO, NOBODY, SEAT_BY_NAME, Seats, clockwise
 from pbntools.core.stored_tags import Tags
 
 # Our own tag, for cards in the order played that cannot be laid out by seat in a Play section.
@@ -18,9 +18,9 @@ PLAYED_CARDS = "PlayedCards"
 LEAD_TAGS = ("Lead", "OpeningLead")
 PLAY_TAGS = ("Play", PLAYED_CARDS, *LEAD_TAGS)
 
-_SEATS = {name.upper(): seat for names in (SEATS, SEAT_NAMES) for seat, name in enumerate(names)}
+_CARD = "[SHDC][2-9TJQKA]"
 _FIRST_WORD = r"^\s*([^\s=$!?*]+)"
-_PLAIN = r"^[ \n]*(?:(?:[SHDC][2-9TJQKA]|-)(?:[ \n]+|$))*(?:\*[ \n]*)?$"
+_PLAIN = rf"^[ \n]*(?:(?:{_CARD}|-)(?:[ \n]+|$))*(?:\*[ \n]*)?$"
 _ANNOTATION = r"=[^=\s]*=|\$\d+|[!?]+|\^[RL]"
 
 
@@ -36,6 +36,19 @@ def plain_cards(texts: pl.Series) -> pl.Series:
     return texts.clone().scatter(untidy, words.str.replace_all(r"\b([2-9TJQKA])([SHDC])\b", "$2$1"))
 
 
+def plain_plays(texts: pl.Series) -> pl.Series:
+    """Return plays that a person may have typed, spelled as the `play` column has them."""
+    untidy = (~texts.str.contains(f"^{_CARD}(?: {_CARD})*$")).arg_true()
+    if untidy.is_empty():
+        return texts
+    # A dash or a query that stands alone is an unknown card. Without it the rest would move up.
+    words = texts.gather(untidy).str.replace_all(r"([^\s,])[-–]([^\s,])|,", "$1 $2")
+    words = words.str.replace_all(r"(^|\s)\?+(\s)", "$1-$2").str.replace(r"[-–\s*]+$", "")
+    words = plain_cards(words)
+    plays = words.str.extract_all(r"[^\s*]+").list.join(" ").replace("", None)
+    return texts.clone().scatter(untidy, plays)
+
+
 def read_leads(tags: Tags, deals: Holdings, contracts: Contracts, declarers: Seats) -> Cards:
     """Return each first card played, unless it shows itself not to be the opening leader's."""
     leads, players = np.full(len(deals), NO_CARD, dtype=np.int8), np.full(len(deals), NOBODY)
@@ -45,7 +58,9 @@ def read_leads(tags: Tags, deals: Holdings, contracts: Contracts, declarers: Sea
     has_deal = deals.reshape(-1, 16).any(axis=1)
     if "Play" in tags.names and (~has_deal & (leads != NO_CARD)).any():
         seats = tags.values("Play").str.strip_chars().str.strip_prefix("^").str.to_uppercase()
-        players = seats.replace_strict(_SEATS, default=NOBODY, return_dtype=pl.Int8).to_numpy()
+        players = seats.replace_strict(
+            SEAT_BY_NAME, default=NOBODY, return_dtype=pl.Int8
+        ).to_numpy()
 
     players = np.where(has_deal, holders(deals, leads), players)
     out_of_turn = (players >= 0) & (declarers >= 0) & (players != clockwise(declarers, LHO))

@@ -29,7 +29,7 @@ BLOCK_ROWS = 100_000
 
 @dataclass(frozen=True)
 class Stream:
-    """A stream gives records a block at a time, and perhaps only once, as standard input does.
+    """Records that come a block at a time, and perhaps only once, as standard input does.
 
     `produce` is told the columns wanted, and may save itself the work of making the others.
     """

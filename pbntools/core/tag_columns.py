@@ -26,6 +26,7 @@ PLAY_COLUMNS = ("lead", "play", "play_origin")
 
 # The percentages of average plus, average and average minus, by Law 12.
 _AVERAGES = {"+": "60", "": "50", "=": "50", "-": "40"}
+_AWARD = r"(A[A-Z]* *[+=-]?|[456]0%?)"
 _PERCENTAGE = r"([0-9]{1,3}(?:\.[0-9]+)?)"
 
 
@@ -67,12 +68,17 @@ def _artificial_scores(tags: Tags) -> pl.Series:
     """Return the percentages that a director awarded, North-South's first, such as `60/40`."""
     names = ("Score_NS", "Score_EW", "Percentage_NS", "Percentage_EW")
     cells = pl.DataFrame({name: tags.values(name).str.strip_chars() for name in names})
+    in_one_cell = pl.col("Score_NS").str.extract_groups(f"(?i)^{_AWARD} */ *{_AWARD}$").struct
+    cells = cells.with_columns(
+        Score_NS=in_one_cell[0].str.strip_chars().fill_null(pl.col("Score_NS")),
+        Score_EW=in_one_cell[1].fill_null(pl.col("Score_EW")),
+    )
     # No real result gives both sides a plus score.
     both_gain = pl.all_horizontal(pl.col(*names[:2]).is_in(_AVERAGES.values()))
 
     def award(side: str) -> pl.Expr:
         score, percentage = pl.col(f"Score_{side}"), pl.col(f"Percentage_{side}")
-        sign = score.str.extract(r"(?i)^\^?A(?:VE|VG|VERAGE)? *([+=-]?)$")
+        sign = score.str.extract(r"(?i)^\^?A(?:V|VE|VG|VERAGE)? *([+=-]?)$")
         return pl.coalesce(
             percentage.str.extract(rf"^\^{_PERCENTAGE}$"),  # The standard's mark of such a score.
             pl.when(sign.is_not_null()).then(percentage.str.extract(f"^{_PERCENTAGE}$")),

@@ -38,7 +38,7 @@ Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 
 @dataclass(slots=True)
 class Member:
-    """A member is a plain file, which stays open until the next one is asked for."""
+    """A plain file, which stays open until the next one is asked for."""
 
     origin: Input
     head: bytes  # The first chunk.
@@ -67,7 +67,7 @@ class _Packed:
 
 @dataclass
 class _Allowance:
-    """This counts the bytes that an outermost member and its contents may still unpack to."""
+    """The bytes that an outermost member and its contents may still unpack to."""
 
     left: int
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from pbntools.bridge.contracts import RESULT, tricks_from_results
-from pbntools.core.play_tags import PLAYED_CARDS, plain_cards
+from pbntools.core.play_tags import PLAYED_CARDS, plain_plays
 from pbntools.core.records import (
     as_lists,
     dd_tricks,
@@ -76,8 +76,7 @@ def _with_play(records: pl.DataFrame, given: pl.DataFrame) -> pl.DataFrame:
     """Add the play, from its column if the table has one. A cell is kept as far as it is sound."""
     if "play" not in given.columns:
         return with_play_agreed(with_later_columns(records, ["play", "play_origin"]))
-    cells = plain_cards(given["play"].str.replace_all("[-–,]", " "))
-    cells = cells.str.extract_all(r"[^\s*]+").list.join(" ").replace("", None)
+    cells = plain_plays(given["play"])
     tag = pl.concat_list(pl.struct(name=pl.lit(PLAYED_CARDS), value=cells))
     read = play_columns(StoredTags(records.select(tags=tag)), *played_in(records))
     lost = cells.ne_missing(read["play"])

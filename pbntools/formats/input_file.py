@@ -1,6 +1,5 @@
 """One plain file, as a format's `recognise` and `read` are given it, and what `read` gives back."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,6 +10,7 @@ import polars as pl
 
 from pbntools.formats.containers import Member, not_bridge_data
 from pbntools.formats.limits import Limits
+from pbntools.formats.lin.embedded import LIN_START
 from pbntools.formats.lines import Line, Tell, numbered_lines
 from pbntools.formats.pbn.games import Games
 from pbntools.formats.pieces import Piece
@@ -21,18 +21,17 @@ from pbntools.formats.text import plain_text
 Part = pl.DataFrame | Piece | Games | Callable[[], pl.DataFrame]
 
 _SAMPLE_BYTES = 1_000_000
-_LIN_KEY = re.compile(rb"\s*[a-z]{2}\|")
 _PROSE_AND_CODE = (".md", ".rst", ".py", ".pl", ".tcl", ".sh", ".bat", ".ps1", ".js", ".r")
 
 
 @dataclass
 class InputFile:
-    """This is a file that is open for reading. Its text can be gone through once."""
+    """A file that is open for reading. Its text can be gone through once."""
 
     member: Member  # Its name and its bytes.
     encoding: str | None
     limits: Limits
-    tell: Tell  # Reports a problem of the whole file: its line, kind and message.
+    tell: Tell  # Reports a problem that is no record's: its line or None, its kind and a message.
     wanted: Sequence[str]  # The columns that are needed. A reader may make others too.
 
     @cached_property
@@ -52,7 +51,7 @@ class InputFile:
     @property
     def starts_as_lin(self) -> bool:
         """Tell whether the text starts with a LIN key. Its commentary may quote other formats."""
-        return _LIN_KEY.match(self.sample) is not None
+        return LIN_START.match(self.sample) is not None
 
     @cached_property
     def first_chunk(self) -> bytes:

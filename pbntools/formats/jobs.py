@@ -8,10 +8,9 @@ import polars as pl
 
 from pbntools.core.schema import SCHEMA
 from pbntools.formats.block import CountedBlock, stored_block
-from pbntools.formats.containers import Member
-from pbntools.formats.detection import contents
+from pbntools.formats.containers import Member, not_bridge_data
 from pbntools.formats.frames import table_records
-from pbntools.formats.input_file import InputFile
+from pbntools.formats.input_file import InputFile, Part
 from pbntools.formats.limits import Limits
 from pbntools.formats.lin import boards
 from pbntools.formats.lin.tags import lin_records
@@ -21,16 +20,15 @@ from pbntools.formats.pbn.columns import to_records
 from pbntools.formats.pbn.inheritance import Inheritance
 from pbntools.formats.pbn.reread import with_play_checked
 from pbntools.formats.pieces import Piece, Report
+from pbntools.formats.registry import FORMATS, RefusedFormat, formats_in_words
+from pbntools.options.spelling import option
 
 BlockJob = Callable[[], CountedBlock]
 
 
 @dataclass
 class BlockJobs:
-    """This turns files into jobs.
-
-    It does all that must be done in order, and the jobs do the rest.
-    """
+    """A maker of jobs. It does all that must be done in order, and the jobs do the rest."""
 
     wanted: Sequence[str]
     thorough: bool
@@ -45,13 +43,10 @@ class BlockJobs:
         self._inheritance = Inheritance()
 
     def of(self, member: Member) -> Iterator[BlockJob]:
-        """Return the jobs for a file.
-
-        Records keep their order, so what waits in another format goes first.
-        """
+        """Return a file's jobs, after those that wait in another format, so that order is kept."""
         wanted = list(SCHEMA) if self.thorough else self.wanted
         tell = partial(self.report, member.origin)
-        for part in contents(InputFile(member, self.encoding, self.limits, tell, wanted)):
+        for part in _parts(InputFile(member, self.encoding, self.limits, tell, wanted)):
             if isinstance(part, boards.LinPiece):
                 yield from self._cut(self._pbn.finish(), self._lin.add(part))
             elif isinstance(part, Piece):
@@ -60,7 +55,7 @@ class BlockJobs:
             elif isinstance(part, games.Games):
                 yield from self.finish()
                 yield partial(to_records, part, self.wanted)
-            else:
+            elif callable(part) or not part.is_empty():
                 yield from self.finish()
                 yield partial(self._stored, part, member.origin)
 
@@ -87,3 +82,18 @@ class BlockJobs:
         if self.thorough:
             frame = with_play_checked(frame)
         return stored_block(frame, origin, relabel=self.relabel)
+
+
+def _parts(file: InputFile) -> Iterator[Part]:
+    """Read the file by the first format that recognises it."""
+    origin = file.member.origin
+    for entry in FORMATS:
+        if isinstance(entry, RefusedFormat):
+            if entry.starts(file.sample if entry.is_text else file.member.head):
+                raise not_bridge_data(origin, f"It is {entry.reason}.")
+        elif entry.functions.recognise(file):
+            yield from entry.functions.read(file)
+            return
+    encoding = option("encoding")
+    hint = f"Is {encoding} right?" if file.encoding else f"Check the file, or give its {encoding}."
+    raise not_bridge_data(origin, f"It is not {formats_in_words()}. {hint}")

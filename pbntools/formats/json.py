@@ -35,9 +35,7 @@ def read(file: InputFile) -> Iterator[pl.DataFrame]:
             if not isinstance(row, dict) or "deal" not in map(str.lower, row):
                 raise Unreadable("unreadable", "Each object of its list must have a deal.")
             rows.append({_text(name): _text(value) for name, value in row.items()})
-        if rows:
-            names = dict.fromkeys(chain.from_iterable(rows), pl.String)
-            yield pl.DataFrame(rows, names)
+        yield pl.DataFrame(rows, dict.fromkeys(chain.from_iterable(rows), pl.String))
         held = held[at:]
         if len(held) > (0 if chunk is None else 2 * file.limits.record_bytes):
             limit = option("max_record_mb")

@@ -9,7 +9,7 @@ from pbntools.formats.limits import Limits
 
 EOL = "\r\n"
 
-Tell = Callable[[int | None, str, str], None]  # A file's problem: its line, kind and message.
+Tell = Callable[[int | None, str, str], None]  # Reports a line's number, a kind and a message.
 Line = tuple[int, str]
 
 

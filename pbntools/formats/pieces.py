@@ -15,7 +15,7 @@ _Cut = TypeVar("_Cut")
 
 @dataclass(slots=True)
 class Piece:
-    """A piece is some lines of one file. The last piece of each file is `final`."""
+    """Some lines of one file. The last piece of each file is `final`."""
 
     origin: Input
     text: bytes

@@ -40,7 +40,7 @@ SEVERITY = {
 
 
 class Unreadable(Exception):
-    """This file or member has to be given up. The others are still read."""
+    """A file or member that has to be given up. The others are still read."""
 
     def __init__(self, kind: str, message: str) -> None:
         super().__init__(message)

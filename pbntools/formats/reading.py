@@ -38,9 +38,8 @@ _WORKERS = min(os.cpu_count() or 1, 3)
 def read(source: Sources, *more: PathLike, **options: Unpack[ReadOptions]) -> pl.DataFrame:
     """Read files, folders, globs, zips or `"-"` (standard input), one row for each table record.
 
-    PBN, LIN, the layouts of Deal and `dealer`, and Parquet, CSV or JSON with a `deal` column are
-    told apart by content. A bad record keeps its row, with its `problems`. A file that cannot be
-    read gives a warning.
+    A file's format is told by its content, and docs/reference/files.md lists the formats. A bad
+    record keeps its row, with its `problems`. A file that cannot be read gives a warning.
 
     `encoding` overrides the guess. `score_tables=True` makes each row of a ScoreTable a record.
     `max_record_mb` (1), `max_depth` (4) and `max_expansion` (1000) are the limits.

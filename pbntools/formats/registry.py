@@ -1,14 +1,15 @@
 """The one table of file formats: how each is recognised, read and written, or why it is refused.
 
-To add a format, write its module and give it an entry in `FORMATS`. The module has:
+To add a format, write its module and give it an entry in `FORMATS`. docs/architecture.md has an
+example. The module has:
 
 - `recognise(file: InputFile) -> bool`, which looks at `file.sample`, the start of its text.
-- `read(file: InputFile) -> Iterator[Part]`. The simplest part is a polars frame of some records,
-  with a `deal` column and any other columns of ours. Its values are checked as a CSV file's are.
+- `read(file: InputFile) -> Iterator[Part]`. The simplest part is a polars frame of text, with a
+  `deal` column and any other columns of ours. Its values are checked as a CSV file's are.
 - `write(blocks: Iterable[pl.DataFrame], file: IO[bytes]) -> None`, if the entry has an extension.
 
-`formats/json.py` is a short example. A module is imported only when it is needed, so that the
-command line's help can use this table without loading polars.
+A module is imported only when it is needed, so that the command line's help can use this table
+without loading polars.
 """
 
 import re
@@ -22,7 +23,7 @@ from pbntools.core.words import listed
 
 @dataclass(frozen=True)
 class Format:
-    """This is a format that can be read, and written too if it has an extension."""
+    """A format that can be read, and written too if it has an extension."""
 
     name: str  # It completes "It is not ...".
     module: str
@@ -36,7 +37,7 @@ class Format:
 
 @dataclass(frozen=True)
 class RefusedFormat:
-    """This is a kind of file that is not read, but is known well enough to say what it is."""
+    """A kind of file that is not read, but is known well enough to say what it is."""
 
     signature: bytes  # A regular expression for its start.
     reason: str  # It completes "It is ...".

@@ -4,7 +4,7 @@ import re
 from collections import Counter, deque
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import polars as pl
 
@@ -19,6 +19,7 @@ from pbntools.formats.pbn.reread import read_pbn
 from pbntools.formats.pbn.tables import BadTable, table_rows
 from pbntools.formats.pbn.tags import tag_line
 from pbntools.formats.pbn.titles import STANDINGS
+from pbntools.formats.stored_sections import Record, tag_named
 
 _OWN_COLUMNS = (*SEAT_NAMES, "contract", "declarer", "tricks", "problems", "tags", *LATER_COLUMNS)
 _ANOTHER_TABLES = dict.fromkeys(("room", "auction", "auction_origin", "opener"))
@@ -26,7 +27,6 @@ _OF_THE_WHOLE_GAME = ("session", "section")
 _AGAINST_THE_CONTRACT = re.compile(RESULT)
 _TAG_NAMES = {"PairId_NS": "PairNS", "PairId_EW": "PairEW"}
 
-Record = dict[str, Any]
 File = tuple[str, str]
 
 
@@ -38,9 +38,8 @@ class Standings(NamedTuple):
 def with_score_rows(block: CountedBlock, latest: dict[File, Standings]) -> CountedBlock:
     """Replace each game that has a ScoreTable by the table's rows.
 
-    A game gives way to its table's rows. One with a result of its own stands in for its row.
-
-    `latest` carries each file's standings from block to block.
+    A game with a result of its own stands in for its row. `latest` carries each file's standings
+    from block to block.
     """
     has_table = _has("ScoreTable")
     frame = block.frame.with_row_index("row")
@@ -49,18 +48,14 @@ def with_score_rows(block: CountedBlock, latest: dict[File, Standings]) -> Count
     if not games:
         return block
     tables = [_rows(game) for game in games]
-    parsed = iter(
-        read_pbn(
-            "".join(
-                _as_game(game, row, listed)
-                for game, rows, listed in zip(games, tables, standings, strict=True)
-                for row in rows
-            ),
-            _OWN_COLUMNS,
-        ).to_dicts()
+    texts = (
+        _as_game(game, row, listed)
+        for game, rows, listed in zip(games, tables, standings, strict=True)
+        for row in rows
     )
-    records, files, kinds, faulty = [], Counter(block.files), Counter(block.kinds), 0
-    doubtful = 0
+    parsed = iter(read_pbn("".join(texts), _OWN_COLUMNS).to_dicts())
+    records, files, kinds = [], Counter(block.files), Counter(block.kinds)
+    faulty = doubtful = 0
     for game, rows in zip(games, tables, strict=True):
         results = [_record(game, next(parsed)) for _ in rows]
         for result in results:
@@ -114,16 +109,11 @@ def _standings(
     """
     tables: list[tuple[int, File, Standings]] = []
     for holder in frame.filter(_has(STANDINGS)).to_dicts():
-        entry = next(entry for entry in holder["tags"] if entry["name"] == STANDINGS)
+        entry = tag_named(holder, STANDINGS)
         with suppress(BadTable):
             rows = table_rows(entry["value"] or "", entry["text"] or "")
-            tables.append(
-                (
-                    holder["row"],
-                    (holder["source"], holder["file"]),
-                    Standings(holder["event"], rows),
-                )
-            )
+            file = holder["source"], holder["file"]
+            tables.append((holder["row"], file, Standings(holder["event"], rows)))
     for _, file, table in tables:
         latest.setdefault(file, table)
     found, waiting = [], deque(tables)
@@ -136,12 +126,9 @@ def _standings(
     return found
 
 
-def _rows(game: Record) -> list[dict[str, str]]:
-    """Return the table's rows.
-
-    Once read, it leaves `tags`, or a written file would give them twice.
-    """
-    table = next(entry for entry in game["tags"] if entry["name"] == "ScoreTable")
+def _rows(game: Record) -> list[Row]:
+    """Take the table's rows out of `tags`, where a written file would give them twice."""
+    table = tag_named(game, "ScoreTable")
     try:
         rows = table_rows(table["value"], table["text"] or "")
     except BadTable as fault:

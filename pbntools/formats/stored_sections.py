@@ -9,10 +9,15 @@ from pbntools.formats.pbn import auctions
 Record = dict[str, Any]
 
 
+def tag_named(record: Record, name: str) -> Record:
+    """Return a record's first tag of this name, which is empty if there is none."""
+    return next((tag for tag in record["tags"] or () if tag["name"] == name), {})
+
+
 def stored_tag(record: Record, name: str) -> tuple[str, str]:
     """Return a stored tag's value, and its text without comments."""
-    entry = next((entry for entry in record["tags"] or () if entry["name"] == name), None)
-    return (entry["value"] or "", re.sub(COMMENT, " ", entry["text"] or "")) if entry else ("", "")
+    tag = tag_named(record, name)
+    return tag.get("value") or "", re.sub(COMMENT, " ", tag.get("text") or "")
 
 
 def call_meanings(record: Record) -> dict[int, str]:

@@ -11,6 +11,7 @@ import polars as pl
 from pbntools.core.errors import UsageError
 from pbntools.core.notes import warn
 from pbntools.core.output import PathLike, check_writable, replacing
+from pbntools.core.play_tags import plain_plays
 from pbntools.core.records import Records, Stream, blocks, with_play_agreed
 from pbntools.core.schema import ADDED_COLUMNS, SCHEMA
 from pbntools.core.words import listed
@@ -21,7 +22,7 @@ _ROWS = 25_000  # Text takes far more room than the frame it is made from.
 
 
 def write(records: Records, path: PathLike) -> None:
-    """Write records in the format that the extension names: .pbn .zip .lin .parquet .csv .json.
+    """Write records in the format that the extension names, such as .pbn or .parquet.
 
     The file appears only once it is whole. PBN is in export format, and a zip holds one PBN file.
 
@@ -30,11 +31,10 @@ def write(records: Records, path: PathLike) -> None:
     >>> pbntools.write(records.filter(pbntools.matches("1NT-3NT")), "notrumps.pbn")
     """
     _format_of(Path(path))
-    source = blocks(records)
-    if not isinstance(records, Stream) and (own := set(records.collect_schema()) - set(SCHEMA)):
-        warn(f"Columns that records do not have were not written: {', '.join(sorted(own))}.")
-    source = _typed(source)
+    source = typed_blocks(records)
     if not isinstance(records, Stream):
+        if own := set(records.collect_schema()) - set(SCHEMA):
+            warn(f"Columns that records do not have were not written: {', '.join(sorted(own))}.")
         is_old = set(ADDED_COLUMNS[2]) - set(records.collect_schema())
         source = map(with_score if is_old else with_score_by_law, source)
     with replacing(path) as file:
@@ -43,7 +43,7 @@ def write(records: Records, path: PathLike) -> None:
 
 def as_bytes(records: Records, name: str) -> bytes:
     """Return what a file of this name would hold."""
-    _write(_typed(blocks(records)), Path(name), file := io.BytesIO())
+    _write(typed_blocks(records), Path(name), file := io.BytesIO())
     return file.getvalue()
 
 
@@ -74,11 +74,18 @@ def _write(source: Iterable[pl.DataFrame], path: Path, file: IO[bytes]) -> None:
         entry.functions.write(source, inner)
 
 
-def _typed(source: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
-    for block in source:
+def typed_blocks(records: Records, columns: Iterable[str] = SCHEMA) -> Iterator[pl.DataFrame]:
+    """Return the records in small blocks, typed and spelled as ours whatever a user has set."""
+
+    def typed(block: pl.DataFrame) -> Iterator[pl.DataFrame]:
+        schema = pl.Schema({name: SCHEMA[name] for name in block.columns})
         try:
-            typed = block if block.schema == SCHEMA else block.cast(SCHEMA)
+            block = block if block.schema == schema else block.cast(schema)
         except pl.exceptions.PolarsError as error:
             reason = str(error).splitlines()[0]
             raise UsageError(f"A column is not of the type that records have: {reason}") from error
-        yield from with_play_agreed(typed).iter_slices(_ROWS)
+        if not isinstance(records, Stream):
+            block = block.with_columns(play=plain_plays(block["play"]))
+        return with_play_agreed(block).iter_slices(_ROWS)
+
+    return (part for block in blocks(records, columns) for part in typed(block))

@@ -94,6 +94,23 @@ def test_the_column_is_written_whatever_the_tags_hold(tmp_path, extension, store
     ]
 
 
+@pytest.mark.parametrize("extension", EXTENSIONS)
+def test_a_play_set_by_hand_is_spelled_as_ours(tmp_path, extension):
+    plays = pl.Series(["d10 d3-d2  A♦ ", "h5", " "])
+    records = pl.concat([read(tmp_path, GAME)] * 3).with_columns(play=plays)
+    rows = again(tmp_path, records, extension).select("play", "lead").rows()
+    assert rows == [(first(4), "DT"), ("H5", "H5"), ("DT", "DT")]
+
+
+def test_endplay_takes_a_play_set_by_hand(tmp_path):
+    pytest.importorskip("endplay")
+    records = read(tmp_path, GAME)
+    boards = pbntools.to_endplay(records.with_columns(play=pl.lit("dt d3 d2 da")))
+    assert pbntools.from_endplay(boards)["play"].item() == first(4)
+    with pytest.raises(pbntools.PbnToolsError, match="not of the type"):
+        pbntools.to_endplay(records.with_columns(pl.col("play").str.split(" ")))
+
+
 def test_a_new_section_is_laid_out_by_seat_and_has_none_of_the_old_notes(tmp_path):
     records = read(tmp_path, ANNOTATED).with_columns(play=pl.lit(first(14)))
     assert again(tmp_path, records, "pbn")["tags"][0].to_list() == [
@@ -142,6 +159,9 @@ def test_endplay_boards_carry_the_play_and_the_labels(tmp_path):
         ("DT D3 DX DA", first(2), ["bad-play"]),
         ("DT D3 H3 DA", first(2), ["bad-play"]),
         ("DT D3 D2 DA DA", first(4), ["bad-play"]),
+        ("DT D3 D2 - DA", first(3), ["bad-play"]),
+        ("DT D3 D2 ? DA", first(3), ["bad-play"]),
+        ("DT D3 - -", first(2), []),
         ("DA DT", None, ["bad-play"]),
         ("badly", None, ["bad-play"]),
         ("", None, []),
@@ -214,6 +234,10 @@ def test_score_tables_give_pairs_sections_and_adjustments(tmp_path):
         "11 12 B 60 40 - -": ("11", "12", "B", "60/40"),
         "13 14 B 50 - 50 50": ("13", "14", "B", None),
         '15 - B "Bye" "Bye" - -': ("15", None, "B", None),
+        '007 3A B "Av=" "AV+" - -': ("007", "3A", "B", "50/60"),
+        '16 17 B "60/40" - - -': ("16", "17", "B", "60/40"),
+        '18 19 B "A- / Av+" - - -': ("18", "19", "B", "40/60"),
+        '20 21 B "N/A" - - -': ("20", "21", "B", None),
     }
     text = f'[Deal "{DEAL}"]\n[Session "2"]\n[Section "Z"]\n[ScoreTable "{header}"]\n'
     (tmp_path / "club.pbn").write_text(text + "\n".join(rows))

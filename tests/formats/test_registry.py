@@ -2,11 +2,16 @@
 
 import subprocess
 import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from types import ModuleType
+from typing import IO
 
 import polars as pl
 import pytest
 
 import pbntools
+from pbntools.formats.input_file import InputFile
 from pbntools.formats.registry import FORMATS, Format, written_formats
 from tests.formats.samples import DEAL, kinds, zipped
 
@@ -47,6 +52,28 @@ def test_one_entry_makes_a_format_work_everywhere(toy, tmp_path):
     (tmp_path / "notes.txt").write_text("Nothing of bridge.")
     with pytest.raises(pbntools.PbnToolsError, match="It is not PBN, LIN, Toy, a table"):
         pbntools.read(tmp_path / "notes.txt")
+
+
+def test_the_example_in_the_architecture_works_as_printed(tmp_path, monkeypatch):
+    page = (Path(__file__).parents[2] / "docs" / "architecture.md").read_text(encoding="utf-8")
+    code = page.partition("### A file format")[2].partition("```python")[2].partition("```")[0]
+    module = ModuleType("deals_format")
+    vars(module).update(pl=pl, IO=IO, Iterable=Iterable, Iterator=Iterator, InputFile=InputFile)
+    exec(code, vars(module))
+    monkeypatch.setitem(sys.modules, module.__name__, module)
+    (tmp_path / "some.deals").write_text(f"DEALS 1\n{DEAL}\nN:AK\n")
+    (tmp_path / "none.deals").write_text("DEALS 1\n")
+    FORMATS.append(Format("Deals", module.__name__, (".deals",)))
+    try:
+        records = pbntools.read(tmp_path)
+        with pytest.raises(pbntools.PbnToolsError, match="It holds no records"):
+            pbntools.read(tmp_path / "none.deals")
+        pbntools.write(records, tmp_path / "out.deals")
+    finally:
+        FORMATS.pop()
+    assert records["deal"].to_list() == [DEAL, None]
+    assert pbntools.check(records).select("line", "kind").rows() == [(3, "bad-deal")]
+    assert (tmp_path / "out.deals").read_text() == f"DEALS 1\n{DEAL}\n"
 
 
 def test_each_format_has_its_functions():

@@ -65,7 +65,7 @@ def test_text_that_cannot_be_decoded_is_refused_with_its_cure(tmp_path, monkeypa
     game = f'[North "Åse"]\n{ONE}'
     joined = game.encode() * 9 + game.encode("cp1252")
     for content in (joined, game.encode("cp037")):
-        with pytest.raises(pbntools.PbnToolsError, match="its `?encoding"):
+        with pytest.raises(pbntools.PbnToolsError, match=r"its `?encoding"):
             read(tmp_path, content)
     assert read(tmp_path, (game * 3).encode("utf-16")[:-1]).height == 3
     assert read(tmp_path, joined, encoding="utf-8").height == 10

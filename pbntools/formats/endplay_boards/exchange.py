@@ -9,9 +9,10 @@ import polars as pl
 from pbntools.bridge.play import decode, encode
 from pbntools.bridge.replay import replay
 from pbntools.core.errors import RefusalError
-from pbntools.core.records import Records, as_lists, blocks, played_in, with_play_agreed
+from pbntools.core.records import Records, as_lists, played_in
 from pbntools.core.schema import HOLDING_COLUMNS, SCHEMA
 from pbntools.formats.pbn.restated import plays_to_pass_on, restated_entries
+from pbntools.formats.writing import typed_blocks
 
 
 def to_endplay(records: Records) -> list[Any]:
@@ -29,13 +30,12 @@ def to_endplay(records: Records) -> list[Any]:
     from pbntools.formats.endplay_boards.outgoing import board_of
 
     columns = [name for name in SCHEMA if name != "problems"]
-    restated = map(_restated, blocks(records, columns))
+    restated = map(_restated, typed_blocks(records, columns))
     return [board_of(record) for block in restated for record in block.iter_rows(named=True)]
 
 
 def _restated(block: pl.DataFrame) -> pl.DataFrame:
     """Make the tags agree with the columns. endplay takes a revoke, but no unheld card."""
-    block = with_play_agreed(block.cast({name: SCHEMA[name] for name in block.columns}))
     entries = restated_entries(block).sort("row", maintain_order=True)
     tags = as_lists(entries.drop("row").to_struct(), entries["row"].to_numpy(), block.height)
     played = replay(*played_in(block), encode(plays_to_pass_on(block)), allow_revokes=True)

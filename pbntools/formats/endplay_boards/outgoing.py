@@ -13,8 +13,7 @@ from pbntools.core.schema import MODEL
 from pbntools.formats.endplay_boards.unknowns import StatedBoard, StatedContract
 from pbntools.formats.pbn import tags
 from pbntools.formats.pbn.tables import CELL_NAMES, DD_HEADER
-
-Record = dict[str, Any]
+from pbntools.formats.stored_sections import Record, tag_named
 
 _COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*")|\{[^}]*\}|;.*|^%.*', re.MULTILINE)
 
@@ -111,16 +110,9 @@ def _table(header: str, text: str) -> dict[str, Any]:
     return {"headers": headers, "rows": [row for row in rows if row]}
 
 
-def _tag(record: Record, name: str) -> Record:
-    return next((tag for tag in record["tags"] or () if tag["name"] == name), {})
-
-
 def _section(record: Record, name: str, *, alerts: bool = False) -> str:
-    """Return what follows a tag, less its comments.
-
-    With `alerts`, an alert stays as an empty note.
-    """
-    text = _tag(record, name).get("text") or ""
+    """Return what follows a tag, less its comments. `alerts` keeps an alert as an empty note."""
+    text = tag_named(record, name).get("text") or ""
     if alerts:
         text = text.replace("{alert}", "==")
     return _COMMENT.sub(lambda found: found[1] or " ", text)

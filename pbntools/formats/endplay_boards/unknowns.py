@@ -8,7 +8,7 @@ from pbntools.core.errors import RefusalError
 
 
 class StatedBoard(Board):  # type: ignore[misc]
-    """This board has only what was stated.
+    """A board that has only what was stated.
 
     Unlike endplay's, it takes no dealer or vulnerability from its number, nor a contract from
     its auction: that would have a result, and be wrong if the auction is unfinished.
@@ -20,7 +20,7 @@ class StatedBoard(Board):  # type: ignore[misc]
 
 
 class UnknownResult:
-    """This stands for an unknown result, where endplay would put 0, which means "just made".
+    """An unknown result, where endplay would put 0, which means "just made".
 
     Sums with it are unknown too, so that endplay writes it to PBN as `?`.
     """
@@ -47,7 +47,7 @@ UNKNOWN_RESULT = UnknownResult()
 
 
 class StatedContract(Contract):  # type: ignore[misc]
-    """This contract's result is unknown until one is set."""
+    """A contract whose result is unknown until one is set."""
 
     _has_result = False
 

@@ -20,11 +20,11 @@ _BOARD_START = re.compile(rb"\b(?:qx|md|vg)\|")
 
 
 class LinPiece(Piece):
-    """This is a piece of LIN text. A plain `Piece` is PBN."""
+    """A piece of LIN text. A plain `Piece` is PBN."""
 
 
 class MatchHeading(NamedTuple):
-    """A heading is what a file says of the boards that follow, in `vg`, `rs` and `pn`."""
+    """What a file says of the boards that follow, in `vg`, `rs` and `pn`."""
 
     title: str = ""
     results: str = ""
@@ -61,9 +61,7 @@ class LinBoards:
 
 @dataclass
 class BoardCutter(Gatherer[LinBoards]):
-    _heading: MatchHeading = field(
-        default_factory=MatchHeading
-    )  # Of the rest of a file, if that waits.
+    _heading: MatchHeading = field(default_factory=MatchHeading)  # Of a file whose rest waits.
 
     def add(self, piece: Piece) -> list[LinBoards]:
         piece = self._continued(piece)
@@ -132,7 +130,7 @@ def _key_start(pairs: Pairs, pair: int) -> int:
 
 @dataclass(slots=True)
 class _Stretch:
-    """A stretch is the pairs from one boundary between boards to the next."""
+    """The pairs from one boundary between boards to the next."""
 
     first: int
     heading: MatchHeading

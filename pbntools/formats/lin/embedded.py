@@ -15,7 +15,7 @@ _BAR = rb"(?:\||%(?:25)*7C|&#124;|&#x7C;|&vert;|\\u007C)"
 _DEAL = re.compile(rb"md(?<![^\W\dC]md) ?%b\s*[0-4]?[SHDC,]" % _BAR, re.IGNORECASE)
 _HANDS_LINK = re.compile(rb"handviewer\.html\?(?:\S{0,2000}?[&;])?[nesw]=s", re.IGNORECASE)
 _PAGE = re.compile(rb"<(?:html|body|table|div|iframe|textarea|pre|br|a|p)[\s/>]", re.IGNORECASE)
-_PLAIN_START = re.compile(rb"\s*[a-z]{2}\|")
+LIN_START = re.compile(rb"\s*[a-z]{2}\|")
 _ECHO = re.compile(rb"(?m)^[ \t]*>|<http")
 
 _QUOTING = re.compile(r"^\s*(?:>\s?)+")
@@ -44,7 +44,7 @@ def plain_lin(
     """Return the LIN alone, on the lines where it stood."""
     if b"lin=3D" in sample:  # A mail's source, copied without its headers.
         chunks = iter([quopri.decodestring(b"".join(chunks)).decode(errors="replace").encode()])
-    if not _PLAIN_START.match(sample) and _PAGE.search(sample):
+    if not LIN_START.match(sample) and _PAGE.search(sample):
         page = _SavedPage()
         for chunk in chunks:
             page.feed(chunk.decode(errors="ignore"))
@@ -53,7 +53,7 @@ def plain_lin(
             _once_each(line for line in _extracted(page.lines) if "|" in line[1])
         )
     if any(sign in sample for sign in (b"handviewer", b"lin=", b"%7C", b"%7c", b"\n>")) or (
-        not _PLAIN_START.match(sample) and re.search(rb"(?m)^\s*>|%257C", sample)
+        not LIN_START.match(sample) and re.search(rb"(?m)^\s*>|%257C", sample)
     ):
         lines = ((n, _QUOTING.sub("", line)) for n, line in numbered_lines(chunks, limits, tell))
         found = _extracted(_unwrapped(lines))
@@ -62,7 +62,7 @@ def plain_lin(
 
 
 class _SavedPage(HTMLParser):
-    """This parser gathers the attributes and the lines of a page's text that may hold LIN."""
+    """A parser that gathers the attributes and the lines of a page's text that may hold LIN."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -25,10 +25,7 @@ _PAR_LAYOUT = re.compile(rb"north makes \d+ tricks in clubs\s+north makes \d+ tr
 
 @dataclass(frozen=True)
 class GameBidding:
-    """This holds each game's auction and result.
-
-    Codes index `SEATS`, `CONTRACTS` and `ORIGINS`, and -1 is unknown.
-    """
+    """Each game's auction and result, as indexes into `SEATS` and the like. -1 is unknown."""
 
     calls: Calls
     origin: Ints
@@ -94,7 +91,9 @@ def read_bidding(games: Games) -> GameBidding:
                 message += " The Result was not."
             games.flag(game, name, f"{name.lower()}-mismatch", message)
 
-    _flag_doubtful_seating(games, other_declarer & ~swapped, usable)
+    doubtful = seating.in_doubtful_files(games.piece, other_declarer & ~swapped)
+    for game in np.flatnonzero(doubtful & usable).tolist():
+        games.flag(game, "Auction", MISSEATED, seating.MESSAGE)
 
     for column in (contract, declarer, tricks):
         column[made_up] = UNKNOWN
@@ -121,13 +120,6 @@ def read_bidding(games: Games) -> GameBidding:
             ORIGIN: (origin < 0) | (origin_tag < 0),
         },
     )
-
-
-def _flag_doubtful_seating(games: Games, mismatched: Mask, has_auction: Mask) -> None:
-    for game in np.flatnonzero(
-        seating.in_doubtful_files(games.piece, mismatched) & has_auction
-    ).tolist():
-        games.flag(game, "Auction", MISSEATED, seating.MESSAGE)
 
 
 def _origin(text: str) -> int:

@@ -6,15 +6,7 @@ from functools import reduce
 
 import numpy as np
 
-from pbntools.bridge.cards import (
-    LENGTH,
-    RANKS,
-    SUITS,
-    WHOLE_SUIT,
-    Holdings,
-    holding,
-    spell,
-)
+from pbntools.bridge.cards import LENGTH, RANKS, SUITS, WHOLE_SUIT, Holdings, holding, spell
 from pbntools.bridge.seats import NORTH, SEAT_NAMES, SEATS, clockwise, from_seat, steps_to
 from pbntools.formats.pbn.games import Games
 from pbntools.formats.pbn.spans import Buffer, Ints, Mask

@@ -189,11 +189,7 @@ def _with_raw_columns(block: pl.DataFrame, entries: pl.DataFrame) -> pl.DataFram
     """Add, for each slot that needs them, its own `value` and `text` and what comes `after` it."""
 
     def by_row(rows: pl.Series, values: pl.Series, name: str) -> pl.Series:
-        return (
-            pl.Series(name, dtype=pl.String)
-            .extend_constant(None, block.height)
-            .scatter(rows, values)
-        )
+        return pl.Series(name, dtype=pl.String).clear(block.height).scatter(rows, values)
 
     entries = entries.with_columns(pl.col("name").fill_null(""))
     slot = pl.col("name").cast(pl.Enum(_SLOTS), strict=False).to_physical()

@@ -13,12 +13,14 @@ from pbntools.formats.pbn.tags import standard_spelling, unescaped
 from pbntools.formats.pieces import Gatherer, Piece, Report
 
 BLOCK_BYTES = 4 * MEGABYTE
+_BY_GAME = ("piece", "lead", "start", "end", "tail_end")
+_BY_TAG = ("game", "name", "position", "value_start", "value_end", "text_start", "text_end")
 _GAME_START = re.compile(rb"\n[ \t]*+\n(?=\[)")
 
 
 @dataclass
 class Games:
-    """This is a table of the tags of whole games, from one file or many."""
+    """A table of the tags of whole games, from one file or many."""
 
     pieces: list[Piece]
     line_starts: Ints
@@ -94,11 +96,9 @@ class Games:
         if name not in self.names:
             self.names.append(name)
         here = self.start[games]
-        added = {"game": games, "name": np.full(len(games), self.names.index(name))}
-        added |= {"value_start": value_start, "value_end": value_end}
-        for column, values in (
-            added | dict.fromkeys(("position", "text_start", "text_end"), here)
-        ).items():
+        names = np.full(len(games), self.names.index(name))
+        added = (games, names, here, value_start, value_end, here, here)
+        for column, values in zip(_BY_TAG, added, strict=True):
             setattr(self, column, np.concatenate([getattr(self, column), values]))
         self._firsts.pop(name, None)
 
@@ -293,16 +293,8 @@ def only(games: Games, kept: Mask) -> None:
         tags = slice(np.searchsorted(games.game, count))
     else:
         games.game = (np.cumsum(kept) - 1)[games.game]
-    for column in ("piece", "lead", "start", "end", "tail_end"):
+    for column in _BY_GAME:
         setattr(games, column, getattr(games, column)[kept])
-    for column in (
-        "game",
-        "name",
-        "position",
-        "value_start",
-        "value_end",
-        "text_start",
-        "text_end",
-    ):
+    for column in _BY_TAG:
         setattr(games, column, getattr(games, column)[tags])
     games._firsts.clear()

@@ -15,7 +15,7 @@ _NEVER_HANDED_DOWN = ("Deal", "Declarer", "Contract", "Auction", "Play", "Note")
 
 @dataclass
 class Inheritance:
-    """This resolves inherited tags a block at a time, and remembers what each block hands down."""
+    """A resolver of inherited tags, which remembers what each block hands down to the next."""
 
     _latest: dict[str, bytes] = field(default_factory=dict)
     _standing: set[str] = field(default_factory=set)  # Names given with `##`.

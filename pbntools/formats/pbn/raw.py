@@ -17,7 +17,6 @@ from pbntools.formats.pbn import sections, tags
 from pbntools.formats.pbn.bidding import GameBidding
 from pbntools.formats.pbn.games import Games
 from pbntools.formats.pbn.spans import Ints, Mask
-from pbntools.formats.pbn.tags import unescaped
 
 _DIRECTIVE = re.compile(r"% *(PBN +\d\.\d|EXPORT|IMPORT|Content-type:.*)\s*", re.IGNORECASE)
 _EMPTY_LINE = r"\n[^\S\n]*\n"
@@ -56,7 +55,7 @@ def raw_tags(games: Games, bidding: GameBidding, unused: dict[str, Mask]) -> pl.
             "place": _places(games)[chosen],
             "later": ~is_first[chosen],
             "name": pl.Series(games.names).gather(games.name[chosen]),
-            "value": unescaped(values).scatter(np.flatnonzero(~keeps_value[chosen]), None),
+            "value": tags.unescaped(values).scatter(np.flatnonzero(~keeps_value[chosen]), None),
             "text": _texts(games, chosen, has_text, bidding, called & ~plain),
         }
     ).filter(pl.Series(kept[chosen]) | pl.col("text").is_not_null())

@@ -15,20 +15,15 @@ from pbntools.formats.pbn.play import PLAY_KINDS
 from pbntools.formats.pieces import Piece
 
 
-def read_pbn(
-    text: str, wanted: Sequence[str] = tuple(SCHEMA), *, thorough: bool = False
-) -> pl.DataFrame:
-    """Return the records of some PBN text. They have no `source`, `file` or `line`."""
+def read_pbn(text: str, wanted: Sequence[str], *, thorough: bool = False) -> pl.DataFrame:
+    """Return the wanted columns of some PBN text."""
     piece = Piece(Input("", "", None, named=True), text.replace("\r", "").encode(), final=True)
     cutter = GameCutter(Limits(max_record_mb=1e6), report=lambda *_: None)
     frames = [pl.DataFrame(schema=SCHEMA).select(wanted)]
     for games in [*cutter.add(piece), *cutter.finish()]:
         Inheritance().resolve(games)
         frames.append(to_records(games, wanted, thorough=thorough).frame)
-    nowhere = [name for name in ("source", "file", "line") if name in wanted]
-    return pl.concat(frames).with_columns(
-        pl.lit(None, SCHEMA[name]).alias(name) for name in nowhere
-    )
+    return pl.concat(frames)
 
 
 def with_play_checked(block: pl.DataFrame) -> pl.DataFrame:

@@ -24,7 +24,7 @@ _PLAY_PART = re.compile(
 
 @dataclass
 class _Item:
-    """An item is a call or a card, with what follows it."""
+    """A call or a card, with what follows it."""
 
     text: str
     glyphs: list[str] = field(default_factory=list)

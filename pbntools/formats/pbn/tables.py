@@ -8,7 +8,7 @@ import polars as pl
 
 from pbntools.bridge.cards import DENOMINATIONS, SUIT_NAMES, SUIT_SYMBOLS, SUITS
 from pbntools.bridge.contracts import CONTRACTS
-from pbntools.bridge.seats import SEAT_NAMES, SEATS
+from pbntools.bridge.seats import SEAT_BY_NAME, SEATS
 from pbntools.core.records import dd_tricks, named
 from pbntools.core.schema import DD_CELLS
 from pbntools.formats.pbn.games import Games
@@ -21,8 +21,7 @@ TRICKS_TAGS = ("OptimumResultTable", "DoubleDummyTable", "DDTable", "DoubleDummy
 DD_TAGS = (*TRICKS_TAGS, "OptimumScore")
 
 _CELL = re.compile(r'"((?:[^"\\\n]|\\.)*)"|\{[^}]*\}?|;.*|^%.*|([^\s"{;]+)', re.MULTILINE)
-_DECLARERS = {name.upper(): name[0].upper() for name in (*SEATS, *SEAT_NAMES)}
-_DECLARERS |= {"NS": "NS", "EW": "EW"}
+_DECLARERS = {name: name[0] for name in SEAT_BY_NAME} | {"NS": "NS", "EW": "EW"}
 _DENOMINATIONS = dict.fromkeys(("N", "NT", "SA", "NOTRUMP", "NOTRUMPS"), "NT") | {
     name.upper(): suit
     for names in (SUITS, SUIT_NAMES, SUIT_SYMBOLS)
@@ -149,9 +148,7 @@ def optimum_score(text: str) -> int | None:
 def read_double_dummy(games: Games, contract: Ints, declarer: Ints) -> dict[str, pl.Series]:
     """Return the columns `dd_table`, `dd_tricks` and `par`, or none of them if no game has any."""
     firsts = {name: games.first(name) for name in DD_TAGS if name in games.names}
-    holders = np.flatnonzero(
-        np.max([*firsts.values(), np.full(len(games), -1)], axis=0) >= 0
-    ).tolist()
+    holders = np.unique(games.game[games.is_named(*DD_TAGS)]).tolist() if firsts else []
     if not holders:
         return {}
     dd_table: list[DoubleDummy | None] = [None] * len(games)

@@ -10,7 +10,7 @@ import polars as pl
 from pbntools.bridge.boards import VULNERABILITIES
 from pbntools.bridge.cards import SYMBOLS_TO_LETTERS
 from pbntools.bridge.contracts import CONTRACTS, PASSED_OUT
-from pbntools.bridge.seats import SEAT_NAMES, SEATS
+from pbntools.bridge.seats import SEAT_BY_NAME
 from pbntools.formats.pbn.games import Games
 from pbntools.formats.pbn.spans import Ints, Mask
 from pbntools.formats.problems import quoted
@@ -20,7 +20,6 @@ UNKNOWN, BAD = -1, -2
 BY_NORTH_SOUTH = 100
 
 _NOTHING = ("", "?", "-")
-_SEATS = {name.upper(): seat for names in (SEATS, SEAT_NAMES) for seat, name in enumerate(names)}
 _VULNERABILITIES = {
     spelling: VULNERABILITIES.index(name)
     for name, spellings in {
@@ -36,7 +35,7 @@ _SIDE_TRICKS = re.compile(r"(NS|EW) *([0-9]{1,2})(?: +(?!\1)(?:NS|EW) *([0-9]{1,
 
 
 def seat(text: str) -> int:
-    return _SEATS.get(text.removeprefix("^"), UNKNOWN if text in _NOTHING else BAD)
+    return SEAT_BY_NAME.get(text.removeprefix("^"), UNKNOWN if text in _NOTHING else BAD)
 
 
 def vulnerability(text: str) -> int:
