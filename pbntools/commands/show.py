@@ -105,10 +105,8 @@ def show(
         )
     cell = None if split is None else OneSplit.checked(selection.pattern, split, suit, relative_to)
     if not cell and (suit or relative_to != "bidder"):
-        raise UsageError(
-            f"{option('suit')} and {option('relative_to')} go with a split. Add one, as in "
-            f"{option('split', '4-2')}."
-        )
+        idle = option("suit" if suit else "relative_to")
+        raise UsageError(f"{idle} must go with a split. Add one, as in {option('split', '4-2')}.")
     wanted = _of_boards(board)
     if played:
         wanted &= has_result()

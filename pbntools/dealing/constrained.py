@@ -127,7 +127,7 @@ class DirectDraw:
         self.share = float(self._cumulative[-1] / everything) if count else 0.0
 
     def fill(self, deals: Holdings, rng: np.random.Generator) -> None:
-        """To the predealt cards, add the rest of the hands that the facts are about."""
+        """Fill up the hands that the facts are about, round the predealt cards."""
         hands = np.zeros((len(self._seats), 4, len(deals)), dtype=np.uint16)
         pairs = self._pairs[:, pick(self._cumulative, len(deals), rng)]
         for half, cases in zip(self._halves, pairs, strict=True):
@@ -136,7 +136,7 @@ class DirectDraw:
 
 
 def _share_out(group: CardGroup, cases: Rows, hands: Holdings, rng: np.random.Generator) -> None:
-    """For each deal, add any one way to deal the group that belongs to its case."""
+    """Add the group's cards to each deal, shared at random in a way that fits its case."""
     if group.cumulative_ways is None or group.first_origins is None:
         hands |= share(group.cards, group.cases.T[: len(hands)].take(cases, axis=1), rng)
         return

@@ -69,7 +69,8 @@ def _findings(frame: pl.DataFrame, answer: LocateAnswer, *, compared: bool) -> l
     gains = (
         frame.with_columns(gain=pl.col("probability") - start)
         .filter(pl.col("gain") > pl.max_horizontal(_WORTH_SAYING, "margin"))
-        .sort("gain", descending=True, maintain_order=True)
+        # A split has a row for each hand, alike but for rounding. The longer hand is named first.
+        .sort(pl.col("gain").round(9), "length", descending=True, maintain_order=True)
     )
     is_honour = pl.col("card").str.contains("[AKQJ]$")
     # The best of the missing trumps is always of interest.

@@ -20,12 +20,11 @@ from pbntools.web.record_store import RecordStore
 MOST_DOWNLOADED = 20_000
 _AT_FIRST = 12
 _PASSED_APART = ("auction", "n", *FILTERS)
-_FIELDS = (
-    *fields_of(
-        "show", n={"label": "Show", "example": f"{_AT_FIRST}", "read": number(1, MOST_SHOWN)}
-    ),
+_FIELDS = fields_of(
+    "show",
     Field("contract", "Contract", "Any"),
     field_of("show", "auction", name="among", kind="hidden"),
+    n={"label": "Show", "example": f"{_AT_FIRST}", "read": number(1, MOST_SHOWN)},
 )
 
 

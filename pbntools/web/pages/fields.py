@@ -26,11 +26,11 @@ _CHECKS: dict[str, Callable[[str], object]] = {
 _WIDE = ("PATTERN", "CONDITION", "CALLS", "CARDS")
 
 
-def fields_of(command: str, **changes: dict[str, Any]) -> list[Field]:
-    """Return a field for each of a command's options that has a label, with any changes to it."""
+def fields_of(command: str, *others: Field, **changes: dict[str, Any]) -> list[Field]:
+    """Return the fields of a command's labelled options, with any changes, and a page's others."""
     rows = [row for row in options_of(command).values() if row.label]
     fields = [field_of(command, row.name, **changes.get(row.name, {})) for row in rows]
-    return sorted(fields, key=lambda each: (each.name != "auction", each.kind == "tick"))
+    return sorted([*fields, *others], key=lambda each: each.kind == "tick")
 
 
 def field_of(command: str, option: str, /, **changes: Any) -> Field:
