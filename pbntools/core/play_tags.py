@@ -58,9 +58,7 @@ def read_leads(tags: Tags, deals: Holdings, contracts: Contracts, declarers: Sea
     has_deal = deals.reshape(-1, 16).any(axis=1)
     if "Play" in tags.names and (~has_deal & (leads != NO_CARD)).any():
         seats = tags.values("Play").str.strip_chars().str.strip_prefix("^").str.to_uppercase()
-        players = seats.replace_strict(
-            SEAT_BY_NAME, default=NOBODY, return_dtype=pl.Int8
-        ).to_numpy()
+        players = seats.replace_strict(SEAT_BY_NAME, default=NOBODY).to_numpy()
 
     players = np.where(has_deal, holders(deals, leads), players)
     out_of_turn = (players >= 0) & (declarers >= 0) & (players != clockwise(declarers, LHO))

@@ -13,7 +13,6 @@ from pbntools.core.schema import SCHEMA
 from pbntools.formats.frames import column_name
 from pbntools.formats.input_file import InputFile
 from pbntools.formats.limits import Limits
-from pbntools.formats.lines import Tell
 from pbntools.formats.problems import Unreadable
 
 _MOST_TITLE_ROWS = 50
@@ -22,6 +21,8 @@ _OF_A_RECORD = ("deal", "auction", "contract", "problems")
 _DEAL = re.compile(rb"[NESW]: ?\w*\.\w*\.", re.IGNORECASE)
 _FORMULA = r"^'*(?:\s*[=+\-@＝＋－＠]|[\t\r])"
 _HARMLESS = r"^(?:[+-]?[0-9]+(?:\.[0-9]+)?|-+)$"
+
+_Row = tuple[int, list[str]]
 
 
 @dataclass(frozen=True)
@@ -68,20 +69,12 @@ def _header_of(sample: bytes) -> Header | None:
         if line.startswith(b"["):
             break
         for separator in ",;\t|" if b"deal" in line.lower() and len(line) < 100_000 else "":
-            cells = next(
-                csv.reader(
-                    [line.decode(errors="replace")], delimiter=separator, skipinitialspace=True
-                )
-            )
+            text = line.decode(errors="replace")
+            cells = next(csv.reader([text], delimiter=separator, skipinitialspace=True))
             names = {column_name(cell) for cell in cells}
             if "deal" in names and (len(names & set(SCHEMA)) > 2 or _DEAL.search(sample)):
-                return Header(
-                    cells,
-                    separator,
-                    f"{separator} ".encode() in line,
-                    number,
-                    start + len(line) + 1,
-                )
+                spaced = f"{separator} " in text
+                return Header(cells, separator, spaced, number, start + len(line) + 1)
         start += len(line) + 1
     return None
 
@@ -95,7 +88,7 @@ def read(file: InputFile) -> Iterator[pl.DataFrame]:
         for at, name in enumerate(header.names)
     ]
     has_lines = "line" in map(column_name, names)
-    rows = _rows(header, chain([next(chunks)[header.end :]], chunks), file.limits, file.tell)
+    rows = _rows(header, chain([next(chunks)[header.end :]], chunks), file)
     while batch := list(islice(rows, _ROWS_AT_ONCE)):
         lines, cells = zip(*batch, strict=True)
         table = pl.DataFrame(cells, dict.fromkeys(names, pl.String), orient="row")
@@ -103,16 +96,14 @@ def read(file: InputFile) -> Iterator[pl.DataFrame]:
         yield table if has_lines else table.with_columns(line=pl.Series(lines))
 
 
-def _rows(
-    header: Header, chunks: Iterator[bytes], limits: Limits, tell: Tell
-) -> Iterator[tuple[int, list[str]]]:
+def _rows(header: Header, chunks: Iterator[bytes], file: InputFile) -> Iterator[_Row]:
     """Return each record's line and cells.
 
     Totals, units and the like are left out, with a warning.
     """
-    csv.field_size_limit(max(csv.field_size_limit(), min(limits.record_bytes, 2**31 - 1)))
+    csv.field_size_limit(max(csv.field_size_limit(), min(file.limits.record_bytes, 2**31 - 1)))
     reader = csv.reader(
-        _lines(chunks, limits),
+        _lines(chunks, file.limits),
         delimiter=header.separator,
         skipinitialspace=header.spaced,
         strict=True,
@@ -133,11 +124,8 @@ def _rows(
         message = f"Line {line} cannot be read: {error}. Check its quotes and separators."
         raise Unreadable("unreadable", message) from error
     if strays:
-        tell(
-            strays[0],
-            "stray-text",
-            f"Rows with no deal, auction or contract were left out: {len(strays):,}.",
-        )
+        message = f"Rows with no deal, auction or contract were left out: {len(strays):,}."
+        file.tell(strays[0], "stray-text", message)
 
 
 def _lines(chunks: Iterator[bytes], limits: Limits) -> Iterator[str]:

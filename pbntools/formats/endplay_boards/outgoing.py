@@ -12,7 +12,7 @@ from pbntools.bridge.contracts import CONTRACTS, DENOMINATION, DOUBLED, LEVEL, o
 from pbntools.core.schema import MODEL
 from pbntools.formats.endplay_boards.unknowns import StatedBoard, StatedContract
 from pbntools.formats.pbn import tags
-from pbntools.formats.pbn.tables import CELL_NAMES, DD_HEADER
+from pbntools.formats.pbn.tables import DD_HEADER, optimum_rows
 from pbntools.formats.stored_sections import Record, tag_named
 
 _COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*")|\{[^}]*\}|;.*|^%.*', re.MULTILINE)
@@ -88,11 +88,7 @@ def _other_tags(record: Record) -> dict[str, Any]:
     if record["par"] is not None:
         info["OptimumScore"] = f"NS {record['par']}"
     if record["dd_table"] is not None:
-        cells = zip(CELL_NAMES, record["dd_table"], strict=True)
-        rows = [
-            f"{seat} {strain} {tricks}" for (seat, strain), tricks in cells if tricks is not None
-        ]
-        info["OptimumResultTable"] = _table(DD_HEADER, "\n".join(rows))
+        info["OptimumResultTable"] = _table(DD_HEADER, optimum_rows(record["dd_table"]))
     for tag in record["tags"] or ():
         name, value = tag["name"], tag["value"]
         if name not in (None, "Note", "Play", *tags.COLUMNS, *info) and value is not None:

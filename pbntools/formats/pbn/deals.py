@@ -6,7 +6,16 @@ from functools import reduce
 
 import numpy as np
 
-from pbntools.bridge.cards import LENGTH, RANKS, SUITS, WHOLE_SUIT, Holdings, holding, spell
+from pbntools.bridge.cards import (
+    LENGTH,
+    RANKS,
+    SUITS,
+    WHOLE_SUIT,
+    Holdings,
+    holding,
+    spell,
+    undealt,
+)
 from pbntools.bridge.seats import NORTH, SEAT_NAMES, SEATS, clockwise, from_seat, steps_to
 from pbntools.formats.pbn.games import Games
 from pbntools.formats.pbn.spans import Buffer, Ints, Mask
@@ -22,7 +31,7 @@ _LETTERED = re.compile(r"[S♠]([^.]*?)\.?[H♥]([^.]*?)\.?[D♦]([^.]*?)\.?[C�
 
 
 class _BadDeal(Exception):
-    pass
+    """A deal that cannot be, with the reason."""
 
 
 @dataclass(frozen=True)
@@ -107,7 +116,7 @@ def _hands(text: str) -> Holdings | None:
         raise _BadDeal(f"The hands do not have 13 cards each: {counts}.")
     if sizes.count(13) < 3:
         return None
-    hands[sizes.index(min(sizes))] |= WHOLE_SUIT ^ seen[-1]
+    hands[sizes.index(min(sizes))] |= undealt(hands)
     return hands
 
 

@@ -216,10 +216,7 @@ def _with_raw_columns(block: pl.DataFrame, entries: pl.DataFrame) -> pl.DataFram
         text=pl.concat_str(_tag(pl.col("name"), value, pl.col("text")), ignore_nulls=True),
     ).sort("row", "rank", maintain_order=True)
     for (slot,), following in others.partition_by("slot", as_dict=True).items():
-        joined = (
-            following.set_sorted("row")
-            .group_by("row", maintain_order=True)
-            .agg(pl.col("text").str.join(""))
-        )
+        by_record = following.set_sorted("row").group_by("row", maintain_order=True)
+        joined = by_record.agg(pl.col("text").str.join(""))
         columns.append(by_row(joined["row"], joined["text"], f"after {slot}"))
     return block.with_columns(columns)

@@ -49,6 +49,10 @@ class Games:
     def __len__(self) -> int:
         return len(self.start)
 
+    @property
+    def double_spaced(self) -> Mask:
+        return np.array([piece.double_spaced for piece in self.pieces]).take(self.piece)
+
     def is_named(self, *names: str) -> Mask:
         return np.array([name in names for name in self.names], dtype=bool).take(self.name)
 

@@ -119,9 +119,8 @@ def _texts(
         calls = [CALLS[call] for call in bidding.calls[game].tolist() if call != NO_CALL]
         edits[tag] = sections.auction_section(calls, parts(tag))
     plays = np.flatnonzero(games.is_named("Play")[chosen])
-    for tag in chosen[
-        plays[~texts.gather(plays).str.contains(sections.TIDY_PLAY).to_numpy()]
-    ].tolist():
+    is_tidy = texts.gather(plays).str.contains(sections.TIDY_PLAY).to_numpy()
+    for tag in chosen[plays[~is_tidy]].tolist():
         if (tidied := sections.play_section(parts(tag))) is not None:
             edits[tag] = tidied
     if edits:
@@ -130,9 +129,7 @@ def _texts(
             np.searchsorted(chosen, edited), _trimmed(pl.Series([edits[tag] for tag in edited]))
         )
 
-    spaced = np.array([piece.double_spaced for piece in games.pieces])[
-        games.piece[games.game[chosen]]
-    ]
+    spaced = games.double_spaced[games.game[chosen]]
     if spaced.any():
         single = texts.str.replace_all(_EMPTY_LINE, "\n").str.strip_chars_start("\n")
         texts = single.zip_with(pl.Series(spaced), texts)
@@ -159,10 +156,9 @@ def _parts(games: Games, start: int, end: int) -> sections.Parts:
 
 def _between_games(games: Games) -> pl.DataFrame:
     """Return what stands before a game, or after a file's last, as comments with no tag name."""
-    rows = []
-    for game in np.flatnonzero(
-        (games.start - games.lead > 1) | (games.tail_end - games.end > 1)
-    ).tolist():
+    rows, spaced = [], games.double_spaced
+    has_text = (games.start - games.lead > 1) | (games.tail_end - games.end > 1)
+    for game in np.flatnonzero(has_text).tolist():
         parts = _parts(games, games.lead[game], games.start[game])
         parts += _parts(games, games.end[game], games.tail_end[game])
         lines = []
@@ -173,8 +169,7 @@ def _between_games(games: Games) -> pl.DataFrame:
                 lines.append(text.rstrip())
         if lines:
             text = "\n".join(lines)
-            spaced = games.pieces[games.piece[game]].double_spaced
-            rows.append((game, -1, re.sub(_EMPTY_LINE, "\n", text) if spaced else text))
+            rows.append((game, -1, re.sub(_EMPTY_LINE, "\n", text) if spaced[game] else text))
     return pl.DataFrame(
         rows, {"game": pl.Int64, "place": pl.Int64, "text": pl.String}, orient="row"
     )

@@ -40,7 +40,7 @@ DoubleDummy = list[int | None]
 
 
 class BadTable(Exception):
-    pass
+    """A table that cannot be read. Its message follows the table's name."""
 
 
 def table_rows(header: str, text: str) -> list[dict[str, str]]:
