@@ -81,7 +81,10 @@ def recorded_board(record: Record, *, for_its_calls: bool = False) -> Board:
         auction = Auction(dealer, (), contract, declarer)
     known = record["vulnerable"] in VULNERABILITIES
     vulnerability = VULNERABILITIES.index(record["vulnerable"]) if known else None
-    played = () if auction.declarer == NOBODY else tuple(typed_cards(record["play"] or ""))
+    play = record["play"] or record["lead"] or ""
+    if not isinstance(play, str):
+        raise UsageError(f"The column play must be text such as 'H9 H5', not {play!r:.40}.")
+    played = () if auction.declarer == NOBODY else tuple(typed_cards(play))
     return Board(dealt_hands(record), auction, vulnerability, played)
 
 

@@ -12,7 +12,7 @@ from pbntools.cli.output import Output, deals_output_options, format_option
 from pbntools.cli.records_output import records_output_option, write_records
 from pbntools.cli.sources import Sources, source_options
 from pbntools.core.errors import UsageError
-from pbntools.core.words import counted, file_name
+from pbntools.core.words import counted, file_name, inert
 
 
 @subcommand("convert")
@@ -131,7 +131,6 @@ def _dealer(output: Output, script: Path | None, quiet: bool, terse: bool, **opt
     from pbntools.analysis.dealer_scripts.loading import loaded
     from pbntools.commands.dealer import account_for, planned, run_dealer
     from pbntools.report.dealer_output import dealer_output
-    from pbntools.report.document import inert
 
     if script is None and sys.stdin.isatty():
         raise UsageError("Give a script, as in: pbntools dealer raises.dlr")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from pbntools.core.notes import Notes, current_notes
-from pbntools.report.document import inert
+from pbntools.core.words import inert
 
 if TYPE_CHECKING:
     from rich.progress import Progress

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+_CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
 
 def counted(number: int, noun: str) -> str:
     """Spell a count with its noun: `1 deal`, `2,329 deals`."""
@@ -33,3 +35,8 @@ def without_folders(path: str) -> str:
     A place within a zip or a source folder is kept.
     """
     return file_name(path) if re.match(r"[/\\~]|\.\.[/\\]|[A-Za-z]:", path) else path
+
+
+def inert(text: str) -> str:
+    """Return text without the control codes that could steer a terminal or reverse a line."""
+    return _CONTROLS.sub("\ufffd", text)

@@ -1,10 +1,8 @@
 """Sources to records: `read`, `scan`, and the stream behind both."""
 
 import os
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextvars import copy_context
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Self, Unpack
@@ -18,7 +16,6 @@ from pbntools.core.records import Stream, blocks, collect
 from pbntools.core.schema import SCHEMA
 from pbntools.core.tally import FileProblem, Tally
 from pbntools.formats import paths
-from pbntools.formats.block import CountedBlock
 from pbntools.formats.containers import Member, members
 from pbntools.formats.jobs import BlockJob, BlockJobs
 from pbntools.formats.limits import Limits
@@ -27,6 +24,7 @@ from pbntools.formats.problems import SEVERITY, Unreadable
 from pbntools.formats.registry import formats_in_words
 from pbntools.formats.score_tables import Standings, with_score_rows
 from pbntools.formats.text import check_encoding
+from pbntools.formats.threads import in_order
 from pbntools.options.table import ReadOptions
 
 Sources = PathLike | Iterable[PathLike]
@@ -120,7 +118,8 @@ class SourceReader:
         standings: dict[tuple[str, str], Standings] = {}
         misseated: Counter[tuple[str, str]] = Counter()
         shared_rows = 0
-        for block in _in_order(self._jobs(list(SCHEMA) if self.score_tables else wanted, thorough)):
+        jobs = self._jobs(list(SCHEMA) if self.score_tables else wanted, thorough)
+        for block in in_order(jobs, _WORKERS):
             if self.score_tables:
                 block = with_score_rows(block, standings)
             misseated.update(block.misseated)
@@ -186,15 +185,3 @@ class SourceReader:
         if errors and not self.tally.records.total():
             others = f" ({len(errors) - 1} more could not be read.)" if len(errors) > 1 else ""
             raise SourceError(f"{errors[0]}{others}")
-
-
-def _in_order(jobs: Iterator[BlockJob]) -> Iterator[CountedBlock]:
-    """Run jobs on threads, only a few ahead of the reader, so that memory stays flat."""
-    with ThreadPoolExecutor(_WORKERS) as pool:
-        running: deque[Future[CountedBlock]] = deque()
-        for job in jobs:
-            running.append(pool.submit(copy_context().run, job))
-            while running and (len(running) > _WORKERS or running[0].done()):
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()

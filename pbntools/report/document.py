@@ -19,8 +19,6 @@ if TYPE_CHECKING:
 # A page is HTML or Markdown.
 Medium = Literal["page", "html", "terminal"]
 
-_CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-
 
 @dataclass(frozen=True)
 class Block:
@@ -235,8 +233,3 @@ def command_line(words: Sequence[str]) -> str:
         w if re.fullmatch(r"[\w.:=-]+", w) else '"' + w.replace('"', '""') + '"' for w in words
     )
     return " ".join(["pbntools", *quoted])
-
-
-def inert(text: str) -> str:
-    """Return text without the control codes that could steer a terminal or reverse a line."""
-    return _CONTROLS.sub("\ufffd", text)

@@ -8,8 +8,9 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from pbntools.core.words import inert
 from pbntools.report import plots
-from pbntools.report.document import Block, Document, Plot, command_line, inert, shown, tables_alone
+from pbntools.report.document import Block, Document, Plot, command_line, shown, tables_alone
 
 _SUIT_CLASSES = {"♠": "spades", "♥": "hearts", "♦": "diamonds", "♣": "clubs"}
 

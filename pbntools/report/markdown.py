@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from pbntools.core.words import inert
 from pbntools.report.diagram import as_text
 from pbntools.report.document import (
     Aside,
@@ -18,7 +19,6 @@ from pbntools.report.document import (
     RecordsCommand,
     Table,
     in_sequence,
-    inert,
     tables_alone,
 )
 

@@ -9,6 +9,7 @@ from rich.console import Console
 from rich.padding import Padding
 from rich.text import Text
 
+from pbntools.core.words import inert
 from pbntools.report.diagram import as_text
 from pbntools.report.document import (
     Cell,
@@ -20,7 +21,6 @@ from pbntools.report.document import (
     Paragraph,
     Table,
     in_sequence,
-    inert,
 )
 
 _WIDEST_PROSE = 100

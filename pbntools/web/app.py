@@ -13,12 +13,11 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from pbntools.core.errors import RefusalError, UsageError
-from pbntools.core.words import file_name
+from pbntools.core.words import file_name, inert
 from pbntools.formats.limits import MEGABYTE, Limits
 from pbntools.formats.paths import Input
 from pbntools.formats.reading import SourceReader
 from pbntools.options.spelling import command, spelled_by
-from pbntools.report.document import inert
 from pbntools.report.html import stylesheet
 from pbntools.web.answers import as_file, drawn
 from pbntools.web.forms import Form, address

@@ -7,8 +7,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from pbntools.bridge.calls import STRAINS
 from pbntools.bridge.cards import RANKS, SUIT_NAMES, SUIT_SYMBOLS, SUITS
+from pbntools.core.words import inert
 from pbntools.report.diagram import call_text
-from pbntools.report.document import inert
 from pbntools.report.html import marked_up
 
 

@@ -115,3 +115,10 @@ def test_a_fault_later_in_the_play_does_not_reach_an_earlier_position(records):
     assert pbntools.position(repeated, seat="S", after=4).in_one_line().endswith("H9 H3 HT HK")
     with pytest.raises(UsageError, match="H9 is played twice, again to trick 2"):
         pbntools.position(repeated, seat="S", after=5)
+
+
+def test_a_lead_alone_is_the_play_and_a_play_must_be_text(records):
+    only_lead = records.with_columns(play=pl.lit(None, pl.String))
+    assert repr(pbntools.position(only_lead, seat="S", after=1)).endswith("play H9>")
+    with pytest.raises(UsageError, match="must be text"):
+        pbntools.position(records.with_columns(pl.col("play").str.split(" ")), seat="S")

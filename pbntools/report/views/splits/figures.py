@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from pbntools.report.document import Plot, inert
+from pbntools.core.words import inert
+from pbntools.report.document import Plot
 from pbntools.report.plots import BLUE, GREY, INK, MUTED, NARROW, SERIES, Axes, Canvas, is_narrow
 from pbntools.report.views.splits.panels import (
     SplitPanel,
