@@ -60,8 +60,14 @@ def _escaped(value: pl.Expr) -> pl.Expr:
 
     A backslash is doubled only where it has to be: table headers use lone ones.
     """
-    backslashes = value.str.replace_all(r'(\\+)("|$)|(\\{2,})', "${1}${1}${2}${3}${3}")
-    return backslashes.str.replace_many(['"', "\n", "\r"], ['\\"', " ", " "])
+
+    def escape(values: pl.Series) -> pl.Series:
+        if not values.str.contains(r'[\\"\n\r]').any():
+            return values  # Looking is much quicker than replacing, and few blocks need it.
+        backslashes = values.str.replace_all(r'(\\+)("|$)|(\\{2,})', "${1}${1}${2}${3}${3}")
+        return backslashes.str.replace_many(['"', "\n", "\r"], ['\\"', " ", " "])
+
+    return value.map_batches(escape, pl.String, is_elementwise=True)
 
 
 def _value(name: str, raw: pl.Expr) -> pl.Expr:
@@ -217,6 +223,6 @@ def _with_raw_columns(block: pl.DataFrame, entries: pl.DataFrame) -> pl.DataFram
     ).sort("row", "rank", maintain_order=True)
     for (slot,), following in others.partition_by("slot", as_dict=True).items():
         by_record = following.set_sorted("row").group_by("row", maintain_order=True)
-        joined = by_record.agg(pl.col("text").str.join(""))
-        columns.append(by_row(joined["row"], joined["text"], f"after {slot}"))
+        texts = by_record.agg("text")
+        columns.append(by_row(texts["row"], texts["text"].list.join(""), f"after {slot}"))
     return block.with_columns(columns)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import partial
 from typing import IO
 
 import polars as pl
@@ -11,7 +10,6 @@ from pbntools.formats.input_file import InputFile
 from pbntools.formats.lines import write_lines
 from pbntools.formats.pbn.export import HEADER, to_pbn
 from pbntools.formats.pieces import Piece
-from pbntools.formats.threads import in_order
 
 _TAG = re.compile(
     rb"(?:^|[\]}])(?:[ \t]|\xc2\xa0)*+\[\s*+(?:Deal|Board|Event|Dealer|Auction|Contract|Vulnerable)"
@@ -32,6 +30,5 @@ def read(file: InputFile) -> Iterator[Piece]:
 
 def write(blocks: Iterable[pl.DataFrame], file: IO[bytes]) -> None:
     file.write(HEADER.encode())
-    # Much of the work on a block is done on one core, so two blocks are worked on at once.
-    for games in in_order((partial(to_pbn, block) for block in blocks), workers=2):
-        write_lines(games, file)
+    for block in blocks:
+        write_lines(to_pbn(block), file)

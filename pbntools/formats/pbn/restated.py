@@ -30,9 +30,7 @@ def restated_entries(block: pl.DataFrame) -> pl.DataFrame:
     """Return a row for each tag, with new tags for the play and the labels where they differ."""
     tags = StoredTags(block)
     entries = tags.entries
-    _, is_stored = stored_play(block, tags)
-    if not is_stored.all():
-        rows = (~is_stored).arg_true()
+    if len(rows := _rows_with_new_play(block, tags)):
         # The notes that follow a Play section are about its cards.
         follows_play = (pl.col("name") == "Play").fill_null(False).cum_max().over("row")
         stale = pl.col("name").is_in(PLAY_TAGS) | ((pl.col("name") == "Note") & follows_play)
@@ -50,6 +48,13 @@ def restated_entries(block: pl.DataFrame) -> pl.DataFrame:
             new = new.with_columns(name=pl.lit(name))
             entries = _replaced(entries, rows, pl.col("name") == name, new)
     return entries
+
+
+def _rows_with_new_play(block: pl.DataFrame, tags: StoredTags) -> pl.Series:
+    if not any(name in tags.names for name in PLAY_TAGS):
+        return block["play"].is_not_null().arg_true()
+    _, is_stored = stored_play(block, tags)
+    return (~is_stored).arg_true()
 
 
 def stored_play(block: pl.DataFrame, tags: StoredTags) -> tuple[Replay, pl.Series]:
