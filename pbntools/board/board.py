@@ -14,7 +14,7 @@ from pbntools.bridge.calls import CALLS, Calls
 from pbntools.bridge.cards import CARD_NAMES, LENGTH, NO_CARDS, RANKS, Holdings, hand_text
 from pbntools.bridge.contracts import CONTRACTS, DENOMINATION, NO_CONTRACT
 from pbntools.bridge.play import PlayState
-from pbntools.bridge.seats import NOBODY, PARTNER, SEAT_NAMES, SEATS, clockwise, seated
+from pbntools.bridge.seats import NOBODY, PARTNER, SEAT_NAMES, SEATS, clockwise, seat_name, seated
 
 
 class PlayedCard(NamedTuple):
@@ -178,7 +178,7 @@ class Position(Board):
     seat: int  # Whose view it is. The other side are the opponents.
 
     def __repr__(self) -> str:
-        return f"<{SEAT_NAMES[self.seat].title()}'s position: {self.in_one_line()}>"
+        return f"<{seat_name(self.seat)}'s position: {self.in_one_line()}>"
 
     def to_score(self) -> "Position":
         """Return this position with nobody vulnerable, unless somebody is said to be."""

@@ -16,7 +16,7 @@ from pbntools.bridge.cards import (
     spell,
     undealt,
 )
-from pbntools.bridge.seats import SEAT_NAMES
+from pbntools.bridge.seats import SEAT_NAMES, seat_name
 from pbntools.core.errors import UsageError
 from pbntools.core.notes import remark
 from pbntools.core.words import counted, listed
@@ -42,15 +42,15 @@ def typed_hands(
     hands = predealt.copy()
     for seat, count in Counter(seat for seat, _, _ in cards).items():
         if count == 26:
-            raise UsageError(f"{_name(seat)} is given two hands. Check the seats.")
+            raise UsageError(f"{seat_name(seat)} is given two hands. Check the seats.")
         if count != 13:
             played = " It is the hand as dealt, with the cards since played." if play else ""
             raise UsageError(
-                f"{_name(seat)}'s hand has {counted(count, 'card')}, not 13: "
+                f"{seat_name(seat)}'s hand has {counted(count, 'card')}, not 13: "
                 f"{_written(cards, seat)}.{played}"
             )
         if hands[seat].any():
-            raise UsageError(f"{_name(seat)} has both a hand and predealt cards. Give one.")
+            raise UsageError(f"{seat_name(seat)} has both a hand and predealt cards. Give one.")
     for seat, suit, rank in cards:
         if rank != SMALL:
             _place(hands, seat, suit, rank)
@@ -99,8 +99,8 @@ def _place(hands: Holdings, seat: int, suit: int, rank: str) -> None:
     card = 1 << RANKS.index(rank)
     for other in range(4):
         if hands[other, suit] & card:
-            where = "to " if other == seat else f"to {_name(other)} and to "
-            raise UsageError(f"{SUITS[suit]}{rank} is given twice: {where}{_name(seat)}.")
+            where = "to " if other == seat else f"to {seat_name(other)} and to "
+            raise UsageError(f"{SUITS[suit]}{rank} is given twice: {where}{seat_name(seat)}.")
     hands[seat, suit] |= card
 
 
@@ -115,21 +115,17 @@ def _choose_small_cards(
         ranks = (spell(free & own) + spell(free & ~gone)[::-1])[:count]
         if len(ranks) < count:
             raise UsageError(
-                f"{_name(seat)} has {count} x in {SUIT_NAMES[suit]}, but only "
+                f"{seat_name(seat)} has {count} x in {SUIT_NAMES[suit]}, but only "
                 f"{counted(len(ranks), 'card')} below the ten can be. Name the honours."
             )
         for rank in ranks:
             _place(hands, seat, suit, rank)
     if wanted:
         seats = dict.fromkeys(seat for seat, _ in wanted)
-        chosen = [f"{_name(s)} {hand_text(hands[s])}" for s in seats]
+        chosen = [f"{seat_name(s)} {hand_text(hands[s])}" for s in seats]
         remark(f"With small cards chosen for each x: {listed(chosen)}.")
 
 
 def _written(cards: list[Card], seat: int) -> str:
     holdings = ("".join(rank for *at, rank in cards if at == [seat, suit]) for suit in range(4))
     return f"{'.'.join(holdings).replace(SMALL, 'x'):.60}"
-
-
-def _name(seat: int) -> str:
-    return SEAT_NAMES[seat].title()

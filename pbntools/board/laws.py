@@ -7,7 +7,7 @@ import numpy as np
 from pbntools.board.board import Board
 from pbntools.bridge.cards import CARD_NAMES, LENGTH, SUIT_NAMES, undealt
 from pbntools.bridge.contracts import NO_CONTRACT, PASSED_OUT
-from pbntools.bridge.seats import SEAT_NAMES
+from pbntools.bridge.seats import seat_name
 from pbntools.core.errors import UsageError
 from pbntools.core.words import listed
 from pbntools.options.spelling import option
@@ -38,17 +38,17 @@ def check_play(board: Board) -> None:
     for turn, played in enumerate(board.play):
         holders = np.flatnonzero(board.given[:, played.suit] & played.holding).tolist()
         if holders != [played.seat] and (holders or played.seat not in board.unseen):
-            but = f"{_name(holders[0])} holds it" if holders else "does not hold it"
+            but = f"{seat_name(holders[0])} holds it" if holders else "does not hold it"
             raise UsageError(
-                f"{_name(played.seat)} plays {CARD_NAMES[played.card]} to trick {turn // 4 + 1}, "
-                f"but {but}. Give the cards in the order played, the lead first."
+                f"{seat_name(played.seat)} plays {CARD_NAMES[played.card]} to trick "
+                f"{turn // 4 + 1}, but {but}. Give the cards in the order played, the lead first."
             )
     states = board.states(board.cards[None])
     for turn, (state, played) in enumerate(zip(states, board.play, strict=False)):
         if not state.allows(np.array([played.card]))[0]:
             led = board.tricks[turn // 4][0]
             raise UsageError(
-                f"{_name(played.seat)} revokes, playing {CARD_NAMES[played.card]} to trick "
+                f"{seat_name(played.seat)} revokes, playing {CARD_NAMES[played.card]} to trick "
                 f"{turn // 4 + 1} while holding {SUIT_NAMES[led.suit]}. Check the play."
             )
     _check_room(board)
@@ -58,17 +58,13 @@ def _check_room(board: Board) -> None:
     """Check Hall's condition: the missing cards of any suits fit the hands that may hold them."""
     rooms, missing = 13 - LENGTH[board.cards].sum(axis=1), LENGTH[undealt(board.cards)]
     if (rooms < 0).any():
-        raise UsageError(f"With the cards played, {_name(rooms.argmin())} holds more than 13.")
+        raise UsageError(f"With the cards played, {seat_name(rooms.argmin())} holds more than 13.")
     for count in range(1, 4):
         for suits in map(list, combinations(range(4), count)):
             out = np.asarray(board.shown_out[:, suits].all(axis=1))
             if missing[suits].sum() > rooms[~out].sum():
-                who = listed([_name(seat) for seat in board.unseen if out[seat]])
+                who = listed([seat_name(seat) for seat in board.unseen if out[seat]])
                 raise UsageError(
                     f"There is a revoke: {who} showed out, and that leaves no room for the "
                     f"missing {listed([SUIT_NAMES[suit] for suit in suits])}. Check the play."
                 )
-
-
-def _name(seat: int | np.intp) -> str:
-    return SEAT_NAMES[seat].title()

@@ -11,7 +11,7 @@ from pbntools.board.recorded import chosen_record, recorded_board
 from pbntools.board.typed import typed_calls, typed_cards, typed_contract
 from pbntools.bridge.boards import VULNERABILITIES
 from pbntools.bridge.cards import CARDS, NO_CARDS, Holdings
-from pbntools.bridge.seats import LHO, NOBODY, SEAT_NAMES, SOUTH, clockwise
+from pbntools.bridge.seats import LHO, NOBODY, SOUTH, clockwise, seat_name
 from pbntools.core.arguments import whole_number
 from pbntools.core.errors import RefusalError, UsageError
 from pbntools.core.notes import warn
@@ -134,7 +134,7 @@ def _recorded(records: Records, options: Mapping[str, Any], on_lead: bool) -> Po
             raise RefusalError("The record has no declarer, so nobody is on lead.")
         seat = clockwise(board.auction.declarer, LHO)
     if seat in board.unseen:
-        name = SEAT_NAMES[seat].title()
+        name = seat_name(seat)
         raise RefusalError(f"The record lacks {name}'s hand. Check {option('seat')}.")
     return board.seen_by(seat, calls=calls, cards=cards)
 

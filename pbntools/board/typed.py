@@ -8,7 +8,7 @@ from pbntools.bridge.auction import AFTER, IS_LEGAL, IS_OVER, STANDING_BID, STAR
 from pbntools.bridge.calls import CALLS, DOUBLE, FIRST_BID, PASS, REDOUBLE
 from pbntools.bridge.cards import CARDS, RANKS
 from pbntools.bridge.contracts import CONTRACTS
-from pbntools.bridge.seats import SEAT_NAMES, SEATS, clockwise
+from pbntools.bridge.seats import SEAT_NAMES, SEATS, clockwise, seat_name
 from pbntools.core.errors import UsageError
 from pbntools.core.notes import warn
 from pbntools.formats.pbn.auctions import ALL_PASS, ANNOTATION, parts
@@ -78,7 +78,7 @@ def _illegal(call: int, state: int, seat: int, turn: int, cure: str) -> UsageErr
     else:
         cause = f"it does not outrank {CALLS[STANDING_BID[state]]}"
     return UsageError(
-        f"Call {turn + 1}, {SEAT_NAMES[seat].title()}'s {CALLS[call]}, is illegal: {cause}. " + cure
+        f"Call {turn + 1}, {seat_name(seat)}'s {CALLS[call]}, is illegal: {cause}. " + cure
     )
 
 

@@ -28,6 +28,11 @@ LHO, PARTNER, RHO = 1, 2, 3
 _ROUND = np.add.outer(range(4), range(4)) % 4  # By (steps clockwise, seat).
 
 
+def seat_name(seat: int | np.integer) -> str:
+    """Return a seat's name as a sentence has it, such as `North`."""
+    return SEAT_NAMES[seat].title()
+
+
 def clockwise(seat: _Seat, steps: _Seat | int) -> _Seat:
     """Return the seat so many steps round the table: `clockwise(opener, PARTNER)` is responder."""
     return _round_the_table(seat + steps)

@@ -21,7 +21,7 @@ from pbntools.bridge.cards import Holdings
 from pbntools.bridge.contracts import CONTRACTS, NO_CONTRACT, PASSED_OUT, Contracts
 from pbntools.bridge.play import TRICKS
 from pbntools.bridge.scoring import IMP_STEPS, imps
-from pbntools.bridge.seats import NOBODY, SEAT_NAMES, SEATS, Seats, seated, side
+from pbntools.bridge.seats import NOBODY, SEATS, Seats, seat_name, seated, side
 from pbntools.core.errors import UsageError
 from pbntools.core.notes import warn
 from pbntools.core.output import PathLike
@@ -174,14 +174,14 @@ def _with_call(text: str, position: Position) -> Auction:
         )
     caller = so_far.seat_at(len(so_far.calls))
     if side(caller) != side(position.seat):
-        name = SEAT_NAMES[caller].title()
+        name = seat_name(caller)
         raise UsageError(
             f"{text[:20]!r} would be a call made now, but it is {name}'s turn. "
             f"Add {name}'s call to {option('calls')} (from a record, change {option('at_call')}), "
             f"or give {name}'s hand first."
         )
     if caller in position.unseen and position.seat not in position.unseen:
-        warn(f"It is {SEAT_NAMES[caller].title()}'s turn, so the calls compared are partner's.")
+        warn(f"It is {seat_name(caller)}'s turn, so the calls compared are partner's.")
     calls = typed_calls(text, so_far.dealer, so_far.calls)
     if len(calls) != len(so_far.calls) + 1:
         raise UsageError(f"{text[:20]!r} is not one call. Give a choice such as P, 2NT or 4S:N.")

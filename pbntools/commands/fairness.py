@@ -16,7 +16,7 @@ from pbntools.analysis.fair_dealing.randomness import Finding
 from pbntools.analysis.fair_dealing.repeats import Sightings, sharing
 from pbntools.analysis.intervals import ALPHA, holm
 from pbntools.bridge.cards import RANKS, SUIT_SYMBOLS, keys_however_turned
-from pbntools.bridge.seats import EAST, NORTH, SEAT_NAMES, SOUTH, WEST
+from pbntools.bridge.seats import EAST, NORTH, SOUTH, WEST, seat_name
 from pbntools.core.notes import remark
 from pbntools.core.records import Records
 from pbntools.exact import distributions as exact
@@ -128,7 +128,7 @@ def judge(counts: DealCounts, player: str | None = None) -> pl.DataFrame:
 def seat_labels(player: str | None) -> dict[int, str]:
     """Return each seat's name, in the order to list them. A player has been turned to South."""
     if player is None:
-        return {seat: name.title() for seat, name in enumerate(SEAT_NAMES)}
+        return {seat: seat_name(seat) for seat in range(4)}
     return {SOUTH: "the player", WEST: "LHO", NORTH: "partner", EAST: "RHO"}
 
 

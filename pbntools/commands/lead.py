@@ -16,7 +16,7 @@ from pbntools.bridge.cards import CARDS, RANKS, SUITS, Holdings, spell
 from pbntools.bridge.contracts import CONTRACTS, NO_CONTRACT, PASSED_OUT, Contracts
 from pbntools.bridge.play import TRICKS, PlayState
 from pbntools.bridge.scoring import imps
-from pbntools.bridge.seats import LHO, SEAT_NAMES, Seats, clockwise
+from pbntools.bridge.seats import LHO, Seats, clockwise, seat_name
 from pbntools.core.errors import UsageError
 from pbntools.core.output import PathLike
 from pbntools.core.records import Records
@@ -133,7 +133,7 @@ def _check_is_on_lead(position: Position) -> None:
         )
     leader = clockwise(auction.declarer, LHO)
     if position.seat != leader or leader in position.unseen:
-        declarer, name = (SEAT_NAMES[seat].title() for seat in (auction.declarer, leader))
+        declarer, name = (seat_name(seat) for seat in (auction.declarer, leader))
         raise UsageError(
             f"{declarer} declares {CONTRACTS[auction.contract]}, so {name} leads. "
             f"Give {name}'s hand first (from a record, {option('seat', name[0])}), or check the "

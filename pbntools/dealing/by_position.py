@@ -16,7 +16,7 @@ from pbntools.bridge.boards import VULNERABILITIES
 from pbntools.bridge.calls import CALLS, PASS
 from pbntools.bridge.cards import CARD_NAMES, LENGTH, Holdings
 from pbntools.bridge.contracts import CONTRACTS
-from pbntools.bridge.seats import LHO, NOBODY, SEAT_NAMES, SEATS, clockwise, side
+from pbntools.bridge.seats import LHO, NOBODY, SEATS, clockwise, seat_name, side
 from pbntools.core.errors import RefusalError
 from pbntools.core.notes import progress
 from pbntools.core.records import auction_columns, holding_columns, holdings
@@ -67,7 +67,7 @@ class PositionRequest(Request):
                 seat = auction.seat_at(turn)
                 if bidder.opponents_never_act and call != PASS and side(seat) == opponents:
                     raise RefusalError(
-                        f"{SEAT_NAMES[seat].title()} calls {CALLS[call]}, but with aggression "
+                        f"{seat_name(seat)} calls {CALLS[call]}, but with aggression "
                         "'never' the opponents always pass. Give a number, such as -1 for timid "
                         "opponents."
                     )

@@ -8,7 +8,7 @@ import polars as pl
 from pbntools.board.board import Position
 from pbntools.bridge.calls import CALLS, PASS
 from pbntools.bridge.cards import LENGTH, Holdings
-from pbntools.bridge.seats import SEAT_NAMES, clockwise
+from pbntools.bridge.seats import clockwise, seat_name
 from pbntools.core.notes import warn
 from pbntools.core.words import counted, listed
 from pbntools.dealing.auction_likelihood import AuctionLikelihood, CallMade
@@ -30,7 +30,7 @@ def warn_of_doubts(position: Position, likelihood: AuctionLikelihood, deals: Hol
     warn_of_seen_hands(likelihood, position.given)
     for turn in likelihood.turns:
         if turn.seat in position.unseen and len(deals):
-            name = SEAT_NAMES[turn.seat].title()
+            name = seat_name(turn.seat)
             hands = deals[:_ENOUGH_DEALS, turn.seat]
             _warn_if_unlikely(likelihood, turn, hands, f"with any hand that {name} can hold")
     _warn_if_thin(likelihood)
@@ -113,7 +113,7 @@ def _named(likelihood: AuctionLikelihood, turn: CallMade, turned_by: int = 0) ->
     alike = [t for t in likelihood.turns if (t.seat, t.call) == (turn.seat, turn.call)]
     number = next(number for number, other in enumerate(likelihood.turns, 1) if other is turn)
     which = f" (call {number})" if len(alike) > 1 else ""
-    return f"{SEAT_NAMES[clockwise(turn.seat, turned_by)].title()}'s {CALLS[turn.call]}{which}"
+    return f"{seat_name(clockwise(turn.seat, turned_by))}'s {CALLS[turn.call]}{which}"
 
 
 def warn_if_pattern_is_thin(pattern: Pattern, bidder: Bidder) -> None:

@@ -6,7 +6,7 @@ import polars as pl
 
 from pbntools.board.board import Position
 from pbntools.bridge.calls import PASS
-from pbntools.bridge.seats import NOBODY, SEAT_NAMES, clockwise
+from pbntools.bridge.seats import NOBODY, clockwise, seat_name
 from pbntools.core.errors import UsageError
 from pbntools.core.notes import warn
 from pbntools.core.schema import SCHEMA
@@ -36,7 +36,7 @@ def refuse_unknown_facts(condition: Condition, position: Position) -> None:
             raise UsageError(f"This position has no {role}. Name a seat instead.")
         opener = auction.seat_at(next((t for t, c in enumerate(auction.calls) if c != PASS), 0))
         if role in ("lho", "rho") and opener != position.seat:
-            name = SEAT_NAMES[clockwise(opener, ROLES[role][1])].title()
+            name = seat_name(clockwise(opener, ROLES[role][1]))
             warn(f"{role} is the opener's, who here is {name}. For your own, name the seat.")
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from pbntools.bridge.cards import LENGTH, SUITS, SYMBOLS_TO_LETTERS, Holdings, holding
-from pbntools.bridge.seats import SEAT_NAMES, SEATS, clockwise
+from pbntools.bridge.seats import SEAT_NAMES, SEATS, clockwise, seat_name
 from pbntools.core.errors import UsageError
 from pbntools.core.notes import warn
 from pbntools.core.words import counted
@@ -43,7 +43,7 @@ def predealt(predeal: Predeal) -> Holdings:
             if (hands[:, suit] & card).any():
                 raise mistake(text, place, f"{SUITS[suit]}{rank} is predealt twice. Give it once")
             if LENGTH[hands[seat]].sum() == 13:
-                whose = SEAT_NAMES[seat].title()
+                whose = seat_name(seat)
                 raise mistake(text, place, f"This is {whose}'s 14th card. A hand has 13")
             hands[seat, suit] |= card
     for text in predeal_texts(predeal):
@@ -58,7 +58,7 @@ def _warn_of_short_hands(text: str, hands: Holdings) -> None:
         in_four_suits = all((seat, suit) in suits for suit in range(4)) or seat in _dotted(text)
         if in_four_suits and (count := int(LENGTH[hands[seat]].sum())) < 13:
             warn(
-                f"{SEAT_NAMES[seat].title()} is predealt {counted(count, 'card')}, not 13. "
+                f"{seat_name(seat)} is predealt {counted(count, 'card')}, not 13. "
                 "The rest of that hand is dealt at random."
             )
 

@@ -8,7 +8,7 @@ from typing import Any, NoReturn, TypeVar
 
 from pbntools.bridge.boards import VULNERABILITIES
 from pbntools.bridge.cards import LENGTH, NO_CARDS, RANKS, SUITS, holding
-from pbntools.bridge.seats import SEAT_NAMES
+from pbntools.bridge.seats import SEAT_NAMES, seat_name
 from pbntools.core.errors import SourceError
 from pbntools.query import condition_functions as functions
 from pbntools.query.condition_parser import CONDITION_STATEMENTS, SCRIPT_STATEMENTS, Parser
@@ -182,7 +182,7 @@ class _ScriptParser(Parser):
                 words.refuse(word, f"{text[0]}{rank} is predealt twice. Give it once")
             self.predealt[seat, suit] |= holding(rank)
         if LENGTH[self.predealt[seat]].sum() > 13:
-            words.refuse(word, f"This gives {SEAT_NAMES[seat].title()} more than 13 cards")
+            words.refuse(word, f"This gives {seat_name(seat)} more than 13 cards")
         words.take()
 
     def read_actions(self) -> Iterator[Action]:

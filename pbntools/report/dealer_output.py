@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from pbntools.analysis.dealer_scripts.statistics import Sums
 from pbntools.bridge.cards import EVERY_HOLDING, Holdings, deal_text, spell
-from pbntools.bridge.seats import EAST, SEAT_NAMES, SEATS, WEST
+from pbntools.bridge.seats import EAST, SEATS, WEST, seat_name
 from pbntools.core.records import holdings
 from pbntools.dealing.scripted import Run
 from pbntools.query.conditions import Condition
@@ -116,7 +116,7 @@ def _pbn(deals: pl.Series, event: str) -> pl.Expr:
 def _pages(seats: Sequence[int], deals: Holdings) -> Iterator[str]:
     spaced = _spaced().to_list()
     for seat in seats:
-        yield f"\n\n{SEAT_NAMES[seat].title()} hands:\n\n\n\n"
+        yield f"\n\n{seat_name(seat)} hands:\n\n\n\n"
         for first in range(0, len(deals), _HANDS_ACROSS):
             hands = deals[first : first + _HANDS_ACROSS, seat]
             yield "".join(f"{first + 1 + n:4}.".ljust(_COLUMN) for n in range(len(hands))) + "\n"

@@ -8,9 +8,9 @@ from pbntools.board.board import Auction, PlayedCard, Position
 from pbntools.bridge.calls import CALLS
 from pbntools.bridge.cards import CARD_NAMES, SUIT_SYMBOLS, Holdings, spell
 from pbntools.bridge.contracts import CONTRACTS, PASSED_OUT, overtricks
-from pbntools.bridge.seats import EAST, NOBODY, NORTH, SOUTH, WEST, steps_to
+from pbntools.bridge.seats import EAST, NOBODY, NORTH, SOUTH, WEST, seat_name, steps_to
 from pbntools.report.document import Beside, Block, Diagram, Paragraph, Table
-from pbntools.report.wording import card_text, holding_text, seat_text, with_symbols
+from pbntools.report.wording import card_text, holding_text, with_symbols
 
 _VULNERABLE = ("Nobody", "North-South", "East-West", "Both sides")
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -35,7 +35,7 @@ def position_blocks(position: Position) -> list[Block]:
 
 def setting(dealer: int, vulnerability: int | None) -> list[str]:
     """Return who deals and who is vulnerable, as far as those are known."""
-    facts = [f"{seat_text(dealer)} deals"] if dealer != NOBODY else []
+    facts = [f"{seat_name(dealer)} deals"] if dealer != NOBODY else []
     return facts + ([] if vulnerability is None else [f"{_VULNERABLE[vulnerability]} vulnerable"])
 
 
@@ -52,7 +52,7 @@ def diagram(
 def contract_text(contract: int, declarer: int) -> str:
     if contract == PASSED_OUT:
         return "passed out"
-    return f"{with_symbols(CONTRACTS[contract])} by {seat_text(declarer)}"
+    return f"{with_symbols(CONTRACTS[contract])} by {seat_name(declarer)}"
 
 
 def result_text(contract: int, tricks: int) -> str:
@@ -76,16 +76,16 @@ def auction_table(auction: Auction, meanings: Mapping[int, str] | None = None) -
         calls.append("?")
     note = "; ".join(f"{numbers[turn]} {text}" for turn, text in (meanings or {}).items())
     rounds = [calls[first : first + 4] for first in range(0, len(calls), 4)]
-    return Table([seat_text(seat) for seat in _FROM_WEST], rounds, note=note, text_columns=range(4))
+    return Table([seat_name(seat) for seat in _FROM_WEST], rounds, note=note, text_columns=range(4))
 
 
 def play_table(tricks: Sequence[Sequence[PlayedCard]]) -> Table:
     rows = []
     for number, trick in enumerate(tricks, 1):
         cards = {played.seat: card_text(CARD_NAMES[played.card]) for played in trick}
-        leader = seat_text(trick[0].seat)
+        leader = seat_name(trick[0].seat)
         rows.append([str(number), leader, *(cards.get(seat, "") for seat in _FROM_WEST)])
-    return Table(["Trick", "Led by", *map(seat_text, _FROM_WEST)], rows, text_columns=range(6))
+    return Table(["Trick", "Led by", *map(seat_name, _FROM_WEST)], rows, text_columns=range(6))
 
 
 def as_text(block: Diagram) -> str:
@@ -93,7 +93,7 @@ def as_text(block: Diagram) -> str:
 
     def hand(seat: int) -> list[str]:
         name = " ".join((block.names[seat] or "").split())
-        title = f"{seat_text(seat)}: {name}" if name else seat_text(seat)
+        title = f"{seat_name(seat)}: {name}" if name else seat_name(seat)
         return [*wrap(title, _COLUMN - 2), *(block.hands[seat] or ["?"])]
 
     def band(*columns: Sequence[str]) -> Iterator[str]:

@@ -4,7 +4,6 @@ import re
 from typing import Any
 
 from pbntools.bridge.cards import SUIT_SYMBOLS, SUITS
-from pbntools.bridge.seats import SEAT_NAMES
 
 UNKNOWN = "–"
 NO_RECORDS = "No record counts, so there is nothing to show."
@@ -79,10 +78,6 @@ def with_symbols(calls: str) -> str:
 def card_text(card: str) -> str:
     """Write `ST` as `♠10`."""
     return suit_text(card[0]) + holding_text(card[1:])
-
-
-def seat_text(seat: int) -> str:
-    return SEAT_NAMES[seat].title()
 
 
 def give_or_take(

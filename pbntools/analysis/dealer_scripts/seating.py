@@ -7,7 +7,7 @@ import polars as pl
 
 from pbntools.analysis.dealer_scripts.lesson_deals import ByAuction, ByScript
 from pbntools.bridge.boards import VULNERABILITIES, Vulnerabilities, as_seen_by, board_settings
-from pbntools.bridge.seats import SEAT_NAMES, SEATS, Seats, clockwise, from_seat, steps_to
+from pbntools.bridge.seats import SEATS, Seats, clockwise, from_seat, seat_name, steps_to
 from pbntools.core.records import holding_columns, holdings, named, seat_index
 from pbntools.core.schema import HOLDING_COLUMNS
 from pbntools.query.selection import seat_named, vulnerability_for, who_is_vulnerable
@@ -81,8 +81,8 @@ class Seating:
         return np.array_equal([self.dealers, self.vulnerabilities], board_settings(numbers))
 
     def in_words(self, key: int) -> str:
-        seats = [SEAT_NAMES[seat].title() for seat in clockwise(self.turns, key).tolist()]
-        before = f", dealt as {SEAT_NAMES[key].title()}'s," if self.turns.any() else ""
+        seats = [seat_name(seat) for seat in clockwise(self.turns, key).tolist()]
+        before = f", dealt as {seat_name(key)}'s," if self.turns.any() else ""
         moving = " on the first board, and goes round clockwise" if len(set(seats)) > 1 else ""
         return f"The key hand{before} is {seats[0]}'s{moving}."
 

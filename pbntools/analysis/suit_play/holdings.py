@@ -14,7 +14,7 @@ from pbntools.bridge.cards import (
     spell,
 )
 from pbntools.bridge.contracts import DENOMINATION, PASSED_OUT
-from pbntools.bridge.seats import LHO, PARTNER, SEAT_NAMES, SOUTH, clockwise, steps_to
+from pbntools.bridge.seats import LHO, PARTNER, SOUTH, clockwise, seat_name, steps_to
 from pbntools.core.errors import RefusalError, UsageError
 from pbntools.core.notes import remark
 from pbntools.exact.suit_play.combination import VOID
@@ -90,8 +90,7 @@ def suit_left(position: Position, suit: int) -> Suit:
     north, south = (int(position.given[seat, suit]) & ~gone for seat in (opposite, own))
     if not north | south:
         raise RefusalError(
-            f"{SEAT_NAMES[own].title()} and {SEAT_NAMES[opposite].title()} have no "
-            f"{SUIT_NAMES[suit]} left to play."
+            f"{seat_name(own)} and {seat_name(opposite)} have no {SUIT_NAMES[suit]} left to play."
         )
     turned_by = steps_to(own, start=SOUTH)
     trick = tuple((steps_to(seat, start=turned_by), rank) for seat, rank in _begun(position, suit))

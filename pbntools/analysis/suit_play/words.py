@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from pbntools.bridge.seats import LHO, PARTNER, RHO, SEAT_NAMES, clockwise
+from pbntools.bridge.seats import LHO, PARTNER, RHO, clockwise, seat_name
 from pbntools.core.words import listed
 from pbntools.exact.suit_play.combination import LOWEST, Combination
 from pbntools.exact.suit_play.lines import LineOfPlay, Sign, TrickPlan
@@ -96,7 +96,7 @@ class Wording:
         return "the " + listed([*names, "a small card"] if is_low else names, "or")
 
     def _seat(self, seat: int) -> str:
-        return SEAT_NAMES[clockwise(seat, self.turned_by)].title()
+        return seat_name(clockwise(seat, self.turned_by))
 
 
 def _pruned(line: LineOfPlay) -> LineOfPlay:

@@ -15,7 +15,7 @@ from pbntools.analysis.answer import Answer
 from pbntools.analysis.distinct_deals import DistinctDeals, checked_seat, distinct_deals
 from pbntools.analysis.intervals import against_theory, interval, ratio
 from pbntools.bridge.cards import HCP, LENGTH, Holdings
-from pbntools.bridge.seats import EAST, NORTH, SEAT_NAMES, SOUTH, WEST
+from pbntools.bridge.seats import EAST, NORTH, SOUTH, WEST, seat_name
 from pbntools.core.arguments import one_of, whole_number
 from pbntools.core.records import Records
 from pbntools.core.seeds import generator, seed_or_new
@@ -117,7 +117,7 @@ def openings(
     dealt = None
     if records is not None:
         dealt = distinct_deals(selection.apply(records), selection, seat=sitting)
-    whose = selection.player or SEAT_NAMES[SOUTH if sitting is None else sitting].title()
+    whose = selection.player or seat_name(SOUTH if sitting is None else sitting)
     chances = _chances(threshold, count, dealt, whose)
     return OpeningsAnswer(chances, selection, seed=seed_or_new(seed or 0))
 

@@ -13,7 +13,7 @@ from pbntools.analysis.answer import Answer
 from pbntools.analysis.distinct_deals import DistinctDeals, checked_seat, distinct_deals
 from pbntools.analysis.intervals import against_theory, ratio, tabulate
 from pbntools.bridge.cards import LENGTH, Holdings, points
-from pbntools.bridge.seats import NORTH, SEAT_NAMES, SIDE_NAMES, SOUTH, side
+from pbntools.bridge.seats import NORTH, SIDE_NAMES, SOUTH, seat_name, side
 from pbntools.core.arguments import one_of
 from pbntools.core.records import Records
 from pbntools.exact import distributions as exact
@@ -103,7 +103,7 @@ def _whose(table: _Measure, seat: int | None, player: str | None) -> tuple[str, 
     if table.of_a_side:
         return f"{player}'s side" if player else SIDE_NAMES[side(seat or NORTH)], [NORTH, SOUTH]
     if player or seat is not None:
-        return player or SEAT_NAMES[seat or NORTH].title(), [SOUTH]
+        return player or seat_name(seat or NORTH), [SOUTH]
     return "all four hands", list(range(4))
 
 

@@ -9,7 +9,7 @@ import polars as pl
 
 from pbntools.bridge.cards import SUITS, SYMBOLS_TO_LETTERS
 from pbntools.bridge.contracts import RESULT, tricks_from_results
-from pbntools.bridge.seats import SEAT_NAMES, SEATS, SOUTH, clockwise
+from pbntools.bridge.seats import SEATS, SOUTH, clockwise, seat_name
 from pbntools.core.records import as_lists
 from pbntools.core.schema import MODEL
 from pbntools.core.tag_columns import PLAY_COLUMNS, PLAY_ORIGIN
@@ -92,7 +92,7 @@ def _labels(headings: pl.DataFrame) -> dict[str, pl.Expr]:
     # A heading with eight names has the closed room's last.
     in_second_four = _room().eq_missing("Closed") & of_heading("players", 4).is_not_null()
     players = {
-        SEAT_NAMES[seat].title(): pl.when(pl.col("own_players").is_not_null())
+        seat_name(seat): pl.when(pl.col("own_players").is_not_null())
         .then(_part(pl.col("own_players"), place))
         .when(in_second_four)
         .then(of_heading("players", 4 + place))

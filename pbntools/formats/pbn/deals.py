@@ -16,7 +16,7 @@ from pbntools.bridge.cards import (
     spell,
     undealt,
 )
-from pbntools.bridge.seats import NORTH, SEAT_NAMES, SEATS, clockwise, from_seat, steps_to
+from pbntools.bridge.seats import NORTH, SEATS, clockwise, from_seat, seat_name, steps_to
 from pbntools.formats.pbn.games import Games
 from pbntools.formats.pbn.spans import Buffer, Ints, Mask
 from pbntools.formats.problems import quoted
@@ -102,7 +102,7 @@ def _hands(text: str) -> Holdings | None:
     hands = np.zeros((4, 4), dtype=np.uint16)
     for step, hand in enumerate(written):
         player = clockwise(SEATS.index(seat), step)
-        hands[player] = _hand(hand, SEAT_NAMES[player].title())
+        hands[player] = _hand(hand, seat_name(player))
 
     seen = np.bitwise_or.accumulate(hands)
     for suit, twice in zip(

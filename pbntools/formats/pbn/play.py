@@ -7,7 +7,7 @@ from pbntools.bridge.cards import CARD_NAMES, CARDS, holds
 from pbntools.bridge.contracts import PASSED_OUT
 from pbntools.bridge.play import TRICKS
 from pbntools.bridge.replay import replay
-from pbntools.bridge.seats import LHO, SEAT_NAMES, SEATS, clockwise
+from pbntools.bridge.seats import LHO, SEATS, clockwise, seat_name
 from pbntools.core.play_tags import PLAYED_CARDS, plain_cards, section_cards
 from pbntools.formats.pbn import values
 from pbntools.formats.pbn.bidding import GameBidding
@@ -51,8 +51,8 @@ def check_play(games: Games, deals: Deals, bidding: GameBidding) -> None:
     revoked = played.sound < played.lengths
     for game in np.flatnonzero(to_follow & revoked).tolist():
         turn = played.sound[game]
-        player, card = SEAT_NAMES[played.players[game, turn]], CARD_NAMES[played.cards[game, turn]]
-        message = f"{player.title()} plays {card} to trick {turn // 4 + 1}, but could follow suit."
+        player, card = seat_name(played.players[game, turn]), CARD_NAMES[played.cards[game, turn]]
+        message = f"{player} plays {card} to trick {turn // 4 + 1}, but could follow suit."
         games.flag(game, "Play", "revoke", message)
 
     result, won, finished = bidding.tricks, played.declarers_tricks, played.lengths // 4
@@ -84,5 +84,5 @@ def _misplayed(words: list[str], leader: int, hands: list[list[int]]) -> str | N
             return f"Trick {trick} has {quoted(word)}, which is not a card."
         if word in words[:cell] or not holds(hands[seat], CARDS[word]):
             reason = "has already played" if word in words[:cell] else "does not hold"
-            return f"{SEAT_NAMES[seat].title()} plays {word} to trick {trick}, but {reason} it."
+            return f"{seat_name(seat)} plays {word} to trick {trick}, but {reason} it."
     return None

@@ -4,12 +4,12 @@ import re
 
 from pbntools.analysis.choices.figures import Example
 from pbntools.bridge.contracts import PASSED_OUT
-from pbntools.bridge.seats import SEATS, SIDE_NAMES, side
+from pbntools.bridge.seats import SEATS, SIDE_NAMES, seat_name, side
 from pbntools.commands.compare import CompareAnswer
 from pbntools.report import choices
 from pbntools.report.diagram import call_text, contract_text, result_text
 from pbntools.report.document import Columns, Document, Table
-from pbntools.report.wording import give_or_take, seat_text, share_and_span
+from pbntools.report.wording import give_or_take, share_and_span
 
 
 def view(answer: CompareAnswer) -> Document:
@@ -62,4 +62,4 @@ def _note(answer: CompareAnswer) -> str:
 
 def _named(text: str) -> str:
     """Write `4S:N` as `4♠ by North`."""
-    return re.sub(":(.)", lambda seat: f" by {seat_text(SEATS.index(seat[1]))}", call_text(text))
+    return re.sub(":(.)", lambda seat: f" by {seat_name(SEATS.index(seat[1]))}", call_text(text))

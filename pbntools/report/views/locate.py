@@ -6,20 +6,12 @@ import polars as pl
 
 from pbntools.bridge.cards import DENOMINATIONS, SUIT_NAMES, SUIT_SYMBOLS, SUITS
 from pbntools.bridge.contracts import DENOMINATION, PASSED_OUT
-from pbntools.bridge.seats import SEATS
+from pbntools.bridge.seats import SEATS, seat_name
 from pbntools.commands.locate import LocateAnswer
 from pbntools.core.schema import MODEL
 from pbntools.report.diagram import position_blocks
 from pbntools.report.document import Beside, Document, Heading, Paragraph, Table
-from pbntools.report.wording import (
-    Values,
-    card_text,
-    decimal,
-    given_that,
-    hedged_percent,
-    percent,
-    seat_text,
-)
+from pbntools.report.wording import Values, card_text, decimal, given_that, hedged_percent, percent
 
 _WORTH_SAYING = 0.05
 _WORTH_A_ROW = 0.005
@@ -126,7 +118,7 @@ def _how_often(row: Values, compared: bool) -> str:
 
 
 def _seat(row: Values) -> str:
-    return seat_text(SEATS.index(row["seat"]))
+    return seat_name(SEATS.index(row["seat"]))
 
 
 def _averages(means: pl.DataFrame, *, compared: bool) -> Table:

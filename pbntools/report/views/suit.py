@@ -11,14 +11,14 @@ from pbntools.analysis.suit_play.advice import StatedLine, Target
 from pbntools.analysis.suit_play.layout_table import LayoutRow
 from pbntools.analysis.suit_play.odds import Figure
 from pbntools.bridge.cards import SUIT_SYMBOLS, spell
-from pbntools.bridge.seats import EAST, NORTH, SOUTH, WEST, clockwise
+from pbntools.bridge.seats import EAST, NORTH, SOUTH, WEST, clockwise, seat_name
 from pbntools.commands.suit import SuitAnswer, SuitStudy
 from pbntools.core.schema import MODEL
 from pbntools.core.words import counted
 from pbntools.exact.splits import NOTHING_SEEN
 from pbntools.report.diagram import position_blocks
 from pbntools.report.document import Block, Columns, Document, Heading, Paragraph, Row, Table
-from pbntools.report.wording import given_that, hedged_percent, holding_text, percent, seat_text
+from pbntools.report.wording import given_that, hedged_percent, holding_text, percent
 
 _FEW_LAYOUTS = 12
 _SHORT = 120  # Letters in a line that a finding can quote whole.
@@ -95,7 +95,7 @@ class _SuitPage:
         self.digits = 1 if self.is_sampled else 2
 
     def seat(self, seat: int) -> str:
-        return seat_text(clockwise(seat, self.study.suit.turned_by))
+        return seat_name(clockwise(seat, self.study.suit.turned_by))
 
     def subtitle(self) -> str:
         odds = "The model's odds" if self.is_sampled else "Exact odds"

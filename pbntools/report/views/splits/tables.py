@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Literal
 
 from pbntools.analysis.intervals import is_significant
-from pbntools.bridge.seats import PARTNER, SEAT_NAMES, clockwise
+from pbntools.bridge.seats import PARTNER, SEAT_NAMES, clockwise, seat_name
 from pbntools.report.document import Cell, Columns, Row, Table
 from pbntools.report.views.splits.panels import (
     Section,
@@ -228,7 +228,7 @@ def making(panels: Sequence[SplitPanel], *, only: Literal["page", "terminal"]) -
 
 
 def _partnership(seat: str) -> tuple[str, str]:
-    return seat.title(), SEAT_NAMES[clockwise(SEAT_NAMES.index(seat), PARTNER)].title()
+    return seat.title(), seat_name(clockwise(SEAT_NAMES.index(seat), PARTNER))
 
 
 def _how(panels: Sequence[SplitPanel]) -> str:
