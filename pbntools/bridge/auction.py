@@ -40,9 +40,9 @@ IS_OVER = CLOSING_PASSES + ~IS_OPENED <= PASSES
 def _laws() -> tuple[NDArray[np.bool_], States]:
     """Return whether each (state, call) is legal, and the next state. `NO_CALL` is last."""
     state = bid, doubled, passes, ours, spoilt = [
-        part[:, None] for part in (STANDING_BID, DOUBLED, PASSES, _OURS, _SPOILT)
+        part[:, None].astype(np.int8) for part in (STANDING_BID, DOUBLED, PASSES, _OURS, _SPOILT)
     ]
-    call = np.append(np.arange(len(CALLS)), NO_CALL)
+    call = np.append(np.arange(len(CALLS)), NO_CALL).astype(np.int8)
     is_bid = call >= FIRST_BID
     legal = (~IS_OVER[:, None] & (spoilt == 0)) & (
         (call == PASS)

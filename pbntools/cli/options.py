@@ -11,6 +11,7 @@ from pbntools.options.lookup import options_of
 from pbntools.options.option import Option
 
 Callback = Callable[..., Any]
+FILE = click.Path(path_type=Path)
 
 
 def subcommand(name: str, short_help: str | None = None) -> Callable[[Callback], click.Command]:
@@ -55,7 +56,7 @@ def _type(row: Option) -> Any:
         case "two numbers":
             return int, int
         case "file":
-            return click.Path(path_type=Path)
+            return FILE
     return click.Choice(row.choices, case_sensitive=False) if row.choices else str
 
 

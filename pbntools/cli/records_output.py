@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from pbntools.cli.options import FILE
 from pbntools.core.words import listed
 from pbntools.formats.registry import written_formats
 
@@ -25,7 +26,7 @@ def _checked(_: click.Context, __: click.Parameter, path: Path) -> Path:
 records_output_option = click.option(
     "-o",
     "--output",
-    type=click.Path(path_type=Path),
+    type=FILE,
     required=True,
     metavar="FILE",
     callback=_checked,

@@ -8,7 +8,7 @@ import polars as pl
 from pbntools.core.schema import SCHEMA
 from pbntools.formats.paths import Input
 from pbntools.formats.pbn.columns import to_records
-from pbntools.formats.pbn.games import Games, blanked
+from pbntools.formats.pbn.games import Games
 from pbntools.formats.pbn.spans import PADDING, Buffer, Ints
 from pbntools.formats.pieces import Piece
 
@@ -60,7 +60,6 @@ def games_of(rows: pl.DataFrame, origins: list[Input], origin: Ints, lines: Ints
         line_starts=lead,
         line_numbers=lines,
         raw=raw,
-        bare=blanked(raw, comments),
         comments=comments,
         names=known,
         piece=origin,

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import polars as pl
@@ -26,7 +27,6 @@ class Games:
     line_starts: Ints
     line_numbers: Ints  # Each in its own file.
     raw: Buffer
-    bare: Buffer  # The same with its comments blanked.
     comments: list[tuple[int, int]]
     names: list[str]
     # By game: its piece, and where the text before it, its first tag, and the gap after it start.
@@ -48,6 +48,11 @@ class Games:
 
     def __len__(self) -> int:
         return len(self.start)
+
+    @cached_property
+    def bare(self) -> Buffer:
+        """Return `raw` with its comments blanked, on whichever thread first needs it."""
+        return blanked(self.raw, self.comments)
 
     @property
     def double_spaced(self) -> Mask:
@@ -76,9 +81,7 @@ class Games:
         """Return each game's value of a tag, or null if it has no such tag."""
         if name not in self.names:
             return pl.Series(dtype=pl.String).extend_constant(None, len(self))
-        values = self.raw.strings(*self.value_spans(name))
-        if b"\\" in self.raw.data:
-            values = unescaped(values)
+        values = unescaped(self.raw.strings(*self.value_spans(name)))
         lacking = np.flatnonzero(self.first(name) < 0)
         return values.scatter(lacking, None) if len(lacking) else values
 
@@ -215,7 +218,6 @@ def _games(pieces: list[Piece], piece_starts: Ints, raw: Buffer, tokens: Tokens)
         line_starts=tokens.line_starts,
         line_numbers=_line_numbers(pieces, piece_starts, tokens.line_starts),
         raw=raw,
-        bare=blanked(raw, tokens.comments),
         comments=tokens.comments,
         names=list(numbers),
         piece=piece,

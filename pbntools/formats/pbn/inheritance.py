@@ -82,7 +82,8 @@ class Inheritance:
     def _copy_latest(self, games: Games, dittos: Ints, store: "_Store") -> None:
         is_ditto = np.zeros(len(games.game), dtype=bool)
         is_ditto[dittos] = True
-        tags = np.flatnonzero(np.isin(games.name, np.unique(games.name[dittos])))
+        has_ditto = np.bincount(games.name[dittos], minlength=len(games.names)) > 0
+        tags = np.flatnonzero(has_ditto.take(games.name))
         tags = tags[np.lexsort((games.game[tags], games.name[tags]))]
         name, game = games.name[tags], games.game[tags]
         first_in_game = (np.diff(name, prepend=-1) != 0) | (np.diff(game, prepend=-1) != 0)

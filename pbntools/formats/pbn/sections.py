@@ -15,7 +15,8 @@ Parts = list[tuple[bool, str]]  # Whether it is a comment, and its text.
 _CARD = "(?:[SHDC][AKQJT2-9]|-)"
 TIDY_PLAY = rf"^(?: *(?:{_CARD} +){{3}}{_CARD} *(?:\n|$))*(?: *{_CARD}){{0,4}}\s*\*?$"
 _NOTED_CALL = "[A-Za-z1-7]+ (?:=[0-9]+= )*"
-_SHORT_CALLS = {"P": "Pass", "D": "X", "R": "XX", "([1-7])N": "${1}NT"}  # As LIN has them.
+# The short spellings of LIN, and PBN's own for the closing passes.
+_SHORT_CALLS = {"P": "Pass", "D": "X", "R": "XX", "([1-7])N": "${1}NT", "AP": "Pass Pass Pass"}
 _SUFFIXES = ("!", "?", "!!", "??", "!?", "?!")
 _PLAY_PART = re.compile(
     r"(=[^=\s]*=|\$\d+|[!?]{1,2})|\*|(?:\^[RL]\s*)?[^\s=$!?*]+|\S", re.IGNORECASE

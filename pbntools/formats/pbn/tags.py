@@ -55,6 +55,8 @@ def tag_line(name: str, value: str) -> str:
 
 
 def unescaped(values: pl.Series) -> pl.Series:
+    if not values.str.contains("\\", literal=True).any():
+        return values
     return values.str.replace_all(r'\\(["\\])', "$1")
 
 
