@@ -1,8 +1,6 @@
 """Hands, auctions and tricks, as every page shows them."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import zip_longest
-from textwrap import wrap
+from collections.abc import Mapping, Sequence
 
 from pbntools.board.board import Auction, PlayedCard, Position
 from pbntools.bridge.calls import CALLS
@@ -15,7 +13,6 @@ from pbntools.report.wording import card_text, holding_text, with_symbols
 _VULNERABLE = ("Nobody", "North-South", "East-West", "Both sides")
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _FROM_WEST = (WEST, NORTH, EAST, SOUTH)
-_COLUMN = 24  # Letters across, for each of the three columns of a diagram in plain text.
 
 
 def position_blocks(position: Position) -> list[Block]:
@@ -86,20 +83,3 @@ def play_table(tricks: Sequence[Sequence[PlayedCard]]) -> Table:
         leader = seat_name(trick[0].seat)
         rows.append([str(number), leader, *(cards.get(seat, "") for seat in _FROM_WEST)])
     return Table(["Trick", "Led by", *map(seat_name, _FROM_WEST)], rows, text_columns=range(6))
-
-
-def as_text(block: Diagram) -> str:
-    """Return a diagram as plain text, for a fixed-width font."""
-
-    def hand(seat: int) -> list[str]:
-        name = " ".join((block.names[seat] or "").split())
-        title = f"{seat_name(seat)}: {name}" if name else seat_name(seat)
-        return [*wrap(title, _COLUMN - 2), *(block.hands[seat] or ["?"])]
-
-    def band(*columns: Sequence[str]) -> Iterator[str]:
-        for parts in zip_longest(*columns, fillvalue=""):
-            yield "".join(f"{part} ".ljust(_COLUMN) for part in parts).rstrip()
-
-    facts = [line for fact in block.facts for line in wrap(fact, _COLUMN - 2)]
-    bands = band(facts, hand(NORTH)), band(hand(WEST), [], hand(EAST)), band([], hand(SOUTH))
-    return "\n".join(line for lines in bands for line in lines)

@@ -11,13 +11,19 @@ import shlex
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import zip_longest
+from textwrap import wrap
 from typing import TYPE_CHECKING, Any, Literal
+
+from pbntools.bridge.seats import EAST, NORTH, SOUTH, WEST, seat_name
 
 if TYPE_CHECKING:
     from pbntools.report.plots import Canvas
 
 # A page is HTML or Markdown.
 Medium = Literal["page", "html", "terminal"]
+
+_COLUMN = 24  # Letters across, for each of the three columns of a diagram in plain text.
 
 
 @dataclass(frozen=True)
@@ -99,6 +105,22 @@ class Diagram(Block):
     hands: Sequence[Sequence[str]]  # By seat, a line for each suit. An unseen hand has none.
     facts: Sequence[str] = ()  # For the corner: the dealer, the vulnerability, the contract.
     names: Sequence[str | None] = (None,) * 4  # Of the players, by seat.
+
+    def as_text(self) -> str:
+        """Return it as plain text, for a fixed-width font."""
+
+        def hand(seat: int) -> list[str]:
+            name = " ".join((self.names[seat] or "").split())
+            title = f"{seat_name(seat)}: {name}" if name else seat_name(seat)
+            return [*wrap(title, _COLUMN - 2), *(self.hands[seat] or ["?"])]
+
+        def band(*columns: Sequence[str]) -> Iterator[str]:
+            for parts in zip_longest(*columns, fillvalue=""):
+                yield "".join(f"{part} ".ljust(_COLUMN) for part in parts).rstrip()
+
+        facts = [line for fact in self.facts for line in wrap(fact, _COLUMN - 2)]
+        bands = band(facts, hand(NORTH)), band(hand(WEST), [], hand(EAST)), band([], hand(SOUTH))
+        return "\n".join(line for lines in bands for line in lines)
 
 
 @dataclass(frozen=True)

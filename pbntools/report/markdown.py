@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Iterator
 
 from pbntools.core.words import inert
-from pbntools.report.diagram import as_text
 from pbntools.report.document import (
     Aside,
     Block,
@@ -45,7 +44,7 @@ def _blocks(blocks: Iterable[Block]) -> Iterator[str]:
                 fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
                 yield f"{fence}\n{inert(text)}\n{fence}"
             case Diagram():
-                yield from _blocks([Code(as_text(block))])
+                yield from _blocks([Code(block.as_text())])
             case Link(text, url):
                 yield f"[{_escaped(text)}]({url})"
             case RecordsCommand():

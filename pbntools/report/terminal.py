@@ -10,7 +10,6 @@ from rich.padding import Padding
 from rich.text import Text
 
 from pbntools.core.words import inert
-from pbntools.report.diagram import as_text
 from pbntools.report.document import (
     Cell,
     Code,
@@ -52,7 +51,7 @@ def print_document(document: Document) -> None:
             case Code(text):
                 console.print(_text(text), soft_wrap=True)
             case Diagram():
-                console.print(_text(as_text(block)), soft_wrap=True)
+                console.print(_text(block.as_text()), soft_wrap=True)
             case Link(text, url):
                 console.print(_text(f"{text}: {url}", "dim"), soft_wrap=True)
             case Table():
