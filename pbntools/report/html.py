@@ -4,13 +4,16 @@ import itertools
 import re
 from collections.abc import Sequence
 from functools import cache
+from typing import TYPE_CHECKING
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from pbntools.core.words import inert
 from pbntools.report import plots
 from pbntools.report.document import Block, Document, Plot, command_line, shown, tables_alone
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
 
 _SUIT_CLASSES = {"♠": "spades", "♥": "hearts", "♦": "diamonds", "♣": "clubs"}
 
@@ -58,7 +61,9 @@ def _article(document: Document, blocks: Sequence[Block], salt: str = "", **how:
 
 
 @cache
-def _templates() -> Environment:
+def _templates() -> "Environment":
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+
     templates = Environment(
         loader=PackageLoader("pbntools.report"),
         autoescape=True,
