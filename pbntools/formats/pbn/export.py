@@ -215,12 +215,13 @@ def _with_raw_columns(block: pl.DataFrame, entries: pl.DataFrame) -> pl.DataFram
     if "Note" in ranks:
         ranks["Play"] = ranks["Note"]
     value = pl.when(pl.col("name") != "").then(_escaped(pl.col("value").fill_null("?")))
-    others = others.select(
+    written = others.lazy().select(
         "row",
         slot=pl.col("name").replace({name: name and _slot_before(name) for name in names}),
         rank=pl.col("name").replace_strict(ranks, return_dtype=pl.UInt32),
         text=pl.concat_str(_tag(pl.col("name"), value, pl.col("text")), ignore_nulls=True),
-    ).sort("row", "rank", maintain_order=True)
+    )
+    others = written.collect(engine="streaming").sort("row", "rank", maintain_order=True)
     for (slot,), following in others.partition_by("slot", as_dict=True).items():
         by_record = following.set_sorted("row").group_by("row", maintain_order=True)
         texts = by_record.agg("text")
