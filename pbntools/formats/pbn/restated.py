@@ -51,6 +51,7 @@ def restated_entries(block: pl.DataFrame) -> pl.DataFrame:
 
 
 def _rows_with_new_play(block: pl.DataFrame, tags: StoredTags) -> pl.Series:
+    """Return the rows whose `play` is not that of their tags. With no such tags, none is read."""
     if not any(name in tags.names for name in PLAY_TAGS):
         return block["play"].is_not_null().arg_true()
     _, is_stored = stored_play(block, tags)

@@ -56,7 +56,7 @@ def tag_line(name: str, value: str) -> str:
 
 def unescaped(values: pl.Series) -> pl.Series:
     if not values.str.contains("\\", literal=True).any():
-        return values
+        return values  # Looking is much quicker than replacing.
     return values.str.replace_all(r'\\(["\\])', "$1")
 
 
