@@ -1,4 +1,4 @@
-"""What a run tells its user beside the result: warnings, remarks and progress.
+"""What passes between a run and its user: warnings, remarks, progress, and the wish to stop.
 
 A face, such as the command line, runs an analysis `with` its own `Notes`. Code at any depth then
 reaches them through the functions here. Each thread has its own.
@@ -9,6 +9,7 @@ import warnings
 from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from threading import Event
 from typing import Any, Self
 
 from pbntools.core.errors import PbnToolsWarning
@@ -53,8 +54,17 @@ class Notes:
     def show_interim(self, so_far: Callable[[], Any]) -> None:
         """Take up the offer of a result as it stands. It is made only if `so_far` is called."""
 
+    def check_stop(self) -> None:
+        """Raise a `BaseException` if the user has asked for a stop. Any thread may call this."""
+
+
+class LeftBehind(BaseException):
+    """It ends the work on a thread whose result nobody is waiting for any more."""
+
 
 _CURRENT: ContextVar[Notes] = ContextVar("notes")
+# On a thread of a `StoppablePool`, the events that mark the end of that pool and of those above it.
+POOL_ENDINGS: ContextVar[tuple[Event, ...]] = ContextVar("pool_endings", default=())
 
 
 def current_notes() -> Notes:
@@ -72,5 +82,15 @@ def remark(text: str) -> None:
     notes.show_remark(text)
 
 
+def check_stop() -> None:
+    """Give the run a chance to stop. Long work must call this, or `progress`, every half second."""
+    for ending in POOL_ENDINGS.get():
+        if ending.is_set():
+            raise LeftBehind
+    if (notes := _CURRENT.get(None)) is not None:
+        notes.check_stop()
+
+
 def progress(doing: str, done: int, total: int | None = None) -> None:
+    check_stop()
     current_notes().show_progress(doing, done, total)
