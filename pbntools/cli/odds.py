@@ -5,14 +5,14 @@ from typing import Any
 import click
 
 from pbntools.cli.group import Commands
-from pbntools.cli.options import subcommand
+from pbntools.cli.options import WholeNumber, subcommand
 from pbntools.cli.output import Output, output_options
 from pbntools.cli.sources import Sources, source_options
 
 
 @subcommand("odds split")
-@click.argument("missing", metavar="[N]", type=int, required=False)
-@click.argument("second", metavar="[N2]", type=int, required=False)
+@click.argument("missing", metavar="[N]", type=WholeNumber(), required=False)
+@click.argument("second", metavar="[N2]", type=WholeNumber(), required=False)
 @output_options
 def _split(output: Output, **position: Any) -> None:
     """Exact odds of how N missing cards split.
@@ -98,8 +98,8 @@ def _openings(sources: Sources, output: Output, **options: Any) -> None:
 
 
 @subcommand("odds luck")
-@click.argument("k", type=int)
-@click.argument("n", type=int)
+@click.argument("k", type=WholeNumber())
+@click.argument("n", type=WholeNumber())
 @output_options
 def _luck(output: Output, **options: Any) -> None:
     """Is K times out of N unusual?

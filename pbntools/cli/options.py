@@ -7,11 +7,34 @@ from typing import Any
 
 import click
 
+from pbntools.core.arguments import whole_number_in
 from pbntools.options.lookup import options_of
 from pbntools.options.option import Option
 
 Callback = Callable[..., Any]
 FILE = click.Path(path_type=Path)
+
+
+class WholeNumber(click.IntRange):
+    """A whole number, which may have commas between its thousands as our pages print it."""
+
+    name = "whole number"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        number = whole_number_in(str(value))
+        if number is None:
+            self.fail(f"{value!r:.40} is not a whole number.", param, ctx)
+        return super().convert(number, param, ctx)
+
+    def _describe_range(self) -> str:
+        return "" if self.min is None else super()._describe_range()
+
+
+class _UsualSpellings(click.Choice[str]):
+    """Choices for `--help` to list. Any text is passed on, for the library to read or refuse."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        return str(value)
 
 
 def subcommand(name: str, short_help: str | None = None) -> Callable[[Callback], click.Command]:
@@ -28,7 +51,9 @@ def subcommand(name: str, short_help: str | None = None) -> Callable[[Callback],
             unset = [key for key in rows if values[key] in (None, ())]
             return function(**{key: values[key] for key in values if key not in unset})
 
-        flags = [_flag(row, name) for row in rows.values()]
+        # `lesson` has `--title` in the table, and also among the options of every output.
+        declared = {each.name for each in getattr(function, "__click_params__", ())}
+        flags = [_flag(row, name) for row in rows.values() if row.name not in declared]
         return click.command(name.split()[-1], short_help=short_help, params=flags)(with_given)
 
     return decorate
@@ -50,13 +75,15 @@ def _flag(row: Option, command: str) -> click.Parameter:
 def _type(row: Option) -> Any:
     match row.takes:
         case "whole number":
-            return int if row.least is None else click.IntRange(row.least, row.most)
+            return WholeNumber(row.least, row.most)
         case "number":
             return functools.update_wrapper(functools.partial(_number, row), _number)
         case "two numbers":
-            return int, int
+            return WholeNumber(), WholeNumber()
         case "file":
             return FILE
+    if row.has_other_spellings:
+        return _UsualSpellings(row.choices)
     return click.Choice(row.choices, case_sensitive=False) if row.choices else str
 
 

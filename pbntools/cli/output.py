@@ -18,9 +18,11 @@ from pbntools.cli.messages import say
 from pbntools.cli.options import Callback
 from pbntools.cli.records_output import write_records
 from pbntools.core.errors import OutputError, UsageError
+from pbntools.core.notes import warn
 from pbntools.core.output import check_writable, replacing
 from pbntools.core.words import counted, file_name, listed
 from pbntools.formats.registry import written_formats
+from pbntools.options.lookup import options_of
 
 if TYPE_CHECKING:
     import polars as pl
@@ -37,6 +39,7 @@ _EXTENSIONS = {
     ".parquet": "parquet",
 }
 _RECORDS_ALONE = {name: "records" for name in written_formats() if name not in _EXTENSIONS}
+_MOST_DRAWN = 10_000  # Boards on one page. The largest lesson has as many.
 
 
 @dataclass(frozen=True)
@@ -70,7 +73,13 @@ class Output:
         if isinstance(made, Answer):
             self.emit(made)
         elif self.format in (None, "html", "markdown"):
-            self.emit(show(made))
+            boards = show(made, n=_MOST_DRAWN)
+            if boards.count > _MOST_DRAWN:
+                warn(
+                    f"These are the first {_MOST_DRAWN:,} of {boards.count:,} deals. A file of "
+                    "records holds them all: add -o deals.pbn."
+                )
+            self.emit(boards)
         elif self.path and self.path.suffix.lower() in _EXTENSIONS | _RECORDS_ALONE:
             say(f"Wrote {counted(write_records(made, self.path), 'deal')} to {self.path}.")
         else:
@@ -159,8 +168,14 @@ def _output_options(extensions: dict[str, str], command: Callback) -> Callback:
     @click.option("--title", metavar="TEXT", help="The title of the page.")
     @functools.wraps(command)
     def with_output(
-        format: str | None, output: str | None, fragment: bool, title: str | None, **options: Any
+        format: str | None,
+        output: str | None,
+        fragment: bool,
+        title: str | None = None,
+        **options: Any,
     ) -> Any:
+        if "title" in options_of(click.get_current_context().command_path):
+            options["title"] = title
         chosen = _chosen(format, output, fragment, extensions)
         return command(output=replace(chosen, title=title), **options)
 

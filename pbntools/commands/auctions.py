@@ -76,7 +76,8 @@ def auctions(
         raise UsageError("random stands for deals, whatever their auction. Leave the pattern out.")
 
     kept = [pl.col(name) for name in ("score", *HOLDING_COLUMNS)] if explores else []
-    chosen = compact(selection.apply(records, any_auction=True), [pl.col("tricks")], kept)
+    filtered = selection.apply(records, matched_later=[pattern] if pattern else [])
+    chosen = compact(filtered, [pl.col("tricks")], kept)
     known = chosen.auctions
     matched = match(pattern, known) if pattern else None
     # With no pattern our side is declarer's, so that `splits` can be given any auction listed.

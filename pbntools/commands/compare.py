@@ -14,7 +14,7 @@ from pbntools.analysis.choices.figures import Experiment, Figures, Ranking, solv
 from pbntools.analysis.choices.trials import Choices, Trials, our_scores, try_out
 from pbntools.board.board import Auction, Position
 from pbntools.board.position import checked_position
-from pbntools.board.typed import is_contract, typed_calls, typed_contract
+from pbntools.board.typed import typed_calls
 from pbntools.bridge.auction import judge
 from pbntools.bridge.calls import CALLS
 from pbntools.bridge.cards import Holdings
@@ -34,6 +34,7 @@ from pbntools.models.bidder import Bidder
 from pbntools.options.spelling import option
 from pbntools.options.table import DealOptions
 from pbntools.query.condition_parser import parse
+from pbntools.query.typed_names import choices_in, contract_in
 from pbntools.solver.solver import solve_contracts
 
 MOST_CHOICES = 20
@@ -73,7 +74,7 @@ class CompareAnswer(Answer):
 
 
 def compare(
-    choices: Sequence[str],
+    choices: str | Sequence[str],
     records: Records | Position | None = None,
     *,
     where: str | None = None,
@@ -107,8 +108,8 @@ def compare(
     position = checked_position(records, known, vulnerable=vulnerable)
     if position.tricks:
         raise UsageError(
-            f"compare is for the bidding, before any play. Leave out {option('play')}, or "
-            f"{option('after')}."
+            "Contracts and calls are compared before any play. Leave out "
+            f"{option('play' if records is None else 'after')}."
         )
     if known.get("contract"):
         raise UsageError(f"Give the contracts to compare as choices, without {option('contract')}.")
@@ -143,23 +144,30 @@ def _answer(tried: Choices, experiment: Experiment, trials: Trials) -> CompareAn
     return CompareAnswer(frame, ranking=figures.ranking(experiment))
 
 
-def _auctions(choices: Sequence[str], position: Position) -> list[Auction]:
+def _auctions(choices: str | Sequence[str], position: Position) -> list[Auction]:
     """Return each choice as the auction that it makes: one more call, or else just a contract."""
-    texts = choices.split() if isinstance(choices, str) else choices
-    if not isinstance(texts, Sequence) or not all(isinstance(text, str) for text in texts):
+    given = [choices] if isinstance(choices, str) else choices
+    if not isinstance(given, Sequence) or not all(isinstance(text, str) for text in given):
         raise UsageError(f'The choices are text, such as ["3NT:N", "4S:N"], not {choices!r:.60}.')
+    texts = choices_in(" ".join(given))  # A shell parts the words of "3NT by North".
     if not 1 <= len(texts) <= MOST_CHOICES:
         raise UsageError(f"Give from 1 to {MOST_CHOICES} choices, such as 3NT:N 4S:N.")
-    auctions = [
-        Auction(NOBODY, (), *typed_contract(text))
-        if is_contract(text)
-        else _with_call(text, position)
-        for text in texts
-    ]
+    auctions = [_auction(text, position) for text in texts]
     auction, times = Counter(auctions).most_common(1)[0]
     if times > 1:
         raise UsageError(f"{_name(auction)} is among the choices twice. Give it once.")
     return auctions
+
+
+def _auction(text: str, position: Position) -> Auction:
+    typed = contract_in(text)
+    if typed and typed.declarer is not None:
+        return Auction(NOBODY, (), CONTRACTS.index(typed.name), typed.declarer)
+    if ":" in text or (typed and typed.name.endswith("X")):
+        raise UsageError(
+            f"{text!r:.30} is not a contract and its declarer. Write it as 4S:S or 3NTX by North."
+        )
+    return _with_call(typed.name if typed else text, position)
 
 
 def _with_call(text: str, position: Position) -> Auction:
@@ -167,7 +175,7 @@ def _with_call(text: str, position: Position) -> Auction:
     if so_far.dealer == NOBODY or so_far.contract != NO_CONTRACT:
         cause = "no dealer is given"
         if so_far.contract != NO_CONTRACT:
-            cause = f"the auction is over ({option('at_call')} goes back in a record's)"
+            cause = f"the auction is over. Cut it short, in a record with {option('at_call')}"
         raise UsageError(
             f"{text[:20]!r} would be a call made now, but {cause}. "
             "For a contract, add its declarer, as in 4S:N."
@@ -177,8 +185,7 @@ def _with_call(text: str, position: Position) -> Auction:
         name = seat_name(caller)
         raise UsageError(
             f"{text[:20]!r} would be a call made now, but it is {name}'s turn. "
-            f"Add {name}'s call to {option('calls')} (from a record, change {option('at_call')}), "
-            f"or give {name}'s hand first."
+            f"Let the auction stop at your side's turn, or take {name}'s seat."
         )
     if caller in position.unseen and position.seat not in position.unseen:
         warn(f"It is {seat_name(caller)}'s turn, so the calls compared are partner's.")

@@ -36,11 +36,14 @@ def lesson(
     contract: str | None = None,
     makes: bool = False,
     answers: bool = False,
+    title: str | None = None,
     seed: int | None = None,
     encoding: str | None = None,
     **model_options: Unpack[ModelOptions],
 ) -> pl.DataFrame:
-    """Make `n` numbered boards, from a script for `dealer` or from an `auction` pattern.
+    """Make numbered boards, from a script for `dealer` or from an `auction` pattern.
+
+    There are `n` boards, or else as many as the script's `produce` says, or else 16.
 
     The `key_hand`, which is South's unless the script is about others, is turned to `seat`. With
     `seat="round"` it goes round the table. `dealer` and `vulnerable` are the script's, turned with
@@ -48,6 +51,7 @@ def lesson(
 
     `makes` keeps only the deals on which the auction's contract, or else `contract`, makes double
     dummy. `answers` leaves the auction and the contract on the boards, for the teacher.
+    `title` is the boards' event, which heads their hand record.
 
     >>> import pbntools
     >>> boards = pbntools.lesson(auction="1NT-3NT", n=3, seat="round", answers=True, seed=1)
@@ -55,6 +59,7 @@ def lesson(
     [('1', 'N', 'None', 'N'), ('2', 'E', 'NS', 'E'), ('3', 'S', 'EW', 'S')]
     """
     seed, source = seed_or_new(seed), None
+    event = " ".join(str(title or "").split()) or None
     if (script is None) == (auction is None):
         raise UsageError(
             f"Give a script, or else an auction such as {option('auction', '1NT-3NT')}."
@@ -91,11 +96,12 @@ def lesson(
         offered = deals.endless(*settings, seed=int(rng.integers(1 << 62)))
         dealt.append(first_of(offered, len(places), makes=makes).with_columns(place=places))
         progress("Dealing", sum(map(len, dealt)), n)
-    boards = table.seated(pl.concat(dealt).sort("place")).with_columns(board=numbers)
-    if seat == ROUND and not table.follows(numbers):
+    boards = table.seated(pl.concat(dealt).sort("place"))
+    boards = boards.with_columns(board=numbers, event=pl.lit(event, pl.String))
+    if str(seat).lower() == ROUND and not table.follows(numbers):
         remark(
-            f"For boards with printed settings, add {option('dealer', 'board')} "
-            f"{option('vulnerable', 'board')}."
+            "To match the dealer and vulnerability that are printed on real boards, use "
+            f"{option('dealer', 'board')} and {option('vulnerable', 'board')}."
         )
     remark(f"{table.in_words(key)} Seed {seed}.")
     return completed(boards if answers else boards.drop(ANSWERS))

@@ -10,7 +10,7 @@ import polars as pl
 
 from pbntools.analysis.answer import Answer
 from pbntools.analysis.at_the_table import field
-from pbntools.analysis.at_the_table.groups import Grouping
+from pbntools.analysis.at_the_table.groups import NEEDS, Grouping
 from pbntools.analysis.at_the_table.summary import summary
 from pbntools.analysis.by_auction.cautions import by_reason
 from pbntools.analysis.intervals import load_in_background
@@ -128,7 +128,7 @@ def results(
     typed = dict(zip(means, each(mean), strict=True)) | {f"by {key}": key for key in grouping.keys}
     for name, text in typed.items():
         if cases.height and not cases[name].count():
-            warn(f"No record has a value for {text}. {unknown_facts()}")
+            warn(f"No record has a value for {text}. {_why_unknown(name, text)}")
 
     names = pl.Series([pattern and pattern.text for pattern in asked], dtype=pl.String)
     cases = _scored(cases, tables)
@@ -136,6 +136,13 @@ def results(
     frame = frame.with_columns(auction=names.gather(frame["pattern"])).drop("pattern")
     whose = {pattern.text if pattern else None: grouping.whose(pattern) for pattern in asked}
     return ResultsAnswer(frame, selection, grouping=grouping, sizes=sizes, whose=whose)
+
+
+def _why_unknown(column: str, text: str) -> str:
+    """Return the sentence that says what the records lack, for a key or a mean to have a value."""
+    if column.startswith("by ") and text in NEEDS:
+        return f"They lack {NEEDS[text]}."
+    return unknown_facts(condition_parser.parse(text))
 
 
 def _cases(
@@ -152,7 +159,8 @@ def _cases(
     columns += [name for value in means.values() for name in value.meta.root_names()]
     columns += ["auction", "dealer"] if any(asked) else []
     tables.add(SCHEMA.to_frame())
-    selected = blocks(selection.apply(records, watch=tables.add), columns)
+    later = [pattern for pattern in asked if pattern]
+    selected = blocks(selection.apply(records, matched_later=later, watch=tables.add), columns)
     for block in chain([SCHEMA.to_frame()], selected):
         block = block.with_columns(
             field.board_keys(block),
@@ -163,7 +171,9 @@ def _cases(
             chosen = block
             if pattern:
                 at_table = Selection(pattern, vulnerable=selection.vulnerable)
-                chosen = block.filter(fits(pattern), at_table.passes())
+                fitting = block.filter(fits(pattern))
+                chosen = fitting.filter(at_table.passes())
+                left_out["at another or an unknown vulnerability"] += len(fitting) - len(chosen)
             if grouping.whose(pattern) == "declarer":
                 is_passed_out = _CONTRACT.eq_missing("Pass")
                 left_out["passed out"] += chosen.filter(is_passed_out).height

@@ -9,10 +9,9 @@ import numpy as np
 import polars as pl
 
 from pbntools.analysis.answer import Answer
-from pbntools.analysis.at_the_table.groups import Grouping, as_text
+from pbntools.analysis.at_the_table.groups import Grouping, as_text, label_of
 from pbntools.analysis.by_auction.one_split import OneSplit
-from pbntools.bridge.cards import SYMBOLS_TO_LETTERS
-from pbntools.bridge.seats import SEAT_NAMES, side
+from pbntools.bridge.seats import SEAT_NAMES, SEATS, side
 from pbntools.core.arguments import whole_number
 from pbntools.core.errors import UsageError
 from pbntools.core.notes import remark, warn
@@ -26,13 +25,14 @@ from pbntools.core.records import (
     seat_index,
 )
 from pbntools.core.schema import SCHEMA
-from pbntools.core.words import counted, first_few
+from pbntools.core.words import counted, first_few, listed
 from pbntools.formats.lin.export import VIEWER, viewer_links
 from pbntools.options.spelling import option
 from pbntools.options.table import Filters
 from pbntools.query.matching import our_side
 from pbntools.query.predeal import predealt
 from pbntools.query.selection import Selection, of_board
+from pbntools.query.typed_names import contract_in
 
 MOST_SHOWN = 500  # Unless a number is asked for.
 
@@ -129,7 +129,11 @@ def show(
         (remark if count else warn)(f"Where {cell.in_words()}: {said}.")
     elif offered and not count:
         some = f" The groups are {first_few(sorted(others), '; ')}." if others else ""
-        warn(f"None of the {counted(offered, 'record')} is of that board or group.{some}")
+        asked = [f"of board {board}"] if board is not None else []
+        asked += [f"of {key} {label}" for key, label in zip(grouping.keys, labels, strict=True)]
+        asked += ["played to a result"] if played else []
+        asked += ["a whole deal that our side declares"] if we_declare else []
+        warn(f"None of the {counted(offered, 'record')} is {listed(asked)}.{some}")
     if count > most and n is None:
         warn(
             f"These are the first {most:,} of {count:,} records. {option('n')} shows more, or "
@@ -163,12 +167,14 @@ def _in_group(
     for key, label in zip(grouping.keys, labels, strict=True):
         texts = as_text(key, views[f"by {key}"])
         others |= dict.fromkeys(texts.unique().sort().head(_LABELS_KEPT))
-        wanted = str(label).strip().translate(SYMBOLS_TO_LETTERS).lower()
+        wanted = label_of(key, label).lower()
         if key in grouping.questions:
             wanted = {"yes": "1", "no": "0"}.get(wanted, wanted)
         texts = texts.str.to_lowercase()
         fits = (texts == wanted) | (texts == " & ".join(reversed(wanted.split(" & "))))
         if key in ("source", "file"):  # A page gives these without their folders.
             fits |= texts.str.replace_all(r"\\", "/").str.ends_with(f"/{wanted}")
+        if key == "contract" and (named := contract_in(label)) and named.declarer is not None:
+            fits &= views["declarer"] == SEATS[named.declarer]
         views = views.filter(fits)
     return block[views["row"].unique().sort()]

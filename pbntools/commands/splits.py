@@ -169,7 +169,7 @@ def _rows_by_pattern(
 
     load_in_background()
     wanted = with_requests(asked)  # The model's refusals come before the wait for the files.
-    recorded = None if records is None else _read(records, selection, viewpoint)
+    recorded = None if records is None else _read(records, selection, asked, viewpoint)
     wanted = wanted or with_requests(_worth_seeing(recorded))
 
     has_control = any(pattern.keyword == RANDOM for pattern, _ in wanted)
@@ -197,8 +197,10 @@ def _rows_by_pattern(
         del series  # Two patterns' samples at once would cost memory.
 
 
-def _read(records: Records, selection: Selection, viewpoint: Viewpoint) -> CompactRecords:
-    chosen = viewpoint.compact(selection.apply(records))
+def _read(
+    records: Records, selection: Selection, asked: Sequence[Pattern], viewpoint: Viewpoint
+) -> CompactRecords:
+    chosen = viewpoint.compact(selection.apply(records, matched_later=asked))
     if chosen and not chosen.has_deal.any() and not set(selection.filters) - {"vulnerable"}:
         raise SourceError(
             f"None of the {len(chosen):,} records has a whole deal, so there are no splits to "

@@ -35,11 +35,23 @@ def each(given: object) -> list[Any]:
     return [] if given is None else [given]
 
 
-def opening_seat(position: Any) -> int:
+def whole_number_in(text: str) -> int | None:
+    """Read a whole number as pages print it, such as `10,000`. `4,5` and `4 5` give None."""
+    found = re.fullmatch(r"[+-]?(?:[0-9]{1,30}|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,9})", text.strip())
+    return int(found[0].replace(",", "")) if found else None
+
+
+def seat_number_in(value: object) -> int | None:
+    """Read a seat that is counted from the dealer's, such as 3 or `3rd seat`."""
+    found = re.fullmatch(r"(1|2|3|4)(?:\.0|st|nd|rd|th)?(?: seat)?", str(value).strip().lower())
+    return int(found[1]) if found else None
+
+
+def opening_seat(position: object) -> int:
     """Return the seat that opens the bidding, counted from the dealer's as 1."""
-    if position not in (1, 2, 3, 4):
-        raise UsageError(f"There is no position {position!r}. Give 1 (the dealer), 2, 3 or 4.")
-    return int(position)
+    if (seat := seat_number_in(position)) is None:
+        raise UsageError(f"There is no position {position!r:.40}. Give 1 (the dealer), 2, 3 or 4.")
+    return seat
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,7 @@ class Option:
     least: int | None = None
     most: int | None = None
     choices: Sequence[str] = ()  # The only texts allowed, or words that may stand for a number.
+    has_other_spellings: bool = False  # Whether the library reads more texts than the choices.
     repeats: bool = False  # Whether the flag may be given several times.
     required_by: str = ""  # The commands that cannot do without it.
     # Its flags, if they are not just the keyword with two dashes. Messages use the first.

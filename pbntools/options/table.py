@@ -49,14 +49,15 @@ class Filters(TypedDict, total=False):
         f"{_FILTERING} {_ABOUT_A_DEAL}",
         "The vulnerability. 'We' are the side of the pattern or of the first hand, or else "
         "North-South.",
-        choices=("none", "we", "they", "both", "NS", "EW", "all"), phrase="with {} vulnerable",
+        choices=("none", "we", "they", "both", "NS", "EW", "all"), has_other_spellings=True,
+        phrase="with {} vulnerable",
         label="Vulnerable", example="Any",
         choice_labels={"none": "Nobody", "we": "We are", "they": "They are", "both": "Both sides"},
     )]
     position: Annotated[int | None, Option(
         f"{_FILTERING} simulate",
-        "Only auctions opened in this seat, the dealer's being 1.", "1-4", "whole number",
-        least=1, most=4, read=opening_seat, phrase="opened in seat {}",
+        "Only auctions opened in this seat, the dealer's being 1.", "1-4",
+        read=opening_seat, phrase="opened in seat {}",
         keeps=lambda fact, seat: fact("position") == seat,
         label="Opened in", example="Any seat",
         choice_labels={"1": "1st seat", "2": "2nd seat", "3": "3rd seat", "4": "4th seat"},
@@ -380,6 +381,10 @@ SINGLE_OPTIONS: list[tuple[str, Option]] = [
     ("answers", Option(
         "lesson", "Leave the auction and the contract on the boards.", takes="nothing",
         label="Show the auction and contract",
+    )),
+    ("title", Option(
+        "lesson", "The title of the hand record, which is also the boards' event.", "TEXT",
+        label="Title", example="Week 3: raises",
     )),
     ("seed", Option(
         f"{_WITH_MODEL} splits openings train",

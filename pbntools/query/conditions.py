@@ -70,7 +70,7 @@ class Tricks:
 
 @dataclass(frozen=True)
 class Recorded:
-    """What happened at the table: the code of the `contract` or the `lead`, or the `tricks`."""
+    """What happened at the table: the `tricks`, or the code of `contract`, `declarer` or `lead`."""
 
     column: str
     most = len(CONTRACTS)

@@ -83,8 +83,9 @@ def parse(text: str) -> Pattern:
     """Parse a pattern, or raise a `UsageError` that names the call at fault."""
     if not isinstance(text, str):
         raise UsageError(f"A pattern is text such as '1H-2H-4H', not {type(text).__name__}.")
-    if text.strip().lower() in KEYWORDS:
-        return Pattern(text, keyword=text.strip().lower())
+    # A page's headings add a word to these, as in "Random control".
+    if (keyword := re.sub(r"\s+(?:auctions|control)$", "", text.strip().lower())) in KEYWORDS:
+        return Pattern(text, keyword=keyword)
 
     written = list(_words(text))
     ending: Ending = "closed"

@@ -15,25 +15,25 @@ from pbntools.bridge.seats import (
     NORTH,
     NORTH_SOUTH,
     SEAT_NAMES,
-    SEATS,
     SIDE_NAMES,
     steps_to,
 )
-from pbntools.core.arguments import one_of
 from pbntools.core.dates import year
-from pbntools.core.errors import UsageError
 from pbntools.core.notes import remark, warn
 from pbntools.core.records import Records, Stream, blocks, seat_index, vulnerability_index
+from pbntools.core.words import listed
 from pbntools.options.lookup import options_in
 from pbntools.options.spelling import command, flags, option
 from pbntools.options.table import Filters
 from pbntools.query import condition_parser, patterns
-from pbntools.query.conditions import Condition
+from pbntools.query.conditions import ROLES, Condition, Recorded, Tricks
 from pbntools.query.matching import fits, our_side
 from pbntools.query.notation import nothing_matches
 from pbntools.query.patterns import Pattern
 from pbntools.query.players import names_at, sits, warn_of_namesakes
 from pbntools.query.suspects import sound_blocks
+from pbntools.query.typed_names import seat_named as seat_named
+from pbntools.query.typed_names import who_is_vulnerable as who_is_vulnerable
 from pbntools.query.where import expression, with_answer
 
 _MOST_REMEMBERED = 200_000  # Distinct auctions, kept only to suggest the nearest.
@@ -127,27 +127,30 @@ class Selection:
         return pl.all_horizontal(tests).fill_null(False) if tests else pl.lit(True)
 
     def apply(
-        self, records: Records, *, any_auction: bool = False, watch: Watch | None = None
+        self, records: Records, *, matched_later: Sequence[Pattern] = (), watch: Watch | None = None
     ) -> Stream:
         """Return the records chosen. At their end, say what was left out, and why if all were.
 
-        With `any_auction` the pattern says only who "we" are, and is left for the caller to match.
+        A caller that matches patterns itself names them as `matched_later`. It gets records of any
+        auction, but what the filters left out is counted only among those that fit a pattern.
         `watch` is shown all the sound records, chosen or not.
         """
         selection = self
         if isinstance(self.where, pl.Expr):
             records, answer = with_answer(records, self.where)
             selection = replace(self, where=answer)
-        return Stream(
-            partial(selection._chosen, records, None if any_auction else self.pattern, watch)
-        )
+        return Stream(partial(selection._chosen, records, matched_later, watch))
 
     def _chosen(
-        self, records: Records, pattern: Pattern | None, watch: Watch | None, wanted: Sequence[str]
+        self, records: Records, later: Sequence[Pattern], watch: Watch | None, wanted: Sequence[str]
     ) -> Iterator[pl.DataFrame]:
+        pattern = None if later else self.pattern
+        is_asked_for = pl.lit(True)
+        if later and self.filters:
+            is_asked_for = pl.any_horizontal(map(fits, later))
         matches, passes = fits(pattern) if pattern else pl.lit(True), self.passes()
-        consulted = (matches & passes).meta.root_names()
-        total = matching = chosen = undated = unknown = 0
+        consulted = (matches & passes & is_asked_for).meta.root_names()
+        total = matching = chosen = left_out = undated = unknown = 0
         names: Counter[str] = Counter()
         auctions: Counter[str] = Counter()
         in_blocks = blocks if self.keep_suspect else sound_blocks
@@ -160,11 +163,19 @@ class Selection:
             chosen += passed.height
             if not chosen and isinstance(self.where, Condition):
                 unknown += matched.select(expression(self.where).null_count()).item()
-            if "year" in self.record_filters:
-                undated += matched.select(year().null_count()).item()
+            if passed.height < matched.height:
+                failed = matched.filter(~passes & is_asked_for)
+                left_out += failed.height
+                if "year" in self.record_filters:
+                    undated += failed.select(year().null_count()).item()
             if self.player is not None:
                 names.update(names_at(block))
-            if "auction" in consulted and not matching and len(auctions) < _MOST_REMEMBERED:
+            if (
+                pattern
+                and "auction" in consulted
+                and not matching
+                and len(auctions) < _MOST_REMEMBERED
+            ):
                 auctions.update(block["auction"].drop_nulls())
             yield passed
 
@@ -172,8 +183,8 @@ class Selection:
             warn_of_namesakes(self.player, names)
         if pattern and 0 < matching < total:
             remark(f"Left out as not fitting {pattern.text}: {total - matching:,}.")
-        if chosen < matching:
-            remark(f"Left out by the filters: {matching - chosen:,}.")
+        if left_out:
+            remark(f"Left out by the filters: {left_out:,}.")
         if undated:
             remark(f"Of those, with no date or one whose year is uncertain: {undated:,}.")
         if not total:
@@ -181,9 +192,9 @@ class Selection:
         elif pattern and not matching:
             schema = {"auction": pl.String, "records": pl.Int64}
             warn(nothing_matches(pattern, pl.DataFrame([*auctions.items()], schema, orient="row")))
-        elif not chosen and unknown:
-            why = f"For {unknown:,} of them the condition has no value. {unknown_facts()}"
-            warn(f"No record passes the filters. {why}")
+        elif not chosen and unknown and isinstance(self.where, Condition):
+            why = f"For {unknown:,} of them the condition has no value."
+            warn(f"No record passes the filters. {why} {unknown_facts(self.where)}")
         elif not chosen:
             warn("No record passes the filters.")
 
@@ -196,11 +207,6 @@ class Selection:
             )
 
 
-def seat_named(seat: object, what: str = "seat") -> int:
-    """Return the seat that a user gave, by its initial or its name."""
-    return SEATS.index(one_of(seat, f"The {what}", (*SEATS, *SEAT_NAMES))[0].upper())
-
-
 def of_board(label: object) -> pl.Expr:
     """Tell whether a record has this board number, however many zeros stand before it."""
 
@@ -208,16 +214,6 @@ def of_board(label: object) -> pl.Expr:
         return board.str.strip_chars().str.to_lowercase().str.strip_chars_start("0")
 
     return pl.lit(True) if label is None else tidy(pl.col("board")) == tidy(pl.lit(str(label)))
-
-
-def who_is_vulnerable(given: object) -> str | None:
-    """Return one of `WHO_IS_VULNERABLE` or `BY_COMPASS`, from the option as a user gave it."""
-    names = {name.lower(): name for name in (*WHO_IS_VULNERABLE, *BY_COMPASS)} | {"all": "both"}
-    if given is not None and str(given).lower() not in names:
-        raise UsageError(
-            f"{option('vulnerable')} cannot be {given!r}. Give none, we, they, both, NS or EW."
-        )
-    return None if given is None else names[str(given).lower()]
 
 
 def vulnerability_for(who: str, seat: int) -> int:
@@ -243,7 +239,16 @@ def _fact(name: str) -> pl.Expr:
     return year() if name == "year" else pl.col(name)
 
 
-def unknown_facts() -> str:
+def unknown_facts(condition: Condition) -> str:
     """Return the sentence that says why a condition may have no value for some records."""
-    solving = command("solve", table=True)
-    return f"They may lack a deal, a result or a lead, and tricks() needs {solving}."
+    lacking = {}
+    for fact in condition.facts:
+        if isinstance(fact, Recorded):
+            lacking["a result" if fact.column == "tricks" else f"a {fact.column}"] = True
+        elif isinstance(fact, Tricks):
+            lacking[f"the double-dummy tricks that {command('solve', table=True)} adds"] = True
+        else:
+            lacking["a deal"] = True
+    for role in sorted(ROLES.keys() & condition.players):
+        lacking["an auction" if ROLES[role][0] == "opener" else "a declarer"] = True
+    return f"They may lack {listed(list(lacking), 'or')}." if lacking else "It divides by zero."

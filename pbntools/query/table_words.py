@@ -3,27 +3,27 @@
 None is reserved, so a script may use any of them as a name of its own.
 """
 
-import re
 from collections.abc import Callable
 from functools import partial, reduce
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pbntools.bridge.cards import CARD_NAMES, DENOMINATIONS, SUIT_NAMES, SUITS, SYMBOLS_TO_LETTERS
+from pbntools.bridge.cards import CARD_NAMES, DENOMINATIONS, SUIT_NAMES, SUITS
 from pbntools.bridge.contracts import CONTRACTS, DENOMINATION, DOUBLED, LEVEL, TRICKS_NEEDED
 from pbntools.bridge.seats import PARTNER, SEAT_NAMES, clockwise
 from pbntools.query.condition_functions import (
     PLAYERS,
     STRAINS_BY_NAME,
-    SUITS_BY_NAME,
     length,
     read_card,
 )
 from pbntools.query.condition_words import Words
 from pbntools.query.conditions import ROLES, Number, Recorded, Term, Tricks, operation
+from pbntools.query.typed_names import contract_in, strain_in
 
 _CONTRACT, _LEAD, _TAKEN = Recorded("contract"), Recorded("lead"), Recorded("tricks")
+_LONGEST_CONTRACT = len("7 notrumps redoubled by North")
 
 
 def read_table_word(words: Words) -> Term:
@@ -43,30 +43,35 @@ def _by_contract(values: ArrayLike) -> Term:
 
 
 def _contract(words: Words) -> Term:
-    """Read a contract. `4S` matches it doubled or not, and `4SX` matches it only if doubled."""
+    """Read a contract, perhaps with its declarer. `4S` is doubled or not, and `4SX` is doubled."""
     first, text = words.next, ""
-    while words.next.text not in (")", "") and len(text) < len("7NTXX"):
+    while words.next.text not in (")", "") and len(text) < _LONGEST_CONTRACT:
         text += words.take().text
-    found = re.fullmatch(
-        "X?([1-7])([SHDC]|NT?)(X{0,2})", text.upper().translate(SYMBOLS_TO_LETTERS)
-    )
-    if not found:
+    if not (typed := contract_in(text.lstrip("xX"))):  # `dealer` writes 3NT as x3N.
         words.refuse(first, "Expected a contract. Write it as 3NT, 4S or 2HX")
-    name = found[1] + found[2].replace("NT", "N").replace("N", "NT") + found[3]
-    return _by_contract([name in (contract, contract.rstrip("X")) for contract in CONTRACTS])
+    fits = _by_contract([typed.name in (contract, contract.rstrip("X")) for contract in CONTRACTS])
+    if typed.declarer is None:
+        return fits
+    return operation("and", fits, operation("==", Recorded("declarer"), Number(typed.declarer)))
 
 
 def _strain(words: Words) -> Term:
-    strains = STRAINS_BY_NAME | {name.lower(): code for code, name in enumerate(DENOMINATIONS)}
-    name = words.choose(strains, "a strain", [*SUIT_NAMES, "notrumps"])
-    return _by_contract(strains[name] == DENOMINATION)
+    if (name := strain_in(words.next.text)) is None:
+        name = DENOMINATIONS[
+            STRAINS_BY_NAME[words.choose(STRAINS_BY_NAME, "a strain", [*SUIT_NAMES, "notrumps"])]
+        ]
+    else:
+        words.take()
+    return _by_contract(DENOMINATIONS.index(name) == DENOMINATION)
 
 
 def _lead(words: Words) -> Term:
     if words.skip("trumps") or words.skip("trump"):
         return operation("!=", _in_trumps(lambda suit: _led(SUITS[suit])), Number(0))
-    is_suit = words.next.key in SUITS_BY_NAME
-    return _led(SUITS[SUITS_BY_NAME[words.take().key]] if is_suit else read_card(words))
+    if words.after_next.text == ")" and (suit := strain_in(words.next.text)) in SUITS:
+        words.take()
+        return _led(suit)
+    return _led(read_card(words))
 
 
 def _led(suit_or_card: str) -> Term:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from pbntools.bridge.cards import CARD_NAMES, SUIT_NAMES, WHOLE_SUIT, Holdings
 from pbntools.bridge.contracts import CONTRACTS
-from pbntools.bridge.seats import SEAT_NAMES, clockwise
+from pbntools.bridge.seats import SEAT_NAMES, SEATS, clockwise
 from pbntools.core.errors import UsageError
 from pbntools.core.records import Records, collect, holdings, seat_index
 from pbntools.core.schema import DD_CELLS, HOLDING_COLUMNS
@@ -28,6 +28,7 @@ from pbntools.query.conditions import (
 )
 
 _ANSWER = "answer to where"
+_CODES = {"contract": CONTRACTS, "lead": CARD_NAMES, "declarer": SEATS}
 
 
 def where(condition: str) -> pl.Expr:
@@ -140,7 +141,7 @@ def value_of(condition: Condition, block: pl.DataFrame) -> Value:
             return Value(fact.of(holdings(block)), holding(SEAT_NAMES[0], 0).known)
         if isinstance(fact, Recorded):
             column = block[fact.column]
-            if names := {"contract": CONTRACTS, "lead": CARD_NAMES}.get(fact.column):
+            if names := _CODES.get(fact.column):
                 column = column.cast(pl.Enum(names), strict=False).to_physical().cast(pl.Int8)
             return _value(column)
         cells = (DD_CELLS.index((seat, fact.strain)) for seat in range(4))

@@ -102,7 +102,8 @@ class Table(Block):
 class Diagram(Block):
     """A deal as bridge books print it, North at the top."""
 
-    hands: Sequence[Sequence[str]]  # By seat, a line for each suit. An unseen hand has none.
+    # By seat, a line for each suit. An unseen hand has none, and a played card is in brackets.
+    hands: Sequence[Sequence[str]]
     facts: Sequence[str] = ()  # For the corner: the dealer, the vulnerability, the contract.
     names: Sequence[str | None] = (None,) * 4  # Of the players, by seat.
 

@@ -74,6 +74,7 @@ def _templates() -> "Environment":
     )
     templates.filters.update(
         text=marked_up,
+        holding=_with_played_cards,
         inert=inert,
         command=command_line,
         kind=lambda block: type(block).__name__,
@@ -90,3 +91,8 @@ def marked_up(text: str) -> Markup:
         return f'<span class="suit {_SUIT_CLASSES[symbol[0]]}">{symbol[0]}</span>'
 
     return Markup(re.sub("[♠♥♦♣]", coloured, str(escape(inert(text)))))
+
+
+def _with_played_cards(line: str) -> Markup:
+    """Return a line of a hand for HTML, with the cards in brackets struck out as played."""
+    return Markup(re.sub(r"\((\w+)\)", r"<s>\1</s>", marked_up(line)))

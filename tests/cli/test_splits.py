@@ -66,7 +66,7 @@ def test_every_data_format_holds_the_library_result(cli, source, tmp_path):
 
 
 def test_the_page_stands_alone_and_says_how_it_was_made(cli, source, tmp_path):
-    cli("splits", source, "-a", "all", "--position", 1, "-o", tmp_path / "r.html")
+    cli("splits", source, "-a", "random", "-a", "all", "--position", 1, "-o", tmp_path / "r.html")
     page = (tmp_path / "r.html").read_text(encoding="utf-8")
     assert not any(word in page for word in ("<script", "http", "src=", "<link", "@import"))
     for said in (

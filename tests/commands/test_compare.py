@@ -88,7 +88,7 @@ def test_the_source_follows_the_choices(cli, fixtures):
         (["P", "X"], {}, "South's X, is illegal"),
         (["P", "8S:N"], {}, "not a contract"),
         (["P", "four"], {}, "not a call"),
-        (["P", "2NT P"], {}, "not one call"),
+        (["P", "AP"], {}, "not one call"),
         (["P", "pass"], {}, "Pass is among the choices twice"),
         ([], {}, "from 1 to 20"),
         (["P"], {"calls": "1NT"}, "it is East's turn"),

@@ -103,3 +103,18 @@ def test_an_auction_that_needs_a_passed_hand_cannot_follow_every_dealer():
     with pytest.raises(RefusalError, match="seat='round'"):
         pbntools.lesson(auction="P-1S-2C", n=4)
     assert table(pbntools.lesson(auction="P-1S-2C", n=2, seat="round")) == LAW_2[:2]
+
+
+def test_a_scripts_produce_is_never_cut():
+    assert pbntools.lesson("produce 24 hcp(south) > 9").height == 24
+    assert pbntools.lesson("produce 20000 hcp(south) > 9", n=3).height == 3
+    with pytest.raises(RefusalError, match="says produce 20000, and a lesson may have 10,000"):
+        pbntools.lesson("produce 20000 hcp(south) > 9")
+
+
+def test_a_hand_record_has_every_board_under_its_title(cli, tmp_path):
+    arguments = "lesson", "-", "--title", "Week 3: raises"
+    page = cli(*arguments, "--format=markdown", stdin=b"produce 501").out
+    assert page.startswith("# Week 3: raises") and "Board 501" in page
+    cli(*arguments, "-o", tmp_path / "week.pbn", stdin=b"produce 2")
+    assert pbntools.read(tmp_path / "week.pbn")["event"].to_list() == ["Week 3: raises"] * 2

@@ -1,12 +1,16 @@
+import re
+
 import numpy as np
 import polars as pl
 import pytest
 
 import pbntools
+from pbntools.commands.auctions import auctions
 from pbntools.commands.results import results
+from pbntools.commands.splits import splits
 from pbntools.core.errors import PbnToolsWarning, UsageError
 from pbntools.core.notes import Notes
-from tests.invented import records, shuffled
+from tests.invented import bid, records, shuffled
 
 DEAL = "N:AK52.K74.Q83.J62 QJT.Q93.KJ72.T84 9874.AJ2.A5.AK93 63.T865.T964.Q75"
 OTHER = "N:AK52.K74.Q83.J62 QJ3.Q93.KJ72.T84 9874.AJ2.A5.AK93 T6.T865.T964.Q75"
@@ -183,10 +187,17 @@ def test_a_figure_is_thin_by_its_own_deals_and_not_by_its_rows(fixtures):
 
 
 @pytest.mark.parametrize(
-    "options", [{"where": "lead(spades)"}, {"mean": "fittricks(north)"}, {"by": "lead"}]
+    ("options", "cause"),
+    [
+        ({"where": "lead(spades)"}, r"They may lack a lead\.$"),
+        ({"mean": "fittricks(north)"}, "may lack a deal or the double-dummy tricks"),
+        ({"by": "lead"}, r"They lack a lead\.$"),
+        ({"by": "year"}, r"They lack a date whose year is certain\.$"),
+        ({"by": "hcp(opener)"}, r"They may lack a deal or an auction\.$"),
+    ],
 )
-def test_what_the_records_lack_is_named(read, options):
-    with pytest.warns(PbnToolsWarning, match="may lack a deal, a result or a lead"):
+def test_what_the_records_lack_is_named(read, options, cause):
+    with pytest.warns(PbnToolsWarning, match=cause):
         pbntools.results(read(*EVENING), **options)
 
 
@@ -211,3 +222,19 @@ def test_the_headline_names_only_rows_that_are_in_the_table(cli, read, tmp_path)
     read(*tables, *(table("1NT", "S", 7, deal=deal, Event="Plate") for deal in deals[:30]))
     page = cli("results", tmp_path / "in.pbn", "--by=event", "--format=markdown").out
     assert "among the 60 largest groups: the most is 64.5%" in page and "Plate" not in page
+
+
+def test_a_players_page_says_that_makes_count_only_their_sides_contracts(cli, read, tmp_path):
+    read(table("4S", "S", 10, "ABCD"), table("4S", "E", 9, "ABCD"), table("4S", "N", 10, "ABCD"))
+    page = cli("results", tmp_path / "in.pbn", "--player=B", "--format=markdown").out
+    assert "count only the contracts that the side of B declared" in page
+    assert re.search(r"Records *\| *Declared", page) and re.search(r"\| *3 *\| *1 *\| *0.0", page)
+
+
+@pytest.mark.parametrize("command", [results, splits, auctions])
+def test_the_filters_leave_out_only_records_that_fit_the_pattern(command):
+    notrump, hearts = "1NT Pass 3NT Pass Pass Pass", "1H Pass 4H Pass Pass Pass"
+    played = bid(*[notrump] * 3, *[hearts] * 5, tricks=[9] * 8, date=["1998", *["1999"] * 7])
+    with Notes() as notes:
+        command(played, year=1998, **{"auctions" if command is splits else "auction": "1NT-3NT"})
+    assert "Left out by the filters: 2." in notes.remarks

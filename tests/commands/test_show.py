@@ -66,7 +66,7 @@ def test_a_label_may_be_given_as_the_page_has_it(match):
     for by, group in (("strain", "♠"), ("made", "yes"), ("pair", "cedar & ash")):
         assert pbntools.show(match, by=by, group=group)["contract"][0] == "4S"
     with pytest.warns(PbnToolsWarning, match="The groups are NT; S; unknown"):
-        pbntools.show(match, by="strain", group="spades")
+        pbntools.show(match, by="strain", group="hearts")
 
 
 def test_a_long_list_is_cut_short_aloud(fixtures):

@@ -14,7 +14,7 @@ from pbntools.bridge.calls import STRAINS
 from pbntools.bridge.cards import CARD_NAMES, SUITS
 from pbntools.bridge.contracts import CONTRACTS
 from pbntools.bridge.seats import PARTNER, SEAT_NAMES, SEATS, clockwise, side, steps_to
-from pbntools.core.arguments import each
+from pbntools.core.arguments import each, seat_number_in
 from pbntools.core.dates import year
 from pbntools.core.errors import UsageError
 from pbntools.core.records import named, seat_index, vulnerability_index
@@ -23,6 +23,7 @@ from pbntools.query.matching import our_side
 from pbntools.query.patterns import Pattern
 from pbntools.query.players import sits
 from pbntools.query.table_words import TABLE_WORDS
+from pbntools.query.typed_names import card_in, contract_in, seat_in, strain_in, vulnerability_in
 from pbntools.query.where import number
 
 UNKNOWN = "unknown"
@@ -43,6 +44,19 @@ _OF_ONE_RECORD = {
     "position": steps_to(seat_index("opener"), start=seat_index("dealer")) + 1,
 }
 KEYS = (*_OF_ONE_RECORD, "lead-kind", "vulnerable", *PEOPLE)
+# What a record must have, to have a value for each key.
+NEEDS = {
+    **dict.fromkeys(("contract", "level", "strain"), "a contract"),
+    **dict.fromkeys(("lead", "lead-suit"), "a lead"),
+    **dict.fromkeys(("source", "file"), "the name of a file"),
+    **dict.fromkeys(PEOPLE, "the players' names"),
+    "declarer": "a declarer",
+    "event": "an event's name",
+    "year": "a date whose year is certain",
+    "position": "an auction with its dealer",
+    "lead-kind": "a lead, or the deal and contract that say what kind it is",
+    "vulnerable": "a vulnerability, or a declarer to see it from",
+}
 
 
 @dataclass(frozen=True)
@@ -148,3 +162,22 @@ def as_text(key: str, labels: pl.Series) -> pl.Series:
         short = texts.str.split("\n").list.last()
         texts = short if short.n_unique() == texts.n_unique() else texts.str.replace("\n", "/")
     return texts.fill_null(UNKNOWN)
+
+
+def label_of(key: str, typed: object) -> str:
+    """Return the label of the group that a user named, perhaps as a page prints it."""
+    text, label = str(typed).strip(), None
+    if key == "contract":
+        contract = contract_in(text)
+        label = "Pass" if text.lower() in ("p", "passed out") else contract and contract.name
+    elif key in ("strain", "lead-suit"):
+        label = strain_in(text)
+    elif key == "lead":
+        label = card_in(text)
+    elif key == "declarer" and (seat := seat_in(text)) is not None:
+        label = SEATS[seat]
+    elif key == "vulnerable":
+        label = vulnerability_in(text)
+    elif key == "position" and (seat_number := seat_number_in(text)):
+        label = str(seat_number)
+    return label or text

@@ -10,12 +10,13 @@ import polars as pl
 from pbntools.analysis.by_auction.compact_records import UNKNOWN, Numbers
 from pbntools.analysis.by_auction.pattern_match import SIDE, UNBID, match, suit_labels
 from pbntools.analysis.by_auction.samples import Viewpoint, is_from_declarer, sample
-from pbntools.bridge.cards import SUIT_SYMBOLS, SUITS, SYMBOLS_TO_LETTERS
+from pbntools.bridge.cards import SUIT_SYMBOLS, SUITS
 from pbntools.bridge.seats import LHO, RHO, SOUTH
 from pbntools.core.errors import UsageError
 from pbntools.core.words import listed
 from pbntools.options.spelling import option
 from pbntools.query.patterns import ALL, RANDOM, Pattern, parse
+from pbntools.query.typed_names import strain_in
 
 _IN_WORDS = {SIDE: "a side suit", UNBID: "an unbid suit"}
 _IN_WORDS |= dict(zip(SUITS, SUIT_SYMBOLS, strict=True))
@@ -74,7 +75,8 @@ class OneSplit:
 def _label(pattern: Pattern, typed: str) -> str:
     """Return the row that was typed. Case matters only to tell `M` from `m` and `oM` from `om`."""
     labels = [*suit_labels(pattern), SIDE]
-    label = typed.strip().translate(SYMBOLS_TO_LETTERS)
+    label = strain_in(typed) or str(typed).strip()
+    label = SIDE if label.lower() in ("side suits", "all suits") else label
     label = label if label.lower() in ("m", "om") else label.lower()
     label = label.upper() if label.upper() in SUITS else label
     if label not in labels:

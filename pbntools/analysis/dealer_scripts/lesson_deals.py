@@ -40,7 +40,12 @@ class ByScript:
 
     @property
     def usual_number(self) -> int:
-        return min(self.script.produce or USUAL_BOARDS, MOST_BOARDS)
+        if (produce := self.script.produce or USUAL_BOARDS) > MOST_BOARDS:
+            raise RefusalError(
+                f"The script says produce {produce}, and a lesson may have {MOST_BOARDS:,} boards. "
+                f"Say how many you want: {option('n', USUAL_BOARDS)}."
+            )
+        return produce
 
     @property
     def key_hand(self) -> int:

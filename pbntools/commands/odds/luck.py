@@ -44,10 +44,12 @@ def luck(k: int, n: int, *, chance: float | str | None = None) -> LuckAnswer:
     >>> pbntools.luck(4, 15, chance=0.7).select("too_few", pl.col("at_most").round(6)).row(0)
     (6, 0.000672)
     """
-    n = whole_number(n, "N", least=1, most=MOST_TRIES)
-    k = whole_number(k, "K")
+    n = whole_number(n, "The number of tries", least=1, most=MOST_TRIES)
+    k = whole_number(k, "The number of times", most=MOST_TRIES)
     if k > n:
-        raise RefusalError(f"Nothing happens {k:,} times in {n:,} tries. Give K first, then N.")
+        raise RefusalError(
+            f"Nothing happens {k:,} times in {n:,} tries. Did you mean {n:,} times in {k:,}?"
+        )
     p = float(1 - none_opens(13, "shortness")[2]) if chance is None else _read_chance(chance)
 
     def at_most(count: int) -> float:
@@ -88,7 +90,7 @@ def _likely_counts(k: int, n: int, chance: float) -> pl.DataFrame:
 
 
 def _read_chance(chance: float | str) -> float:
-    text = str(chance).strip()
+    text = str(chance).strip().replace(" in ", "/")
     try:
         p = float(Fraction(text)) if "/" in text else float(text.removesuffix("%"))
     except (ValueError, ZeroDivisionError, OverflowError):

@@ -1,5 +1,6 @@
 """The exact odds of how the defenders' cards divide."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -260,6 +261,11 @@ def _pair(numbers: object, name: str) -> tuple[int, int]:
 
 def _tidy(cards: str) -> str:
     """Return the named cards from the top down, and then the small ones."""
+    if re.fullmatch(r"\s*[0-9]+[\s,;-]+[0-9]+\s*", str(cards)):
+        raise UsageError(
+            f"{cards!r} may be two numbers of cards, or two cards of one suit. Give the two "
+            "numbers apart from any named cards, or write the cards together, as in 65."
+        )
     ranks = "".join(str(cards).upper().replace("10", "T").split())
     for rank in ranks.replace("X", ""):
         if rank not in RANKS:

@@ -53,6 +53,19 @@ def view(answer: ResultsAnswer) -> Document:
     return Document("What happened at the table", blocks or [Paragraph(NO_RECORDS)], subtitle)
 
 
+def whose_figures(answer: ResultsAnswer, auction: str | None) -> str:
+    """Say whose contracts the makes and tricks count, and for which side the scores are."""
+    grouping, whose = answer.grouping, answer.whose.get(auction, "unknown")
+    side = _SIDES.get(whose, f"the side of {grouping.player}")
+    if whose in ("people", "player"):
+        who = f"the {grouping.people}" if grouping.people else side
+        return (
+            f"Makes and tricks count only the contracts that {who} declared. The other figures "
+            f"count every record, and are for {side}."
+        )
+    return f"Makes and tricks are declarer's. The other figures are for {side}."
+
+
 def _section(answer: ResultsAnswer, groups: list[Group], auction: str | None) -> Iterator[Block]:
     grouping, means = answer.grouping, answer.means
     whose = answer.whose.get(auction, "unknown")
@@ -66,15 +79,12 @@ def _section(answer: ResultsAnswer, groups: list[Group], auction: str | None) ->
 
     were_played = any(group.deals["score"] or group.deals["makes"] for group in groups)
     if were_played:
-        own = (
-            "of the contracts that they declared" if whose in ("people", "player") else "declarer's"
-        )
-        side = _SIDES.get(whose, f"the side of {grouping.player}")
         note = (
-            f"Makes and tricks are {own}. The rest is for {side}. IMPs and matchpoints are against "
-            "the other tables of each board, and leave out the boards that were played once."
+            f"{whose_figures(answer, auction)} IMPs and matchpoints are against the other tables "
+            "of each board, and leave out the boards that were played once."
         )
-        yield _table(shown, _AS_PLAYED, "", note)
+        declared = whose in ("people", "player", "unknown")
+        yield _table(shown, _AS_PLAYED, "", note, with_declared=declared)
     if were_solved := any(group.row.get("solved") for group in groups):
         caption = "Double dummy, on the records that are solved"
         yield _table(shown, _DOUBLE_DUMMY, caption, count="solved")
@@ -99,10 +109,17 @@ def _section(answer: ResultsAnswer, groups: list[Group], auction: str | None) ->
 
 
 def _table(
-    groups: Sequence[Group], offered: Figures, caption: str, note: str = "", count: str = "records"
+    groups: Sequence[Group],
+    offered: Figures,
+    caption: str,
+    note: str = "",
+    count: str = "records",
+    *,
+    with_declared: bool = False,
 ) -> Table:
     known = {heading: f for heading, f in offered.items() if any(g.deals[f[0]] for g in groups)}
     columns = known or offered
+    counts = {"Records": count} | ({"Declared": "played"} if with_declared else {})
 
     def row(group: Group) -> Row:
         cells = [
@@ -110,8 +127,9 @@ def _table(
             for name, written in columns.values()
         ]
         is_thin = all(group.is_thin(name) for name, _ in columns.values())
-        return Row([group.name, f"{group.row[count]:,}", *cells], "thin" if is_thin else "plain")
+        sizes = (f"{group.row[name]:,}" for name in counts.values())
+        return Row([group.name, *sizes, *cells], "thin" if is_thin else "plain")
 
     return Table(
-        ["", "Records", *columns], [*map(row, groups)], caption, note, stacks=len(columns) > 3
+        ["", *counts, *columns], [*map(row, groups)], caption, note, stacks=len(columns) > 3
     )

@@ -17,7 +17,11 @@ def findings(
     if grouping.people:
         yield from say("IMPs a board", "imps", lambda group: group.mean("imps", signed=True))
     else:
-        whose = f"Contracts of the side of {grouping.player}" if grouping.player else "Contracts"
+        whose = (
+            f"Contracts declared by the side of {grouping.player}"
+            if grouping.player
+            else "Contracts"
+        )
         yield from say(f"{whose} made", "makes", partial(_rate, "", "played"))
         yield from say(
             f"{whose} that make double dummy", "dd_makes", partial(_rate, "dd_", "solved")
