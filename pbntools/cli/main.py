@@ -2,9 +2,10 @@
 
 import gc
 import os
-import signal
 import sys
 from contextlib import suppress
+from contextvars import copy_context
+from functools import partial
 from typing import NoReturn
 
 import click
@@ -12,7 +13,9 @@ import click
 from pbntools.cli import about_a_deal, about_records, making_files, odds
 from pbntools.cli.group import Commands
 from pbntools.cli.messages import TerminalNotes, say
+from pbntools.cli.signals import INTERRUPTED, STOP
 from pbntools.core.errors import PbnToolsError, UsageError
+from pbntools.core.output import discard_drafts
 from pbntools.options.spelling import CommandLineSpelling, spelled_by
 
 
@@ -39,6 +42,7 @@ def pbntools() -> None:
 def run(arguments: list[str]) -> int:
     """Run a command line, and give its exit status."""
     with TerminalNotes() as notes, spelled_by(CommandLineSpelling()):
+        STOP.last_words = partial(copy_context().run, say, "Interrupted.")
         try:
             status = pbntools.main(
                 arguments,
@@ -62,8 +66,8 @@ def run(arguments: list[str]) -> int:
             return 1
         except click.Abort:
             say("Interrupted.")
-            return 130
-    return 130 if notes.was_interrupted else status if isinstance(status, int) else 0
+            return INTERRUPTED
+    return INTERRUPTED if notes.was_interrupted else status if isinstance(status, int) else 0
 
 
 def main() -> NoReturn:
@@ -71,14 +75,20 @@ def main() -> NoReturn:
         # Redirected output on Windows would otherwise be in a code page that lacks suit symbols.
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    # Being told to stop clears up half-written files, as Ctrl-C does.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    STOP.tidy_up = discard_drafts
+    STOP.listen()
     # Only training gains from threads within a matrix product. Idle, they spin and slow the rest.
     if sys.argv[1:2] != ["train"]:
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Loading libraries makes a great many objects and no garbage, so the collector can rest.
     gc.set_threshold(100_000)
-    status = run(sys.argv[1:])
+    try:
+        status = run(sys.argv[1:])
+    finally:
+        if STOP.is_asked_for:  # An error after that, such as from a closed terminal, is no news.
+            with suppress(OSError, ValueError):
+                sys.stdout.flush()
+            STOP.end_process()
     if status:  # What could not be written would fail again, and noisily, as Python exits.
         with suppress(OSError):
             sys.stdout.close()

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import sys
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from pbntools.cli.signals import STOP
 from pbntools.core.notes import Notes, current_notes
 from pbntools.core.words import inert
 
@@ -41,9 +43,16 @@ class TerminalNotes(Notes):
         self._bar.update(self._bar.task_ids[0], completed=done)
 
     def clear_progress(self) -> None:
-        if self._bar:
-            self._bar.stop()
-        self._bar = None
+        bar, self._bar = self._bar, None
+        if bar:
+            bar.stop()
+
+    def show_interim(self, so_far: Callable[[], Any]) -> None:
+        STOP.has_partial_answer = True
+
+    def check_stop(self) -> None:
+        if STOP.is_asked_for and not self.was_interrupted:
+            raise KeyboardInterrupt
 
 
 def say(message: str) -> None:

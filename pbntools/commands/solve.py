@@ -4,8 +4,6 @@ import io
 import tempfile
 import weakref
 from collections.abc import Iterator, Sequence
-from functools import partial
-from itertools import pairwise
 from typing import Any, Unpack
 
 import numpy as np
@@ -19,7 +17,7 @@ from pbntools.bridge.cards import Holdings, holding
 from pbntools.bridge.contracts import CONTRACTS
 from pbntools.bridge.seats import SEATS
 from pbntools.core.errors import OutputError, RefusalError
-from pbntools.core.notes import progress, remark, warn
+from pbntools.core.notes import check_stop, progress, remark, warn
 from pbntools.core.output import PathLike, check_writable
 from pbntools.core.records import Records, Stream, blocks, dd_cell, has_deal
 from pbntools.core.schema import SCHEMA
@@ -27,7 +25,6 @@ from pbntools.core.words import counted
 from pbntools.options.spelling import command, option
 from pbntools.options.table import Filters
 from pbntools.query.selection import Selection
-from pbntools.solver import dds
 from pbntools.solver.connect import open_executor
 from pbntools.solver.executor import Executor
 from pbntools.solver.solver import Solver, before_the_lead
@@ -92,6 +89,7 @@ class _SolvingRun:
         wanted: dict[Task, None] = {}
         total = no_deal = no_contract = 0
         for block in blocks(records):
+            check_stop()
             self._set_aside(block)
             total += block.height
             columns = block.select("deal", dd_cell().alias("cell"), "contract", "dd_table")
@@ -109,6 +107,7 @@ class _SolvingRun:
 
         lacking = {task: None for task in wanted if not self.known.has(*task)}
         for deal, cell, tricks in read_checkpoint(self.checkpoint) if self.checkpoint else ():
+            check_stop()
             if (deal, None if self.table else cell) in lacking:
                 self.known.learn(deal, cell, tricks)
         tasks = [task for task in lacking if not self.known.has(*task)]
@@ -120,18 +119,18 @@ class _SolvingRun:
         return tasks
 
     def solve(self, tasks: Sequence[Task], executor: Executor) -> None:
-        largest = dds.TABLES_A_BATCH if self.table else dds.CONTRACTS_A_BATCH
-        # The first batch is small, so that the time left is known soon. Each batch ends with idle
-        # cores, so the others are as large as can be.
-        starts = [0, *range(1 + largest // 8, len(tasks), largest)] if tasks else []
-        spans = list(pairwise([*starts, len(tasks)]))
-        keep = partial(add_to_checkpoint, self.checkpoint) if self.checkpoint else None
+        def keep(results: list[Solved]) -> None:
+            if self.checkpoint:
+                add_to_checkpoint(self.checkpoint, results)
+
+        size = executor.batch_size(tables=self.table)
+        starts = range(0, len(tasks), size)
         progress("Solving", 0, len(tasks))
-        solved = executor.map(_solve_batch, (tasks[start:end] for start, end in spans), keep)
-        for (_, done), results in zip(spans, solved, strict=True):
+        solved = executor.map(_solve_batch, (tasks[start : start + size] for start in starts), keep)
+        for start, results in zip(starts, solved, strict=True):
             for result in results:
                 self.known.learn(*result)
-            progress("Solving", done, len(tasks))
+            progress("Solving", min(start + size, len(tasks)), len(tasks))
 
     def records(self, _: Sequence[str]) -> Iterator[pl.DataFrame]:
         self._spool.seek(0)
@@ -149,6 +148,7 @@ class _SolvingRun:
 
     def _results(self, record: dict[str, Any]) -> tuple[int | None, object, int | None]:
         """Return a record's `dd_tricks`, `dd_table` and `par`."""
+        check_stop()
         deal, cell, par = record["deal"], record["cell"], record["par"]
         if deal is None or (cell is None and not self.table):
             return record["dd_tricks"], record["dd_table"], par

@@ -6,11 +6,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from errno import ENOSPC
 from pathlib import Path
+from threading import Lock
 from typing import BinaryIO
 
 from pbntools.core.errors import OutputError
+from pbntools.core.notes import check_stop
 
 PathLike = str | os.PathLike[str]
+
+_DRAFTS: dict[Path, BinaryIO] = {}  # Those that are being written.
+_CHANGING_DRAFTS = Lock()
 
 
 def check_writable(path: PathLike) -> None:
@@ -40,8 +45,11 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
             with Path(path).open("wb") as file:
                 yield file
             return
-        with draft.open("xb") as file:
+        with _CHANGING_DRAFTS:
+            _DRAFTS[draft] = draft.open("xb")
+        with _DRAFTS[draft] as file:
             yield file
+        check_stop()
         with suppress(OSError):
             shutil.copymode(target, draft)
         draft.replace(target)
@@ -51,5 +59,18 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
             f"Cannot write {path}: {error.strerror or error}. {cure}, or choose another place."
         ) from error
     finally:
+        with suppress(OSError):
+            draft.unlink()
+        _DRAFTS.pop(draft, None)
+
+
+def discard_drafts() -> None:
+    """Delete the unfinished files, and let no more be begun. The process must then end."""
+    _CHANGING_DRAFTS.acquire(timeout=1)
+    for draft, file in _DRAFTS.copy().items():
+        # Windows cannot delete an open file. Another thread may be writing, so we do not close it,
+        # but turn its writes away.
+        with suppress(OSError, ValueError):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), file.fileno())
         with suppress(OSError):
             draft.unlink()

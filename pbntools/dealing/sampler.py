@@ -4,7 +4,6 @@ The request chooses a `Proposal`. That choice changes the effort, and not the di
 """
 
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -12,10 +11,11 @@ import numpy as np
 import polars as pl
 
 from pbntools.core.errors import RefusalError
-from pbntools.core.notes import progress
+from pbntools.core.notes import check_stop, progress
 from pbntools.core.records import completed
 from pbntools.core.schema import SCHEMA
 from pbntools.core.seeds import generator
+from pbntools.core.stoppable import StoppablePool, result_of
 from pbntools.dealing.request import Proposal, Request, Weights
 from pbntools.models.flags import Flags
 
@@ -75,14 +75,15 @@ class Sampler:
         """Yield batches for ever. Each is weighed on a second thread while the next is proposed."""
         if not self.proposal.is_weighted:
             yield from self._proposals(rng)
-        with ThreadPoolExecutor(1) as thread:
+        with StoppablePool(1) as thread:
             weighing = (thread.submit(self._weighed, batch) for batch in self._proposals(rng))
             for earlier, _ in pairwise(weighing):
-                yield earlier.result()
+                yield result_of(earlier)
 
     def _proposals(self, rng: np.random.Generator) -> Iterator[Batch]:
         is_met, met, tries, effort = self.request.is_met(), 0, 0, 0
         while True:
+            check_stop()
             # Sizes that do not depend on n make a longer run begin with a shorter one's deals.
             count = min(max(tries, 256), _BATCH)
             proposed, cost = self.proposal.propose(count, rng)

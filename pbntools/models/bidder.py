@@ -3,7 +3,6 @@
 import math
 import os
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any, Self
@@ -17,6 +16,8 @@ from pbntools.bridge.calls import CALLS, NO_CALL, PASS, Calls
 from pbntools.bridge.cards import LENGTH, Holdings, points
 from pbntools.bridge.seats import EAST_WEST, clockwise, side
 from pbntools.core.errors import UsageError
+from pbntools.core.notes import check_stop
+from pbntools.core.stoppable import StoppablePool, result_of
 from pbntools.models.features import CLEAR_CUT, AuctionStates
 from pbntools.models.file import load
 from pbntools.models.flags import Flags, Numbers
@@ -148,8 +149,8 @@ class Bidder:
             return int(calls.shape[1])
 
         shares = np.array_split(at.argsort(kind="stable"), _threads(len(deals)))
-        with ThreadPoolExecutor(len(shares)) as pool:
-            longest = max(pool.map(bid_share, shares))
+        with StoppablePool(len(shares)) as pool:
+            longest = max(map(result_of, [pool.submit(bid_share, share) for share in shares]))
         return auctions[:, :longest], finished
 
     def _bid_on(
@@ -166,6 +167,7 @@ class Bidder:
         live = np.arange(len(deals))
         turns: list[Calls] = []
         while len(live):
+            check_stop()
             turn = len(turns)
             seat = clockwise(seats[live], turn)
             chances = self.chances(states, at, seat, deals[live, seat])

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pbntools.bridge.cards import NO_CARD
-from pbntools.core.notes import progress
+from pbntools.core.notes import check_stop, progress
 from pbntools.models.examples import call_examples, honour_examples, lead_examples
 from pbntools.models.flags import Numbers
 from pbntools.models.model import Model, input_output_sizes
@@ -102,6 +102,7 @@ class Fitting:
                 made, earlier = examples(boards.only(rows)), epoch * chunks + chunk
                 order, count = self.rng.permutation(len(made)), ceil(len(made) / size)
                 for batch in range(count):
+                    check_stop()
                     done = (earlier + (batch + 0.5) / count) / (epochs * chunks)
                     yield done, made.only(order[batch::count])
                 progress(f"Training on {name}", earlier + 1, epochs * chunks)

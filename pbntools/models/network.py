@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from pbntools.core.notes import check_stop
 from pbntools.models.flags import Flags, Numbers
 
 Floats = NDArray[np.float32]
@@ -50,6 +51,7 @@ class Network:
         of_hand, of_auction = np.split(self.weights[0], [hands.shape[1]])
         scores = np.empty((len(hands), len(self.biases[-1])), dtype=np.float32, order="F")
         for start in range(0, len(hands), BATCH):
+            check_stop()
             rows = slice(start, start + BATCH)
             first, last = at[rows][[0, -1]]
             from_auction = auctions[first : last + 1].astype(np.float32) @ of_auction

@@ -12,6 +12,7 @@ from typing import Any
 from pbntools.core.errors import RefusalError, UsageError
 from pbntools.core.notes import warn
 from pbntools.options.spelling import option
+from pbntools.solver import dds
 from pbntools.solver.executor import Batch, Executor, Solved
 from pbntools.solver.solver import Solver
 
@@ -50,6 +51,10 @@ def connected(address: str) -> Iterator[Any]:
 @dataclass(frozen=True)
 class ClusterExecutor(Executor):
     client: Any
+
+    def batch_size(self, *, tables: bool) -> int:
+        """A worker takes one batch at a time, so a batch must be enough for all its cores."""
+        return dds.TABLES_A_BATCH if tables else dds.CONTRACTS_A_BATCH
 
     def map(
         self,

@@ -4,34 +4,39 @@ DDS numbers seats, suits and denominations as we do. Its ranks start from 2, whe
 from 0. It counts only the tricks that are still to come, and for the side whose turn it is.
 """
 
-import os
-from collections.abc import Iterator, Sequence
-from threading import Lock
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.ctypeslib import as_array
 
 from pbntools.bridge.boards import VULNERABILITIES
-from pbntools.bridge.cards import CARDS, HOLDS, LENGTH, NO_CARD, RANKS, Cards, Holdings, deal_text
+from pbntools.bridge.cards import (
+    CARDS,
+    DENOMINATIONS,
+    HOLDS,
+    LENGTH,
+    NO_CARD,
+    RANKS,
+    Cards,
+    Holdings,
+)
 from pbntools.bridge.play import PlayState
-from pbntools.bridge.seats import side, steps_to
+from pbntools.bridge.seats import SEATS, side, steps_to
 from pbntools.core.errors import RefusalError
 from pbntools.core.schema import DD_CELLS
+from pbntools.solver.dds_threads import on_all_cores
 from pbntools.solver.solver import NO_TRICKS, Solver, Tricks, before_the_lead
 
-# DDS keeps its work in memory that the whole process shares. Two calls at once would crash it.
-_ONE_AT_A_TIME = Lock()
-
-# The solver shares a batch among all the cores, and takes at most 200 contracts or 40 tables.
-# A batch is what a sudden stop can cost, so few cores get fewer tables.
+# The last boards of a batch leave some cores idle, so a batch should be about this large.
 CONTRACTS_A_BATCH = 200
-TABLES_A_BATCH = min(40, 10 * (os.cpu_count() or 1))
+TABLES_A_BATCH = 20
 
 _LOWEST_RANK = 2
 _ONE_BEST_CARD, _EVERY_CARD = 1, 3  # Its codes for how many solutions to find.
 _ANY_TARGET = -1
 _SCORE_FORCED_CARDS = 1  # In mode 0 it does not look at a card that is forced.
+_SAME_DEAL_AND_TRUMPS = 2  # In this mode it also reuses what it learned from the board before.
 
 
 class DdsSolver(Solver):
@@ -59,33 +64,39 @@ class DdsSolver(Solver):
         _check_play(start, cards)
         counts, turns = (cards != NO_CARD).sum(axis=1), np.arange(cards.shape[1] + 1)
         suits, ranks = np.divmod(cards, len(RANKS))
-        tricks = np.empty((len(start), len(turns)), dtype=np.int8)
-        for rows in _batches(len(start), CONTRACTS_A_BATCH):
-            boards, plays, solved = _boards(start[rows]), _dds.playTracesBin(), _dds.solvedPlays()
-            plays.noOfBoards = size = boards.noOfBoards
-            traces = as_array(plays.plays)[:size]
-            traces["number"] = counts[rows]
-            traces["suit"][:, : cards.shape[1]] = suits[rows]
-            traces["rank"][:, : cards.shape[1]] = ranks[rows] + _LOWEST_RANK
-            with _ONE_AT_A_TIME:
-                _dds.AnalyseAllPlaysBin(boards, plays, solved, 1)
-            # It stops before the last trick, in which nobody has a choice.
-            analysed = turns.clip(max=len(CARDS) - 4)
-            tricks[rows] = as_array(solved.solved)["tricks"][:size, analysed]
-        return np.where(turns <= counts[:, None], tricks, np.int8(NO_TRICKS))
+        deals, plays = _deals(start), (_dds.playTraceBin * len(start))()
+        solved = (_dds.solvedPlay * len(start))()
+        traces = as_array(plays)
+        traces["number"] = counts
+        traces["suit"][:, : cards.shape[1]] = suits
+        traces["rank"][:, : cards.shape[1]] = ranks + _LOWEST_RANK
+
+        def analyse(board: int, thread: int) -> None:
+            _dds.AnalysePlayBin(deals[board], plays[board], solved[board], thread)
+
+        on_all_cores(analyse, range(len(start)))
+        # It stops before the last trick, in which nobody has a choice.
+        tricks = as_array(solved)["tricks"][:, turns.clip(max=len(CARDS) - 4)]
+        return np.where(turns <= counts[:, None], tricks, NO_TRICKS).astype(np.int8)
 
     def tables(self, deals: Holdings) -> Tricks:
-        from endplay.dds import calc_all_tables
-        from endplay.types import Deal, Denom, Player
+        from endplay import _dds
 
-        _check_hands(before_the_lead(deals, np.array(0)))
-        tables = []
-        for rows in _batches(len(deals), TABLES_A_BATCH):
-            batch = [Deal(text) for text in deal_text(deals[rows])]
-            with _ONE_AT_A_TIME:
-                tables += list(calc_all_tables(batch))
-        cells = [[table[Denom(d), Player(seat)] for seat, d in DD_CELLS] for table in tables]
-        return np.array(cells, dtype=np.int8).reshape(-1, len(DD_CELLS))
+        if not len(deals):
+            return np.empty((0, len(DD_CELLS)), dtype=np.int8)
+        rows, cells = np.divmod(np.arange(len(deals) * len(DD_CELLS)), len(DD_CELLS))
+        state = before_the_lead(deals[rows], cells)
+        boards, found = _deals(state), (_dds.futureTricks * len(state))()
+
+        def solve_strain(declarers: list[int], thread: int) -> None:
+            mode = _SCORE_FORCED_CARDS
+            for at in declarers:
+                _dds.SolveBoard(boards[at], _ANY_TARGET, _ONE_BEST_CARD, mode, found[at], thread)
+                mode = _SAME_DEAL_AND_TRUMPS
+
+        places = np.arange(len(state)).reshape(len(deals), len(SEATS), len(DENOMINATIONS))
+        on_all_cores(solve_strain, places.swapaxes(1, 2).reshape(-1, len(SEATS)).tolist())
+        return _for_declarer(state, as_array(found)["score"])[:, 0].reshape(len(deals), -1)
 
     def par(self, table: Sequence[int], dealer: int, vulnerability: int) -> int:
         from endplay._dds import ddTableResults
@@ -97,44 +108,37 @@ class DdsSolver(Solver):
         for (declarer, strain), tricks in zip(DD_CELLS, table, strict=True):
             results.resTable[strain][declarer] = tricks
         who = Vul.find(VULNERABILITIES[vulnerability])
-        with _ONE_AT_A_TIME:
-            return int(par(DDTable(results), who, Player(dealer)).score)
+        return int(par(DDTable(results), who, Player(dealer)).score)
 
 
-def _batches(count: int, size: int) -> Iterator[slice]:
-    return (slice(first, first + size) for first in range(0, count, size))
-
-
-def _boards(state: PlayState, solutions: int = _ONE_BEST_CARD) -> Any:
-    """Fill in the structure in which DDS takes one batch."""
+def _deals(state: PlayState) -> Any:
+    """Fill in an array of the structures in which DDS takes a board."""
     from endplay import _dds
 
     _check_hands(state)
-    boards, turn = _dds.boards(), state.trick.shape[1]
-    boards.noOfBoards = size = len(state)
-    deals = as_array(boards.deals)[:size]
+    deals, turn = (_dds.deal * len(state))(), state.trick.shape[1]
+    fields = as_array(deals)
     suits, ranks = np.divmod(state.trick, len(RANKS))
-    deals["trump"], deals["first"] = state.trumps, state.leaders
-    deals["currentTrickSuit"][:, :turn] = suits
-    deals["currentTrickRank"][:, :turn] = ranks + _LOWEST_RANK
-    deals["remainCards"] = state.hands << _LOWEST_RANK
-    as_array(boards.target)[:] = _ANY_TARGET
-    as_array(boards.solutions)[:] = solutions
-    as_array(boards.mode)[:] = _SCORE_FORCED_CARDS
-    return boards
+    fields["trump"], fields["first"] = state.trumps, state.leaders
+    fields["currentTrickSuit"][:, :turn] = suits
+    fields["currentTrickRank"][:, :turn] = ranks + _LOWEST_RANK
+    fields["remainCards"] = state.hands << _LOWEST_RANK
+    return deals
 
 
 def _solutions(state: PlayState, solutions: int) -> Any:
     """Return, for each board, the cards that DDS finds and their scores."""
     from endplay import _dds
 
-    found = []
-    for rows in _batches(len(state), CONTRACTS_A_BATCH):
-        boards, solved = _boards(state[rows], solutions), _dds.solvedBoards()
-        with _ONE_AT_A_TIME:
-            _dds.SolveAllBoardsBin(boards, solved)
-        found.append(as_array(solved.solvedBoard)[: boards.noOfBoards])
-    return np.concatenate(found)
+    deals, found = _deals(state), (_dds.futureTricks * len(state))()
+
+    def solve(at: int, thread: int) -> None:
+        _dds.SolveBoard(deals[at], _ANY_TARGET, solutions, _SCORE_FORCED_CARDS, found[at], thread)
+
+    # A position with few unseen cards gives the same deal many times, and it is solved just once.
+    place_of = {bytes(deal): at for at, deal in enumerate(deals)}
+    on_all_cores(solve, place_of.values())
+    return as_array(found)[[place_of[bytes(deal)] for deal in deals]]
 
 
 def _for_declarer(state: PlayState, scores: Any) -> Tricks:

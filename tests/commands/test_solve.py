@@ -149,12 +149,13 @@ def test_a_run_that_is_killed_and_restarted_gives_the_same_file(cli, tmp_path, a
     cli("solve", source, "-o", tmp_path / "alone.pbn")
     asked.clear()
 
-    # Batches of two and eight, and a solver that hangs in the third, so that the kill lands midway.
+    # The solver hangs after two batches of five, so that the kill lands midway.
     slowed = (
-        "import time\nfrom pbntools.solver import dds\n"
+        "import time\nfrom pbntools.solver import dds, executor\n"
         "from pbntools.cli.main import main\n"
-        "dds.CONTRACTS_A_BATCH, real, pauses = 8, dds.DdsSolver.best_tricks, iter([0, 0, 60])\n"
-        "dds.DdsSolver.best_tricks = lambda *batch: time.sleep(next(pauses)) or real(*batch)\n"
+        "executor.Executor.batch_size = lambda *_, tables: 5\n"
+        "real, pauses = dds.DdsSolver.best_tricks, iter([0, 0])\n"
+        "dds.DdsSolver.best_tricks = lambda *batch: time.sleep(next(pauses, 60)) or real(*batch)\n"
         "main()"
     )
     output, checkpoint = tmp_path / "killed.pbn", tmp_path / "killed.pbn.checkpoint"

@@ -93,6 +93,27 @@ def test_the_trace_of_a_whole_board_is_endplays(dds):
         assert trace[board].tolist() == expected + 4 * [end.declarers_tricks[board]]
 
 
+def test_whole_tables_are_endplays(dds):
+    from endplay.dds import calc_all_tables
+    from endplay.types import Deal, Denom, Player
+
+    deals = deal(4, np.random.default_rng(6))
+    theirs = calc_all_tables([Deal(text) for text in deal_text(deals)])
+    expected = [[table[denom, seat] for seat in Player for denom in Denom] for table in theirs]
+    assert dds.tables(deals).tolist() == expected
+
+
+def test_a_board_that_recurs_is_solved_once(dds, monkeypatch):
+    from endplay import _dds
+
+    state, real, calls = random_play(3, 44, seed=7)[0][-1], _dds.SolveBoard, []
+    alone = dds.card_tricks(state)
+    monkeypatch.setattr(_dds, "SolveBoard", lambda *board: calls.append(1) or real(*board))
+    rows = np.array([2, 0, 2, 1, 0])
+    assert (dds.card_tricks(state[rows]) == alone[rows]).all()
+    assert len(calls) == 3
+
+
 def test_a_trace_agrees_with_each_position_and_stops_with_the_play(solver):
     states, cards = random_play(2, 43, seed=3)
     cards[1, 30:] = NO_CARD
@@ -108,6 +129,8 @@ def test_a_finished_board_and_an_empty_batch(solver):
     assert solver.best_tricks(states[-1]).tolist() == states[-1].declarers_tricks.tolist()
     assert (solver.card_tricks(states[-1]) == -1).all()
     assert solver.card_tricks(states[0][:0]).shape == (0, 52)
+    assert solver.tables(states[0].hands[:0]).shape == (0, 20)
+    assert solver.trace(states[0][:0], np.zeros((0, 4), int)).shape == (0, 5)
 
 
 def test_bad_input_is_refused_and_leaves_no_dump(dds, tmp_path, monkeypatch):

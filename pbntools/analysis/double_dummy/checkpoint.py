@@ -27,7 +27,8 @@ def read_checkpoint(path: PathLike) -> Iterator[Solved]:
             f"{path} is not a checkpoint of {command('solve')}. "
             f"Move it away, or name another with {option('checkpoint')}."
         )
-    for deal, cell, tricks in _LINE.findall(text):
+    for line in _LINE.finditer(text):
+        deal, cell, tricks = line.groups()
         yield "N:" + deal.decode().translate(_TO_DEAL), int(cell), int(tricks)
 
 
