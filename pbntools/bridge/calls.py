@@ -17,6 +17,12 @@ BIDS = tuple(f"{level}{strain}" for level in range(1, 8) for strain in STRAINS)
 CALLS = ("Pass", "X", "XX", *BIDS)
 PASS, DOUBLE, REDOUBLE, FIRST_BID = range(4)
 NO_CALL = -1
+# How files spell the calls that are not bids, in capitals. The longest spellings come first.
+SPELLINGS = {
+    "Pass": ("PASSE", "PASS", "PAS", "NB", "P"),
+    "X": ("DOUBLED", "DOUBLE", "DBLE", "DBL", "DB", "X", "×", "D"),
+    "XX": ("REDOUBLED", "REDOUBLE", "REDBL", "RDBLE", "RDBL", "RDB", "RD", "XX", "××", "R"),
+}
 
 # By call. One that is no bid has -1 in each, and so has `NO_CALL`, the last row.
 LEVEL = np.array([-1, -1, -1, *(int(bid[0]) for bid in BIDS), -1], dtype=np.int8)

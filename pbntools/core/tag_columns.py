@@ -8,6 +8,7 @@ from pbntools.bridge.cards import CARD_NAMES, Holdings
 from pbntools.bridge.contracts import Contracts
 from pbntools.bridge.play import decode
 from pbntools.bridge.seats import Seats
+from pbntools.core.adjustments import artificial_scores
 from pbntools.core.play_tags import read_leads, read_play
 from pbntools.core.schema import MODEL, RECORDED
 from pbntools.core.stored_tags import Tags
@@ -23,11 +24,6 @@ LABEL_TAGS = {
     "adjustment": ADJUSTMENT,
 }
 PLAY_COLUMNS = ("lead", "play", "play_origin")
-
-# The percentages of average plus, average and average minus, by Law 12.
-_AVERAGES = {"+": "60", "": "50", "=": "50", "-": "40"}
-_AWARD = r"(A[A-Z]* *[+=-]?|[456]0%?)"
-_PERCENTAGE = r"([0-9]{1,3}(?:\.[0-9]+)?)"
 
 
 def play_columns(
@@ -58,34 +54,6 @@ def label_column(tags: Tags, column: str) -> pl.Series:
     stated = tags.values(LABEL_TAGS[column])
     if LABEL_TAGS[column] in tags.names:
         stated = stated.str.strip_chars().replace(["", "?", "-"], None)
-    has_scores = any(name.startswith(("Score_", "Percentage_")) for name in tags.names)
-    if column != "adjustment" or not has_scores:
+    if column != "adjustment" or (awards := artificial_scores(tags)) is None:
         return stated
-    return _artificial_scores(tags).zip_with(tags.values(ADJUSTMENT).is_null(), stated)
-
-
-def _artificial_scores(tags: Tags) -> pl.Series:
-    """Return the percentages that a director awarded, North-South's first, such as `60/40`."""
-    names = ("Score_NS", "Score_EW", "Percentage_NS", "Percentage_EW")
-    cells = pl.DataFrame({name: tags.values(name).str.strip_chars() for name in names})
-    in_one_cell = pl.col("Score_NS").str.extract_groups(f"(?i)^{_AWARD} */ *{_AWARD}$").struct
-    cells = cells.with_columns(
-        Score_NS=in_one_cell[0].str.strip_chars().fill_null(pl.col("Score_NS")),
-        Score_EW=in_one_cell[1].fill_null(pl.col("Score_EW")),
-    )
-    # No real result gives both sides a plus score.
-    both_gain = pl.all_horizontal(pl.col(*names[:2]).is_in(_AVERAGES.values()))
-
-    def award(side: str) -> pl.Expr:
-        score, percentage = pl.col(f"Score_{side}"), pl.col(f"Percentage_{side}")
-        sign = score.str.extract(r"(?i)^\^?A(?:V|VE|VG|VERAGE)? *([+=-]?)$")
-        return pl.coalesce(
-            percentage.str.extract(rf"^\^{_PERCENTAGE}$"),  # The standard's mark of such a score.
-            pl.when(sign.is_not_null()).then(percentage.str.extract(f"^{_PERCENTAGE}$")),
-            sign.replace_strict(_AVERAGES, default=None),
-            score.str.extract(rf"^\^?{_PERCENTAGE} *%$"),
-            pl.when(both_gain).then(score),
-        ).str.replace(r"\.0+$", "")
-
-    both = pl.format("{}/{}", award("NS").fill_null("?"), award("EW").fill_null("?"))
-    return cells.select(both.replace("?/?", None)).to_series()
+    return awards.zip_with(tags.values(ADJUSTMENT).is_null(), stated)

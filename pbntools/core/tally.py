@@ -34,6 +34,7 @@ class Tally:
     records: Counter[str] = field(default_factory=Counter)  # By source, before any filter.
     with_errors: int = 0  # Records that lost a value.
     with_warnings: int = 0  # Records that were only repaired or suspect.
+    score_rows: int = 0  # Tables that were read from the rows of a ScoreTable.
     kinds: Counter[tuple[str, str]] = field(default_factory=Counter)  # By (severity, kind).
     file_problems: list[FileProblem] = field(default_factory=list)
 

@@ -19,7 +19,10 @@ class CountedBlock:
     with_errors: int = 0
     with_warnings: int = 0
     misseated: Counter[tuple[str, str]] = field(default_factory=Counter)  # By source and file.
-    shared_rows: int = 0  # Of score tables, the rows that stand for several tables each.
+    may_have_score_tables: bool = True  # Or standings. Stored records are not looked through.
+    score_tables: int = 0  # The games that are known to have one.
+    score_rows: int = 0  # The tables that were read from them.
+    byes: int = 0  # Their rows that are no table.
 
 
 def counted(
@@ -48,7 +51,13 @@ def stored_block(frame: pl.DataFrame, origin: Input, *, relabel: bool) -> Counte
     if "file" in frame.columns:
         frame = frame.with_columns(pl.col("file").fill_null(origin.file))
     file = (origin.source, origin.file)
+    return counted(frame, Counter({file: frame.height}), stored_problems(frame, file))
+
+
+def stored_problems(
+    frame: pl.DataFrame, file: tuple[str, str]
+) -> Iterable[tuple[int, tuple[str, str], str, str]]:
+    """Return the problems that records carry, as `counted` takes them."""
     lists = frame.select("problems").with_row_index().filter(pl.col("problems").list.len() > 0)
     problems = lists.explode("problems").unnest("problems").select("index", "severity", "kind")
-    found = ((row, file, severity, kind) for row, severity, kind in problems.iter_rows())
-    return counted(frame, Counter({file: frame.height}), found)
+    return ((row, file, severity, kind) for row, severity, kind in problems.iter_rows())

@@ -17,7 +17,7 @@ from pbntools.formats.problems import Unreadable
 
 _MOST_TITLE_ROWS = 50
 _ROWS_AT_ONCE = 10_000
-_OF_A_RECORD = ("deal", "auction", "contract", "problems")
+_OF_A_RECORD = ("deal", "auction", "contract", "problems", "adjustment")
 _DEAL = re.compile(rb"[NESW]: ?\w*\.\w*\.", re.IGNORECASE)
 _FORMULA = r"^'*(?:\s*[=+\-@＝＋－＠]|[\t\r])"
 _HARMLESS = r"^(?:[+-]?[0-9]+(?:\.[0-9]+)?|-+)$"
@@ -110,10 +110,16 @@ def _rows(header: Header, chunks: Iterator[bytes], file: InputFile) -> Iterator[
     )
     width, line, strays = len(header.names), header.line + 1, []
     telling = [at for at, name in enumerate(header.names) if column_name(name) in _OF_A_RECORD]
+    # Our rows never end before their `problems`, though an editor may trim the empty cells after.
+    shortest = next((at + 1 for at, name in enumerate(header.names) if name == "problems"), 0)
     try:
         for cells in reader:
             if "".join(cells[width:]).strip():
                 raise csv.Error("it has more cells than the header")
+            if len(cells) < shortest and any(cells[at] for at in telling if at < len(cells)):
+                message = "The row is cut short, so its last cell was not used."
+                file.tell(line, "cut-short", message)
+                cells.pop()
             cells = cells[:width] + [""] * (width - len(cells))
             if any(cells[at].strip(" -") for at in telling):
                 yield line, cells

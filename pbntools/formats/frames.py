@@ -5,7 +5,9 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from pbntools.bridge.contracts import RESULT, tricks_from_results
+from pbntools.bridge.cards import CARDS
+from pbntools.bridge.seats import SEAT_NAMES
+from pbntools.core.adjustments import awards_in
 from pbntools.core.play_tags import PLAYED_CARDS, plain_plays
 from pbntools.core.records import (
     as_lists,
@@ -17,24 +19,44 @@ from pbntools.core.records import (
 )
 from pbntools.core.schema import DD_CELLS, MODEL, PROBLEM, RECORDED, SCHEMA, TAG
 from pbntools.core.stored_tags import StoredTags
-from pbntools.core.tag_columns import LABEL_TAGS, play_columns
+from pbntools.core.tag_columns import ADJUSTMENT, LABEL_TAGS, play_columns
+from pbntools.formats import list_cells
 from pbntools.formats.pbn import tags
 from pbntools.formats.pbn.columns import to_records
+from pbntools.formats.pbn.scores import points_in
 from pbntools.formats.pbn.seating import with_seating_doubted
 from pbntools.formats.problems import with_problem
+from pbntools.formats.result_columns import Counting, ResultCells, counting_of
 from pbntools.formats.tag_rows import joined, rows_of, unplaced_games, unplaced_records
+from pbntools.formats.text import LOOKALIKES
 
 _JUDGED = {name: column for name, column in tags.COLUMNS.items() if name not in tags.TEXT_COLUMNS}
 _TAKEN_AS_GIVEN = (
     *("source", "file", "line", *tags.TEXT_COLUMNS.values()),
     *("dd_tricks", "dd_table", "par", "problems", "tags", *LABEL_TAGS),
 )
-_SYNONYMS = {"vul": "vulnerable", "vulnerability": "vulnerable", "result": "tricks"}
+_OTHER_HEADINGS = {
+    "board": "board_no board_num board_number",
+    "vulnerable": "vul vuln vulnerability",
+    "auction": "bidding",
+    "declarer": "by played_by",
+    "tricks": "result tricks_taken tricks_won overtricks",
+    "lead": "opening_lead",
+    "score": "score_ns ns_score",
+    "pair_ns": "pairns ns_pair pairid_ns",
+    "pair_ew": "pairew ew_pair pairid_ew",
+}
+_SYNONYMS = {other: name for name, others in _OTHER_HEADINGS.items() for other in others.split()}
+_EAST_WESTS_SCORE = ("score_ew", "ew_score")
+# How R, pandas, databases and spreadsheets write that a cell has no value.
+_MISSING = ("NA", "NaN", "nan", "NULL", "null", "<NA>", "#N/A")
 _QUOTED_LINE = r'("line": ?)"([0-9]+)"'
 
 
 def column_name(heading: str) -> str:
-    return re.sub(r"\W+", "_", heading.strip().lower())
+    return re.sub(
+        r"\W+", "_", heading.strip().lower().replace("n/s", "ns").replace("e/w", "ew")
+    ).strip("_")
 
 
 def table_records(table: pl.DataFrame) -> pl.DataFrame:
@@ -43,11 +65,18 @@ def table_records(table: pl.DataFrame) -> pl.DataFrame:
     A column that records do not have, or whose values do not fit it, becomes a tag.
     """
     given, others = _known_and_other_columns(table)
-    judged = unplaced_records(_tag_rows(given), table.height)
+    theirs = next((_text(c) for c in others if column_name(c.name) in _EAST_WESTS_SCORE), None)
+    given, counting = _with_results_restated(given, theirs)
+    rows = joined([_tag_rows(given), _more_tag_rows(given, theirs)])
+    judged = unplaced_records(rows, table.height)
     found = judged["problems"]
+    if counting.value:
+        was_restated = given["tricks"].str.contains(r"^\+?[0-9]").fill_null(False)
+        message = f"The result may be misread. {counting.value}"
+        found = with_problem(found, was_restated, "doubtful-result", message)
     for column in (c for c in others if column_name(c.name) in ("problems", "tags", "dd_table")):
         message = (
-            f"The column {column.name} is not JSON as we write it, so it was kept only as text. "
+            f"The column {column.name} has lists that cannot be read, so it was kept only as text. "
             "Read the Parquet file that this table was made from."
         )
         is_list = _text(column).str.contains(r"^\[.+\]$|^\[.*\n").fill_null(False)
@@ -63,7 +92,10 @@ def table_records(table: pl.DataFrame) -> pl.DataFrame:
         dd_tricks=dd_tricks().fill_null(pl.col("dd_tricks")),
     )
     absent = [name for name in LABEL_TAGS if name not in given.columns]
-    records = _with_play(with_later_columns(records, absent), given)
+    records = with_later_columns(records, absent)
+    if "tags" not in given.columns:  # A cell of the results may have held an artificial score.
+        records = records.with_columns(pl.col("adjustment").fill_null(judged["adjustment"]))
+    records = _with_play(records, given)
     return records if "lead" in given.columns else with_seating_doubted(records)
 
 
@@ -106,10 +138,15 @@ def _known_and_other_columns(table: pl.DataFrame) -> tuple[pl.DataFrame, Sequenc
     for name, column in zip(names, table, strict=True):
         own = name if _SYNONYMS.get(name, name) in names else _SYNONYMS[name]
         typed = _typed(column, own) if own in SCHEMA and own not in known else None
-        if typed is not None:
+        if typed is not None and name == "overtricks":
+            known[own] = typed.str.replace(r"^\s*([0-9])\s*$", "+$1")
+        elif typed is not None:
             known[own] = typed
-        elif column.count():
+        elif column.count() and not re.fullmatch("|unnamed_0", name):  # That is pandas's index.
             others.append(column)
+    if "problems" not in known:  # In a table that is not ours, spaces round a name are a slip.
+        for name in known.keys() & {*SEAT_NAMES, "event", "site", "date", "room"}:
+            known[name] = known[name].str.strip_chars().replace(["", "?", "-"], None)
     return pl.DataFrame(known), others
 
 
@@ -119,16 +156,32 @@ def _typed(column: pl.Series, name: str) -> pl.Series | None:
         if column.dtype.is_nested() and name not in ("auction", "play"):
             return None
         column = _text(column)
-        if SCHEMA[name].is_integer() or (name == "board" and column.str.ends_with(".0").all()):
+        if name not in _TAKEN_AS_GIVEN:
+            column = column.str.replace_many(LOOKALIKES)
+        if name not in (*SEAT_NAMES, "source", "file", "event", "site"):
+            column = column.replace(_MISSING, None)
+        if name in LABEL_TAGS:
+            column = column.str.strip_chars().replace("", None)
+        if name in ("auction", "play"):
+            column = list_cells.as_words(column)
+        is_label = name in ("board", "room", *LABEL_TAGS)
+        if SCHEMA[name].is_integer() or (is_label and column.str.ends_with(".0").all()):
             # In a column with gaps, pandas turns 9 into 9.0.
-            column = column.str.replace(r"^\s*([+-]?[0-9]+)(?:[.,]0+)?\s*$", "$1")
+            column = column.str.replace(r"^\s*([+-]?[0-9]+)(?:[.,]00?)?\s*$", "$1")
     try:
         if dtype.is_nested() and column.dtype == pl.String:
-            column = column.str.replace_all(_QUOTED_LINE, "$1$2").str.json_decode(dtype)
+            column = _lists(column, dtype)
         column = column.cast(dtype)
     except pl.exceptions.PolarsError:
         return None
     return None if name == "dd_table" and (column.list.len() != len(DD_CELLS)).any() else column
+
+
+def _lists(cells: pl.Series, dtype: pl.DataType) -> pl.Series:
+    try:
+        return cells.str.replace_all(_QUOTED_LINE, "$1$2").str.json_decode(dtype)
+    except pl.exceptions.PolarsError:
+        return list_cells.as_json(cells, dtype).str.json_decode(dtype)
 
 
 def _text(column: pl.Series) -> pl.Series:
@@ -147,8 +200,7 @@ def _tag_rows(given: pl.DataFrame) -> pl.DataFrame:
     values = {name: pl.col(column) for name, column in _JUDGED.items() if name != "Auction"}
     deal = pl.col("deal").str.strip_chars().replace("", None).fill_null("?")
     values |= {"Deal": deal, "Lead": pl.col("lead"), "Score": pl.format("NS {}", "score")}
-    values["Result"] = _total_tricks()
-    calls = pl.col("auction").str.replace_all(r"[-–,]", " ")
+    calls = pl.col("auction").str.replace_all(r"[-–—,;/]", " ")
     if "problems" in given.columns:  # They already say whether it is a fault to stop short.
         calls += " *"
     auctions = table.with_row_index("game").select(
@@ -169,16 +221,45 @@ def _tags_of_real_play(table: pl.DataFrame) -> pl.Expr:
     return pl.when(~has_problem("par-auction")).then("tags")
 
 
-def _total_tricks() -> pl.Expr:
-    """Return declarer's tricks as text.
+def _more_tag_rows(given: pl.DataFrame, theirs: pl.Series | None) -> pl.DataFrame:
+    """Return the tags that bear on the result: East-West's score, a ruling, and a whole play."""
+    more = {} if theirs is None else {"Score_EW": theirs}
+    if "adjustment" in given.columns:
+        more[ADJUSTMENT] = given["adjustment"]
+    if "play" in given.columns:
+        plays = plain_plays(given["play"])
+        needed = plays.str.count_matches(" ") == len(CARDS) - 1
+        needed &= given["tricks"].is_null() if "tricks" in given.columns else True
+        more[PLAYED_CARDS] = plays.set(~needed.fill_null(False), None)
+    return rows_of(more) if more else joined([])
 
-    Where a column has `=` or `-1`, its `1` is a `+1` that a spreadsheet has shortened.
-    """
-    tricks = pl.col("tricks").cast(pl.String).str.strip_chars()
-    signed = tricks.str.contains(f"^(?:{RESULT})$")
-    is_relative = signed | (signed.any() & tricks.str.contains("^[0-6]$"))
-    total = tricks_from_results(pl.col("contract"), tricks)
-    return pl.when(is_relative).then(total).cast(pl.String).fill_null(tricks)
+
+def _with_results_restated(
+    given: pl.DataFrame, theirs: pl.Series | None
+) -> tuple[pl.DataFrame, Counting]:
+    """Spell the results as PBN's tags would, and move artificial scores to `score`."""
+    for name in (name for name in ("contract", "tricks") if name in given.columns):
+        if awards := [cell for cell in given[name].unique().drop_nulls() if awards_in(cell)]:
+            is_award, score = pl.col(name).is_in(awards), given.get_column("score", default=None)
+            given = given.with_columns(
+                pl.when(~is_award).then(name), score=pl.when(is_award).then(name).otherwise(score)
+            )
+    if not {"contract", "tricks"} <= set(given.columns):
+        return given, Counting.TRICKS
+    blank = pl.repeat("", given.height, eager=True)
+    theirs = (blank if theirs is None else theirs).alias("theirs")
+    names = ("contract", "declarer", "tricks", "score")
+    cells = pl.DataFrame([*(given.get_column(n, default=blank).alias(n) for n in names), theirs])
+    cells = cells.select(pl.all().fill_null("").str.strip_chars())
+    counting = counting_of(
+        ResultCells(contract, declarer, result, points_in(ours)[1] if ours else -points_in(ew)[1])
+        for contract, declarer, result, ours, ew in cells.unique().iter_rows()
+    )
+    # A table with our own `problems` counts tricks, however few.
+    if counting is Counting.TRICKS or (counting.value and "problems" in given.columns):
+        return given, Counting.TRICKS
+    results = {cell: counting.restated(cell) for cell in cells["tricks"].unique()}
+    return given.with_columns(cells["tricks"].replace(results).replace("", None)), counting
 
 
 def _with_new_problems(stored: pl.Series, found: pl.Series) -> pl.Series:

@@ -94,6 +94,9 @@ def _parts(file: InputFile) -> Iterator[Part]:
         elif entry.functions.recognise(file):
             yield from entry.functions.read(file)
             return
-    encoding = option("encoding")
-    hint = f"Is {encoding} right?" if file.encoding else f"Check the file, or give its {encoding}."
-    raise not_bridge_data(origin, f"It is not {formats_in_words()}. {hint}")
+    hint = f" Is {option('encoding')} right?" if file.encoding else ""
+    # In any encoding that we would have guessed, most of a bridge file is plain letters.
+    head = file.member.head[:1000]
+    if not file.encoding and 3 * sum(not 0 < byte < 128 for byte in head) > len(head):
+        hint = f" If it is text, give its {option('encoding')}."
+    raise not_bridge_data(origin, f"It is not {formats_in_words()}.{hint}")

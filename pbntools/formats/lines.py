@@ -24,7 +24,7 @@ def numbered_lines(chunks: Iterable[bytes], limits: Limits, tell: Tell) -> Itera
             if len(line) > limits.record_bytes:
                 tell(number, "over-limit", limits.record_too_large())
             elif line and not line.isspace():
-                yield number, line.decode().replace("\xa0", " ")
+                yield number, line.decode()
 
 
 def write_lines(texts: pl.Series, file: IO[bytes]) -> None:

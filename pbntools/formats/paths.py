@@ -17,8 +17,8 @@ _LEFTOVER = re.compile(
     r"(?:^|/)(?:\.(?!\.?/)[^/]*|~\$[^/]*|#[^/]*#)$|(?:~|\.(?:tmp|bak|swp|orig|part|crdownload))$",
     re.IGNORECASE,
 )
-_LINK = re.compile(r"\s*(?:https?://|(?:www\.)?bridgebase\.com/)", re.IGNORECASE)
-_CARDS_IN_LINK = re.compile(r"[?&;](?:lin|[nesw])=", re.IGNORECASE)
+_LINK = re.compile(r"\s*(?:https?://|(?://)?(?:www\.)?bridgebase\.com/)", re.IGNORECASE)
+_CARDS_IN_LINK = re.compile(r"[?&;](?:lin|[nesw])=|%(?:3F|26)(?:lin|[nesw])%3D", re.IGNORECASE)
 _RESULT_SUFFIXES = (".html", ".md", ".csv", ".json")
 
 
@@ -47,8 +47,9 @@ def find(sources: Iterable[PathLike]) -> list[Input]:
 def linked(link: str) -> Input:
     if not _CARDS_IN_LINK.search(link):
         raise SourceError(
-            "The link holds no deal, and pbntools fetches nothing. Give a link to BBO's "
-            "handviewer that has the cards in it, in quotes, or save the board as a file."
+            "The link holds no deal: it is cut short, or only names a board that pbntools would "
+            "have to fetch. Give the whole of a link to BBO's handviewer that has the cards in it, "
+            "or save the board as a file."
         )
     return Input("link", "link", None, named=True, content=_printable(link).encode())
 

@@ -10,11 +10,12 @@ from typing import Self, Unpack
 import polars as pl
 
 from pbntools.core.errors import SourceError, UsageError
-from pbntools.core.notes import progress, warn
+from pbntools.core.notes import progress, remark, warn
 from pbntools.core.output import PathLike
 from pbntools.core.records import Stream, blocks, collect
 from pbntools.core.schema import SCHEMA
 from pbntools.core.tally import FileProblem, Tally
+from pbntools.core.words import counted
 from pbntools.formats import paths
 from pbntools.formats.containers import Member, members
 from pbntools.formats.jobs import BlockJob, BlockJobs
@@ -25,6 +26,7 @@ from pbntools.formats.registry import formats_in_words
 from pbntools.formats.score_tables import Standings, with_score_rows
 from pbntools.formats.text import check_encoding
 from pbntools.formats.threads import in_order
+from pbntools.options.spelling import option
 from pbntools.options.table import ReadOptions
 
 Sources = PathLike | Iterable[PathLike]
@@ -117,13 +119,15 @@ class SourceReader:
         tally = self.tally
         standings: dict[tuple[str, str], Standings] = {}
         misseated: Counter[tuple[str, str]] = Counter()
-        shared_rows = 0
+        byes = unread_tables = 0
         jobs = self._jobs(list(SCHEMA) if self.score_tables else wanted, thorough)
         for block in in_order(jobs, _WORKERS):
             if self.score_tables:
                 block = with_score_rows(block, standings)
             misseated.update(block.misseated)
-            shared_rows += block.shared_rows
+            byes += block.byes
+            unread_tables += 0 if self.score_tables else block.score_tables
+            tally.score_rows += block.score_rows
             for (source, _), count in block.files.items():
                 tally.records[source] += count
             tally.kinds.update(block.kinds)
@@ -131,10 +135,12 @@ class SourceReader:
             tally.with_warnings += block.with_warnings
             progress("Reading", tally.records.total())
             yield block.frame
-        if shared_rows:
-            warn(
-                f"Score table rows that stand for several tables (Multiplicity): {shared_rows:,}. "
-                "Each is one record, so rates, IMPs and matchpoints are not the whole field's."
+        if byes:
+            remark(f"Byes and boards not played are no tables, and were left out: {byes:,}.")
+        if unread_tables:
+            remark(
+                f"The results in the ScoreTable of {counted(unread_tables, 'board')} were left "
+                f"out. To read them, give {option('score_tables', True)}."
             )
         self._doubt_seating(misseated)
         self._insist_on_records()

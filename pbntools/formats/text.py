@@ -8,6 +8,7 @@ from itertools import chain
 
 import numpy as np
 
+from pbntools.bridge.cards import SUIT_SYMBOLS
 from pbntools.core.errors import UsageError
 from pbntools.formats.problems import Unreadable
 from pbntools.options.spelling import option
@@ -17,6 +18,19 @@ _MARKED = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_U
 _UTF8_VARIANTS = (b"\xc0\x80", b"\xed\xa0")
 _CR, _LF = b"\r\n"
 _DOS_END_OF_FILE = b"\x1a"  # Ctrl-Z.
+# What web pages and word processors put in place of a space, a minus sign or a suit's symbol.
+LOOKALIKES = {
+    **dict.fromkeys(map(chr, (0xA0, *range(0x2000, 0x200B), 0x202F, 0x205F, 0x3000)), " "),
+    # These have no width: soft hyphens, joiners, marks of direction, and the sign for an emoji.
+    **dict.fromkeys("\xad\u200b\u200e\u200f\u2060\ufe0e\ufe0f\ufeff", ""),
+    **dict.fromkeys(map(chr, (*range(0x202A, 0x202F), *range(0x2066, 0x206A))), ""),
+    **dict.fromkeys("\u2010\u2011\u2212", "-"),
+    **dict(zip("♤♡♢♧", SUIT_SYMBOLS, strict=True)),
+}
+_LOOKALIKE = re.compile(f"[{''.join(LOOKALIKES)}]")
+_FIRST_BYTES = {sign.encode()[:1] for sign in LOOKALIKES}
+# Persian and Indian names need these two. Beside a plain letter or digit they do nothing.
+_IDLE_JOINER = re.compile("[\u200c\u200d](?:(?<![^\0-\x7f].)|(?![^\0-\x7f]))")
 
 
 def check_encoding(encoding: str | None) -> None:
@@ -37,6 +51,11 @@ def plain_text(chunks: Iterator[bytes], encoding: str | None) -> Iterator[bytes]
         yield _line_feeds(text.removesuffix(held))
     if not text.endswith(b"\n"):
         yield b"\n"
+
+
+def without_lookalikes(text: str) -> str:
+    """Return the text with plain spaces, minus signs and suit symbols, and nothing invisible."""
+    return _IDLE_JOINER.sub("", _LOOKALIKE.sub(lambda sign: LOOKALIKES[sign[0]], text))
 
 
 def _line_feeds(text: bytes) -> bytes:
@@ -61,7 +80,10 @@ def _as_utf8(chunks: Iterator[bytes], encoding: str | None) -> Iterator[bytes]:
             # Joined files have several marks, and ftfy's Windows-1252 reads Ctrl-Z as U+FFFD.
             mark = "\ufffd" if name.startswith("sloppy") else "\ufeff"
             for text in codecs.iterdecode(rest, name, "replace" if given else "strict"):
-                yield text.replace(mark, "").encode(errors="replace")
+                plain = text.replace(mark, "").encode(errors="replace")
+                if any(byte in plain for byte in _FIRST_BYTES):  # Looking is the quicker.
+                    plain = without_lookalikes(plain.decode()).encode()
+                yield plain
         except UnicodeError as error:
             example = option("encoding", "cp1252")
             message = f"Its text cannot be decoded. Name its encoding, as in {example}."

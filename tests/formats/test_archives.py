@@ -1,6 +1,8 @@
 """The real archives, against an independent strict reader's counts and against endplay."""
 
+import html
 import io
+import re
 import zipfile
 
 import polars as pl
@@ -115,3 +117,84 @@ def test_endplay_agrees(archives, name, every):
     compared, different = disagreements(archives / f"{name}.zip", every)
     assert compared > 1000
     assert different == []
+
+
+def rows_of(text, name):
+    """The rows of each table of this name, by heading. These files have a row to a line."""
+    for header, body in re.findall(rf'\[{name} "(.*)"\]\s*\n([^\[]*)', text):
+        headings = [heading.partition("\\")[0] for heading in header.split(";")]
+        for line in filter(str.strip, body.splitlines()):
+            cells = [cell.strip('"') for cell in re.findall(r'"[^"]*"|\S+', line)]
+            yield dict(zip(headings, cells, strict=True))
+
+
+def club_game(archives, tmp_path, name):
+    with zipfile.ZipFile(archives / "clubs.zip") as archive:
+        path = archive.extract(f"pbn/{name}.pbn", tmp_path)
+        content = archive.read(f"pbn/{name}.pbn")
+    text = content.decode("latin-1" if name in ("sm2", "impcross") else "utf-8")
+    return text, pbntools.read(path, score_tables=True)
+
+
+@pytest.mark.parametrize("name", ["pairs", "sm2", "individuals", "impcross", "teams-sub"])
+def test_every_club_player_has_the_boards_and_scores_that_the_file_states(archives, tmp_path, name):
+    text, records = club_game(archives, tmp_path, name)
+    seated = records.select(pl.concat_list("north", "east", "south", "west")).to_series().explode()
+    boards = dict(seated.value_counts().rows())
+    stated = {}
+    for entry in rows_of(text, "TotalScoreTable"):
+        for player in (entry.get("Names") or entry["Name"]).split(" - "):
+            stated[player] = stated.get(player, 0) + int(
+                entry.get("NrBoardsSession", entry["NrBoards"])
+            )
+    assert boards == stated
+
+    def points(row):
+        ours, theirs = row["Score_NS"], row["Score_EW"]
+        return int(ours) if ours.isdigit() else -int(theirs) if theirs.isdigit() else None
+
+    assert records["score"].to_list() == [points(row) for row in rows_of(text, "ScoreTable")]
+
+
+def test_a_pairs_percentage_is_the_files_own(archives, tmp_path):
+    """Matchpoints here run from -3 to 3. Pair 3 sat both ways, and had an adjusted score."""
+    _, records = club_game(archives, tmp_path, "pairs")
+    points = [
+        float(tag["value"])
+        for seat, side in (("north", "NS"), ("east", "EW"))
+        for tags in records.filter(pl.col(seat) == "Cy Cedar")["tags"]
+        for tag in tags
+        if tag["name"] == f"MP_{side}"
+    ]
+    assert (len(points), round(50 + 50 * sum(points) / (3 * len(points)), 2)) == (63, 53.81)
+
+
+def test_every_row_of_a_saved_traveller(archives):
+    expected = []
+    with zipfile.ZipFile(archives / "myhands.zip") as archive:
+        for name in archive.namelist():
+            for row in archive.read(name).decode().split('<tr class="tourney">')[1:]:
+                cells = re.findall(r"<td.*?>(.*?)</td>", row)
+                time, *players, result, points = (
+                    html.unescape(re.sub("<.*?>", "", cell)) for cell in cells[1:8]
+                )
+                score = None if points == "N/A" else int(points)
+                award = {"A==": "50/50", "A+=": "60/50"}.get(result)
+                expected.append((time[:10], *players, score, award))
+    records = pbntools.read(archives / "myhands.zip")
+    columns = ("date", "north", "south", "east", "west", "score", "adjustment")
+    assert (len(expected), records.select(columns).rows()) == (620, expected)
+
+
+def test_vugraph_boards_have_their_own_numbers_and_players(archives, tmp_path):
+    """These files also list every board's players in `pw`, which we do not read."""
+    with zipfile.ZipFile(archives / "vugraph.zip") as archive:
+        for name in ("6626.lin", "6638.lin", "7603.lin"):
+            text = archive.read(name).decode()
+            numbers, players = (
+                re.search(rf"\b{k}\|([^|]*)", text)[1].split(",") for k in ("bn", "pw")
+            )
+            records = pbntools.read(archive.extract(name, tmp_path))
+            assert records["board"].to_list() == numbers[: records.height]
+            seated = records.select(pl.concat_list("south", "west", "north", "east")).to_series()
+            assert seated.explode().to_list() == players[: 4 * records.height]

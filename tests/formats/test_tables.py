@@ -127,3 +127,55 @@ def test_format_1_gets_its_leads_and_scores(tmp_path, records):
     assert pbntools.read(tmp_path / "1.parquet").equals(records)
     assert pbntools.read(written(tmp_path, old, "2.parquet")).equals(records)
     assert pbntools.auctions(old).equals(pbntools.auctions(records))
+
+
+# As each program's own writer prints them. pandas prints a numpy array, and DuckDB quotes little.
+PRINTED_LISTS = {
+    "pandas": (
+        "[{'name': None, 'value': None, 'text': \"{It's easy}\"}\n"
+        " {'name': 'Note', 'value': 'None', 'text': 'a, b\\nc\\\\d'}]",
+        "[{'kind': 'stray-text', 'severity': 'warning', 'line': 5.0, 'message': 'Odd.'}]",
+        "[ 7. nan" + "  6." * 9 + "\n" + "  6." * 9 + "]",
+        "['1NT' 'Pass' 'Pass' 'Pass']",
+    ),
+    "DuckDB": (
+        "[{'name': NULL, 'value': NULL, 'text': '{It\\'s easy}'}, "
+        "{'name': Note, 'value': None, 'text': 'a, b\nc\\\\d'}]",
+        "[{'kind': stray-text, 'severity': warning, 'line': 5, 'message': Odd.}]",
+        "[7, NULL" + ", 6" * 18 + "]",
+        "[1NT, Pass, Pass, Pass]",
+    ),
+    "Python": (
+        str([
+            {"name": None, "value": None, "text": "{It's easy}"},
+            {"name": "Note", "value": "None", "text": "a, b\nc\\d"},
+        ]),
+        str([{"kind": "stray-text", "severity": "warning", "line": 5, "message": "Odd."}]),
+        str([7, None, *[6] * 18]),
+        str(["1NT", "Pass", "Pass", "Pass"]),
+    ),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("program", PRINTED_LISTS)
+def test_lists_as_other_programs_print_them(tmp_path, program):
+    saved = io.StringIO()
+    header = ["", "deal", "tags", "problems", "dd_table", "auction"]
+    csv.writer(saved).writerows([header, [0, DEAL, *PRINTED_LISTS[program]]])
+    found = read(tmp_path, saved.getvalue()).row(0, named=True)
+    assert [tuple(tag.values()) for tag in found["tags"]] == [
+        (None, None, "{It's easy}"),
+        ("Note", "None", "a, b\nc\\d"),
+    ]
+    assert [tuple(p.values()) for p in found["problems"]] == [("stray-text", "warning", 5, "Odd.")]
+    assert (found["dd_table"], found["auction"]) == ([7, None, *[6] * 18], "1NT Pass Pass Pass")
+
+
+def test_headings_and_gaps_as_other_programs_have_them(tmp_path):
+    header = "Deal,Board No.,N/S Pair,pair_ew,Contract,By,Tricks,North"
+    found = read(tmp_path, f"{header}\n{DEAL},3,1.0,2.0,1N,N,7,NA\n{DEAL},4,NA,,NA,NA,NaN,\n")
+    assert found.select("board", "pair_ns", "pair_ew", "score", "north").rows() == [
+        ("3", "1", "2", 90, "NA"),
+        ("4", None, None, None, None),
+    ]
+    assert kinds(found) == [[], []]

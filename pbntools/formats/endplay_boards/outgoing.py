@@ -9,7 +9,8 @@ from endplay.types import Bid, Card, Contract, Deal, Denom, Penalty, Player, Vul
 
 from pbntools.bridge.calls import CALLS
 from pbntools.bridge.contracts import CONTRACTS, DENOMINATION, DOUBLED, LEVEL, overtricks
-from pbntools.core.schema import MODEL
+from pbntools.core.schema import MISSEATED, MODEL
+from pbntools.core.tag_columns import LABEL_TAGS
 from pbntools.formats.endplay_boards.unknowns import StatedBoard, StatedContract
 from pbntools.formats.pbn import tags
 from pbntools.formats.pbn.tables import DD_HEADER, optimum_rows
@@ -85,6 +86,9 @@ def _other_tags(record: Record) -> dict[str, Any]:
     info.pop("Board", None)
     if record["auction_origin"] == MODEL:
         info[tags.ORIGIN] = MODEL
+    info |= {name: record[c] for c, name in LABEL_TAGS.items() if record.get(c) is not None}
+    if any(problem["kind"] == MISSEATED for problem in record.get("problems") or ()):
+        info[tags.SUSPECT] = MISSEATED
     if record["par"] is not None:
         info["OptimumScore"] = f"NS {record['par']}"
     if record["dd_table"] is not None:

@@ -1,34 +1,24 @@
 """Cut LIN text into blocks of whole boards, each a stretch of pairs."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from pbntools.formats.lin.pairs import Pairs
+from pbntools.formats.lin import cuts
+from pbntools.formats.lin.pairs import AFRESH, Pairs
+from pbntools.formats.lin.stretches import MatchHeading, Stretch, stretches_of
 from pbntools.formats.paths import Input
 from pbntools.formats.pbn.games import BLOCK_BYTES
 from pbntools.formats.pbn.spans import PADDING, Buffer, Ints
 from pbntools.formats.pieces import Gatherer, Piece
 
-# An empty heading, which parts one file or link from the next.
-AFRESH = "\rvg||"
 _BOARD_START = re.compile(rb"\b(?:qx|md|vg)\|")
 
 
 class LinPiece(Piece):
     """A piece of LIN text. A plain `Piece` is PBN."""
-
-
-class MatchHeading(NamedTuple):
-    """What a file says of the boards that follow, in `vg`, `rs` and `pn`."""
-
-    title: str = ""
-    results: str = ""
-    players: str = ""
 
 
 @dataclass(frozen=True)
@@ -37,7 +27,7 @@ class LinBoards:
     origins: list[Input]
     headings: list[MatchHeading]
     # A row for each board: its pairs, from `first` to `stop`; the pair of its own `players`, or -1;
-    # its `heading` and `origin`, as indexes; and its `line`.
+    # its `heading` and `origin`, as indexes; its `line`; and whether it `is_cut` short.
     table: pl.DataFrame
 
     def __len__(self) -> int:
@@ -53,6 +43,8 @@ class LinBoards:
 
     def value(self, key: str) -> pl.Series:
         """Return each board's last value of a key."""
+        if not self.pairs.has(key):
+            return pl.Series(dtype=pl.String).extend_constant(None, len(self))
         pairs, boards = self.every(key)
         last = np.full(len(self), -1)
         last[boards] = pairs
@@ -79,14 +71,14 @@ class BoardCutter(Gatherer[LinBoards]):
         texts = [b"\n\n\n", *(p.text + AFRESH.encode() for p in pieces), PADDING]
         piece_starts = np.cumsum([len(text) for text in texts[:-2]])
         pairs = Pairs.of(Buffer(b"".join(texts)))
-        stretches = list(_stretches(pairs, self._heading))
+        stretches = stretches_of(pairs, self._heading)
         self._heading = MatchHeading()
         if not pieces[-1].final:
             last = stretches.pop()
             self._heading = last.heading
             offset = _key_start(pairs, last.first) - piece_starts[-1]
             self._hold_over(pieces[-1].after(max(int(offset), 0)))
-        boards = self._boards(pieces, piece_starts, pairs, [s for s in stretches if s.is_board])
+        boards = self._boards(pieces, piece_starts, pairs, stretches)
         return [boards] if len(boards) else []
 
     def _hold_over(self, rest: Piece) -> None:
@@ -96,7 +88,7 @@ class BoardCutter(Gatherer[LinBoards]):
         self._waiting = [rest.after(len(rest.text)) if self._skipping else rest]
 
     def _boards(
-        self, pieces: list[Piece], piece_starts: Ints, pairs: Pairs, stretches: list["_Stretch"]
+        self, pieces: list[Piece], piece_starts: Ints, pairs: Pairs, stretches: list[Stretch]
     ) -> LinBoards:
         headings: dict[MatchHeading, int] = {}
         rows = [
@@ -104,20 +96,25 @@ class BoardCutter(Gatherer[LinBoards]):
             for s in stretches
         ]
         first, stop, players, heading, opening = np.array(rows, dtype=np.int64).reshape(-1, 5).T
+        is_board = np.array([s.is_board for s in stretches], dtype=bool)
+        is_cut = cuts.trim_cut_boards(pairs, first, stop)
+        opening = np.where(opening < 0, stop - 1, opening)
         origin = np.searchsorted(piece_starts, pairs.start[opening], side="right") - 1
         line_ends = np.flatnonzero(pairs.text.codes == ord("\n"))
         shifts = [piece.first_line for piece in pieces] - np.searchsorted(line_ends, piece_starts)
         line = np.searchsorted(line_ends, pairs.start[opening]) + shifts[origin]
-        too_large = pairs.end[stop - 1] - pairs.start[first] > self.limits.record_bytes
+        for lost in np.flatnonzero(is_cut & ~is_board).tolist():
+            self.report(pieces[origin[lost]].origin, int(line[lost]), "cut-short", cuts.MESSAGE)
+        too_large = is_board & (pairs.end[stop - 1] - pairs.start[first] > self.limits.record_bytes)
         for board in np.flatnonzero(too_large).tolist():
             message = self.limits.record_too_large()
             self.report(pieces[origin[board]].origin, int(line[board]), "over-limit", message)
         table = pl.DataFrame(
-            [first, stop, players, heading, origin, line],
-            ["first", "stop", "players", "heading", "origin", "line"],
+            [first, stop, players, heading, origin, line, is_cut],
+            ["first", "stop", "players", "heading", "origin", "line", "is_cut"],
         )
         return LinBoards(
-            pairs, [p.origin for p in pieces], list(headings), table.filter(~too_large)
+            pairs, [p.origin for p in pieces], list(headings), table.filter(is_board & ~too_large)
         )
 
 
@@ -126,62 +123,3 @@ def _key_start(pairs: Pairs, pair: int) -> int:
     bar = int(pairs.start[pair]) - 1
     field_start = pairs.text.data.rfind(b"|", 0, bar) + 1
     return max(field_start, pairs.text.data.rfind(b"\n", field_start, bar - 2) + 1)
-
-
-@dataclass(slots=True)
-class _Stretch:
-    """The pairs from one boundary between boards to the next."""
-
-    first: int
-    heading: MatchHeading
-    stop: int = 0
-    opening: int = -1  # The pair that gives its line.
-    players: int = -1
-    has_room: bool = False
-    has_hands: bool = False
-    has_calls: bool = False
-
-    @property
-    def is_board(self) -> bool:
-        return self.has_hands or self.has_calls
-
-    def ends_at(self, key: str) -> bool:
-        if key == "qx":  # Players may stand before it.
-            return self.is_board or self.has_room
-        if key == "pn":  # Boards that have no room start with their players.
-            return self.has_hands and not self.has_room and (self.players >= 0 or self.has_calls)
-        return key == "vg" or (key == "md" and self.has_hands)
-
-
-def _stretches(pairs: Pairs, heading: MatchHeading) -> Iterator[_Stretch]:
-    """Cut the pairs into stretches.
-
-    Only the few pairs that can part boards are visited, and the first call after each.
-    """
-    marks, calls = pairs.named("vg", "rs", "pn", "qx", "md"), pairs.named("mb")
-    next_calls = np.searchsorted(calls, np.append(0, marks))
-    marks = np.union1d(marks, calls[next_calls[next_calls < len(calls)]])
-    now = _Stretch(0, heading)
-    for pair, key, value in zip(
-        marks.tolist(), pairs.keys(marks), pairs.values(marks).to_list(), strict=True
-    ):
-        if now.ends_at(key):
-            now.stop = pair
-            yield now
-            now = _Stretch(pair, now.heading)
-        if key == "vg":
-            now.heading = MatchHeading(title=value)
-        elif key == "rs":
-            now.heading = now.heading._replace(results=value)
-        elif key == "pn" and (value.count(",") > 3 or (now.heading.title and not now.has_room)):
-            now.heading = now.heading._replace(players=value)
-        else:
-            now.opening = pair if now.opening < 0 else now.opening
-            if key == "qx":
-                now.has_room = value.startswith(("o", "c", "O", "C"))
-            elif key == "pn":
-                now.players = pair
-            elif key == "md":
-                now.has_hands = True
-            elif value:
-                now.has_calls = True

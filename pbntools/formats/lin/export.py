@@ -7,11 +7,13 @@ import polars as pl
 
 from pbntools.bridge.cards import SUITS
 from pbntools.bridge.seats import SEAT_NAMES, SEATS
-from pbntools.core.schema import HOLDING_COLUMNS, MODEL
+from pbntools.core.records import has_problem
+from pbntools.core.schema import HOLDING_COLUMNS, MISSEATED, MODEL
 from pbntools.core.tag_columns import PLAY_ORIGIN
-from pbntools.formats.lin.tags import BY_THE_MODEL, SEAT_ORDER, VULNERABLE
+from pbntools.formats.lin.labels import SEAT_ORDER
+from pbntools.formats.lin.tags import REMARKS, VULNERABLE
 from pbntools.formats.pbn.restated import plays_to_pass_on
-from pbntools.formats.pbn.tags import ORIGIN
+from pbntools.formats.pbn.tags import ORIGIN, SUSPECT
 from pbntools.formats.stored_sections import Record, call_meanings
 
 VIEWER = "https://www.bridgebase.com/tools/handviewer.html?lin="
@@ -24,7 +26,8 @@ def to_lin(block: pl.DataFrame, earlier: int) -> pl.Series:
 
     A board with no number of its own is numbered by its place, after `earlier` others.
     """
-    records = block.drop("problems", *HOLDING_COLUMNS).to_dicts()
+    marked = block.with_columns(misseated=has_problem(MISSEATED))
+    records = marked.drop("problems", *HOLDING_COLUMNS).to_dicts()
     plays = [play.split() for play in plays_to_pass_on(block).fill_null("")]
     boards = zip(records, plays, range(earlier + 1, earlier + 1 + len(records)), strict=True)
     return pl.Series([_board(*board) for board in boards], dtype=pl.String)
@@ -52,13 +55,14 @@ def _board(record: Record, cards: list[str], place: int) -> str:
         *([("sv", _LETTERS[record["vulnerable"]])] if record["vulnerable"] in _LETTERS else []),
     ]
     if record["auction"]:
-        pairs += [("nt", BY_THE_MODEL[ORIGIN])] if record["auction_origin"] == MODEL else []
+        pairs += [("nt", REMARKS[ORIGIN])] if record["auction_origin"] == MODEL else []
+        pairs += [("nt", REMARKS[SUSPECT])] if record["misseated"] else []
         meanings = call_meanings(record)
         for turn, call in enumerate(record["auction"].split(), 1):
             pairs.append(("mb", _CALLS.get(call, call[:2]) + ("!" if turn in meanings else "")))
             pairs += [("an", meanings[turn])] if meanings.get(turn, "Alert") != "Alert" else []
         if cards and record["play_origin"] == MODEL:
-            pairs.append(("nt", BY_THE_MODEL[PLAY_ORIGIN]))
+            pairs.append(("nt", REMARKS[PLAY_ORIGIN]))
         pairs += [("pc", card) for card in cards]
         pairs += [] if record["tricks"] is None else [("mc", str(record["tricks"]))]
     # A bar would end the value, and start a key of the text's choosing.

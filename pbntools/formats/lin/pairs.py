@@ -11,6 +11,11 @@ from numpy.typing import NDArray
 
 from pbntools.formats.pbn.spans import Buffer, Ints, Mask
 
+# An empty heading, which parts one file or link from the next.
+AFRESH = "\rvg||"
+# Keys of our own, for what a page says beside a board's LIN and for a link that is cut short.
+OUTCOME, AWARDS, DATE, CUT_SHORT = "z1", "z2", "z3", "z4"
+
 _BAR, _SPACE = b"| "
 _LINE_ENDS = list(b"\n\r")  # CR ends a line that was not one in the file, and so is not counted.
 # At the start of a line these are keys, even where the value before them lacks its bar.
@@ -59,6 +64,16 @@ class Pairs:
 
     def named(self, *keys: str) -> Ints:
         return np.flatnonzero(_among(self.key, keys))
+
+    def has(self, key: str) -> bool:
+        return bool((self.key == _number(key)).any())
+
+    def starts_line(self, pair: int) -> bool:
+        return not self.share_line(pair - 1, pair)
+
+    def share_line(self, pair: int, later: int) -> bool:
+        between = self.text.data[self.end[pair] : self.start[later]]
+        return not any(end in between for end in _LINE_ENDS)
 
     def keys(self, pairs: Ints) -> list[str]:
         return self.key[pairs].astype("<u2").view("S2").astype(str).tolist()  # type: ignore[no-any-return]

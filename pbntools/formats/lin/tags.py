@@ -3,40 +3,40 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import polars as pl
 
-from pbntools.bridge.cards import SUITS, SYMBOLS_TO_LETTERS
-from pbntools.bridge.contracts import RESULT, tricks_from_results
-from pbntools.bridge.seats import SEATS, SOUTH, clockwise, seat_name
-from pbntools.core.records import as_lists
-from pbntools.core.schema import MODEL
-from pbntools.core.tag_columns import PLAY_COLUMNS, PLAY_ORIGIN
+from pbntools.bridge.cards import SYMBOLS_TO_LETTERS
+from pbntools.bridge.contracts import CONTRACTS, NO_CONTRACT, PASSED_OUT
+from pbntools.bridge.seats import SEATS
+from pbntools.core.records import as_lists, named
+from pbntools.core.schema import MISSEATED, MODEL
+from pbntools.core.tag_columns import ADJUSTMENT, PLAY_COLUMNS, PLAY_ORIGIN
 from pbntools.formats.block import CountedBlock
-from pbntools.formats.lin.boards import LinBoards, MatchHeading
+from pbntools.formats.lin import cuts, labels, words
+from pbntools.formats.lin.boards import LinBoards
+from pbntools.formats.lin.pairs import AWARDS, DATE, OUTCOME
+from pbntools.formats.lin.stretches import MatchHeading
 from pbntools.formats.pbn.columns import to_records
 from pbntools.formats.pbn.spans import Ints
-from pbntools.formats.pbn.tags import ORIGIN
+from pbntools.formats.pbn.tags import ORIGIN, SUSPECT
+from pbntools.formats.pbn.values import outcome
 from pbntools.formats.tag_rows import games_of, joined, rows_of
 from pbntools.formats.transcripts import auction_rows, with_play
 
-# LIN goes round the table from South, in names, hands and the dealer's number.
-SEAT_ORDER = [clockwise(SOUTH, step) for step in range(4)]
 VULNERABLE = {"0": "None", "-": "None", "o": "None", "n": "NS", "e": "EW", "b": "All"}
-# Our remarks on a board that nobody bid or played, by the tag that says the same.
-BY_THE_MODEL = {
+# By the tag that says the same, our remarks on a board that is not what it seems, and their values.
+REMARKS = {
     ORIGIN: "This auction is a model's, from pbntools.",
     PLAY_ORIGIN: "This play is a model's, from pbntools.",
+    SUSPECT: "This auction may be against the wrong hands, says pbntools.",
 }
+_REMARKED = {ORIGIN: MODEL, PLAY_ORIGIN: MODEL, SUSPECT: MISSEATED}
 
-_SCORING = {"I": "IMP", "P": "MP", "B": "BAM"}
-_SUMMARY = rf"^(?<level>[1-7])(?<strain>[SHDCN])T?(?<by>[NESW])(?<doubled>X?X?)(?<over>{RESULT})?$"
-_CALL = re.compile(r"[1-7](?:NT?|[SHDC])!?|PASS!?|XX!?|[PDRX]!?|[^\s?-]+")
-_CARD = re.compile(r"[SHDC][2-9TJQKA]|\S+")
-_HAND = "S[^SHDC,]*H[^SHDC,]*D[^SHDC,]*C[^SHDC,]*"
-# A damaged call must stay one unreadable word, so PBN's own marks become their wide twins.
-_INERT = {ord(mark): ord(mark) + 0xFEE0 for mark in '{}[];%"*+=$!^'}
+_HAND = "S[2-9TJQKA]*H[2-9TJQKA]*D[2-9TJQKA]*C[2-9TJQKA]*"
+_WHOLE_HAND = len("SAKQHJT9D876C5432,")
 
 
 def lin_records(boards: LinBoards, wanted: Sequence[str], *, thorough: bool) -> CountedBlock:
@@ -44,20 +44,22 @@ def lin_records(boards: LinBoards, wanted: Sequence[str], *, thorough: bool) -> 
     headings = pl.DataFrame(boards.headings, list(MatchHeading._fields), orient="row")
     table = boards.table.with_columns(
         own_players=boards.pairs.values(boards.table["players"].to_numpy()),
-        **{key: boards.value(key) for key in ("qx", "ah", "sv", "md", "mc")},
+        **{key: boards.value(key) for key in ("qx", "ah", "sv", "md", "mc", "dt", OUTCOME, AWARDS)},
     )
     tags = _bridge_tags(table, headings)
-    labels = _labels(headings)
+    texts = labels.label_tags(headings)
+    if boards.pairs.has(DATE):
+        texts["Date"] = pl.lit(boards.value(DATE))
     everything = "tags" in wanted
     rows = [
         rows_of(tags),
         auction_rows(_calls(boards, meanings=everything), tags["Dealer"]),
         *(
             rows_of(table.select(**{n: v}))
-            for n, v in labels.items()
+            for n, v in texts.items()
             if everything or n.lower() in wanted
         ),
-        _origins(boards),
+        _remarks(boards),
         *([_commentary(boards)] if everything else []),
     ]
     found = joined(rows)
@@ -67,114 +69,70 @@ def lin_records(boards: LinBoards, wanted: Sequence[str], *, thorough: bool) -> 
         unstated = tags["Result"].fill_null("") == ""
         found = with_play(found, _cards(boards, unstated.arg_true().to_numpy()))
     games = games_of(found, boards.origins, table["origin"].to_numpy(), table["line"].to_numpy())
+    for board in table["is_cut"].arg_true():
+        games.flag(board, None, "cut-short", cuts.MESSAGE)
+    for board in headings["has_doubtful_names"].gather(table["heading"]).arg_true():
+        message = "The match has too many names, as one holds a comma. Those in doubt are unknown."
+        games.flag(board, None, "doubtful-names", message)
     return to_records(games, wanted, thorough=thorough)
 
 
-def _part(text: pl.Expr, index: int | pl.Expr) -> pl.Expr:
-    return text.str.split(",").list.get(index, null_on_oob=True).str.strip_chars()
-
-
-def _room() -> pl.Expr:
-    letter = pl.col("qx").str.head(1).str.to_lowercase()
-    return letter.replace_strict({"o": "Open", "c": "Closed"}, default=None)
-
-
-def _number() -> pl.Expr:
-    return _part(pl.col("qx").str.strip_chars_start("ocOC"), 0)
-
-
-def _labels(headings: pl.DataFrame) -> dict[str, pl.Expr]:
-    """Return the tags that name the match, the board and the players."""
-
-    def of_heading(column: str, index: int) -> pl.Expr:
-        return _part(pl.lit(headings[column]), index).gather(pl.col("heading"))
-
-    # A heading with eight names has the closed room's last.
-    in_second_four = _room().eq_missing("Closed") & of_heading("players", 4).is_not_null()
-    players = {
-        seat_name(seat): pl.when(pl.col("own_players").is_not_null())
-        .then(_part(pl.col("own_players"), place))
-        .when(in_second_four)
-        .then(of_heading("players", 4 + place))
-        .otherwise(of_heading("players", place))
-        for place, seat in enumerate(SEAT_ORDER)
-    }
-    return players | {
-        "Event": of_heading("title", 0),
-        "Stage": of_heading("title", 1),
-        "Scoring": of_heading("title", 2).str.to_uppercase().replace_strict(_SCORING, default=None),
-        "HomeTeam": of_heading("title", 5),
-        "VisitTeam": of_heading("title", 7),
-        "Board": pl.col("ah").str.replace(r"(?i)^board\s*", "").fill_null(_number()),
-        "Room": _room(),
-    }
-
-
 def _bridge_tags(table: pl.DataFrame, headings: pl.DataFrame) -> pl.DataFrame:
-    summary = _summaries(table, headings)
-    stated = summary.str.extract_groups(_SUMMARY).struct.unnest()
-    dealers = {str(place): SEATS[seat] for place, seat in enumerate(SEAT_ORDER, 1)}
-    return table.hstack(stated).select(
+    # A page or a heading has the result as it stood in the end, after any correction or ruling.
+    # In `dt`, a P and a contract stand in for an auction.
+    shown = table["dt"].str.extract("(?i)^P([1-7].*)")
+    summaries = table[OUTCOME].fill_null(_summaries(table, headings)).fill_null(shown).fill_null("")
+    spellings = summaries.unique()
+    which = summaries.cast(pl.Enum(spellings)).to_physical().to_numpy()
+    contracts, declarers, tricks = np.array([outcome(text.upper()) for text in spellings])[which].T
+    # Operators also put PASS for a board that they did not score. A claim shows that it was played.
+    was_claimed = (table["mc"].fill_null("0") != "0").to_numpy()
+    contracts = np.where(was_claimed & (contracts == PASSED_OUT), NO_CONTRACT, contracts)
+    result = pl.Series(tricks).cast(pl.String).replace("-1", None).fill_null(table["mc"])
+    dealers = {str(place): SEATS[seat] for place, seat in enumerate(labels.SEAT_ORDER, 1)}
+    return table.select(
         Dealer=pl.col("md").str.head(1).replace_strict(dealers, default=None),
         Vulnerable=pl.col("sv").str.to_lowercase().replace_strict(VULNERABLE, default=pl.col("sv")),
         Deal=_deals(table["md"]),
-        Contract=pl.concat_str("level", "strain", "doubled").fill_null(
-            pl.when(summary.str.starts_with("P")).then(pl.lit("Pass"))
-        ),
-        Declarer="by",
-        # The heading has the score as it stood in the end, after any correction or ruling.
-        Result=tricks_from_results(pl.col("level"), pl.col("over"))
-        .cast(pl.String)
-        .fill_null(pl.col("mc")),
+        Contract=named(CONTRACTS, contracts),
+        Declarer=named(SEATS, declarers),
+        Result=pl.when(pl.col(AWARDS).is_null()).then(result).otherwise(pl.lit("?")),
+        **({ADJUSTMENT: pl.col(AWARDS)} if table[AWARDS].count() else {}),
     )
 
 
 def _summaries(table: pl.DataFrame, headings: pl.DataFrame) -> pl.Series:
     """Return each board's result from its heading, such as `4SWX-4`. The open room's is first."""
-
-    def whole(text: pl.Expr) -> pl.Expr:
-        return text.str.extract("^([0-9]{1,4})$").cast(pl.Int64)
-
-    results = headings["results"].str.to_uppercase().str.split(",")
+    results = headings["results"].str.split(",")
     counts = results.list.len().cast(pl.Int64)
-    first_board = whole(_part(pl.lit(headings["title"]), 3)).gather(pl.col("heading"))
-    place = 2 * (whole(_number()) - first_board) + (_room() == "Closed").cast(pl.Int64)
+    place = 2 * labels.place_in_match(headings) + (labels.room() == "Closed").cast(pl.Int64)
     count, before = (
         pl.lit(n).gather(pl.col("heading")) for n in (counts, counts.cum_sum() - counts)
     )
     entries = table.select(pl.when(place.is_between(0, count - 1)).then(before + place)).to_series()
-    return results.explode(empty_as_null=True).gather(entries).str.strip_chars()
+    return results.explode(empty_as_null=True).gather(entries).replace("", None)
 
 
 def _deals(dealt: pl.Series) -> pl.Series:
     hands = dealt.str.to_uppercase().str.replace_all(r"\s", "").fill_null("")
     cards = hands.str.strip_chars_start("01234")
     deals = "S:" + cards.str.replace_many({",": " ", "S": "", "H": ".", "D": ".", "C": "."})
-    untidy = (~cards.str.contains(f"^(?:{_HAND},){{2,3}}{_HAND}$|^(?:{_HAND},){{3}}$")).arg_true()
-    spelled = [
-        "S:" + " ".join(map(_hand, cards[board].split(","))) if hands[board] else "?"
-        for board in untidy
-    ]
+    is_tidy = cards.str.contains(f"^(?:{_HAND},){{2,3}}{_HAND}$|^(?:{_HAND},){{3}}$")
+    is_tidy &= cards.str.len_bytes().is_in(
+        [3 * _WHOLE_HAND - 1, 3 * _WHOLE_HAND, 4 * _WHOLE_HAND - 1]
+    )
+    untidy = (~is_tidy).arg_true()
+    spelled = [words.deal_of(cards[board].split(",")) if hands[board] else "?" for board in untidy]
     return deals.str.replace(" $", " -").scatter(untidy, pl.Series(spelled, dtype=pl.String))
 
 
-def _hand(text: str) -> str:
-    """Spell a hand as PBN does. Suits may come in any order, or be left out."""
-    if not text:
-        return "-"
-    before, *suits = re.split("([SHDC])", text.translate(SYMBOLS_TO_LETTERS))
-    ranks = dict.fromkeys(SUITS, "")
-    for suit, cards in zip(suits[0::2], suits[1::2], strict=True):
-        ranks[suit] += cards
-    return text if before else ".".join(ranks.values())
-
-
 def _calls(boards: LinBoards, *, meanings: bool) -> pl.DataFrame:
-    def words(value: str) -> list[str]:
-        calls = (re.fullmatch("(.+?)(!?)", call) for call in _CALL.findall(value))
-        return [call[1].translate(_INERT) + (call[2] if meanings else "") for call in calls if call]
-
-    calls = _steps(boards, "mb", "ub", words)
+    calls = _steps(boards, "mb", "ub", partial(words.calls_in, alerts=meanings))
+    if (is_awaited := calls["word"] == words.AWAITED).any():
+        # After the last call it says that the auction is meant to stop, as PBN's plus does.
+        is_last = calls["game"].diff(-1).ne_missing(0) & calls["game"].diff().eq_missing(0)
+        calls = calls.with_columns(pl.col("word").replace(words.AWAITED, "+"))
+        calls = calls.filter(~is_awaited | is_last)
     if not meanings:
         return calls.with_columns(meaning=pl.lit(None, pl.String))
     alerted = pl.col("word").str.ends_with("!")
@@ -194,18 +152,18 @@ def _calls(boards: LinBoards, *, meanings: bool) -> pl.DataFrame:
 
 def _cards(boards: LinBoards, chosen: Ints) -> pl.DataFrame:
     some = replace(boards, table=boards.table[chosen])
-    cards = _steps(some, "pc", "up", lambda value: _CARD.findall(value.replace("10", "T")))
+    cards = _steps(some, "pc", "up", words.cards_in)
     return cards.with_columns(game=pl.Series(chosen, dtype=pl.Int64).gather(cards["game"]))
 
 
 def _steps(
-    boards: LinBoards, key: str, undo: str, words: Callable[[str], list[str]]
+    boards: LinBoards, key: str, undo: str, words_in: Callable[[str], list[str]]
 ) -> pl.DataFrame:
     """Return the calls or the cards that stand in the end: `game`, `pair` and `word`."""
     pairs, game = boards.every(key, undo)
     values, which = boards.pairs.text.distinct(boards.pairs.start[pairs], boards.pairs.end[pairs])
     found = [
-        words(value.decode().replace("\n", "").upper().translate(SYMBOLS_TO_LETTERS))
+        words_in(value.decode().replace("\n", "").upper().translate(SYMBOLS_TO_LETTERS))
         for value in values
     ]
     lists = pl.Series(found, dtype=pl.List(pl.String)).gather(which)
@@ -241,19 +199,18 @@ def _standing(steps: pl.DataFrame, undo: str) -> Ints:
     return np.array(standing, dtype=np.int64)
 
 
-def _origins(boards: LinBoards) -> pl.DataFrame:
+def _remarks(boards: LinBoards) -> pl.DataFrame:
     pairs, game = boards.every("nt")
-    tags = {remark: name for name, remark in BY_THE_MODEL.items()}
+    tags = {remark: name for name, remark in REMARKS.items()}
     names = boards.pairs.values(pairs).replace_strict(tags, default=None, return_dtype=pl.String)
-    return (
-        pl.DataFrame({"game": game, "name": names}).drop_nulls().with_columns(value=pl.lit(MODEL))
-    )
+    found = pl.DataFrame({"game": game, "name": names}).drop_nulls()
+    return found.with_columns(value=pl.col("name").replace(_REMARKED))
 
 
 def _commentary(boards: LinBoards) -> pl.DataFrame:
     pairs, game = boards.every("nt", "at")
     texts = boards.pairs.values(pairs)
-    said = (~texts.is_in(["", *BY_THE_MODEL.values()])).to_numpy()
+    said = (~texts.is_in(["", *REMARKS.values()])).to_numpy()
     comments = "{" + texts.filter(said).str.replace_all(r"[{}]|(?:\n\s*)?[\r\n]", " ") + "}"
     text = as_lists(comments, game[said], len(boards)).list.join("\n")
     return text.to_frame("text").with_row_index("game").filter(pl.col("text") != "")

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from pbntools.bridge.auction import LONGEST_AUCTION, Outcomes, judge
-from pbntools.bridge.calls import CALLS, NO_CALL, PASS, Calls, pad
+from pbntools.bridge.calls import CALLS, NO_CALL, PASS, SPELLINGS, Calls, pad
 from pbntools.bridge.cards import SYMBOLS_TO_LETTERS
 from pbntools.formats.pbn.spans import PADDING, Buffer, Ints, Mask
 from pbntools.formats.problems import quoted
@@ -18,15 +18,9 @@ ALL_PASS, SKIP, STOP, AWAITED, ANNOTATION, IRREGULAR, UNKNOWN = range(len(CALLS)
 _SPELLINGS = {call.upper(): code for code, call in enumerate(CALLS)}
 _SPELLINGS |= {call[:-1]: code for call, code in _SPELLINGS.items() if call.endswith("NT")}
 _SPELLINGS |= {"AP": ALL_PASS, "-": SKIP, "*": STOP, "+": AWAITED, "^I": IRREGULAR, "^S": IRREGULAR}
-_SPELLINGS |= {
-    spelling: CALLS.index(call)
-    for call, spellings in {
-        "Pass": "P PAS",
-        "X": "D DB DBL DOUBLE",
-        "XX": "R RD RDBL REDOUBLE",
-    }.items()
-    for spelling in spellings.split()
-}
+_SPELLINGS |= {f"{call[0]}SA": code for call, code in _SPELLINGS.items() if call.endswith("NT")}
+_SPELLINGS |= {"ALLPASS": ALL_PASS}
+_SPELLINGS |= {word: CALLS.index(call) for call, words in SPELLINGS.items() for word in words}
 _PART = re.compile(r"(=[^=\s]*=|\$\d+|[!?]{1,2}|(?<=[^\s*])\*+)|(\^[IS]|[^\s=$!?*]+|\S)")
 
 

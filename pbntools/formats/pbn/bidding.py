@@ -1,12 +1,12 @@
 """Who dealt, what was bid, and with what result: the tags and the auction, reconciled."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from pbntools.bridge.calls import Calls
-from pbntools.bridge.contracts import CONTRACTS, DENOMINATION, PASSED_OUT
+from pbntools.bridge.contracts import CONTRACTS, DENOMINATION, LEVEL, PASSED_OUT, total_tricks
 from pbntools.bridge.play import TRICKS
 from pbntools.bridge.seats import NORTH_SOUTH, SEATS, seated, side
 from pbntools.core.schema import MISSEATED, MODEL, RECORDED
@@ -14,8 +14,14 @@ from pbntools.formats.pbn import seating, values
 from pbntools.formats.pbn.auctions import read_auctions
 from pbntools.formats.pbn.games import Games
 from pbntools.formats.pbn.spans import Ints, Mask
-from pbntools.formats.pbn.tags import ORIGIN
-from pbntools.formats.pbn.values import BY_NORTH_SOUTH, UNKNOWN, read_values
+from pbntools.formats.pbn.tags import ORIGIN, SUSPECT
+from pbntools.formats.pbn.values import (
+    AGAINST_THE_CONTRACT,
+    BY_NORTH_SOUTH,
+    UNKNOWN,
+    Values,
+    read_values,
+)
 
 ORIGINS = (RECORDED, MODEL)
 _CARD = re.compile(rb"[SHDC](?:[2-9TJQKA]|10)", re.IGNORECASE)
@@ -34,6 +40,7 @@ class GameBidding:
     contract: Ints
     declarer: Ints
     tricks: Ints
+    no_result: Mask  # Whether the tags are silent about the tricks.
     made_up: Mask  # By a generator, from all four hands.
     annotated: Mask  # A usable auction whose section says more than its calls.
     unused: dict[str, Mask]  # By tag name: where the columns do not hold all of its value.
@@ -41,9 +48,7 @@ class GameBidding:
 
 def read_bidding(games: Games) -> GameBidding:
     dealer_tag = read_values(games, "Dealer", values.seat, "a seat").code
-    declarer_tag = read_values(games, "Declarer", values.seat, "a seat")
-    contract_tag = read_values(games, "Contract", values.contract, "a contract").code
-    result_tag = read_values(games, "Result", values.result, "a number of tricks")
+    contract_tag, declarer_tag, result_tag = _result_tags(games)
     origin_tag = read_values(games, ORIGIN, _origin, "model or recorded").code
 
     _prefer_an_auction_with_calls(games)
@@ -72,7 +77,8 @@ def read_bidding(games: Games) -> GameBidding:
     other_side = other_declarer & (side(declarer_tag.code) != side(declarer))
     # Tricks taken by the other side, or with other trumps, are not this contract's.
     foreign = other_side | (other_contract & (DENOMINATION[contract_tag] != DENOMINATION[contract]))
-    tricks = _tricks(result_tag.code, declarer)
+    results = _totals(games, result_tag, np.where(contract_tag >= 0, contract_tag, contract))
+    tricks = _tricks(results, declarer)
     tricks[_counts_so_far(games, result_tag.code)] = UNKNOWN
     set_aside = foreign & (tricks >= 0)
     tricks[foreign | (contract == PASSED_OUT)] = UNKNOWN
@@ -92,6 +98,8 @@ def read_bidding(games: Games) -> GameBidding:
             games.flag(game, name, f"{name.lower()}-mismatch", message)
 
     doubtful = seating.in_doubtful_files(games.piece, other_declarer & ~swapped)
+    if SUSPECT in games.names:
+        doubtful |= games.values(SUSPECT).eq_missing(MISSEATED).to_numpy()
     for game in np.flatnonzero(doubtful & usable).tolist():
         games.flag(game, "Auction", MISSEATED, seating.MESSAGE)
 
@@ -109,6 +117,7 @@ def read_bidding(games: Games) -> GameBidding:
         contract=contract,
         declarer=declarer,
         tricks=tricks,
+        no_result=(result_tag.code < 0) & ~result_tag.bad & ~foreign,
         made_up=made_up,
         annotated=usable & ~auctions.plain,
         unused={
@@ -120,6 +129,33 @@ def read_bidding(games: Games) -> GameBidding:
             ORIGIN: (origin < 0) | (origin_tag < 0),
         },
     )
+
+
+def _result_tags(games: Games) -> tuple[Ints, Values, Values]:
+    """Return the contract, declarer and result. Contract or Result may give all, as `4SN+1`."""
+    contract = read_values(games, "Contract", values.contract, "a contract")
+    declarer = read_values(games, "Declarer", values.seat, "a seat")
+    result = read_values(games, "Result", values.result, "a number of tricks")
+    codes = np.stack([contract.code, declarer.code, result.code])
+    is_free = ~np.stack([contract.bad, declarer.bad, result.bad])
+    for tag in (contract, result):
+        codes = np.where(is_free & (codes < 0), tag.outcomes(), codes)
+    return codes[0], replace(declarer, code=codes[1]), replace(result, code=codes[2])
+
+
+def _totals(games: Games, results: Values, contracts: Ints) -> Ints:
+    """Return the results, with those such as `=` and `-2` turned into declarer's tricks."""
+    overtricks = results.code - AGAINST_THE_CONTRACT
+    relative = np.abs(overtricks) <= TRICKS
+    if not relative.any():
+        return results.code
+    totals = total_tricks(LEVEL[contracts], overtricks)  # type: ignore[type-var]
+    possible = (contracts > PASSED_OUT) & (totals >= 0) & (totals <= TRICKS)
+    for game in np.flatnonzero(relative & ~possible & (contracts > PASSED_OUT)).tolist():
+        said, contract = results.texts[results.which[game]], CONTRACTS[contracts[game]]
+        message = f'The Result tag says "{said}", which cannot happen in {contract}.'
+        games.flag(game, "Result", "bad-value", message)
+    return np.where(relative, np.where(possible, totals, UNKNOWN), results.code)
 
 
 def _origin(text: str) -> int:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -20,11 +21,13 @@ from pbntools.formats.pbn import tags, values
 from pbntools.formats.pbn.bidding import ORIGINS, read_bidding
 from pbntools.formats.pbn.deals import read_deals
 from pbntools.formats.pbn.games import Games
+from pbntools.formats.pbn.implied import with_implied_tricks
 from pbntools.formats.pbn.play import check_play
 from pbntools.formats.pbn.raw import raw_tags
 from pbntools.formats.pbn.scores import read_scores
 from pbntools.formats.pbn.spans import Mask
-from pbntools.formats.pbn.tables import read_double_dummy
+from pbntools.formats.pbn.tables import MATCHES, lists_matches, read_double_dummy
+from pbntools.formats.pbn.titles import STANDINGS
 from pbntools.formats.problems import SEVERITY, quoted
 
 # Signs that text outside any tag is bridge that was lost, not a title or a generator's statistics.
@@ -40,6 +43,7 @@ def to_records(games: Games, wanted: Sequence[str], *, thorough: bool = False) -
     vulnerable = values.read_values(
         games, "Vulnerable", values.vulnerability, "a vulnerability"
     ).code
+    bidding = with_implied_tricks(games, deals.holdings, bidding, vulnerable)
     _flag_repeats(games)
     _flag_stray_text(games)
     _flag_empty(games, deals.known | (bidding.origin >= 0) | (bidding.contract >= 0))
@@ -98,10 +102,20 @@ def to_records(games: Games, wanted: Sequence[str], *, thorough: bool = False) -
 
 def _flag_empty(games: Games, has_bridge: Mask) -> None:
     """Flag games with no bridge in them, unless an error says why or they have a ScoreTable."""
-    empty = ~has_bridge & (games.first("ScoreTable") < 0)
+    has_matches = _has_matches(games)
+    empty = ~has_bridge & ((games.first("ScoreTable") < 0) | has_matches)
     empty[[game for game, _, kind, _ in games.problems if SEVERITY[kind] == "error"]] = False
     for game in np.flatnonzero(empty).tolist():
-        games.flag(game, None, "empty-record", "It has no whole deal, no auction and no contract.")
+        message = "It has no whole deal, no auction and no contract."
+        games.flag(game, None, "empty-record", MATCHES if has_matches[game] else message)
+
+
+def _has_matches(games: Games) -> Mask:
+    """Tell which games have a ScoreTable that lists a league's matches."""
+    if "ScoreTable" not in games.names:
+        return np.zeros(len(games), dtype=bool)
+    headers, which = games.raw.distinct(*games.value_spans("ScoreTable"))
+    return np.array([lists_matches(header.decode()) for header in headers]).take(which)
 
 
 def _flag_repeats(games: Games) -> None:
@@ -163,4 +177,8 @@ def _counted(games: Games, frame: pl.DataFrame) -> CountedBlock:
         (game, names[games.piece[game]], SEVERITY[kind], kind)
         for game, _, kind, _ in games.problems
     )
-    return counted(frame, files, problems)
+    return replace(
+        counted(frame, files, problems),
+        may_have_score_tables="ScoreTable" in games.names or STANDINGS in games.names,
+        score_tables=int(((games.first("ScoreTable") >= 0) & ~_has_matches(games)).sum()),
+    )

@@ -124,7 +124,7 @@ def _hand(text: str, player: str) -> list[int]:
     if text in ("-", "?"):
         return [0] * 4
     lettered = _LETTERED.fullmatch(text) if len(text) < 100 else None
-    suits = [suit.strip("-") for suit in (lettered.groups() if lettered else text.split("."))]
+    suits = [suit.strip("-–—") for suit in (lettered.groups() if lettered else text.split("."))]
     if len(suits) != 4:
         raise _BadDeal(f"{player}'s hand {quoted(text)} has {len(suits)} suits, not four.")
     for name, ranks in zip(SUITS, suits, strict=True):

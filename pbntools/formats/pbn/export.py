@@ -8,7 +8,8 @@ import polars as pl
 from pbntools.bridge.calls import decode
 from pbntools.bridge.seats import SEATS
 from pbntools.core.dates import standard_date
-from pbntools.core.schema import MODEL
+from pbntools.core.records import has_problem
+from pbntools.core.schema import MISSEATED, MODEL
 from pbntools.core.stored_tags import COMMENT
 from pbntools.formats.lines import EOL
 from pbntools.formats.pbn import tables, tags
@@ -26,6 +27,7 @@ _SLOTS = (*tags.MANDATORY, tags.ORIGIN, "Room", "Auction")
 def to_pbn(block: pl.DataFrame) -> pl.Series:
     """Return each record's game, ending in a line end."""
     entries = _with_score(block, _with_double_dummy(block, restated_entries(block)))
+    entries = _with_misseated_marks(block, entries)
     games = _with_raw_columns(block.with_columns(standard_date()), entries)
 
     def raw(part: str, name: str) -> pl.Expr:
@@ -178,9 +180,19 @@ def _with_score(block: pl.DataFrame, entries: pl.DataFrame) -> pl.DataFrame:
     rows = block.select("score", "contract", "declarer", "tricks").with_row_index("row")
     stated = entries.filter(pl.col("name").is_in(tags.SCORE_TAGS))["row"]
     unplayed = pl.any_horizontal(pl.col("contract", "declarer", "tricks").is_null())
-    scores = rows.filter(unplayed, pl.col("score") != 0, ~pl.col("row").is_in(stated.implode()))
+    unplayed &= pl.col("score").is_not_null() & pl.col("contract").ne_missing("Pass")
+    scores = rows.filter(unplayed, ~pl.col("row").is_in(stated.implode()))
     scores = scores.select("row", name=pl.lit("Score"), value=pl.format("NS {}", "score"))
     return pl.concat([entries, scores], how="diagonal_relaxed")
+
+
+def _with_misseated_marks(block: pl.DataFrame, entries: pl.DataFrame) -> pl.DataFrame:
+    """Add a tag for each misseated auction, which among other files' could not be found again."""
+    marked = block.select(has_problem(MISSEATED)).to_series().arg_true().to_frame("row")
+    if marked.is_empty():
+        return entries
+    marks = marked.with_columns(name=pl.lit(tags.SUSPECT), value=pl.lit(MISSEATED))
+    return pl.concat([marks, entries], how="diagonal_relaxed")
 
 
 def _slot_before(name: str) -> str:

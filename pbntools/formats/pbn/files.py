@@ -6,16 +6,20 @@ from typing import IO
 
 import polars as pl
 
+from pbntools.formats.containers import not_bridge_data
 from pbntools.formats.input_file import InputFile
 from pbntools.formats.lines import write_lines
 from pbntools.formats.pbn.export import HEADER, to_pbn
+from pbntools.formats.pbn.tables import MATCHES, lists_matches
 from pbntools.formats.pieces import Piece
 
 _TAG = re.compile(
-    rb"(?:^|[\]}])(?:[ \t]|\xc2\xa0)*+\[\s*+(?:Deal|Board|Event|Dealer|Auction|Contract|Vulnerable)"
-    rb'(?:\s|\xc2\xa0)*+(?:"|\xe2\x80)',
+    rb"(?:^|[\]}])[ \t]*+\[\s*+(?:Deal|Board|Event|Dealer|Auction|Contract|Vulnerable)"
+    rb'\s*+(?:"|\xe2\x80)',
     re.MULTILINE | re.IGNORECASE,
 )
+_SCORE_TABLE = re.compile(rb'\[ *ScoreTable *"([^"]*)', re.IGNORECASE)
+_BOARD = re.compile(rb'\[ *(?:Deal *"[NESW]:[^"]*\w|Contract *"[1-7P]|Auction)', re.IGNORECASE)
 _ADJACENT_LINES = re.compile(rb"\S[ \t]*+\n[ \t]*+\S")
 
 
@@ -24,6 +28,10 @@ def recognise(file: InputFile) -> bool:
 
 
 def read(file: InputFile) -> Iterator[Piece]:
+    if not _BOARD.search(file.sample) and file.sample == file.first_chunk:
+        headers = [header.decode() for header in _SCORE_TABLE.findall(file.sample)]
+        if headers and all(map(lists_matches, headers)):
+            raise not_bridge_data(file.member.origin, MATCHES)
     double_spaced = not _ADJACENT_LINES.search(file.sample)
     return Piece.each_of(file.chunks(), file.member.origin, double_spaced=double_spaced)
 

@@ -13,10 +13,9 @@ import numpy as np
 from pbntools.formats.pbn.spans import PADDING, Buffer, Ints, Mask
 from pbntools.formats.problems import quoted
 
-_SPACE = rb"(?:\s|\xc2\xa0)"
 _QUOTE = rb'(?:"|\xe2\x80[\x9c\x9d\x9e])'  # A word processor curls them.
 _NAME = rb"([A-Za-z]\w{0,99})"
-_TAG = re.compile(rb'\[%b*+%b%b*+"((?:[^"\\\n]|\\.)*+)"%b*+\]' % (_SPACE, _NAME, _SPACE, _SPACE))
+_TAG = re.compile(rb'\[\s*+%b\s*+"((?:[^"\\\n]|\\.)*+)"\s*+\]' % _NAME)
 # Quotes inside the value, curly ones round it, or a final backslash.
 _LOOSE_TAG = re.compile(rb"\[[ \t]*+%b[ \t]*+%b(.{0,2000}?)%b[ \t]*\]" % (_NAME, _QUOTE, _QUOTE))
 # A quote or the closing bracket is missing.
@@ -161,6 +160,10 @@ class _Scanner:
                 return start + 1
             tag = _LOOSE_TAG.match(self.data, start)
             if not tag and (tag := _BROKEN_TAG.match(self.data, start)):
+                if tag.end() + 1 == file_end and tag[0].count(b'"') == 1 and b"]" not in tag[0]:
+                    message = f"The file is cut short in {quoted(tag[0])}, which was not used."
+                    self.flags.append((start, "cut-short", message))
+                    return self._comment(start, tag.end())
                 message = f"The tag {quoted(tag[1])} lacks a quote or a bracket."
                 self.flags.append((start, "malformed-tag", message))
         if not tag:

@@ -12,7 +12,7 @@ import polars as pl
 
 from pbntools.bridge.calls import CALLS, NO_CALL, decode
 from pbntools.core.records import as_lists
-from pbntools.core.schema import TAG
+from pbntools.core.schema import MISSEATED, TAG
 from pbntools.formats.pbn import sections, tags
 from pbntools.formats.pbn.bidding import GameBidding
 from pbntools.formats.pbn.games import Games
@@ -40,6 +40,10 @@ def raw_tags(games: Games, bidding: GameBidding, unused: dict[str, Mask]) -> pl.
     kept = keeps_value.copy()
     for tag in repeats.tolist():  # The first must stand too, to show which one that was.
         kept[games.first(games.names[games.name[tag]])[games.game[tag]]] = True
+
+    if tags.SUSPECT in games.names:  # The mark is among the problems.
+        marked = games.values(tags.SUSPECT).eq_missing(MISSEATED).to_numpy()
+        kept[games.first(tags.SUSPECT)[marked]] = False
 
     has_text = games.text_end - games.text_start > 1
     auctions = games.first("Auction")

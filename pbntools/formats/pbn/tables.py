@@ -36,6 +36,10 @@ _HEADINGS = (
 _DIGIT_ORDER = [CELL_NAMES.index((seat, s)) for seat in "NSEW" for s in ("NT", "S", "H", "D", "C")]
 _PAR = re.compile(r"(NS|EW) *([+-]?[0-9]{1,4})(?: +(?:NS|EW) *[+-]?[0-9]+)?|[+-]?0")
 
+_OF_A_MATCH = re.compile(r"Team|VP|Home|Away|Visit", re.IGNORECASE)
+_OF_A_TABLE = re.compile(r"Contract|Declarer|Score_?(?:NS|EW)|(?:NS|EW)_?Score", re.IGNORECASE)
+MATCHES = "Its ScoreTable lists matches, not boards. Export the boards of each match as PBN."
+
 DoubleDummy = list[int | None]
 
 
@@ -59,6 +63,11 @@ def table_rows(header: str, text: str) -> list[dict[str, str]]:
     return [
         dict(zip(names, row, strict=True)) for row in zip(*[iter(cells)] * len(names), strict=True)
     ]
+
+
+def lists_matches(header: str) -> bool:
+    """Tell whether a ScoreTable has a row for each match between teams, with no board's result."""
+    return bool(_OF_A_MATCH.search(header)) and not _OF_A_TABLE.search(header)
 
 
 def stated_table(name: str, value: str, text: str) -> DoubleDummy:

@@ -14,6 +14,8 @@ MANDATORY = (
 )
 # Ours: `[AuctionOrigin "model"]` marks an auction that nobody bid.
 ORIGIN = "AuctionOrigin"
+# Ours too: `[Suspect "misseated-auction"]` keeps a mark that only a whole file could give.
+SUSPECT = "Suspect"
 # The standard's tag for a score, and those of scoring programs.
 SCORE_TAGS = ("Score", "Score_NS", "Score_EW")
 
