@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 
 from pbntools.analysis.answer import Answer
+from pbntools.analysis.choices.every_deal import try_all_or_some
 from pbntools.analysis.choices.figures import Experiment, Figures, Ranking, solved_deals
 from pbntools.analysis.choices.trials import Choices, Trials, our_scores, try_out
 from pbntools.board.board import Auction, Position
@@ -93,7 +94,8 @@ def compare(
 
     `makes` and `tricks` are declarer's, whoever that is. `score` is for the side of the first hand,
     and so are `imps`, against the first choice, and `matchpoints`, against the other choices. Each
-    has `_low` and `_high` columns. `contracts` lists those most often reached.
+    has `_low` and `_high` columns. `contracts` lists those most often reached. Where only a few
+    deals fit, each is tried once, and both ends of an interval are its figure.
 
     `save_deals` names a file for the solved deals, and `cluster` a Dask scheduler to solve them.
 
@@ -118,15 +120,20 @@ def compare(
     bids_on = any(auction.calls for auction in auctions)
     request = PositionRequest.checked(position, condition, known, bids_on=bids_on)
     tried = _choices(auctions, position, request.bidder)
-    as_answer = partial(_answer, tried, Experiment.of(request, where, seed))
-    answer = try_out(request, tried, n, seed, cluster, as_answer)
+    as_answer = partial(_answer, auctions, tried, Experiment.of(request, where, seed))
+    if any(auction.contract == NO_CONTRACT for auction in auctions):  # The model's calls vary.
+        answer = try_out(request, tried, n, seed, cluster, partial(as_answer, is_exact=False))
+    else:
+        answer = try_all_or_some(request, tried, n, seed, cluster, as_answer)
     if save_deals is not None:
         write(answer.solved_deals(), save_deals)
     return answer
 
 
-def _answer(tried: Choices, experiment: Experiment, trials: Trials) -> CompareAnswer:
-    figures = Figures(trials, tried)
+def _answer(
+    auctions: list[Auction], tried: Choices, experiment: Experiment, trials: Trials, is_exact: bool
+) -> CompareAnswer:
+    figures = Figures(trials, tried, is_exact=is_exact)
     frame = pl.DataFrame(
         {
             "choice": tried.names,
@@ -140,7 +147,10 @@ def _answer(tried: Choices, experiment: Experiment, trials: Trials) -> CompareAn
             "verdict": trials.verdicts,
         }
     ).fill_nan(None)
-
+    passes_out = pl.Series([auction.contract == PASSED_OUT for auction in auctions])
+    frame = frame.with_columns(
+        pl.when(~passes_out).then(end).otherwise(0.0) for end in ("score_low", "score_high")
+    )
     return CompareAnswer(frame, ranking=figures.ranking(experiment))
 
 

@@ -8,8 +8,9 @@ import numpy as np
 import polars as pl
 
 from pbntools.analysis.answer import Answer
+from pbntools.analysis.choices.every_deal import try_all_or_some
 from pbntools.analysis.choices.figures import Experiment, Figures, Ranking, solved_deals
-from pbntools.analysis.choices.trials import Choices, Trials, our_scores, try_out
+from pbntools.analysis.choices.trials import Choices, Trials, our_scores
 from pbntools.board.board import Position
 from pbntools.board.position import checked_position
 from pbntools.bridge.cards import CARDS, RANKS, SUITS, Holdings, spell
@@ -70,6 +71,7 @@ def lead(
     `verdict` needs. `tricks` is the defence's mean, and `beats` how often the contract fails.
     `imps` is against the first row, and `matchpoints` against the other leads. Each has `_low` and
     `_high` columns. Cards that are `equals` have the same figures. It needs endplay.
+    Where only a few deals fit, each is tried once, and both ends of an interval are its figure.
 
     `save_deals` names a file for the solved deals, and `cluster` a Dask scheduler to solve them.
 
@@ -88,16 +90,20 @@ def lead(
     sequences = _sequences(position.given[position.seat])
     choices = _choices(position, [cards[0] for cards in sequences])
     as_answer = partial(_answer, sequences, choices, Experiment.of(request, where, seed))
-    answer = try_out(request, choices, n, seed, cluster, as_answer)
+    answer = try_all_or_some(request, choices, n, seed, cluster, as_answer)
     if save_deals is not None:
         write(answer.solved_deals(), save_deals)
     return answer
 
 
 def _answer(
-    sequences: list[list[str]], choices: Choices, experiment: Experiment, trials: Trials
+    sequences: list[list[str]],
+    choices: Choices,
+    experiment: Experiment,
+    trials: Trials,
+    is_exact: bool,
 ) -> LeadAnswer:
-    figures = Figures(trials, choices)
+    figures = Figures(trials, choices, is_exact=is_exact)
     by_sequence = pl.DataFrame(
         {
             "card": sequences,

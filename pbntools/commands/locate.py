@@ -122,7 +122,10 @@ def locate(
 
     textbook = _tidy(as_chances(Layouts(position).whereabouts()))
     answer: dict[str, Any] = {"method": "exact", "deals": None}
-    if not request.bidder and not condition:
+    is_settled = bool(np.isin(textbook, (0, 1)).all())  # There is only one deal.
+    if is_settled and condition:
+        _counted(request)  # It refuses a condition that this deal does not meet.
+    if is_settled or not (request.bidder or condition):
         answer |= dict.fromkeys(("probability", "low", "high"), textbook)
     elif not request.bidder and can_be_listed(position):
         answer |= dict.fromkeys(("probability", "low", "high"), _counted(request))
@@ -137,7 +140,7 @@ def locate(
         for name, values in (answer | {"textbook": textbook}).items()
     }
     frame = rows.with_columns(**chosen).select(_COLUMNS.names()).cast(_COLUMNS)
-    bidder = request.bidder.in_words if request.bidder else None
+    bidder = request.bidder.in_words if request.bidder and not is_settled else None
     return LocateAnswer(frame, position=position, where=where, seed=seed, bidder=bidder)
 
 

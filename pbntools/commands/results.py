@@ -11,6 +11,7 @@ import polars as pl
 from pbntools.analysis.answer import Answer
 from pbntools.analysis.at_the_table import field
 from pbntools.analysis.at_the_table.groups import NEEDS, Grouping
+from pbntools.analysis.at_the_table.scoring_method import stated_figure, usual_figure
 from pbntools.analysis.at_the_table.summary import summary
 from pbntools.analysis.by_auction.cautions import by_reason
 from pbntools.analysis.intervals import load_in_background
@@ -54,6 +55,8 @@ class ResultsAnswer(Answer):
     grouping: Grouping
     sizes: pl.DataFrame  # Row for row, the distinct deals behind each figure.
     whose: Mapping[str | None, str]  # By pattern, the side that is scored. A copy does not know.
+    # The figure by which the files say that the game was scored, if people are to be ranked.
+    scoring: str | None = None
 
     @classmethod
     def from_frame(cls, frame: pl.DataFrame) -> Self:
@@ -90,12 +93,15 @@ def results(
 ) -> ResultsAnswer:
     """Say what happened at the table, in a row for each `group`, after `auction` or `auctions`.
 
-    `by` is contract, level, strain, declarer, lead, lead-suit, lead-kind, player, pair, a key of
-    `splits`, or an expression such as `"hcp(declarer) + hcp(dummy)"`. `mean` averages expressions.
+    `by` is contract, level, strain, declarer, lead, lead-suit, lead-kind, board, player, pair,
+    a key of `splits`, or an expression such as `"hcp(declarer) + hcp(dummy)"`. `mean` averages
+    expressions. Players and pairs are ranked by their game's own scoring. Their figures are facts,
+    as a board's are, and have no interval.
 
     `makes` (from `low` to `high`) and `tricks` are declarer's. `score`, and `imps` and
     `matchpoints` against the other tables of the board, are for the player or pair, or else the
-    pattern's side, or else declarer's. Records without a result are left out, unless none has one.
+    pattern's side, or else North-South on a board, or else declarer's. Records without a result are
+    left out, unless none has one.
 
     >>> import pbntools
     >>> table = pbntools.results(pbntools.read("fixtures/lin/match.lin"), by="contract")
@@ -122,6 +128,8 @@ def results(
     if +left_out:
         remark(f"Left out: {by_reason(+left_out)}.")
     _tell_of_unowned_scores(cases, grouping)
+    if "board" in grouping.keys:
+        _warn_of_boards_pooled(cases, grouping)
     for index, text in enumerate(texts):
         if not (cases["pattern"] == index).any():
             warn(f"No record counts for {text}. {command('auctions')} lists those that occur.")
@@ -132,10 +140,13 @@ def results(
 
     names = pl.Series([pattern and pattern.text for pattern in asked], dtype=pl.String)
     cases = _scored(cases, tables)
-    frame, sizes = summary(cases, grouping, list(means))
+    scoring = usual_figure(cases["scoring"]) if grouping.people else None
+    frame, sizes = summary(cases, grouping, list(means), ranked_by=scoring or "imps")
     frame = frame.with_columns(auction=names.gather(frame["pattern"])).drop("pattern")
     whose = {pattern.text if pattern else None: grouping.whose(pattern) for pattern in asked}
-    return ResultsAnswer(frame, selection, grouping=grouping, sizes=sizes, whose=whose)
+    return ResultsAnswer(
+        frame, selection, grouping=grouping, sizes=sizes, whose=whose, scoring=scoring
+    )
 
 
 def _why_unknown(column: str, text: str) -> str:
@@ -158,15 +169,17 @@ def _cases(
     columns = [*field.COLUMNS, *grouping.columns, "contract", "tricks", "dd_tricks"]
     columns += [name for value in means.values() for name in value.meta.root_names()]
     columns += ["auction", "dealer"] if any(asked) else []
+    columns += ["tags"] if grouping.people else []
     tables.add(SCHEMA.to_frame())
     later = [pattern for pattern in asked if pattern]
     selected = blocks(selection.apply(records, matched_later=later, watch=tables.add), columns)
     for block in chain([SCHEMA.to_frame()], selected):
         block = block.with_columns(
-            field.board_keys(block),
+            board_key=field.board_keys(block),
             deal=pl.when(has_deal()).then(pl.Series(deal_keys(holdings(block)))),
+            scoring=stated_figure() if grouping.people else None,
             **means,
-        )
+        ).drop("tags", strict=False)
         for index, pattern in enumerate(asked):
             chosen = block
             if pattern:
@@ -180,9 +193,10 @@ def _cases(
                 chosen = chosen.filter(~is_passed_out)
             own = pl.col("is_theirs")
             yield grouping.seen(chosen, pattern).select(
-                *("deal", "board", "score", *means),
+                *("deal", "score", "scoring", *means),
                 *(f"by {key}" for key in grouping.keys),
                 pl.col("side").cast(pl.Int8),
+                board="board_key",
                 pattern=pl.lit(index, pl.Int16),
                 is_model=pl.col("auction_origin").eq_missing(MODEL),
                 has_result=has_result(),
@@ -226,6 +240,16 @@ def _tell_of_unowned_scores(cases: pl.DataFrame, grouping: Grouping) -> None:
     unnamed = cases[f"by {grouping.people}"].null_count() if grouping.people else 0
     if 0 < unnamed < len(cases):
         remark(f"Results with no {grouping.people} named stand together as unknown: {unnamed:,}.")
+
+
+def _warn_of_boards_pooled(cases: pl.DataFrame, grouping: Grouping) -> None:
+    keys = [f"by {key}" for key in grouping.keys]
+    deals = cases.drop_nulls(["deal", "by board"]).group_by(keys).agg(pl.col("deal").n_unique())
+    if (deals["deal"] > 1).any():
+        warn(
+            "Some board numbers stand for several deals, which are added together. To part them, "
+            f"add {option('by', 'file')} or {option('by', 'event')}."
+        )
 
 
 def _scored(cases: pl.DataFrame, tables: field.OtherTables) -> pl.DataFrame:

@@ -231,9 +231,9 @@ SINGLE_OPTIONS: list[tuple[str, Option]] = [
     ("by", Option(
         "results show",
         {
-            "results": "contract, level, strain, declarer, lead, lead-suit, lead-kind, player, "
-            "pair, source, file, event, year, vulnerable, position, or a number such as "
-            '"hcp(declarer)". Repeatable.',
+            "results": "contract, level, strain, declarer, lead, lead-suit, lead-kind, board, "
+            "player, pair, source, file, event, year, vulnerable, position, or a number such "
+            'as "hcp(declarer)". Repeatable.',
             "show": "With --group: a key of results or splits.",
         },
         "KEY", repeats=True,

@@ -16,7 +16,16 @@ def subtitle(ranking: Ranking | None) -> str:
     if ranking is None:
         return "Double dummy, on deals that were random or the model's"
     deals = "the model's deals" if ranking.experiment.bidder else "random deals"
+    if _is_one_deal(ranking):
+        deals = "the one deal that fits"
+    elif ranking.is_exact:
+        deals = "every deal that fits"
     return f"Double dummy, on {deals}{given_that(ranking.experiment.where)}"
+
+
+def _is_one_deal(ranking: Ranking) -> bool:
+    is_settled = not ranking.experiment.position.unseen[1:]
+    return is_settled or (ranking.is_exact and len(ranking.trials.scores) == 1)
 
 
 def table(rows: Sequence[Values], own: Columns, note: str) -> Table:
@@ -56,12 +65,14 @@ def _at_imps(ranking: Ranking, named: Sequence[str]) -> str:
     worse = [choice for choice in ranked if verdicts[choice] == WORSE]
     if (verdict := verdicts[best]) == BEST:
         said = f"At IMPs, {named[best]} is best."
+    elif ranking.is_exact:
+        said = f"At IMPs, {listed(leading)} do equally well."
     elif verdict == AS_GOOD:
         said = (
             f"At IMPs, {listed(leading)} are as good as each other, within {CLOSE_ENOUGH} a board."
         )
     else:
-        deals = counted(len(ranking.trials.scores), "deal")
+        deals = counted(len(ranking.trials.scores), "trial" if _is_one_deal(ranking) else "deal")
         said = f"Too close to call at IMPs, on {deals}: {listed(leading, 'or')}."
         if not worse and len(leading) > 2:
             said = f"Too close to call at IMPs: on {deals}, {named[best]} is in front."
@@ -69,35 +80,67 @@ def _at_imps(ranking: Ranking, named: Sequence[str]) -> str:
         return said
     subject = "It" if len(leading) == 1 else named[best][0].upper() + named[best][1:]
     more = ", and more on the rest" if len(worse) > 1 and gains[worse[1]] > gains[worse[0]] else ""
-    return f"{said} {subject} gains {gains[worse[0]]:.2f} IMPs a board on {named[worse[0]]}{more}."
+    gain = f"{gains[worse[0]]:.2f} IMPs a board"
+    if ranking.is_exact and _is_one_deal(ranking):
+        gain = counted(round(gains[worse[0]]), "IMP")
+    return f"{said} {subject} gains {gain} on {named[worse[0]]}{more}."
 
 
 def _at_matchpoints(ranking: Ranking, named: Sequence[str]) -> Iterator[str]:
     best, (leader, rival) = ranking.best, ranking.for_pairs
-    share, margin = ranking.head_to_head
-    said = (
-        f"{named[leader]} scores {100 * share:.1f}% (±{100 * margin:.1f}) against "
-        f"{named[rival]}, by being better more often."
-    )
-    if leader != best and share > 0.5:
-        yield f"Matchpoints {'disagree' if share - margin > 0.5 else 'may disagree'}: {said}"
-    elif ranking.trials.verdicts[best] != BEST and share - margin > 0.5:
+    # The words go by the figures as they are printed.
+    share, margin = (round(100 * figure, 1) for figure in ranking.head_to_head)
+    is_clear = round(share - margin, 1) > 50
+    figure = f"{share:.1f}%" if ranking.is_exact else f"{share:.1f}% (±{margin:.1f})"
+    said = f"{named[leader]} scores {figure} against {named[rival]}, by being better more often."
+    if ranking.is_exact and _is_one_deal(ranking):
+        said = f"{named[leader]} scores more than {named[rival]}."
+    if leader != best and share > 50:
+        yield f"Matchpoints {'disagree' if is_clear else 'may disagree'}: {said}"
+    elif ranking.trials.verdicts[best] != BEST and is_clear:
         yield f"At matchpoints, {said}"
 
 
-def method(ranking: Ranking | None, deals: int) -> str:
-    source = looks = ""
+def method(ranking: Ranking | None, rows: pl.DataFrame) -> str:
+    """Say which deals were tried, and what the intervals and verdicts mean."""
+    deals = rows["deals"][0]
+    if ranking.is_exact if ranking else (rows["tricks_low"] == rows["tricks_high"]).all():
+        which = "Only one deal fits" if deals == 1 else f"All {deals:,} deals that fit were tried"
+        return f"{which}, so the figures are exact at double dummy, and have no intervals."
+    tried, luck = f"All are tried on the same {counted(deals, 'deal')}", "those deals"
+    if ranking and _is_one_deal(ranking):
+        tried, luck = f"The one deal is bid out {counted(deals, 'time')}", "the model's calls"
     if ranking:
-        source = f", from seed {ranking.experiment.seed}"
+        tried += f", from seed {ranking.experiment.seed}"
         if bidder := ranking.experiment.bidder:
-            source += f". The model used {bidder}"
+            tried += f". The model used {bidder}"
         if not ranking.trials.is_fixed:
-            looks = ", widened because the run stopped when it chose"
-    return (
-        f"All are tried on the same {counted(deals, 'deal')}{source}. "
-        f"Intervals are 95%, for the luck of those deals{looks}. The verdicts name a wrong "
-        "winner at most 1 time in 20."
-    )
+            luck += ", widened because the run stopped when it chose"
+    said = f"{tried}. Intervals are 95%, for the luck of {luck}."
+    if rows.height > 1:
+        said += " The verdicts name a wrong winner at most 1 time in 20."
+    return " ".join([said, *_verdicts_against_intervals(rows)])
+
+
+def _verdicts_against_intervals(rows: pl.DataFrame) -> Iterator[str]:
+    """Explain a verdict that a reader would not expect from the IMPs as they are printed."""
+    first, *others = rows.to_dicts()
+    unexpected = set()
+    for row in others:
+        gain = round(abs(row["imps"]), 2)
+        reach = round(max(row["imps_high"] - row["imps"], row["imps"] - row["imps_low"]), 2)
+        verdicts = {first["verdict"], row["verdict"]}
+        if WORSE not in verdicts and gain > reach:
+            unexpected.add("a choice can trail by more than its ± and yet not be called worse")
+        elif WORSE in verdicts and len(verdicts) > 1 and gain <= reach:
+            unexpected.add("a choice can be called worse although its ± reaches zero")
+        if verdicts == {AS_GOOD} and gain + reach > CLOSE_ENOUGH:
+            unexpected.add(f"a choice can be as good although its ± reaches past {CLOSE_ENOUGH}")
+    if unexpected:
+        yield (
+            "They come from a test of their own, which sets each choice against the leader and "
+            f"allows for how many there are, so {listed(sorted(unexpected))}."
+        )
 
 
 def examples(

@@ -96,7 +96,7 @@ def give_or_take(
 
 def share_and_span(share: float | None, low: float | None, high: float | None) -> str:
     """Write a percentage with its interval, which is lopsided near 0 or 100: `88.2 (64–99)`."""
-    if share is None or low is None or high is None:
+    if share is None or low is None or high is None or low == high:
         return percent(share)
     return f"{percent(share)} ({span(low, high, int(high - low < 0.05))})"
 

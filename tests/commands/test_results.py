@@ -238,3 +238,74 @@ def test_the_filters_leave_out_only_records_that_fit_the_pattern(command):
     with Notes() as notes:
         command(played, year=1998, **{"auctions" if command is splits else "auction": "1NT-3NT"})
     assert "Left out by the filters: 2." in notes.remarks
+
+
+@pytest.mark.parametrize(
+    "options", [{"player": "A"}, {"by": "pair"}, {"by": "board"}, {"by": "level"}]
+)
+def test_a_fact_or_a_single_deal_has_no_interval(read, options):
+    played = read(*(text.replace("[Deal", '[Board "1"]\n[Deal') for text in EVENING[:3]))
+    frame = pbntools.results(played, **options)
+    assert frame["makes"].count() and not any(frame.select(pl.col("^.*(low|high)$").count()).row(0))
+    assert not re.search(r"\d \(\d+–\d+|±", pbntools.to_html(frame))
+
+
+def test_a_players_many_boards_are_still_a_fact(fixtures):
+    frame = pbntools.results(pbntools.read(fixtures / "club.pbn"), player="Alder", by="level")
+    assert frame["deals"].max() > 5 and frame["imps_low"].count() == frame["low"].count() == 0
+    assert "†" not in pbntools.to_html(frame)
+
+
+@pytest.mark.parametrize(
+    ("scoring", "winners", "said"),
+    [
+        ("MatchPoints;MP1", {"A & C", "F & H"}, "Matchpoints: the most is 66.7%"),
+        ("BAM", {"A & C", "F & H"}, "The order is by matchpoints"),
+        ("IMP;Cross", {"B & D", "E & G"}, "IMPs a board: the most is +3.00"),
+        ("", {"B & D", "E & G"}, "do not say how the game was scored"),
+    ],
+)
+def test_pairs_are_ranked_by_the_games_own_scoring(read, scoring, winners, said):
+    """A and C gain an overtrick on two boards, and lose a slam, worth 11 IMPs, on the third."""
+    boards = zip(pbntools.simulate(3, seed=1)["deal"], ("4S", "4S", "6S"), strict=True)
+    tables = []
+    for deal, contract in boards:
+        tricks = (11, 10) if contract == "4S" else (12, 12)
+        tables.append(table("4S", "S", tricks[0], "ABCD", deal, Scoring=scoring))
+        tables.append(table(contract, "S", tricks[1], "EFGH", deal, Scoring=scoring))
+    frame = pbntools.results(read(*tables), by="pair")
+    assert set(frame["group"][:2]) == winners
+    assert said in pbntools.to_html(frame)
+
+
+def test_boards_come_in_natural_order_and_are_scored_for_north_south(read):
+    deals = pbntools.simulate(4, seed=1)["deal"]
+    played = read(
+        table("4S", "E", 10, deal=deals[0], Board="10"),
+        table("Pass", "", "", deal=deals[0], Board="10"),
+        table("3NT", "N", 9, deal=deals[1], Board="02"),
+        table("3NT", "N", 8, deal=deals[2], Board="A10"),
+        table("3NT", "W", 8, deal=deals[3], Board="A9"),
+    )
+    frame = pbntools.results(played, by="board")
+    assert frame.select("group", "score").rows() == [
+        ("2", 400),
+        ("10", -210),
+        ("A9", 50),
+        ("A10", -50),
+    ]
+    assert pbntools.show(played, by="board", group="2").height == 1
+    with pytest.warns(PbnToolsWarning, match="stand for several deals"):
+        pbntools.results(played.with_columns(board=pl.lit("1")), by="board")
+
+
+def test_the_headline_doubts_an_order_that_the_intervals_do_not_show():
+    deals, events = shuffled(80, np.random.default_rng(1)), ["A"] * 40 + ["B"] * 40
+
+    def page(made_in_b):
+        tricks = [10] * 20 + [9] * 20 + [10] * made_in_b + [9] * (40 - made_in_b)
+        played = records(deals, tricks=tricks, event=events)
+        return pbntools.to_html(pbntools.results(played, by="event"))
+
+    assert "that order is uncertain" in page(22) and "uncertain" not in page(40)
+    assert "all are level" in page(20)

@@ -13,7 +13,7 @@ from pbntools.bridge.boards import WHO_IS_VULNERABLE, as_seen_by
 from pbntools.bridge.calls import STRAINS
 from pbntools.bridge.cards import CARD_NAMES, SUITS
 from pbntools.bridge.contracts import CONTRACTS
-from pbntools.bridge.seats import PARTNER, SEAT_NAMES, SEATS, clockwise, side, steps_to
+from pbntools.bridge.seats import NORTH_SOUTH, PARTNER, SEAT_NAMES, SEATS, clockwise, side, steps_to
 from pbntools.core.arguments import each, seat_number_in
 from pbntools.core.dates import year
 from pbntools.core.errors import UsageError
@@ -37,6 +37,7 @@ _OF_ONE_RECORD = {
     "declarer": pl.col("declarer").cast(pl.Enum(SEATS)),
     "lead": pl.col("lead").cast(pl.Enum([s + c[1] for s in SUITS for c in CARD_NAMES[12::-1]])),
     "lead-suit": pl.col("lead").str.head(1).cast(pl.Enum(SUITS)),
+    "board": pl.col("board").str.strip_chars().str.replace(r"^0+(.)", "${1}").replace("", None),
     "source": pl.col("source"),
     "file": pl.concat_str("source", "file", separator="\n", ignore_nulls=True),
     "event": pl.col("event"),
@@ -50,6 +51,7 @@ NEEDS = {
     **dict.fromkeys(("lead", "lead-suit"), "a lead"),
     **dict.fromkeys(("source", "file"), "the name of a file"),
     **dict.fromkeys(PEOPLE, "the players' names"),
+    "board": "a board's number",
     "declarer": "a declarer",
     "event": "an event's name",
     "year": "a date whose year is certain",
@@ -81,6 +83,11 @@ class Grouping:
         return next((key for key in self.keys if key in PEOPLE), None)
 
     @property
+    def is_of_facts(self) -> bool:
+        """Tell whether the figures are facts, such as a pair's score, and not estimates."""
+        return bool(self.people or self.player or "board" in self.keys)
+
+    @property
     def columns(self) -> list[str]:
         """Return the columns of the records that the keys read."""
         names = [name for label in self.labels.values() for name in label.meta.root_names()]
@@ -88,12 +95,14 @@ class Grouping:
         return [*names, "declarer", "vulnerable", *SEAT_NAMES]
 
     def whose(self, pattern: Pattern | None) -> str:
-        """Return the side that scores are for: `people`, `player`, `pattern` or `declarer`."""
+        """Return who is scored: `people`, `player`, `pattern`, `north-south` or `declarer`."""
         if self.people:
             return "people"
         if self.player:
             return "player"
-        return "pattern" if pattern and not pattern.keyword else "declarer"
+        if pattern and not pattern.keyword:
+            return "pattern"
+        return "north-south" if "board" in self.keys else "declarer"
 
     def seen(self, block: pl.DataFrame, pattern: Pattern | None) -> pl.DataFrame:
         """Return a row for each record and each player or pair that is grouped at its table.
@@ -125,6 +134,8 @@ class Grouping:
             north, east, south, west = (sits(self.player, seat) for seat in SEAT_NAMES)
             ours = pl.when((north | south) != (east | west)).then((east | west).cast(pl.Int8))
             yield {"side": ours, "is_theirs": side(declarer) == ours}
+        elif self.whose(pattern) == "north-south":  # As on a traveller.
+            yield {"side": pl.lit(NORTH_SOUTH), "is_theirs": pl.lit(True)}
         else:
             scored = our_side(pattern) if pattern else None
             yield {"side": side(declarer) if scored is None else scored, "is_theirs": pl.lit(True)}
@@ -172,6 +183,8 @@ def label_of(key: str, typed: object) -> str:
         label = "Pass" if text.lower() in ("p", "passed out") else contract and contract.name
     elif key in ("strain", "lead-suit"):
         label = strain_in(text)
+    elif key == "board":
+        label = text.lower().removeprefix("board").strip().lstrip("0")
     elif key == "lead":
         label = card_in(text)
     elif key == "declarer" and (seat := seat_in(text)) is not None:

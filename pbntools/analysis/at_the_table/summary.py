@@ -1,5 +1,8 @@
 """Sums up the cases of `results` in a row for each group."""
 
+import re
+from collections.abc import Iterator
+
 import numpy as np
 import polars as pl
 
@@ -14,9 +17,12 @@ _MEANS = ("tricks", "score", "imps", "matchpoints")
 
 
 def summary(
-    cases: pl.DataFrame, grouping: Grouping, means: list[str]
+    cases: pl.DataFrame, grouping: Grouping, means: list[str], ranked_by: str
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Return the figures, and a like frame that counts the distinct deals behind each figure."""
+    """Return the figures, and a like frame that counts the distinct deals behind each figure.
+
+    Players and pairs come in the order of the column that they are `ranked_by`.
+    """
     groups, numbers = _groups(cases, grouping)
     # A record without a deal is taken to be on one of its own.
     deals = pl.col("deal").fill_null(pl.int_range(pl.len(), dtype=pl.UInt64)).rank("dense")
@@ -46,10 +52,21 @@ def summary(
         origin=pl.when("is_model").then(pl.lit(MODEL)).otherwise(pl.lit("records")),
         sizes=pl.DataFrame({name: averages.deals(cases[name]) for name in measures}).to_struct(),
     ).with_columns(pl.col("matchpoints_low", "matchpoints_high").clip(0, 1))
+    frame = frame.with_columns(_intervals_of_estimates(frame, grouping))
     if grouping.people:
-        best_first = "pattern", pl.col("origin") == MODEL, -pl.col("imps"), -pl.col("score")
+        best_first = "pattern", pl.col("origin") == MODEL, -pl.col(ranked_by), -pl.col("score")
         frame = frame.sort(best_first, nulls_last=True, maintain_order=True)
     return frame.drop("sizes"), frame["sizes"].struct.unnest()
+
+
+def _intervals_of_estimates(frame: pl.DataFrame, grouping: Grouping) -> Iterator[pl.Expr]:
+    """Yield the ends of each interval, null where the figure is a fact or is of a single deal."""
+    for figure in frame["sizes"].struct.fields:
+        prefix = {"makes": "", "dd_makes": "dd_"}.get(figure, f"{figure}_")
+        is_estimate = (pl.col("sizes").struct[figure] > 1) & (not grouping.is_of_facts)
+        for end in (f"{prefix}low", f"{prefix}high"):
+            if end in frame:
+                yield pl.when(is_estimate).then(end)
 
 
 def _groups(cases: pl.DataFrame, grouping: Grouping) -> tuple[pl.DataFrame, Integers]:
@@ -59,7 +76,15 @@ def _groups(cases: pl.DataFrame, grouping: Grouping) -> tuple[pl.DataFrame, Inte
     folded = [pl.col(part).str.to_lowercase() if part == names else pl.col(part) for part in parts]
     spelled = cases.select(parts).unique(maintain_order=True)
     spelled = spelled.with_columns(group=pl.struct(folded).rank("dense"))
-    groups = spelled.unique("group", keep="first", maintain_order=True).sort(parts, nulls_last=True)
+    groups = spelled.unique("group", keep="first", maintain_order=True)
+    order = [_natural_order(groups[part]) if part == "by board" else pl.col(part) for part in parts]
+    groups = groups.sort(order, nulls_last=True)
     numbered = spelled.join(groups.select("group").with_row_index("number"), on="group")
     found = cases.select(parts).join(numbered, on=parts, nulls_equal=True, maintain_order="left")
     return groups, found["number"].to_numpy().astype(np.int64)
+
+
+def _natural_order(labels: pl.Series) -> pl.Expr:
+    """Return a key that puts board 2 before board 10, and A2 before A10."""
+    padded = [text and re.sub("[0-9]+", lambda n: n[0].zfill(20), text.lower()) for text in labels]
+    return pl.lit(pl.Series(padded, dtype=pl.String))

@@ -89,17 +89,24 @@ def restored(frame: pl.DataFrame) -> pl.DataFrame:
     return frame
 
 
+def is_either_way(missing: int) -> bool:
+    """Tell whether pages add two evenest splits together. For one card that sum is always 100%."""
+    return missing > 1 and missing % 2 == 1
+
+
 def evenest_splits(frame: pl.DataFrame) -> pl.DataFrame:
     """Return a row for each suit of a frame: its evenest split, taken either way round."""
     added = ("count", "observed", "expected", "deviation", "difference")
-    rows = frame.filter((pl.col("lho") - pl.col("rho")).abs() <= 1).with_columns(
+    is_one_card = pl.col("missing") == 1
+    is_evenest = (pl.col("lho") - pl.col("rho")).abs() <= 1
+    rows = frame.filter(is_evenest, ~is_one_card | (pl.col("lho") == 1)).with_columns(
         *(
             pl.when(pl.col(name).is_not_null()).then(pl.col(name).sum().over(_ROW))
             for name in added
             if name in frame.columns
         ),
         *(
-            pl.coalesce(f"either_way_{name}", name).alias(name)
+            pl.coalesce(pl.when(~is_one_card).then(f"either_way_{name}"), name).alias(name)
             for name in ("p_adjusted", "difference_p_adjusted")
             if f"either_way_{name}" in frame.columns
         ),

@@ -68,13 +68,15 @@ class Ranking:
     for_pairs: tuple[int, int]  # The best at matchpoints, and its rival.
     head_to_head: tuple[float, float]  # Its share of the matchpoints between them, and the margin.
     examples: list[Example]
+    is_exact: bool  # Whether every possible deal was tried.
 
 
 class Figures:
     """The figures of each choice. A method gives one, with columns for the ends of its interval."""
 
-    def __init__(self, trials: Trials, choices: Choices) -> None:
-        self._trials, self._choices = trials, choices
+    def __init__(self, trials: Trials, choices: Choices, *, is_exact: bool = False) -> None:
+        """With `is_exact` the trials are of every deal, and both ends are the figure itself."""
+        self._trials, self._choices, self._is_exact = trials, choices, is_exact
         self._alpha = ALPHA if trials.is_fixed else _ALPHA_AFTER_LOOKS
         self._is_played = trials.contracts != PASSED_OUT
         self.best = best_choice(trials.scores)
@@ -85,6 +87,7 @@ class Figures:
         made = trials.tricks >= TRICKS_NEEDED[trials.contracts]
         share = ratio(((made != fails) & self._is_played).sum(axis=0), played)
         ends = np.where(played, interval(share, played, self._alpha), np.nan)
+        ends = np.array([share, share]) if self._is_exact else ends
         return {name: share, f"{name}_low": ends[0], f"{name}_high": ends[1]}
 
     def tricks(self, *, of_defence: bool = False) -> Columns:
@@ -115,14 +118,15 @@ class Figures:
     ) -> Columns:
         means, margins = np.array(
             [
-                (values.mean(), margin(values, typical, self._alpha))
-                if len(values)
-                else (np.nan,) * 2
+                (values.mean(), self._margin(values, typical)) if len(values) else (np.nan,) * 2
                 for values in samples
             ]
         ).T
         low, high = (np.clip(means + sign * margins, *bounds) for sign in (-1, 1))
         return {name: means, f"{name}_low": low, f"{name}_high": high}
+
+    def _margin(self, values: Scores | Floats, typical: float) -> float:
+        return 0.0 if self._is_exact else float(margin(values, typical, self._alpha))
 
     def ranking(self, experiment: Experiment) -> Ranking:
         """Return how the choices stand against each other."""
@@ -138,13 +142,16 @@ class Figures:
             self.best,
             gains=-self.imps(against=self.best)["imps"],
             for_pairs=(for_pairs, rival),
-            head_to_head=(head_to_head.mean(), float(margin(head_to_head, 0.5, self._alpha))),
+            head_to_head=(head_to_head.mean(), self._margin(head_to_head, 0.5)),
+            is_exact=self._is_exact,
             examples=self._examples(),
         )
 
     def _examples(self) -> list[Example]:
         """Pick deals with a swing of usual size between the best choice and its nearest rival."""
         trials = self._trials
+        if self._is_exact and len(trials.scores) == 1:
+            return []
         swings = imps(trials.scores[:, [self.best]] - trials.scores)
         differing = np.flatnonzero((swings != 0).mean(axis=0) >= 0.1)
         if not len(differing):

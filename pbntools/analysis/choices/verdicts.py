@@ -44,6 +44,15 @@ def verdicts(scores: Scores, is_above: Test) -> list[str]:
     return [*others[:best], own, *others[best:]]
 
 
+def exact_verdicts(scores: Scores) -> list[str]:
+    """Return the verdicts where the deals are all that there can be, so that no test is needed."""
+    best = best_choice(scores)
+    gains = imps(scores[:, [best]] - scores).sum(axis=0)
+    others = [WORSE if gain > 0 else AS_GOOD for gain in gains]
+    others[best] = BEST if others.count(AS_GOOD) == 1 else AS_GOOD
+    return others
+
+
 def sequential_test(largest: int, swings: Scores, bound: float, risk: float) -> bool:
     """Test the mean of swings of at most `largest`, validly however often the test is made.
 

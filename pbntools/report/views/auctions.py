@@ -70,11 +70,16 @@ def _here(answer: AuctionsAnswer) -> str:
     return " here" if answer.is_copy else ""
 
 
+def _ties(rows: pl.DataFrame) -> str:
+    others = int((rows["records"] == rows["records"].max()).sum()) - 1
+    return f" It is tied with {counted(others, 'other')}." if others else ""
+
+
 def _listing(answer: AuctionsAnswer, rows: pl.DataFrame, most: int) -> Iterator[Block]:
     first = rows.row(rows["records"].arg_max() or 0, named=True)
     yield Paragraph(
         f"The commonest{_here(answer)} is {with_symbols(first['auction'])}: "
-        f"{counted(first['records'], 'record')}, or {percent(first['share'], 2)}%.",
+        f"{counted(first['records'], 'record')}, or {percent(first['share'], 2)}%.{_ties(rows)}",
         "finding",
         only="page",
     )
@@ -104,7 +109,8 @@ def _explorer(answer: AuctionsAnswer, rows: pl.DataFrame) -> Iterator[Block]:
     commonest = first.row(first["records"].arg_max() or 0, named=True)
     yield Paragraph(
         f"The commonest call{_here(answer)} is {with_symbols(commonest['call'])}, in "
-        f"{counted(commonest['records'], 'record')} or {percent(commonest['share'])}%.",
+        f"{counted(commonest['records'], 'record')} or {percent(commonest['share'])}%."
+        f"{_ties(first)}",
         "finding",
         only="page",
     )
@@ -137,7 +143,9 @@ def calls_table(rows: pl.DataFrame, *, only: Literal["page", "terminal"]) -> Tab
     # After 1M, the means of ♠ and ♥ each mix the major that was bid with the other.
     if "m" in rows["parent"][0].lower():
         columns["Bid suit"] = map(decimal, rows["call_length"])
-    columns["Made, %"] = (percent(made, 0) for made in rows["made"])
+    columns["Made, %"] = (
+        UNKNOWN if made is None else hedged_percent(made) for made in rows["made"]
+    )
     if only == "page":
         columns["Ended in, %"] = map(_final_contracts, rows.to_dicts())
     return Table.from_columns(
@@ -203,7 +211,7 @@ def _facts(row: Values) -> Iterator[tuple[str, str]]:
         yield "" if number else "Such as", " ".join(map(str.__add__, SUIT_SYMBOLS, holdings))
     yield "Ended in", "; ".join(_outcomes(row))
     if row["played"]:
-        yield "Made", f"{percent(row['made'], 0)}% of {counted(row['played'], 'known result')}"
+        yield "Made", f"{hedged_percent(row['made'])}% of {counted(row['played'], 'known result')}"
     if row.get("score") is not None:
         yield "Our score", f"{plus_or_minus(row['score'])} on average"
 

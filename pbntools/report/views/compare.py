@@ -57,7 +57,7 @@ def _note(answer: CompareAnswer) -> str:
         said.append(f"IMPs are against {first}, and matchpoints against all the others.")
     if frame.height > 2:
         said.append("The IMPs between two others are not the difference of theirs.")
-    return " ".join([*said, choices.method(ranking, frame["deals"][0])])
+    return " ".join([*said, choices.method(ranking, frame)])
 
 
 def _named(text: str) -> str:

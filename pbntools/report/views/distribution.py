@@ -4,11 +4,12 @@ from pbntools.analysis.intervals import is_significant
 from pbntools.commands.odds.table import DistributionAnswer
 from pbntools.core.words import counted, listed
 from pbntools.report import plots
+from pbntools.report.against_theory import gap
 from pbntools.report.chances import odds_percent, one_in
 from pbntools.report.document import Block, Cell, Columns, Document, Medium, Paragraph, Plot, Table
 from pbntools.report.plots import Axes
 from pbntools.report.records_command import command_for_deals
-from pbntools.report.wording import Values, percent, signed, span
+from pbntools.report.wording import Values, percent, span
 
 # The title, the name of a value, and what is counted.
 _TABLES = {
@@ -20,6 +21,7 @@ _TABLES = {
 }
 _CHANCES = {"Chance": "probability", "Or fewer": "at_most", "Or more": "at_least"}
 _FAINTEST_BAR = 0.001
+_NO_STAR = "So an interval can leave out the exact chance and yet earn none."
 
 
 def view(answer: DistributionAnswer) -> Document:
@@ -69,12 +71,15 @@ def _observed_table(rows: list[Values], name: str, medium: Medium) -> Table:
                 f"{row['count']:,}",
                 *observed(row),
                 percent(row["probability"], 2),
-                Cell(signed(row["deviation"], 2), marked=is_significant(row["p_adjusted"])),
+                Cell(
+                    gap(row["observed"], row["probability"], 2),
+                    marked=is_significant(row["p_adjusted"]),
+                ),
             ]
             for row in shown
         ],
         note="In percent, with 95% intervals. A star marks a deviation that is significant, "
-        "allowing for the number of rows."
+        f"allowing for the number of rows. {_NO_STAR}"
         + (f" Not shown: {counted(unseen, 'rare value')} never seen." if unseen else ""),
         text_columns=(),
         accent=[2],

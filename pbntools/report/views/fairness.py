@@ -69,7 +69,17 @@ def _figure(test: Values, column: str) -> str:
     if test[column] is None:
         return UNKNOWN
     is_average = test["group"] == POINTS and test["df"] is None
-    return f"{test[column]:.2f}" if is_average else odds_percent(test[column], 1)
+
+    def written(name: str, more_digits: int) -> str:
+        if is_average:
+            return f"{test[name]:.{2 + more_digits}f}"
+        return odds_percent(test[name], 1 + more_digits)
+
+    # A figure that fails its test must not be printed as equal to the fair one.
+    more = 0
+    if _fails(test) and test["observed"] is not None:
+        more = next((n for n in range(4) if written("observed", n) != written("expected", n)), 0)
+    return written(column, more)
 
 
 def _verdict(tests: list[Values]) -> Block:
@@ -77,6 +87,11 @@ def _verdict(tests: list[Values]) -> Block:
     failed = sorted(filter(_fails, tests), key=lambda test: test["p_value"])
     if not failed:
         text = f"Yes, as far as can be told: none of {made} tests finds more than chance explains."
+        if low := sum(is_significant(test["p_value"]) for test in tests):
+            text += (
+                f" Taken alone, {low} of them would be significant, but among so many tests "
+                "chance does that."
+            )
         if any(test["group"] == REPEATS and test["statistic"] for test in tests):
             text += " But some deals are repeated: see below."
         return Paragraph(text, "finding")
@@ -115,7 +130,7 @@ def _limits(tests: list[Values]) -> Iterator[Block]:
             biases.append(f"move the share of {what} by {points} percentage points")
     if biases:
         yield Paragraph(
-            f"What {counted(tests[0]['deals'], 'deal')} could not show is a small bias. To be "
+            f"With {counted(tests[0]['deals'], 'deal')}, a bias could go unseen. To be "
             f"caught four times in five, a dealer would have to {listed(biases, 'or')}. It takes "
             "four times the deals to see half the bias."
         )

@@ -36,7 +36,7 @@ def overview(tests: list[Values]) -> Iterator[Plot]:
     yield Plot(
         dots,
         "In fair deals 19 dots in 20 fall inside the band. Orange marks one that is significant "
-        "after allowing for the number of tests.",
+        "after allowing for the number of tests, so a blue one may lie outside the band.",
         size=(7.2, 0.7 + 0.24 * len(scored)),
     )
 

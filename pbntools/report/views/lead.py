@@ -27,7 +27,7 @@ def view(answer: LeadAnswer) -> Document:
     first = "the first lead" if ranking else "the lead that was ranked first"
     note = (
         f"Tricks are the defence's. IMPs are against {first}, and matchpoints against "
-        f"all the others. {choices.method(ranking, ranked['deals'][0])}"
+        f"all the others. {choices.method(ranking, ranked)}"
     )
     rows = ranked.rows(named=True)
     columns: Columns = {

@@ -56,6 +56,8 @@ def _is_moved(frame: pl.DataFrame) -> bool:
 
 def _findings(frame: pl.DataFrame, answer: LocateAnswer, *, compared: bool) -> list[str]:
     """Describe the greatest changes from the textbook, or else the most surely placed honours."""
+    if frame["textbook"].is_in([0.0, 1.0]).all():
+        return ["Every card is placed: only one deal fits."]
     contract = answer.position.auction.contract if answer.position else PASSED_OUT
     start = pl.col("textbook") if compared else 1 / frame["seat"].n_unique()
     gains = (
@@ -93,7 +95,7 @@ def _findings(frame: pl.DataFrame, answer: LocateAnswer, *, compared: bool) -> l
             f"{_seat(row)} has {row['mean']:.1f} points on average, not {row['textbook']:.1f}."
         )
     nothing = (
-        "The evidence moves no honour and no split by five points from the textbook's odds."
+        "The evidence moves no honour or split by five percentage points from the textbook's odds."
         if compared
         else "No missing honour is much likelier in one hand than in another."
     )

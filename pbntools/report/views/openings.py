@@ -8,11 +8,12 @@ from pbntools.analysis.intervals import is_significant
 from pbntools.commands.odds.openings import OpeningsAnswer
 from pbntools.core.words import counted, listed
 from pbntools.report import plots
+from pbntools.report.against_theory import gap
 from pbntools.report.chances import odds_percent, one_in
 from pbntools.report.document import Block, Cell, Columns, Document, Heading, Paragraph, Plot, Table
 from pbntools.report.plots import Canvas
 from pbntools.report.records_command import command_for_deals
-from pbntools.report.wording import Values, percent, signed, span
+from pbntools.report.wording import Values, percent, span
 
 _COUNTS = {
     "shortness": "high cards plus 3, 2, 1 for a void, singleton, doubleton",
@@ -70,12 +71,15 @@ def _observed(events: list[Values]) -> list[Block]:
         "Times": (Cell(f"{e['times']:,}", f"of {e['cases']:,}") for e in events),
         "Observed": (Cell(percent(e["probability"]), span(e["low"], e["high"])) for e in events),
         "Exact": (percent(e["expected"]) for e in events),
-        "Deviation": (Cell(signed(e["deviation"]), marked=e["event"] in marked) for e in events),
+        "Deviation": (
+            Cell(gap(e["probability"], e["expected"]), marked=e["event"] in marked) for e in events
+        ),
     }
     table = Table.from_columns(
         columns,
         note="In percent, with 95% intervals. A star marks a deviation that is significant, "
-        "allowing for the number of events.",
+        "allowing for the number of events. So an interval can leave out the exact chance and yet "
+        "earn none.",
         accent=[2],
     )
     return [Paragraph(finding if first["deals"] else "There are no deals.", "finding"), table]

@@ -11,7 +11,7 @@ from pbntools.query.patterns import parse
 from pbntools.report.document import Block, Document, Heading, Paragraph, Row, Table
 from pbntools.report.labels import pattern_title
 from pbntools.report.records_command import command_for_records
-from pbntools.report.views.results.findings import findings
+from pbntools.report.views.results.findings import Ranking, findings
 from pbntools.report.views.results.groups import THIN, Group, expression_of, groups_of
 from pbntools.report.wording import NO_RECORDS
 
@@ -19,9 +19,11 @@ from pbntools.report.wording import NO_RECORDS
 Figures = dict[str, tuple[str, Callable[[Group], str]]]
 
 _MOST_SHOWN = 60
+_LARGEST_GAME = 300  # Up to so many players, pairs or boards are all shown, winners included.
 _SIDES = {
     "people": "each one's side",
     "pattern": "the pattern's side",
+    "north-south": "North-South",
     "declarer": "declarer's side",
     "unknown": "the player or pair if there was one, or else the pattern's side, or declarer's",
 }
@@ -70,12 +72,15 @@ def _section(answer: ResultsAnswer, groups: list[Group], auction: str | None) ->
     grouping, means = answer.grouping, answer.means
     whose = answer.whose.get(auction, "unknown")
     largest = sorted(range(len(groups)), key=lambda place: -groups[place].row["records"])
-    shown = [groups[place] for place in sorted(largest[:_MOST_SHOWN])]
-    if grouping.people:  # A few lucky boards would otherwise head the table.
-        shown.sort(key=lambda group: (group.is_unknown, group.is_thin("imps")))
+    is_whole = grouping.is_of_facts and len(groups) <= _LARGEST_GAME
+    shown = [groups[place] for place in sorted(largest if is_whole else largest[:_MOST_SHOWN])]
+    ranking = Ranking.of(shown, answer.scoring) if grouping.people else None
+    if ranking:
+        shown.sort(key=lambda group: (group.is_unknown, ranking.has_too_few_boards(group)))
     among = f", among the {len(shown)} largest groups" if len(shown) < len(groups) else ""
     if not answer.is_copy:  # They depend on whose figures these are, and on how thin each is.
-        yield from (Paragraph(text, "finding") for text in findings(shown, grouping, means, among))
+        said = findings(shown, grouping, means, among, ranking)
+        yield from (Paragraph(text, "finding") for text in said)
 
     were_played = any(group.deals["score"] or group.deals["makes"] for group in groups)
     if were_played:
@@ -84,7 +89,14 @@ def _section(answer: ResultsAnswer, groups: list[Group], auction: str | None) ->
             "of each board, and leave out the boards that were played once."
         )
         declared = whose in ("people", "player", "unknown")
-        yield _table(shown, _AS_PLAYED, "", note, with_declared=declared)
+        figures = _AS_PLAYED
+        if ranking:
+            note += f" {ranking.in_words(shown)}"
+        elif whose == "north-south" and len(grouping.keys) == 1 and not answer.selection.filters:
+            # Over all its tables, every board comes to no IMPs and 50%.
+            figures = {heading: figures[heading] for heading in ("Makes, %", "Tricks", "Score")}
+            note = "Makes and tricks are declarer's. The score is North-South's mean."
+        yield _table(shown, figures, "", note, with_declared=declared)
     if were_solved := any(group.row.get("solved") for group in groups):
         caption = "Double dummy, on the records that are solved"
         yield _table(shown, _DOUBLE_DUMMY, caption, count="solved")
@@ -97,11 +109,13 @@ def _section(answer: ResultsAnswer, groups: list[Group], auction: str | None) ->
 
     cut = f" These are the {len(shown)} largest of {len(groups):,} groups; a CSV has them all."
     unmarked = " In a copy, some thin figures may go unmarked." if answer.is_copy else ""
-    yield Paragraph(
+    key = (
         "Intervals are 95%, and allow for a deal played at many tables. "
-        f"† Thin: from under {THIN} deals.{unmarked}{cut if among else ''}",
-        "note",
+        f"† Thin: from under {THIN} deals.{unmarked}"
     )
+    if grouping.is_of_facts:
+        key = "These figures are what happened, and not estimates, so they have no intervals."
+    yield Paragraph(key + (cut if among else ""), "note")
     has_declarer = "level > 0" if whose == "declarer" and were_played else ""
     yield from command_for_records(
         answer, auction, where=has_declarer, by=grouping.keys, played=were_played
@@ -123,7 +137,7 @@ def _table(
 
     def row(group: Group) -> Row:
         cells = [
-            written(group) + ("†" if 0 < group.deals[name] < THIN else "")
+            written(group) + ("†" if group.deals[name] and group.is_thin(name) else "")
             for name, written in columns.values()
         ]
         is_thin = all(group.is_thin(name) for name, _ in columns.values())

@@ -17,13 +17,14 @@ class Group:
     name: str
     row: Values
     deals: dict[str, int]  # How many distinct deals stand behind each figure.
+    is_fact: bool  # Whether it is what some people or boards scored, which estimates nothing.
 
     @property
     def is_unknown(self) -> bool:
         return UNKNOWN in self.row["group"].split(", ")
 
     def is_thin(self, column: str) -> bool:
-        return self.deals[column] < THIN
+        return not self.is_fact and self.deals[column] < THIN
 
     def share(self, prefix: str = "") -> str:
         """Write how often the contract makes: as played, or with `dd_` double dummy."""
@@ -39,7 +40,9 @@ def groups_of(answer: ResultsAnswer) -> list[Group]:
     grouping = answer.grouping
     short = short_labels(answer.frame["group"], grouping.keys)
     return [
-        Group(_name(short.get(row["group"], row["group"]), grouping), row, deals)
+        Group(
+            _name(short.get(row["group"], row["group"]), grouping), row, deals, grouping.is_of_facts
+        )
         for row, deals in zip(answer.frame.to_dicts(), answer.sizes.to_dicts(), strict=True)
     ]
 

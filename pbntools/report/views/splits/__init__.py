@@ -6,6 +6,7 @@ from pbntools.commands.splits import SplitsAnswer
 from pbntools.core.words import listed
 from pbntools.options.spelling import command_words, flags, option
 from pbntools.query.patterns import RANDOM
+from pbntools.report.against_theory import STARS_AND_INTERVALS
 from pbntools.report.document import (
     Aside,
     Beside,
@@ -17,7 +18,7 @@ from pbntools.report.document import (
     RecordsCommand,
 )
 from pbntools.report.records_command import command_for_records
-from pbntools.report.views.splits import figures, sentences, tables
+from pbntools.report.views.splits import figures, findings, sentences, tables
 from pbntools.report.views.splits.panels import Section, SplitPanel, evenest_name, sections
 from pbntools.report.wording import NO_RECORDS
 
@@ -25,6 +26,10 @@ _TITLE = "How the suits split"
 _MOST_COMPARED = 40
 _MOST_IN_DETAIL = 16
 _MOST_AS_DOTS = 4
+_KEY_TO_GAPS = (
+    "The gap is from theory, and the interval is 95%. * Further from theory than chance would "
+    f"explain. {STARS_AND_INTERVALS} "
+)
 
 
 def view(answer: SplitsAnswer) -> Document:
@@ -38,13 +43,16 @@ def view(answer: SplitsAnswer) -> Document:
     keys = listed([key.replace("vulnerable", "vulnerability") for key in by])
     subtitle += f", by {keys}" if by else ""
     has_model = any(panel.is_model for section in parts for panel in section.panels)
+    has_gaps = any(
+        len(_side_by_side(panels)) == 1 for part in parts for panels in part.by_missing.values()
+    )
+    key = _KEY_TO_GAPS if has_gaps else ""
     blocks = [
         *_opening(parts, missing),
         *(block for section in parts for block in _section(answer, section, len(missing) > 1)),
         *([Paragraph(sentences.MODEL_CAUTION, "warning")] if has_model else []),
         Paragraph(
-            f"Figures are percentages. {sentences.how_to_read(missing[0])} The gap is from theory, "
-            "and the interval is 95%. * More than chance would explain. "
+            f"Figures are percentages. {sentences.how_to_read(missing[0])} {key}"
             f"For every interval, plots and mean hands, add {option('output', 'report.html')}.",
             "note",
             only="terminal",
@@ -68,7 +76,7 @@ def _opening(parts: Sequence[Section], missing: Sequence[int]) -> Iterator[Block
     for cards in missing:
         rows = [(s, p) for s in parts for p in s.by_missing.get(cards, ()) if p.main.is_side]
         if len(parts) > 1 and rows:
-            yield Paragraph(sentences.headline(rows), "finding", only="page")
+            yield Paragraph(findings.headline(rows), "finding", only="page")
         if len(parts) > 2 and 2 < len(rows) <= _MOST_COMPARED:
             yield from (tables.overview(rows, only="page"), tables.overview(rows, only="terminal"))
 
@@ -81,11 +89,15 @@ def _section(answer: SplitsAnswer, section: Section, name_missing: bool) -> Iter
     for place, (missing, panels) in enumerate(section.by_missing.items()):
         if name_missing:
             yield Heading(f"{sentences.NUMBERS[missing].title()} missing", 2)
-        # A group so small that it has cases only in trumps has nothing to set beside the others.
-        some = [panel for panel in panels if panel.main.is_side] or panels
+        some = _side_by_side(panels)
         finding, *rest = _alone(section, some[0]) if len(some) == 1 else _compared(section, some)
         yield from (finding, *([] if place else [Paragraph(about, only="page")]), *rest)
     yield from _commands_for_records(answer, section)
+
+
+def _side_by_side(panels: list[SplitPanel]) -> list[SplitPanel]:
+    """Leave out a group so small that it has cases only in trumps, if others have more."""
+    return [panel for panel in panels if panel.main.is_side] or panels
 
 
 def _commands_for_records(answer: SplitsAnswer, section: Section) -> Iterator[Block]:
@@ -107,19 +119,21 @@ def _commands_for_records(answer: SplitsAnswer, section: Section) -> Iterator[Bl
 
 
 def _alone(section: Section, panel: SplitPanel) -> Iterator[Block]:
-    yield Paragraph(sentences.finding(section, panel), "finding", only="page")
+    yield Paragraph(findings.finding(section, panel), "finding", only="page")
     if panel.name:
         yield Paragraph(f"Only “{panel.name}” has cases to show.", "note")
     yield from (tables.frequencies(panel), tables.deviations(panel), tables.compact(panel))
-    yield Paragraph(sentences.finding(section, panel), "finding", only="terminal")
+    yield Paragraph(findings.finding(section, panel), "finding", only="terminal")
     yield Beside([figures.against_theory([panel]), tables.hands(section, panel)], only="page")
     yield from _making([panel])
 
 
 def _compared(section: Section, panels: list[SplitPanel]) -> Iterator[Block]:
-    finding = sentences.comparison_finding(panels)
     largest = sorted(panels, key=lambda panel: -panel.about["cases"])[:_MOST_COMPARED]
     shown = [panel for panel in panels if any(panel is other for other in largest)]
+    finding = findings.comparison_finding(section, shown)
+    if len(shown) < len(panels):
+        finding += f" All this is of the {len(shown)} largest groups."
     yield Paragraph(finding, "finding", only="page")
     if len(shown) < len(panels):
         yield Paragraph(
@@ -132,7 +146,7 @@ def _compared(section: Section, panels: list[SplitPanel]) -> Iterator[Block]:
     yield from _making(shown)
     for panel in shown if len(shown) <= _MOST_IN_DETAIL else ():
         details = [
-            Paragraph(f"{sentences.size(panel)} {sentences.finding(section, panel)}"),
+            Paragraph(f"{sentences.size(panel)} {findings.finding(section, panel)}"),
             tables.frequencies(panel),
             tables.deviations(panel),
             tables.hands(section, panel),
@@ -141,7 +155,7 @@ def _compared(section: Section, panels: list[SplitPanel]) -> Iterator[Block]:
 
 
 def _making(panels: Sequence[SplitPanel]) -> Iterator[Block]:
-    if len(panels) <= _MOST_AS_DOTS and (finding := sentences.making_finding(panels)):
+    if len(panels) <= _MOST_AS_DOTS and (finding := findings.making_finding(panels)):
         yield Paragraph(finding, "finding")
     if any(panel.about.get("overall_dd_cases") for panel in panels):
         yield from (tables.making(panels, only="page"), tables.making(panels, only="terminal"))

@@ -10,10 +10,10 @@ from pbntools.report.views.splits.panels import (
     SplitPanel,
     SuitLine,
     evenest_columns,
-    evenest_name,
+    evenest_heading,
     split_names,
 )
-from pbntools.report.views.splits.sentences import NUMBERS
+from pbntools.report.views.splits.sentences import NUMBERS, suit_in_text
 from pbntools.report.wording import percent
 
 
@@ -110,10 +110,10 @@ def ladder(panels: Sequence[SplitPanel]) -> Plot:
 
     remarks = " Hollow dots are thin." if any(panel.about["thin"] for panel in panels) else ""
     remarks += " Orange is a model's estimate." if any(panel.is_model for panel in panels) else ""
-    split = evenest_name(even["missing"])
+    split = evenest_heading(even["missing"], " ")
     return Plot(
         draw,
-        f"How often the pooled suits split {split}, with 95% intervals.{remarks}",
+        f"How often {suit_in_text(panels[0].main)} split {split}, with 95% intervals.{remarks}",
         size=(7.2, 0.65 + 0.25 * len(panels)),
     )
 

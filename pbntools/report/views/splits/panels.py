@@ -8,6 +8,7 @@ from typing import Any
 import polars as pl
 
 from pbntools.analysis.by_auction.pattern_match import SIDE
+from pbntools.analysis.by_auction.split_frame import is_either_way
 from pbntools.query.patterns import Pattern, parse
 from pbntools.report.labels import GROUP_NAMES, pattern_title, short_labels
 from pbntools.report.wording import Values, suit_text
@@ -32,6 +33,11 @@ class SuitLine:
     @property
     def is_side(self) -> bool:
         return bool(self.even["suit"] == SIDE)
+
+    @property
+    def tested(self) -> list[Values]:
+        """Return each figure that has a test: the splits, and any sum of the two evenest."""
+        return [*self.splits, self.even] if is_either_way(self.even["missing"]) else self.splits
 
 
 @dataclass(frozen=True)
@@ -120,12 +126,13 @@ def evenest_name(missing: int) -> str:
 
 def evenest_heading(missing: int, separator: str = "\n") -> str:
     """Name the evenest split, and say "either way" where both ways round are added together."""
-    return evenest_name(missing) + (f"{separator}either way" if missing % 2 else "")
+    return evenest_name(missing) + (f"{separator}either way" if is_either_way(missing) else "")
 
 
 def evenest_columns(missing: int, *, after: int) -> list[int]:
     """Return the columns of the evenest splits, in a table that has `after` others first."""
-    return sorted({after + missing // 2, after + missing - missing // 2})
+    most = after + missing - missing // 2
+    return [most - 1, most] if is_either_way(missing) else [most]
 
 
 def _name(row: Values, by: Sequence[str], with_origin: bool) -> str:

@@ -1,11 +1,12 @@
 """The tables of the splits page."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import Literal
 
+from pbntools.analysis.by_auction.split_frame import is_either_way
 from pbntools.analysis.intervals import is_significant
 from pbntools.bridge.seats import PARTNER, SEAT_NAMES, clockwise, seat_name
+from pbntools.report.against_theory import digits_for, gap, is_starred, star_note
 from pbntools.report.document import Cell, Columns, Row, Table
 from pbntools.report.views.splits.panels import (
     Section,
@@ -22,7 +23,6 @@ from pbntools.report.wording import (
     decimal,
     p_text,
     percent,
-    signed,
     span,
     suit_text,
     thousands,
@@ -35,64 +35,72 @@ _SUIT_ORDER = ("M", "oM", "S", "H", "m", "om", "D", "C", "x", "y", "z", "unbid",
 
 def frequencies(panel: SplitPanel, address: Callable[[str, str], str] = lambda *_: "") -> Table:
     """Return how often each split occurs. `address` links a suit and a split to their cases."""
+    missing, digits = panel.about["missing"], _digits([panel])
 
     def observed(split: Values) -> Cell:
         link = address(split["suit"], f"{split['lho']}-{split['rho']}") if split["observed"] else ""
-        return Cell(percent(split["observed"]), span(split["low"], split["high"]), link=link)
+        interval = span(split["low"], split["high"], digits)
+        return Cell(percent(split["observed"], digits), interval, link=link)
 
-    def cases(line: SuitLine) -> Cell:
-        return Cell(_cases(line), link=address(line.even["suit"], str(line.even["missing"])))
+    def row(line: SuitLine) -> Row:
+        cases = Cell(_cases(line), link=address(line.even["suit"], str(missing)))
+        return _row(line, [cases, *map(observed, line.splits)])
 
-    caption = f"{_how([panel])} often each split occurs, in percent, with 95% intervals"
-    table = _by_suit(panel, cases, observed, caption)
-    return replace(table, rows=[*table.rows, _theory(panel.main)])
-
-
-def deviations(panel: SplitPanel) -> Table:
-    def deviation(split: Values) -> Cell:
-        return Cell(signed(split["deviation"]), marked=is_significant(split["p_adjusted"]))
-
-    starred = any(
-        is_significant(split["p_adjusted"]) for line in panel.lines for split in line.splits
-    )
-    caption = f"{'Model' if panel.is_model else 'Observed'} minus theory, in percentage points"
-    note = f"{'* More than chance would explain.' if starred else ''} {thin_note(panel)}".strip()
-    return replace(_by_suit(panel, _cases, deviation, caption), note=note)
-
-
-def _by_suit(
-    panel: SplitPanel,
-    cases: Callable[[SuitLine], str | Cell],
-    cell: Callable[[Values], Cell],
-    caption: str,
-) -> Table:
-    missing = panel.about["missing"]
     return Table(
         ["Suit", "Cases", *split_names(missing)],
-        [_row(line, [cases(line), *map(cell, line.splits)]) for line in panel.lines],
-        caption=caption,
+        [*map(row, panel.lines), _theory(panel.main, digits)],
+        caption=f"{_how([panel])} often each split occurs, in percent, with 95% intervals",
         accent=evenest_columns(missing, after=2),
         stacks=missing > 6,
         only="page",
     )
 
 
+def deviations(panel: SplitPanel) -> Table:
+    """Return each split's gap from theory, and that of the two evenest if they are added up."""
+    missing, digits = panel.about["missing"], _digits([panel])
+    tested = [row for line in panel.lines for row in line.tested]
+    either_way = [evenest_heading(missing)] if is_either_way(missing) else []
+    return Table(
+        ["Suit", "Cases", *split_names(missing), *either_way],
+        [
+            _row(line, [_cases(line), *(_gap(row, digits) for row in line.tested)])
+            for line in panel.lines
+        ],
+        caption=f"{'Model' if panel.is_model else 'Observed'} minus theory, in percentage points",
+        note=f"{star_note(tested, digits)} {thin_note(panel)}".strip(),
+        accent=evenest_columns(missing, after=2),
+        stacks=missing > 6,
+        only="page",
+    )
+
+
+def _digits(panels: Sequence[SplitPanel]) -> int:
+    """Return the decimals that keep each starred figure's interval clear of theory."""
+    tested = (row for panel in panels for line in panel.lines for row in line.tested)
+    return digits_for(filter(is_starred, tested))
+
+
+def _gap(row: Values, digits: int) -> Cell:
+    return Cell(gap(row["observed"], row["expected"], digits), marked=is_starred(row))
+
+
 def compact(panel: SplitPanel) -> Table:
     """Return the frequencies and the deviations in one table, to fit 80 columns."""
-    missing, rows = panel.about["missing"], []
+    missing, digits, rows = panel.about["missing"], _digits([panel]), []
     for line in panel.lines:
         name = line.name + (" trumps" if line.even["trump"] else "") + _dagger(line)
         observed = (
-            Cell(percent(split["observed"]), marked=is_significant(split["p_adjusted"]))
+            Cell(percent(split["observed"], digits), marked=is_starred(split))
             for split in line.splits
         )
-        gap = signed(line.even["deviation"]), span(line.even["low"], line.even["high"])
-        rows.append(Row([name, _cases(line), *observed, *gap], _tone(line)))
+        evenest = _gap(line.even, digits), span(line.even["low"], line.even["high"], digits)
+        rows.append(Row([name, _cases(line), *observed, *evenest], _tone(line)))
     even = evenest_heading(missing)
     note = thin_note(panel)
     return Table(
         ["Suit", "Cases", *split_names(missing), f"{even}\ngap", f"{even}\ninterval"],
-        [*rows, _theory(panel.main)],
+        [*rows, _theory(panel.main, digits)],
         note=note and f"† {note}",
         accent=evenest_columns(missing, after=2),
         only="terminal",
@@ -122,7 +130,7 @@ def comparison(panels: Sequence[SplitPanel], *, only: Literal["page", "terminal"
                 Cell(panel.name, "thin" if thin else "") if on_page else panel.name + _dagger(line),
                 _cases(line),
                 *map(observed, line.splits),
-                signed(line.even.get("difference")),
+                _difference(line.even),
                 p_text(line.even.get("difference_p_adjusted")),
             ]
             rows.append(Row(cells, "thin" if thin else "plain"))
@@ -138,12 +146,21 @@ def comparison(panels: Sequence[SplitPanel], *, only: Literal["page", "terminal"
     )
 
 
+def _difference(even: Values) -> Cell:
+    if even.get("difference") is None:
+        return Cell(UNKNOWN)
+    # Rounding undoes the error of the subtraction, which could tip the other row's last digit.
+    other = round(even["observed"] - even["difference"], 12)
+    return Cell(gap(even["observed"], other), marked=is_significant(even["difference_p_adjusted"]))
+
+
 def overview(
     rows: Sequence[tuple[Section, SplitPanel]], *, only: Literal["page", "terminal"]
 ) -> Table:
     """Return a table of every auction's evenest split."""
     first, on_page = rows[0][1].about, only == "page"
     even = evenest_heading(first["missing"], " ")
+    digits = digits_for(panel.about for _, panel in rows if is_starred(panel.about))
     mixed = not all(panel.is_model for _, panel in rows)
 
     def line(section: Section, panel: SplitPanel) -> Row:
@@ -154,9 +171,9 @@ def overview(
         cells = [
             Cell(name, remarks) if on_page or not remarks else f"{name} ({remarks})",
             f"{about['records']:,}",
-            Cell(percent(about["observed"])),
-            span(about["low"], about["high"]),
-            Cell(signed(about["deviation"]), marked=is_significant(about["p_adjusted"])),
+            Cell(percent(about["observed"], digits)),
+            span(about["low"], about["high"], digits),
+            _gap(about, digits),
         ]
         return Row(cells, "thin" if about["thin"] else "plain")
 
@@ -164,7 +181,8 @@ def overview(
         ["Auction", "Records", even, "95% interval", "Minus theory"],
         [line(section, panel) for section, panel in rows],
         caption=f"{_how([panel for _, panel in rows])} often the side suits split {even}, "
-        f"in percent; theory says {percent(first['expected'])}",
+        f"in percent; theory says {percent(first['expected'], digits)}",
+        note=star_note((panel.about for _, panel in rows), digits),
         accent=[2],
         only=only,
     )
@@ -256,5 +274,6 @@ def _cases(line: SuitLine) -> str:
     return f"{line.even['cases']:,}"
 
 
-def _theory(line: SuitLine) -> Row:
-    return Row(["Theory", "", *(percent(split["expected"]) for split in line.splits)], "theory")
+def _theory(line: SuitLine, digits: int = 1) -> Row:
+    chances = (percent(split["expected"], digits) for split in line.splits)
+    return Row(["Theory", "", *chances], "theory")
