@@ -91,6 +91,7 @@ def _suit(north: str, sources: Sources, output: Output, **options: Any) -> None:
     Examples:
       pbntools suit AKJT 432
       pbntools suit AQJ xxx --vacant 3 5
+      pbntools suit AQT xxx --entries 2 1 --tricks 2
       pbntools suit S --hand "south AJ965.K4.A83.Q72" --hand "north KT72.A53.KJ4.J83" --dealer E --calls "2H 2S P 4S AP" --play H9
     """  # noqa: E501
     from pbntools.analysis.suit_play.holdings import suit_named

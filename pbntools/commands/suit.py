@@ -9,7 +9,13 @@ import polars as pl
 
 from pbntools.analysis.answer import Answer
 from pbntools.analysis.suit_play.advice import Advice, Adviser, StatedLine, Target
-from pbntools.analysis.suit_play.holdings import Suit, suit_left, suit_named, typed_suit
+from pbntools.analysis.suit_play.holdings import (
+    Suit,
+    checked_entries,
+    suit_left,
+    suit_named,
+    typed_suit,
+)
 from pbntools.analysis.suit_play.layout_table import LayoutRow, layout_rows
 from pbntools.analysis.suit_play.odds import (
     Figure,
@@ -45,7 +51,7 @@ _COLUMNS = pl.Schema(
         "changed": pl.Boolean(),
         **dict.fromkeys(("gain", "gain_low", "gain_high"), pl.Float64()),
         "method": pl.String(),
-        "deals": pl.Int64(),
+        **dict.fromkeys(("deals", "north_entries", "south_entries"), pl.Int64()),
     }
 )
 
@@ -71,6 +77,7 @@ class SuitAnswer(Answer):
     alike, key = ("best_mean", "matchpoint_line", "method"), "tricks"
 
     study: SuitStudy | None = None  # A copy has none.
+    wanted: int | None = None  # The number of tricks that was asked for.
     where: str | None = None
     vacant: Vacant = NOTHING_SEEN
     position: Position | None = None
@@ -84,6 +91,8 @@ def suit_play(
     south: str | Records | Position | None = None,
     *,
     vacant: Sequence[int] | None = None,
+    entries: Sequence[int] | None = None,
+    tricks: int | None = None,
     where: str | None = None,
     vulnerable: str | None = None,
     n: int | None = None,
@@ -95,7 +104,10 @@ def suit_play(
     Give North's and South's holdings, with West's and East's `vacant` places if any are known. Or
     give a suit's letter, and a position as for `locate`: its options, a record, or one ready made.
 
-    Declarer may lead from either hand and sees only the cards played. The defenders see everything.
+    Declarer sees only the cards played, and the defenders see everything. Either hand may lead at
+    will, unless `entries` gives North's and South's entries in other suits (in a position, dummy's
+    and declarer's). `tricks` asks for just that number.
+
     `mean` is the line's average number of tricks, and `best_mean` that of the `matchpoint_line`.
     With a position, `changed` says whether the evidence overturns the `textbook_line`.
 
@@ -103,6 +115,10 @@ def suit_play(
     >>> pbntools.suit_play("AQx", "xxx").select("tricks", "fraction", "line").row(0)
     (2, '2032/4025', 'Cash the ace, then low to the queen.')
     """
+    outside = checked_entries(entries)
+    wanted = (
+        None if tricks is None else whole_number(tricks, "The number of tricks", least=1, most=13)
+    )
     if (index := suit_named(north)) is None:
         if south is None and isinstance(north, str) and "/" in north:
             north, _, south = north.partition("/")
@@ -110,15 +126,17 @@ def suit_play(
             raise _how_to_ask()
         if given_of(DealOptions, known) or (where, vulnerable, n) != (None, None, None):
             raise UsageError(
-                f"Two holdings take only {option('vacant')}. Any other option goes with a "
-                f"position: a suit's letter, and {option('hand')} for declarer and for dummy."
+                f"Two holdings take only {option('vacant')}, {option('entries')} and "
+                f"{option('tricks')}. Any other option goes with a position: "
+                f"a suit's letter, and {option('hand')} for declarer and for dummy."
             )
-        suit = typed_suit(north, south)
+        suit = replace(typed_suit(north, south), entries=outside)
         places = checked_vacant(
             NOTHING_SEEN if vacant is None else vacant, suit.missing.bit_count()
         )
         textbook = by_vacant_places(suit, places)
-        return replace(_answer(suit, Adviser(suit, textbook, textbook, textbook)), vacant=places)
+        answer = _answer(suit, Adviser(suit, textbook, textbook, textbook), wanted)
+        return replace(answer, vacant=places)
 
     if isinstance(south, str):
         raise _how_to_ask()
@@ -126,7 +144,8 @@ def suit_play(
         raise UsageError(f"A position gives the vacant places. Leave out {option('vacant')}.")
     n = None if n is None else whole_number(n, "The number of deals", least=1)
     position = checked_position(south, known, vulnerable=vulnerable)
-    suit, condition = suit_left(position, index), None if where is None else parse(where)
+    suit = replace(suit_left(position, index), entries=outside)
+    condition = None if where is None else parse(where)
     request = PositionRequest.checked(position, condition, known)
     textbook = to_choose = to_judge = by_the_cards(suit, index, position)
     bidder = None
@@ -135,7 +154,7 @@ def suit_play(
         to_choose, to_judge = by_sampling(suit, index, request, textbook, n, seed)
     elif condition:
         to_choose = to_judge = by_counting(suit, index, request)
-    answer = _answer(suit, Adviser(suit, textbook, to_choose, to_judge))
+    answer = _answer(suit, Adviser(suit, textbook, to_choose, to_judge), wanted)
     return replace(answer, where=where, position=position, index=index, seed=seed, bidder=bidder)
 
 
@@ -146,8 +165,8 @@ def _how_to_ask() -> UsageError:
     )
 
 
-def _answer(suit: Suit, adviser: Adviser) -> SuitAnswer:
-    most, *by_tricks = advice = adviser.advice()
+def _answer(suit: Suit, adviser: Adviser, wanted: int | None) -> SuitAnswer:
+    most, *by_tricks = advice = adviser.advice(wanted)
     odds, textbook = adviser.odds, adviser.textbook
     rows = [_row(each, adviser) for each in by_tricks or [Advice(0, most.line, most.textbook)]]
     common = {
@@ -156,12 +175,16 @@ def _answer(suit: Suit, adviser: Adviser) -> SuitAnswer:
         "method": MODEL if odds.effective else "exact",
         "deals": odds.effective and round(odds.effective),
     }
+    if suit.entries:
+        common["north_entries"], common["south_entries"] = suit.entries
     lines = list(dict.fromkeys([*(a.line for a in advice), *(a.textbook for a in advice)]))
     figures = {line: {a.target: line.figure(a.target, odds) for a in advice} for line in lines}
     study = SuitStudy(
         suit, advice, figures, layout_rows(adviser.combination, lines, odds, textbook)
     )
-    return SuitAnswer(pl.DataFrame([row | common for row in rows], _COLUMNS), study=study)
+    return SuitAnswer(
+        pl.DataFrame([row | common for row in rows], _COLUMNS), study=study, wanted=wanted
+    )
 
 
 def _row(advice: Advice, adviser: Adviser) -> dict[str, Any]:

@@ -300,6 +300,16 @@ SINGLE_OPTIONS: list[tuple[str, Option]] = [
         },
         "L R", "two numbers",
     )),
+    ("entries", Option(
+        "suit",
+        "North's and South's entries in other suits, counting any that gives the first lead. In a "
+        "position, dummy's and declarer's. By default they are free.",
+        "N S", "two numbers", least=0, most=13,
+    )),
+    ("tricks", Option(
+        "suit", "The tricks that you need from the suit.", "N", "whole number", least=1, most=13,
+        label="Tricks needed", example="Any",
+    )),
     ("seen", Option(
         "split", "Small cards of this suit that LHO and RHO have played. They still count in N.",
         "L R", "two numbers",

@@ -158,7 +158,7 @@ def test_repeats_are_counted_and_listed(cli, club):
 def test_the_page_has_plots_limits_and_harmless_names(cli, club):
     done = cli("fairness", club, "--format", "html")
     assert done.out.count("<figure>") == 5
-    assert "What 4 deals could not show" in done.out
+    assert "With 4 deals, a bias could go unseen" in done.out
     assert "&lt;script&gt;Cup" in done.out
     assert "<script>" not in done.out
     assert "Warning" not in done.err

@@ -34,7 +34,7 @@ def test_a_deal_worked_out_by_hand():
         pytest.approx(1 / 3),
         "worse",
     )
-    assert (leads.height, leads["deals"][0]) == (13, 40)
+    assert (leads.height, leads["deals"][0]) == (13, 1)
 
 
 def test_the_figures_are_those_of_the_saved_deals(tmp_path):

@@ -59,7 +59,7 @@ def test_an_odd_number_is_summed_either_way_round(frame):
     either = result.filter(pl.col("lho").is_in([2, 3]), suit="side")["observed"].sum()
     page = pbntools.to_html(result)
     assert f"split 3-2 either way in {100 * either:.1f}%" in page
-    assert "67.8% of theory" in page
+    assert "theory&#39;s 67.8%" in page
 
 
 def test_groups_stand_in_one_table(frame):

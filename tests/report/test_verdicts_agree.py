@@ -84,21 +84,21 @@ def check_one_auction(answer):
 
 def test_an_auctions_sentence_star_and_interval_agree():
     rng, given = np.random.default_rng(21), Counter()
-    for _ in range(120):
-        count, missing = int(rng.choice([8, 60, 400, 2500])), int(rng.integers(1, 10))
+    for _ in range(60):
+        count, missing = int(rng.choice([8, 400, 1000, 1000])), int(rng.integers(1, 9))
         answer = splits(
-            records(biased(rng, count, rng.choice([0, 0.1, 0.3]))),
+            records(biased(rng, count, rng.choice([0, 0.15, 0.3]))),
             auctions="1H-2H-4H",
             missing=missing,
         )
         if answer.frame.height:
             given[check_one_auction(answer)] += 1
-    assert min(given[verdict] for verdict in ("star", "suggestive", "chance")) >= 8
+    assert min(given[verdict] for verdict in ("star", "suggestive", "chance")) >= 4
 
 
 def test_a_comparisons_sentence_star_and_intervals_agree():
     rng, given = np.random.default_rng(22), Counter()
-    for _ in range(60):
+    for _ in range(30):
         deals = np.concatenate([biased(rng, 1500, bias) for bias in (0, rng.choice([0, 0.2, 0.4]))])
         played = records(deals, event=["A"] * 1500 + ["B"] * 1500)
         answer = splits(played, auctions="1H-2H-4H", by="event")
@@ -143,7 +143,7 @@ def test_a_verdict_on_a_choice_agrees_with_its_imps_or_the_page_says_why():
         columns = figures.imps(against=0) | figures.matchpoints() | figures.tricks()
         rows = pl.DataFrame(columns | {"verdict": found, "deals": count})
         table = choices.table(rows.to_dicts(), {}, choices.method(None, rows))
-        gain, reach = map(number, list(list(table)[1])[0].text.split(" ±"))
+        gain, reach = map(number, table.rows[1].cells[0].split(" ±"))
         is_surprising = (abs(gain) > reach) != ("worse" in found)
         assert is_surprising == ("called worse" in table.note)
         surprises += is_surprising

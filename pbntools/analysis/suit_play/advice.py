@@ -8,10 +8,13 @@ from pbntools.analysis.suit_play.holdings import Suit
 from pbntools.analysis.suit_play.odds import Figure, Odds, combination_for
 from pbntools.analysis.suit_play.words import Wording
 from pbntools.bridge.seats import NORTH, SOUTH
+from pbntools.core.errors import RefusalError
 from pbntools.core.notes import progress
+from pbntools.core.words import counted
 from pbntools.exact.suit_play.best import Objective, Optimiser
 from pbntools.exact.suit_play.planning import Planner
 from pbntools.exact.suit_play.search import Losses, Search
+from pbntools.options.spelling import option
 
 Target = int | None  # So many tricks, or else the most on average.
 
@@ -47,19 +50,34 @@ class Adviser:
         self.textbook, self._to_choose, self.odds = (
             odds.pooled(combination) for odds in (textbook, to_choose, to_judge)
         )
-        self._search = search = Search(combination, combination.start(suit.trick))
+        self._search = search = Search(
+            combination, combination.start(suit.trick, suit.entries, suit.on_lead)
+        )
         self._optimiser, self._stated = Optimiser(search), dict[Losses, StatedLine]()
         has_played = search.start.has_played(NORTH) and search.start.has_played(SOUTH)
         self._wording = Wording(combination, suit.turned_by, has_played)
 
-    def advice(self) -> list[Advice]:
-        """Return advice for the most tricks, then for each number that can be made, downwards."""
-        found = list(self._favoured())
+    def advice(self, wanted: int | None = None) -> list[Advice]:
+        """Return advice for the most tricks, then for each number that can be made, downwards.
+
+        If a number of tricks is `wanted`, it is the only number.
+        """
+        if self._search.start.is_over and self._search.start.stranded:
+            raise RefusalError(
+                "No hand that has a card of the suit can get the lead. Count the entry that gives "
+                f"it the first lead too, in {option('entries')}."
+            )
+        found = list(self._favoured(wanted))
+        if wanted and not found[1:]:
+            raise RefusalError(
+                f"No line makes {counted(wanted, 'trick')}, however the cards lie. Ask for fewer, "
+                f"or leave out {option('tricks')} to see all that can be made."
+            )
         tests = sum(any(self._gains(advice)) for advice in found)
         most = self._judged(found[0], tests, usual=None)
         return [most, *(self._judged(advice, tests, most.line) for advice in found[1:])]
 
-    def _favoured(self) -> Iterator[Advice]:
+    def _favoured(self, wanted: int | None) -> Iterator[Advice]:
         search, chosen = self._search, self._to_choose.weights
         ours = [chosen[number] or bool(weight) for number, weight in self.odds.weights.items()]
         # Where the textbook sees no difference, it may as well follow the evidence.
@@ -68,8 +86,9 @@ class Adviser:
             scale * book + own
             for book, own in zip(self.textbook.weights.values(), ours, strict=True)
         ]
-        for done, target in enumerate([None, *range(search.rounds, 0, -1)]):
-            progress("Solving the suit", done, search.rounds + 1)
+        targets = [tricks for tricks in range(search.rounds, 0, -1) if wanted in (None, tricks)]
+        for done, target in enumerate([None, *targets]):
+            progress("Solving the suit", done, len(targets) + 1)
             aims = [Objective(search, weights, target) for weights in (ours, books)]
             ways = self._optimiser.best_strategies(aims[0])
             most = max(compress(search.tricks(ways[0]), ours))

@@ -1,6 +1,7 @@
 """The cards of the suit that are in play: as typed, or as a position leaves them."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pbntools.board.board import Position
@@ -14,10 +15,21 @@ from pbntools.bridge.cards import (
     spell,
 )
 from pbntools.bridge.contracts import DENOMINATION, PASSED_OUT
-from pbntools.bridge.seats import LHO, PARTNER, SOUTH, clockwise, seat_name, steps_to
+from pbntools.bridge.seats import (
+    LHO,
+    NOBODY,
+    PARTNER,
+    SIDE_NAMES,
+    SOUTH,
+    clockwise,
+    seat_name,
+    side,
+    steps_to,
+)
+from pbntools.core.arguments import whole_number
 from pbntools.core.errors import RefusalError, UsageError
 from pbntools.core.notes import remark
-from pbntools.exact.suit_play.combination import VOID
+from pbntools.exact.suit_play.combination import VOID, Entries
 from pbntools.options.spelling import option
 from pbntools.query.predeal import SMALL
 
@@ -31,6 +43,8 @@ class Suit:
     missing: int
     trick: tuple[tuple[int, int], ...] = ()  # In progress: seats and ranks, or VOID.
     turned_by: int = 0
+    entries: Entries | None = None  # None if they are free.
+    on_lead: int = NOBODY  # The hand that can lead the suit now without using an entry.
 
     @property
     def west(self) -> int:
@@ -81,6 +95,12 @@ def _ranks(text: object) -> str:
 
 def suit_left(position: Position, suit: int) -> Suit:
     own, opposite = position.seat, clockwise(position.seat, PARTNER)
+    if (declarer := position.auction.declarer) != NOBODY and side(declarer) != side(own):
+        raise UsageError(
+            f"{seat_name(declarer)} declares, so {SIDE_NAMES[side(own)]} are defending, and cannot "
+            "see each other's cards. The lines of play are declarer's: take the seat of "
+            f"{seat_name(declarer)}, with that hand and dummy's, or check who declares."
+        )
     if {own, opposite} & set(position.unseen):
         raise UsageError(
             f"Give declarer's hand and dummy's, each with {option('hand')}; or from a record, "
@@ -95,6 +115,17 @@ def suit_left(position: Position, suit: int) -> Suit:
     turned_by = steps_to(own, start=SOUTH)
     trick = tuple((steps_to(seat, start=turned_by), rank) for seat, rank in _begun(position, suit))
     return Suit(north, south, WHOLE_SUIT ^ north ^ south ^ gone, trick, turned_by)
+
+
+def checked_entries(given: object) -> Entries | None:
+    if given is None:
+        return None
+    if isinstance(given, str) or not isinstance(given, Sequence) or len(given) != 2:
+        raise UsageError(
+            f"{option('entries')} takes two numbers, one for each hand, not {given!r:.40}."
+        )
+    north, south = (whole_number(count, "The number of entries", most=13) for count in given)
+    return north, south
 
 
 def _begun(position: Position, suit: int) -> list[tuple[int, int]]:

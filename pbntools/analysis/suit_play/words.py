@@ -57,6 +57,8 @@ class Wording:
             text = "see what falls" if self.has_played else text
         elif play.kind in ("duck", "low"):
             text = f"{'duck a round' if play.kind == 'duck' else 'low'} from {seat}"
+        elif play.kind == "unblock":
+            text = f"lead {_card(play.lead)} and unblock {_card(play.third)}"
         elif play.lead == LOWEST:
             text = f"low to {_card(play.third)}"
         else:

@@ -8,30 +8,73 @@ from math import prod
 from operator import mul
 from typing import NamedTuple
 
-from pbntools.bridge.seats import EAST, LHO, NOBODY, NORTH, SOUTH, WEST, clockwise, steps_to
+from pbntools.bridge.seats import (
+    EAST,
+    LHO,
+    NOBODY,
+    NORTH,
+    PARTNER,
+    SOUTH,
+    WEST,
+    clockwise,
+    steps_to,
+)
 
 Ranks = tuple[int, ...]  # Lowest first.
 Layout = tuple[int, ...]  # How many cards West has of each run.
+Entries = tuple[int, int]  # North's and South's, in other suits.
 
 VOID = -2  # What a hand plays when it has none of the suit.
 LOWEST = -1  # Under any card.
 
 
 class SuitState(NamedTuple):
-    """All that declarer knows. Between tricks no card is `due`, and either hand may lead."""
+    """All that declarer knows. Between tricks no card is `due`.
+
+    With free entries, either hand may then lead. Otherwise a hand that did not win the last trick
+    must use up one of its `entries`, and tricks that can no longer be reached are lost.
+    """
 
     north: Ranks
     south: Ranks
     unseen: tuple[int, ...]  # How many cards of each run the defenders still hold.
+    entries: Entries | None = None  # None while there are enough for any line.
     void: int = NOBODY  # The defender who has shown out.
     seat: int = NOBODY  # Who is to play.
     due: int = 0  # The cards still to be played to this trick.
     best: int = VOID  # The card that is winning it.
     is_ours: bool = True  # Whether that card is declarer's or dummy's.
+    # Which of declarer's hands is winning it, or won the last. It is kept only with `entries`.
+    winner: int = NOBODY
 
     @property
     def is_over(self) -> bool:
+        if self.entries is not None:
+            return not (self.due or self.can_lead(NORTH) or self.can_lead(SOUTH))
         return not self.due and not ((self.north or self.south) and any(self.unseen))
+
+    @property
+    def stranded(self) -> int:
+        """Return the tricks that are lost for want of an entry, once the play is over."""
+        return 0 if self.entries is None else max(len(self.north), len(self.south))
+
+    def can_lead(self, seat: int) -> bool:
+        return bool(self.hand(seat)) and (self.entries is None or self._leads_left(seat) > 0)
+
+    def _leads_left(self, seat: int) -> int:
+        """Return how often a hand can be on lead without winning another trick in the suit."""
+        assert self.entries is not None
+        return self.entries[seat == SOUTH] + (self.winner == seat)
+
+    def between_tricks(self, winner: int) -> "SuitState":
+        """Return the state with this hand on lead. Entries that cannot be needed are dropped."""
+        if self.entries is None:
+            return self
+        state = self._replace(winner=winner)
+        if all(state._leads_left(seat) >= len(self.hand(seat)) for seat in (NORTH, SOUTH)):
+            return self._replace(entries=None, winner=NOBODY)
+        north, south = self.entries
+        return state._replace(entries=(min(north, len(self.north)), min(south, len(self.south))))
 
     @property
     def is_defenders(self) -> bool:
@@ -82,15 +125,22 @@ class Combination:
     def number(self, layout: Sequence[int]) -> int:
         return sum(map(mul, layout, self.steps))
 
-    def start(self, trick: Sequence[tuple[int, int]] = ()) -> SuitState:
+    def start(
+        self,
+        trick: Sequence[tuple[int, int]] = (),
+        entries: Entries | None = None,
+        on_lead: int = NOBODY,
+    ) -> SuitState:
         """Return the first state, given any trick in progress as seats and cards now played."""
-        state = SuitState(self.north, self.south, tuple(map(len, self.runs)))
+        state = SuitState(self.north, self.south, tuple(map(len, self.runs)), entries)
         if not trick:
-            return state
+            return state.between_tricks(on_lead)
         seat, best = max(trick, key=lambda played: played[1])
         following = clockwise(trick[-1][0], LHO)
+        is_ours = seat in (NORTH, SOUTH)
+        winner = seat if is_ours and entries is not None else NOBODY
         return state._replace(
-            seat=following, due=4 - len(trick), best=best, is_ours=seat in (NORTH, SOUTH)
+            seat=following, due=4 - len(trick), best=best, is_ours=is_ours, winner=winner
         )
 
     def possible(self, state: SuitState) -> Iterator[int]:
@@ -103,7 +153,7 @@ class Combination:
         """Return all of a defender's moves, or those of declarer's that are worth trying."""
         if state.is_defenders:
             return self._defences(state)
-        seats = [state.seat] if state.due else [seat for seat in (SOUTH, NORTH) if state.hand(seat)]
+        seats = [state.seat] if state.due else filter(state.can_lead, (SOUTH, NORTH))
         return [
             self.play(state, seat, card)
             for seat in seats
@@ -113,8 +163,13 @@ class Combination:
     def _useful_cards(self, state: SuitState, seat: int) -> list[int]:
         """Return the cards that are worth trying from one of declarer's hands.
 
-        Entries are unlimited, so a card that does not take the lead may as well be the lowest.
+        With free entries, a card that does not take the lead may as well be the lowest. Without
+        them, any card may be needed, to unblock or to overtake.
         """
+        if state.entries is not None:
+            highest_first = reversed(state.hand(seat) or (VOID,))
+            kinds = {(self.lowest_alike(state, seat, c), c > state.best): c for c in highest_first}
+            return sorted(kinds.values())
         lowest, *others = state.hand(seat) or (VOID,)
         seen = {self.lowest_equal(state, card) for card in (lowest, max(state.best, lowest))}
         cards = [lowest]
@@ -133,25 +188,42 @@ class Combination:
                 return run[0] + 1
         return LOWEST
 
+    def lowest_alike(self, state: SuitState, seat: int, card: int) -> int:
+        """Return the lowest rank that would play as this card does in one of declarer's hands.
+
+        Where entries count, so does which hand wins: it must beat the same cards of partner's too.
+        """
+        equal = self.lowest_equal(state, card)
+        if state.entries is None:
+            return equal
+        opposite = state.hand(clockwise(seat, PARTNER))
+        return max([equal, *(lower + 1 for lower in opposite if lower < card)])
+
     def play(self, state: SuitState, seat: int, card: int) -> Move:
         """Return the move in which one of declarer's hands plays this card."""
         hand = list(state.hand(seat))
         if card != VOID:
             hand.remove(card)
         north, south = (tuple(hand), state.south) if seat == NORTH else (state.north, tuple(hand))
-        return _move(state, seat, card, SuitState(north, south, state.unseen, state.void), 0)
+        entries = state.entries
+        if entries is not None and not state.due and seat != state.winner:
+            entries = entries[0] - (seat == NORTH), entries[1] - (seat == SOUTH)
+        left = SuitState(north, south, state.unseen, entries, state.void)
+        return _move(state, seat, card, left, 0)
 
     def _defences(self, state: SuitState) -> list[Move]:
-        north, south, unseen, void, seat, *_ = state
+        north, south, unseen, entries, void, seat, *_ = state
         moves = []
         for index, count in enumerate(unseen):
             if count and void != seat:
                 left = (*unseen[:index], count - 1, *unseen[index + 1 :])
                 step = self.steps[index] if seat == WEST else 0
-                after = SuitState(north, south, left, void)
+                after = SuitState(north, south, left, entries, void)
                 moves.append(_move(state, seat, self.runs[index][0], after, step))
         if void == NOBODY or not moves:
-            moves.append(_move(state, seat, VOID, SuitState(north, south, unseen, seat), 0))
+            moves.append(
+                _move(state, seat, VOID, SuitState(north, south, unseen, entries, seat), 0)
+            )
         return moves
 
 
@@ -159,7 +231,10 @@ def _move(state: SuitState, seat: int, card: int, left: SuitState, step: int) ->
     """Return the move that plays a card. `left` holds the cards that remain after it."""
     best = card if card > state.best else state.best
     is_ours = seat in (NORTH, SOUTH) if card > state.best else state.is_ours
+    winner = NOBODY
+    if left.entries is not None and is_ours:
+        winner = seat if card > state.best else state.winner
     if state.due == 1:
-        return Move(seat, card, left, step, not is_ours)
-    then = SuitState(*left[:4], clockwise(seat, LHO), (state.due or 4) - 1, best, is_ours)
+        return Move(seat, card, left.between_tricks(winner), step, not is_ours)
+    then = SuitState(*left[:5], clockwise(seat, LHO), (state.due or 4) - 1, best, is_ours, winner)
     return Move(seat, card, then, step, False)

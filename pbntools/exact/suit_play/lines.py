@@ -62,7 +62,7 @@ class TrickPlan:
     seat: int  # The hand that plays first.
     lead: int | None  # None if that hand has already played.
     third: int
-    kind: Literal["cash", "run", "lead", "duck", "low", "follow", "hold up"] = "lead"
+    kind: Literal["cash", "run", "lead", "duck", "low", "follow", "hold up", "unblock"] = "lead"
     instead: tuple[tuple[int, int], ...] = ()  # Second hand's card, and third hand's answer.
 
     def answer(self, hand: Ranks, led: int, second: int) -> int:
@@ -81,6 +81,14 @@ def spoken_card(combination: Combination, before: SuitState, state: SuitState, m
     as equals if they were equals `before` the trick.
     """
     hand, equal = state.hand(move.seat), combination.lowest_equal(before, move.card)
+    if before.entries is not None and move.card != VOID:
+        takes_a_begun_trick = before.due and not state.is_ours and move.card > state.best
+        is_small = equal == LOWEST or move.card < state.best
+        if move.card == hand[0] and is_small and not takes_a_begun_trick:
+            return LOWEST
+        return max(
+            card for card in hand if _are_alike(combination, before, move.seat, card, move.card)
+        )
     if move.card == VOID or move.card < state.best:
         return LOWEST
     takes_a_begun_trick = before.due and not state.is_ours
@@ -89,6 +97,12 @@ def spoken_card(combination: Combination, before: SuitState, state: SuitState, m
     if state.due and state.is_ours and equal == combination.lowest_equal(before, state.best):
         return LOWEST
     return max(card for card in hand if combination.lowest_equal(before, card) == equal)
+
+
+def _are_alike(combination: Combination, state: SuitState, seat: int, *cards: int) -> bool:
+    """Tell whether it makes no difference which of these cards of one hand is played."""
+    kinds = {(combination.lowest_alike(state, seat, card), card > state.best) for card in cards}
+    return len(kinds) == 1
 
 
 def classify_play(combination: Combination, state: SuitState, play: TrickPlan) -> TrickPlan:
@@ -102,7 +116,9 @@ def classify_play(combination: Combination, state: SuitState, play: TrickPlan) -
         return replace(play, kind="hold up" if gives_way else "follow")
     own, opposite = state.hand(play.seat), state.hand(clockwise(play.seat, PARTNER))
     if play.third != LOWEST:
-        is_low = equal(play.lead) == equal(own[0])
+        if play.third < play.lead and state.entries is not None:
+            return replace(play, kind="unblock")
+        is_low = play.lead == LOWEST or _are_alike(combination, state, play.seat, play.lead, own[0])
         return replace(play, lead=LOWEST) if is_low else play
     if play.lead == LOWEST:
         return replace(play, kind="duck" if opposite else "low")
@@ -134,6 +150,8 @@ class LineOfPlay:
         own = 3.9 if play.kind == "cash" else 4
         if LOWEST not in (play.lead, play.third):
             own += 1
+        if play.kind == "unblock":
+            own += 4
         if play.kind == "hold up":
             own += 100  # In a real deal, a trick is not given up for nothing.
         return own + 6 * len(play.instead) + size_of(self.branches, self.otherwise)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
-from pbntools.bridge.seats import NOBODY, PARTNER, RHO, clockwise
+from pbntools.bridge.seats import NOBODY, NORTH, PARTNER, RHO, SOUTH, clockwise
 from pbntools.exact.suit_play.best import Objective
 from pbntools.exact.suit_play.branching import Continuation, choose_branches
 from pbntools.exact.suit_play.combination import LOWEST, VOID, Move, SuitState
@@ -71,7 +71,7 @@ class Planner:
 
     def _top_cards(self, state: SuitState) -> list[TrickPlan]:
         """Return the play of declarer's highest card, or of one in each hand if they are equals."""
-        seats = dict.fromkeys(move.seat for move in self._search.moves(state) if not state.due)
+        seats = [seat for seat in (SOUTH, NORTH) if state.hand(seat) and not state.due]
         tops = {seat: self._combination.lowest_equal(state, state.hand(seat)[-1]) for seat in seats}
         best = [seat for seat in seats if tops[seat] == max(tops.values())]
         return [TrickPlan(seat, state.hand(seat)[-1], LOWEST) for seat in best]
@@ -97,7 +97,9 @@ class Planner:
         if goal.state.is_defenders:
             is_lowest = move.card == search.moves(goal.state)[0].card
             wins = move.loses and move.card > goal.state.best
-            is_usual &= move.then.void == NOBODY and (is_lowest or wins)
+            # With few entries, even a suit that is all winners must be cashed in the right order.
+            is_all_ours = goal.state.entries is not None and not any(goal.state.unseen)
+            is_usual &= is_all_ours or (move.then.void == NOBODY and (is_lowest or wins))
         shift = goal.shift + move.step + (search.row if move.loses else 0)
         then = Goal(move.then, allowed, shift, is_usual)
         return self._tightened(then) if is_usual and not move.then.due else then
@@ -109,11 +111,13 @@ class Planner:
         return goal._replace(allowed=best | self._excused(goal))
 
     def _after_our_card(self, goal: Goal, seat: int, card: int) -> Goal | None:
-        """Return the goal after declarer's card, or None if it is not held or is a mistake."""
+        """Return the goal after declarer's card, or None if it cannot be played or is a mistake."""
         hand = goal.state.hand(seat)
         card = min(hand, default=VOID) if card == LOWEST else card
         shows_out = card == VOID and not hand and goal.state.due
         if card not in hand and not shows_out:
+            return None
+        if not (goal.state.due or goal.state.can_lead(seat)):
             return None
         return self._after_move(goal, self._combination.play(goal.state, seat, card))
 

@@ -85,7 +85,7 @@ class Search:
     def _front(self, state: SuitState) -> list[Losses]:
         """Return the losses of each strategy from this state that no other dominates."""
         if state.is_over:
-            return [0]
+            return [sum(self.layouts(state) << (self.row * lost) for lost in range(state.stranded))]
         if not state.due and (canonical := self._canonical(state)) != state:
             return self.front(canonical)
         self.spend(_EFFORT_OF_A_STATE)
@@ -102,7 +102,8 @@ class Search:
     def _canonical(self, state: SuitState) -> SuitState:
         """Lower declarer's cards to their lowest equals, so that like states share a front."""
         north, south = (
-            tuple(self.combination.lowest_equal(state, card) for card in hand) for hand in state[:2]
+            tuple(self.combination.lowest_alike(state, seat, card) for card in state.hand(seat))
+            for seat in (NORTH, SOUTH)
         )
         return state._replace(north=north, south=south)
 

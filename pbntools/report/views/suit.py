@@ -11,11 +11,12 @@ from pbntools.analysis.suit_play.advice import StatedLine, Target
 from pbntools.analysis.suit_play.layout_table import LayoutRow
 from pbntools.analysis.suit_play.odds import Figure
 from pbntools.bridge.cards import SUIT_SYMBOLS, spell
-from pbntools.bridge.seats import EAST, NORTH, SOUTH, WEST, clockwise, seat_name
+from pbntools.bridge.seats import EAST, NOBODY, NORTH, SOUTH, WEST, clockwise, seat_name
 from pbntools.commands.suit import SuitAnswer, SuitStudy
 from pbntools.core.schema import MODEL
 from pbntools.core.words import counted
 from pbntools.exact.splits import NOTHING_SEEN
+from pbntools.exact.suit_play.combination import Entries
 from pbntools.report.diagram import position_blocks
 from pbntools.report.document import Block, Columns, Document, Heading, Paragraph, Row, Table
 from pbntools.report.wording import given_that, hedged_percent, holding_text, percent
@@ -26,6 +27,12 @@ _AT_LEAST = "The chance of at least so many tricks"
 _ON_ITS_OWN = (
     "The suit is played on its own: declarer leads from either hand at will, nobody ruffs, "
     "and the defenders see every card and know the line."
+)
+_WITH_ENTRIES = (
+    "The suit is played on its own: nobody ruffs, and the defenders see every card and know the "
+    "line. A hand uses up an entry each time that it leads without having won the trick before, "
+    "and winners that cannot be reached are lost. The defenders never lead the suit, nor take out "
+    "an entry."
 )
 
 
@@ -50,6 +57,9 @@ def _from_its_rows(frame: pl.DataFrame) -> Document:
     if not rows:
         return Document("How to play the suit", [Paragraph("No trick can be made.", "finding")])
     most, is_sampled = rows[0]["matchpoint_line"], rows[0]["method"] == MODEL
+    entries = None
+    if rows[0].get("north_entries") is not None:
+        entries = rows[0]["north_entries"], rows[0]["south_entries"]
     lines = dict.fromkeys(
         [most, *(row[name] for name in ("line", "textbook_line") for row in rows)]
     )
@@ -68,10 +78,20 @@ def _from_its_rows(frame: pl.DataFrame) -> Document:
         Paragraph(finding, "finding"),
         Table.from_columns(columns, caption=_AT_LEAST, accent=[2]),
         *_lines(letters.items()),
-        Paragraph(_ON_ITS_OWN, "note"),
+        Paragraph(_ON_ITS_OWN if entries is None else _WITH_ENTRIES, "note"),
     ]
     odds = "The model's odds" if is_sampled else "Exact odds"
-    return Document("How to play the suit", blocks, f"{odds}. Entries are free.")
+    return Document(
+        "How to play the suit", blocks, f"{odds}. {_entries(entries, 'North', 'South')}"
+    )
+
+
+def _entries(entries: Entries | None, north: str, south: str) -> str:
+    if entries is None:
+        return "Entries are free."
+    return (
+        f"Outside entries: {entries[0] or 'none'} to {north} and {entries[1] or 'none'} to {south}."
+    )
 
 
 def _lines(lettered: Iterable[tuple[str, str]]) -> Iterator[Block]:
@@ -102,7 +122,11 @@ class _SuitPage:
         odds += given_that(self.answer.where)
         if (vacant := self.answer.vacant) != NOTHING_SEEN:
             odds += f", with {counted(vacant[0], 'vacant place')} for West and {vacant[1]} for East"
-        return f"{self.seat(NORTH)} opposite {self.seat(SOUTH)}. {odds}. Entries are free."
+        suit, north, south = self.study.suit, self.seat(NORTH), self.seat(SOUTH)
+        entries = _entries(suit.entries, north, south)
+        if suit.entries and suit.on_lead != NOBODY:
+            entries += f" {self.seat(suit.on_lead)} is on lead."
+        return f"{north} opposite {south}. {odds}. {entries}"
 
     def in_brief(self, line: StatedLine) -> str:
         words = line.words
@@ -111,10 +135,31 @@ class _SuitPage:
         return words[0].lower() + words[1:]
 
     def findings(self) -> Iterator[str]:
-        most, *by_tricks = self.advice
-        if not by_tricks:
+        if not self.advice[1:]:
             yield "No trick can be made."
             return
+        yield from self.for_the_tricks_wanted() if self.answer.wanted else self.for_any_number()
+        if self.has_evidence:
+            yield self.verdict()
+
+    def for_the_tricks_wanted(self) -> Iterator[str]:
+        most, wanted = self.advice
+        own, usual = (self.figures[line][wanted.target] for line in (wanted.line, most.line))
+        yield (
+            f"For {_goal(wanted.target)}: {self.in_brief(wanted.line)} "
+            f"It succeeds {_percent(own)}% of the time."
+        )
+        mean = _amount(self.figures[most.line][None], None)
+        if wanted.line == most.line:
+            yield f"That line also takes the most tricks, {mean} on average."
+        else:
+            yield (
+                f"For the most tricks, {mean} on average: {self.in_brief(most.line)} That makes "
+                f"{_goal(wanted.target)} {_percent(usual)}% of the time."
+            )
+
+    def for_any_number(self) -> Iterator[str]:
+        most, *by_tricks = self.advice
         mean = self.figures[most.line][None]
         yield f"For the most tricks, {_amount(mean, None)} on average: {self.in_brief(most.line)}"
         said = {most.line}
@@ -129,8 +174,6 @@ class _SuitPage:
                     f"It succeeds {_percent(own)}% of the time, against {_percent(usual)}%, and "
                     f"costs {max(cost, 0):.{2 if cost >= 0.02 else 4}f} of a trick on average."
                 )
-        if self.has_evidence:
-            yield self.verdict()
 
     def verdict(self) -> str:
         for advice in self.advice:
@@ -200,7 +243,7 @@ class _SuitPage:
         return [str(sum(row.ways for row in rows)), *percents, *map(str, rows[0].tricks)]
 
     def method(self) -> str:
-        text = _ON_ITS_OWN
+        text = _ON_ITS_OWN if self.study.suit.entries is None else _WITH_ENTRIES
         if self.answer.position and self.answer.position.tricks:
             text += " Tricks are counted from here on, with any that has begun."
         if self.is_sampled:
