@@ -2,6 +2,7 @@
 
 It is installed from a wheel beside the lowest versions that it declares, and from git beside the
 latest. pip builds each wheel, as it would for a user, and uv installs it, which is much quicker.
+The second also loses its solver, as on a new Python, and gets it back by the line that it prints.
 """
 
 import os
@@ -21,6 +22,8 @@ import sys, pbntools
 assert pbntools.scan(sys.argv[1]).filter(pbntools.where("hcp(north) > 15")).collect().height
 assert pbntools.read("latin.pbn")["north"][0] == "\\xc5se"
 """
+ENVIRONMENT = "with a space"
+LEAD = ("lead", "--hand", "west KQJT92.A2.432.32", "--contract", "3NT:S", "-n", "4", "--seed", "1")
 SERVED = {
     "/auctions": "Bidding box",
     "/static/explorer.js": "addEventListener",
@@ -51,9 +54,9 @@ def install(folder: Path, *, lowest: bool) -> Path:
     tool("pip", "wheel", "--no-deps", "--wheel-dir", folder, source)
     [wheel] = folder.glob("*.whl")
     versions = lowest_versions() if lowest else ["--upgrade"]
-    tool("uv", "venv", "--python", sys.executable, "venv")
-    tool("uv", "pip", "install", "--python", folder / "venv", wheel, *versions)
-    return folder / "venv" / ("Scripts" if os.name == "nt" else "bin")
+    tool("uv", "venv", "--python", sys.executable, ENVIRONMENT)
+    tool("uv", "pip", "install", "--python", folder / ENVIRONMENT, wheel, *versions)
+    return folder / ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 
 
 def check(folder: Path, *, lowest: bool) -> None:
@@ -74,6 +77,22 @@ def check(folder: Path, *, lowest: bool) -> None:
     (folder / "latin.pbn").write_bytes(b'[Board "1"]\n[North "\xc5se"]\n')
     run("python", "-c", IN_PYTHON, STUDY)
     check_explorer(programs / "pbntools", folder)
+    if not lowest:
+        check_getting_the_solver(programs / "pbntools", folder)
+    if "♠K" not in run("pbntools", *LEAD):
+        sys.exit("The installed pbntools chose no lead.")
+
+
+def check_getting_the_solver(program: Path, folder: Path) -> None:
+    """Take the solver away, and run the line that the error gives. The environment has no pip."""
+    uv = [sys.executable, "-m", "uv", "--quiet", "pip"]
+    subprocess.check_call([*uv, "uninstall", "--python", folder / ENVIRONMENT, "endplay", "tqdm"])
+    refused = subprocess.run([program, *LEAD], capture_output=True, cwd=folder, encoding="utf-8")
+    _, found, line = refused.stderr.strip().partition("run: ")
+    if not found or "\n" in refused.stderr.strip():
+        sys.exit(f"With no solver, it gave no one line to run: {refused.stderr}")
+    subprocess.check_call(line, shell=True, cwd=folder)
+    subprocess.check_call([*uv, "check", "--python", folder / ENVIRONMENT])
 
 
 def check_explorer(program: Path, folder: Path) -> None:

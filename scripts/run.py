@@ -32,6 +32,10 @@ def set_up() -> None:
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     if subprocess.call([*pip, "--editable", ".[dev]"], cwd=ROOT, stdout=sys.stderr):
         sys.exit("The installation failed. Check the internet connection, and run this again.")
+    # On Python 3.14 and later pip leaves the solver out. If this fails, it says why, and all that
+    # needs no solver still works.
+    if subprocess.run([PYTHON, "-c", "import endplay"], capture_output=True).returncode:
+        subprocess.call([PYTHON, "-m", "pbntools.solver.install"], stdout=sys.stderr)
     compileall.compile_dir(ROOT / "pbntools", quiet=1)
     STAMP.write_text(wanted, encoding="utf-8")
 
@@ -41,6 +45,7 @@ def main() -> int:
         sys.exit("pbntools needs Python 3.11 or later, from python.org.")
     if len(sys.argv) < 2:
         sys.exit(__doc__)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # With no traceback. The next run starts again.
     set_up()
     program, *arguments = sys.argv[1:]
     command = [str(PROGRAMS / program), *arguments]
@@ -48,7 +53,8 @@ def main() -> int:
         if os.name != "nt":
             os.execv(command[0], command)
         # Ctrl-C reaches the program too, which must have time to tidy up.
-        signal.signal(signal.SIGINT, lambda *_: None)
+        for number in (signal.SIGINT, signal.SIGBREAK):
+            signal.signal(number, lambda *_: None)
         return subprocess.call(command)
     except FileNotFoundError:
         sys.exit(f"There is no program {program!r}. Try: python scripts/run.py pbntools --help")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from pbntools.bridge.play import PlayState
-from pbntools.formats.endplay_boards.exchange import require_endplay
+from pbntools.core.libraries import require_endplay
 from pbntools.solver.cluster import ClusterExecutor, connected
 from pbntools.solver.dds import DdsSolver
 from pbntools.solver.executor import Executor

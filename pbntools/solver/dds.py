@@ -25,7 +25,7 @@ from pbntools.bridge.play import PlayState
 from pbntools.bridge.seats import SEATS, side, steps_to
 from pbntools.core.errors import RefusalError
 from pbntools.core.schema import DD_CELLS
-from pbntools.solver.dds_threads import on_all_cores
+from pbntools.solver.dds_threads import library, on_all_cores
 from pbntools.solver.solver import NO_TRICKS, Solver, Tricks, before_the_lead
 
 # The last boards of a batch leave some cores idle, so a batch should be about this large.
@@ -59,8 +59,7 @@ class DdsSolver(Solver):
         return tricks
 
     def trace(self, start: PlayState, cards: Cards) -> Tricks:
-        from endplay import _dds
-
+        _dds = library()
         _check_play(start, cards)
         counts, turns = (cards != NO_CARD).sum(axis=1), np.arange(cards.shape[1] + 1)
         suits, ranks = np.divmod(cards, len(RANKS))
@@ -80,8 +79,7 @@ class DdsSolver(Solver):
         return np.where(turns <= counts[:, None], tricks, NO_TRICKS).astype(np.int8)
 
     def tables(self, deals: Holdings) -> Tricks:
-        from endplay import _dds
-
+        _dds = library()
         if not len(deals):
             return np.empty((0, len(DD_CELLS)), dtype=np.int8)
         rows, cells = np.divmod(np.arange(len(deals) * len(DD_CELLS)), len(DD_CELLS))
@@ -113,8 +111,7 @@ class DdsSolver(Solver):
 
 def _deals(state: PlayState) -> Any:
     """Fill in an array of the structures in which DDS takes a board."""
-    from endplay import _dds
-
+    _dds = library()
     _check_hands(state)
     deals, turn = (_dds.deal * len(state))(), state.trick.shape[1]
     fields = as_array(deals)
@@ -128,8 +125,7 @@ def _deals(state: PlayState) -> Any:
 
 def _solutions(state: PlayState, solutions: int) -> Any:
     """Return, for each board, the cards that DDS finds and their scores."""
-    from endplay import _dds
-
+    _dds = library()
     deals, found = _deals(state), (_dds.futureTricks * len(state))()
 
     def solve(at: int, thread: int) -> None:

@@ -10,9 +10,11 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from functools import cache
+from importlib import import_module
 from itertools import count
-from typing import TypeVar
+from typing import Any, TypeVar
 
+from pbntools.core.libraries import require_endplay
 from pbntools.core.notes import check_stop
 from pbntools.core.stoppable import result_of
 
@@ -36,6 +38,12 @@ class _Info(ctypes.Structure):
     )
 
 
+def library() -> Any:
+    """Return endplay's bindings of DDS. On a cluster's worker, this is what first loads them."""
+    require_endplay()
+    return import_module("endplay._dds")
+
+
 def on_all_cores(solve: Callable[[_Task, int], _Result], tasks: Iterable[_Task]) -> list[_Result]:
     """Return `solve(task, thread)` for each task, where `thread` is the number to give to DDS."""
 
@@ -57,9 +65,7 @@ def on_all_cores(solve: Callable[[_Task, int], _Result], tasks: Iterable[_Task])
 
 def thread_count() -> int:
     """Return how many threads DDS has made room for: one for each core, if memory allows."""
-    from endplay import _dds
-
-    _dds._dll.GetDDSInfo(ctypes.byref(info := _Info()))
+    library()._dll.GetDDSInfo(ctypes.byref(info := _Info()))
     return int(info.threads)
 
 

@@ -8,6 +8,7 @@ import pytest
 import pbntools
 from pbntools.bridge.cards import deal_text
 from pbntools.core.errors import OutputError, PbnToolsWarning, RefusalError
+from pbntools.core.libraries import python_command
 from pbntools.solver import dds
 
 pytest.importorskip("endplay")
@@ -194,7 +195,7 @@ def test_without_endplay_it_says_how_to_get_it(cli, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "endplay", None)
     done = cli("solve", "-", "-o", tmp_path / "out.pbn", stdin=game().encode())
     assert (done.status, done.err.count("\n")) == (1, 1)
-    assert "pip install endplay" in done.err
+    assert f"To get it, run: {python_command()} -m " in done.err
 
 
 @pytest.mark.filterwarnings("ignore::pbntools.PbnToolsWarning")

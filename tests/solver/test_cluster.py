@@ -1,18 +1,24 @@
 """On a real cluster, started on the loopback address with the manual's commands."""
 
 import json
+import os
+import signal
 import socket
 import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 
 import pytest
 
 import pbntools
+from pbntools.commands.lead import lead
 from pbntools.core.errors import RefusalError
+from pbntools.core.notes import Notes
 from pbntools.solver import cluster, dds
+from pbntools.solver.cluster_watch import WORKER_OPTIONS
 
 distributed = pytest.importorskip("distributed")
 pytest.importorskip("endplay")
@@ -38,8 +44,40 @@ def dask():
     return started
 
 
-def worker(dask, address, name):
-    return dask("worker", address, "--nthreads", 1, "--no-nanny", "--name", name)
+def worker(dask, address, name, options=WORKER_OPTIONS):
+    return dask("worker", address, *options.split(), "--no-nanny", "--name", name)
+
+
+class Told(Notes):
+    """The notes of a run on a thread, which a test can read and stop."""
+
+    is_stopped = False
+
+    def show_warning(self, text):
+        pass
+
+    def check_stop(self):
+        if self.is_stopped:
+            raise KeyboardInterrupt
+
+    def has(self, words):
+        return any(words in text for text in self.warnings)
+
+
+@contextmanager
+def leading(address, n):
+    """Yield the notes and the future of a `lead` on the cluster, and stop it at the end."""
+
+    def run():
+        with told:
+            return lead(**LEAD, n=n, seed=1, cluster=address)
+
+    told = Told()
+    with ThreadPoolExecutor(1) as thread:
+        try:
+            yield told, thread.submit(run)
+        finally:
+            told.is_stopped = True
 
 
 def until(ask):
@@ -88,7 +126,14 @@ def test_the_answer_for_a_seed_is_the_same(running, monkeypatch):
         assert one.equals(other)
 
 
-def test_a_lost_worker_loses_no_result(running, tmp_path, monkeypatch):
+def test_the_manuals_worker_has_no_memory_limit(running):
+    manual = Path(__file__).parents[2] / "docs" / "reference" / "double-dummy.md"
+    assert f":8786 {WORKER_OPTIONS} " in manual.read_text(encoding="utf-8")
+    workers = running[1].scheduler_info()["workers"].values()
+    assert [bool(each["memory_limit"]) for each in workers] == [False, False]
+
+
+def test_a_lost_worker_loses_no_result(running, monkeypatch, recwarn):
     address, client, workers = running
     monkeypatch.setattr(dds, "CONTRACTS_A_BATCH", 10)
     deals = pbntools.simulate(120, where="spades(north) >= 7", seed=2)
@@ -98,6 +143,38 @@ def test_a_lost_worker_loses_no_result(running, tmp_path, monkeypatch):
         workers[client.scheduler_info()["workers"][busy]["name"]].kill()
         assert not solving.done()
         assert solving.result().equals(pbntools.solve(deals, contract="4S:N"))
+    assert f"The worker at {busy} is gone." in "".join(str(each.message) for each in recwarn)
+
+
+def test_a_paused_and_then_a_lost_worker_are_told_of_and_the_work_goes_on(dask, tmp_path):
+    with scheduler(dask, tmp_path) as (_, address), ExitStack() as stack:
+        starved = stack.enter_context(worker(dask, address, "one", "--memory-limit 10MB"))
+        with distributed.Client(address, set_as_default=False) as client:
+            until(
+                lambda: [w for w in cluster._workers_of(client).values() if w["status"] == "paused"]
+            )
+        with leading(address, n=2) as (told, answer):
+            until(lambda: told.has("near its memory limit. Start it again with --nthreads 1"))
+            starved.kill()
+            until(lambda: told.has("lost all its workers"))
+            stack.enter_context(worker(dask, address, "two"))
+            assert answer.result(120).frame.equals(pbntools.lead(**LEAD, n=2, seed=1))
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no signal that freezes a process")
+def test_a_frozen_worker_or_scheduler_is_told_of_and_does_not_hold_up_a_stop(
+    dask, tmp_path, monkeypatch
+):
+    with scheduler(dask, tmp_path) as (process, address), worker(dask, address, "one") as asleep:
+        with distributed.Client(address, set_as_default=False) as client:
+            client.wait_for_workers(1, timeout=120)
+        asleep.send_signal(signal.SIGSTOP)
+        monkeypatch.setattr(cluster, "PATIENCE", 1.5)
+        with leading(address, n=2) as (told, answer):
+            until(lambda: told.has("has gone silent"))
+            process.send_signal(signal.SIGSTOP)
+            until(lambda: told.has("scheduler does not answer"))
+        assert isinstance(answer.exception(), KeyboardInterrupt)
 
 
 def test_no_workers_and_a_lost_scheduler_each_get_one_line(dask, tmp_path, monkeypatch):

@@ -1,14 +1,13 @@
 """Records to and from the `Board` objects of the endplay library."""
 
 from collections.abc import Iterable
-from importlib import import_module
 from typing import Any
 
 import polars as pl
 
 from pbntools.bridge.play import decode, encode
 from pbntools.bridge.replay import replay
-from pbntools.core.errors import RefusalError
+from pbntools.core.libraries import require_endplay
 from pbntools.core.records import Records, as_lists, played_in
 from pbntools.core.schema import HOLDING_COLUMNS, SCHEMA
 from pbntools.formats.pbn.restated import plays_to_pass_on, restated_entries
@@ -58,14 +57,3 @@ def from_endplay(boards: Iterable[Any]) -> pl.DataFrame:
     from pbntools.formats.endplay_boards.incoming import records_of
 
     return records_of(boards)
-
-
-def require_endplay() -> None:
-    """Say how to get endplay, if it is not here."""
-    try:
-        import_module("endplay")
-    except (ImportError, OSError) as error:
-        raise RefusalError(
-            f"This needs the endplay package, which did not load ({error}). Get it with "
-            "'python -m pip install endplay', on Python 3.13 or earlier."
-        ) from error
