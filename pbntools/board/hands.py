@@ -80,7 +80,10 @@ def _respelled(part: str, text: str) -> str:
         if holdings and all(_HOLDING.fullmatch(ranks.strip()) for _, ranks in holdings):
             spelled = (suit + ("".join(re.findall(_RANKS, r)) or "-") for suit, r in holdings)
             return f"{hand['seat']}: {' '.join(spelled)}"
-    raise UsageError(f"Cannot tell the four suits in the hand {text!r:.60}. {_HOW}.")
+    raise UsageError(
+        f"Cannot tell the four suits in {hand['cards']!r:.60}. Write the cards as AJ965.K4.A83.Q72 "
+        "or SAJ965 HK4 DA83 CQ72."
+    )
 
 
 def _readings(cards: str) -> Iterator[list[tuple[str, str]]]:

@@ -8,17 +8,15 @@ from pbntools.bridge.auction import AFTER, IS_LEGAL, IS_OVER, STANDING_BID, STAR
 from pbntools.bridge.calls import CALLS, DOUBLE, FIRST_BID, PASS, REDOUBLE
 from pbntools.bridge.cards import CARDS, RANKS
 from pbntools.bridge.contracts import CONTRACTS
-from pbntools.bridge.seats import SEAT_NAMES, SEATS, clockwise, seat_name
+from pbntools.bridge.seats import clockwise, seat_name
 from pbntools.core.errors import UsageError
 from pbntools.core.notes import warn
 from pbntools.formats.pbn.auctions import ALL_PASS, ANNOTATION, parts
+from pbntools.query.typed_names import contract_in
 
 # Suit symbols may be hollow, or carry the invisible mark that makes them emoji.
 _GLYPHS = str.maketrans("♠♥♦♣♤♡♢♧–—−‐×", "SHDCSHDC----X", "\ufe0e\ufe0f\u200b")
 _BETWEEN = r"[\s,;:/|()\[\].>-]+"
-_CONTRACT = re.compile(
-    rf"([1-7]) ?(NT?|[SHDC]) ?(X{{0,2}})(?:[\s:=/-]|BY)*({'|'.join(SEAT_NAMES).upper()}|[NESW])"
-)
 _EVERY_CALL = "Give every call from the dealer on, passes included."
 _CARD = rf"[SHDC][{RANKS}]"
 _CARD_TURNED = rf"[{RANKS}][SHDC]"
@@ -92,20 +90,13 @@ def _warn_if_one_sided(calls: list[int]) -> None:
         )
 
 
-def is_contract(text: str) -> bool:
-    """Tell whether the text names a declarer too, and so is more than a call."""
-    return ":" in text or bool(_CONTRACT.fullmatch(plain(text).strip()))
-
-
 def typed_contract(text: str) -> tuple[int, int]:
-    """Read a contract and its declarer, such as `4S:S`."""
-    if not (found := _CONTRACT.fullmatch(plain(str(text)).strip())):
+    """Read a contract and its declarer, such as `4S:S` or `3NT by North`."""
+    if not (found := contract_in(text)) or found.declarer is None:
         raise UsageError(
-            f"{text!r:.30} is not a contract and its declarer. Write it as 4S:S or 3NTX:N."
+            f"{text!r:.30} is not a contract and its declarer. Write it as 4S:S or 3NTX by North."
         )
-    level, strain, doubles, declarer = found.groups()
-    contract = level + ("NT" if strain == "N" else strain) + doubles
-    return CONTRACTS.index(contract), SEATS.index(declarer[0])
+    return CONTRACTS.index(found.name), found.declarer
 
 
 def typed_cards(text: str) -> list[int]:

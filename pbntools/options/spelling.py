@@ -9,7 +9,7 @@ import shlex
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from pbntools.options.lookup import option_named
 
@@ -24,6 +24,7 @@ FUNCTIONS = {
     "odds openings": "openings",
     "odds luck": "luck",
 }
+_ELSEWHERE = " (on the command line)"
 
 
 def flags(**options: object) -> list[str]:
@@ -80,15 +81,24 @@ class FormSpelling(CommandLineSpelling):
     """The explorer's spelling. For what its page cannot do, it points to the command line."""
 
     labels: Mapping[str, str]  # Those of the page's fields, by keyword.
+    choices: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # And of their menus.
 
     def option(self, name: str, value: object) -> str:
         if name not in self.labels:
-            return f"{super().option(name, value)} (on the command line)"
+            return f"{super().option(name, value)}{_ELSEWHERE}"
         label = f"“{self.labels[name]}”"
-        return label if value is None or value is True else f"{label} ({value})"
+        if value is None or value is True:
+            return label
+        return f"{label} ({self.choices.get(name, {}).get(str(value), value)})"
 
     def command(self, name: str, *arguments: object, **options: object) -> str:
-        return f"{super().command(name, *arguments, **options)} (on the command line)"
+        return f"{super().command(name, *arguments, **options)}{_ELSEWHERE}"
+
+    @staticmethod
+    def tidied(message: str) -> str:
+        """Return a message that points to the command line only once."""
+        first, pointer, rest = message.partition(_ELSEWHERE)
+        return first + pointer + rest.replace(_ELSEWHERE, "")
 
 
 _CURRENT: ContextVar[PythonSpelling] = ContextVar("spelling")

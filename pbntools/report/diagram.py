@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from pbntools.board.board import Auction, PlayedCard, Position
 from pbntools.bridge.calls import CALLS
-from pbntools.bridge.cards import CARD_NAMES, SUIT_SYMBOLS, Holdings, spell
+from pbntools.bridge.cards import CARD_NAMES, SUIT_SYMBOLS, SUITS, Holdings, spell
 from pbntools.bridge.contracts import CONTRACTS, PASSED_OUT, overtricks
 from pbntools.bridge.seats import EAST, NOBODY, NORTH, SOUTH, WEST, seat_name, steps_to
 from pbntools.report.document import Beside, Block, Diagram, Paragraph, Table
@@ -23,7 +23,7 @@ def position_blocks(position: Position) -> list[Block]:
         facts.append(contract_text(auction.contract, auction.declarer))
     if position.play:
         facts.append(f"Lead: {card_text(CARD_NAMES[position.play[0].card])}")
-    shown: list[Block] = [diagram(position.given, facts)]
+    shown: list[Block] = [diagram(position.given, facts, played=position.played)]
     if not position.given.any():
         shown = [Paragraph(". ".join(facts) + ".")] if facts else []
     shown += [auction_table(auction)] if auction.calls else []
@@ -37,13 +37,20 @@ def setting(dealer: int, vulnerability: int | None) -> list[str]:
 
 
 def diagram(
-    hands: Holdings, facts: Sequence[str] = (), names: Sequence[str | None] = (None,) * 4
+    hands: Holdings,
+    facts: Sequence[str] = (),
+    names: Sequence[str | None] = (None,) * 4,
+    played: Sequence[int] = (),
 ) -> Diagram:
-    def lines(hand: Holdings) -> list[str]:
-        holdings = (holding_text(" ".join(spell(mask))) for mask in hand.tolist())
-        return [f"{suit} {ranks}" for suit, ranks in zip(SUIT_SYMBOLS, holdings, strict=True)]
+    """Return the hands as dealt, with the cards that have been `played` in brackets."""
+    gone = {CARD_NAMES[card] for card in played}
 
-    return Diagram([lines(hand) if hand.any() else [] for hand in hands], facts, names)
+    def line(suit: int, holding: int) -> str:
+        ranks = [f"({rank})" if SUITS[suit] + rank in gone else rank for rank in spell(holding)]
+        return f"{SUIT_SYMBOLS[suit]} {holding_text(' '.join(ranks))}"
+
+    lines = [[*map(line, range(4), hand.tolist())] if hand.any() else [] for hand in hands]
+    return Diagram(lines, facts, names)
 
 
 def contract_text(contract: int, declarer: int) -> str:

@@ -9,6 +9,7 @@ from pbntools.core.errors import RefusalError
 from pbntools.core.notes import Notes
 from pbntools.formats.csv import csv_safe
 from pbntools.formats.writing import as_bytes
+from pbntools.options.spelling import FormSpelling
 from pbntools.report.document import Aside, Beside, Block, RecordsCommand, command_line
 from pbntools.report.html import html, unstyled
 from pbntools.report.provenance import with_provenance
@@ -22,18 +23,34 @@ OF_THE_RESULT = {"html": "Page", "csv": "CSV"}
 OF_THE_DEALS = {"pbn": "Deals as PBN", "lin": "Deals as LIN"}
 
 
+def drawn_before(panel: Panel[Any], form: Form, store: RecordStore) -> object:
+    """Return the panel's answer as HTML if it has already been drawn, or else None."""
+    return store.recalled(form.address(panel=panel.name))
+
+
+def drawn_in_the_end(panel: Panel[Any], form: Form, store: RecordStore) -> str:
+    question = form.address(panel=panel.name)
+    return store.remembered(question, lambda: drawn(panel, form, panel.result(store)))
+
+
 def drawn(panel: Panel[Any], form: Form, result: Answer, *, is_final: bool = True) -> str:
     document = document_for(result)
-    formats = OF_THE_RESULT | (OF_THE_DEALS if panel.deals else {})
+    formats = OF_THE_RESULT | (OF_THE_DEALS if panel.deals else {}) | dict(panel.download_labels)
+    whole, too_many = panel, ""
+    try:
+        whole = panel.in_full(result) if panel.in_full else panel
+    except RefusalError as error:
+        formats, too_many = {}, str(error)
     return rendered(
         "answer.html",
         panel=panel,
         document=document,
         is_final=is_final,
-        warnings=result.notes.warnings,
+        warnings=[*map(FormSpelling.tidied, result.notes.warnings)],
         remarks=_remarks(result),
         body=unstyled(list(_without_commands(panel.shown(result, document))), panel.name),
-        commands=[command_line(words) for words in panel.commands],
+        commands=[command_line(words) for words in whole.commands],
+        too_many=too_many,
         downloads={
             label: address(f"/download{form.path}", **form.typed, panel=panel.name, format=format)
             for format, label in formats.items()
@@ -57,6 +74,9 @@ def _without_commands(blocks: Iterable[Block]) -> Iterator[Block]:
 
 def as_file(panel: Panel[Any], store: RecordStore, format: str) -> bytes:
     result = panel.result(store)
+    if panel.in_full:
+        panel = panel.in_full(result)
+        result = panel.answer()  # It may be large, and so is not remembered.
     if format == "csv":
         return csv_safe(result.frame).write_csv().encode()
     if format == "html":
@@ -64,7 +84,8 @@ def as_file(panel: Panel[Any], store: RecordStore, format: str) -> bytes:
         remarks = _remarks(result)
         remarks += [f"The deals are the model's, from: {command_line(words)}" for words in earlier]
         is_read = bool(store) and store.sources[0] in last
-        notes = Notes(result.notes.warnings, remarks, store.tally if is_read else None)
+        warnings = [*(store.warnings if is_read else ()), *result.notes.warnings]
+        notes = Notes(warnings, remarks, store.tally if is_read else None)
         notes.sources = list(store.sources) if is_read else [words[-1] for words in earlier]
         document = document_for(replace(result, notes=notes))
         return html(with_provenance(document, notes, last)).encode()

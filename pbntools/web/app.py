@@ -1,28 +1,32 @@
 """The explorer's addresses. A page holds its form, and fetches each of its answers apart."""
 
-from collections.abc import Callable, Iterator
+import asyncio
+import json
+from collections.abc import AsyncGenerator, AsyncIterator, Iterator
 from contextlib import aclosing, contextmanager
 from functools import partial
 from typing import Any
 
 from starlette.applications import Starlette
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, RedirectResponse, Response, StreamingResponse
+from starlette.responses import (
+    HTMLResponse,
+    JSONResponse,
+    RedirectResponse,
+    Response,
+    StreamingResponse,
+)
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from pbntools.core.errors import RefusalError, UsageError
-from pbntools.core.words import file_name, inert
-from pbntools.formats.limits import MEGABYTE, Limits
-from pbntools.formats.paths import Input
-from pbntools.formats.reading import SourceReader
-from pbntools.options.spelling import command, spelled_by
+from pbntools.options.spelling import spelled_by
 from pbntools.report.html import stylesheet
-from pbntools.web.answers import as_file, drawn
+from pbntools.web.answers import as_file, drawn, drawn_before, drawn_in_the_end
 from pbntools.web.forms import Form, address
 from pbntools.web.guard import Guard
-from pbntools.web.jobs import Event, Job, Jobs
+from pbntools.web.jobs import BETWEEN_EVENTS, Event, Job, Jobs
 from pbntools.web.library import Library
 from pbntools.web.pages.auctions import AUCTIONS
 from pbntools.web.pages.deal import DEAL
@@ -32,8 +36,7 @@ from pbntools.web.pages.odds import TOOLS
 from pbntools.web.questions import Page, Panel
 from pbntools.web.record_store import RecordStore
 from pbntools.web.templating import rendered
-
-MOST_UPLOADED_MB = 200
+from pbntools.web.uploads import MOST_UPLOADED_MB, received
 
 _PAGES = {page.path: page for page in (FILES, AUCTIONS, DEALS, DEAL, *TOOLS)}
 _MENU = {page.path: page.title for page in (FILES, AUCTIONS, DEALS, DEAL)}
@@ -42,31 +45,46 @@ _TYPES = {"html": "text/html", "csv": "text/csv"}
 
 
 def application(library: Library, port: int) -> ASGIApp:
-    explorer = _Explorer(library)
+    explorer, files = _Explorer(library), _Files(library)
     routes = [
         *(Route(path, partial(explorer.page, page)) for path, page in _PAGES.items()),
         Route("/answer{path:path}", explorer.answer),
         Route("/download{path:path}", explorer.download),
         Route("/ready", explorer.ready),
-        Route("/upload", explorer.upload, methods=["POST"]),
-        Route("/upload/close", explorer.close_uploads, methods=["POST"]),
+        Route("/reading", files.reading),
+        Route("/upload", files.upload, methods=["POST"]),
+        Route("/upload/stop", files.stop, methods=["POST"]),
+        Route("/upload/dismiss", files.dismiss, methods=["POST"]),
+        Route("/upload/close", files.close, methods=["POST"]),
         Route("/report.css", lambda _: Response(stylesheet(), media_type="text/css")),
         Mount("/static", StaticFiles(packages=[("pbntools.web", "static")])),
     ]
     return Guard(Starlette(routes=routes, exception_handlers={404: explorer.no_such_page}), port)
 
 
+def _streamed(events: AsyncGenerator[Event, None]) -> Response:
+    """Send events as JSON, one to a line."""
+
+    async def lines() -> AsyncIterator[str]:
+        async with aclosing(events):
+            async for event in events:
+                yield json.dumps(event) + "\n"
+
+    return StreamingResponse(lines(), media_type="application/x-ndjson")
+
+
 class _Explorer:
+    """The pages and their answers."""
+
     def __init__(self, library: Library) -> None:
         self._library, self._jobs = library, Jobs()
 
     def _framed(self, template: str, status: int = 200, **values: object) -> Response:
-        library = self._library
         text = rendered(
             template,
             menu=_MENU,
             tools=TOOLS,
-            library=library,
+            library=self._library,
             address=address,
             most_mb=MOST_UPLOADED_MB,
             **values,
@@ -74,16 +92,32 @@ class _Explorer:
         return HTMLResponse(text, status)
 
     def page(self, page: Page, request: Request) -> Response:
-        is_waiting = page.needs_records and self._library.is_starting
+        stamp, is_starting, store = (
+            self._library.stamp,
+            self._library.is_starting,
+            self._library.store,
+        )
         with Job() as notes, spelled_by(page.spelling):
             form = Form(page.path, page.fields, request.query_params)
-            asked = page.ask(form, self._library.store)
+            asked = page.ask(form, store)
         if asked.instead:
             return RedirectResponse(asked.instead)
+        counts_files = page.counts_files(form)
+        is_waiting = counts_files and is_starting
         panels = [] if form.errors or is_waiting else asked.panels
-        values = {"page": page, "form": form, "panels": panels, "is_waiting": is_waiting}
-        said = dict.fromkeys([*notes.warnings, *notes.remarks])
-        return self._framed(page.template, 200, **values, **asked.extras, said=list(said))
+        return self._framed(
+            page.template,
+            200,
+            page=page,
+            form=form,
+            store=store,
+            stamp=stamp if counts_files else "",
+            is_waiting=is_waiting,
+            # With its answers in it, a page is at once as tall as it was, so Back finds its place.
+            panels=[(panel, drawn_before(panel, form, store)) for panel in panels],
+            said=list(dict.fromkeys([*notes.warnings, *notes.remarks])),
+            **asked.extras,
+        )
 
     def no_such_page(self, *_: object) -> Response:
         return self._framed("failure.html", 404, message="There is no such page.")
@@ -93,25 +127,23 @@ class _Explorer:
         """Find the panel that an address asks for, and spell messages as its page does."""
         if not (page := _PAGES.get(request.path_params["path"])):
             raise UsageError("There is no such page.")
-        store = self._library.ready() if page.needs_records else self._library.store
         with spelled_by(page.spelling):
             with Job():  # The analysis gives its own warnings about the form.
                 form = Form(page.path, page.fields, request.query_params)
+            store = self._library.ready() if page.counts_files(form) else self._library.store
+            with Job():
                 panels = {panel.name: panel for panel in page.ask(form, store).panels}
             if form.errors or (name := request.query_params.get("panel")) not in panels:
                 raise UsageError(next(iter(form.errors.values()), "Load the page again."))
             yield panels[name or ""], form, store
 
-    def _streamed(self, work: Callable[[Job], Event]) -> Response:
-        return StreamingResponse(self._jobs.lines(work), media_type="application/x-ndjson")
-
     async def answer(self, request: Request) -> Response:
         def work(job: Job) -> Event:
             with self._panel(request) as (panel, form, store):
                 job.draw_interim = partial(drawn, panel, form, is_final=False)
-                return {"answer": drawn(panel, form, panel.result(store))}
+                return {"answer": drawn_in_the_end(panel, form, store)}
 
-        return self._streamed(work)
+        return _streamed(self._jobs.events(work))
 
     async def download(self, request: Request) -> Response:
         format = request.query_params.get("format", "")
@@ -132,30 +164,54 @@ class _Explorer:
         )
 
     async def ready(self, _: Request) -> Response:
-        return self._streamed(lambda _: {"reload": self._library.ready() is not None})
+        return _streamed(self._jobs.events(lambda _: {"reload": self._library.ready() is not None}))
+
+
+class _Files:
+    """The opening and closing of files."""
+
+    def __init__(self, library: Library) -> None:
+        self._library = library
+
+    async def reading(self, request: Request) -> Response:
+        """Say how the reading stands, with the strip that shows it unless that has been `seen`."""
+        library = self._library
+        version, waiting = str(library.version), library.waiting
+        is_news = request.query_params.get("seen") != version
+        return JSONResponse(
+            {
+                "version": version,
+                "strip": rendered("reading.html", library=library) if is_news else None,
+                "progress": waiting[0].job.progress if waiting else None,
+                "stamp": library.stamp,
+            }
+        )
 
     async def upload(self, request: Request) -> Response:
-        name = " ".join(inert(file_name(request.query_params.get("name", ""))).split())[:100]
-        content, most = bytearray(), MOST_UPLOADED_MB * MEGABYTE
-        if is_small := int(request.headers.get("content-length", 0)) <= most:
-            async for chunk in request.stream():
-                content += chunk
-                if not (is_small := len(content) <= most):
-                    break
+        """Take a file, and tell of its reading, which goes on whether or not anybody listens."""
 
-        def work(_: Job) -> Event:
-            if not is_small:
-                raise RefusalError(
-                    f"{name} is over {MOST_UPLOADED_MB} MB. Zip it, or give it to "
-                    f"{command('serve')}."
-                )
-            given = Input(name or "upload", name or "upload", None, True, bytes(content))
-            content.clear()
-            self._library.add(SourceReader([given], Limits(), None, False))
-            return {"reload": True}
+        try:
+            waiting = await received(request, self._library)
+        except RefusalError as error:
+            self._library.refuse(str(error))
+            return JSONResponse({"error": str(error)})
 
-        return self._streamed(work)
+        async def events() -> AsyncGenerator[Event, None]:
+            while not waiting.outcome:
+                yield waiting.job.progress
+                await asyncio.sleep(BETWEEN_EVENTS)
+            yield waiting.outcome
 
-    def close_uploads(self, _: Request) -> Response:
-        self._library.close_uploads()
+        return _streamed(events())
+
+    async def stop(self, _: Request) -> Response:
+        self._library.stop_reading()
+        return Response(status_code=204)
+
+    async def dismiss(self, _: Request) -> Response:
+        self._library.dismiss_refusals()
+        return Response(status_code=204)
+
+    async def close(self, request: Request) -> Response:
+        self._library.close(request.query_params.get("name"))
         return RedirectResponse(FILES.path, 303)

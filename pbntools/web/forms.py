@@ -6,8 +6,10 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 from urllib.parse import urlencode
 
+from pbntools.core.arguments import whole_number_in
 from pbntools.core.errors import PbnToolsError, UsageError
 from pbntools.options.lookup import options_of
+from pbntools.options.spelling import FormSpelling
 from pbntools.web.jobs import Job
 
 _LONGEST = 4000  # Characters in any field but a script.
@@ -36,10 +38,9 @@ def checked_by(check: Callable[[str], object]) -> Callable[[str], str]:
 
 def number(least: int, most: int) -> Callable[[str], int]:
     def read(text: str) -> int:
-        digits = text.replace(",", "")
-        if not (digits.isdecimal() and len(digits) < 20 and least <= int(digits) <= most):
+        if (value := whole_number_in(text)) is None or not least <= value <= most:
             raise UsageError(f"Give a whole number from {least:,} to {most:,}.")
-        return int(digits)
+        return value
 
     return read
 
@@ -72,13 +73,20 @@ class Form:
         """Return the values of the fields that are options of a command, by keyword."""
         return self.given(*options_of(command))
 
+    def has_all(self, *names: str) -> bool:
+        """Tell whether these fields have values, and ask for them unless the form is blank."""
+        for name in names:
+            if self.typed and name not in self.typed:
+                self.errors[name] = "Fill this in too."
+        return all(name in self.values for name in names)
+
     @contextmanager
     def blaming(self, name: str) -> Iterator[None]:
         """Have any refusal in this block explained beside this field."""
         try:
             yield
         except PbnToolsError as error:
-            self.errors.setdefault(name, str(error))
+            self.errors.setdefault(name, FormSpelling.tidied(str(error)))
 
     def address(self, path: str = "", **changes: object) -> str:
         """Return the address of the same question, with these fields changed."""

@@ -9,8 +9,8 @@ _HEADERS = {
     "img-src 'self' data:; frame-ancestors 'none'; form-action 'self'; base-uri 'none'",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
-    "Cache-Control": "no-cache",
 }
+_UNCHANGING = (".css", ".js", ".svg")
 _WORK = ("/answer", "/download", "/upload")
 
 
@@ -22,7 +22,9 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(_HEADERS)
+                # A page holds the answers for the files that are open, so Back must ask afresh.
+                caching = "no-cache" if scope["path"].endswith(_UNCHANGING) else "no-store"
+                MutableHeaders(scope=message).update(_HEADERS | {"Cache-Control": caching})
             await send(message)
 
         refusal = PlainTextResponse("The explorer answers only its own pages.", 403)

@@ -1,12 +1,11 @@
 """Work on a thread of its own, told to a page as it goes, and stopped when the page leaves."""
 
 import asyncio
-import json
 import threading
 import time
 import traceback
-from collections.abc import AsyncGenerator, AsyncIterator, Callable
-from contextlib import aclosing
+from collections.abc import AsyncGenerator, Callable
+from concurrent.futures import Future
 from typing import Any
 
 from pbntools.analysis.answer import Answer
@@ -15,7 +14,8 @@ from pbntools.core.notes import Notes
 from pbntools.options.spelling import FormSpelling, spelled_by
 
 MOST_JOBS = 12
-_BETWEEN_PROGRESS, _BETWEEN_INTERIMS = 0.2, 1.0  # Seconds.
+BETWEEN_EVENTS = 0.25  # Seconds. Each event is also a chance to find that nobody is listening.
+_BETWEEN_INTERIMS = 1.0
 
 Event = dict[str, Any]
 
@@ -25,69 +25,64 @@ class Abandoned(BaseException):
 
 
 class Job(Notes):
-    """The notes of one piece of work, in which any report of progress is a chance to stop."""
+    """The notes of one piece of work, which another thread may look at and may stop."""
 
-    def __init__(self, tell: Callable[[Event], object] = id) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self.tell, self.is_abandoned = tell, False
+        self.is_abandoned = False
+        self.progress: Event = {}
+        self.interims: list[str] = []  # The answers so far that have not yet been sent.
         self.draw_interim: Callable[[Answer], str] | None = None
-        self._progressed, self._drawn = time.monotonic(), 0.0
+        self._drawn = 0.0
+
+    def run(self, work: Callable[["Job"], Event]) -> Event:
+        """Do the work on this thread, and return what it returns, or else an `error`."""
+        try:
+            with self, spelled_by(FormSpelling({})):
+                return work(self)
+        except Abandoned:
+            return {"error": "Stopped."}
+        except PbnToolsError as error:
+            return {"error": FormSpelling.tidied(str(error))}
+        except Exception:
+            traceback.print_exc()
+            return {"error": "pbntools has failed. The window that started it has the details."}
+
+    def check_stop(self) -> None:
+        if self.is_abandoned:
+            raise Abandoned
 
     def show_warning(self, text: str) -> None:
         pass
 
     def show_progress(self, doing: str, done: int, total: int | None) -> None:
-        if self.is_abandoned:
-            raise Abandoned
-        if time.monotonic() > self._progressed + _BETWEEN_PROGRESS:
-            self._progressed = time.monotonic()
-            self.tell({"doing": doing, "done": int(done), "total": total and int(total)})
+        self.progress = {"doing": doing, "done": int(done), "total": total and int(total)}
 
     def show_interim(self, so_far: Callable[[], Answer]) -> None:
         if self.draw_interim and time.monotonic() > self._drawn + _BETWEEN_INTERIMS:
-            self.tell({"interim": self.draw_interim(so_far())})
+            self.interims.append(self.draw_interim(so_far()))
             self._drawn = time.monotonic()
 
 
 class Jobs:
     def __init__(self) -> None:
-        self._places = threading.BoundedSemaphore(MOST_JOBS)
+        self._running = 0  # Of the jobs that somebody is waiting for.
 
     async def events(self, work: Callable[[Job], Event]) -> AsyncGenerator[Event, None]:
         """Run some work and yield its events. The last is what it returns, or an `error`."""
-        if not self._places.acquire(blocking=False):
+        if self._running >= MOST_JOBS:
             yield {"error": f"{MOST_JOBS} questions are being worked on. Stop one, or wait."}
             return
-        loop, events = asyncio.get_running_loop(), asyncio.Queue[Event | None]()
-
-        def tell(event: Event | None) -> None:
-            loop.call_soon_threadsafe(events.put_nowait, event)
-
-        def run() -> None:
-            try:
-                with job, spelled_by(FormSpelling({})):
-                    tell(work(job))
-            except Abandoned:
-                pass
-            except PbnToolsError as error:
-                tell({"error": str(error)})
-            except Exception:
-                traceback.print_exc()
-                tell({"error": "pbntools has failed. The window that started it has the details."})
-            finally:
-                self._places.release()
-                tell(None)
-
-        job = Job(tell)
-        threading.Thread(target=run, daemon=True).start()
+        job, done = Job(), Future[Event]()
+        outcome = asyncio.wrap_future(done)
+        self._running += 1
         try:
-            while (event := await events.get()) is not None:
-                yield event
+            threading.Thread(target=lambda: done.set_result(job.run(work)), daemon=True).start()
+            while not (await asyncio.wait([outcome], timeout=BETWEEN_EVENTS))[0]:
+                yield job.progress
+                while job.interims:
+                    yield {"interim": job.interims.pop(0)}
+            yield outcome.result()
         finally:
             job.is_abandoned = True
-
-    async def lines(self, work: Callable[[Job], Event]) -> AsyncIterator[str]:
-        """Yield the same events as JSON, one to a line."""
-        async with aclosing(self.events(work)) as events:
-            async for event in events:
-                yield json.dumps(event) + "\n"
+            self._running -= 1

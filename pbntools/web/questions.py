@@ -14,6 +14,10 @@ from pbntools.web.record_store import RecordStore
 SEED = 1  # So that an address always gives the same answer.
 
 
+def always(_: Form) -> bool:
+    return True
+
+
 def whole_document(_: Answer, document: Document) -> Sequence[Block]:
     return document.blocks
 
@@ -28,6 +32,10 @@ class Panel(Generic[Kind]):
     answer: Callable[[], Kind]
     shown: Callable[[Kind, Document], Sequence[Block]] = whole_document
     deals: Callable[[Kind], Records] | None = None  # To be downloaded.
+    # Where the page shows only the first of many, this gives the panel that the downloads are of.
+    in_full: "Callable[[Kind], Panel[Kind]] | None" = None
+    download_labels: Mapping[str, str] = field(default_factory=dict)  # By format, if not the usual.
+    is_long: bool = False  # Its downloads then stand above it.
     is_by_model: bool = False
     # With the commands, all that the answer depends on.
     key: object = None
@@ -62,9 +70,12 @@ class Page:
     ask: Callable[[Form, RecordStore], Asked]
     about: str = ""
     example: Mapping[str, str] = field(default_factory=dict)
-    needs_records: bool = False  # So that it must wait for those that are being read.
+    # Whether a form's answers are about the open files, and so must follow them as they change.
+    counts_files: Callable[[Form], bool] = lambda _: False
+    other_labels: Mapping[str, str] = field(default_factory=dict)  # For options with no own field.
 
     @property
     def spelling(self) -> FormSpelling:
         """Return the way in which this page's messages name options: by its fields' labels."""
-        return FormSpelling({each.name: each.label for each in self.fields})
+        labels = {each.name: each.label for each in self.fields} | dict(self.other_labels)
+        return FormSpelling(labels, {each.name: each.choices for each in self.fields})

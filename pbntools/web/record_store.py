@@ -1,72 +1,83 @@
 """Records in memory, quick to narrow by their auction, and the results that were had of them."""
 
-import io
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, cast
+from typing import Any, TypeVar, cast
+from uuid import uuid4
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from pbntools.analysis.answer import Answer, Kind
 from pbntools.bridge.cards import deal_keys
-from pbntools.core.errors import RefusalError, UsageError
+from pbntools.core.errors import UsageError
 from pbntools.core.notes import progress
-from pbntools.core.records import BLOCK_ROWS, Stream, blocks, holdings
-from pbntools.core.schema import SCHEMA
+from pbntools.core.records import BLOCK_ROWS, Stream, holdings
 from pbntools.core.tally import Tally
-from pbntools.formats.reading import SourceReader
+from pbntools.core.words import counted, listed
+from pbntools.options.spelling import flags
 from pbntools.query.matching import fits
 from pbntools.query.patterns import Pattern, parse
+from pbntools.web.open_files import AT_HAND, OpenFile, no_records
 
-MOST_RECORDS = 2_000_000
-_MOST_REMEMBERED = 400
+_MOST_REMEMBERED = 600
 _DEEPEST = 30  # Calls of a pattern that are worth narrowing one at a time.
-# Only diagrams need these, and they are most of a record, so they stay packed.
-_PACKED = ("deal", "tags", "site", "room", "par", "play")
-_AT_HAND = [name for name in SCHEMA if name not in _PACKED]
 
-
-def _no_records() -> pl.DataFrame:
-    """Return an empty frame that holds each text once, in categories of each column's own."""
-    texts = [name for name in _AT_HAND if SCHEMA[name] == pl.String]
-    kinds = {name: pl.Categorical(pl.Categories.random()) for name in texts}
-    return SCHEMA.to_frame().select(_AT_HAND).cast(pl.Schema(kinds))
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True, eq=False)
 class RecordStore:
     """The records at one moment. A question keeps to the store that it began with."""
 
-    records: pl.DataFrame = field(default_factory=_no_records)
-    packs: tuple[tuple[int, bytes], ...] = ()  # The other columns of so many records, in turn.
-    tally: Tally = field(default_factory=Tally)
-    sources: tuple[str, ...] = ()  # The words that read the same on a command line.
-    _results: OrderedDict[object, Answer] = field(default_factory=OrderedDict, init=False)
+    files: tuple[OpenFile, ...] = ()
+    options: tuple[str, ...] = ()  # The words of the options with which the files are read.
+    stamp: str = field(default_factory=lambda: uuid4().hex, init=False)  # No other store has it.
+    _results: OrderedDict[object, object] = field(default_factory=OrderedDict, init=False)
     _fitting: dict[str, NDArray[Any]] = field(default_factory=dict, init=False)
     _lock: threading.Lock = field(default_factory=threading.Lock, init=False)
 
     def __bool__(self) -> bool:
-        return bool(self.records.height)
+        return bool(self.files)
 
-    def with_more(self, reading: SourceReader, sources: Sequence[str]) -> "RecordStore":
-        at_hand, packs, count = [self.records], list(self.packs), self.records.height
-        for block in blocks(reading.stream()):
-            if (count := count + block.height) > MOST_RECORDS:
-                raise RefusalError(
-                    f"The explorer holds {MOST_RECORDS:,} records. The commands can read more."
+    def with_files(self, files: Sequence[OpenFile]) -> "RecordStore":
+        return RecordStore(tuple(files), self.options)
+
+    @cached_property
+    def records(self) -> pl.DataFrame:
+        return pl.concat([each.records for each in self.files] or [no_records()], rechunk=False)
+
+    @cached_property
+    def tally(self) -> Tally:
+        return sum((each.tally for each in self.files), Tally())
+
+    @property
+    def sources(self) -> list[str]:
+        """Return the words that read the same records on a command line."""
+        tables = flags(score_tables=self.tally.score_rows > 0)
+        return [*(each.name for each in self.files), *self.options, *set(tables) - {*self.options}]
+
+    @cached_property
+    def warnings(self) -> list[str]:
+        said = [warning for each in self.files for warning in each.warnings]
+        for place, each in enumerate(self.files):
+            holders, copies = self.with_files(self.files[:place]).copies_in(each)
+            if copies:
+                said.append(
+                    f"{each.name} has {counted(copies, 'file')} in common with {holders}, and "
+                    "those records are counted twice. To count them once, close one under Files."
                 )
-            at_hand.append(block.select(_AT_HAND).cast(self.records.schema))
-            packs.append((block.height, _packed(block.select(_PACKED))))
-        tally = self.tally + reading.tally
-        return RecordStore(
-            pl.concat(at_hand, rechunk=True), tuple(packs), tally, (*self.sources, *sources)
-        )
+        return said
+
+    def copies_in(self, other: OpenFile) -> tuple[str, int]:
+        """Say which of these files hold copies of those in another, and count the copies."""
+        holders = [each for each in self.files if each.fingerprints & other.fingerprints]
+        copies = other.fingerprints & {mark for each in holders for mark in each.fingerprints}
+        return listed([each.name for each in holders]), len(copies)
 
     def stream(self, pattern: Pattern | None = None, *, with_other_tables: bool = False) -> Stream:
         """Stream just the records whose auction fits, and on request others of the same deals."""
@@ -83,7 +94,7 @@ class RecordStore:
         return Stream(lambda columns: self._blocks(rows, columns))
 
     def _blocks(self, rows: NDArray[np.intp], columns: Sequence[str]) -> Iterator[pl.DataFrame]:
-        names = [name for name in columns if name in _AT_HAND]
+        names = [name for name in columns if name in AT_HAND]
 
         def at_hand(some: NDArray[np.intp]) -> pl.DataFrame:
             return self.records.select(names)[some].cast({pl.Categorical: pl.String})
@@ -94,7 +105,7 @@ class RecordStore:
                 yield at_hand(rows[first : first + BLOCK_ROWS])
             return
         first = 0
-        for size, pack in self.packs:
+        for size, pack in (pack for each in self.files for pack in each.packs):
             done, end = rows.searchsorted([first, first + size])
             if done < end:
                 progress("Going through the records", int(done), len(rows))
@@ -127,19 +138,19 @@ class RecordStore:
         keys = np.append(deal_keys(holdings(self.records)), np.uint64(0))
         return (pl.Series(keys).rank("dense")[:-1] - 1).to_numpy()
 
-    def remembered(self, question: object, answer: Callable[[], Kind]) -> Kind:
+    def recalled(self, question: object) -> object:
+        """Return what is remembered of a question, or None."""
         with self._lock:
             if question in self._results:
                 self._results.move_to_end(question)
-                return cast(Kind, self._results[question])
+            return self._results.get(question)
+
+    def remembered(self, question: object, answer: Callable[[], Result]) -> Result:
+        if (known := self.recalled(question)) is not None:
+            return cast(Result, known)
         result = answer()
         with self._lock:
             self._results[question] = result
             if len(self._results) > _MOST_REMEMBERED:
                 self._results.popitem(last=False)
         return result
-
-
-def _packed(block: pl.DataFrame) -> bytes:
-    block.write_parquet(buffer := io.BytesIO(), compression_level=1, statistics=False)
-    return buffer.getvalue()

@@ -1,10 +1,11 @@
 """The explorer's server, which listens on the loopback address alone."""
 
+import mimetypes
 import os
-import signal
 import socket
 import sys
 import threading
+import time
 import webbrowser
 from contextlib import suppress
 from typing import NoReturn
@@ -12,7 +13,7 @@ from typing import NoReturn
 import uvicorn
 
 from pbntools.core.errors import RefusalError
-from pbntools.core.notes import current_notes, remark
+from pbntools.core.notes import check_stop, current_notes, remark
 from pbntools.formats.reading import SourceReader
 from pbntools.options.spelling import option
 from pbntools.web.app import application
@@ -21,12 +22,16 @@ from pbntools.web.pages.auctions import warm_up
 
 LOOPBACK, USUAL_PORT = "127.0.0.1", 8052
 _LONGEST_ADDRESS = 2_000_000  # It may hold a whole script.
+_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
 def serve(reading: SourceReader | None, *, port: int | None, opens_browser: bool) -> NoReturn:
     """Serve the explorer until Ctrl-C."""
     listener = _listening(port)
     port = listener.getsockname()[1]
+    # Windows's registry may give these other types, and a browser would then not use the files.
+    for suffix, kind in _TYPES.items():
+        mimetypes.add_type(kind, suffix)
     library = Library(prepare=warm_up)
     if reading:
         library.start_with(reading, current_notes().sources)
@@ -39,14 +44,14 @@ def serve(reading: SourceReader | None, *, port: int | None, opens_browser: bool
         h11_max_incomplete_event_size=_LONGEST_ADDRESS,
     )
     threading.Thread(target=uvicorn.Server(config).run, args=[[listener]], daemon=True).start()
-    signal.signal(signal.SIGINT, signal.default_int_handler)  # Even if started in the background.
     with suppress(KeyboardInterrupt):
         print(address := f"http://{LOOPBACK}:{port}/", flush=True)
         remark("The explorer is at that address. Press Ctrl-C to stop it.")
         if opens_browser:
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
         while True:
-            threading.Event().wait(0.2)  # On Windows a longer wait would not hear Ctrl-C.
+            check_stop()
+            time.sleep(0.1)
     # Nothing has been written to disk, and Python would otherwise wait for the solver's batch.
     sys.stderr.flush()
     os._exit(0)

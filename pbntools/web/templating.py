@@ -7,7 +7,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from pbntools.bridge.calls import STRAINS
 from pbntools.bridge.cards import RANKS, SUIT_NAMES, SUIT_SYMBOLS, SUITS
-from pbntools.core.words import inert
+from pbntools.core.words import counted, first_few, inert
 from pbntools.report.diagram import call_text
 from pbntools.report.html import marked_up
 
@@ -25,7 +25,9 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters.update(text=marked_up, inert=inert, call=call_text)
+    templates.filters.update(
+        text=marked_up, inert=inert, call=call_text, counted=counted, first_few=first_few
+    )
     suits = list(zip(SUITS, SUIT_SYMBOLS, SUIT_NAMES, strict=True))
     templates.globals.update(STRAINS=STRAINS, SUITS=suits, RANKS=RANKS[::-1])
     return templates

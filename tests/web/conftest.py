@@ -1,12 +1,20 @@
 import os
 import signal
+import socket
 import subprocess
 import sys
+import threading
 from contextlib import contextmanager
 from http.client import HTTPConnection
+from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import pytest
+import uvicorn
+
+from pbntools.core.notes import check_stop
+from pbntools.web.app import application
+from pbntools.web.library import Library
 
 
 @contextmanager
@@ -66,3 +74,26 @@ def page(browser):
     yield context.new_page()
     context.close()
     assert not faults
+
+
+class Gate(threading.Event):
+    """While it is clear, no file gets to the end of its reading."""
+
+    def __call__(self, _store):
+        while not self.wait(0.02):
+            check_stop()
+
+
+@pytest.fixture
+def explorer():
+    """A server of the test's own, in this process, with an `address`, a `library` and a `gate`."""
+    (gate := Gate()).set()
+    library, listener = Library(prepare=gate), socket.create_server(("127.0.0.1", 0))
+    port = listener.getsockname()[1]
+    config = uvicorn.Config(application(library, port), log_config=None, lifespan="off", ws="none")
+    server = uvicorn.Server(config)
+    (thread := threading.Thread(target=server.run, args=[[listener]], daemon=True)).start()
+    yield SimpleNamespace(address=f"http://127.0.0.1:{port}", library=library, gate=gate)
+    library.stop_reading()
+    server.should_exit = server.force_exit = True
+    thread.join()

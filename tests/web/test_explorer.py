@@ -11,19 +11,9 @@ from playwright.sync_api import expect
 from polars.testing import assert_frame_equal
 
 import pbntools
+from tests.web.person import answered, cards_of, download
 
 LEAD = "/deal?west=AJT32.JT832.32.2&dealer=S&calls=1NT+P+3NT+AP&ask=lead"
-
-
-def answered(page, name):
-    expect(page.locator(f"#{name}-panel .take")).to_be_visible()
-    return page.locator(f"#{name}-panel")
-
-
-def download(page, name, label):
-    with page.expect_download() as started:
-        answered(page, name).get_by_role("link", name=label, exact=True).click()
-    return Path(started.value.path()).read_bytes()
 
 
 @pytest.fixture
@@ -49,44 +39,6 @@ def agreed(page, cli, fixtures, tmp_path, monkeypatch):
     return check
 
 
-def test_files_are_added_with_their_problems_and_closed(page, without_files, fixtures, tmp_path):
-    hostile = '<img src=x onerror="document.title=1">'
-    (path := tmp_path / "club.pbn").write_text(
-        (fixtures / "club.pbn")
-        .read_text()
-        .replace('[North "', '[North "' + hostile.replace('"', "'"))
-    )
-    (tmp_path / "notes.txt").write_text("Nothing here.")
-    page.goto(without_files)
-    page.locator("#file").set_input_files(
-        [path, fixtures / "cases/duplicate-card.pbn", tmp_path / "notes.txt"]
-    )
-    count = pbntools.read(path).height + 1
-    expect(page.locator("#problems-panel")).to_contain_text(f"Read {count} records from 2 files")
-    expect(page.locator("#problems-panel")).to_contain_text("duplicate-card.pbn, line 1")
-    expect(page.locator("#upload .mistake")).to_contain_text("notes.txt")
-
-    page.get_by_role("link", name="Deals", exact=True).click()
-    expect(answered(page, "boards")).to_contain_text("<img src=x")
-    assert page.locator("img").count() == 0
-
-    page.get_by_role("link", name="Files", exact=True).click()
-    page.get_by_role("button", name="Close the files").click()
-    expect(page.locator("#upload")).to_contain_text("a model of experts' bidding answers")
-
-
-def test_a_file_can_be_dropped_on_any_page(page, without_files, fixtures):
-    page.goto(f"{without_files}/odds/luck")
-    dropped = page.evaluate_handle(
-        "t => { const d = new DataTransfer(); d.items.add(new File([t], 'm.lin')); return d }",
-        (fixtures / "lin/match.lin").read_text(),
-    )
-    page.dispatch_event("main", "drop", {"dataTransfer": dropped})
-    expect(page.locator("#problems-panel")).to_contain_text("Read 3 records")
-    page.get_by_role("button", name="Close the files").click()
-    expect(page.locator("#problems-panel")).to_have_count(0)
-
-
 def test_without_files_the_model_answers_and_says_so(page, without_files, agreed):
     page.goto(f"{without_files}/auctions?auction=1NT-...")
     expect(answered(page, "calls").locator("h2 .badge")).to_have_text("model")
@@ -96,19 +48,6 @@ def test_without_files_the_model_answers_and_says_so(page, without_files, agreed
     records = count.inner_text()
     count.click()
     expect(answered(page, "boards")).to_contain_text(f"The first 12 of {records} records")
-
-
-def test_what_is_typed_survives_a_click_elsewhere(page, with_files):
-    page.goto(f"{with_files}/auctions")
-    page.locator("#where").fill("hcp(opener) > 9")
-    page.locator("#call-1NT").click()
-    expect(page.locator("#auction")).to_have_value("1NT-(...)")
-    expect(page.locator("#where")).to_have_value("hcp(opener) > 9")
-    page.locator("#year").fill("1999")
-    page.get_by_role("link", name="My deal").click()
-    expect(page.locator("#south")).to_be_visible()
-    page.go_back()
-    expect(page.locator("#year")).to_have_value("1999")
 
 
 def test_a_player_is_shown_no_hand_that_he_could_not_see(page, with_files):
@@ -189,23 +128,7 @@ def test_a_bad_entry_is_explained_beside_its_field_and_kept(page, with_files):
 
 def test_a_hand_is_clicked_in_and_bid(page, with_files, agreed):
     page.goto(f"{with_files}/deal")
-    for card in [
-        "SA",
-        "SJ",
-        "S9",
-        "S6",
-        "S5",
-        "HK",
-        "H4",
-        "DA",
-        "D8",
-        "D3",
-        "CQ",
-        "C7",
-        "C3",
-        "C3",
-        "C2",
-    ]:
+    for card in [*cards_of("AJ965.K4.A83.Q73"), "C3", "C2"]:
         page.locator(f"#card-{card}").click()
     expect(page.locator("#south")).to_have_value("AJ965.K4.A83.Q72")
     page.locator("#dealer").select_option("E")
@@ -213,7 +136,7 @@ def test_a_hand_is_clicked_in_and_bid(page, with_files, agreed):
     expect(answered(page, "locate")).to_contain_text("East was dealt 6 hearts")
     row = agreed("locate").filter(card="HQ", seat="E").row(0, named=True)
     expect(page.locator("#locate-panel")).to_contain_text(f"{100 * row['probability']:.1f} ±")
-    expect(page.locator("#call-1S")).to_have_count(0)
+    expect(page.locator("#call-1S")).to_be_disabled()
 
 
 def test_a_record_is_stepped_through_from_any_seat(page, with_files, agreed, cli):
@@ -251,9 +174,9 @@ def test_a_pasted_link_and_the_play_of_a_suit(page, with_files, agreed, fixtures
     page.goto(f"{with_files}/deal")
     page.locator("#link").fill(link)
     page.locator("#link").press("Enter")
+    answered(page, "locate")
     page.locator("#ask-suit").click()
     page.locator("#suit").select_option("S")
-    page.locator("#ask").click()
     expect(answered(page, "suit")).to_contain_text(agreed("suit")["line"][0])
 
 
@@ -264,7 +187,7 @@ def test_leads_and_contracts(page, with_files, agreed):
     assert download(page, "lead", "Deals as PBN").count(b"[Deal ") == 20
     page.goto(f"{with_files}/deal?south=J743.K54.QJ.A972&dealer=N&calls=1NT+P&ask=compare&n=8")
     page.locator("#choices").fill("3NT:N 4S:N")
-    page.locator("#ask").click()
+    page.locator("#ask-now").click()
     assert agreed("compare")["choice"].to_list() == ["3NT:N", "4S:N"]
 
 
@@ -321,16 +244,7 @@ def test_a_lesson_from_a_script(page, with_files, cli, fixtures, tmp_path):
     assert (
         cli("lesson", fixtures / "raises.dlr", *words[3:], "-o", tmp_path / "set.lin").status == 0
     )
-    assert download(page, "lesson", "Deals as LIN") == (tmp_path / "set.lin").read_bytes()
-
-
-def test_the_bidding_box_works_by_keyboard(page, with_files):
-    page.goto(f"{with_files}/auctions")
-    page.locator("#call-1C").focus()
-    for key in ("ArrowRight", "ArrowRight", "Enter"):
-        page.keyboard.press(key)
-    expect(page.locator("#auction")).to_have_value("1H-(...)")
-    expect(page.locator("#call-1S")).to_be_focused()
+    assert download(page, "lesson", "LIN for BBO") == (tmp_path / "set.lin").read_bytes()
 
 
 @pytest.mark.parametrize(

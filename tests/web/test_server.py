@@ -97,3 +97,29 @@ def test_a_source_that_is_missing_stops_it_and_one_that_is_useless_is_shown(serv
     with serve("notes.txt", "--port", 0, cwd=tmp_path) as server:
         assert last_event(ask(server.address, "/ready")) == {"reload": True}
         assert b"notes.txt" in ask(server.address, "/").read()
+
+
+def test_scripts_are_served_as_scripts_whatever_the_system_calls_them(serve, tmp_path):
+    """Some programs for Windows leave its registry saying that `.js` is plain text."""
+    (tmp_path / "sitecustomize.py").write_text(
+        "import mimetypes\nfor suffix in ('.js', '.css'): mimetypes.add_type('text/plain', suffix)",
+        encoding="utf-8",
+    )
+    path = os.pathsep.join(filter(None, [str(tmp_path), os.environ.get("PYTHONPATH")]))
+    with serve("--port", 0, env=os.environ | {"PYTHONPATH": path}) as server:
+        for name, kind in (("explorer.js", "text/javascript"), ("explorer.css", "text/css")):
+            assert ask(server.address, f"/static/{name}").headers.get_content_type() == kind
+
+
+def test_a_program_can_add_a_file_and_close_it_again(explorer, fixtures):
+    content = (fixtures / "lin/match.lin").read_bytes()
+    assert last_event(ask(explorer.address, "/upload?name=m", "POST", content)) == {"reload": True}
+    assert b"Read 3 records" in ask(explorer.address, "/").read()
+    assert ask(explorer.address, "/upload/close", "POST").status == 303
+    assert b"Read 3 records" not in ask(explorer.address, "/").read()
+
+
+@pytest.mark.parametrize("body", [b"", b'{"a": 1}\n', b'[["a", "b"]]\n', b"[[1, 1]]\nx"])
+def test_a_folder_that_is_not_whole_is_refused(explorer, body):
+    upload = ask(explorer.address, "/upload?name=f&folder=1", "POST", body)
+    assert "did not arrive whole" in last_event(upload)["error"]

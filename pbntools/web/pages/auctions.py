@@ -16,6 +16,7 @@ from pbntools.options.spelling import spelled_by
 from pbntools.query.patterns import RANDOM, Pattern, parse
 from pbntools.report.document import Block, Cell, Document, Heading, Link, Row, Table
 from pbntools.report.views.auctions import calls_table
+from pbntools.report.views.results import whose_figures
 from pbntools.report.views.results.groups import THIN
 from pbntools.report.views.splits.panels import sections
 from pbntools.report.views.splits.tables import frequencies
@@ -24,7 +25,7 @@ from pbntools.web.forms import Form
 from pbntools.web.jobs import Job
 from pbntools.web.pages.fields import fields_of
 from pbntools.web.pages.source import RecordSource
-from pbntools.web.questions import Asked, Page, Panel
+from pbntools.web.questions import Asked, Page, Panel, always
 from pbntools.web.record_store import RecordStore
 
 START = "(...)"
@@ -35,25 +36,28 @@ _WORTH_WARMING, _WORTH_ALL_PANELS = 20_000, 60_000  # Records.
 def _ask(form: Form, store: RecordStore) -> Asked:
     pattern = parse(form["auction"] or START)
     source = RecordSource.of(form, store, pattern.text)
-    deals = partial(form.address, "/deals")
+    # Until a call is chosen, results count though they have no auction, as most clubs' do not.
+    chosen = None if pattern.text == START else pattern.text
     panels: list[Panel[Any]] = []
-    if pattern.ending != "closed":
+    box = _continuations(pattern)
+    if pattern.ending != "closed" and (box or pattern.keyword):
         following = source.panel("calls", "What was bid next", "auctions", auctions)
         panels.append(
             replace(following, shown=partial(_next_calls, form, None if store else pattern.text))
         )
     if store:
-        fared = source.panel(
+        fared = replace(source, auction=chosen).panel(
             "contracts", "How the contracts fared", "results", results, by="contract"
         )
-        panels.append(replace(fared, shown=partial(_contracts, form, pattern)))
+        panels.append(replace(fared, shown=partial(_contracts, form, chosen)))
     split = source.panel("splits", "How the suits split", "splits", splits)
     panels.append(replace(split, shown=partial(_splits, form, pattern)))
     extras = {
-        "box": {call: _address(form, text) for call, text in _continuations(pattern).items()},
+        "box": {call: _address(form, text) for call, text in box.items()},
         "trail": [(call, _address(form, text)) for call, text in _trail(pattern)],
         "endings": _endings(form, pattern),
-        "deals": deals(auction=pattern.text),
+        "deals": form.address("/deals", auction=chosen),
+        "is_over": not (box or pattern.keyword),
     }
     return Asked(panels, extras)
 
@@ -85,14 +89,17 @@ def _trail(pattern: Pattern) -> list[tuple[str, str]]:
 
 
 def _endings(form: Form, pattern: Pattern) -> list[tuple[str, str, bool]]:
-    """List the ways to end a pattern, each with its address and whether it is the present one."""
+    """List the ways to end a pattern, each with any address and whether it is the present one."""
     calls = pattern.calls
-    endings = {"open": ("Any bidding", [START]), "silent": ("Opponents silent", ["..."])}
-    endings |= {"closed": ("All pass", [])} if calls else {}
+    endings = {
+        "open": ("Any bidding", [START]),
+        "silent": ("Opponents silent", ["..."]),
+        "closed": ("All pass", []),
+    }
     return [
         (
             label,
-            _address(form, "-".join(calls + last)),
+            _address(form, "-".join(calls + last)) if calls + last else "",
             ending == pattern.ending and not pattern.keyword,
         )
         for ending, (label, last) in endings.items()
@@ -124,17 +131,18 @@ def _next_calls(
 
 
 def _contracts(
-    form: Form, pattern: Pattern, result: ResultsAnswer, document: Document
+    form: Form, auction: str | None, result: ResultsAnswer, document: Document
 ) -> Sequence[Block]:
     def line(row: dict[str, Any], deals: dict[str, int]) -> Row:
         def mean(name: str, digits: int) -> str:
             bare = {f"{name}_low": None} if deals[name] < THIN else {}
             return give_or_take(row | bare, name, digits, signed=name != "tricks")
 
-        link = form.address("/deals", auction=pattern.text, contract=row["group"], played=1)
+        link = form.address("/deals", auction=auction, contract=row["group"], played=1)
         cells: list[str | Cell] = [
             with_symbols(row["group"]) + ("" if row["origin"] == "records" else " (model)"),
             Cell(f"{row['records']:,}", link=link),
+            *([f"{row['played']:,}"] if form["player"] else []),
             Cell(share_and_span(row["makes"], row["low"], row["high"]), bar=row["makes"]),
             *(mean("tricks", 1), mean("score", 0), mean("imps", 1)),
         ]
@@ -144,15 +152,13 @@ def _contracts(
     rows = rows.sort("records", descending=True, maintain_order=True)
     if rows.is_empty():
         return document.blocks
-    whose = "declarer's" if pattern.keyword else "our side's, whoever declares"
-    whose = f"{form['player']}'s" if form["player"] else whose
+    declared = ["Declared"] if form["player"] else []
     others = f" The downloads have all {rows.height}." if rows.height > _MOST_CONTRACTS else ""
     table = Table(
-        ["Contract", "Records", "Made, %", "Tricks", "Score", "IMPs"],
+        ["Contract", "Records", *declared, "Makes, %", "Tricks", "Score", "IMPs"],
         [line(row, row["sizes"]) for row in rows.head(_MOST_CONTRACTS).to_dicts()],
-        note=f"Intervals are 95%; a mean of under {THIN} deals has none. "
-        f"Tricks are declarer's. The score, and IMPs against the other "
-        f"tables of the board, are {whose}.{others}",
+        note=f"{whose_figures(result, auction)} IMPs are against the other tables of the board. "
+        f"Intervals are 95%; a mean of under {THIN} deals has none.{others}",
         stacks=True,
     )
     return [table]
@@ -198,5 +204,5 @@ def warm_up(store: RecordStore) -> None:
 
 
 AUCTIONS = Page(
-    "/auctions", "Auctions", "auctions.html", fields_of("auctions"), _ask, needs_records=True
+    "/auctions", "Auctions", "auctions.html", fields_of("auctions"), _ask, counts_files=always
 )

@@ -8,15 +8,16 @@ from typing import Any
 from pbntools.analysis.answer import Answer
 from pbntools.analysis.choices.trials import MOST_DEALS
 from pbntools.board.board import Auction, Position
-from pbntools.board.recorded import chosen_record, recorded_board
+from pbntools.board.recorded import chosen_record, dealt_hands, recorded_board
 from pbntools.bridge.calls import CALLS
-from pbntools.bridge.cards import CARD_NAMES, SUIT_NAMES, SUITS, hand_text
+from pbntools.bridge.cards import CARD_NAMES, LENGTH, RANKS, SUIT_NAMES, SUITS, hand_text
 from pbntools.bridge.seats import SEAT_NAMES, SEATS
 from pbntools.commands.compare import CompareAnswer, compare
 from pbntools.commands.lead import LeadAnswer, lead
 from pbntools.commands.locate import locate
 from pbntools.commands.simulate import simulate
 from pbntools.commands.suit import suit_play
+from pbntools.core.errors import SourceError
 from pbntools.core.records import Records
 from pbntools.formats.limits import Limits
 from pbntools.formats.paths import linked
@@ -25,6 +26,7 @@ from pbntools.formats.stored_sections import Record
 from pbntools.options.lookup import options_in
 from pbntools.options.spelling import command_words
 from pbntools.options.table import ModelOptions
+from pbntools.query.typed_names import choices_in
 from pbntools.report.diagram import call_text
 from pbntools.report.wording import card_text
 from pbntools.web.forms import Field, Form, address, number
@@ -42,6 +44,15 @@ _QUESTIONS = {
     "compare": "Compare contracts",
     "suit": "Play a suit",
 }
+# The fields that stand beside the answer, and the questions that they are for.
+_OWN_FIELDS = {
+    "choices": ["compare"],
+    "suit": ["suit"],
+    "n": ["lead", "compare"],
+    "alone": ["compare"],
+}
+_STEPPER = {"at_call": "‹ Back", "after": "On ›"}
+_COPY_AGAIN = "The link may have been cut off. Copy it again, whole."
 _VULNERABLE = {"NS": "North-South", "EW": "East-West", "all": "Both sides"}
 _MODEL_FIELDS = [name for name, row in options_in(ModelOptions).items() if row.label]
 _FIELDS = (
@@ -50,13 +61,20 @@ _FIELDS = (
     ),
     *(
         Field(name, name.title(), "AJ965.K4.A83.Q72" if name == "south" else "", kind="wide")
-        for name in SEAT_NAMES
+        for name in ("south", "north", "west", "east")
     ),
     *(field_of("locate", name) for name in ("dealer", "calls", "contract", "play", "seat")),
     field_of("locate", "vulnerable", example="Nobody", choices=_VULNERABLE),
-    Field("step", "Step", read=number(0, 400)),
-    Field("ask", "Question", choices=_QUESTIONS),
-    Field("choices", "Contracts, or calls to make now", "3NT:N 4S:N", kind="wide"),
+    Field("step", "Step", read=number(0, 400), kind="hidden"),
+    Field("ask", "Question", choices=_QUESTIONS, kind="hidden"),
+    Field(
+        "choices",
+        "Contracts, or calls to make now",
+        "3NT by North, 4S by North",
+        read=choices_in,
+        kind="wide",
+    ),
+    Field("alone", "From my hand alone", kind="tick"),
     Field("suit", "Suit", "Choose", dict(zip(SUITS, map(str.title, SUIT_NAMES), strict=True))),
     field_of("lead", "n", example="Until clear", read=number(1, MOST_DEALS)),
     field_of("locate", "where", label="Suppose that", example="spades(west) >= 2"),
@@ -81,27 +99,48 @@ def address_of(record: Record) -> str:
 
 
 def _ask(form: Form, _: RecordStore) -> Asked:
+    asked, readable = form["ask"] or "locate", ""
     if form["link"]:
         with form.blaming("link"):
             records = SourceReader([linked(form["link"])], Limits(), None, False).stream()
-            return Asked(instead=address_of(chosen_record(records, None, 1)))
-    whole, asked = whole_board(form), form["ask"] or "locate"
-    extras: dict[str, Any] = {"questions": _QUESTIONS, "asked": asked, "box": legal_calls(form)}
-    extras |= {"model_fields": _MODEL_FIELDS}
-    if form.errors or whole is None:
+            record = chosen_record(records, None, 1)
+            has_a_hand = (LENGTH[dealt_hands(record)].sum(axis=1) == len(RANKS)).any()
+            readable, errors = address_of(record) if has_a_hand else "", _errors_in(record)
+            if readable and not errors:
+                return Asked(instead=readable)
+            raise SourceError(f"{next(iter(errors), 'The link has no whole hand.')} {_COPY_AGAIN}")
+    whole = whole_board(form)
+    extras: dict[str, Any] = {
+        "questions": _QUESTIONS,
+        "asked": asked,
+        "own_fields": _OWN_FIELDS,
+        "model_fields": _MODEL_FIELDS,
+        "box": legal_calls(form),
+        "readable": readable,
+        "seats": [SEATS[seat] for seat in range(4) if SEAT_NAMES[seat] in form.typed],
+        "view": None,
+        "steps": [],
+    }
+    if whole is None:
         return Asked(extras=extras)
 
     view = Standpoint.chosen(form, whole, asked)
-    calls = [call_text(CALLS[call]) for call in whole.auction.calls]
-    extras |= {"steps": [*calls, *(card_text(CARD_NAMES[played.card]) for played in whole.play)]}
-    extras |= {"calls": len(calls), "step": view.step, "seat": SEATS[view.seat]}
-    extras |= {"seats": [seat for index, seat in enumerate(SEATS) if index not in whole.unseen]}
+    steps = [call_text(CALLS[call]) for call in whole.auction.calls]
+    if asked != "compare":
+        steps += [card_text(CARD_NAMES[card]) for card in whole.played]
+    extras |= {"view": view, "seat": SEATS[view.seat], "steps": [] if asked == "lead" else steps}
     if (needed := view.needed_seat(asked)) is not None:
         return Asked(extras=extras | {"needed": SEATS[needed]})
     position = view.position()
     if asked == "suit" and len(position.unseen) > 2:
         return Asked(extras=extras | {"lacks_dummy": True})
+    if asked == "compare":
+        position = view.position_for_choices(is_alone=bool(form["alone"]))
     return Asked(_panels(form, asked, position), extras)
+
+
+def _errors_in(record: Record) -> list[str]:
+    return [each["message"] for each in record["problems"] if each["severity"] == "error"]
 
 
 def _panels(form: Form, asked: str, position: Position) -> list[Panel[Any]]:
@@ -123,7 +162,7 @@ def _panels(form: Form, asked: str, position: Position) -> list[Panel[Any]]:
     if asked == "lead":
         return [replace(panel_of(lead, **form.given("n")), deals=LeadAnswer.solved_deals)]
     if asked == "compare" and form["choices"]:
-        choices = form["choices"].replace(",", " ").split()
+        choices = form["choices"]
         if not position.auction.calls:  # The choices take the place of a bare contract.
             position = replace(position, auction=Auction(position.auction.dealer))
         compared = panel_of(partial(compare, choices), *choices, **form.given("n"))
@@ -131,4 +170,4 @@ def _panels(form: Form, asked: str, position: Position) -> list[Panel[Any]]:
     return []
 
 
-DEAL = Page(_PATH, "My deal", "deal.html", _FIELDS, _ask, example=_EXAMPLE)
+DEAL = Page(_PATH, "My deal", "deal.html", _FIELDS, _ask, example=_EXAMPLE, other_labels=_STEPPER)

@@ -5,16 +5,14 @@ from dataclasses import replace
 
 from pbntools.commands.show import MOST_SHOWN, ShowAnswer, show
 from pbntools.core.errors import RefusalError
-from pbntools.core.records import Records
 from pbntools.options.lookup import options_of
-from pbntools.options.spelling import command
 from pbntools.report.document import Block, Box, Document, Link, Sheet
 from pbntools.web.forms import Field, Form, number
 from pbntools.web.pages.auctions import START
 from pbntools.web.pages.deal import address_of
 from pbntools.web.pages.fields import FILTERS, field_of, fields_of
 from pbntools.web.pages.source import RecordSource
-from pbntools.web.questions import Asked, Page
+from pbntools.web.questions import Asked, Page, Panel, always
 from pbntools.web.record_store import RecordStore
 
 MOST_DOWNLOADED = 20_000
@@ -24,7 +22,7 @@ _FIELDS = fields_of(
     "show",
     Field("contract", "Contract", "Any"),
     field_of("show", "auction", name="among", kind="hidden"),
-    n={"label": "Show", "example": f"{_AT_FIRST}", "read": number(1, MOST_SHOWN)},
+    n={"label": "Boards shown", "example": f"{_AT_FIRST}", "read": number(1, MOST_SHOWN)},
 )
 
 
@@ -50,14 +48,17 @@ def _ask(form: Form, store: RecordStore) -> Asked:
     options |= {"by": "contract", "group": form["contract"]} if form["contract"] else {}
     n = form["n"] or _AT_FIRST
 
-    def every(result: ShowAnswer) -> Records:
-        if (count := result.count) > MOST_DOWNLOADED:
+    def boards(n: int) -> Panel[ShowAnswer]:
+        some = source.panel("boards", "", "show", show, **options, n=n)
+        return replace(some, deals=lambda result: result.records)
+
+    def in_full(result: ShowAnswer) -> Panel[ShowAnswer]:
+        if result.count > MOST_DOWNLOADED:
             raise RefusalError(
-                f"That is {count:,} records, and a download may have {MOST_DOWNLOADED:,}. Narrow "
-                f"them, or use {command('convert')}."
+                f"A download may have {MOST_DOWNLOADED:,} records. Narrow these {result.count:,} "
+                "with the form."
             )
-        whole = source.panel("all", "", "show", show, **options, n=MOST_DOWNLOADED).answer()
-        return whole.records
+        return boards(max(result.count, 1))
 
     def shown(result: ShowAnswer, document: Document) -> Sequence[Block]:
         more = Link("Show more", form.address(n=min(4 * n, MOST_SHOWN)))
@@ -65,8 +66,7 @@ def _ask(form: Form, store: RecordStore) -> Asked:
         blocks = with_openers(result, document)
         return [*blocks, more] if has_more else blocks
 
-    boards = source.panel("boards", "", "show", show, **options, n=n)
-    return Asked([replace(boards, shown=shown, deals=every)])
+    return Asked([replace(boards(n), shown=shown, in_full=in_full, is_long=True)])
 
 
 DEALS = Page(
@@ -76,5 +76,5 @@ DEALS = Page(
     _FIELDS,
     _ask,
     "The records that fit, as diagrams. Any of them can be opened from a player's seat.",
-    needs_records=True,
+    counts_files=always,
 )

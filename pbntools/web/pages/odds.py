@@ -1,5 +1,7 @@
 """Odds and dealing: a form and an answer for each."""
 
+import re
+
 from pbntools.analysis.suit_play.holdings import typed_suit
 from pbntools.commands.fairness import fairness
 from pbntools.commands.lesson import lesson
@@ -8,17 +10,23 @@ from pbntools.commands.odds.luck import MOST_TRIES, luck
 from pbntools.commands.odds.split import split_odds
 from pbntools.commands.show import show
 from pbntools.commands.suit import suit_play
+from pbntools.core.errors import UsageError
 from pbntools.options.spelling import command_words
 from pbntools.query.script_parser import parse_script
 from pbntools.web.forms import Field, Form, checked_by, number
 from pbntools.web.jobs import Job
 from pbntools.web.pages.deals import with_openers
 from pbntools.web.pages.fields import field_of, fields_of
-from pbntools.web.questions import SEED, Asked, Page, Panel, panel
+from pbntools.web.questions import SEED, Asked, Page, Panel, always, panel
 from pbntools.web.record_store import RecordStore
 
 MOST_BOARDS = 100
 _SCRIPT_FILE = "lesson.dlr"
+_FOR_A_CLASS = {
+    "html": "Hand record to print",
+    "pbn": "PBN for a dealing machine",
+    "lin": "LIN for BBO",
+}
 
 
 def _vacant_fields(left: str, right: str) -> list[Field]:
@@ -35,11 +43,14 @@ def _vacant(form: Form) -> dict[str, tuple[int, int]]:
 
 
 def _splits(form: Form, _: RecordStore) -> Asked:
-    text, arguments, options = form["missing"], [], _vacant(form)
-    if text is None:
+    if not form.has_all("missing"):
         return Asked()
+    text, arguments, options = form["missing"], [], _vacant(form)
     with form.blaming("missing"):
-        arguments = [number(0, 13)(text)] if text.isdecimal() else []
+        if re.fullmatch(r"\d+(\W+\d+)*", text):  # Two numbers are two suits.
+            arguments = [*map(number(0, 13), re.findall(r"\d+", text))]
+        if arguments[2:]:
+            raise UsageError("Give the number missing in one suit, or in each of two.")
         cards = {} if arguments else {"cards": text}
         split_odds(*arguments, **cards)
     if form.errors:
@@ -57,20 +68,21 @@ def _suit(form: Form, _: RecordStore) -> Asked:
 
 
 def _event(form: Form, store: RecordStore) -> Asked:
-    if (event := form["event"]) is None:
+    if not form.has_all("event"):
         return Asked()
-    options = form.given("given", "predeal")
+    event, options = form["event"], form.given("given", "predeal")
     if not form["observed"]:
         return Asked([panel("chance", "odds event", chance, event, **options, seed=SEED)])
     if not store:
-        form.errors["observed"] = "No file is open."
+        form.errors["observed"] = "No file is open. Drop one on this page, or take the tick away."
     said = command_words("odds event", event, *store.sources, **options)
     return Asked([Panel("chance", "", [said], lambda: chance(event, store.stream(), **options))])
 
 
 def _luck(form: Form, _: RecordStore) -> Asked:
-    if len(counts := form.given("times", "tries")) < 2:
+    if not form.has_all("times", "tries"):
         return Asked()
+    counts = form.given("times", "tries")
     with form.blaming("times"):
         luck(*counts.values(), chance=0.5)
     return Asked([panel("luck", "odds luck", luck, *counts.values(), **form.options("odds luck"))])
@@ -87,7 +99,12 @@ def _lesson(form: Form, _: RecordStore) -> Asked:
     if not form.given("script", "auction"):
         return Asked()
     options = form.options("lesson")
-    options |= {"n": form["n"] or 8, "seed": SEED if form["seed"] is None else form["seed"]}
+    options.setdefault("seed", SEED)
+    if form["script"] and (form["n"] or form["script"].produce or 0) > MOST_BOARDS:
+        form.errors["n"] = (
+            f"The script would produce {form['script'].produce:,} boards, and a set here may have "
+            f"{MOST_BOARDS}. Say how many you want."
+        )
     said = command_words("lesson", *([_SCRIPT_FILE] if form["script"] else []), **options)
     boards = Panel(
         "lesson",
@@ -96,6 +113,8 @@ def _lesson(form: Form, _: RecordStore) -> Asked:
         lambda: show(lesson(form["script"], **options)),
         with_openers,
         lambda result: result.records,
+        download_labels=_FOR_A_CLASS,
+        is_long=True,
         key=form.typed.get("script"),
     )
     return Asked([boards])
@@ -106,7 +125,10 @@ TOOLS = [
         "/odds/splits",
         "Suit splits",
         "tool.html",
-        [Field("missing", "Cards missing", "5, or Qxxx"), *_vacant_fields("LHO's", "RHO's")],
+        [
+            Field("missing", "Cards missing", "5, or Qxxx, or 5 6 for two suits", kind="wide"),
+            *_vacant_fields("LHO's", "RHO's"),
+        ],
         _splits,
         "The exact odds of how the defenders' cards divide. A hand's vacant places are 13, less "
         "the cards that it is known to hold in other suits.",
@@ -143,6 +165,7 @@ TOOLS = [
         "Conditions are in the language of dealer: hcp(north), spades(east), hascard(west, QS) and "
         "shape(south, any 4333), joined by and, or and not.",
         {"event": "spades(north) + spades(south) >= 8", "given": "spades(south) == 5"},
+        counts_files=lambda form: bool(form["observed"]),
     ),
     Page(
         "/odds/luck",
@@ -164,7 +187,7 @@ TOOLS = [
         fields_of("fairness"),
         _fairness,
         "Do the deals in your files look random? Name a player to follow their cards.",
-        needs_records=True,
+        counts_files=always,
     ),
     Page(
         "/odds/lesson",
@@ -173,15 +196,20 @@ TOOLS = [
         [
             Field(
                 "script",
-                "A dealer script",
+                "A dealer script, pasted or dropped here",
                 "hcp(south) >= 15 and …",
                 read=parse_script,
                 kind="script",
             ),
             *fields_of(
                 "lesson",
+                Field("key_hand", "Key hand", "Usually South", field_of("locate", "seat").choices),
                 auction={"label": "Or an auction", "example": "1NT-2C-2H-4H"},
-                n={"label": "Boards", "example": "8", "read": number(1, MOST_BOARDS)},
+                n={
+                    "label": "Boards",
+                    "example": "The script's, or 16",
+                    "read": number(1, MOST_BOARDS),
+                },
                 first_board={"read": number(1, 999)},
             ),
         ],

@@ -1,11 +1,13 @@
 """The deal that was typed, and what one player has seen of it at some step."""
 
+import re
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 from pbntools.board.board import Board, Position
 from pbntools.board.position import checked_position
-from pbntools.board.typed import typed_calls
+from pbntools.board.typed import typed_calls, typed_cards
 from pbntools.bridge.calls import CALLS
 from pbntools.bridge.seats import LHO, NOBODY, PARTNER, SEAT_NAMES, SEATS, SOUTH, clockwise, side
 from pbntools.core.errors import UsageError
@@ -16,28 +18,29 @@ from pbntools.web.jobs import Job
 def whole_board(form: Form) -> Board | None:
     """Return the board that was typed, or None if it has no hand or has a mistake.
 
-    The fields are added one at a time, so that a mistake is laid at the right one.
+    The fields are added one at a time, and one that is wrong is left out again, so that every
+    mistake is found and is laid at the right field.
     """
-    seats = list(form.given(*SEAT_NAMES))
-    hands = [f"{seat} {form[seat]}" for seat in seats]
-    additions = [(seat, {"hand": hands[:count]}) for count, seat in enumerate(seats, 1)]
     if form["calls"] and not form["dealer"]:
-        form.errors["dealer"] = "Say who made the first call."
-    else:
-        additions += [(name, form.given(name)) for name in form.given("calls", "contract", "play")]
-    options = form.given("dealer")
-    for name, addition in additions:
-        options |= addition
+        form.errors.setdefault("dealer", "Say who made the first call.")
+    options: dict[str, Any] = {"hand": [], "dealer": form["dealer"] or "S"}
+    for name, text in form.given(*SEAT_NAMES, "calls", "contract", "play").items():
+        addition = {name: text}
+        if name in SEAT_NAMES:
+            cards = re.sub(rf"(?i)^{name}\b", "", text)
+            addition = {"hand": [*options["hand"], f"{name} {cards}"]}
         with form.blaming(name), Job():
-            checked_position(None, options, vulnerable=None)
-        if name in form.errors:
-            return None
-    if not hands:
-        return None
-    board = checked_position(None, options, vulnerable=form["vulnerable"])
-    if form["seat"] and SEATS.index(form["seat"]) in board.unseen:
+            if name == "play" and form.errors.keys() & {"dealer", "calls", "contract"}:
+                typed_cards(text)  # Who played them cannot be told.
+            else:
+                checked_position(None, options | addition, vulnerable=None)
+                options |= addition
+    if form["seat"] and SEAT_NAMES[SEATS.index(form["seat"])] not in form.typed:
         form.errors["seat"] = "That hand has not been given."
-    return board
+    if form.errors or not options["hand"]:
+        return None
+    options["dealer"] = form["dealer"]
+    return checked_position(None, options, vulnerable=form["vulnerable"])
 
 
 def legal_calls(form: Form) -> list[str]:
@@ -86,3 +89,16 @@ class Standpoint:
         is_a_pair = len(whole.unseen) == 2 and not whole.played and self.step == calls
         cards = max(self.step - calls, 0)
         return whole.seen_by(self.seat, calls=self.step, cards=cards, with_partner=is_a_pair)
+
+    def position_for_choices(self, *, is_alone: bool) -> Position:
+        """Return the position in which calls or contracts are compared, which has no play.
+
+        Once the auction is over it has partner's hand, or failing that a dummy that was seen.
+        """
+        whole, partner = self.whole, clockwise(self.seat, PARTNER)
+        is_over = self.step == len(whole.auction.calls) and whole.auction.declarer != NOBODY
+        if is_alone:
+            return whole.seen_by(self.seat, calls=self.step)
+        if is_over and partner not in whole.unseen:
+            return whole.seen_by(self.seat, with_partner=True)
+        return replace(whole.seen_by(self.seat, cards=1), played=()) if is_over else self.position()

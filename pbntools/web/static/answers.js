@@ -1,15 +1,23 @@
-// Fetching answers, which come as lines of JSON: progress, interim results, and then the end.
+// Fetching a page's answers, which come as lines of JSON: progress, interim results, and the end.
 
-const running = new Set();
+export const NOT_RUNNING = "The explorer is not running. Start it again with: pbntools serve";
 
-export function stopAll() {
-  for (const controller of running) controller.abort("left");
+let work = new AbortController();
+
+// The server gives up an answer as soon as nobody is listening for it.
+export const stopAnswers = (reason) => work.abort(reason);
+
+export function showProgress(status, { doing, done, total }) {
+  if (!doing) return;
+  const bar = status.querySelector("progress");
+  if (total) Object.assign(bar, { max: total, value: done });
+  else bar.removeAttribute("value");
+  const counts = [done, total].filter((count) => count).map((count) => count.toLocaleString("en"));
+  status.querySelector("span").textContent = [doing, counts.join(" of ")].filter(Boolean).join(": ");
 }
 
-export function complain(section, message) {
-  const paragraph = Object.assign(document.createElement("p"), { className: "mistake", textContent: message });
-  paragraph.setAttribute("role", "alert");
-  section.querySelector(".answer").append(paragraph);
+function paragraph(className, textContent) {
+  return Object.assign(document.createElement("p"), { className, textContent, role: "alert" });
 }
 
 async function* events(response) {
@@ -22,37 +30,31 @@ async function* events(response) {
   }
 }
 
-// Show the work at an address in a section, and give its last event. Stopping it stops the server's work.
-export async function follow(section, address, request = {}) {
-  const [answer, status] = [".answer", ".status"].map((part) => section.querySelector(part));
-  const controller = new AbortController();
+async function fetchAnswer(panel, signal) {
+  const [answer, status] = [".answer", ".status"].map((part) => panel.querySelector(part));
   const slow = setTimeout(() => (status.hidden = false), 250);
-  status.querySelector("[data-stop]").onclick = () => controller.abort("stopped");
-  running.add(controller);
-  let last = {};
   try {
-    for await (last of events(await fetch(address, { ...request, signal: controller.signal }))) {
-      if (last.doing) {
-        const bar = status.querySelector("progress");
-        if (last.total) Object.assign(bar, { max: last.total, value: last.done });
-        else bar.removeAttribute("value");
-        const counts = [last.done, last.total].filter((count) => count).map((count) => count.toLocaleString("en"));
-        status.querySelector("span").textContent = [last.doing, counts.join(" of ")].filter(Boolean).join(": ");
-      }
-      if (last.answer || last.interim) answer.innerHTML = last.answer || last.interim;
-      if (last.error) complain(section, last.error);
+    for await (const event of events(await fetch(panel.dataset.answer, { signal }))) {
+      showProgress(status, event);
+      if (event.answer || event.interim) answer.innerHTML = event.answer || event.interim;
+      if (event.error) answer.replaceChildren(paragraph("mistake", event.error));
     }
   } catch {
-    if (controller.signal.reason === "stopped") {
-      const stopped = answer.firstChild ? "Stopped. These are the figures so far." : "Stopped.";
-      answer.prepend(Object.assign(document.createElement("p"), { className: "warning", textContent: stopped }));
-    } else if (!controller.signal.aborted) {
-      complain(section, "The explorer is not running. Start it again with: pbntools serve");
-    }
+    const soFar = answer.firstChild ? " These are the figures so far." : "";
+    if (signal.aborted) answer.prepend(paragraph("warning", `Stopped.${soFar} Ask again to start afresh.`));
+    else answer.prepend(paragraph("mistake", NOT_RUNNING + soFar));
   }
-  running.delete(controller);
   clearTimeout(slow);
   status.hidden = true;
-  section.removeAttribute("aria-busy");
-  return last;
+  panel.ariaBusy = null;
+  panel.style.minHeight = "";
+}
+
+// One at a time, with a pause, so that the first is quick and a quick next click wastes no work.
+export async function fetchAnswers() {
+  const { signal } = (work = new AbortController());
+  for (const panel of document.querySelectorAll("[data-answer][aria-busy]")) {
+    await fetchAnswer(panel, signal);
+    if (!signal.aborted) await new Promise((resolve) => setTimeout(resolve, 200));
+  }
 }

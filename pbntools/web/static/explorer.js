@@ -1,138 +1,108 @@
-// Moving between pages without losing one's place. Every page is also a plain address.
+// What clicks, keys and drops do on every page.
 
-import { complain, follow, stopAll } from "./answers.js";
-import { pickCall, pickCard, showPack } from "./pack.js";
+import { stopAnswers } from "./answers.js";
+import { handedOver, isSending, post, upload, watchReading } from "./files.js";
+import "./grids.js";
+import "./pack.js";
+import * as question from "./question.js";
 
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-let visit = 0;
+const DOUBLE_CLICK = 300; // Milliseconds. Slower clicks are each meant, as on Pass, Pass, Pass.
+const LONGEST_SCRIPT = 1e6; // Bytes.
+const outcome = document.getElementById("outcome");
+let lastClick = 0, links = Promise.resolve();
 
-async function go(address, { isNew = true } = {}) {
-  const mine = ++visit;
-  stopAll();
-  let response, page;
-  try {
-    response = await fetch(address);
-    page = new DOMParser().parseFromString(await response.text(), "text/html");
-  } catch {
-    return location.assign(address);
-  }
-  if (mine !== visit) return;
-  const isSamePart = new URL(response.url).pathname === location.pathname;
-  if (isNew && response.url !== location.href) history.pushState(null, "", response.url);
-  const [focused, scrolled] = [document.activeElement.id, scrollY];
-  const wasInGrid = document.activeElement.closest("[data-grid]");
-  const picking = document.querySelector("#picking :checked")?.value;
-  const wasOpen = isSamePart && document.querySelector(".more")?.open;
-  page.querySelector("main").style.minHeight = isSamePart ? `${scrolled + innerHeight}px` : "";
-  document.title = page.title;
-  document.body.replaceWith(page.body);
-  if (wasOpen) document.querySelector(".more").open = true;
-  document.querySelector(`#picking [value="${picking}"]`)?.click();
-  begin();
-  const again = document.getElementById(focused) ?? (wasInGrid && document.querySelector(".box [tabindex='0']"));
-  (document.querySelector("[aria-invalid]:not(.hands *)") || again || document.querySelector("main")).focus({ preventScroll: true });
-  scrollTo(0, isSamePart ? scrolled : 0);
+// Leave the page, though not before the server has any files that were given to it.
+async function leaveFor(address) {
+  await handedOver();
+  location.assign(address);
 }
 
-// An address with whatever has been typed since the page came, but for fields that it changes itself.
-function withTyping(address) {
-  const [url, before] = [new URL(address), new URLSearchParams(location.search)];
-  const form = document.querySelector("main form:not([method])");
-  const typed = new FormData(form ?? undefined);
-  for (const { name } of form?.elements ?? []) {
-    if (!name || url.searchParams.get(name) !== before.get(name)) continue;
-    if (typed.get(name)) url.searchParams.set(name, typed.get(name));
-    else url.searchParams.delete(name);
-  }
-  return url.href;
+// Follow a link that the server drew. One that outlasts the drawing gets its new address first.
+async function follow(link) {
+  if ("drawn" in link.dataset) await question.settled();
+  if (!link.href) return;
+  if (link.pathname === location.pathname) return void question.askAs(link);
+  if (question.isOutdated()) await question.ask();
+  if (link.isConnected) leaveFor(link.href);
 }
 
-async function begin() {
-  const mine = visit;
-  for (const details of document.querySelectorAll("[data-open-if-wide]")) details.open ||= innerWidth > 900;
-  // A grid is one stop for the Tab key, and the arrows move within it.
-  for (const grid of document.querySelectorAll("[data-grid]")) {
-    grid.querySelectorAll("a, button").forEach((key, place) => (key.tabIndex = place ? -1 : 0));
-  }
-  showPack();
-  // One at a time, with a pause, so that the first is quick and a quick next click wastes no work.
-  for (const section of document.querySelectorAll("[data-answer]")) {
-    const last = await follow(section, section.dataset.answer);
-    if (last.reload && mine === visit) return go(withTyping(location.href));
-    await new Promise((resolve) => setTimeout(resolve, 200));
-    if (mine !== visit) return;
-  }
-}
-
-async function upload(files) {
-  if (location.pathname !== "/") await go("/");
-  const mine = visit, refusals = [];
-  let section = document.getElementById("upload");
-  section.querySelector(".answer").replaceChildren();
-  for (const file of files) {
-    if (file.size > section.dataset.most * 1e6) {
-      refusals.push(`${file.name} is over ${section.dataset.most} MB. Zip it, or give it to 'pbntools serve'.`);
-      continue;
-    }
-    const last = await follow(section, `/upload?name=${encodeURIComponent(file.name)}`, { method: "POST", body: file });
-    if (last.error) refusals.push(last.error);
-    else if (!last.reload) return;
-  }
-  if (mine !== visit) return;
-  await go("/");
-  section = document.getElementById("upload");
-  for (const refusal of refusals) complain(section, refusal);
-}
+// The second half of a double click would enter a call twice, or take a card back.
+document.addEventListener("click", (event) => {
+  const isRepeat = event.detail > 1 && event.timeStamp - lastClick < DOUBLE_CLICK;
+  lastClick = event.timeStamp;
+  if (!isRepeat || !event.target.closest("[data-grid], #undo, #outcome a")) return;
+  event.preventDefault();
+  event.stopPropagation();
+}, { capture: true });
 
 document.addEventListener("click", (event) => {
-  const key = event.target.closest("a, button");
-  if (!key || event.ctrlKey || event.metaKey || event.shiftKey) return;
-  if (key.dataset.card) pickCard(key.dataset.card);
-  else if (key.dataset.call) pickCall(key.dataset.call);
-  else if (key.origin === location.origin && !key.hash && !("file" in key.dataset)) {
-    event.preventDefault();
-    const isSamePart = key.pathname === location.pathname && !("afresh" in key.dataset);
-    const address = isSamePart ? withTyping(key.href) : key.href;
-    if (!isSamePart) history.replaceState(null, "", withTyping(location.href));
-    go(address);
-  }
-});
-
-document.addEventListener("submit", (event) => {
-  if (event.target.method !== "get") return;
+  const key = event.target.closest("a, button"), marks = key?.dataset;
+  if (!key) return void (outcome?.contains(event.target) && question.isOutdated() && question.ask());
+  if ("stop" in marks) return stopAnswers();
+  if (marks.post) return void post(marks.post);
+  if (!key.matches("a") || key.hash || "file" in marks) return;
+  if ("part" in marks) key.href = question.lastAddress(key.pathname);
+  if ((key.href && key.origin !== location.origin) || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  if ("afresh" in marks) question.forget();
+  const isWhole = "part" in marks || "afresh" in marks || !key.closest("#outcome, [data-drawn]");
+  if (isWhole && !isSending()) return;
   event.preventDefault();
-  const filled = [...new FormData(event.target)].filter(([, value]) => value.trim());
-  go(`${event.target.getAttribute("action")}?${new URLSearchParams(filled)}`);
+  if (isWhole) leaveFor(key.href);
+  else links = links.then(() => follow(key));
 });
 
-document.addEventListener("input", ({ target }) => {
-  if (target.closest(".hands")) showPack();
-  if (["calls", "play"].includes(target.id)) target.form.elements.step.value = "";
+question.form?.addEventListener("input", question.noteChange);
+question.form?.addEventListener("change", ({ target }) => target.matches("select, [type=checkbox]") && question.ask());
+question.form?.addEventListener("submit", async (event) => {
+  event.preventDefault();
+  await question.ask();
+  // After Enter in a field the caret stays there. After Show, the user wants to see the outcome.
+  if (document.activeElement.matches("input, select, textarea")) return;
+  const wrong = document.querySelector("[aria-invalid]"), { top } = outcome.getBoundingClientRect();
+  if (wrong) wrong.focus();
+  else if (top < 0 || top > innerHeight * 0.75) outcome.parentElement.scrollIntoView();
 });
 
-document.addEventListener("change", ({ target }) => {
-  if (target.id === "file") upload([...target.files]);
+document.getElementById("file")?.addEventListener("change", ({ target }) => {
+  upload([...target.files]);
+  target.value = ""; // So that the same file can be chosen again.
 });
 
 document.addEventListener("keydown", (event) => {
-  const arrow = ARROWS[event.key], grid = event.target.closest("[data-grid]");
-  if (!arrow || event.altKey || event.metaKey || event.target.matches("input, select, textarea, .scroll")) return;
-  if (!grid) return arrow[0] && document.querySelector(arrow[0] < 0 ? "[rel=prev]" : "[rel=next]")?.click();
-  event.preventDefault();
-  const keys = [...grid.children], from = keys.indexOf(event.target), stride = arrow[0] + arrow[1] * grid.dataset.grid;
-  let place = Math.min(from + stride, keys.length - 1);
-  while (keys[place]?.matches("span")) place += Math.sign(stride);
-  keys[place]?.focus();
+  const step = { ArrowLeft: "[rel=prev]", ArrowRight: "[rel=next]" }[event.key];
+  if (!step || event.altKey || event.metaKey || event.target.closest("input, select, textarea, .scroll, [data-grid]")) return;
+  document.querySelector(`${step}:not([hidden])`)?.click();
 });
+
+function takeScript(box, file) {
+  const reader = new FileReader();
+  reader.onerror = () => question.showTrouble(`The browser could not read ${file.name}.`);
+  reader.onload = () => {
+    if (reader.result.includes("\0")) return question.showTrouble(`${file.name} is not a script, which is plain text.`);
+    box.value = reader.result;
+    question.ask();
+  };
+  if (file.size > LONGEST_SCRIPT) question.showTrouble(`${file.name} is too large to be a script.`);
+  else reader.readAsText(file);
+}
 
 document.addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
 document.addEventListener("drop", (event) => {
-  if (!event.dataTransfer.files.length) return;
+  const items = [...event.dataTransfer.items].filter((item) => item.kind === "file");
+  if (!items.length) return;
   event.preventDefault();
-  upload([...event.dataTransfer.files]);
+  const given = items.map((item) => (item.webkitGetAsEntry()?.isDirectory ? item.webkitGetAsEntry() : item.getAsFile()));
+  const box = document.getElementById("script"), [first] = given;
+  if (box && !first.isDirectory && (event.target === box || /\.dlr$/i.test(first.name))) takeScript(box, given.shift());
+  if (given.length) upload(given);
 });
 
-addEventListener("popstate", () => location.hash || go(location.href, { isNew: false }));
-addEventListener("pagehide", stopAll);
-addEventListener("pageshow", (event) => event.persisted && go(location.href));
-begin();
+addEventListener("beforeunload", (event) => isSending() && event.preventDefault());
+addEventListener("pagehide", () => stopAnswers());
+addEventListener("pageshow", (event) => event.persisted && question.redraw());
+// Files may have been opened or closed in another tab.
+document.addEventListener("visibilitychange", () => document.hidden || watchReading());
+
+for (const details of document.querySelectorAll("[data-open-if-wide]")) details.open ||= innerWidth > 900;
+question.begin();
+if (document.querySelector("#reading .status")) watchReading();

@@ -1,5 +1,7 @@
 // Entering hands, calls and play by clicking. The fields hold the truth, and the server checks them.
 
+import { ask, form, isOutdated, noteChange } from "./question.js";
+
 const SUITS = "SHDC", RANKS = "AKQJT98765432", SEATS = ["north", "east", "south", "west"];
 const field = (name) => document.getElementById(name);
 
@@ -16,14 +18,19 @@ function write(seat, cards) {
   field(seat).value = cards.length ? holdings.join(".") : "";
 }
 
-function append(name, word) {
-  field(name).value = `${field(name).value} ${word}`.trim();
-  field(name).form.elements.step.value = "";
-  field(name).form.requestSubmit();
+// Change the calls or the play, and look at the deal from their end.
+function rewrite(name, text) {
+  field(name).value = text.trim();
+  field("step").value = "";
+  ask();
 }
 
-export function showPack() {
-  if (!field("picking")) return;
+function undo() {
+  const name = field("play").value.trim() ? "play" : "calls";
+  rewrite(name, field(name).value.replace(/[\s,-]*[^\s,-]+[\s,-]*$/, ""));
+}
+
+function showPack() {
   const hands = SEATS.map((seat) => [seat, cardsOf(seat) ?? []]);
   for (const button of document.querySelectorAll("[data-card]")) {
     const [holder] = hands.find(([, cards]) => cards.includes(button.dataset.card)) ?? [""];
@@ -35,9 +42,9 @@ export function showPack() {
   field("counts").textContent = counts.join(", ");
 }
 
-export function pickCard(card) {
+function pickCard(card) {
   const target = document.querySelector("#picking :checked").value;
-  if (target === "play") return append("play", card);
+  if (target === "play") return rewrite("play", `${field("play").value} ${card}`);
   if (!cardsOf(target)) {
     field("counts").textContent = "To click cards into that hand, empty its field or write it as AJ965.K4.A83.Q72.";
     return;
@@ -48,9 +55,28 @@ export function pickCard(card) {
     else if (seat === target) write(seat, [...cards, card]);
   }
   showPack();
+  if (SEATS.every((seat) => [0, 13, undefined].includes(cardsOf(seat)?.length))) ask();
+  else noteChange();
 }
 
-export function pickCall(call) {
-  if (!field("dealer").value) field("dealer").value = "S";
-  append("calls", call);
+function pickCall(key) {
+  // Until the server has answered, the box may not know that a call has become legal.
+  if (key.ariaDisabled && !isOutdated()) return;
+  field("dealer").value ||= "S";
+  rewrite("calls", `${field("calls").value} ${key.dataset.call}`);
+}
+
+if (field("picking")) {
+  form.addEventListener("click", ({ target }) => {
+    const key = target.closest("button");
+    if (key?.dataset.card) pickCard(key.dataset.card);
+    else if (key?.dataset.call) pickCall(key);
+    else if (key?.id === "undo") undo();
+  });
+  form.addEventListener("input", ({ target }) => {
+    if (["calls", "play"].includes(target.id)) field("step").value = "";
+    showPack();
+  });
+  form.addEventListener("filled", showPack);
+  showPack();
 }
