@@ -95,4 +95,4 @@ def marked_up(text: str) -> Markup:
 
 def _with_played_cards(line: str) -> Markup:
     """Return a line of a hand for HTML, with the cards in brackets struck out as played."""
-    return Markup(re.sub(r"\((\w+)\)", r"<s>\1</s>", marked_up(line)))
+    return Markup(re.sub(r"\((\w+)\)", r"<s>\1</s>", str(marked_up(line))))

@@ -114,7 +114,16 @@ def suit_left(position: Position, suit: int) -> Suit:
         )
     turned_by = steps_to(own, start=SOUTH)
     trick = tuple((steps_to(seat, start=turned_by), rank) for seat, rank in _begun(position, suit))
-    return Suit(north, south, WHOLE_SUIT ^ north ^ south ^ gone, trick, turned_by)
+    missing, leader = WHOLE_SUIT ^ north ^ south ^ gone, _leader(position)
+    on_lead = steps_to(leader, start=turned_by) if leader in (own, opposite) else NOBODY
+    return Suit(north, south, missing, trick, turned_by, on_lead=on_lead)
+
+
+def _leader(position: Position) -> int:
+    """Return who won the last trick, if no card has been played since."""
+    if not position.played or len(position.played) % 4:
+        return NOBODY
+    return int(position.states(position.given[None])[-1].to_play[0])
 
 
 def checked_entries(given: object) -> Entries | None:

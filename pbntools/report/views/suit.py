@@ -10,7 +10,7 @@ import polars as pl
 from pbntools.analysis.suit_play.advice import StatedLine, Target
 from pbntools.analysis.suit_play.layout_table import LayoutRow
 from pbntools.analysis.suit_play.odds import Figure
-from pbntools.bridge.cards import SUIT_SYMBOLS, spell
+from pbntools.bridge.cards import RANKS, SUIT_SYMBOLS, spell
 from pbntools.bridge.seats import EAST, NOBODY, NORTH, SOUTH, WEST, clockwise, seat_name
 from pbntools.commands.suit import SuitAnswer, SuitStudy
 from pbntools.core.schema import MODEL
@@ -89,9 +89,8 @@ def _from_its_rows(frame: pl.DataFrame) -> Document:
 def _entries(entries: Entries | None, north: str, south: str) -> str:
     if entries is None:
         return "Entries are free."
-    return (
-        f"Outside entries: {entries[0] or 'none'} to {north} and {entries[1] or 'none'} to {south}."
-    )
+    first, second = ({0: "none", len(RANKS): "plenty"}.get(count, count) for count in entries)
+    return f"Outside entries: {first} to {north} and {second} to {south}."
 
 
 def _lines(lettered: Iterable[tuple[str, str]]) -> Iterator[Block]:

@@ -31,7 +31,7 @@ from pbntools.report.diagram import call_text
 from pbntools.report.wording import card_text
 from pbntools.web.forms import Field, Form, address, number
 from pbntools.web.jobs import Job
-from pbntools.web.pages.fields import field_of
+from pbntools.web.pages.fields import field_of, suit_fields, suit_options
 from pbntools.web.pages.own_view import Standpoint, legal_calls, whole_board
 from pbntools.web.questions import SEED, Asked, Page, Panel
 from pbntools.web.record_store import RecordStore
@@ -47,7 +47,7 @@ _QUESTIONS = {
 # The fields that stand beside the answer, and the questions that they are for.
 _OWN_FIELDS = {
     "choices": ["compare"],
-    "suit": ["suit"],
+    **{name: ["suit"] for name in ("suit", "tricks", "north_entries", "south_entries")},
     "n": ["lead", "compare"],
     "alone": ["compare"],
 }
@@ -76,6 +76,7 @@ _FIELDS = (
     ),
     Field("alone", "From my hand alone", kind="tick"),
     Field("suit", "Suit", "Choose", dict(zip(SUITS, map(str.title, SUIT_NAMES), strict=True))),
+    *suit_fields("Dummy's", "Declarer's"),
     field_of("lead", "n", example="Until clear", read=number(1, MOST_DEALS)),
     field_of("locate", "where", label="Suppose that", example="spades(west) >= 2"),
     *(field_of("locate", name) for name in _MODEL_FIELDS),
@@ -158,7 +159,8 @@ def _panels(form: Form, asked: str, position: Position) -> list[Panel[Any]]:
     if asked == "locate":
         return [replace(panel_of(locate), deals=sample)]
     if asked == "suit" and (suit := form["suit"]):
-        return [replace(panel_of(partial(suit_play, suit), suit), deals=sample)]
+        played = panel_of(partial(suit_play, suit), suit, **suit_options(form))
+        return [replace(played, deals=sample)]
     if asked == "lead":
         return [replace(panel_of(lead, **form.given("n")), deals=LeadAnswer.solved_deals)]
     if asked == "compare" and form["choices"]:

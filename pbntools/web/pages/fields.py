@@ -11,10 +11,11 @@ from pbntools.options.table import Filters
 from pbntools.query import condition_parser, patterns
 from pbntools.query.predeal import predealt
 from pbntools.query.selection import Selection
-from pbntools.web.forms import Field, checked_by, decimal_number, number
+from pbntools.web.forms import Field, Form, checked_by, decimal_number, number
 
 FILTERS = tuple(options_in(Filters))
 _LARGEST = 10**15
+_ENTRIES, _PLENTY = ("north_entries", "south_entries"), 13
 # These are tried on their own, so that a mistake is shown beside its field.
 _CHECKS: dict[str, Callable[[str], object]] = {
     "auction": patterns.parse,
@@ -43,6 +44,23 @@ def field_of(command: str, option: str, /, **changes: Any) -> Field:
     elif row.metavar in _WIDE:
         field = replace(field, kind="wide")
     return replace(field, **changes)
+
+
+def suit_fields(north: str, south: str) -> list[Field]:
+    """Return the fields for the tricks wanted from a suit, and for the entries of its two hands."""
+    entries = [
+        Field(name, f"{whose} entries", "Plenty", read=number(0, _PLENTY))
+        for name, whose in zip(_ENTRIES, (north, south), strict=True)
+    ]
+    return [field_of("suit", "tricks"), *entries]
+
+
+def suit_options(form: Form) -> dict[str, Any]:
+    """Return what the `suit_fields` hold, as options of `suit`."""
+    options = form.given("tricks")
+    if counts := form.given(*_ENTRIES):
+        options["entries"] = tuple(counts.get(name, _PLENTY) for name in _ENTRIES)
+    return options
 
 
 def _reader(row: Option) -> Callable[[str], Any]:

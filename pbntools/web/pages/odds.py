@@ -16,7 +16,7 @@ from pbntools.query.script_parser import parse_script
 from pbntools.web.forms import Field, Form, checked_by, number
 from pbntools.web.jobs import Job
 from pbntools.web.pages.deals import with_openers
-from pbntools.web.pages.fields import field_of, fields_of
+from pbntools.web.pages.fields import field_of, fields_of, suit_fields, suit_options
 from pbntools.web.questions import SEED, Asked, Page, Panel, always, panel
 from pbntools.web.record_store import RecordStore
 
@@ -64,7 +64,8 @@ def _suit(form: Form, _: RecordStore) -> Asked:
     north, south = form["north"] or "-", form["south"] or "-"
     with form.blaming("south"), Job():
         typed_suit(north, south)
-    return Asked([panel("suit", "suit", suit_play, north, south, **_vacant(form))])
+    options = _vacant(form) | suit_options(form)
+    return Asked([panel("suit", "suit", suit_play, north, south, **options)])
 
 
 def _event(form: Form, store: RecordStore) -> Asked:
@@ -143,6 +144,7 @@ TOOLS = [
                 "north", "North holds", "AQ10x", read=checked_by(lambda text: typed_suit(text, "x"))
             ),
             Field("south", "South holds", "xxx"),
+            *suit_fields("North's", "South's"),
             *_vacant_fields("West's", "East's"),
         ],
         _suit,
