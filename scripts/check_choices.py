@@ -17,6 +17,7 @@ import numpy as np
 import polars as pl
 
 import pbntools
+from pbntools.analysis.choices import every_deal
 from pbntools.analysis.choices.figures import Figures
 from pbntools.analysis.choices.trials import MOST_DEALS, Choices, Trials, to_next_look, try_out
 from pbntools.analysis.choices.verdicts import (
@@ -29,7 +30,7 @@ from pbntools.analysis.choices.verdicts import (
     verdicts,
 )
 from pbntools.bridge.scoring import imps, score
-from pbntools.commands import compare, lead
+from pbntools.commands import compare
 
 FIXED = 200
 WEST, SOUTH = "west AJT32.JT832.32.2", "south J743.K54.QJ.A972"
@@ -74,7 +75,7 @@ def solved(problem: partial, n: int) -> tuple[pl.DataFrame, Trials, Choices]:
 
         return try_out(request, choices, n, seed, cluster, kept)
 
-    with patch.object(lead, "try_out", watched), patch.object(compare, "try_out", watched):
+    with patch.object(every_deal, "try_out", watched), patch.object(compare, "try_out", watched):
         return problem(n=n, seed=1), *seen
 
 

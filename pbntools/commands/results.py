@@ -124,15 +124,20 @@ def results(
     cases = pl.concat(
         _cases(records, selection, asked, grouping, means, tables, left_out), how="vertical_relaxed"
     )
+    for index, text in enumerate(texts):
+        if not (cases["pattern"] == index).any():
+            warn(f"No record counts for {text}. {command('auctions')} lists those that occur.")
+    if grouping.people and (adjusted := cases["is_adjusted"].sum() // _VIEWS[grouping.people]):
+        warn(
+            f"The figures leave out {counted(int(adjusted), 'adjusted score')}, so they may differ "
+            "from the official standings."
+        )
     cases = _with_results(cases, list(means), left_out, views=_VIEWS.get(grouping.people, 1))
     if +left_out:
         remark(f"Left out: {by_reason(+left_out)}.")
     _tell_of_unowned_scores(cases, grouping)
     if "board" in grouping.keys:
         _warn_of_boards_pooled(cases, grouping)
-    for index, text in enumerate(texts):
-        if not (cases["pattern"] == index).any():
-            warn(f"No record counts for {text}. {command('auctions')} lists those that occur.")
     typed = dict(zip(means, each(mean), strict=True)) | {f"by {key}": key for key in grouping.keys}
     for name, text in typed.items():
         if cases.height and not cases[name].count():
@@ -169,7 +174,7 @@ def _cases(
     columns = [*field.COLUMNS, *grouping.columns, "contract", "tricks", "dd_tricks"]
     columns += [name for value in means.values() for name in value.meta.root_names()]
     columns += ["auction", "dealer"] if any(asked) else []
-    columns += ["tags"] if grouping.people else []
+    columns += ["tags", "adjustment"] if grouping.people else []
     tables.add(SCHEMA.to_frame())
     later = [pattern for pattern in asked if pattern]
     selected = blocks(selection.apply(records, matched_later=later, watch=tables.add), columns)
@@ -178,6 +183,7 @@ def _cases(
             board_key=field.board_keys(block),
             deal=pl.when(has_deal()).then(pl.Series(deal_keys(holdings(block)))),
             scoring=stated_figure() if grouping.people else None,
+            is_adjusted=pl.col("adjustment").is_not_null() if grouping.people else False,
             **means,
         ).drop("tags", strict=False)
         for index, pattern in enumerate(asked):
@@ -193,7 +199,7 @@ def _cases(
                 chosen = chosen.filter(~is_passed_out)
             own = pl.col("is_theirs")
             yield grouping.seen(chosen, pattern).select(
-                *("deal", "score", "scoring", *means),
+                *("deal", "score", "scoring", "is_adjusted", *means),
                 *(f"by {key}" for key in grouping.keys),
                 pl.col("side").cast(pl.Int8),
                 board="board_key",

@@ -2,20 +2,20 @@
 
 import re
 from collections import Counter, defaultdict, deque
-from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 import polars as pl
 
 from pbntools.bridge.seats import SEAT_NAMES
+from pbntools.core.notes import warn
 from pbntools.core.records import dd_tricks
 from pbntools.core.schema import LATER_COLUMNS, SCHEMA
 from pbntools.core.tag_columns import LABEL_TAGS
 from pbntools.formats.block import CountedBlock, counted, stored_problems
 from pbntools.formats.pair_names import Entrants, Row, names_in
 from pbntools.formats.pbn.reread import read_pbn
-from pbntools.formats.pbn.tables import BadTable, lists_matches, table_rows
+from pbntools.formats.pbn.tables import BadTable, lists_matches, table_rows, whole_rows
 from pbntools.formats.pbn.tags import tag_line
 from pbntools.formats.pbn.titles import STANDINGS
 from pbntools.formats.problems import SEVERITY, quoted
@@ -106,8 +106,12 @@ def _standings(
     for holder in frame.filter(_has(STANDINGS)).to_dicts():
         rows: list[Row] = []
         for entry in (entry for entry in holder["tags"] if entry["name"] == STANDINGS):
-            with suppress(BadTable):
-                rows += table_rows(entry["value"] or "", entry["text"] or "")
+            header, text = entry["value"] or "", entry["text"] or ""
+            try:
+                rows += table_rows(header, text)
+            except BadTable as fault:
+                rows += whole_rows(header, text)
+                warn(f"In {holder['file']}, the {STANDINGS} {fault}, so some names may be missing.")
         if rows:
             file = holder["source"], holder["file"]
             tables.append((holder["row"], file, Standings(holder["event"], Entrants(rows))))

@@ -175,5 +175,5 @@ def test_a_record_must_be_chosen_and_have_what_is_asked(options, error, message)
 
 
 def test_no_link_is_fetched():
-    with pytest.raises(SourceError, match="fetches nothing"):
+    with pytest.raises(SourceError, match="would have to fetch"):
         pbntools.read("https://www.bridgebase.com/tools/handviewer.html?myhand=M-1-2")

@@ -309,3 +309,9 @@ def test_the_headline_doubts_an_order_that_the_intervals_do_not_show():
 
     assert "that order is uncertain" in page(22) and "uncertain" not in page(40)
     assert "all are level" in page(20)
+
+
+def test_standings_say_that_adjusted_scores_are_not_in_them(fixtures):
+    game = pbntools.read(fixtures / "field" / "adjusted-and-bye.pbn", score_tables=True)
+    with pytest.warns(PbnToolsWarning, match="leave out 1 adjusted score,"):
+        pbntools.results(game.with_columns(north=pl.col("pair_ns")), by="player")

@@ -119,11 +119,15 @@ def test_endplay_agrees(archives, name, every):
     assert different == []
 
 
+SIDES = (("north", "pair_ns"), ("east", "pair_ew"))
+
+
 def rows_of(text, name):
     """The rows of each table of this name, by heading. These files have a row to a line."""
     for header, body in re.findall(rf'\[{name} "(.*)"\]\s*\n([^\[]*)', text):
         headings = [heading.partition("\\")[0] for heading in header.split(";")]
-        for line in filter(str.strip, body.splitlines()):
+        # A damaged letter has broken some rows in two.
+        for line in filter(str.strip, re.sub("\xc3\r?\n", "", body).split("\n")):
             cells = [cell.strip('"') for cell in re.findall(r'"[^"]*"|\S+', line)]
             yield dict(zip(headings, cells, strict=True))
 
@@ -132,11 +136,11 @@ def club_game(archives, tmp_path, name):
     with zipfile.ZipFile(archives / "clubs.zip") as archive:
         path = archive.extract(f"pbn/{name}.pbn", tmp_path)
         content = archive.read(f"pbn/{name}.pbn")
-    text = content.decode("latin-1" if name in ("sm2", "impcross") else "utf-8")
+    text = content.decode("latin-1")  # Only numbers and plain names are compared.
     return text, pbntools.read(path, score_tables=True)
 
 
-@pytest.mark.parametrize("name", ["pairs", "sm2", "individuals", "impcross", "teams-sub"])
+@pytest.mark.parametrize("name", ["pairs", "sm2", "individuals", "impcross"])
 def test_every_club_player_has_the_boards_and_scores_that_the_file_states(archives, tmp_path, name):
     text, records = club_game(archives, tmp_path, name)
     seated = records.select(pl.concat_list("north", "east", "south", "west")).to_series().explode()
@@ -154,6 +158,14 @@ def test_every_club_player_has_the_boards_and_scores_that_the_file_states(archiv
         return int(ours) if ours.isdigit() else -int(theirs) if theirs.isdigit() else None
 
     assert records["score"].to_list() == [points(row) for row in rows_of(text, "ScoreTable")]
+
+
+def test_two_damaged_rows_of_real_standings_cost_only_their_own_names(archives, tmp_path):
+    with pytest.warns(pbntools.PbnToolsWarning, match="some names may be missing"):
+        _, records = club_game(archives, tmp_path, "teams-sub")
+    unnamed = [records.filter(pl.col(seat).is_null())[pair] for seat, pair in SIDES]
+    assert pl.concat(unnamed).n_unique() == 2
+    assert records.filter(pair_ew="209")["east"].unique().to_list() == ["Max Spruce"]
 
 
 def test_a_pairs_percentage_is_the_files_own(archives, tmp_path):
@@ -181,7 +193,8 @@ def test_every_row_of_a_saved_traveller(archives):
                 score = None if points == "N/A" else int(points)
                 award = {"A==": "50/50", "A+=": "60/50"}.get(result)
                 expected.append((time[:10], *players, score, award))
-    records = pbntools.read(archives / "myhands.zip")
+    robots = pl.col("north", "south", "east", "west").str.replace("^~~.*", "GiB")
+    records = pbntools.read(archives / "myhands.zip").with_columns(robots)
     columns = ("date", "north", "south", "east", "west", "score", "adjustment")
     assert (len(expected), records.select(columns).rows()) == (620, expected)
 

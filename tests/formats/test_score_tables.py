@@ -180,3 +180,23 @@ def test_a_table_of_matches_is_refused_as_such(fixtures, tmp_path, score_tables)
 def test_a_command_says_that_it_left_the_rows_out(cli, fixtures, tmp_path):
     path = fixtures / "score-tables" / "travellers.pbn"
     assert "give --score-tables" in cli("convert", path, "-o", tmp_path / "a.pbn").err
+
+
+def with_standings(standings):
+    return (
+        f'[Deal "{DEAL}"]\n[TotalScoreTable "PairId;Names;Club"]\n{standings}\n'
+        '[ScoreTable "PairId_NS;PairId_EW;Contract;Declarer;Result"]\n1 2 4S S 10\n'
+    )
+
+
+def test_a_line_that_breaks_inside_a_quoted_cell(tmp_path):
+    text = with_standings('1 "Ann Ash -\nBob Birch" "Moss"\n2 "Cy Cedar - Di Elm" "Old\nTown"')
+    records = read(tmp_path, text, score_tables=True)
+    assert records.select("north", "south", "east").row(0) == ("Ann Ash", "Bob Birch", "Cy Cedar")
+
+
+def test_a_damaged_row_of_the_standings_costs_only_that_row(tmp_path):
+    text = with_standings('1 "Ann Ash - Bob Birch"\n2 "Cy Cedar - Di Elm" "Moss"')
+    with pytest.warns(pbntools.PbnToolsWarning, match="TotalScoreTable has 5 cells"):
+        records = read(tmp_path, text, score_tables=True)
+    assert records.select("north", "east").row(0) == (None, "Cy Cedar")

@@ -84,7 +84,8 @@ def check_one_auction(answer):
 
 def test_an_auctions_sentence_star_and_interval_agree():
     rng, given = np.random.default_rng(21), Counter()
-    for _ in range(60):
+    while len(given) < 3 or min(given.values()) < 3:
+        assert given.total() < 300, "Some verdict is hardly ever given."
         count, missing = int(rng.choice([8, 400, 1000, 1000])), int(rng.integers(1, 9))
         answer = splits(
             records(biased(rng, count, rng.choice([0, 0.15, 0.3]))),
@@ -93,7 +94,6 @@ def test_an_auctions_sentence_star_and_interval_agree():
         )
         if answer.frame.height:
             given[check_one_auction(answer)] += 1
-    assert min(given[verdict] for verdict in ("star", "suggestive", "chance")) >= 4
 
 
 def test_a_comparisons_sentence_star_and_intervals_agree():

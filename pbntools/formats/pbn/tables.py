@@ -1,6 +1,7 @@
 """Table sections, and the double-dummy results that they and other tags hold."""
 
 import re
+from contextlib import suppress
 from collections.abc import Iterator
 
 import numpy as np
@@ -20,7 +21,12 @@ DD_HEADER = r"Declarer;Denomination\2R;Result\2R"
 TRICKS_TAGS = ("OptimumResultTable", "DoubleDummyTable", "DDTable", "DoubleDummyTricks", "Ability")
 DD_TAGS = (*TRICKS_TAGS, "OptimumScore")
 
-_CELL = re.compile(r'"((?:[^"\\\n]|\\.)*)"|\{[^}]*\}?|;.*|^%.*|([^\s"{;]+)', re.MULTILINE)
+_IN_QUOTES = r'(?:[^"\\\n]|\\.)*'
+# Mail and editors may break a line inside a quoted cell.
+_CELL = re.compile(
+    rf'"({_IN_QUOTES}(?:\n{_IN_QUOTES}(?<!\s)(?="(?!\S)))?)"|\{{[^}}]*\}}?|;.*|^%.*|([^\s"{{;]+)',
+    re.MULTILINE,
+)
 _DECLARERS = {name: name[0] for name in SEAT_BY_NAME} | {"NS": "NS", "EW": "EW"}
 _DENOMINATIONS = dict.fromkeys(("N", "NT", "SA", "NOTRUMP", "NOTRUMPS"), "NT") | {
     name.upper(): suit
@@ -54,7 +60,7 @@ def table_rows(header: str, text: str) -> list[dict[str, str]]:
     )
     names = [column.partition("\\")[0].strip().lstrip("+-") for column in columns]
     cells = [
-        cell[2] or re.sub(r'\\(["\\])', r"\1", cell[1])
+        cell[2] or re.sub(r'\\(["\\])', r"\1", cell[1]).replace("\n", " ")
         for cell in _CELL.finditer(text)
         if cell.lastindex
     ]
@@ -63,6 +69,16 @@ def table_rows(header: str, text: str) -> list[dict[str, str]]:
     return [
         dict(zip(names, row, strict=True)) for row in zip(*[iter(cells)] * len(names), strict=True)
     ]
+
+
+def whole_rows(header: str, text: str) -> list[dict[str, str]]:
+    """Return what can be saved of a damaged table: the rows that each fill a line."""
+    on_their_lines = _CELL.sub(lambda cell: cell[0].replace("\n", " "), text)
+    rows = []
+    for line in on_their_lines.split("\n"):
+        with suppress(BadTable):
+            rows += table_rows(header, line)
+    return rows
 
 
 def lists_matches(header: str) -> bool:
