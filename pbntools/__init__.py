@@ -6,16 +6,27 @@ Functions take and return plain polars frames. Whatever `__all__` does not list 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from pbntools.core.errors import PbnToolsError, PbnToolsWarning
+from pbntools.core.errors import (
+    OutputError,
+    PbnToolsError,
+    PbnToolsWarning,
+    RefusalError,
+    SourceError,
+    UsageError,
+)
 
 if TYPE_CHECKING:
     from pbntools.public import *  # noqa: F403
 
 # ruff: noqa: F405
 __all__ = [
+    "OutputError",
     "PbnToolsError",
     "PbnToolsWarning",
     "Position",
+    "RefusalError",
+    "SourceError",
+    "UsageError",
     "auctions",
     "bid",
     "chance",

@@ -34,6 +34,7 @@ import pbntools.commands.train
 from pbntools.analysis.answer import Answer, NoPageError
 from pbntools.board.board import Position as Position
 from pbntools.commands.recognition import recognised
+from pbntools.core.arguments import unknown_option
 from pbntools.core.errors import PbnToolsError, UsageError
 from pbntools.core.notes import Notes
 from pbntools.core.records import Records, collect
@@ -101,10 +102,7 @@ def _with_keywords(function: Callable[_Options, _Made]) -> Callable[_Options, _M
     @functools.wraps(function)
     def checked(*arguments: _Options.args, **options: _Options.kwargs) -> _Made:
         if has_group and (unknown := [name for name in options if name not in keywords]):
-            raise UsageError(
-                f"There is no option {unknown[0]!r}. "
-                f"{function.__name__} takes {', '.join(keywords)}."
-            )
+            raise unknown_option(unknown[0], keywords, function.__name__)
         return function(*arguments, **options)
 
     returned = function.__annotations__["return"]

@@ -3,20 +3,27 @@
 import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from difflib import get_close_matches
 from numbers import Integral
 from typing import Any, Self
 
 from pbntools.core.errors import UsageError
 
+MOST_COUNTED = 10**12  # More than any run could reach, and well within an array's whole numbers.
 
-def whole_number(value: object, what: str, *, least: int = 0, most: int | None = None) -> int:
+
+def whole_number(
+    value: object, what: str, *, least: int = 0, most: int | None = MOST_COUNTED
+) -> int:
     """Return the value if it is a whole number in range, and refuse it otherwise."""
-    if isinstance(value, Integral) and not isinstance(value, bool):
-        number = int(value)
-        if number >= least and (most is None or number <= most):
-            return number
-    bounds = f"of {least} or more" if most is None else f"from {least} to {most:,}"
-    raise UsageError(f"{what} must be a whole number {bounds}, not {value!r}.")
+    is_whole = isinstance(value, Integral) and not isinstance(value, bool)
+    number = int(value) if isinstance(value, Integral) else 0
+    if is_whole and number >= least and (most is None or number <= most):
+        return number
+    has_top = most is not None and (most != MOST_COUNTED or number > most)
+    bounds = f"from {least} to {most:,}" if has_top else f"of {least} or more"
+    shown = "so large a number" if abs(number) > 10**40 else f"{value!r:.60}"
+    raise UsageError(f"{what} must be a whole number {bounds}, not {shown}.")
 
 
 def one_of(value: object, what: str, choices: Collection[str]) -> str:
@@ -25,6 +32,13 @@ def one_of(value: object, what: str, choices: Collection[str]) -> str:
         if isinstance(value, str) and value.lower() == choice.lower():
             return choice
     raise UsageError(f"{what} must be one of {', '.join(choices)}, not {value!r}.")
+
+
+def unknown_option(name: str, known: Collection[str], function: str) -> UsageError:
+    """Return the error for a keyword that a function does not take."""
+    close = get_close_matches(name.lower()[:40], known, n=1)
+    hint = f" Did you mean {close[0]!r}?" if close else ""
+    return UsageError(f"There is no option {name!r}.{hint} {function} takes {', '.join(known)}.")
 
 
 def each(given: object) -> list[Any]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from pbntools.core.arguments import MOST_COUNTED
 from pbntools.core.errors import UsageError
 from pbntools.options.spelling import option
 
@@ -16,8 +17,11 @@ class Limits:
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
-            if not isinstance(value, int | float) or not 0 < value < 1e12:
-                raise UsageError(f"{option(name)} must be a number above 0, not {value!r}.")
+            if not isinstance(value, int | float) or not 0 < value < MOST_COUNTED:
+                raise UsageError(
+                    f"{option(name)} must be a number above 0 and below {MOST_COUNTED:,}, "
+                    f"not {value!r}."
+                )
 
     @property
     def record_bytes(self) -> int:

@@ -9,7 +9,8 @@ from typing import Self, Unpack
 
 import polars as pl
 
-from pbntools.core.errors import SourceError, UsageError
+from pbntools.core.arguments import unknown_option
+from pbntools.core.errors import SourceError
 from pbntools.core.notes import progress, remark, warn
 from pbntools.core.output import PathLike
 from pbntools.core.records import Stream, blocks, collect
@@ -103,8 +104,7 @@ class SourceReader:
     @classmethod
     def of(cls, source: Sources, *more: PathLike, **options: Unpack[ReadOptions]) -> Self:
         if unknown := sorted(options.keys() - ReadOptions.__annotations__.keys()):
-            known = ", ".join(ReadOptions.__annotations__)
-            raise UsageError(f"There is no option {unknown[0]!r}. The options are {known}.")
+            raise unknown_option(unknown[0], ReadOptions.__annotations__, "Reading")
         check_encoding(options.get("encoding"))
         limits = Limits(**{k: v for k, v in options.items() if k.startswith("max_")})  # type: ignore[arg-type]
         many = isinstance(source, Iterable) and not isinstance(source, str | bytes)

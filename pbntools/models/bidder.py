@@ -15,6 +15,7 @@ from pbntools.bridge.boards import as_seen_by, is_vulnerable
 from pbntools.bridge.calls import CALLS, NO_CALL, PASS, Calls
 from pbntools.bridge.cards import LENGTH, Holdings, points
 from pbntools.bridge.seats import EAST_WEST, clockwise, side
+from pbntools.core.arguments import one_of
 from pbntools.core.errors import UsageError
 from pbntools.core.notes import check_stop
 from pbntools.core.stoppable import StoppablePool, result_of
@@ -46,9 +47,8 @@ class Bidder:
         """Check the options as a user gave them, and return the bidder that they describe."""
         chosen = values_of(ModelOptions, keywords)
         aggression, system, model = chosen["aggression"], chosen["system"], chosen["model"]
-        if not isinstance(system, str) or system not in SYSTEMS:
-            raise UsageError(f"The system must be 'natural' or 'any', not {system!r}.")
-        if aggression == NEVER:
+        system = one_of(system, "The system", SYSTEMS)
+        if isinstance(aggression, str) and aggression.strip().lower() == NEVER:
             shift = -math.inf
         elif isinstance(aggression, Real) and abs(float(aggression)) <= MOST_AGGRESSION:
             shift = float(aggression)

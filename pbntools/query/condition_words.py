@@ -1,7 +1,7 @@
 """Split a condition's text into words, and point out a mistake in it."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from difflib import get_close_matches
 from typing import NamedTuple, NoReturn
 
@@ -29,24 +29,33 @@ class Word(NamedTuple):
         return _SAME.get(self.text, self.text.lower())
 
 
+def words_in(text: str) -> Iterator[Word]:
+    for match in _WORD.finditer(text):
+        if match.lastgroup != "gap":
+            yield Word(match[0], match.start(), match.lastgroup == "name")
+
+
+def comments_in(text: str) -> Iterator[Word]:
+    for match in _WORD.finditer(text):
+        if match.lastgroup == "gap" and not match[0].isspace():
+            yield Word(match[0], match.start())
+
+
 class Words:
     """The words of a condition or a script, read from left to right."""
 
     def __init__(self, text: str, *, is_script: bool = False) -> None:
         self.text, self.is_script = text, is_script
-        self._matches = _WORD.finditer(text)
+        self._unread = words_in(text)
         self.last = Word("", 0)  # The word that was taken most recently.
         self.next = self._read()
         self.after_next = self._read()
 
     def _read(self) -> Word:
-        for match in self._matches:
-            if match.lastgroup != "gap":
-                word = Word(match[0], match.start(), match.lastgroup == "name")
-                if word.text == "/*":
-                    self.refuse(word, "This comment never ends. Close it with */")
-                return word
-        return Word("", len(self.text.rstrip()))
+        word = next(self._unread, None) or Word("", len(self.text.rstrip()))
+        if word.text == "/*":
+            self.refuse(word, "This comment never ends. Close it with */")
+        return word
 
     def take(self) -> Word:
         self.last, self.next, self.after_next = self.next, self.after_next, self._read()

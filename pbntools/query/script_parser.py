@@ -11,6 +11,7 @@ from pbntools.bridge.cards import LENGTH, NO_CARDS, RANKS, SUITS, holding
 from pbntools.bridge.seats import SEAT_NAMES, seat_name
 from pbntools.core.errors import SourceError
 from pbntools.query import condition_functions as functions
+from pbntools.query.beyond_dealer import warn_of_liberties
 from pbntools.query.condition_parser import CONDITION_STATEMENTS, SCRIPT_STATEMENTS, Parser
 from pbntools.query.condition_words import Word, guess, line_number, quoted
 from pbntools.query.conditions import ROLES, Condition, Number, Recorded, Term, operation
@@ -39,6 +40,7 @@ def parse_script(text: str) -> Script:
     if len(text) > LONGEST_SCRIPT:
         raise SourceError(f"A script may have {LONGEST_SCRIPT:,} characters, and this has more.")
     parser = _ScriptParser.read(text)
+    warn_of_liberties(text, parser.defined)
     terms = [parser.condition or Number(1), *parser.lengths]
     condition = Condition(reduce(partial(operation, "and"), terms))
     return Script(condition, parser.predealt, parser.actions, **parser.settings)

@@ -1,8 +1,8 @@
 """Table sections, and the double-dummy results that they and other tags hold."""
 
 import re
-from contextlib import suppress
 from collections.abc import Iterator
+from contextlib import suppress
 
 import numpy as np
 import polars as pl

@@ -123,3 +123,26 @@ def test_statistics_and_closing_counts_agree(both, condition, flag):
 def test_the_shuffles_that_some_deals_took_agree(both):
     ours, theirs = both("produce 4000 hcp(south) >= 21 action")
     assert closing(ours)[0] == pytest.approx(closing(theirs)[0], rel=4 * (2 / 4000) ** 0.5)
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        *("hcp(north) > 5 # strong", "  # indented", "# a comment", "1 // x # y", "1 /* # */"),
+        *('action printes("# É;", \\n)', "HCP(north) > 5", "dealer North", "hcp(north) > 5;"),
+        *(f"vulnerable {name}" for name in ("none", "None", "NS", "ns", "Ns", "all", "both")),
+        *(f"hascard(north, {card})" for card in ("AS", "SA", "as", "10S", "TS", "♠A")),
+        *(f"predeal north {cards}" for cards in ("SAK", "sak", "SA10", "S")),
+        *(f"{name} = 3\n{name}" for name in ("Good", "_x", "SA", "points", "fit")),
+        *(f"score(vul, {contract}, 9) > 0" for contract in ("x3N", "x3n", "x3NT")),
+        *(f"shape(north, {shape})" for shape in ("5xxx", "5XXX", "ANY 4333", "xxxx - any 4333")),
+        *("points(north) > 3", "fit(north) > 3", "1 + –1 == 0", "hcp(north) > -hcp(south)"),
+        *("hcp(north) - hcp(south) > -1", "x = 1\nx - x == 0", "imps(-100) < 0", "0 > -(1)"),
+    ],
+)
+def test_there_is_a_warning_just_where_dealer_refuses_the_script(cli, script):
+    text = f"produce 1\n{script}\n".encode()
+    theirs = subprocess.run([DEALER], input=text, capture_output=True)
+    ours = cli("dealer", "-", stdin=text)
+    assert ours.status == 0
+    assert ("Line 2: the original dealer" in ours.err) == bool(theirs.stderr), theirs.stderr
