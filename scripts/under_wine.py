@@ -21,7 +21,8 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 ROOT = Path(__file__).resolve().parent.parent
-PYTHON = "3.12"
+# On earlier versions Dask waits for the coarse clock of Windows to stand still. Wine's never does.
+PYTHON = "3.13"
 LINKER = "x86_64-w64-mingw32-ld"
 FOR_TESTS = ["distributed", "hypothesis", "pip", "playwright", "pytest", "pytest-xdist"]
 # No offer to install Mono or Gecko, Microsoft's own C library, and no debugger after a crash.

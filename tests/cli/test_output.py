@@ -8,7 +8,9 @@ from pathlib import Path
 
 import pytest
 
-pytestmark = pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs pipes and /dev/full")
+pytestmark = pytest.mark.skipif(
+    sys.platform != "linux", reason="only Linux has both named pipes as files and /dev/full"
+)
 
 RUN = Path(__file__).parents[2] / "scripts" / "run.py"
 WRITERS = [
