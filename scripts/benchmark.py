@@ -17,7 +17,10 @@ from pathlib import Path
 from benchmarks import beside, jobs
 from benchmarks.harness import ROOT, NoArchiveError, Setup
 
-PARTS = ("reading", "dealing", "bidding", "locating", "solving", "suits", "scripts", "explorer")
+PARTS = (
+    *("reading", "dealing", "bidding", "locating", "solving"),
+    *("suits", "scripts", "explorer", "stopping"),
+)
 
 
 def parse_arguments() -> argparse.Namespace:

@@ -119,6 +119,11 @@ def test_explorer(part, archives, chromium):
     assert " MB, and ready in " in memory[1]
 
 
+def test_stopping(part, archives):
+    [measured] = part("stopping").values()
+    assert re.match(r"slowest \d+\.\d\d s \(`serve`\)", measured)
+
+
 def test_a_part_says_so_when_its_archive_is_absent(script, table_rows, tmp_path, monkeypatch):
     monkeypatch.setattr(harness, "DATA", tmp_path)
     done = script("benchmark", "locating")
