@@ -109,7 +109,8 @@ def check_console_examples(markdown):
 
 @pytest.fixture
 def scratch(tmp_path, monkeypatch):
-    shutil.copytree(ROOT / "fixtures", tmp_path / "fixtures")
+    # Wine lacks the function by which Windows copies a file with its dates.
+    shutil.copytree(ROOT / "fixtures", tmp_path / "fixtures", copy_function=shutil.copy)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("COLUMNS", "80")
 

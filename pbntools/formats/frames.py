@@ -47,6 +47,7 @@ _OTHER_HEADINGS = {
     "pair_ew": "pairew ew_pair pairid_ew",
 }
 _SYNONYMS = {other: name for name, others in _OTHER_HEADINGS.items() for other in others.split()}
+_SIGNS = {"+/-": "overtricks", "±": "overtricks", "#": "number", "%": "percentage"}
 _EAST_WESTS_SCORE = ("score_ew", "ew_score")
 # How R, pandas, databases and spreadsheets write that a cell has no value.
 _MISSING = ("NA", "NaN", "nan", "NULL", "null", "<NA>", "#N/A")
@@ -54,9 +55,8 @@ _QUOTED_LINE = r'("line": ?)"([0-9]+)"'
 
 
 def column_name(heading: str) -> str:
-    return re.sub(
-        r"\W+", "_", heading.strip().lower().replace("n/s", "ns").replace("e/w", "ew")
-    ).strip("_")
+    words = heading.strip().lower().replace("n/s", "ns").replace("e/w", "ew")
+    return _SIGNS.get(words) or re.sub(r"\W+", "_", words).strip("_")
 
 
 def table_records(table: pl.DataFrame) -> pl.DataFrame:
@@ -142,7 +142,7 @@ def _known_and_other_columns(table: pl.DataFrame) -> tuple[pl.DataFrame, Sequenc
             known[own] = typed.str.replace(r"^\s*([0-9])\s*$", "+$1")
         elif typed is not None:
             known[own] = typed
-        elif column.count() and not re.fullmatch("|unnamed_0", name):  # That is pandas's index.
+        elif column.count() and column.name.strip() and name != "unnamed_0":  # Not pandas's index.
             others.append(column)
     if "problems" not in known:  # In a table that is not ours, spaces round a name are a slip.
         for name in known.keys() & {*SEAT_NAMES, "event", "site", "date", "room"}:

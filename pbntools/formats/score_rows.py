@@ -18,6 +18,8 @@ _HEADINGS = {
     "Overtricks": "overtricks",
     "Lead": "lead",
     "Multiplicity": "multiplicity",
+    "Board": "board boardno",
+    "Room": "room",
     "Section": "section",
     "Session": "session",
     "Score": "score",

@@ -24,8 +24,18 @@ from pbntools.formats.score_rows import is_no_table, result_cells, tidied
 from pbntools.formats.stored_sections import Record, tag_named
 
 _MOST_TABLES = 10_000  # That one board's `Multiplicity` column may add up to.
-_OWN_COLUMNS = (*SEAT_NAMES, "contract", "declarer", "tricks", "problems", "tags", *LATER_COLUMNS)
-_ANOTHER_TABLES = dict.fromkeys(("room", "auction", "auction_origin", "opener"))
+_OWN_COLUMNS = (
+    *SEAT_NAMES,
+    "board",
+    "room",
+    "contract",
+    "declarer",
+    "tricks",
+    "problems",
+    "tags",
+    *LATER_COLUMNS,
+)
+_ANOTHER_TABLES = dict.fromkeys(("auction", "auction_origin", "opener"))
 _OF_THE_WHOLE_GAME = ("session", "section")
 _WHO_SAT_THERE = (*SEAT_NAMES, "pair_ns", "pair_ew")
 
@@ -196,6 +206,7 @@ def _records(game: Record, row: Row, result: Record, counting: Counting) -> list
     """
     record: Record = game | _ANOTHER_TABLES | result | {"tables": 1}
     record |= {name: result[name] or game[name] for name in _OF_THE_WHOLE_GAME}
+    record["board"] = game["board"] or result["board"]
     for problem in record["problems"]:
         problem["line"] = game["line"]
     if counting.value and counting.restated(cell := row.get("Result", "")) != cell:

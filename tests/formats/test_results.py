@@ -195,3 +195,10 @@ def test_writing_lin_says_what_it_loses(tmp_path, changes, loss):
         pbntools.write(records, tmp_path / "out.lin")
     with pytest.warns(pbntools.PbnToolsWarning, match=rf"no place for {loss} \(1 record\)"):
         pbntools.write(records.with_columns(**changes), tmp_path / "out.lin")
+
+
+def test_a_heading_that_is_only_a_sign_is_not_lost(tmp_path):
+    text = f"deal,contract,declarer,+/-,%,*\n{DEAL},4S,S,1,75,good\n"
+    record = read(tmp_path, text, name="a.csv").row(0, named=True)
+    assert record["tricks"] == 11
+    assert {"75", "good"} <= {tag["value"] for tag in record["tags"]}

@@ -200,3 +200,9 @@ def test_a_damaged_row_of_the_standings_costs_only_that_row(tmp_path):
     with pytest.warns(pbntools.PbnToolsWarning, match="TotalScoreTable has 5 cells"):
         records = read(tmp_path, text, score_tables=True)
     assert records.select("north", "east").row(0) == (None, "Cy Cedar")
+
+
+def test_a_row_may_give_the_board_and_the_room(tmp_path):
+    table = '[ScoreTable "Board;Room;Contract;Declarer;Result"]\n7 Open 4S S 10\n7 Closed 4S S 9\n'
+    records = read(tmp_path, f'[Deal "{DEAL}"]\n{table}', score_tables=True)
+    assert records.select("board", "room").rows() == [("7", "Open"), ("7", "Closed")]
