@@ -105,6 +105,7 @@ def _with_keywords(function: Callable[_Options, _Made]) -> Callable[_Options, _M
             raise unknown_option(unknown[0], keywords, function.__name__)
         return function(*arguments, **options)
 
+    checked.__annotations__ = function.__annotations__  # From Python 3.14, `wraps` leaves them.
     returned = function.__annotations__["return"]
     vars(checked).update(__signature__=Signature(parameters, return_annotation=returned))
     checked.__module__ = "pbntools"

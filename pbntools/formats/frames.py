@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import chain, count
 
 import polars as pl
 
@@ -47,7 +48,6 @@ _OTHER_HEADINGS = {
     "pair_ew": "pairew ew_pair pairid_ew",
 }
 _SYNONYMS = {other: name for name, others in _OTHER_HEADINGS.items() for other in others.split()}
-_SIGNS = {"+/-": "overtricks", "±": "overtricks", "#": "number", "%": "percentage"}
 _EAST_WESTS_SCORE = ("score_ew", "ew_score")
 # How R, pandas, databases and spreadsheets write that a cell has no value.
 _MISSING = ("NA", "NaN", "nan", "NULL", "null", "<NA>", "#N/A")
@@ -56,7 +56,7 @@ _QUOTED_LINE = r'("line": ?)"([0-9]+)"'
 
 def column_name(heading: str) -> str:
     words = heading.strip().lower().replace("n/s", "ns").replace("e/w", "ew")
-    return _SIGNS.get(words) or re.sub(r"\W+", "_", words).strip("_")
+    return "overtricks" if words in ("+/-", "±") else re.sub(r"\W+", "_", words).strip("_")
 
 
 def table_records(table: pl.DataFrame) -> pl.DataFrame:
@@ -277,7 +277,11 @@ def _with_new_problems(stored: pl.Series, found: pl.Series) -> pl.Series:
 
 
 def _as_tags(columns: Sequence[pl.Series], height: int) -> pl.Series:
-    named = {_tag_name(column.name): _text(column) for column in columns}
+    named: dict[str, pl.Series] = {}
+    for column in columns:  # Headings such as % and *, or in another alphabet, give the same name.
+        name = _tag_name(column.name)
+        names = chain([name], (f"{name}{number}" for number in count(2)))
+        named[next(free for free in names if free not in named)] = _text(column)
     rows = rows_of(named).sort("game", "name") if named else joined([])
     return as_lists(rows.select(*TAG.to_schema()).to_struct(), rows["game"].to_numpy(), height)
 

@@ -29,7 +29,11 @@ _RULE_UNDER_HEADER = box.Box("    \n    \n ── \n    \n    \n    \n    \n    
 
 
 def print_document(document: Document) -> None:
-    console = Console(file=sys.stdout, highlight=False, markup=False, emoji=False)
+    # rich would take a file or a pipe on Windows for an old console, and narrow it by a column.
+    legacy = None if sys.stdout.isatty() else False
+    console = Console(
+        file=sys.stdout, highlight=False, markup=False, emoji=False, legacy_windows=legacy
+    )
     _prose(console, _text(document.title, "bold"))
     if document.strapline:
         _prose(console, _text(document.strapline, "dim"))

@@ -127,4 +127,4 @@ def test_without_endplay_it_says_how_to_get_it(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "endplay", None)
     done = cli("lead", *ARGUMENTS)
     assert (done.status, done.err.count("\n")) == (1, 1)
-    assert "pip install endplay" in done.err
+    assert "is not installed. To get it, run: " in done.err

@@ -143,3 +143,10 @@ def test_the_groups_that_are_suggested_are_the_first_in_order(fixtures):
     first = sorted(club["contract"].drop_nulls().unique())[:5]
     with pytest.warns(PbnToolsWarning, match=f"The groups are {'; '.join(first)};"):
         pbntools.show(club, by="contract", group="8NT")
+
+
+def test_the_first_boards_event_is_not_the_title_of_the_rest(cli, match, tmp_path):
+    pbntools.write(
+        match.head(2).with_columns(event=pl.Series(["Cup", "Plate"])), tmp_path / "a.pbn"
+    )
+    assert cli("show", tmp_path / "a.pbn", "-n1").out.startswith("Boards\n")

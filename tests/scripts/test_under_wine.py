@@ -1,6 +1,7 @@
 """Wine itself is too slow to set up here, so a small program stands in its place."""
 
 import os
+import shlex
 import sys
 
 import pytest
@@ -9,11 +10,12 @@ import under_wine
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="Wine runs on Linux")
 
 # It runs this Python's pytest, with Wine's paths turned back.
-WINE = f"""#!{sys.executable}
+IN_PYTHON = """
 import os, sys
 arguments = [word.replace("Z:", "").replace(chr(92), "/") for word in sys.argv[2:]]
 os.execv(sys.executable, [sys.executable, *arguments])
 """
+WINE = f'#!/bin/sh\nexec {shlex.join([sys.executable, "-c", IN_PYTHON])} "$@"\n'
 TESTS = """
 import pytest
 def test_passes(): pass

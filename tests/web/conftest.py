@@ -79,7 +79,12 @@ def page(browser):
 class Gate(threading.Event):
     """While it is clear, no file gets to the end of its reading."""
 
+    def __init__(self):
+        super().__init__()
+        self.reached = threading.Event()
+
     def __call__(self, _store):
+        self.reached.set()
         while not self.wait(0.02):
             check_stop()
 

@@ -62,6 +62,7 @@ def test_reading_goes_on_across_drops_and_pages(page, explorer, saved):
     page.goto(explorer.address)
     drop(page, saved("first.pbn", boards("A", 2)))
     expect(page.locator("#reading")).to_contain_text("first.pbn")
+    assert explorer.gate.reached.wait(60)
     drop(page, saved("second.pbn", boards("B", 3)))
     go_to(page, "My deal")
     expect(page.locator("#south")).to_be_visible()

@@ -66,6 +66,7 @@ def test_an_upload_past_the_limit_is_refused_unread(without_files):
     assert "over 200 MB" in last_event(response)["error"]
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot send one process a Ctrl-C")
 def test_jobs_are_limited_and_ctrl_c_stops_them_at_once_and_leaves_nothing(
     serve, tmp_path, fixtures
 ):

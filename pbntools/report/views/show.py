@@ -24,7 +24,7 @@ def view(answer: ShowAnswer) -> Document:
     if not records:
         return Document("Boards", [Paragraph("No record is chosen, so there is nothing to show.")])
     occasions = {_occasion(record) for record in records}
-    shared = occasions.pop() if len(occasions) == 1 else ""
+    shared = occasions.pop() if len(occasions) == 1 and count == len(records) else ""
     boards = [
         Box(list(_board(record, link, with_occasion=not shared)))
         for record, link in zip(records, answer.frame["link"], strict=True)

@@ -52,7 +52,7 @@ def suit_fields(north: str, south: str) -> list[Field]:
         Field(name, f"{whose} entries", "Plenty", read=number(0, _PLENTY))
         for name, whose in zip(_ENTRIES, (north, south), strict=True)
     ]
-    return [field_of("suit", "tricks"), *entries]
+    return [*entries, field_of("suit", "tricks")]
 
 
 def suit_options(form: Form) -> dict[str, Any]:

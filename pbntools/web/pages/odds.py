@@ -144,8 +144,8 @@ TOOLS = [
                 "north", "North holds", "AQ10x", read=checked_by(lambda text: typed_suit(text, "x"))
             ),
             Field("south", "South holds", "xxx"),
-            *suit_fields("North's", "South's"),
             *_vacant_fields("West's", "East's"),
+            *suit_fields("North's", "South's"),
         ],
         _suit,
         "The best line for each number of tricks in one suit, against the best defence.",
