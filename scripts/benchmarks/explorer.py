@@ -17,15 +17,16 @@ from benchmarks.harness import Figure, Setup, in_megabytes
 CLICKS, WHILE_SOLVING, DEEPEST = 150, 30, 7
 PAUSE = 700  # Milliseconds of looking, after each click.
 LEAD = "deal?west=AJT32.JT832.32.2&dealer=S&calls=1NT+P+3NT+AP&ask=lead&n=5000"
-# The milliseconds from a click until another table of calls is on the page.
-TIMED_CLICK = """link => new Promise((resolve) => {
+# The milliseconds from a click until the next table of calls is drawn, or the auction is over.
+TIMED_CLICK = """link => new Promise((resolve, reject) => {
     const old = document.querySelector("#calls-panel"), start = performance.now();
     new MutationObserver((_, observer) => {
         const panel = document.querySelector("#calls-panel");
-        if (panel === old || !panel?.querySelector(".answer").firstChild) return;
+        if (panel === old || (panel && !panel.querySelector(".answer").firstChild)) return;
         observer.disconnect();
         requestAnimationFrame(() => resolve(performance.now() - start));
     }).observe(document.documentElement, { childList: true, subtree: true });
+    setTimeout(() => reject(new Error(`No answer at ${location}`)), 60000);
     link.click();
 })"""
 
