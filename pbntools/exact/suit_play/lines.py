@@ -121,7 +121,7 @@ def classify_play(combination: Combination, state: SuitState, play: TrickPlan) -
         is_low = play.lead == LOWEST or _are_alike(combination, state, play.seat, play.lead, own[0])
         return replace(play, lead=LOWEST) if is_low else play
     if play.lead == LOWEST:
-        return replace(play, kind="duck" if opposite else "low")
+        return replace(play, kind="duck" if opposite and any(state.unseen) else "low")
     if equal(play.lead) == equal(len(RANKS)):
         return replace(play, kind="cash")
     has_higher_opposite = opposite and equal(opposite[-1]) > equal(play.lead)

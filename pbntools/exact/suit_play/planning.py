@@ -32,6 +32,18 @@ class Goal(NamedTuple):
     is_usual: bool = True
 
 
+def _may_block(state: SuitState) -> bool:
+    """Tell whether the suit is all winners, which for want of entries must be cashed in order."""
+    return state.entries is not None and not any(state.unseen) and bool(state.north and state.south)
+
+
+def _cashes_from_below(play: TrickPlan, state: SuitState) -> bool:
+    """Tell whether a play cashes a winner under a higher one, as no player would say first."""
+    return (
+        state.entries is not None and play.kind == "cash" and play.lead != state.hand(play.seat)[-1]
+    )
+
+
 class Planner:
     def __init__(self, search: Search, objective: Objective) -> None:
         self._search, self._combination, self._objective = search, search.combination, objective
@@ -48,6 +60,7 @@ class Planner:
         if not self._has_guess(goal) and self._serves(FROM_THE_TOP, goal):
             return [FROM_THE_TOP]
         lines, plays = [], list(self._plays(goal))
+        plays = [play for play in plays if not _cashes_from_below(play, goal.state)] or plays
         after_a_low_lead = {play.third for play in plays if play.lead == LOWEST} - {LOWEST}
         for play in plays:
             if play.lead != LOWEST and play.third in after_a_low_lead:
@@ -97,9 +110,7 @@ class Planner:
         if goal.state.is_defenders:
             is_lowest = move.card == search.moves(goal.state)[0].card
             wins = move.loses and move.card > goal.state.best
-            # With few entries, even a suit that is all winners must be cashed in the right order.
-            is_all_ours = goal.state.entries is not None and not any(goal.state.unseen)
-            is_usual &= is_all_ours or (move.then.void == NOBODY and (is_lowest or wins))
+            is_usual &= _may_block(goal.state) or (move.then.void == NOBODY and (is_lowest or wins))
         shift = goal.shift + move.step + (search.row if move.loses else 0)
         then = Goal(move.then, allowed, shift, is_usual)
         return self._tightened(then) if is_usual and not move.then.due else then
