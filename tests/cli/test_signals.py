@@ -23,6 +23,8 @@ FOR_EVER = 120  # Seconds. A wait this long fails its test.
 PRELUDE = f"""
 import os, signal, sys, threading, time
 sys.path.insert(0, {str(ROOT)!r})
+if os.name != "nt":  # The tests themselves may be running under nohup.
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 def hang(*_):
     open("../ready", "w").close()
