@@ -29,6 +29,7 @@ __all__ = [
     "UsageError",
     "auctions",
     "bid",
+    "cards",
     "chance",
     "check",
     "compare",

@@ -12,6 +12,7 @@ import polars as pl
 import pbntools.board.position
 import pbntools.commands.auctions
 import pbntools.commands.bid
+import pbntools.commands.cards
 import pbntools.commands.check
 import pbntools.commands.compare
 import pbntools.commands.dealer
@@ -31,7 +32,7 @@ import pbntools.commands.solve
 import pbntools.commands.splits
 import pbntools.commands.suit
 import pbntools.commands.train
-from pbntools.analysis.answer import Answer, NoPageError
+from pbntools.analysis.answer import Answer, LongAnswer, NoPageError
 from pbntools.board.board import Position as Position
 from pbntools.commands.recognition import recognised
 from pbntools.core.arguments import unknown_option
@@ -67,13 +68,17 @@ _OF_A_CHANGED_FRAME = (
 )
 
 
-def _public(analysis: Callable[_Options, Answer | Records]) -> Callable[_Options, pl.DataFrame]:
+def _public(
+    analysis: Callable[_Options, Answer | LongAnswer | Records],
+) -> Callable[_Options, pl.DataFrame]:
     """Wrap a command's function to give a plain frame, and to remember its answer."""
 
     @functools.wraps(analysis)
     def function(*arguments: _Options.args, **options: _Options.kwargs) -> pl.DataFrame:
         with Notes():
             result = analysis(*arguments, **options)
+            if isinstance(result, LongAnswer):
+                result = result.first()
             if not isinstance(result, Answer):
                 return collect(result)
         frame = result.frame.clone()
@@ -115,6 +120,7 @@ def _with_keywords(function: Callable[_Options, _Made]) -> Callable[_Options, _M
 position = _with_keywords(pbntools.board.position.position)
 auctions = _public(pbntools.commands.auctions.auctions)
 bid = _public(pbntools.commands.bid.bid)
+cards = _public(pbntools.commands.cards.cards)
 chance = _public(pbntools.commands.odds.event.chance)
 check = _public(pbntools.commands.check.check)
 compare = _public(pbntools.commands.compare.compare)

@@ -1,5 +1,6 @@
 """Fixtures that serve all the tests, and the marks that say what each test needs."""
 
+import hashlib
 import io
 import os
 import shutil
@@ -40,6 +41,13 @@ def pytest_xdist_auto_num_workers(config):
     """Start no workers for tests that are named by file, so that `-s` and `--pdb` work on them."""
     paths = [argument.partition("::")[0] for argument in config.args]
     return 0 if all(path.endswith(".py") for path in paths) else None
+
+
+@pytest.fixture(autouse=True)
+def _own_cache(tmp_path_factory, request, monkeypatch):
+    """Keep each test's solved plays apart from the user's, and from those of other tests."""
+    name = hashlib.sha256(request.node.nodeid.encode()).hexdigest()[:16]
+    monkeypatch.setenv("PBNTOOLS_CACHE", str(tmp_path_factory.getbasetemp() / "caches" / name))
 
 
 @dataclass

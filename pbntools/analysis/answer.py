@@ -1,5 +1,6 @@
 """What a command returns. Python hands out its frame; a page or a terminal draws all of it."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Self, TypeVar
 
@@ -7,6 +8,8 @@ import polars as pl
 
 from pbntools.core.notes import Notes, current_notes
 from pbntools.query.selection import Selection
+
+MOST_ROWS_SHOWN = 520  # Of a long answer, on a page. That is all the cards of ten boards.
 
 
 class NoPageError(Exception):
@@ -43,6 +46,26 @@ class Answer:
         if cls.alike:
             require_one_question(frame, *cls.alike, key=cls.key)
         return cls(frame, notes=Notes(), is_copy=True, **rebuilt)
+
+
+@dataclass(frozen=True)
+class LongAnswer:
+    """An answer whose frame may be too long to hold, and so comes in one or more parts.
+
+    Once they have all gone by, `answer` takes the rows that were kept, and the count of them all.
+    """
+
+    parts: Iterator[pl.DataFrame]
+    answer: Callable[[pl.DataFrame, int], Answer]
+
+    def first(self, most: int | None = None) -> Answer:
+        """Go through the parts, and return the answer with only so many rows, or else with all."""
+        kept, count = list[pl.DataFrame](), 0
+        for part in self.parts:
+            if most is None or count < most:
+                kept.append(part if most is None else part.head(most - count))
+            count += part.height
+        return self.answer(pl.concat(kept, rechunk=False), count)
 
 
 Kind = TypeVar("Kind", bound=Answer)

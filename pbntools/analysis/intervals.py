@@ -6,6 +6,7 @@ size. Intervals and tests are exact binomial ones on that size.
 
 import threading
 from importlib import import_module
+from typing import NamedTuple
 
 import numpy as np
 import scipy
@@ -97,6 +98,46 @@ def clustered_shares(deals: Integers, outcomes: Integers, groups: Integers, coun
     shares = ratio(hits, hits + misses)
     ends = interval(shares, effective_sizes(deals, outcomes, groups, count))
     return np.where(np.isnan(shares), np.nan, [shares, *ends])
+
+
+class ClusterSums(NamedTuple):
+    """For each group, sums over its deals of their totals and their numbers of cases.
+
+    They give a mean and its cluster-robust error. Those of parts that share no deal can be added.
+    """
+
+    clusters: Floats  # The deals that have a case.
+    total: Floats
+    cases: Floats
+    total_squares: Floats
+    products: Floats  # Of a deal's total and its number of cases.
+    case_squares: Floats
+
+    def mean(self) -> Floats:
+        """Return three rows: the means, and the ends of Student's interval. It needs two deals."""
+        means, variances = self._estimate()
+        margins = student(self.clusters) * np.sqrt(variances)
+        return np.array([means, means - margins, means + margins])
+
+    def share(self) -> Floats:
+        """Do the same for proportions, by Korn and Graubard's method, which holds near 0 and 1."""
+        shares, variances = self._estimate()
+        sizes = ratio(shares * (1 - shares), variances, otherwise=np.inf)
+        sizes *= (student(self.cases) / student(self.clusters)) ** 2
+        # Where all the cases agree, nothing shows that those of one deal are worth more than one.
+        sizes = np.where((shares == 0) | (shares == 1), self.clusters, sizes.clip(max=self.cases))
+        return np.array([shares, *np.where(self.clusters > 1, interval(shares, sizes), np.nan)])
+
+    def _estimate(self) -> tuple[Floats, Floats]:
+        means = ratio(self.total, self.cases)
+        squares = self.total_squares - 2 * means * self.products + means**2 * self.case_squares
+        spread = ratio(squares.clip(min=0) * self.clusters, self.clusters - 1)
+        return means, ratio(spread, self.cases**2)
+
+
+def student(sizes: Floats) -> Floats:
+    """Return how many standard errors make half an interval, in samples of these sizes."""
+    return np.asarray(scipy.special.stdtrit(np.maximum(sizes - 1, 1), 1 - ALPHA / 2))
 
 
 def against_theory(observed: Floats, size: ArrayLike, chances: Floats) -> dict[str, Floats]:

@@ -16,6 +16,8 @@ from pbntools.bridge.cards import CARD_NAMES, CARDS, NO_CARD, RANKS, WHOLE_SUIT,
 from pbntools.bridge.seats import LHO, Seats, clockwise, side
 
 TRICKS = 13
+# What a card does in its trick.
+ACTIONS = ("lead", "follow", "ruff", "discard")
 
 # Tables by card. The last row, for `NO_CARD`, has no cards. A hand is four holdings in 64 bits.
 _SUIT, _RANK = np.divmod(np.arange(len(CARDS), dtype=np.uint64), len(RANKS))

@@ -1,12 +1,31 @@
 """The commands that ask about records: what was bid, how the cards lay, and what happened."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
+import click
+
+from pbntools.cli.messages import say
 from pbntools.cli.options import subcommand
 from pbntools.cli.output import Output, output_options
 from pbntools.cli.sources import Sources, source_options
 
 _TREE_DEPTH = {"silent": 8, "open": 16}
+
+
+@contextmanager
+def _solving_plays(output: Output, options: dict[str, Any]) -> Iterator[None]:
+    """Keep the output off the checkpoint, and say after a stop that no solved play is lost."""
+    checkpoint = options.get("checkpoint")
+    if checkpoint and output.path and checkpoint.resolve() == output.path.resolve():
+        raise click.UsageError("--checkpoint and -o must be different files.")
+    try:
+        yield
+    except KeyboardInterrupt:
+        if "solve" in options:
+            say("The plays that are solved have been kept. Run the same command to carry on.")
+        raise
 
 
 @subcommand("splits", short_help="How the defenders' cards split after an auction, against theory.")
@@ -50,23 +69,49 @@ def _results(sources: Sources, output: Output, **options: Any) -> None:
     output.emit(results(sources.records(output.path), **options))
 
 
+@subcommand("cards", short_help="The play, card by card: what players do, and what it costs.")
+@output_options
+@source_options()
+def _cards(sources: Sources, output: Output, **options: Any) -> None:
+    """The play as a table, with a row for each card, or for each group of cards.
+
+    --where, --by and --mean may use these words: trick, turn, number, rank, place, length, won,
+    forced, covers, could_cover, could_win, role(dummy), action(ruff), card(QS), led(trumps),
+    winning(partner), holding(KJxx) and left(Qx). With --solve: dd_cost, dd_tricks and dd_claim.
+
+    \b
+    Examples:
+      pbntools cards deals.zip --by trick --by action
+      pbntools cards match.lin --solve --by player
+      pbntools cards deals.zip --where "number == 1 and strain(NT)" --mean "place == 4"
+      pbntools cards deals.zip --where "turn == 2 and could_cover" --by "rank(led)" --mean covers
+      pbntools cards deals.zip -o cards.parquet
+    """
+    from pbntools.commands.cards import cards
+
+    with _solving_plays(output, options):
+        output.emit(cards(sources.records(output.path), **options))
+
+
 @subcommand("show")
 @output_options
 @source_options()
 def _show(sources: Sources, output: Output, **options: Any) -> None:
-    """Deals as diagrams, with auction, lead and result.
+    """Deals as diagrams, with auction, play and result.
 
-    Printed from a browser, the HTML page is a hand record.
+    Printed from a browser, the HTML page is a hand record. A card that cost a trick is marked if
+    its play has been solved, here or by 'cards'. --where and --by may use the words of 'cards'.
 
     \b
     Examples:
-      pbntools show match.lin --board 7
+      pbntools show match.lin --board 7 --solve
       pbntools show deals.zip -a 1H-2H-4H --split 5-1 --suit S
       pbntools show deals.zip --where "level == 7 and not made" -n 12 -o disasters.html
     """
     from pbntools.commands.show import show
 
-    output.emit(show(sources.records(output.path), **options))
+    with _solving_plays(output, options):
+        output.emit(show(sources.records(output.path), **options))
 
 
 @subcommand("auctions", short_help="The most frequent auctions, or the calls that come next.")
@@ -147,4 +192,4 @@ def _serve(sources: Sources, port: int | None = None, no_browser: bool = False) 
     serve(sources.reading() if sources else None, port=port, opens_browser=not no_browser)
 
 
-COMMANDS = [_serve, _splits, _results, _show, _auctions, _check, _fairness]
+COMMANDS = [_serve, _splits, _results, _cards, _show, _auctions, _check, _fairness]

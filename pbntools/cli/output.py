@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import functools
-import io
 import re
 import sys
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, BinaryIO, cast
 
 import click
 
@@ -18,7 +17,7 @@ from pbntools.cli.messages import say
 from pbntools.cli.options import Callback
 from pbntools.cli.records_output import write_records
 from pbntools.core.errors import OutputError, UsageError
-from pbntools.core.notes import warn
+from pbntools.core.notes import current_notes, warn
 from pbntools.core.output import check_writable, replacing
 from pbntools.core.words import counted, file_name, listed
 from pbntools.formats.registry import written_formats
@@ -27,7 +26,7 @@ from pbntools.options.lookup import options_of
 if TYPE_CHECKING:
     import polars as pl
 
-    from pbntools.analysis.answer import Answer
+    from pbntools.analysis.answer import Answer, LongAnswer
     from pbntools.core.records import Records
 
 _EXTENSIONS = {
@@ -83,14 +82,18 @@ class Output:
         elif self.path and self.path.suffix.lower() in _EXTENSIONS | _RECORDS_ALONE:
             say(f"Wrote {counted(write_records(made, self.path), 'deal')} to {self.path}.")
         else:
-            self._deliver(_data(collect(made), self.format or ""))
+            self._deliver_data(collect(made))
 
-    def emit(self, result: Answer) -> None:
-        """Print or write a result."""
-        result.notes.clear_progress()
+    def emit(self, result: Answer | LongAnswer) -> None:
+        """Print or write a result. Of a long one, a page gets only the first rows."""
+        from pbntools.analysis.answer import MOST_ROWS_SHOWN, Answer
+
         if self.format in ("csv", "json", "parquet"):
-            self._deliver(_data(result.frame, self.format))
+            self._deliver_data(result.frame if isinstance(result, Answer) else result.parts)
             return
+        if not isinstance(result, Answer):
+            result = result.first(MOST_ROWS_SHOWN)
+        result.notes.clear_progress()
 
         from pbntools.report.views import document_for
 
@@ -112,28 +115,33 @@ class Output:
             document = with_provenance(document, result.notes, _unplaced(context.obj, paths))
         document = without_paths(document, paths)
         render = html if self.format == "html" else markdown
-        self._deliver(render(document, fragment=self.fragment).encode())
+        page = render(document, fragment=self.fragment)
+        with self._opened() as file:
+            file.write(page.encode())
 
-    def _deliver(self, content: bytes) -> None:
+    def _deliver_data(self, data: pl.DataFrame | Iterator[pl.DataFrame]) -> None:
+        from pbntools.cli.data_output import write_data
+
+        with self._opened() as file:
+            write_data(data, self.format or "", file)
+
+    @contextmanager
+    def _opened(self) -> Iterator[BinaryIO]:
         if self.path is None:
-            sys.stdout.write(content.decode())
+            yield cast(BinaryIO, _StandardOutput())
             sys.stdout.flush()
             return
         with replacing(self.path) as file:
-            file.write(content)
+            yield file
         say(f"Wrote {self.path}.")
 
 
-def _data(result: pl.DataFrame, format: str) -> bytes:
-    from pbntools.formats.csv import csv_safe
+class _StandardOutput:
+    """It takes bytes as a file does, and prints them as text, with this system's line ends."""
 
-    if format == "csv":
-        return csv_safe(result).write_csv().encode()
-    if format == "json":
-        return result.write_json().encode() + b"\n"
-    buffer = io.BytesIO()
-    result.write_parquet(buffer)
-    return buffer.getvalue()
+    def write(self, content: bytes) -> None:
+        current_notes().clear_progress()
+        sys.stdout.write(content.decode())
 
 
 def _paths(options: dict[str, Any]) -> list[str]:

@@ -7,6 +7,7 @@ import polars as pl
 from pbntools.analysis.answer import Answer, NoPageError
 from pbntools.commands import (
     auctions,
+    cards,
     check,
     compare,
     dealer,
@@ -23,6 +24,8 @@ from pbntools.commands.odds import event, luck, openings, split, table
 
 AnyAnswer = (
     auctions.AuctionsAnswer
+    | cards.CardsAnswer
+    | cards.CardGroupsAnswer
     | check.CheckAnswer
     | compare.CompareAnswer
     | dealer.DealerAnswer

@@ -1,7 +1,7 @@
 """`show`: boards as diagrams."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Literal, Self, Unpack
 
@@ -9,12 +9,17 @@ import numpy as np
 import polars as pl
 
 from pbntools.analysis.answer import Answer
-from pbntools.analysis.at_the_table.groups import Grouping, as_text, label_of
+from pbntools.analysis.at_the_table.groups import Grouping, has_label, some_labels
 from pbntools.analysis.by_auction.one_split import OneSplit
+from pbntools.analysis.card_play.boards import CardQuestion, DrawnPlay, drawn_plays
+from pbntools.analysis.card_play.plays import no_records
+from pbntools.analysis.card_play.selection import numbered
+from pbntools.analysis.card_play.solving import PlaySolving
 from pbntools.bridge.seats import SEAT_NAMES, SEATS, side
 from pbntools.core.arguments import whole_number
 from pbntools.core.errors import UsageError
 from pbntools.core.notes import remark, warn
+from pbntools.core.output import PathLike
 from pbntools.core.records import (
     Records,
     blocks,
@@ -36,7 +41,6 @@ from pbntools.query.typed_names import contract_in
 
 MOST_SHOWN = 500  # Unless a number is asked for.
 
-_LABELS_KEPT = 6
 _COLUMNS = (
     *("event", "site", "date", "board", "room", *SEAT_NAMES, "dealer", "vulnerable", "deal"),
     *("auction", "auction_origin", "contract", "declarer", "lead", "tricks", "score"),
@@ -53,17 +57,19 @@ class ShowAnswer(Answer):
     lost = "Alerts, double-dummy tables, partial deals, and any warnings and filters"
 
     records: pl.DataFrame  # The frame's records, with all their columns.
+    plays: Sequence[DrawnPlay | None]  # By record. It is None if the play cannot be followed.
     count: int  # How many records fit, whether or not they are shown.
     split: str | None = None  # The cell of `splits` that they are in, in words.
 
     @classmethod
     def from_frame(cls, frame: pl.DataFrame) -> Self:
-        known = frame.select(_COLUMNS).to_dict()
+        known = frame.select(*_COLUMNS, pl.col("^play$")).to_dict()
         known |= holding_columns(np.array([predealt(deal) for deal in known["deal"]]))
         # A stored frame may come from anybody, and a page links only to BBO's viewer.
         link = pl.when(pl.col("link").cast(pl.String).str.starts_with(VIEWER)).then("link")
         records = complete(frame.height, SCHEMA, known)
-        return cls.as_copy(frame.with_columns(link), records=records, count=frame.height)
+        plays = drawn_plays(next(blocks(numbered(records), no_records().columns)), None, None)
+        return cls.as_copy(frame.with_columns(link), records=records, plays=plays, count=len(frame))
 
 
 def show(
@@ -78,6 +84,10 @@ def show(
     suit: str | None = None,
     relative_to: str = "bidder",
     played: bool = False,
+    with_play: bool = False,
+    solve: bool = False,
+    checkpoint: PathLike | None = None,
+    cluster: str | None = None,
     n: int | None = None,
     **filters: Unpack[Filters],
 ) -> ShowAnswer:
@@ -89,20 +99,29 @@ def show(
     cell of its table: "4-2" with LHO's cards first, or 6 for any split of six, in the row `suit`
     (the side suits), and `relative_to` as there. `played` keeps those that `results` counts.
 
+    `where` and `by` may use the words and keys of `cards`, and then keep the records that have such
+    a card. `with_play` keeps those that `cards` counts. The page marks each card that cost a trick,
+    if the play has been solved before or `solve` is given.
+
     >>> import pbntools
     >>> boards = pbntools.show(pbntools.read("fixtures/lin/match.lin"), where="made")
     >>> boards["contract"].to_list(), "diagram" in pbntools.to_html(boards)
     (['4S'], True)
     """
-    selection = Selection.checked(filters, auction)
+    selection = Selection.checked(filters, auction, of_cards=True)
     most = MOST_SHOWN if n is None else whole_number(n, "The number of records", least=1)
-    grouping = Grouping.checked(by, selection.player)
     labels = [group] if isinstance(group, str | int) else list(group or ())
-    if len(labels) != len(grouping.keys):
+    of_cards = CardQuestion.of(selection, by, labels, insist=with_play)
+    grouping = Grouping.checked(None if of_cards else by, selection.player)
+    keys = of_cards.grouping.keys if of_cards else grouping.keys
+    if len(labels) != len(keys):
         raise UsageError(
             f"Give one {option('group')} for each {option('by')}, as in "
             f"{option('by', 'lead-kind')} {option('group', 'trump')}."
         )
+    solving = PlaySolving.checked(
+        solve, of_cards.conditions if of_cards else (), checkpoint, cluster
+    )
     cell = None if split is None else OneSplit.checked(selection.pattern, split, suit, relative_to)
     if not cell and (suit or relative_to != "bidder"):
         idle = option("suit" if suit else "relative_to")
@@ -115,34 +134,48 @@ def show(
         wanted &= has_deal() & (True if ours is None else side(seat_index("declarer")) == ours)
 
     others: dict[str, None] = {}
-    kept, offered, count, cases = [SCHEMA.to_frame()], 0, 0, 0
-    for block in blocks(selection.apply(records)):
-        offered += block.height
-        block = _in_group(block.filter(wanted), grouping, labels, selection, others)
+    kept, count, cases = [no_records()], 0, 0
+    offered: list[int] = []
+
+    def narrowed(source: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+        for block in source:
+            offered.append(block.height)
+            yield block.filter(wanted)
+
+    if of_cards:
+        source = narrowed(of_cards.selection.blocks(records, SCHEMA))
+        chosen = of_cards.records_among(source, solving, others)
+    else:
+        source = narrowed(blocks(selection.apply(numbered(records)), no_records().columns))
+        chosen = (_in_group(block, grouping, labels, selection, others) for block in source)
+    for block in chosen:
         if cell:
             each = cell.cases(block)
             block, cases = block.filter(each > 0), cases + int(each.sum())
-        kept.append(block.head(max(most - count, 0)))
+        kept.append(block.head(max(most - count, 0)).select(kept[0].columns))
         count += block.height
-    if cell and offered:
+    if cell and sum(offered):
         said = f"{counted(cases, 'case')} in {counted(count, 'record')}"
         (remark if count else warn)(f"Where {cell.in_words()}: {said}.")
-    elif offered and not count:
+    elif sum(offered) and not count:
         some = f" The groups are {first_few(sorted(others), '; ')}." if others else ""
         asked = [f"of board {board}"] if board is not None else []
-        asked += [f"of {key} {label}" for key, label in zip(grouping.keys, labels, strict=True)]
+        asked += [f"of {key} {label}" for key, label in zip(keys, labels, strict=True)]
         asked += ["played to a result"] if played else []
         asked += ["a whole deal that our side declares"] if we_declare else []
-        warn(f"None of the {counted(offered, 'record')} is {listed(asked)}.{some}")
+        asked += ["one with such a card"] if of_cards and of_cards.selection.of_cards else []
+        warn(f"None of the {counted(sum(offered), 'record')} is {listed(asked)}.{some}")
     if count > most and n is None:
         warn(
             f"These are the first {most:,} of {count:,} records. {option('n')} shows more, or "
             "fewer."
         )
     shown = pl.concat(kept, how="vertical_relaxed")
-    frame = shown.select(*_COLUMNS, viewer_links(shown))
+    plays = drawn_plays(shown, solving, of_cards)
+    shown = shown.select(SCHEMA.names())
+    frame = shown.select(*_COLUMNS, viewer_links(shown), "play")
     in_words = cell.in_words() if cell else None
-    return ShowAnswer(frame, selection, records=shown, count=count, split=in_words)
+    return ShowAnswer(frame, selection, records=shown, plays=plays, count=count, split=in_words)
 
 
 def _of_boards(label: int | str | None) -> pl.Expr:
@@ -165,15 +198,8 @@ def _in_group(
         return block
     views = grouping.seen(block.with_row_index("row"), selection.pattern)
     for key, label in zip(grouping.keys, labels, strict=True):
-        texts = as_text(key, views[f"by {key}"])
-        others |= dict.fromkeys(texts.unique().sort().head(_LABELS_KEPT))
-        wanted = label_of(key, label).lower()
-        if key in grouping.questions:
-            wanted = {"yes": "1", "no": "0"}.get(wanted, wanted)
-        texts = texts.str.to_lowercase()
-        fits = (texts == wanted) | (texts == " & ".join(reversed(wanted.split(" & "))))
-        if key in ("source", "file"):  # A page gives these without their folders.
-            fits |= texts.str.replace_all(r"\\", "/").str.ends_with(f"/{wanted}")
+        others |= some_labels(key, views[f"by {key}"])
+        fits = has_label(key, views[f"by {key}"], label, is_question=key in grouping.questions)
         if key == "contract" and (named := contract_in(label)) and named.declarer is not None:
             fits &= views["declarer"] == SEATS[named.declarer]
         views = views.filter(fits)

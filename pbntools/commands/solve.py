@@ -1,8 +1,5 @@
 """Double-dummy results for records, each deal solved once."""
 
-import io
-import tempfile
-import weakref
 from collections.abc import Iterator, Sequence
 from typing import Any, Unpack
 
@@ -16,11 +13,12 @@ from pbntools.bridge.boards import VULNERABILITIES
 from pbntools.bridge.cards import Holdings, holding
 from pbntools.bridge.contracts import CONTRACTS
 from pbntools.bridge.seats import SEATS
-from pbntools.core.errors import OutputError, RefusalError
+from pbntools.core.errors import RefusalError
 from pbntools.core.notes import check_stop, progress, remark, warn
 from pbntools.core.output import PathLike, check_writable
 from pbntools.core.records import Records, Stream, blocks, dd_cell, has_deal
 from pbntools.core.schema import SCHEMA
+from pbntools.core.spool import Spool
 from pbntools.core.words import counted
 from pbntools.options.spelling import command, option
 from pbntools.options.table import Filters
@@ -79,9 +77,7 @@ class _SolvingRun:
         self.solver, self.table, self.fresh, self.checkpoint = solver, table, fresh, checkpoint
         self.known = KnownTricks()
         # To know the time left we must read to the end, and standard input cannot be read again.
-        self._spool = tempfile.TemporaryFile()  # noqa: SIM115 - it lasts as long as the job.
-        weakref.finalize(self, self._spool.close)
-        self._block_sizes: list[int] = []
+        self._spool = Spool()
         self._corrected = 0
 
     def read(self, records: Records) -> list[Task]:
@@ -90,7 +86,7 @@ class _SolvingRun:
         total = no_deal = no_contract = 0
         for block in blocks(records):
             check_stop()
-            self._set_aside(block)
+            self._spool.add(block)
             total += block.height
             columns = block.select("deal", dd_cell().alias("cell"), "contract", "dd_table")
             for deal, cell, contract, stored in columns.iter_rows():
@@ -133,9 +129,7 @@ class _SolvingRun:
             progress("Solving", min(start + size, len(tasks)), len(tasks))
 
     def records(self, _: Sequence[str]) -> Iterator[pl.DataFrame]:
-        self._spool.seek(0)
-        for size in self._block_sizes:
-            block = pl.read_ipc(self._spool.read(size))
+        for block in self._spool.blocks():
             given = block.select("deal", dd_cell().alias("cell"), "dealer", "vulnerable", *_RESULTS)
             results = pl.DataFrame(
                 [self._results(record) for record in given.iter_rows(named=True)],
@@ -163,18 +157,6 @@ class _SolvingRun:
             par = par if found is None else found
         self._corrected += wrong
         return None if cell is None else table[cell], table, par
-
-    def _set_aside(self, block: pl.DataFrame) -> None:
-        kept = io.BytesIO()
-        block.write_ipc(kept, compression="lz4")
-        try:
-            self._block_sizes.append(self._spool.write(kept.getbuffer()))
-            self._spool.flush()
-        except OSError as error:
-            raise OutputError(
-                f"Cannot keep the records in {tempfile.gettempdir()} while they are solved: "
-                f"{error.strerror}. Make room there."
-            ) from error
 
 
 def _solve_batch(solver: Solver, tasks: Sequence[Task]) -> list[Solved]:

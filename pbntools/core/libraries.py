@@ -43,7 +43,9 @@ def require_pyarrow() -> None:
         line = python_command("-m", "pip", "install", "pyarrow")
         is_arm = sysconfig.get_platform() == "win-arm64"
         why = _ON_WINDOWS_ON_ARM if is_arm else f"did not load. To get it, run: {line}"
-        raise RefusalError(f"A Parquet file of records needs pyarrow, which {why}") from error
+        raise RefusalError(
+            f"A Parquet file of records or cards needs pyarrow, which {why}"
+        ) from error
 
 
 def why_endplay_cannot_be_had() -> str | None:

@@ -14,6 +14,8 @@ from pbntools.core.stored_tags import Tags
 
 # Our own tag, for cards in the order played that cannot be laid out by seat in a Play section.
 PLAYED_CARDS = "PlayedCards"
+# It keeps a table's `play` cell that was not sound to its end.
+_UNSOUND_CELL = "ColumnPlay"
 # Scoring programs give the opening lead alone, in one of these.
 LEAD_TAGS = ("Lead", "OpeningLead")
 PLAY_TAGS = ("Play", PLAYED_CARDS, *LEAD_TAGS)
@@ -95,6 +97,16 @@ def read_play(
         for field, values in vars(played).items():
             getattr(whole, field)[rows] = values
     return replace(whole, sound=np.maximum(whole.sound, leads != NO_CARD))
+
+
+def count_recorded(tags: Tags) -> pl.Series:
+    """Count the cards of each record's play, with any that follow a revoke or an impossible one."""
+    texts = [tags.sections("Play"), tags.values(PLAYED_CARDS), tags.values(_UNSOUND_CELL)]
+    counts = (
+        pl.sum_horizontal(cards.str.count_matches(suit, literal=True) for suit in SUITS)
+        for cards in map(plain_cards, texts)
+    )
+    return pl.select(pl.max_horizontal(counts).cast(pl.UInt32)).to_series()
 
 
 def section_cards(sections: pl.Series) -> Cards:

@@ -14,7 +14,8 @@ from pbntools.bridge.cards import CARD_NAMES, DENOMINATIONS, Holdings, deal_text
 from pbntools.bridge.contracts import CONTRACTS, DENOMINATION, PASSED_OUT, Contracts
 from pbntools.bridge.seats import SEATS, Seats, seated
 from pbntools.core.errors import UsageError
-from pbntools.core.schema import HOLDING_COLUMNS, LATER_COLUMNS, RECORDED, SCHEMA
+from pbntools.core.play_tags import count_recorded
+from pbntools.core.schema import CARDS_RECORDED, HOLDING_COLUMNS, LATER_COLUMNS, RECORDED, SCHEMA
 from pbntools.core.stored_tags import StoredTags
 from pbntools.core.tag_columns import (
     LABEL_TAGS,
@@ -47,14 +48,14 @@ def blocks(records: Records, columns: Iterable[str] = SCHEMA) -> Iterator[pl.Dat
     """
     wanted = list(dict.fromkeys(columns))
     if isinstance(records, Stream):
-        return (block[wanted] for block in records.produce(wanted))
+        return (_with_cards_recorded(block, wanted)[wanted] for block in records.produce(wanted))
     if not isinstance(records, pl.DataFrame | pl.LazyFrame):
         raise UsageError(
             f"Expected a records frame, not {type(records).__name__}. Use pbntools.read(SOURCE)."
         )
     present = records.collect_schema().names()
     absent = [name for name in wanted if name not in present]
-    if missing := [name for name in absent if name not in LATER_COLUMNS]:
+    if missing := [name for name in absent if name not in (*LATER_COLUMNS, CARDS_RECORDED)]:
         raise UsageError(
             f"The records lack the column {missing[0]!r}. "
             "Keep the columns that pbntools.read gives."
@@ -67,6 +68,14 @@ def blocks(records: Records, columns: Iterable[str] = SCHEMA) -> Iterator[pl.Dat
     else:
         parts = needed.iter_slices(BLOCK_ROWS)
     return (with_later_columns(part, absent)[wanted] for part in parts)
+
+
+def _with_cards_recorded(block: pl.DataFrame, wanted: Collection[str]) -> pl.DataFrame:
+    """Add the count if it is wanted. A stream that does not make it gives the tags instead."""
+    if CARDS_RECORDED not in wanted or CARDS_RECORDED in block:
+        return block
+    tags = StoredTags(complete(block.height, ["tags"], block.to_dict()))
+    return block.with_columns(count_recorded(tags).alias(CARDS_RECORDED))
 
 
 def columns_behind(wanted: Iterable[str], absent: Collection[str]) -> set[str]:
@@ -82,6 +91,8 @@ def with_later_columns(block: pl.DataFrame, absent: Collection[str]) -> pl.DataF
 
     `score` is left unknown: reading or writing a file works it out.
     """
+    block = _with_cards_recorded(block, absent)
+    absent = [name for name in absent if name != CARDS_RECORDED]
     if not absent:
         return block
     whole = complete(block.height, columns_behind(absent, absent), block.to_dict())
@@ -240,7 +251,7 @@ def complete(height: int, wanted: Iterable[str], known: Mapping[str, pl.Series])
 
     def column(name: str) -> pl.Series:
         if name in known:
-            return known[name].cast(SCHEMA[name])
+            return known[name].cast(SCHEMA.get(name, known[name].dtype))
         blank: list[object] | None = [] if name in ("problems", "tags") else None
         return pl.Series([blank], dtype=SCHEMA[name]).new_from_index(0, height)
 

@@ -21,6 +21,9 @@ ADDED_COLUMNS = {
     3: ("play", "play_origin", "session", "section", "pair_ns", "pair_ew", "adjustment"),
 }
 LATER_COLUMNS = (*ADDED_COLUMNS[2], *ADDED_COLUMNS[3])
+# How many cards a record's tags give, sound or not. No frame keeps this column, but `blocks` makes
+# it on request.
+CARDS_RECORDED = "cards_recorded"
 
 # The (declarer, denomination) of each place in `dd_table`. A cell may be null.
 DD_CELLS = tuple(product(range(4), range(len(DENOMINATIONS))))

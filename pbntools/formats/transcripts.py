@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from pbntools.bridge.cards import CARDS
+from pbntools.core.play_tags import PLAYED_CARDS
 from pbntools.core.records import as_lists
 from pbntools.formats.pbn.bidding import read_bidding
 from pbntools.formats.pbn.restated import play_rows
@@ -32,6 +33,12 @@ def auction_rows(calls: pl.DataFrame, dealers: pl.Series) -> pl.DataFrame:
             ),
         ]
     )
+
+
+def played_cards_rows(played: pl.DataFrame, count: int) -> pl.DataFrame:
+    """Return tags that keep the cards in the order played, which needs no contract."""
+    plays = _spaced(played["word"], played["game"], count).to_frame("value").with_row_index("game")
+    return plays.filter(pl.col("value") != "").with_columns(name=pl.lit(PLAYED_CARDS))
 
 
 def with_play(rows: pl.DataFrame, played: pl.DataFrame) -> pl.DataFrame:

@@ -15,7 +15,7 @@ from pbntools.options.option import Option
 if TYPE_CHECKING:
     import polars as pl
 
-_COUNTING = "splits results show auctions fairness train table event openings"
+_COUNTING = "splits results cards show auctions fairness train table event openings"
 _FILTERING = f"{_COUNTING} convert bid solve"
 _ABOUT_A_DEAL = "locate lead compare suit simulate"
 _WITH_POSITION = f"{_ABOUT_A_DEAL} event"
@@ -185,11 +185,11 @@ class ReadOptions(TypedDict, total=False):
 # takes another kind of value for it.
 SINGLE_OPTIONS: list[tuple[str, Option]] = [
     ("auction", Option(
-        "auctions show convert solve simulate lesson event",
+        "auctions cards show convert solve simulate lesson event",
         {
             "auctions": 'Only auctions that fit. End it in ... for our next calls, as in '
             '"1NT-...", or in (...) for anyone\'s.',
-            "show convert solve event": "Only records with this auction, such as 1M-2M-4M.",
+            "cards show convert solve event": "Only records with this auction, such as 1M-2M-4M.",
             "simulate": "Deals that the bidding model bids like this, with their auctions.",
             "lesson": "In place of a script: deals that the bidding model bids like this.",
         },
@@ -229,16 +229,20 @@ SINGLE_OPTIONS: list[tuple[str, Option]] = [
         choices=("source", "file", "event", "year", "vulnerable", "position"),
     )),
     ("by", Option(
-        "results show",
+        "results cards show",
         {
             "results": "contract, level, strain, declarer, lead, lead-suit, lead-kind, board, "
             "player, pair, source, file, event, year, vulnerable, position, or a number such "
             'as "hcp(declarer)". Repeatable.',
-            "show": "With --group: a key of results or splits.",
+            "cards": "trick, turn, seat, role, side, action, suit, card, rank, led, winning, "
+            'holding, left, a key of results, or a number such as "length(left)". Repeatable.',
+            "show": "With --group: a key of results, cards or splits.",
         },
         "KEY", repeats=True,
     )),
-    ("mean", Option("results", "Average this number too. Repeatable.", "EXPRESSION", repeats=True)),
+    ("mean", Option(
+        "results cards", "Average this number too. Repeatable.", "EXPRESSION", repeats=True,
+    )),
     ("group", Option("show", "Only this row of that key.", "LABEL", repeats=True)),
     ("board", Option("show", "Only this board, or these: 1-8.", "B", label="Board", example="Any")),
     ("split", Option(
@@ -256,6 +260,10 @@ SINGLE_OPTIONS: list[tuple[str, Option]] = [
     )),
     ("played", Option(
         "show", "Only records with a result.", takes="nothing", label="Only with a result",
+    )),
+    ("with_play", Option(
+        "show", "Only records that cards counts, with a key such as player read as there.",
+        takes="nothing",
     )),
     ("we_declare", Option(
         "show", "Only whole deals on which the pattern's side declares.", takes="nothing",
@@ -408,10 +416,25 @@ SINGLE_OPTIONS: list[tuple[str, Option]] = [
     ("table", Option(
         "solve", "Solve all 20 contracts of each deal, and find par.", takes="nothing",
     )),
-    ("fresh", Option("solve", "Solve again, whatever results the sources hold.", takes="nothing")),
+    ("solve", Option(
+        "cards show", "Find what each card cost, double dummy. No play is solved twice.",
+        takes="nothing",
+    )),
+    ("fresh", Option(
+        "solve cards",
+        {
+            "solve": "Solve again, whatever results the sources hold.",
+            "cards": "Solve again, whatever has been solved before.",
+        },
+        takes="nothing",
+    )),
     ("checkpoint", Option(
-        "solve",
-        "Keep results here, for later runs too. By default, beside the output until it is done.",
+        "solve cards show",
+        {
+            "solve": "Keep results here, for later runs too. By default, beside the output until "
+            "it is done.",
+            "cards show": "Keep the solved plays here. By default, in your folder for caches.",
+        },
         "FILE", "file",
     )),
     ("save_deals", Option(
@@ -419,7 +442,7 @@ SINGLE_OPTIONS: list[tuple[str, Option]] = [
         "FILE", "file",
     )),
     ("cluster", Option(
-        "lead compare solve", "Solve on the workers of this Dask scheduler.", "ADDRESS",
+        "lead compare solve cards show", "Solve on the workers of this Dask scheduler.", "ADDRESS",
     )),
     # Training.
     ("output", Option(

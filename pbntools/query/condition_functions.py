@@ -23,7 +23,16 @@ from pbntools.bridge.scoring import score
 from pbntools.bridge.seats import SEAT_NAMES
 from pbntools.query import measures
 from pbntools.query.condition_words import Word, Words
-from pbntools.query.conditions import ROLES, Count, Number, RandomNumber, Term, Tricks, operation
+from pbntools.query.conditions import (
+    CARD_PLAYERS,
+    ROLES,
+    Count,
+    Number,
+    RandomNumber,
+    Term,
+    Tricks,
+    operation,
+)
 
 Scales = Mapping[str, tuple[int, ...]]
 
@@ -53,6 +62,15 @@ def function_name(word: Word) -> str:
     return _SYNONYMS.get(word.key, word.key)
 
 
+def players_of(words: Words) -> tuple[str, ...]:
+    """Return the seats and roles that this kind of condition may name."""
+    return (*PLAYERS, *CARD_PLAYERS) if words.is_of_cards else PLAYERS
+
+
+def read_player(words: Words) -> str:
+    return words.choose(players_of(words), "a seat")
+
+
 def read_call(words: Words, scales: Scales) -> Term:
     """Read a function of one player's hand, from its name to its closing bracket."""
     word = words.take()
@@ -65,7 +83,7 @@ def read_call(words: Words, scales: Scales) -> Term:
     }
     example = f"{word.key}(north{arguments.get(name, '')})"
     words.expect("(", example)
-    player = words.choose(PLAYERS, "a seat")
+    player = read_player(words)
     if name in arguments:
         words.expect(",", example)
 

@@ -4,6 +4,7 @@ Expressions are read by the shunting-yard algorithm, so deep nesting cannot over
 """
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NoReturn, Self
 
@@ -11,6 +12,7 @@ from pbntools.core.errors import UsageError
 from pbntools.core.notes import warn
 from pbntools.options.spelling import command, option
 from pbntools.query import condition_functions as functions
+from pbntools.query.card_words import CARD_WORDS, is_card_word, read_card_word
 from pbntools.query.condition_words import Word, Words, guess, quoted
 from pbntools.query.conditions import Condition, Count, Number, Term, operation
 from pbntools.query.measures import CARD_SCALES, Table
@@ -41,13 +43,16 @@ _CURES = {
 }
 
 
-def parse(text: str) -> Condition:
-    """Parse a condition, or raise a `UsageError` with a caret under the mistake."""
+def parse(text: str, *, of_cards: bool = False) -> Condition:
+    """Parse a condition, or raise a `UsageError` with a caret under the mistake.
+
+    One that is `of_cards` may also use the words for a card of the play.
+    """
     if not isinstance(text, str):
         raise UsageError(f"A condition is text, such as 'hcp(south) >= 15', not {text!r:.60}.")
-    parser = Parser.read(text)
+    parser = (_CardParser if of_cards else Parser).read(text)
     if parser.condition is None:
-        cure = "Write one such as hcp(south) >= 15"
+        cure = "To compare, use ==" if parser.defined else "Write one such as hcp(south) >= 15"
         parser.words.refuse(parser.words.next, f"There is no condition. {cure}")
     condition = Condition(parser.condition, text)
     used = {fact.scale for fact in condition.facts if isinstance(fact, Count)}
@@ -78,7 +83,8 @@ class _PendingOperator:
 class Parser:
     """Reads definitions, scales and one condition. A script's parser adds other statements."""
 
-    is_script = False
+    is_script = is_of_cards = False
+    statement_words: Sequence[str] = SCRIPT_STATEMENTS
 
     @classmethod
     def read(cls, text: str) -> Self:
@@ -91,7 +97,7 @@ class Parser:
         return parser
 
     def __init__(self, text: str, scales: functions.Scales, *, final_scales: bool = False) -> None:
-        self.words = Words(text, is_script=self.is_script)
+        self.words = Words(text, is_script=self.is_script, is_of_cards=self.is_of_cards)
         self.condition: Term | None = None
         self.scales = dict(scales)
         self.final_scales = final_scales
@@ -111,7 +117,7 @@ class Parser:
                 self.definition()
             elif word.key in ("pointcount", "altcount") and word.text not in self.defined:
                 self.scale()
-            elif word.key in SCRIPT_STATEMENTS and word.text not in self.defined:
+            elif word.key in self.statement_words and word.text not in self.defined:
                 self.setting(word)
             elif word.key in _CURES:
                 words.unexpected(
@@ -199,11 +205,13 @@ class Parser:
                 scored = word.key == "score"
                 words.expect("(", "score(vul, x3N, 9)" if scored else f"{word.key}(100)")
                 self.push(word, _OPEN, functions.read_scores(words) if scored else None)
+            elif self.is_of_cards and is_card_word(words):
+                return read_card_word(words)
             elif word.key in functions.FUNCTIONS:
                 return functions.read_call(words, self.scales)
             elif word.key in TABLE_WORDS:
                 return read_table_word(words)
-            elif word.key in functions.PLAYERS:
+            elif word.key in functions.players_of(words):
                 words.refuse(word, f"A seat needs a function round it, as in hcp({word.key})")
             elif word.is_name and word.key not in _BINARY:
                 self.unknown(word)
@@ -211,7 +219,11 @@ class Parser:
                 words.unexpected("a number or a function such as hcp(south)")
 
     def unknown(self, word: Word) -> NoReturn:
-        hint = guess(word, [*self.defined, *functions.FUNCTIONS, *TABLE_WORDS])
+        if word.key in CARD_WORDS and not self.is_script:
+            cure = f"It serves in {command('cards')} and {command('show')}"
+            self.words.refuse(word, f"{quoted(word)} speaks of one card of the play. {cure}")
+        more = CARD_WORDS if self.is_of_cards else ()
+        hint = guess(word, [*self.defined, *functions.FUNCTIONS, *TABLE_WORDS, *more])
         hint = hint or "Use a function such as hcp, points, spades, shape or hascard"
         self.words.refuse(word, f"Unknown word {quoted(word)}. {hint}")
 
@@ -300,3 +312,15 @@ class Parser:
                 f"As in dealer, 'not a {key} b' means '(not a) {key} b'. "
                 f"To deny the comparison, write 'not (a {key} b)'."
             )
+
+
+class _CardParser(Parser):
+    """Reads a condition that may speak of one card of the play."""
+
+    is_of_cards = True
+    statement_words = tuple(name for name in SCRIPT_STATEMENTS if name not in CARD_WORDS)
+
+    def definition(self) -> None:
+        if self.words.next.key == "trick":  # It is reserved, but whoever typed this meant ==.
+            self.words.refuse(self.words.after_next, "To compare, use ==")
+        super().definition()

@@ -44,8 +44,8 @@ def comments_in(text: str) -> Iterator[Word]:
 class Words:
     """The words of a condition or a script, read from left to right."""
 
-    def __init__(self, text: str, *, is_script: bool = False) -> None:
-        self.text, self.is_script = text, is_script
+    def __init__(self, text: str, *, is_script: bool = False, is_of_cards: bool = False) -> None:
+        self.text, self.is_script, self.is_of_cards = text, is_script, is_of_cards
         self._unread = words_in(text)
         self.last = Word("", 0)  # The word that was taken most recently.
         self.next = self._read()

@@ -29,6 +29,9 @@ ROLES = {
     "dummy": ("declarer", PARTNER),
     "third": ("declarer", RHO),
 }
+# In a condition about a card, these are so many steps clockwise from the hand that played it.
+HAND = "hand"
+CARD_PLAYERS = {HAND: 0, "partner": PARTNER}
 
 
 def smallest_type(most: int) -> np.dtype[Any]:
@@ -77,6 +80,15 @@ class Recorded:
 
 
 @dataclass(frozen=True)
+class CardFact:
+    """Something about one card of the play. `analysis/card_play/facts.py` works out each `name`."""
+
+    name: str
+    most: int
+    player: str = HAND  # Whose holding it is, or which seat is asked about.
+
+
+@dataclass(frozen=True)
 class RandomNumber:
     """A random number that is fixed by the deal, so that a result can be repeated."""
 
@@ -107,7 +119,7 @@ class Operation:
     table: NDArray[Any] | None = None
 
 
-Fact = Count | Tricks | Recorded | RandomNumber
+Fact = Count | Tricks | Recorded | CardFact | RandomNumber
 Term = Fact | Number | Operation
 
 
@@ -122,6 +134,9 @@ class Value(NamedTuple):
 
     def false(self) -> NDArray[np.bool_]:
         return _both(~self.numbers.astype(bool, copy=False), self.known)
+
+    def where_known(self) -> NDArray[np.bool_]:
+        return np.broadcast_to(True if self.known is None else self.known, self.numbers.shape)
 
 
 UNKNOWN = Value(np.array(0, dtype=np.int8), np.array(False))
@@ -183,6 +198,12 @@ class Condition:
             isinstance(f, RandomNumber) or (isinstance(f, Count) and f.player not in ROLES)
             for f in self.facts
         )
+
+    @property
+    def is_about_cards(self) -> bool:
+        """Return whether the value may differ from one card of a record to the next."""
+        has_card_fact = any(isinstance(fact, CardFact) for fact in self.facts)
+        return has_card_fact or any(player in CARD_PLAYERS for player in self.players)
 
     @property
     def is_about_counts(self) -> bool:

@@ -25,7 +25,8 @@ from pbntools.core.words import listed
 from pbntools.options.lookup import options_in
 from pbntools.options.spelling import command, flags, option
 from pbntools.options.table import Filters
-from pbntools.query import condition_parser, patterns
+from pbntools.query import patterns
+from pbntools.query.condition_parser import parse
 from pbntools.query.conditions import ROLES, Condition, Recorded, Tricks
 from pbntools.query.matching import fits, our_side
 from pbntools.query.notation import nothing_matches
@@ -59,8 +60,13 @@ class Selection:
     for_each_pattern: bool = False
 
     @classmethod
-    def checked(cls, keywords: Mapping[str, Any], auction: str | None = None) -> Self:
-        """Make one from the filters among some keywords, as a user gave them."""
+    def checked(
+        cls, keywords: Mapping[str, Any], auction: str | None = None, *, of_cards: bool = False
+    ) -> Self:
+        """Make one from the filters among some keywords, as a user gave them.
+
+        With `of_cards` the condition may speak of single cards, and a `CardSelection` applies it.
+        """
         given = {
             name: row.read(keywords[name]) if row.read else keywords[name]
             for name, row in _FILTERS.items()
@@ -71,7 +77,7 @@ class Selection:
         where = given.get("where")
         return cls(
             pattern=None if auction is None else patterns.parse(auction),
-            where=where if isinstance(where, pl.Expr | None) else condition_parser.parse(where),
+            where=where if isinstance(where, pl.Expr | None) else parse(where, of_cards=of_cards),
             vulnerable=who_is_vulnerable(given.get("vulnerable")),
             position=given.get("position"),
             record_filters={name: given[name] for name in given if name not in _OF_THE_DEAL},

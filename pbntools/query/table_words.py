@@ -13,13 +13,13 @@ from pbntools.bridge.cards import CARD_NAMES, DENOMINATIONS, SUIT_NAMES, SUITS
 from pbntools.bridge.contracts import CONTRACTS, DENOMINATION, DOUBLED, LEVEL, TRICKS_NEEDED
 from pbntools.bridge.seats import PARTNER, SEAT_NAMES, clockwise
 from pbntools.query.condition_functions import (
-    PLAYERS,
     STRAINS_BY_NAME,
     length,
     read_card,
+    read_player,
 )
 from pbntools.query.condition_words import Words
-from pbntools.query.conditions import ROLES, Number, Recorded, Term, Tricks, operation
+from pbntools.query.conditions import CARD_PLAYERS, ROLES, Number, Recorded, Term, Tricks, operation
 from pbntools.query.typed_names import contract_in, strain_in
 
 _CONTRACT, _LEAD, _TAKEN = Recorded("contract"), Recorded("lead"), Recorded("tricks")
@@ -65,22 +65,23 @@ def _strain(words: Words) -> Term:
     return _by_contract(DENOMINATIONS.index(name) == DENOMINATION)
 
 
-def _lead(words: Words) -> Term:
+def read_card_test(card: Term, words: Words) -> Term:
+    """Read `QS`, a suit or `trumps`, and return the test of whether a card is that."""
+
+    def is_a(suit_or_card: str) -> Term:
+        fits = np.array([name.startswith(suit_or_card) for name in CARD_NAMES])
+        return operation("lookup", card, table=fits)
+
     if words.skip("trumps") or words.skip("trump"):
-        return operation("!=", _in_trumps(lambda suit: _led(SUITS[suit])), Number(0))
+        return operation("!=", _in_trumps(lambda suit: is_a(SUITS[suit])), Number(0))
     if words.after_next.text == ")" and (suit := strain_in(words.next.text)) in SUITS:
         words.take()
-        return _led(suit)
-    return _led(read_card(words))
-
-
-def _led(suit_or_card: str) -> Term:
-    fits = np.array([card.startswith(suit_or_card) for card in CARD_NAMES])
-    return operation("lookup", _LEAD, table=fits)
+        return is_a(suit)
+    return is_a(read_card(words))
 
 
 def _trumps(words: Words) -> Term:
-    return _in_trumps(partial(length, words.choose(PLAYERS, "a seat")))
+    return _in_trumps(partial(length, read_player(words)))
 
 
 def _in_trumps(value: Callable[[int], Term]) -> Term:
@@ -91,7 +92,7 @@ def _in_trumps(value: Callable[[int], Term]) -> Term:
 
 def _in_best_fit(words: Words, value: Callable[[tuple[str, str], int], Term]) -> Term:
     """Read a seat, and return `value` of its side's longest suit: the higher suit in a tie."""
-    player = words.choose(PLAYERS, "a seat")
+    player = read_player(words)
     pair = player, _partner(player)
     longest, chosen = _fit(pair, 0), value(pair, 0)
     for suit in range(1, 4):
@@ -111,6 +112,8 @@ def _most_tricks(pair: tuple[str, str], suit: int) -> Term:
 
 
 def _partner(player: str) -> str:
+    if player in CARD_PLAYERS:
+        return next(other for other in CARD_PLAYERS if other != player)
     if player not in ROLES:
         return SEAT_NAMES[clockwise(SEAT_NAMES.index(player), PARTNER)]
     column, steps = ROLES[player]
@@ -127,7 +130,7 @@ _VALUES: dict[str, Term] = {
 _FUNCTIONS: dict[str, tuple[str, Callable[[Words], Term]]] = {
     "contract": ("3NT", _contract),
     "strain": ("spades", _strain),
-    "lead": ("QS", _lead),
+    "lead": ("QS", partial(read_card_test, _LEAD)),
     "trumps": ("declarer", _trumps),
     "fit": ("north", lambda words: _in_best_fit(words, _fit)),
     "fittricks": ("north", lambda words: _in_best_fit(words, _most_tricks)),

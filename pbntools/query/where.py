@@ -1,7 +1,7 @@
 """Conditions as polars expressions over the records frame."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,7 @@ from pbntools.options.spelling import option
 from pbntools.query.condition_parser import parse
 from pbntools.query.conditions import (
     ROLES,
+    CardFact,
     Condition,
     Count,
     Fact,
@@ -58,12 +59,11 @@ def _mapped(
     parsed: Condition, read: Callable[[Value], NDArray[Any]], dtype: pl.DataType
 ) -> pl.Expr:
     # A condition that consults nothing must still answer once for each record.
-    columns = list(dict.fromkeys(name for fact in parsed.facts for name in _columns(fact)))
-    columns = columns or [HOLDING_COLUMNS[0]]
+    columns = columns_for(parsed) or [HOLDING_COLUMNS[0]]
 
     def answer(given: Sequence[pl.Series]) -> pl.Series:
         value = value_of(parsed, pl.DataFrame(dict(zip(columns, given, strict=True))))
-        return pl.Series(read(value).copy()).scatter(np.flatnonzero(~_known(value)), None)
+        return pl.Series(read(value).copy()).scatter(np.flatnonzero(~value.where_known()), None)
 
     return pl.map_batches(columns, answer, return_dtype=dtype, is_elementwise=True)
 
@@ -85,7 +85,14 @@ def with_answer(records: Records, question: pl.Expr) -> tuple[Records, pl.Expr]:
         raise UsageError(f"{option('where')} cannot be worked out: {reason}") from error
 
 
+def columns_for(parsed: Condition) -> list[str]:
+    """Return the columns of the records that a condition reads, beside those of the play."""
+    return list(dict.fromkeys(name for fact in parsed.facts for name in _columns(fact)))
+
+
 def _columns(fact: Fact) -> list[str]:
+    if isinstance(fact, CardFact):
+        return [ROLES[fact.player][0]] if fact.player in ROLES else []
     if isinstance(fact, RandomNumber):
         return list(HOLDING_COLUMNS)
     if isinstance(fact, Recorded):
@@ -93,7 +100,7 @@ def _columns(fact: Fact) -> list[str]:
     role = [ROLES[fact.player][0]] if fact.player in ROLES else []
     if isinstance(fact, Tricks):
         return [*role, "dd_table"]
-    seats = SEAT_NAMES if role else [fact.player]
+    seats = [fact.player] if fact.player in SEAT_NAMES else SEAT_NAMES
     return [*role, *(_column(seat, suit) for seat in seats for suit in fact.suits)]
 
 
@@ -103,14 +110,15 @@ def _column(seat: str, suit: int) -> str:
 
 def value_of(condition: Condition, block: pl.DataFrame) -> Value:
     """Evaluate a condition for each record of a block."""
+    numbers, known = condition.evaluate(fact_reader(block))
+    return Value(np.broadcast_to(numbers, block.height), known)
+
+
+def fact_reader(block: pl.DataFrame) -> Callable[[Fact], Value]:
+    """Return a function that gives a fact's value for each record of a block."""
     rows = np.arange(block.height)
 
-    @cache
-    def seats(player: str) -> Value:
-        if player not in ROLES:
-            return Value(np.full(block.height, SEAT_NAMES.index(player)))
-        column, steps = ROLES[player]
-        return _value(block.select(clockwise(seat_index(column), steps)).to_series())
+    seats = cache(partial(seats_of, block=block))
 
     @cache
     def held_at(seat: str, suit: int) -> Value:
@@ -127,8 +135,8 @@ def value_of(condition: Condition, block: pl.DataFrame) -> Value:
         numbers = np.stack([value.numbers for value in values])[seat.numbers, rows]
         if seat.known is None and all(value.known is None for value in values):
             return Value(numbers)
-        known = np.stack([_known(value) for value in values])[seat.numbers, rows]
-        return Value(numbers, known & _known(seat))
+        known = np.stack([value.where_known() for value in values])[seat.numbers, rows]
+        return Value(numbers, known & seat.where_known())
 
     def read(fact: Fact) -> Value:
         if isinstance(fact, Count):
@@ -144,18 +152,22 @@ def value_of(condition: Condition, block: pl.DataFrame) -> Value:
             if names := _CODES.get(fact.column):
                 column = column.cast(pl.Enum(names), strict=False).to_physical().cast(pl.Int8)
             return _value(column)
+        assert isinstance(fact, Tricks)  # A record has no one value for a `CardFact`.
         cells = (DD_CELLS.index((seat, fact.strain)) for seat in range(4))
         table = block["dd_table"].list
         return by_seat(fact.player, [_value(table.get(cell, null_on_oob=True)) for cell in cells])
 
-    numbers, known = condition.evaluate(read)
-    return Value(np.broadcast_to(numbers, block.height), known)
+    return read
+
+
+def seats_of(player: str, block: pl.DataFrame) -> Value:
+    """Return where a seat or a role sits in each record."""
+    if player not in ROLES:
+        return Value(np.full(block.height, SEAT_NAMES.index(player)))
+    column, steps = ROLES[player]
+    return _value(block.select(clockwise(seat_index(column), steps)).to_series())
 
 
 def _value(column: pl.Series) -> Value:
     known = column.is_not_null().to_numpy() if column.has_nulls() else None
     return Value(column.fill_null(0).to_numpy(), known)
-
-
-def _known(value: Value) -> NDArray[np.bool_]:
-    return np.broadcast_to(True if value.known is None else value.known, value.numbers.shape)

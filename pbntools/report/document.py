@@ -61,6 +61,7 @@ class Cell:
     text: str
     detail: str = ""  # In small print beneath, such as an interval.
     marked: bool = False  # Significant: bold, with a star.
+    is_flagged: bool = False  # To catch the eye, as a card that cost a trick must.
     link: str = ""  # To an address of our own making, in HTML.
     bar: float | None = None  # A share to draw behind the text, in HTML.
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from pbntools.query.patterns import ALL, CONTESTED, RANDOM, UNCONTESTED, Pattern
-from pbntools.report.wording import with_symbols
+from pbntools.report.wording import card_text, holding_text, suit_text, with_symbols
 
 _TITLES = {
     RANDOM: "Random control",
@@ -24,6 +24,19 @@ GROUP_NAMES = {
 
 def pattern_title(pattern: Pattern) -> str:
     return _TITLES.get(pattern.written) or with_symbols(pattern.written)
+
+
+def label_text(key: str, label: str) -> str:
+    """Return a label under one key as a page prints it."""
+    if key == "contract":
+        return with_symbols(label)
+    if key in ("strain", "lead-suit", "suit"):
+        return suit_text(label)
+    if key in ("lead", "card", "led", "winning"):
+        return card_text(label)
+    if key in ("holding", "left") or key.lower().startswith("rank"):
+        return holding_text(label)
+    return GROUP_NAMES.get(key, {}).get(label, label)
 
 
 def short_labels(groups: pl.Series, keys: Sequence[str]) -> dict[str, str]:

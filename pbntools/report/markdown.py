@@ -70,7 +70,7 @@ def _table(table: Table) -> Iterator[str]:
 
 
 def _cell(cell: Cell, *, bold: bool) -> str:
-    if bold and cell.text:
+    if (bold or cell.is_flagged) and cell.text:
         return f"**{_escaped(cell.text)}**"
     text = f"**{_escaped(cell.text)}**\\*" if cell.marked else _escaped(cell.text)
     return f"{text} ({_escaped(cell.detail)})" if cell.detail else text

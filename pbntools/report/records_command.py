@@ -53,6 +53,14 @@ def command_for_records(
         yield RecordsCommand([command], text, only="page")
 
 
+def command_for_cards(
+    answer: Answer, by: Sequence[str] = (), *, solve: bool
+) -> Iterator[RecordsCommand]:
+    """Yield the command for the boards behind a table of cards."""
+    auction = answer.selection.pattern.text if answer.selection.pattern else None
+    yield from command_for_records(answer, auction, by=by, with_play=True, solve=solve)
+
+
 def command_for_deals(answer: Answer) -> Iterator[RecordsCommand]:
     """Yield the command for a page about the cards alone, to which a bad auction is no bar."""
     if answer.notes.sources:

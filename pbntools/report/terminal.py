@@ -67,6 +67,7 @@ def _print_table(console: Console, table: Table) -> None:
 
     def lettered(column: int, cell: Cell) -> Padding:
         text = _text(f"{cell.text}*", "bold") if cell.marked else _text(cell.text)
+        text.stylize("bold" if cell.is_flagged else "")
         text += _text(f"\n{cell.detail}" if cell.detail else "", "dim")
         # Digits stay in line whether or not a star follows them.
         return Padding(text, (0, int(column in starred and not cell.marked), 0, 0))

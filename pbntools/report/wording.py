@@ -7,6 +7,7 @@ from pbntools.bridge.cards import SUIT_SYMBOLS, SUITS
 
 UNKNOWN = "–"
 NO_RECORDS = "No record counts, so there is nothing to show."
+NO_CARDS = "No card counts, so there is nothing to show."
 
 Values = dict[str, Any]  # One row of a frame, by the names of its columns.
 

@@ -4,10 +4,9 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-import scipy
 from numpy.typing import NDArray
 
-from pbntools.analysis.intervals import ALPHA, Floats, Integers, clustered_shares, ratio
+from pbntools.analysis.intervals import Floats, Integers, clustered_shares, ratio, student
 
 Arrays = dict[str, NDArray[Any]]
 
@@ -40,8 +39,7 @@ class Averages:
         total, deals = self._by_group(cases), self._by_group(cases > 0)
         means = ratio(self._by_group(sums), total)
         squares = self._by_group((sums - np.nan_to_num(means)[self._group_of] * cases) ** 2)
-        errors = ratio(np.sqrt(ratio(squares * deals, deals - 1)), total)
-        margins = scipy.special.stdtrit(np.maximum(deals - 1, 1), 1 - ALPHA / 2) * errors
+        margins = student(deals) * ratio(np.sqrt(ratio(squares * deals, deals - 1)), total)
         return {name: means, f"{name}_low": means - margins, f"{name}_high": means + margins}
 
     def share(self, names: tuple[str, str, str], happened: pl.Series) -> Arrays:

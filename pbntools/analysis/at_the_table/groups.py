@@ -1,5 +1,6 @@
 """The keys of `by`, and from whose side a record is then seen."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -29,6 +30,7 @@ from pbntools.query.where import number
 UNKNOWN = "unknown"
 PEOPLE = ("player", "pair")
 
+_ANSWERS = (("yes", "true", "1"), ("no", "false", "0"))
 _CONTRACT = pl.col("contract")
 _OF_ONE_RECORD = {
     "contract": _CONTRACT.cast(pl.Enum(CONTRACTS)),
@@ -70,7 +72,7 @@ class Grouping:
 
     @classmethod
     def checked(cls, by: object, player: str | None) -> Self:
-        keys = list(dict.fromkeys(_key(key) for key in each(by)))
+        keys = list(dict.fromkeys(checked_key(key, KEYS) for key in each(by)))
         if set(PEOPLE) <= set(keys):
             raise UsageError("A player has one partner at a time. Group by player or by pair.")
         labels = {key: _OF_ONE_RECORD[key] for key in keys if key in _OF_ONE_RECORD}
@@ -125,11 +127,11 @@ class Grouping:
         if self.people == "player":
             for seat in range(4):
                 ours = pl.lit(side(seat))
-                yield {"side": ours, "is_theirs": declarer == seat, "by player": _name(seat)}
+                yield {"side": ours, "is_theirs": declarer == seat, "by player": name_at(seat)}
         elif self.people:
             for seat in range(2):  # North and East, each with partner.
                 ours = pl.lit(side(seat))
-                yield {"side": ours, "is_theirs": side(declarer) == ours, "by pair": _pair(seat)}
+                yield {"side": ours, "is_theirs": side(declarer) == ours, "by pair": pair_at(seat)}
         elif self.player:
             north, east, south, west = (sits(self.player, seat) for seat in SEAT_NAMES)
             ours = pl.when((north | south) != (east | west)).then((east | west).cast(pl.Int8))
@@ -141,27 +143,32 @@ class Grouping:
             yield {"side": side(declarer) if scored is None else scored, "is_theirs": pl.lit(True)}
 
 
-def _key(key: object) -> str:
+def checked_key(key: object, keys: Sequence[str], words: Sequence[str] = ()) -> str:
+    """Return one of the `keys`, or else an expression, which may be just one of the `words`."""
     if not isinstance(key, str):
         raise UsageError(f"A key to group by is text, such as 'contract', not {key!r:.40}.")
     word = key.strip().lower().replace("_", "-")
-    if word not in KEYS and word.replace("-", "").isalpha() and word not in TABLE_WORDS:
-        near = "".join(f" Did you mean {k}?" for k in get_close_matches(word, KEYS, n=1))
+    if word in keys:
+        return word
+    if (name := word.replace("-", "_")) in words:
+        return name
+    if word.replace("-", "").isalpha() and word not in TABLE_WORDS:
+        near = "".join(f" Did you mean {k}?" for k in get_close_matches(word, [*keys, *words], 1))
         raise UsageError(
-            f"There is no key {key!r:.40}.{near} Give {', '.join(KEYS)}, "
-            "or a number such as hcp(declarer)."
+            f"There is no key {key!r:.40}.{near} Give {', '.join(keys)}, "
+            f"or a number such as {'trick or ' if words else ''}hcp(declarer)."
         )
-    return word if word in KEYS else key
+    return key
 
 
-def _name(seat: int) -> pl.Expr:
+def name_at(seat: int) -> pl.Expr:
     """Return a player's name, or null where an operator who did not know it put the seat's."""
     name = pl.col(SEAT_NAMES[seat]).str.strip_chars()
     return pl.when(~name.str.to_lowercase().is_in(["", *SEAT_NAMES])).then(name)
 
 
-def _pair(seat: int) -> pl.Expr:
-    one, other = _name(seat), _name(clockwise(seat, PARTNER))
+def pair_at(seat: int) -> pl.Expr:
+    one, other = name_at(seat), name_at(clockwise(seat, PARTNER))
     in_order = one.str.to_lowercase() <= other.str.to_lowercase()
     return pl.when(in_order).then(one + " & " + other).otherwise(other + " & " + one)
 
@@ -175,19 +182,43 @@ def as_text(key: str, labels: pl.Series) -> pl.Series:
     return texts.fill_null(UNKNOWN)
 
 
-def label_of(key: str, typed: object) -> str:
-    """Return the label of the group that a user named, perhaps as a page prints it."""
+def natural_order(labels: pl.Series) -> pl.Expr:
+    """Return a key that puts board 2 before board 10, and A2 before A10."""
+    padded = [text and re.sub("[0-9]+", lambda n: n[0].zfill(20), text.lower()) for text in labels]
+    return pl.lit(pl.Series(padded, dtype=pl.String))
+
+
+def has_label(key: str, labels: pl.Series, typed: object, *, is_question: bool) -> pl.Series:
+    """Tell which labels are of the group that a user named, perhaps as a page prints it."""
+    texts, wanted = as_text(key, labels).str.to_lowercase(), _label_of(key, typed).lower()
+    if is_question:
+        spellings = next((each for each in _ANSWERS if wanted in each), [wanted])
+        return texts.is_in(spellings)
+    fits = (texts == wanted) | (texts == " & ".join(reversed(wanted.split(" & "))))
+    if key in ("source", "file"):  # A page gives these without their folders.
+        fits |= texts.str.replace_all(r"\\", "/").str.ends_with(f"/{wanted}")
+    if labels.dtype == pl.Enum:  # It may be a rank or a holding.
+        fits |= texts == wanted.replace("10", "t")
+    return fits
+
+
+def some_labels(key: str, labels: pl.Series) -> dict[str, None]:
+    """Return the first few labels, to suggest to a user who has named none of them."""
+    return dict.fromkeys(as_text(key, labels.unique()).sort().head(6))
+
+
+def _label_of(key: str, typed: object) -> str:
     text, label = str(typed).strip(), None
     if key == "contract":
         contract = contract_in(text)
         label = "Pass" if text.lower() in ("p", "passed out") else contract and contract.name
-    elif key in ("strain", "lead-suit"):
+    elif key in ("strain", "lead-suit", "suit"):
         label = strain_in(text)
     elif key == "board":
         label = text.lower().removeprefix("board").strip().lstrip("0")
-    elif key == "lead":
+    elif key in ("lead", "card", "led", "winning"):
         label = card_in(text)
-    elif key == "declarer" and (seat := seat_in(text)) is not None:
+    elif key in ("declarer", "seat") and (seat := seat_in(text)) is not None:
         label = SEATS[seat]
     elif key == "vulnerable":
         label = vulnerability_in(text)

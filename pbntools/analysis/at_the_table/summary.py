@@ -1,13 +1,12 @@
 """Sums up the cases of `results` in a row for each group."""
 
-import re
 from collections.abc import Iterator
 
 import numpy as np
 import polars as pl
 
 from pbntools.analysis.at_the_table.averages import Averages
-from pbntools.analysis.at_the_table.groups import Grouping, as_text
+from pbntools.analysis.at_the_table.groups import Grouping, as_text, natural_order
 from pbntools.analysis.intervals import Integers
 from pbntools.core.schema import MODEL
 
@@ -77,14 +76,8 @@ def _groups(cases: pl.DataFrame, grouping: Grouping) -> tuple[pl.DataFrame, Inte
     spelled = cases.select(parts).unique(maintain_order=True)
     spelled = spelled.with_columns(group=pl.struct(folded).rank("dense"))
     groups = spelled.unique("group", keep="first", maintain_order=True)
-    order = [_natural_order(groups[part]) if part == "by board" else pl.col(part) for part in parts]
+    order = [natural_order(groups[part]) if part == "by board" else pl.col(part) for part in parts]
     groups = groups.sort(order, nulls_last=True)
     numbered = spelled.join(groups.select("group").with_row_index("number"), on="group")
     found = cases.select(parts).join(numbered, on=parts, nulls_equal=True, maintain_order="left")
     return groups, found["number"].to_numpy().astype(np.int64)
-
-
-def _natural_order(labels: pl.Series) -> pl.Expr:
-    """Return a key that puts board 2 before board 10, and A2 before A10."""
-    padded = [text and re.sub("[0-9]+", lambda n: n[0].zfill(20), text.lower()) for text in labels]
-    return pl.lit(pl.Series(padded, dtype=pl.String))

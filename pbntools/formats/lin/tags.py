@@ -24,7 +24,7 @@ from pbntools.formats.pbn.spans import Ints
 from pbntools.formats.pbn.tags import ORIGIN, SUSPECT
 from pbntools.formats.pbn.values import outcome
 from pbntools.formats.tag_rows import games_of, joined, rows_of
-from pbntools.formats.transcripts import auction_rows, with_play
+from pbntools.formats.transcripts import auction_rows, played_cards_rows, with_play
 
 VULNERABLE = {"0": "None", "-": "None", "o": "None", "n": "NS", "e": "EW", "b": "All"}
 # By the tag that says the same, our remarks on a board that is not what it seems, and their values.
@@ -63,11 +63,15 @@ def lin_records(boards: LinBoards, wanted: Sequence[str], *, thorough: bool) -> 
         *([_commentary(boards)] if everything else []),
     ]
     found = joined(rows)
-    if thorough or {*PLAY_COLUMNS, "tags"}.intersection(wanted):
+    if thorough or everything:
         found = with_play(found, _cards(boards, np.arange(len(boards))))
-    elif {"tricks", "score"}.intersection(wanted):
+    elif {*PLAY_COLUMNS, "tricks", "score"}.intersection(wanted):
+        # To lay cards out by seat is slow, and is needed only where they must give the result.
         unstated = tags["Result"].fill_null("") == ""
         found = with_play(found, _cards(boards, unstated.arg_true().to_numpy()))
+        if set(PLAY_COLUMNS).intersection(wanted):
+            in_order = _cards(boards, (~unstated).arg_true().to_numpy())
+            found = joined([found, played_cards_rows(in_order, len(boards))])
     games = games_of(found, boards.origins, table["origin"].to_numpy(), table["line"].to_numpy())
     for board in table["is_cut"].arg_true():
         games.flag(board, None, "cut-short", cuts.MESSAGE)

@@ -13,8 +13,9 @@ from pbntools.bridge.calls import decode
 from pbntools.bridge.cards import deal_text
 from pbntools.bridge.contracts import CONTRACTS
 from pbntools.bridge.seats import SEATS
+from pbntools.core.play_tags import count_recorded
 from pbntools.core.records import as_lists, complete, holding_columns, named
-from pbntools.core.schema import HOLDING_COLUMNS, PROBLEM
+from pbntools.core.schema import CARDS_RECORDED, HOLDING_COLUMNS, PROBLEM
 from pbntools.core.tag_columns import LABEL_TAGS, PLAY_COLUMNS, label_column, play_columns
 from pbntools.formats.block import CountedBlock, counted
 from pbntools.formats.pbn import tags, values
@@ -81,6 +82,8 @@ def to_records(games: Games, wanted: Sequence[str], *, thorough: bool = False) -
         )
     if set(PLAY_COLUMNS).intersection(wanted):
         known |= play_columns(games, deals.holdings, bidding.contract, bidding.declarer, wanted)
+    if CARDS_RECORDED in wanted:
+        known[CARDS_RECORDED] = count_recorded(games)
     known |= {name: label_column(games, name) for name in LABEL_TAGS if name in wanted}
     if "score" in wanted or set(tags.SCORE_TAGS).intersection(games.names):
         known["score"] = read_scores(games, bidding, vulnerable)

@@ -34,6 +34,14 @@ def _view(answer: "AnyAnswer") -> Document:
             from pbntools.report.views import auctions
 
             return auctions.view(answer)
+        case "cards":
+            from pbntools.report.views.cards import rows
+
+            return rows.view(answer)
+        case "card_groups":
+            from pbntools.report.views.cards import groups
+
+            return groups.view(answer)
         case "chance":
             from pbntools.report.views import chance
 

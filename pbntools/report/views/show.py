@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from pbntools.analysis.card_play.boards import DrawnPlay
 from pbntools.board.board import Auction
 from pbntools.board.recorded import dealt_hands
 from pbntools.bridge.boards import VULNERABILITIES
@@ -16,6 +17,7 @@ from pbntools.core.words import counted
 from pbntools.formats.stored_sections import Record, call_meanings
 from pbntools.report.diagram import auction_table, contract_text, diagram, result_text, setting
 from pbntools.report.document import Block, Box, Document, Heading, Link, Paragraph, Sheet, Table
+from pbntools.report.played_board import played_board
 from pbntools.report.wording import card_text, decimal, plus_or_minus, suit_text, with_symbols
 
 
@@ -26,8 +28,8 @@ def view(answer: ShowAnswer) -> Document:
     occasions = {_occasion(record) for record in records}
     shared = occasions.pop() if len(occasions) == 1 and count == len(records) else ""
     boards = [
-        Box(list(_board(record, link, with_occasion=not shared)))
-        for record, link in zip(records, answer.frame["link"], strict=True)
+        Box(list(_board(record, play, link, with_occasion=not shared)))
+        for record, play, link in zip(records, answer.plays, answer.frame["link"], strict=True)
     ]
     which = counted(count, "record")
     if count != len(boards):
@@ -41,7 +43,9 @@ def _occasion(record: Record) -> str:
     return ", ".join(filter(None, [record["event"], date]))
 
 
-def _board(record: Record, link: str | None, *, with_occasion: bool) -> Iterator[Block]:
+def _board(
+    record: Record, play: DrawnPlay | None, link: str | None, *, with_occasion: bool
+) -> Iterator[Block]:
     title = f"Board {record['board']}" if record["board"] else "Deal"
     room = f", {record['room'].lower()} room" if record["room"] else ""
     yield Heading(title + room, 2, badge="model" if record["auction_origin"] == MODEL else "")
@@ -59,6 +63,8 @@ def _board(record: Record, link: str | None, *, with_occasion: bool) -> Iterator
         yield Paragraph(f"Calls, from an unknown dealer: {record['auction']}")
     if said := list(_outcome(record)):
         yield Paragraph(" ".join(said))
+    if play and (play.cards[1:] or play.double_dummy is not None):
+        yield played_board(play, is_models=record["play_origin"] == MODEL)
     yield from _double_dummy(record)
     if link:
         yield Link("Play it through on BBO", link)

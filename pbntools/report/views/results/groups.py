@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pbntools.analysis.at_the_table.groups import UNKNOWN, Grouping
 from pbntools.analysis.at_the_table.summary import EVERYTHING
 from pbntools.commands.results import ResultsAnswer
-from pbntools.report.labels import GROUP_NAMES, short_labels
-from pbntools.report.wording import Values, card_text, give_or_take, share_and_span, with_symbols
+from pbntools.report.labels import label_text, short_labels
+from pbntools.report.wording import Values, give_or_take, share_and_span
 
 THIN = 30  # Deals.
 _FEWEST_FOR_A_MARGIN = 5  # On fewer deals it is wider than the scale.
@@ -66,6 +66,4 @@ def _part(key: str, label: str, grouping: Grouping) -> str:
         return label
     if key in grouping.questions:
         return "yes" if int(label) else "no"
-    if key in ("contract", "strain", "lead-suit"):
-        return with_symbols(label) if key == "contract" else with_symbols(f"1{label}")[1:]
-    return card_text(label) if key == "lead" else GROUP_NAMES.get(key, {}).get(label, label)
+    return label_text(key, label)

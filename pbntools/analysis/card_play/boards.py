@@ -1,0 +1,122 @@
+"""The boards behind a count of cards, and their plays as `show` draws them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+import polars as pl
+
+from pbntools.analysis.at_the_table.groups import has_label, some_labels
+from pbntools.analysis.card_play.facts import CardFacts, Mask
+from pbntools.analysis.card_play.groups import CardGrouping
+from pbntools.analysis.card_play.plays import RECORDS_AT_ONCE, Plays, can_be_followed
+from pbntools.analysis.card_play.selection import CardSelection
+from pbntools.analysis.card_play.solving import PlaySolving, with_traces
+from pbntools.analysis.double_dummy.solved_plays import SolvedPlays
+from pbntools.core.errors import OutputError
+from pbntools.query.card_words import needs_solving
+from pbntools.query.conditions import Condition
+from pbntools.query.selection import Selection
+
+
+@dataclass(frozen=True)
+class CardQuestion:
+    """The cards that meet a condition and are in one group, which has a label for each key."""
+
+    selection: CardSelection
+    grouping: CardGrouping
+    labels: Sequence[object]
+
+    @classmethod
+    def of(
+        cls, selection: Selection, by: object, labels: Sequence[object], *, insist: bool
+    ) -> Self | None:
+        """Return None if nothing in the question is about single cards, unless we `insist`."""
+        chooser, grouping = CardSelection.of(selection), CardGrouping.checked(by)
+        is_about_cards = insist or chooser.of_cards or grouping.is_about_cards
+        return cls(chooser, grouping, labels) if is_about_cards else None
+
+    @property
+    def conditions(self) -> list[Condition]:
+        return [*self.selection.conditions, *self.grouping.expressions.values()]
+
+    @property
+    def picks_cards_out(self) -> bool:
+        """Tell whether it chooses some of a record's cards and not others."""
+        grouping = self.grouping
+        return bool(self.selection.of_cards or grouping.is_about_cards or grouping.has_people)
+
+    def chosen(self, facts: CardFacts, others: dict[str, None]) -> Mask:
+        """Tell which cards are asked for. A few labels are noted in `others`, in case none is."""
+        chosen = self.selection.chosen(facts)
+        by_key = self.grouping.labels(facts, self.selection.of_records.pattern)
+        for (key, labels), typed in zip(by_key.items(), self.labels, strict=True):
+            met = labels.filter(chosen).unique()
+            others |= some_labels(key, met)
+            fitting = met.filter(has_label(key, met, typed, is_question=met.dtype == pl.Boolean))
+            chosen = chosen & labels.is_in(fitting.implode(), nulls_equal=True).to_numpy()
+        return chosen
+
+    def records_among(
+        self, blocks: Iterable[pl.DataFrame], solving: PlaySolving | None, others: dict[str, None]
+    ) -> Iterator[pl.DataFrame]:
+        """Yield the records that have such a card."""
+        if solving and any(map(needs_solving, self.conditions)):
+            blocks = solving.solved(blocks, self.selection.may_choose)
+        for some in (part for block in blocks for part in block.iter_slices(RECORDS_AT_ONCE)):
+            facts = CardFacts(Plays.of(some))
+            yield some.filter(facts.in_records(self.chosen(facts, others)))
+
+
+class DrawnCard(NamedTuple):
+    seat: int
+    card: int
+    won: bool
+    cost: int
+    is_asked_for: bool
+
+
+@dataclass(frozen=True)
+class DrawnPlay:
+    cards: Sequence[DrawnCard]
+    is_cut_short: bool
+    # Declarer's tricks before the lead and after the last card, if the play is solved.
+    double_dummy: tuple[int, int] | None
+    claim: int | None  # The result less the second of those.
+
+
+def drawn_plays(
+    records: pl.DataFrame, solving: PlaySolving | None, question: CardQuestion | None
+) -> list[DrawnPlay | None]:
+    """Return each record's play. It has costs if it is solved now, or has been before."""
+    is_followed = records.select(can_be_followed()).to_series()
+    followed = records.filter(is_followed)
+    if solving:
+        every_play = CardSelection(Selection(), None).may_choose
+        [followed] = solving.solved([followed], every_play)
+    elif followed.height:
+        with suppress(OutputError):  # Nobody asked for costs, so a spoilt cache is no matter.
+            followed = with_traces(followed, SolvedPlays.at(None))
+    drawn = _drawn(Plays.of(followed), question)
+    return [next(drawn) if has_one else None for has_one in is_followed]
+
+
+def _drawn(plays: Plays, question: CardQuestion | None) -> Iterator[DrawnPlay]:
+    facts = CardFacts(plays)
+    is_asked_for = np.zeros(len(facts), dtype=bool)
+    if question and question.picks_cards_out:
+        is_asked_for = question.chosen(facts, {})
+    won = facts.won & (4 * facts.trick <= plays.lengths[facts.rows])
+    columns = facts.card_seat, facts.card, won, facts.dd_cost, is_asked_for
+    cards = list(map(DrawnCard._make, zip(*(column.tolist() for column in columns), strict=True)))
+    ends = np.cumsum(plays.lengths).tolist()
+    for row, (length, end) in enumerate(zip(plays.lengths.tolist(), ends, strict=True)):
+        first, last = plays.traces[row, [0, length]].tolist()
+        yield DrawnPlay(
+            cards[end - length : end],
+            bool(plays.is_cut_short[row]),
+            (first, last) if plays.is_solved[row] else None,
+            plays.claims[row],
+        )

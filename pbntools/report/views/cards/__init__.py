@@ -1,0 +1,1 @@
+"""The play as a table: its rows, its groups, and the account of whole boards under both."""

@@ -1,0 +1,187 @@
+"""The cards by group: how many, their share, the means that were asked for, and what they cost."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import groupby
+from typing import Self
+
+from pbntools.analysis.at_the_table.groups import UNKNOWN as NO_LABEL
+from pbntools.commands.cards import CardGroupsAnswer
+from pbntools.core.schema import MODEL
+from pbntools.core.words import counted, listed, without_folders
+from pbntools.query.condition_parser import parse
+from pbntools.report.document import Block, Document, Heading, Paragraph, Row, Table
+from pbntools.report.labels import label_text
+from pbntools.report.records_command import command_for_cards
+from pbntools.report.views.cards.account import HINDSIGHT, account_blocks
+from pbntools.report.wording import NO_CARDS, UNKNOWN, Values, give_or_take, share_and_span
+
+_THIN = 30  # Deals.
+_FEWEST_FOR_A_MARGIN = 5  # On fewer deals it is wider than the scale.
+_MOST_ROWS = 60
+_MOST_ACROSS = 5  # A last key with no more labels than this goes across the page.
+
+
+@dataclass(frozen=True)
+class _Group:
+    labels: tuple[str, ...]
+    row: Values
+
+    @classmethod
+    def of(cls, row: Values, keys: Sequence[str]) -> Self:
+        return cls(tuple(_label(key, row[f"by({key})"]) for key in keys), row)
+
+    @property
+    def is_thin(self) -> bool:
+        return bool(self.row["deals"] < _THIN)
+
+    def percent(self, column: str) -> str:
+        prefix = "" if column == "share" else f"{column}_"
+        return share_and_span(
+            *(self.row[name] for name in (column, f"{prefix}low", f"{prefix}high"))
+        )
+
+    def mean(self, column: str) -> str:
+        has_margin = self.row["deals"] >= _FEWEST_FOR_A_MARGIN
+        digits = 3 if column == "per_board" and self.row["solved"] >= 1000 else 2
+        return give_or_take(
+            self.row | ({} if has_margin else {f"{column}_low": None}), column, digits
+        )
+
+
+@dataclass(frozen=True)
+class _Figure:
+    heading: str  # Of its column, where all figures share a table.
+    caption: str  # Of its table, where it has one to itself.
+    written: Callable[[_Group], str]
+
+    def cell(self, group: _Group | None) -> str:
+        return UNKNOWN if group is None else self.written(group) + ("†" if group.is_thin else "")
+
+
+def view(answer: CardGroupsAnswer) -> Document:
+    keys = _named(answer.frame.columns, "by")
+    blocks: list[Block] = []
+    for origin, rows in groupby(answer.frame.to_dicts(), lambda row: row["origin"]):
+        if origin == MODEL:
+            blocks.append(Heading("Played by a model, not by people", badge="model"))
+        blocks += _section([_Group.of(row, keys) for row in rows], keys)
+    if not blocks:
+        return Document("The play", [Paragraph(NO_CARDS)])
+    is_solved = "per_board" in answer.frame
+    note = "Intervals are 95%, and allow for a deal played at many tables."
+    if (answer.frame["deals"] < _THIN).any():
+        note += f" † Thin: from under {_THIN} deals."
+    if is_solved:
+        note += " A group's tricks a board are over the boards on which it has a card. " + HINDSIGHT
+    if is_solved and "player" in keys:
+        note += " Declarer answers for dummy's cards."
+    blocks += [Paragraph(note, "note"), *command_for_cards(answer, keys, solve=is_solved)]
+    blocks += account_blocks(answer)
+    return Document("The play", blocks, f"By {listed(keys)}" if keys else "")
+
+
+def _named(columns: Sequence[str], function: str) -> list[str]:
+    """Return what stands in the brackets of columns such as `by(trick)`."""
+    start = f"{function}("
+    return [name[len(start) : -1] for name in columns if name.startswith(start) and name[-1] == ")"]
+
+
+def _label(key: str, value: object) -> str:
+    if value is None:
+        return NO_LABEL
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return without_folders(str(value)) if key in ("source", "file") else label_text(key, str(value))
+
+
+def _means(row: Values) -> Iterator[_Figure]:
+    for text in _named(list(row), "mean"):
+        column, name = f"mean({text})", " ".join(text.split())
+        if parse(text, of_cards=True).is_question:
+            yield _Figure(
+                f"{name}, %", f"How often {name}, %", partial(_Group.percent, column=column)
+            )
+        else:
+            yield _Figure(name, f"The mean of {name}", partial(_Group.mean, column=column))
+
+
+def _section(groups: list[_Group], keys: Sequence[str]) -> Iterator[Block]:
+    first = groups[0].row
+    figures = list(_means(first))
+    if "per_board" in first:
+        caption = "Tricks given away a board, double dummy"
+        figures.append(_Figure("A board", caption, partial(_Group.mean, column="per_board")))
+    if not keys:
+        yield from _findings(groups[0], figures)
+        return
+    if not figures:  # Beside the figures that were asked for, it would only crowd the page.
+        among = "each row's cards" if keys[1:] else "the cards"
+        share = partial(_Group.percent, column="share")
+        figures = [_Figure("Share, %", f"The share of {among}, %", share)]
+
+    across = list(dict.fromkeys(group.labels[-1] for group in groups))
+    if keys[1:] and len(across) <= _MOST_ACROSS:
+        yield from _crossed(groups, keys, figures)
+    else:
+        yield _listed(groups, keys, figures)
+
+
+def _findings(group: _Group, figures: Sequence[_Figure]) -> Iterator[Block]:
+    counts = [counted(group.row[f"{noun}s"], noun) for noun in ("card", "record", "deal")]
+    yield Paragraph("There are {}, in {} of {}.".format(*counts), "finding")
+    yield Table(["", "All"], [[figure.caption, figure.cell(group)] for figure in figures])
+
+
+def _listed(groups: list[_Group], keys: Sequence[str], figures: Sequence[_Figure]) -> Table:
+    """Return one table, with a row for each group and a column for each figure."""
+    counts = {"Cards": "cards", "Records": "records"}
+    if "given_away" in groups[0].row:
+        counts["Tricks given away"] = "given_away"
+    shown, note = _largest([group.row["cards"] for group in groups])
+    if keys[1:] and figures[0].heading.startswith("Share"):
+        note = f"Each share is of the cards with the same {listed(keys[:-1])}. {note}"
+
+    def row(group: _Group) -> Row:
+        sizes = (UNKNOWN if group.row[n] is None else f"{group.row[n]:,}" for n in counts.values())
+        cells = [*group.labels, *sizes, *(figure.cell(group) for figure in figures)]
+        return Row(cells, "thin" if group.is_thin else "plain")
+
+    header = [*map(_heading, keys), *counts, *(figure.heading for figure in figures)]
+    rows = [row(groups[place]) for place in shown]
+    return Table(header, rows, note=note.strip(), text_columns=range(len(keys)))
+
+
+def _crossed(
+    groups: list[_Group], keys: Sequence[str], figures: Sequence[_Figure]
+) -> Iterator[Table]:
+    """Yield a table for each figure, with the labels of the last key across the top."""
+    lines = [
+        (labels, {group.labels[-1]: group for group in some})
+        for labels, some in groupby(groups, lambda group: group.labels[:-1])
+    ]
+    # The fullest row has the labels in their own order.
+    fullest_first = sorted((cells for _, cells in lines), key=len, reverse=True)
+    across = list(dict.fromkeys(label for cells in fullest_first for label in cells))
+    sizes = [sum(group.row["cards"] for group in cells.values()) for _, cells in lines]
+    shown, note = _largest(sizes)
+    for figure in figures:
+        rows = [
+            [*lines[at][0], f"{sizes[at]:,}", *(figure.cell(lines[at][1].get(a)) for a in across)]
+            for at in shown
+        ]
+        header = [*map(_heading, keys[:-1]), "Cards", *across]
+        caption = f"{figure.caption}, by {keys[-1]}"
+        yield Table(header, rows, caption, note, text_columns=range(len(keys) - 1))
+
+
+def _largest(sizes: Sequence[int]) -> tuple[list[int], str]:
+    """Return the places of the rows to show, in order, and a note if they are not all."""
+    shown = sorted(sorted(range(len(sizes)), key=lambda place: -sizes[place])[:_MOST_ROWS])
+    cut = f"These are the {len(shown)} largest of {len(sizes):,} rows; a CSV has them all."
+    return shown, cut if len(shown) < len(sizes) else ""
+
+
+def _heading(key: str) -> str:
+    return key.capitalize() if key.isalpha() else " ".join(key.split())
