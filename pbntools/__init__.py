@@ -53,6 +53,7 @@ __all__ = [
     "split_odds",
     "splits",
     "suit_play",
+    "suit_records",
     "to_endplay",
     "to_html",
     "train",

@@ -31,6 +31,7 @@ import pbntools.commands.simulate
 import pbntools.commands.solve
 import pbntools.commands.splits
 import pbntools.commands.suit
+import pbntools.commands.suit_records
 import pbntools.commands.train
 from pbntools.analysis.answer import Answer, LongAnswer, NoPageError
 from pbntools.board.board import Position as Position
@@ -139,6 +140,7 @@ solve = _public(pbntools.commands.solve.solve)
 split_odds = _public(pbntools.commands.odds.split.split_odds)
 splits = _public(pbntools.commands.splits.splits)
 suit_play = _public(pbntools.commands.suit.suit_play)
+suit_records = _public(pbntools.commands.suit_records.suit_records)
 train = _public(pbntools.commands.train.train)
 
 

@@ -113,6 +113,21 @@ class ClusterSums(NamedTuple):
     products: Floats  # Of a deal's total and its number of cases.
     case_squares: Floats
 
+    @classmethod
+    def of_shares(cls, groups: Integers, deals: Integers, count: int) -> "ClusterSums":
+        """Return the sums for each group's share of all the cases. Both are numbered from 0."""
+        sizes = np.bincount(deals).astype(np.float64)
+        cells, totals = np.unique(deals * count + groups, return_counts=True)
+        deal_of, group_of = np.divmod(cells, count)
+        total, squares, products = (
+            np.bincount(group_of, totals * factor, count).astype(np.float64)
+            for factor in (1, totals, sizes[deal_of])
+        )
+        clusters, cases, case_squares = np.full(
+            (count, 3), [len(sizes), len(deals), sizes @ sizes]
+        ).T
+        return cls(clusters, total, cases, squares, products, case_squares)
+
     def mean(self) -> Floats:
         """Return three rows: the means, and the ends of Student's interval. It needs two deals."""
         means, variances = self._estimate()

@@ -44,6 +44,11 @@ def holding(ranks: str) -> int:
     return sum(1 << RANKS.index(rank) for rank in set(ranks))
 
 
+def ranks_in(mask: int) -> tuple[int, ...]:
+    """Return a holding's ranks as indexes into `RANKS`, lowest first."""
+    return tuple(rank for rank in range(mask.bit_length()) if mask >> rank & 1)
+
+
 def undealt(known: Holdings) -> Holdings:
     """Return the cards of each suit that are in none of four hands."""
     return np.asarray(WHOLE_SUIT ^ np.bitwise_or.reduce(known, axis=-2))

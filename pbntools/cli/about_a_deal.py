@@ -9,7 +9,12 @@ from pbntools.cli.output import Output, output_options
 from pbntools.cli.sources import Sources, source_options
 from pbntools.core.errors import UsageError
 from pbntools.options.lookup import given_of
+from pbntools.options.spelling import option
 from pbntools.options.table import RecordedPositionOptions
+
+# Of the options of `suit`, those that need records, and those that serve with or without them.
+_ONLY_WITH_RECORDS = ("use", "auction", "position", "year", "player", "keep_suspect")
+_ALSO_WITH_RECORDS = ("tricks", "where", "vulnerable")
 
 
 @subcommand("locate")
@@ -85,18 +90,25 @@ def _suit(north: str, sources: Sources, output: Output, **options: Any) -> None:
     """How to play one suit: the best lines and their chances.
 
     Give North's holding and South's, with x for a small card and - for a void. Or give S, H, D or C
-    and a position, to play the suit by the odds that its calls and cards give.
+    and a position, to play the suit by the odds that its calls and cards give. With --records,
+    it shows the lines that real declarers took with the two holdings, and how they fared.
 
     \b
     Examples:
       pbntools suit AKJT 432
       pbntools suit AQJ xxx --vacant 3 5
       pbntools suit AQT xxx --entries 2 1 --tricks 2
+      pbntools suit AKJxx xxxx --records deals.zip --use trumps
       pbntools suit S --hand "south AJ965.K4.A83.Q72" --hand "north KT72.A53.KJ4.J83" --dealer E --calls "2H 2S P 4S AP" --play H9
     """  # noqa: E501
     from pbntools.analysis.suit_play.holdings import suit_named
     from pbntools.commands.suit import suit_play
 
+    if "records" in options:
+        _in_real_play(north, sources, output, options)
+        return
+    if idle := [name for name in _ONLY_WITH_RECORDS if name in options]:
+        raise UsageError(f"{option(idle[0])} chooses among records. Add --records SOURCE.")
     if suit_named(north) is not None and sources and "seat" not in options:
         raise UsageError("Give two holdings with no suit, or a suit, a record and its --seat.")
     if suit_named(north) is not None:
@@ -105,6 +117,21 @@ def _suit(north: str, sources: Sources, output: Output, **options: Any) -> None:
         raise UsageError("Give two holdings, each without spaces or in quotes: suit AQ10x xxx.")
     else:
         output.emit(suit_play(north, *sources.names, **options))
+
+
+def _in_real_play(north: str, sources: Sources, output: Output, options: dict[str, Any]) -> None:
+    from pbntools.analysis.suit_play.holdings import suit_named
+    from pbntools.commands.suit_records import suit_records
+
+    named = options.pop("records")
+    if idle := [name for name in options if name not in (*_ONLY_WITH_RECORDS, *_ALSO_WITH_RECORDS)]:
+        raise UsageError(f"{option(idle[0])} does not go with --records. Leave one of them out.")
+    north, *others = (*north.split("/", 1), *sources.names)
+    if not others or suit_named(north) is not None:
+        raise UsageError("--records goes with two holdings: suit AKJxx xxxx --records deals.zip.")
+    # A shell turns `--records *.lin` into one option, with the other files as arguments.
+    south, sources.names = others[0], (*named, *others[1:])
+    output.emit(suit_records(north, south, sources.records(output.path), **options))
 
 
 COMMANDS = [_locate, _lead, _compare, _suit]

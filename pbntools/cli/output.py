@@ -146,8 +146,8 @@ class _StandardOutput:
 
 def _paths(options: dict[str, Any]) -> list[str]:
     """Return the files that a command was given. A link is not a file."""
-    named = map(options.get, ("output", "model", "save_deals", "script"))
-    given = [*options.get("sources", ()), *named]
+    named = map(options.get, ("output", "model", "save_deals", "script", "checkpoint"))
+    given = [*options.get("sources", ()), *options.get("records", ()), *named]
     return [str(path) for path in given if path and "://" not in str(path)]
 
 

@@ -15,7 +15,7 @@ from pbntools.analysis.card_play.facts import CardFacts, Mask
 from pbntools.analysis.card_play.groups import CardGrouping, with_one_spelling
 from pbntools.analysis.card_play.plays import RECORDS_AT_ONCE, Plays, no_records
 from pbntools.analysis.card_play.selection import CardSelection
-from pbntools.analysis.card_play.solving import PlaySolving
+from pbntools.analysis.card_play.solving import PlaySolving, require_solving
 from pbntools.analysis.card_play.summary import COST, Summary, whole_deals
 from pbntools.analysis.intervals import load_in_background
 from pbntools.core.arguments import each
@@ -93,7 +93,7 @@ def cards(
     chooser, grouping = CardSelection.of(selection), CardGrouping.checked(by)
     means = {f"mean({text})": parse(text, of_cards=True) for text in each(mean)}
     conditions = [*chooser.conditions, *grouping.expressions.values(), *means.values()]
-    solving = PlaySolving.checked(solve, conditions, checkpoint, cluster, fresh)
+    require_solving(conditions, solving := PlaySolving.checked(solve, checkpoint, cluster, fresh))
     if selection.player is not None and not grouping.has_people:
         remark(
             f"These are the cards of all four players at the table of {selection.player}. "

@@ -18,6 +18,7 @@ from pbntools.commands import (
     show,
     splits,
     suit,
+    suit_records,
     train,
 )
 from pbntools.commands.odds import event, luck, openings, split, table
@@ -41,6 +42,7 @@ AnyAnswer = (
     | split.SplitOddsAnswer
     | splits.SplitsAnswer
     | suit.SuitAnswer
+    | suit_records.SuitRecordsAnswer
     | table.DistributionAnswer
     | train.TrainAnswer
 )

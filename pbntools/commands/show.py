@@ -1,7 +1,7 @@
 """`show`: boards as diagrams."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Literal, Self, Unpack
 
@@ -9,20 +9,19 @@ import numpy as np
 import polars as pl
 
 from pbntools.analysis.answer import Answer
-from pbntools.analysis.at_the_table.groups import Grouping, has_label, some_labels
+from pbntools.analysis.at_the_table.boards import RecordQuestion
+from pbntools.analysis.at_the_table.groups import Grouping
 from pbntools.analysis.by_auction.one_split import OneSplit
 from pbntools.analysis.card_play.boards import CardQuestion, DrawnPlay, drawn_plays
-from pbntools.analysis.card_play.plays import no_records
-from pbntools.analysis.card_play.selection import numbered
 from pbntools.analysis.card_play.solving import PlaySolving
-from pbntools.bridge.seats import SEAT_NAMES, SEATS, side
+from pbntools.analysis.suit_records.boards import SuitQuestion
+from pbntools.bridge.seats import SEAT_NAMES, side
 from pbntools.core.arguments import whole_number
 from pbntools.core.errors import UsageError
 from pbntools.core.notes import remark, warn
 from pbntools.core.output import PathLike
 from pbntools.core.records import (
     Records,
-    blocks,
     complete,
     has_deal,
     has_result,
@@ -37,7 +36,6 @@ from pbntools.options.table import Filters
 from pbntools.query.matching import our_side
 from pbntools.query.predeal import predealt
 from pbntools.query.selection import Selection, of_board
-from pbntools.query.typed_names import contract_in
 
 MOST_SHOWN = 500  # Unless a number is asked for.
 
@@ -68,7 +66,7 @@ class ShowAnswer(Answer):
         # A stored frame may come from anybody, and a page links only to BBO's viewer.
         link = pl.when(pl.col("link").cast(pl.String).str.starts_with(VIEWER)).then("link")
         records = complete(frame.height, SCHEMA, known)
-        plays = drawn_plays(next(blocks(numbered(records), no_records().columns)), None, None)
+        plays = drawn_plays(records, None, None)
         return cls.as_copy(frame.with_columns(link), records=records, plays=plays, count=len(frame))
 
 
@@ -84,6 +82,7 @@ def show(
     suit: str | None = None,
     relative_to: str = "bidder",
     played: bool = False,
+    combination: str | None = None,
     with_play: bool = False,
     solve: bool = False,
     checkpoint: PathLike | None = None,
@@ -101,27 +100,30 @@ def show(
 
     `where` and `by` may use the words and keys of `cards`, and then keep the records that have such
     a card. `with_play` keeps those that `cards` counts. The page marks each card that cost a trick,
-    if the play has been solved before or `solve` is given.
+    if the play has been solved before or `solve` is given. `combination`, such as "AKJxx xxxx",
+    keeps those that `suit_records` counts, and then `by` is use, layout, ending, lead or line.
 
     >>> import pbntools
     >>> boards = pbntools.show(pbntools.read("fixtures/lin/match.lin"), where="made")
     >>> boards["contract"].to_list(), "diagram" in pbntools.to_html(boards)
     (['4S'], True)
     """
-    selection = Selection.checked(filters, auction, of_cards=True)
+    selection = Selection.checked(filters, auction, of_cards=combination is None)
     most = MOST_SHOWN if n is None else whole_number(n, "The number of records", least=1)
     labels = [group] if isinstance(group, str | int) else list(group or ())
-    of_cards = CardQuestion.of(selection, by, labels, insist=with_play)
-    grouping = Grouping.checked(None if of_cards else by, selection.player)
-    keys = of_cards.grouping.keys if of_cards else grouping.keys
-    if len(labels) != len(keys):
+    solving = PlaySolving.checked(solve, checkpoint, cluster)
+    question: RecordQuestion | CardQuestion | SuitQuestion
+    if combination is not None:
+        question = SuitQuestion.of(selection, combination, by, labels)
+    else:
+        question = CardQuestion.of(
+            selection, by, labels, solving, insist=with_play
+        ) or RecordQuestion(selection, Grouping.checked(by, selection.player), labels)
+    if len(labels) != len(question.keys):
         raise UsageError(
             f"Give one {option('group')} for each {option('by')}, as in "
             f"{option('by', 'lead-kind')} {option('group', 'trump')}."
         )
-    solving = PlaySolving.checked(
-        solve, of_cards.conditions if of_cards else (), checkpoint, cluster
-    )
     cell = None if split is None else OneSplit.checked(selection.pattern, split, suit, relative_to)
     if not cell and (suit or relative_to != "bidder"):
         idle = option("suit" if suit else "relative_to")
@@ -134,45 +136,40 @@ def show(
         wanted &= has_deal() & (True if ours is None else side(seat_index("declarer")) == ours)
 
     others: dict[str, None] = {}
-    kept, count, cases = [no_records()], 0, 0
-    offered: list[int] = []
+    kept, count, cases = [SCHEMA.to_frame()], 0, 0
+    heights: list[int] = []
 
-    def narrowed(source: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
-        for block in source:
-            offered.append(block.height)
+    def narrowed() -> Iterator[pl.DataFrame]:
+        for block in question.offered(records):
+            heights.append(block.height)
             yield block.filter(wanted)
 
-    if of_cards:
-        source = narrowed(of_cards.selection.blocks(records, SCHEMA))
-        chosen = of_cards.records_among(source, solving, others)
-    else:
-        source = narrowed(blocks(selection.apply(numbered(records)), no_records().columns))
-        chosen = (_in_group(block, grouping, labels, selection, others) for block in source)
-    for block in chosen:
+    for block in question.asked_for(narrowed(), others):
         if cell:
             each = cell.cases(block)
             block, cases = block.filter(each > 0), cases + int(each.sum())
-        kept.append(block.head(max(most - count, 0)).select(kept[0].columns))
+        kept.append(block.head(max(most - count, 0)).select(SCHEMA.names()))
         count += block.height
-    if cell and sum(offered):
+    offered = sum(heights)
+    if cell and offered:
         said = f"{counted(cases, 'case')} in {counted(count, 'record')}"
         (remark if count else warn)(f"Where {cell.in_words()}: {said}.")
-    elif sum(offered) and not count:
+    elif offered and not count:
         some = f" The groups are {first_few(sorted(others), '; ')}." if others else ""
         asked = [f"of board {board}"] if board is not None else []
-        asked += [f"of {key} {label}" for key, label in zip(keys, labels, strict=True)]
+        asked += [f"of {key} {label}" for key, label in zip(question.keys, labels, strict=True)]
         asked += ["played to a result"] if played else []
         asked += ["a whole deal that our side declares"] if we_declare else []
-        asked += ["one with such a card"] if of_cards and of_cards.selection.of_cards else []
-        warn(f"None of the {counted(sum(offered), 'record')} is {listed(asked)}.{some}")
+        asked += [f"one with {combination}"] if combination is not None else []
+        asked = asked or ["one with such a card"]
+        warn(f"None of the {counted(offered, 'record')} is {listed(asked)}.{some}")
     if count > most and n is None:
         warn(
             f"These are the first {most:,} of {count:,} records. {option('n')} shows more, or "
             "fewer."
         )
     shown = pl.concat(kept, how="vertical_relaxed")
-    plays = drawn_plays(shown, solving, of_cards)
-    shown = shown.select(SCHEMA.names())
+    plays = drawn_plays(shown, solving, question if isinstance(question, CardQuestion) else None)
     frame = shown.select(*_COLUMNS, viewer_links(shown), "play")
     in_words = cell.in_words() if cell else None
     return ShowAnswer(frame, selection, records=shown, plays=plays, count=count, split=in_words)
@@ -184,23 +181,3 @@ def _of_boards(label: int | str | None) -> pl.Expr:
         return of_board(label)
     number = pl.col("board").str.strip_chars().cast(pl.Int64, strict=False)
     return of_board(label) | number.is_between(int(span[1]), int(span[2]))
-
-
-def _in_group(
-    block: pl.DataFrame,
-    grouping: Grouping,
-    labels: Sequence[object],
-    selection: Selection,
-    others: dict[str, None],
-) -> pl.DataFrame:
-    """Keep the records of one group. A few labels are noted in `others`, in case none fits."""
-    if not labels:
-        return block
-    views = grouping.seen(block.with_row_index("row"), selection.pattern)
-    for key, label in zip(grouping.keys, labels, strict=True):
-        others |= some_labels(key, views[f"by {key}"])
-        fits = has_label(key, views[f"by {key}"], label, is_question=key in grouping.questions)
-        if key == "contract" and (named := contract_in(label)) and named.declarer is not None:
-            fits &= views["declarer"] == SEATS[named.declarer]
-        views = views.filter(fits)
-    return block[views["row"].unique().sort()]

@@ -12,6 +12,7 @@ from pbntools.analysis.suit_play.advice import Advice, Adviser, StatedLine, Targ
 from pbntools.analysis.suit_play.holdings import (
     Suit,
     checked_entries,
+    remark_on_small_cards,
     suit_left,
     suit_named,
     typed_suit,
@@ -131,6 +132,7 @@ def suit_play(
                 f"a suit's letter, and {option('hand')} for declarer and for dummy."
             )
         suit = replace(typed_suit(north, south), entries=outside)
+        remark_on_small_cards(suit)
         places = checked_vacant(
             NOTHING_SEEN if vacant is None else vacant, suit.missing.bit_count()
         )

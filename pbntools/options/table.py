@@ -55,7 +55,7 @@ class Filters(TypedDict, total=False):
         choice_labels={"none": "Nobody", "we": "We are", "they": "They are", "both": "Both sides"},
     )]
     position: Annotated[int | None, Option(
-        f"{_FILTERING} simulate",
+        f"{_FILTERING} simulate suit",
         "Only auctions opened in this seat, the dealer's being 1.", "1-4",
         read=opening_seat, phrase="opened in seat {}",
         keeps=lambda fact, seat: fact("position") == seat,
@@ -63,17 +63,18 @@ class Filters(TypedDict, total=False):
         choice_labels={"1": "1st seat", "2": "2nd seat", "3": "3rd seat", "4": "4th seat"},
     )]
     year: Annotated[int | str | None, Option(
-        _FILTERING, "Only this year, or a span: 2010-2015.", "YEAR",
+        f"{_FILTERING} suit", "Only this year, or a span: 2010-2015.", "YEAR",
         read=Years.checked, phrase="played in {}",
         keeps=lambda fact, years: fact("year").is_between(years.first, years.last),
         label="Year", example="2010-2015",
     )]
     player: Annotated[str | None, Option(
-        _FILTERING, "Only tables where a name has these words, in any order.", "NAME",
+        f"{_FILTERING} suit", "Only tables where a name has these words, in any order.", "NAME",
         label="Player", example="Any", phrase="at the table of {}",
     )]
     keep_suspect: Annotated[bool, Option(
-        _COUNTING, "Also count placeholder deals, and auctions that may be in the wrong seats.",
+        f"{_COUNTING} suit",
+        "Also count placeholder deals, and auctions that may be in the wrong seats.",
         takes="nothing", default=False, label="Count suspect records",
     )]
 
@@ -185,11 +186,12 @@ class ReadOptions(TypedDict, total=False):
 # takes another kind of value for it.
 SINGLE_OPTIONS: list[tuple[str, Option]] = [
     ("auction", Option(
-        "auctions cards show convert solve simulate lesson event",
+        "auctions cards show convert solve simulate lesson event suit",
         {
             "auctions": 'Only auctions that fit. End it in ... for our next calls, as in '
             '"1NT-...", or in (...) for anyone\'s.',
             "cards show convert solve event": "Only records with this auction, such as 1M-2M-4M.",
+            "suit": "With --records: only records with this auction.",
             "simulate": "Deals that the bidding model bids like this, with their auctions.",
             "lesson": "In place of a script: deals that the bidding model bids like this.",
         },
@@ -236,7 +238,8 @@ SINGLE_OPTIONS: list[tuple[str, Option]] = [
             'as "hcp(declarer)". Repeatable.',
             "cards": "trick, turn, seat, role, side, action, suit, card, rank, led, winning, "
             'holding, left, a key of results, or a number such as "length(left)". Repeatable.',
-            "show": "With --group: a key of results, cards or splits.",
+            "show": "With --group: a key of results, cards or splits. With --combination: use, "
+            "layout, ending, lead or line.",
         },
         "KEY", repeats=True,
     )),
@@ -264,6 +267,10 @@ SINGLE_OPTIONS: list[tuple[str, Option]] = [
     ("with_play", Option(
         "show", "Only records that cards counts, with a key such as player read as there.",
         takes="nothing",
+    )),
+    ("combination", Option(
+        "show", 'Only records where declarer and dummy hold these, in any suit: "AKJxx xxxx".',
+        "HOLDINGS",
     )),
     ("we_declare", Option(
         "show", "Only whole deals on which the pattern's side declares.", takes="nothing",
@@ -317,6 +324,14 @@ SINGLE_OPTIONS: list[tuple[str, Option]] = [
     ("tricks", Option(
         "suit", "The tricks that you need from the suit.", "N", "whole number", least=1, most=13,
         label="Tricks needed", example="Any",
+    )),
+    ("records", Option(
+        "suit", "Show how declarers played the two holdings in these records. Repeatable.",
+        "SOURCE", repeats=True,
+    )),
+    ("use", Option(
+        "suit", "With --records: only where the suit was this.",
+        choices=("trumps", "side", "notrump"),
     )),
     ("seen", Option(
         "split", "Small cards of this suit that LHO and RHO have played. They still count in N.",

@@ -14,8 +14,9 @@ Arrays = dict[str, NDArray[Any]]
 class Averages:
     """Takes means by group, of cases that each have a group and a deal, both numbered from 0."""
 
-    def __init__(self, groups: Integers, deals: Integers) -> None:
-        self._groups, self._deals, self.count = groups, deals, int(groups.max(initial=-1)) + 1
+    def __init__(self, groups: Integers, deals: Integers, count: int = 0) -> None:
+        self._groups, self._deals = groups, deals
+        self.count = max(count, int(groups.max(initial=-1)) + 1)  # Some groups may be empty.
         keys = pl.Series(groups.astype(np.int64) * (int(deals.max(initial=0)) + 1) + deals)
         self._clusters = keys.rank("dense").to_numpy().astype(np.intp) - 1
         self._group_of = np.zeros(len(np.bincount(self._clusters)), dtype=np.intp)

@@ -70,7 +70,7 @@ class PlayAccount:
 def _means(parts: Sequence[pl.DataFrame]) -> pl.DataFrame:
     boards = pl.concat(parts).sort("origin", descending=True)
     origins, deals = boards["origin"].rle_id(), boards["deal"].rank("dense") - 1
-    averages = Averages(*(each.cast(pl.Int64).to_numpy() for each in (origins, deals)))
+    averages = Averages(origins.cast(pl.Int64).to_numpy(), deals.cast(pl.Int64).to_numpy())
     means = {name: v for step in STEPS for name, v in averages.mean(step, boards[step]).items()}
     counts = boards.group_by("origin", maintain_order=True).agg(
         boards=pl.len(),

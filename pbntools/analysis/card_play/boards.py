@@ -13,11 +13,12 @@ from pbntools.analysis.card_play.facts import CardFacts, Mask
 from pbntools.analysis.card_play.groups import CardGrouping
 from pbntools.analysis.card_play.plays import RECORDS_AT_ONCE, Plays, can_be_followed
 from pbntools.analysis.card_play.selection import CardSelection
-from pbntools.analysis.card_play.solving import PlaySolving, with_traces
+from pbntools.analysis.card_play.solving import PlaySolving, require_solving, with_traces
 from pbntools.analysis.double_dummy.solved_plays import SolvedPlays
 from pbntools.core.errors import OutputError
+from pbntools.core.records import Records, with_later_columns
+from pbntools.core.schema import CARDS_RECORDED, SCHEMA
 from pbntools.query.card_words import needs_solving
-from pbntools.query.conditions import Condition
 from pbntools.query.selection import Selection
 
 
@@ -28,19 +29,33 @@ class CardQuestion:
     selection: CardSelection
     grouping: CardGrouping
     labels: Sequence[object]
+    solving: PlaySolving | None
 
     @classmethod
     def of(
-        cls, selection: Selection, by: object, labels: Sequence[object], *, insist: bool
+        cls,
+        selection: Selection,
+        by: object,
+        labels: Sequence[object],
+        solving: PlaySolving | None,
+        *,
+        insist: bool,
     ) -> Self | None:
         """Return None if nothing in the question is about single cards, unless we `insist`."""
         chooser, grouping = CardSelection.of(selection), CardGrouping.checked(by)
         is_about_cards = insist or chooser.of_cards or grouping.is_about_cards
-        return cls(chooser, grouping, labels) if is_about_cards else None
+        if not is_about_cards:
+            return None
+        conditions = [*chooser.conditions, *grouping.expressions.values()]
+        require_solving(conditions, solving)
+        # Unless costs choose the boards, only the few that are drawn need be solved.
+        return cls(
+            chooser, grouping, labels, solving if any(map(needs_solving, conditions)) else None
+        )
 
     @property
-    def conditions(self) -> list[Condition]:
-        return [*self.selection.conditions, *self.grouping.expressions.values()]
+    def keys(self) -> Sequence[str]:
+        return self.grouping.keys
 
     @property
     def picks_cards_out(self) -> bool:
@@ -59,12 +74,15 @@ class CardQuestion:
             chosen = chosen & labels.is_in(fitting.implode(), nulls_equal=True).to_numpy()
         return chosen
 
-    def records_among(
-        self, blocks: Iterable[pl.DataFrame], solving: PlaySolving | None, others: dict[str, None]
+    def offered(self, records: Records) -> Iterator[pl.DataFrame]:
+        return self.selection.blocks(records, SCHEMA)
+
+    def asked_for(
+        self, blocks: Iterable[pl.DataFrame], others: dict[str, None]
     ) -> Iterator[pl.DataFrame]:
         """Yield the records that have such a card."""
-        if solving and any(map(needs_solving, self.conditions)):
-            blocks = solving.solved(blocks, self.selection.may_choose)
+        if self.solving:
+            blocks = self.solving.solved(blocks, self.selection.may_choose)
         for some in (part for block in blocks for part in block.iter_slices(RECORDS_AT_ONCE)):
             facts = CardFacts(Plays.of(some))
             yield some.filter(facts.in_records(self.chosen(facts, others)))
@@ -92,10 +110,9 @@ def drawn_plays(
 ) -> list[DrawnPlay | None]:
     """Return each record's play. It has costs if it is solved now, or has been before."""
     is_followed = records.select(can_be_followed()).to_series()
-    followed = records.filter(is_followed)
+    followed = with_later_columns(records.filter(is_followed), [CARDS_RECORDED])
     if solving:
-        every_play = CardSelection(Selection(), None).may_choose
-        [followed] = solving.solved([followed], every_play)
+        [followed] = solving.solved([followed], lambda plays: plays.lengths > 0)
     elif followed.height:
         with suppress(OutputError):  # Nobody asked for costs, so a spoilt cache is no matter.
             followed = with_traces(followed, SolvedPlays.at(None))

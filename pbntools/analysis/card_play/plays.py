@@ -20,7 +20,16 @@ from pbntools.solver.solver import NO_TRICKS, Tricks
 
 # Two columns that are added to the records: the row of the input, and `Plays.traces`.
 ROW, TRACE = "row of the input", "trace"
-COLUMNS = (ROW, "play", "play_origin", "contract", "declarer", CARDS_RECORDED, *HOLDING_COLUMNS)
+COLUMNS = (
+    ROW,
+    "play",
+    "play_origin",
+    "auction_origin",
+    "contract",
+    "declarer",
+    CARDS_RECORDED,
+    *HOLDING_COLUMNS,
+)
 RECORDS_AT_ONCE = 20_000  # They have some 600,000 cards.
 
 
@@ -40,8 +49,8 @@ def can_be_followed() -> pl.Expr:
 
 
 def origin() -> pl.Expr:
-    """Return `model` or `records`, for whoever chose the cards."""
-    by_model = pl.col("play_origin").eq_missing(MODEL)
+    """Return `model` or `records`, for whoever chose the cards or, if there are none, the calls."""
+    by_model = pl.coalesce("play_origin", "auction_origin").eq_missing(MODEL)
     return pl.when(by_model).then(pl.lit(MODEL)).otherwise(pl.lit("records")).alias("origin")
 
 
@@ -53,7 +62,7 @@ def deal_of(block: pl.DataFrame) -> pl.Series:
 
 @dataclass(frozen=True, eq=False)
 class Plays:
-    """Records that `can_be_followed`, with their cards as far as they are sound."""
+    """Records that have a contract and a declarer, with their cards as far as they are sound."""
 
     records: pl.DataFrame
     start: PlayState
@@ -91,11 +100,11 @@ class Plays:
     @cached_property
     def is_cut_short(self) -> NDArray[np.bool_]:
         """Tell whether a record has more cards than are sound, so that it ends in no claim."""
-        in_column = self.records["play"].str.count_matches(" ", literal=True) + 1
+        in_column = (self.records["play"].str.count_matches(" ", literal=True) + 1).fill_null(0)
         recorded = np.maximum(in_column.to_numpy(), self.records[CARDS_RECORDED].to_numpy())
         return np.asarray(recorded > self.lengths)
 
-    @property
+    @cached_property
     def is_whole(self) -> NDArray[np.bool_]:
         """Tell whether the play is there to its end or to a claim. Many files keep only a lead."""
         return ~self.is_cut_short & (self.lengths > 1)

@@ -41,20 +41,18 @@ class PlaySolving:
     def checked(
         cls,
         solve: bool,
-        conditions: Iterable[Condition],
         checkpoint: PathLike | None,
         cluster: str | None,
         fresh: bool = False,
     ) -> Self | None:
-        """Return None if nothing is to be solved, and then refuse whatever needs the solver."""
+        """Return None if nothing is to be solved, and then refuse the options for solving."""
         if solve:
             if checkpoint:
                 check_writable(checkpoint)
             return cls(SolvedPlays.at(checkpoint), fresh, cluster)
         given = {"checkpoint": checkpoint, "cluster": cluster, "fresh": fresh}
-        needs = [f"“{each}”" for each in conditions if needs_solving(each)]
-        if needs := needs + [option(name) for name in given if given[name]]:
-            raise UsageError(f"{needs[0]} is for plays that are solved. Add {option('solve')}.")
+        if idle := [name for name in given if given[name]]:
+            raise _without_solving(option(idle[0]))
         return None
 
     def solved(self, blocks: Iterable[pl.DataFrame], wanted: Wanted) -> Iterator[pl.DataFrame]:
@@ -102,6 +100,17 @@ class PlaySolving:
         progress("Solving", done, total)
         for keys, _ in executor.map(_solve_batch, batches, lambda found: self.store.add(*found)):
             progress("Solving", done := done + len(keys), total)
+
+
+def require_solving(conditions: Iterable[Condition], solving: PlaySolving | None) -> None:
+    """Refuse a condition that asks what a card cost, if nothing is to be solved."""
+    for condition in conditions:
+        if needs_solving(condition) and not solving:
+            raise _without_solving(f"“{condition.text:.60}”")
+
+
+def _without_solving(what: str) -> UsageError:
+    return UsageError(f"{what} is for plays that are solved. Add {option('solve')}.")
 
 
 def with_traces(block: pl.DataFrame, store: SolvedPlays) -> pl.DataFrame:

@@ -2,16 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import compress
+from operator import and_
 
 from pbntools.analysis.suit_play.holdings import Suit
 from pbntools.analysis.suit_play.odds import Figure, Odds, combination_for
 from pbntools.analysis.suit_play.words import Wording
-from pbntools.bridge.seats import NORTH, SOUTH
+from pbntools.bridge.cards import ranks_in
+from pbntools.bridge.seats import EAST, NORTH, SOUTH, WEST
 from pbntools.core.errors import RefusalError
 from pbntools.core.notes import progress
 from pbntools.core.words import counted
 from pbntools.exact.suit_play.best import Objective, Optimiser
+from pbntools.exact.suit_play.combination import SuitState
 from pbntools.exact.suit_play.planning import Planner
 from pbntools.exact.suit_play.search import Losses, Search
 from pbntools.options.spelling import option
@@ -54,6 +58,7 @@ class Adviser:
             combination, combination.start(suit.trick, suit.entries, suit.on_lead)
         )
         self._optimiser, self._stated = Optimiser(search), dict[Losses, StatedLine]()
+        self._double_dummy: dict[SuitState, list[int]] = {}
         has_played = search.start.has_played(NORTH) and search.start.has_played(SOUTH)
         self._wording = Wording(combination, suit.turned_by, has_played)
 
@@ -76,6 +81,17 @@ class Adviser:
         tests = sum(any(self._gains(advice)) for advice in found)
         most = self._judged(found[0], tests, usual=None)
         return [most, *(self._judged(advice, tests, most.line) for advice in found[1:])]
+
+    def tricks_double_dummy(self, hands: Sequence[int]) -> int:
+        """Return the suit's tricks from here, if no round so far was lost and all is now seen.
+
+        `hands` has the holdings that are left between two rounds, by seat.
+        """
+        unseen = self.combination.by_run(hands[WEST] | hands[EAST])
+        state = SuitState(ranks_in(hands[NORTH]), ranks_in(hands[SOUTH]), unseen)
+        if state not in self._double_dummy:
+            self._double_dummy[state] = self._search.tricks(reduce(and_, self._search.front(state)))
+        return self._double_dummy[state][self.combination.number_of(hands[WEST])]
 
     def _favoured(self, wanted: int | None) -> Iterator[Advice]:
         search, chosen = self._search, self._to_choose.weights

@@ -45,6 +45,7 @@ class Suit:
     turned_by: int = 0
     entries: Entries | None = None  # None if they are free.
     on_lead: int = NOBODY  # The hand that can lead the suit now without using an entry.
+    small: int = 0  # The cards that were typed as x.
 
     @property
     def west(self) -> int:
@@ -74,10 +75,15 @@ def typed_suit(north: object, south: object) -> Suit:
     free = (rank for rank in RANKS if rank not in both)
     lower, upper = (re.sub(SMALL, lambda _: next(free), text) for text in reversed(texts))
     masks = holding(upper), holding(lower)
-    if SMALL in both:
-        upper, lower = (spell(mask).replace("T", "10") or "-" for mask in masks)
+    return Suit(
+        *masks, WHOLE_SUIT ^ sum(masks), small=sum(masks) ^ holding(both.replace(SMALL, ""))
+    )
+
+
+def remark_on_small_cards(suit: Suit) -> None:
+    if suit.small:
+        upper, lower = (spell(mask).replace("T", "10") or "-" for mask in (suit.north, suit.south))
         remark(f"With the lowest cards for x: {upper} opposite {lower}.")
-    return Suit(*masks, WHOLE_SUIT ^ sum(masks))
 
 
 def _ranks(text: object) -> str:

@@ -19,6 +19,7 @@ class LayoutRow:
     chance: float
     textbook: float
     tricks: tuple[int, ...]  # By line.
+    numbers: tuple[int, ...]  # Those of the layouts that it takes in.
 
 
 def layout_rows(
@@ -53,5 +54,5 @@ def layout_rows(
         east = "".join(run[count:] for run, count in parts)
         ways = prod(comb(len(run), count) for run, count in parts)
         chances = share(odds, numbers), share(textbook, numbers)
-        rows.append(LayoutRow(west, east, ways, *chances, tricks[numbers[0]]))
+        rows.append(LayoutRow(west, east, ways, *chances, tricks[numbers[0]], tuple(numbers)))
     return rows

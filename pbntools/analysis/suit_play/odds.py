@@ -14,7 +14,7 @@ from pbntools.analysis.intervals import ALPHA, interval
 from pbntools.analysis.suit_play.holdings import Suit
 from pbntools.analysis.weighted_deals import estimate
 from pbntools.board.board import Position
-from pbntools.bridge.cards import EVERY_HOLDING, HOLDS, LENGTH, RANKS, SUIT_NAMES
+from pbntools.bridge.cards import EVERY_HOLDING, LENGTH, RANKS, SUIT_NAMES, ranks_in
 from pbntools.bridge.seats import NORTH, SEAT_NAMES, SOUTH
 from pbntools.core.seeds import generator
 from pbntools.dealing.by_position import PositionRequest
@@ -41,10 +41,9 @@ class Odds:
     squares: Mapping[int, float] | None = None  # Of a sample's shares. None if the odds are exact.
 
     def pooled(self, combination: Combination) -> "Odds":
-        masks = [sum(1 << rank for rank in run) for run in combination.runs]
         weights, squares = dict.fromkeys(range(combination.size), 0), defaultdict[int, float](float)
         for holding, weight in self.weights.items():
-            number = combination.number([(holding & mask).bit_count() for mask in masks])
+            number = combination.number_of(holding)
             weights[number] += weight
             squares[number] += self.squares[holding] if self.squares else 0
         return Odds(weights, self.squares and {number: squares[number] for number in weights})
@@ -91,18 +90,14 @@ class Odds:
 
 def combination_for(suit: Suit, every: Sequence[Odds]) -> Combination:
     """Set up the suit. Missing cards are equal unless declarer's cards or the odds part them."""
-
-    def ranks(holding: int) -> Ranks:
-        return tuple(np.flatnonzero(HOLDS[holding]).tolist())
-
-    ours = {*ranks(suit.north | suit.south), *(r for s, r in suit.trick if s in (NORTH, SOUTH))}
+    ours = {*ranks_in(suit.north | suit.south), *(r for s, r in suit.trick if s in (NORTH, SOUTH))}
     runs: list[Ranks] = []
-    for rank in ranks(suit.missing):
+    for rank in ranks_in(suit.missing):
         is_apart = not runs or ours & set(range(runs[-1][-1], rank))
         if is_apart or any(odds.tells_apart(runs[-1][-1], rank) for odds in every):
             runs.append(())
         runs[-1] += (rank,)
-    return Combination(ranks(suit.north), ranks(suit.south), tuple(runs))
+    return Combination(ranks_in(suit.north), ranks_in(suit.south), tuple(runs))
 
 
 def by_vacant_places(suit: Suit, vacant: Vacant) -> Odds:

@@ -9,7 +9,7 @@ from pbntools.core.words import listed
 from pbntools.exact.suit_play.combination import LOWEST, Combination
 from pbntools.exact.suit_play.lines import LineOfPlay, Sign, TrickPlan
 
-_NAMES = (
+RANK_NAMES = (
     *("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
     *("jack", "queen", "king", "ace"),
 )
@@ -90,9 +90,9 @@ class Wording:
     def _theirs(self, cards: Sequence[int]) -> str:
         """Name the defenders' cards, each of which stands for its whole run of equals."""
         lowest, *_ = runs = self.combination.runs
-        is_low = lowest[0] in cards and lowest[-1] < _NAMES.index("ten") and len(lowest) > 1
+        is_low = lowest[0] in cards and lowest[-1] < RANK_NAMES.index("ten") and len(lowest) > 1
         named = [run for run in runs[is_low:] if run[0] in cards]
-        names = [_NAMES[rank] for run in reversed(named) for rank in reversed(run)]
+        names = [RANK_NAMES[rank] for run in reversed(named) for rank in reversed(run)]
         if not names:
             return "a small card"
         return "the " + listed([*names, "a small card"] if is_low else names, "or")
@@ -108,4 +108,4 @@ def _pruned(line: LineOfPlay) -> LineOfPlay:
 
 
 def _card(card: int) -> str:
-    return "low" if card == LOWEST else f"the {_NAMES[card]}"
+    return "low" if card == LOWEST else f"the {RANK_NAMES[card]}"

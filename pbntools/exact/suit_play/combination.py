@@ -125,6 +125,14 @@ class Combination:
     def number(self, layout: Sequence[int]) -> int:
         return sum(map(mul, layout, self.steps))
 
+    def by_run(self, holding: int) -> tuple[int, ...]:
+        """Count the cards that a defender's holding has of each run."""
+        return tuple(sum(holding >> rank & 1 for rank in run) for run in self.runs)
+
+    def number_of(self, west: int) -> int:
+        """Return the number of the layout in which West has this holding."""
+        return self.number(self.by_run(west))
+
     def start(
         self,
         trick: Sequence[tuple[int, int]] = (),

@@ -98,6 +98,10 @@ def _view(answer: "AnyAnswer") -> Document:
             from pbntools.report.views import suit
 
             return suit.view(answer)
+        case "suit_records":
+            from pbntools.report.views import suit_records
+
+            return suit_records.view(answer)
         case "train":
             from pbntools.report.views import train
 
