@@ -19,6 +19,7 @@ _MANY = 10**11
 COMMANDS = {
     "splits": "{vugraph} -o out.html",
     "results": "{vugraph} --by player -o out.csv",
+    "cards": "{vugraph} --solve --checkpoint plays.sqlite --by trick -o out.csv",
     "fairness": "{vugraph}",
     "check": "{vugraph}",
     "convert": "{vugraph} -o out.parquet",

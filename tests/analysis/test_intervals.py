@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from pbntools.analysis.intervals import effective_size, holm, interval, p_value
+from pbntools.analysis.intervals import ClusterSums, effective_size, holm, interval, p_value
 
 
 @pytest.mark.parametrize(("hits", "cases"), [(0, 20), (1, 20), (7, 20), (20, 20), (355, 1000)])
@@ -35,3 +35,17 @@ def test_the_size_gives_the_true_variance_when_cases_partly_agree():
     samples = [rng.random(len(deals)) < rng.random(200)[deals] for _ in range(1500)]
     size = np.mean([effective_size(deals, sample) for sample in samples[:100]])
     assert 0.25 / size == pytest.approx(np.var([s.mean() for s in samples]), rel=0.1)
+
+
+@pytest.mark.calibration
+@pytest.mark.parametrize(
+    ("deals", "chance", "least"), [(15, 0.5, 0.94), (300, 0.3, 0.94), (60, 0.05, 0.91)]
+)
+def test_a_clustered_share_covers_its_chance(deals, chance, least):
+    rng, studies = np.random.default_rng(1), 2000
+    cases = rng.integers(1, 40, (studies, deals)).astype(float)
+    # Each deal has a chance of its own, so that its cases tend to agree.
+    hits = rng.binomial(cases.astype(int), rng.beta(chance, 1 - chance, cases.shape)).astype(float)
+    terms = cases > 0, hits, cases, hits**2, hits * cases, cases**2
+    _, low, high = ClusterSums(*(term.sum(axis=1, dtype=float) for term in terms)).share()
+    assert least <= np.mean((low <= chance) & (chance <= high)) <= 0.995

@@ -32,6 +32,8 @@ BELOW_THE_FACES = [
 @pytest.mark.parametrize("name", sorted(set(COMMANDS) - {"convert", "serve"}))
 def test_each_option_of_a_command_is_a_keyword_of_its_function(name):
     keywords = inspect.signature(getattr(pbntools, FUNCTIONS.get(name, name))).parameters
+    if name == "suit":  # With records, it has a function of its own.
+        keywords = {**keywords, **inspect.signature(pbntools.suit_records).parameters}
     assert set(options_of(name)) - set(keywords) <= set(ReadOptions.__annotations__)
 
 

@@ -32,6 +32,11 @@ def club():
     return pbntools.read(FIXTURES / "club.pbn")
 
 
+@cache
+def teams():
+    return pbntools.read(FIXTURES / "teams.pbn")
+
+
 def trained():
     with TemporaryDirectory() as folder:
         return pbntools.train(club(), output=Path(folder) / "club.npz", epochs=1)
@@ -58,6 +63,13 @@ CASES = {
         lambda: pbntools.auctions(club(), auction="(...)", depth=2, top=3),
         "calls that come next",
         pl.col("depth") == 1,
+    ),
+    "cards": Case("cards", lambda: pbntools.cards(teams().head(2)), "The play", ALL_BUT_ONE),
+    "card groups": Case(
+        "card_groups",
+        lambda: pbntools.cards(teams(), by=["turn", "forced"], mean=["won", "length"]),
+        "The play",
+        ALL_BUT_ONE,
     ),
     "chance": Case(
         "chance",
@@ -136,6 +148,12 @@ CASES = {
         pl.col("suit") != "S",
     ),
     "suit": Case("suit", lambda: pbntools.suit_play("AQx", "xxx"), "How to play", ALL_BUT_ONE),
+    "suit records": Case(
+        "suit_records",
+        lambda: pbntools.suit_records("AJx", "xx", teams()),
+        "in real play",
+        pl.col("kind") != "layout",
+    ),
     "train": Case("train", trained, "The bidding model", pl.col("model") == "start"),
 }
 

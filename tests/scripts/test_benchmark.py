@@ -97,6 +97,14 @@ def test_solving(part, tmp_path):
     assert best.startswith(("SK", "SQ", "SJ", "ST"))  # From KQJT4, against notrump.
 
 
+def test_cards(part, archives, tmp_path):
+    summary, loop, solving = part("cards").values()
+    assert "as long as `splits`" in summary
+    assert "times the rate of a plain loop" in loop
+    assert "of endplay's batch call" in solving
+    assert "1, follow" in (tmp_path / "cards.csv").read_text()
+
+
 def test_suits(part):
     [(job, measured)] = part("suits", 0.007).items()
     assert job == "`suit`, 2 combinations"

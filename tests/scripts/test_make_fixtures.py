@@ -6,9 +6,9 @@ import pbntools
 pytest.importorskip("endplay")
 
 
-def test_it_makes_a_study_and_a_club(script, tmp_path, monkeypatch):
+def test_it_makes_a_study_a_club_and_a_match(script, tmp_path, monkeypatch):
     monkeypatch.setattr(make_fixtures, "KIDDS_AUCTIONS", ["1H-2H-4H"])
-    script("make_fixtures", "--folder", tmp_path, "--deals", 3, "--boards", 2)
+    script("make_fixtures", "--folder", tmp_path, "--deals", 3, "--boards", 2, "--match", 1)
 
     study = pbntools.read(tmp_path / "study.zip")
     assert study.select("file", "contract").rows() == [
@@ -20,3 +20,7 @@ def test_it_makes_a_study_and_a_club(script, tmp_path, monkeypatch):
     assert (club["deal"].n_unique(), club["north"].n_unique(), club["score"].count()) == (2, 4, 8)
     assert set(club["auction_origin"]) == {"recorded"}
     assert pbntools.check(club).is_empty()
+    teams = pbntools.read(tmp_path / "teams.pbn")
+    assert teams["room"].to_list() == ["Open", "Closed"]
+    assert (teams["play"].str.count_matches(" ") >= 27).all()
+    assert pbntools.check(teams).is_empty()

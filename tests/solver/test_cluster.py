@@ -109,6 +109,13 @@ def running(dask, tmp_path_factory):
         yield address, client, workers
 
 
+def test_plays_cost_the_same(running, fixtures, monkeypatch):
+    records = pbntools.read(fixtures / "teams.pbn").head(6)
+    here = pbntools.cards(records, solve=True)
+    monkeypatch.setattr(dds, "_deals", None)  # So that none is solved here.
+    assert pbntools.cards(records, solve=True, fresh=True, cluster=running[0]).equals(here)
+
+
 def test_the_answer_for_a_seed_is_the_same(running, monkeypatch):
     deals = pbntools.simulate(30, where="spades(north) >= 9", seed=1)
     choices = {"hand": "south AKQJT987.2.32.32", "dealer": "S", "vulnerable": "we"}
