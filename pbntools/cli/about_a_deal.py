@@ -114,7 +114,10 @@ def _suit(north: str, sources: Sources, output: Output, **options: Any) -> None:
     if suit_named(north) is not None:
         output.emit(suit_play(north, sources.records(output.path), **options))
     elif sources.names[1:]:
-        raise UsageError("Give two holdings, each without spaces or in quotes: suit AQ10x xxx.")
+        raise UsageError(
+            "Give two holdings, each without spaces or in quotes: suit AQ10x xxx. To look for them "
+            "in a file, add --records FILE."
+        )
     else:
         output.emit(suit_play(north, *sources.names, **options))
 

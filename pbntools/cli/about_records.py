@@ -75,16 +75,27 @@ def _results(sources: Sources, output: Output, **options: Any) -> None:
 def _cards(sources: Sources, output: Output, **options: Any) -> None:
     """The play as a table, with a row for each card, or for each group of cards.
 
-    --where, --by and --mean may use these words: trick, turn, number, rank, place, length, won,
-    forced, covers, could_cover, could_win, role(dummy), action(ruff), card(QS), led(trumps),
-    winning(partner), holding(KJxx) and left(Qx). With --solve: dd_cost, dd_tricks and dd_claim.
+    \b
+    --where, --by and --mean may use these words for a card:
+      trick, turn, number    1-13; 1-4, where 1 leads; 1-52, where 1 is the opening lead
+      role(defender)         or declarer, dummy, leader (the opening leader), third, or a seat
+      action(ruff)           or lead, follow, discard
+      card(QS), led(trumps), winning(partner)    this card, the one led, the best before it
+      rank, rank(led), rank(winning)             2-14, to compare with ten, jack, queen...
+      holding(KJxx), left(Qx)                    the hand's cards in the suit: as dealt, and now
+      length, place          of the holding as dealt, with 1 the highest; or length(left)
+      won, forced            it won the trick; it was the only legal card
+      covers, could_cover    it is, or could have been, higher in the suit of the winning card
+      could_win              some legal card would have beaten that, if only by a ruff
+      hcp(hand)              any function of the hand that played it, or of partner
+      dd_cost, dd_tricks, dd_claim               with --solve
 
     \b
     Examples:
       pbntools cards deals.zip --by trick --by action
       pbntools cards match.lin --solve --by player
       pbntools cards deals.zip --where "number == 1 and strain(NT)" --mean "place == 4"
-      pbntools cards deals.zip --where "turn == 2 and could_cover" --by "rank(led)" --mean covers
+      pbntools cards deals.zip --where "turn == 2 and led(Q) and could_cover" --mean covers
       pbntools cards deals.zip -o cards.parquet
     """
     from pbntools.commands.cards import cards

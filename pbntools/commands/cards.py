@@ -1,7 +1,7 @@
 """`cards`: the play as a table, with a row for each card or for each group of cards."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
 from typing import ClassVar, Literal, Self, Unpack
@@ -22,9 +22,11 @@ from pbntools.core.arguments import each
 from pbntools.core.notes import progress, remark, warn
 from pbntools.core.output import PathLike
 from pbntools.core.records import Records
+from pbntools.core.words import counted
 from pbntools.formats.threads import in_order
 from pbntools.options.spelling import option
 from pbntools.options.table import Filters
+from pbntools.query.card_words import needs_solving
 from pbntools.query.condition_parser import parse
 from pbntools.query.selection import Selection
 from pbntools.query.where import columns_for
@@ -66,6 +68,7 @@ def cards(
     records: Records,
     *,
     auction: str | None = None,
+    board: int | str | None = None,
     by: str | Sequence[str] | None = None,
     mean: str | Sequence[str] | None = None,
     solve: bool = False,
@@ -76,9 +79,10 @@ def cards(
 ) -> CardGroupsAnswer | LongAnswer:
     """Return a row for each card that was played or, with `by` or `mean`, for each group of cards.
 
-    `where`, `by` and `mean` may use the words for a card, such as `turn == 2 and could_cover`. `by`
-    also takes seat, role, side, action, suit, card, led, winning, holding, left, and the keys of
-    `results`. A group's `share` is of the cards that agree with it in every key but the last.
+    `where`, `by` and `mean` may use the words for a card, such as `turn == 2 and could_cover`,
+    which docs/reference/cards.md defines. `by` also takes seat, role, side, action, suit, card,
+    led, winning, holding, left, and the keys of `results`. A group's `share` is of the cards that
+    agree with it in every key but the last. `auction`, `board` and the filters choose the records.
 
     `solve` adds declarer's double-dummy tricks after each card, and what the card cost its side.
     It needs endplay. Solved plays are kept in the user's cache, or in the file `checkpoint`, and
@@ -89,7 +93,7 @@ def cards(
     >>> played.select("trick", "seat", "card", "action", "won").row(0)
     (1, 'W', 'DT', 'lead', False)
     """
-    selection = Selection.checked(filters, auction, of_cards=True)
+    selection = replace(Selection.checked(filters, auction, of_cards=True), board=board)
     chooser, grouping = CardSelection.of(selection), CardGrouping.checked(by)
     means = {f"mean({text})": parse(text, of_cards=True) for text in each(mean)}
     conditions = [*chooser.conditions, *grouping.expressions.values(), *means.values()]
@@ -98,6 +102,12 @@ def cards(
         remark(
             f"These are the cards of all four players at the table of {selection.player}. "
             f"{option('by', 'player')} parts them."
+        )
+
+    if any(map(needs_solving, chooser.conditions)):
+        warn(
+            "The condition picks cards by double dummy, so a figure for a board is over just the "
+            "boards that have such a card. For how often tricks are given away, leave it out."
         )
 
     is_summary = bool(grouping.keys or means)
@@ -158,7 +168,9 @@ def _groups(
     totals, frame = account.closed(), summary.frame(sums)
     if total and frame.is_empty():
         warn(_NO_CARD)
-    for name in summary.means:
+    for name, mean in summary.means.items():
         if frame.height and not frame[name].count():
-            warn(f"No card has a value for {summary.means[name]}.")
+            warn(f"No card has a value for {mean}.")
+        elif unknown := summary.unknown(name, sums):
+            remark(f"Left out of the mean of {mean}, as it is unknown: {counted(unknown, 'card')}.")
     return CardGroupsAnswer(frame, selection, account=totals)

@@ -1,6 +1,5 @@
 """`show`: boards as diagrams."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Literal, Self, Unpack
@@ -35,7 +34,7 @@ from pbntools.options.spelling import option
 from pbntools.options.table import Filters
 from pbntools.query.matching import our_side
 from pbntools.query.predeal import predealt
-from pbntools.query.selection import Selection, of_board
+from pbntools.query.selection import Selection, of_boards
 
 MOST_SHOWN = 500  # Unless a number is asked for.
 
@@ -83,6 +82,7 @@ def show(
     relative_to: str = "bidder",
     played: bool = False,
     combination: str | None = None,
+    tricks: int | None = None,
     with_play: bool = False,
     solve: bool = False,
     checkpoint: PathLike | None = None,
@@ -101,7 +101,8 @@ def show(
     `where` and `by` may use the words and keys of `cards`, and then keep the records that have such
     a card. `with_play` keeps those that `cards` counts. The page marks each card that cost a trick,
     if the play has been solved before or `solve` is given. `combination`, such as "AKJxx xxxx",
-    keeps those that `suit_records` counts, and then `by` is use, layout, ending, lead or line.
+    keeps those that `suit_records` counts for so many `tricks`, and then `by` is use, layout,
+    ending, lead, start or line.
 
     >>> import pbntools
     >>> boards = pbntools.show(pbntools.read("fixtures/lin/match.lin"), where="made")
@@ -114,21 +115,24 @@ def show(
     solving = PlaySolving.checked(solve, checkpoint, cluster)
     question: RecordQuestion | CardQuestion | SuitQuestion
     if combination is not None:
-        question = SuitQuestion.of(selection, combination, by, labels)
+        question = SuitQuestion.of(selection, combination, tricks, by, labels)
+    elif tricks is not None:
+        raise UsageError(f"{option('tricks')} must go with {option('combination')}.")
     else:
         question = CardQuestion.of(
             selection, by, labels, solving, insist=with_play
         ) or RecordQuestion(selection, Grouping.checked(by, selection.player), labels)
     if len(labels) != len(question.keys):
+        key, label = ("lead-kind", "trump") if combination is None else ("use", "trumps")
         raise UsageError(
             f"Give one {option('group')} for each {option('by')}, as in "
-            f"{option('by', 'lead-kind')} {option('group', 'trump')}."
+            f"{option('by', key)} {option('group', label)}."
         )
     cell = None if split is None else OneSplit.checked(selection.pattern, split, suit, relative_to)
     if not cell and (suit or relative_to != "bidder"):
         idle = option("suit" if suit else "relative_to")
         raise UsageError(f"{idle} must go with a split. Add one, as in {option('split', '4-2')}.")
-    wanted = _of_boards(board)
+    wanted = of_boards(board)
     if played:
         wanted &= has_result()
     if we_declare:
@@ -155,12 +159,14 @@ def show(
         said = f"{counted(cases, 'case')} in {counted(count, 'record')}"
         (remark if count else warn)(f"Where {cell.in_words()}: {said}.")
     elif offered and not count:
-        some = f" The groups are {first_few(sorted(others), '; ')}." if others else ""
+        some = f" The groups are {first_few(sorted(others), '; ')}" if others else ""
+        some += "." if some and not some.endswith("...") else ""
         asked = [f"of board {board}"] if board is not None else []
         asked += [f"of {key} {label}" for key, label in zip(question.keys, labels, strict=True)]
         asked += ["played to a result"] if played else []
         asked += ["a whole deal that our side declares"] if we_declare else []
-        asked += [f"one with {combination}"] if combination is not None else []
+        if combination is not None:
+            asked = [" ".join([f"a case of {combination}", listed(asked)]).strip()]
         asked = asked or ["one with such a card"]
         warn(f"None of the {counted(offered, 'record')} is {listed(asked)}.{some}")
     if count > most and n is None:
@@ -169,15 +175,9 @@ def show(
             "fewer."
         )
     shown = pl.concat(kept, how="vertical_relaxed")
-    plays = drawn_plays(shown, solving, question if isinstance(question, CardQuestion) else None)
+    plays = drawn_plays(
+        shown, solving, None if isinstance(question, RecordQuestion) else question.marked
+    )
     frame = shown.select(*_COLUMNS, viewer_links(shown), "play")
     in_words = cell.in_words() if cell else None
     return ShowAnswer(frame, selection, records=shown, plays=plays, count=count, split=in_words)
-
-
-def _of_boards(label: int | str | None) -> pl.Expr:
-    span = re.fullmatch(r"([0-9]{1,9})\s*[-–]\s*([0-9]{1,9})", str(label).strip())
-    if not span:
-        return of_board(label)
-    number = pl.col("board").str.strip_chars().cast(pl.Int64, strict=False)
-    return of_board(label) | number.is_between(int(span[1]), int(span[2]))

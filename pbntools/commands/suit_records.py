@@ -8,12 +8,11 @@ import polars as pl
 from pbntools.analysis.answer import Answer
 from pbntools.analysis.card_play.plays import no_records
 from pbntools.analysis.intervals import load_in_background
-from pbntools.analysis.suit_play.advice import Advice
 from pbntools.analysis.suit_play.holdings import typed_suit
-from pbntools.analysis.suit_records.cases import USES, SuitInRecords, declared, layout_label
+from pbntools.analysis.suit_records.cases import USES, SuitInRecords, declared
 from pbntools.analysis.suit_records.matching import SuitPattern
 from pbntools.analysis.suit_records.summary import COLUMNS, summary
-from pbntools.core.arguments import one_of, whole_number
+from pbntools.core.arguments import one_of
 from pbntools.core.notes import warn
 from pbntools.core.records import Records
 from pbntools.options.spelling import option
@@ -49,30 +48,22 @@ def suit_records(
     """Find where declarer and dummy held these two holdings, either way round and in any suit.
 
     Rows of each `kind` count the `cases`: `all` of them, and by `use` (trumps, side or notrump),
-    `layout` (West's cards first, beside `theory`), `ending`, `lead`, and the `line` that was taken.
-    `worked` is how often that was worth so many `tricks`, and `best` how often our `best_line`
-    is on the same deals. `tricks` is by default the number that is most in doubt.
+    `layout` (West's cards first, beside `theory`), `ending`, and the `start` and the whole `line`
+    that declarer took. `worked` is how often that was worth so many `tricks`, and `best` how often
+    our `best_line` is on the same deals. `tricks` is by default the number that is most in doubt.
 
     >>> import pbntools
-    >>> table = pbntools.suit_records("AKxx", "xxxx", pbntools.read("fixtures/lin/match.lin"))
-    >>> table.filter(kind="all").select("cases", "tricks", "best_line").row(0)
-    (1, 3, 'Play from the top.')
+    >>> table = pbntools.suit_records("AJx", "xx", pbntools.read("fixtures/teams.pbn"))
+    >>> table.filter(kind="line").select("label", "cases").row(0)
+    ('Low to the jack', 2)
     """
     selection = Selection.checked(filters, auction)
     use = None if use is None else one_of(use, option("use"), USES)
-    if tricks is not None:
-        tricks = whole_number(tricks, "The number of tricks", least=1, most=13)
     load_in_background()
-    suit = SuitInRecords.of(typed_suit(north, south))
-    advice = _for_the_tricks(suit, tricks)
-    target = advice.target or 1
-
+    suit = SuitInRecords.of(typed_suit(north, south), tricks)
     chosen = declared(records, selection, ())
     cases = pl.concat([suit.cases(no_records()), *map(suit.cases, chosen)])
-    cases = cases.filter(pl.col("use") == use if use else True).with_columns(
-        worked=pl.col("tricks") >= target,
-        best=pl.lit(pl.Series(advice.line.tricks)).gather("number") >= target,
-    )
+    cases = cases.filter(use=use) if use else cases
     typed = suit.pattern.in_words
     if cases.is_empty():
         warn(
@@ -80,25 +71,10 @@ def suit_records(
             "or read more records."
         )
 
-    layouts = {layout_label(row): row.chance for row in suit.layouts}
-    chance = float(advice.line.figure(target, suit.adviser.odds).value)
-    question = {"tricks": target, "best_line": advice.line.words, "combination": typed}
+    question = {"tricks": suit.target, "best_line": suit.best_line.words, "combination": typed}
     tables = [pl.DataFrame(schema={**COLUMNS, **_OF_THE_QUESTION, "origin": pl.String()})]
     for origin in cases["origin"].unique().sort(descending=True):
         constants = {name: pl.lit(value) for name, value in (question | {"origin": origin}).items()}
-        tables.append(
-            summary(cases.filter(origin=origin), layouts, chance).with_columns(**constants)
-        )
+        tables.append(summary(cases.filter(origin=origin), suit).with_columns(**constants))
     frame = pl.concat(tables, how="vertical_relaxed")
     return SuitRecordsAnswer(frame, selection, pattern=suit.pattern, use=use)
-
-
-def _for_the_tricks(suit: SuitInRecords, wanted: int | None) -> Advice:
-    """Return the advice for so many tricks, or else for the number whose chance is nearest half."""
-    if wanted is not None:
-        return suit.adviser.advice(wanted)[-1]
-
-    def certainty(advice: Advice) -> float:
-        return abs(float(advice.line.figure(advice.target, suit.adviser.odds).value) - 0.5)
-
-    return min(suit.advice[1:], key=certainty, default=suit.advice[0])

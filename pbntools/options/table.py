@@ -239,7 +239,7 @@ SINGLE_OPTIONS: list[tuple[str, Option]] = [
             "cards": "trick, turn, seat, role, side, action, suit, card, rank, led, winning, "
             'holding, left, a key of results, or a number such as "length(left)". Repeatable.',
             "show": "With --group: a key of results, cards or splits. With --combination: use, "
-            "layout, ending, lead or line.",
+            "layout, ending, lead, start or line.",
         },
         "KEY", repeats=True,
     )),
@@ -247,7 +247,9 @@ SINGLE_OPTIONS: list[tuple[str, Option]] = [
         "results cards", "Average this number too. Repeatable.", "EXPRESSION", repeats=True,
     )),
     ("group", Option("show", "Only this row of that key.", "LABEL", repeats=True)),
-    ("board", Option("show", "Only this board, or these: 1-8.", "B", label="Board", example="Any")),
+    ("board", Option(
+        "show cards", "Only this board, or these: 1-8.", "B", label="Board", example="Any",
+    )),
     ("split", Option(
         "show",
         "Only those in this column of splits: 4-2 is LHO's four, and 6 is any split of six.", "L-R",
@@ -322,7 +324,12 @@ SINGLE_OPTIONS: list[tuple[str, Option]] = [
         "N S", "two numbers", least=0, most=13,
     )),
     ("tricks", Option(
-        "suit", "The tricks that you need from the suit.", "N", "whole number", least=1, most=13,
+        "suit show",
+        {
+            "suit": "The tricks that you need from the suit.",
+            "show": "With --combination: the tricks by which its lines are told apart.",
+        },
+        "N", "whole number", least=1, most=13,
         label="Tricks needed", example="Any",
     )),
     ("records", Option(

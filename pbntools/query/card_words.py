@@ -24,7 +24,8 @@ SOLVED_WORDS = ("dd_tricks", "dd_cost", "dd_claim")
 
 _CARD_NOUNS, _HOLDING_NOUNS = ("card", "led", "winning"), ("holding", "left")
 _QUESTIONS = ("won", "forced", "covers", "could_cover", "could_win")
-_HONOURS = ("ten", "jack", "queen", "king", "ace")
+_HONOURS = {name: rank for rank, name in enumerate(("ten", "jack", "queen", "king", "ace"), 10)}
+_INITIALS = {name[0]: rank for name, rank in _HONOURS.items()}
 _RANK_OF_CARD = np.arange(len(CARDS), dtype=np.int8) % len(RANKS) + LOWEST_RANK
 _IN_A_PATTERN = {"X": "[2-9]", "H": "[TJQKA]", "?": ".", "+": ".*"}
 _LONGEST_PATTERN = 2 * len(RANKS)
@@ -33,12 +34,16 @@ _LONGEST_PATTERN = 2 * len(RANKS)
 def is_card_word(words: Words) -> bool:
     """Tell whether the next word is one of ours. Before a bracket, `ace` and `trick` are not."""
     is_called = words.after_next.text == "("
-    return words.next.key in CARD_WORDS and not (is_called and words.next.key in FUNCTIONS)
+    return words.next.key in (*CARD_WORDS, *_INITIALS) and not (
+        is_called and words.next.key in FUNCTIONS
+    )
 
 
 def read_card_word(words: Words) -> Term:
     """Read one of the `CARD_WORDS`, with its argument if it has one."""
     name = words.take().key
+    if name in _INITIALS:
+        return Number(_INITIALS[name])
     if name in _ALONE and (name not in _FUNCTIONS or words.next.text != "("):
         return _ALONE[name]
     argument, read = _FUNCTIONS[name]
@@ -49,6 +54,15 @@ def read_card_word(words: Words) -> Term:
     term = read(words)
     words.expect(")", example)
     return term
+
+
+def hint_for(word: str) -> str:
+    """Say how to write what a user may have meant by a word that is not ours."""
+    action = next((action for action in ACTIONS if word.startswith(action)), None)
+    meant = {"suit": "card(spades)", "seat": "role(north)", "side": "role(defender)"}
+    if example := f"action({action})" if action else meant.get(word):
+        return f"Write it as {example}"
+    return "Use a word such as trick, turn, rank, role(dummy), action(ruff) or hcp(hand)"
 
 
 def is_a_rank(condition: Condition) -> bool:
@@ -87,6 +101,9 @@ def _came_from(noun: str, player: str) -> Term:
 def _read_card_test(noun: str, words: Words) -> Term:
     if words.next.key in players_of(words):
         return _came_from(noun, read_player(words))
+    ranks = {str(rank): rank for rank in range(LOWEST_RANK, 11)} | _HONOURS | _INITIALS
+    if words.next.key in ranks and words.after_next.text == ")":
+        return operation("==", _rank(noun), Number(ranks[words.take().key]))
     return read_card_test(_card(noun), words)
 
 
@@ -151,7 +168,7 @@ _ALONE: dict[str, Term] = {
     "rank": _rank("card"),
     "length": _length("holding"),
     "place": _place("holding"),
-    **{name: Number(rank) for rank, name in enumerate(_HONOURS, 10)},
+    **{name: Number(rank) for name, rank in _HONOURS.items()},
 }
 # Each function has an example of its argument, and a reader for it.
 _FUNCTIONS: dict[str, tuple[str, Callable[[Words], Term]]] = {

@@ -12,7 +12,7 @@ from pbntools.core.errors import UsageError
 from pbntools.core.notes import warn
 from pbntools.options.spelling import command, option
 from pbntools.query import condition_functions as functions
-from pbntools.query.card_words import CARD_WORDS, is_card_word, read_card_word
+from pbntools.query.card_words import CARD_WORDS, hint_for, is_card_word, read_card_word
 from pbntools.query.condition_words import Word, Words, guess, quoted
 from pbntools.query.conditions import Condition, Count, Number, Term, operation
 from pbntools.query.measures import CARD_SCALES, Table
@@ -224,6 +224,8 @@ class Parser:
             self.words.refuse(word, f"{quoted(word)} speaks of one card of the play. {cure}")
         more = CARD_WORDS if self.is_of_cards else ()
         hint = guess(word, [*self.defined, *functions.FUNCTIONS, *TABLE_WORDS, *more])
+        if self.is_of_cards:
+            hint = hint or hint_for(word.key)
         hint = hint or "Use a function such as hcp, points, spades, shape or hascard"
         self.words.refuse(word, f"Unknown word {quoted(word)}. {hint}")
 

@@ -1,5 +1,6 @@
 """Which records a question is about: an auction pattern, and the filters that commands share."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -55,6 +56,7 @@ class Selection:
     position: int | None = None
     # The other filters that are set, by keyword. Only real records can meet them.
     record_filters: Mapping[str, Any] = field(default_factory=dict)
+    board: int | str | None = None  # One board or a run of them, where a command takes that.
     keep_suspect: bool = False
     # Several patterns may share one selection. Then "we" are each one's side in turn.
     for_each_pattern: bool = False
@@ -105,17 +107,23 @@ class Selection:
         who = {"none": "nobody", "we": f"just {we}", "they": f"just {they}", "both": "both sides"}
         who |= {name: f"just {side}" for name, side in zip(BY_COMPASS, SIDE_NAMES, strict=True)}
         said = [f"that fit “{self.pattern.text}”"] if self.pattern else []
-        for name, value in self.filters.items():
+        said += [f"of board {self.board}"] if self.board is not None else []
+        filters, of_cards = self.filters, ""
+        if isinstance(self.where, Condition) and self.where.is_about_cards:
+            of_cards = f"The chosen cards are those where {filters.pop('where')}."
+        for name, value in filters.items():
             phrase = _FILTERS[name].phrase or f"with {name} {{}}"
             said.append(phrase.format(who[value] if name == "vulnerable" else value))
-        return f"Only records {', '.join(said)}." if said else ""
+        return f"Only records {', '.join(said)}. {of_cards}".strip() if said else of_cards
 
     def as_options(self) -> list[str] | None:
         """Return the words that give it on a command line. A polars expression has none."""
         if isinstance(self.where, pl.Expr):
             return None
         auction = self.pattern.text if self.pattern else None
-        return flags(auction=auction, **self.filters, keep_suspect=self.keep_suspect)
+        return flags(
+            auction=auction, board=self.board, **self.filters, keep_suspect=self.keep_suspect
+        )
 
     def passes(self) -> pl.Expr:
         """Tell whether a record passes the filters, whatever its auction."""
@@ -124,6 +132,8 @@ class Selection:
             for name, value in self.filters.items()
             if (keeps := _FILTERS[name].keeps)
         ]
+        if self.board is not None:
+            tests.append(of_boards(self.board))
         if self.where is not None:
             tests.append(self.where if isinstance(self.where, pl.Expr) else expression(self.where))
         if self.vulnerable is not None and not self.for_each_pattern:
@@ -220,6 +230,15 @@ def of_board(label: object) -> pl.Expr:
         return board.str.strip_chars().str.to_lowercase().str.strip_chars_start("0")
 
     return pl.lit(True) if label is None else tidy(pl.col("board")) == tidy(pl.lit(str(label)))
+
+
+def of_boards(label: int | str | None) -> pl.Expr:
+    """Tell whether a record is of this board, or in a run of them such as `1-8`."""
+    span = re.fullmatch(r"([0-9]{1,9})\s*[-–]\s*([0-9]{1,9})", str(label).strip())
+    if not span:
+        return of_board(label)
+    number = pl.col("board").str.strip_chars().cast(pl.Int64, strict=False)
+    return of_board(label) | number.is_between(int(span[1]), int(span[2]))
 
 
 def vulnerability_for(who: str, seat: int) -> int:

@@ -9,8 +9,8 @@ from pbntools.options.spelling import command_words, flags
 from pbntools.query.patterns import parse
 from pbntools.report.document import RecordsCommand, command_line
 
-# Definitions, scales and comments cannot stand in brackets.
-_SCRIPT = re.compile(r"[;#]|/[/*]|[^<>=!]=[^=]|condition|count", re.IGNORECASE)
+# Definitions, scales and comments cannot stand in brackets, and `rnd` changes with the text.
+_SCRIPT = re.compile(r"[;#]|/[/*]|[^<>=!]=[^=]|condition|count|rnd", re.IGNORECASE)
 
 
 def show_command(

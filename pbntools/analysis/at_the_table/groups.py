@@ -30,6 +30,7 @@ from pbntools.query.where import number
 UNKNOWN = "unknown"
 PEOPLE = ("player", "pair")
 
+_HONOURS = ("ace", "king", "queen", "jack", "ten")
 _ANSWERS = (("yes", "true", "1"), ("no", "false", "0"))
 _CONTRACT = pl.col("contract")
 _OF_ONE_RECORD = {
@@ -198,7 +199,7 @@ def has_label(key: str, labels: pl.Series, typed: object, *, is_question: bool) 
     if key in ("source", "file"):  # A page gives these without their folders.
         fits |= texts.str.replace_all(r"\\", "/").str.ends_with(f"/{wanted}")
     if labels.dtype == pl.Enum:  # It may be a rank or a holding.
-        fits |= texts == wanted.replace("10", "t")
+        fits |= texts == (wanted[0] if wanted in _HONOURS else wanted.replace("10", "t"))
     return fits
 
 

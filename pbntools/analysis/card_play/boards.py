@@ -1,6 +1,6 @@
 """The boards behind a count of cards, and their plays as `show` draws them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple, Self
@@ -20,6 +20,8 @@ from pbntools.core.records import Records, with_later_columns
 from pbntools.core.schema import CARDS_RECORDED, SCHEMA
 from pbntools.query.card_words import needs_solving
 from pbntools.query.selection import Selection
+
+Marked = Callable[[CardFacts], Mask]  # It tells which cards to point out.
 
 
 @dataclass(frozen=True)
@@ -57,11 +59,11 @@ class CardQuestion:
     def keys(self) -> Sequence[str]:
         return self.grouping.keys
 
-    @property
-    def picks_cards_out(self) -> bool:
-        """Tell whether it chooses some of a record's cards and not others."""
-        grouping = self.grouping
-        return bool(self.selection.of_cards or grouping.is_about_cards or grouping.has_people)
+    def marked(self, facts: CardFacts) -> Mask:
+        """Tell which cards were asked for, unless that is simply all those of some boards."""
+        if self.selection.of_cards or self.grouping.is_about_cards or self.grouping.has_people:
+            return self.chosen(facts, {})
+        return np.zeros(len(facts), dtype=bool)
 
     def chosen(self, facts: CardFacts, others: dict[str, None]) -> Mask:
         """Tell which cards are asked for. A few labels are noted in `others`, in case none is."""
@@ -106,25 +108,22 @@ class DrawnPlay:
 
 
 def drawn_plays(
-    records: pl.DataFrame, solving: PlaySolving | None, question: CardQuestion | None
+    records: pl.DataFrame, solving: PlaySolving | None, marked: Marked | None
 ) -> list[DrawnPlay | None]:
     """Return each record's play. It has costs if it is solved now, or has been before."""
     is_followed = records.select(can_be_followed()).to_series()
     followed = with_later_columns(records.filter(is_followed), [CARDS_RECORDED])
-    if solving:
+    with suppress(OutputError):  # A spoilt store matters only if something is to be solved.
+        followed = with_traces(followed, solving.store if solving else SolvedPlays.at(None))
+    if solving and not (plays := Plays.of(followed)).is_solved[plays.has_deal].all():
         [followed] = solving.solved([followed], lambda plays: plays.lengths > 0)
-    elif followed.height:
-        with suppress(OutputError):  # Nobody asked for costs, so a spoilt cache is no matter.
-            followed = with_traces(followed, SolvedPlays.at(None))
-    drawn = _drawn(Plays.of(followed), question)
+    drawn = _drawn(Plays.of(followed), marked)
     return [next(drawn) if has_one else None for has_one in is_followed]
 
 
-def _drawn(plays: Plays, question: CardQuestion | None) -> Iterator[DrawnPlay]:
+def _drawn(plays: Plays, marked: Marked | None) -> Iterator[DrawnPlay]:
     facts = CardFacts(plays)
-    is_asked_for = np.zeros(len(facts), dtype=bool)
-    if question and question.picks_cards_out:
-        is_asked_for = question.chosen(facts, {})
+    is_asked_for = marked(facts) if marked else np.zeros(len(facts), dtype=bool)
     won = facts.won & (4 * facts.trick <= plays.lengths[facts.rows])
     columns = facts.card_seat, facts.card, won, facts.dd_cost, is_asked_for
     cards = list(map(DrawnCard._make, zip(*(column.tolist() for column in columns), strict=True)))

@@ -42,10 +42,13 @@ def has_play() -> pl.Expr:
     return pl.col("play").str.len_bytes().gt(0).fill_null(False)
 
 
+def is_declared() -> pl.Expr:
+    """Tell whether a record has the contract and declarer that say who leads and wins a trick."""
+    return (pl.col("contract").ne("Pass") & pl.col("declarer").is_not_null()).fill_null(False)
+
+
 def can_be_followed() -> pl.Expr:
-    """Tell whether a record has a play, and the contract and declarer that say who wins a trick."""
-    has_contract = pl.col("contract").ne("Pass") & pl.col("declarer").is_not_null()
-    return has_play() & has_contract.fill_null(False)
+    return has_play() & is_declared()
 
 
 def origin() -> pl.Expr:

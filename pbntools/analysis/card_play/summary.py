@@ -98,6 +98,10 @@ class Summary:
     def added(self, sums: Sequence[pl.DataFrame]) -> pl.DataFrame:
         return pl.concat(sums).group_by(self._keys).sum()
 
+    def unknown(self, mean: str, sums: pl.DataFrame) -> int:
+        """Count the chosen cards that have no value for one of the means."""
+        return int((sums["cards"] - sums[f"{mean} cases"]).sum())
+
     def frame(self, sums: pl.DataFrame) -> pl.DataFrame:
         """Return the figures of each group, in order."""
         by_board = key_column("board")

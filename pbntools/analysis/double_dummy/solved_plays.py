@@ -59,7 +59,7 @@ class SolvedPlays:
     def traces(self, keys: Sequence[bytes]) -> Tricks:
         """Return the tricks by (play, cards played). A play that is not here has `NO_TRICKS`."""
         found: dict[bytes, bytes] = {}
-        if os.path.lexists(self.path):
+        if keys and os.path.lexists(self.path):
             with self._connection() as database:
                 for first in range(0, len(keys), _KEYS_A_QUERY):
                     some = keys[first : first + _KEYS_A_QUERY]

@@ -11,7 +11,7 @@ import polars as pl
 
 from pbntools.analysis.by_auction.cautions import by_reason
 from pbntools.analysis.card_play import plays
-from pbntools.analysis.card_play.plays import Plays, deal_of, origin
+from pbntools.analysis.card_play.plays import Plays, deal_of, is_declared, origin
 from pbntools.analysis.card_play.selection import numbered
 from pbntools.analysis.suit_play.advice import Advice, Adviser, StatedLine
 from pbntools.analysis.suit_play.holdings import Suit
@@ -26,29 +26,26 @@ from pbntools.analysis.suit_records.real_lines import (
     RealLine,
     SuitCard,
     Trick,
+    capitalised,
 )
 from pbntools.bridge.cards import NOTRUMP, RANKS, SMALL_CARDS, ranks_in
 from pbntools.bridge.contracts import DENOMINATION
-from pbntools.bridge.seats import EAST, NORTH, SOUTH, WEST, clockwise, steps_to
+from pbntools.bridge.seats import EAST, NORTH, SOUTH, WEST, clockwise, side, steps_to
+from pbntools.core.arguments import whole_number
 from pbntools.core.notes import check_stop, remark
 from pbntools.core.records import Records, blocks, has_deal, played_in
 from pbntools.exact.splits import NOTHING_SEEN
 from pbntools.query.selection import Selection
 
 USES = ("trumps", "side", "notrump")
-# Of a suit that is played out: declarer led every round, or a defender led one.
+# Who led the first round, of a suit that is played out.
 LEADERS = ("declarer", "defender")
 # The columns of `SuitInRecords.cases` that say how a case is grouped.
-KEYS = ("use", "layout", "ending", "lead", "line")
+KEYS = ("use", "layout", "ending", "lead", "start", "line")
 
 _LABELS = pl.Schema(
-    {**dict.fromkeys(KEYS, pl.String()), "number": pl.Int64(), "tricks": pl.Int64()}
+    {**dict.fromkeys(KEYS, pl.String()), "best": pl.Boolean(), "worked": pl.Boolean()}
 )
-
-
-def layout_label(row: LayoutRow) -> str:
-    """Return West's cards and then East's, such as `Qxx / x`."""
-    return f"{row.west or '-'} / {row.east or '-'}"
 
 
 def declared(
@@ -56,12 +53,9 @@ def declared(
 ) -> Iterator[pl.DataFrame]:
     """Yield the chosen records that have a deal and a declarer, and then count the others."""
     left_out: Counter[str] = Counter()
-    has_declarer = (pl.col("contract").ne("Pass") & pl.col("declarer").is_not_null()).fill_null(
-        False
-    )
     for block in blocks(selection.apply(numbered(records)), [*plays.COLUMNS, *columns]):
         dealt = block.filter(has_deal())
-        yield (kept := dealt.filter(has_declarer))
+        yield (kept := dealt.filter(is_declared()))
         left_out["without a whole deal"] += block.height - dealt.height
         left_out["with no contract or declarer"] += dealt.height - kept.height
     if +left_out:
@@ -75,27 +69,52 @@ class SuitInRecords:
     pattern: SuitPattern
     adviser: Adviser
     advice: list[Advice]  # For the most tricks, and then for each number that can be made.
+    target: int  # The tricks by which lines are judged.
+    best_line: StatedLine  # For so many.
 
     @classmethod
-    def of(cls, suit: Suit) -> Self:
+    def of(cls, suit: Suit, tricks: object) -> Self:
+        """Solve it. Unless `tricks` are given, aim for the number whose chance is nearest half."""
         odds = by_vacant_places(suit, NOTHING_SEEN)
         adviser = Adviser(suit, odds, odds, odds)
-        return cls(SuitPattern(suit), adviser, adviser.advice())
+        advice = adviser.advice()
+
+        def certainty(each: Advice) -> float:
+            return abs(float(each.line.figure(each.target, adviser.odds).value) - 0.5)
+
+        chosen = min(advice[1:], key=certainty, default=advice[0])
+        if tricks is not None:
+            chosen = adviser.advice(whole_number(tricks, "The number of tricks", least=1, most=13))[
+                -1
+            ]
+        return cls(SuitPattern(suit), adviser, advice, chosen.target or 1, chosen.line)
+
+    @property
+    def best_chance(self) -> float:
+        return float(self.best_line.figure(self.target, self.adviser.odds).value)
 
     @cached_property
-    def layouts(self) -> list[LayoutRow]:
-        lines: list[StatedLine] = list(dict.fromkeys(each.line for each in self.advice))
-        return layout_rows(self.adviser.combination, lines, self.adviser.odds, self.adviser.odds)
+    def layouts(self) -> dict[str, LayoutRow]:
+        """Return the layouts that matter by their labels, such as `Qxx / x` with West's first."""
+        combination, odds = self.adviser.combination, self.adviser.odds
+        lines = list(dict.fromkeys([self.best_line, *(each.line for each in self.advice)]))
+        lowest = next(iter(combination.runs), ())
+        equals = "".join(RANKS[rank] for rank in lowest) if lowest[1:] else ""
+        as_x = str.maketrans(equals, "x" * len(equals))
+        return {
+            f"{row.west or '-'} / {row.east or '-'}".translate(as_x): row
+            for row in layout_rows(combination, lines, odds, odds)
+        }
 
     @cached_property
     def _layout_labels(self) -> dict[int, str]:
-        return {number: layout_label(row) for row in self.layouts for number in row.numbers}
+        return {number: label for label, row in self.layouts.items() for number in row.numbers}
 
     def cases(self, block: pl.DataFrame) -> pl.DataFrame:
         """Return the cases among some records that are `declared`.
 
-        Each has its `row` in the block, its `deal` and `origin`, the `KEYS`, the `number` of its
-        layout and, if it was played out, the `tricks` that declarer's line was worth.
+        Each has its `row` in the block, its `suit`, `deal` and `origin`, the `KEYS`, and whether
+        our `best` line works on it. If it was played out, it has whether declarer's `worked`.
         """
         deals, contracts, declarers = played_in(block)
         rows, suits, norths = self.pattern.matches(deals, declarers)
@@ -108,7 +127,7 @@ class SuitInRecords:
                 zip(uses.tolist(), suits.tolist(), norths.tolist(), strict=True)
             )
         ]
-        about = found.records.select(deal_of(found.records), origin(), row=rows)
+        about = found.records.select(deal_of(found.records), origin(), row=rows, suit=suits)
         return about.hstack(pl.DataFrame(labels, _LABELS))
 
     def _story(self, found: Plays, at: int, suit: int, north: int) -> dict[str, object]:
@@ -117,15 +136,22 @@ class SuitInRecords:
         real = [int(found.deals[at, clockwise(north, seat), suit]) for seat in range(4)]
         typed = self.pattern.as_typed(real[NORTH], real[SOUTH])
         hands = [sum(1 << typed[rank] for rank in ranks_in(hand)) for hand in real]
-        line = RealLine(hands, their_small_cards=(real[WEST] | real[EAST]) & SMALL_CARDS)
+        line = RealLine(hands, (real[WEST] | real[EAST]) & SMALL_CARDS, self.target)
         number = self.adviser.combination.number_of(line.hands[WEST])
-        story: dict[str, object] = {"layout": self._layout_labels[number], "number": number}
+        story: dict[str, object] = {
+            "layout": self._layout_labels[number],
+            "best": self.best_line.tricks[number] >= self.target,
+        }
         ending = line.follow(_tricks(found, at, suit, north, typed))
         if not (found.is_whole[at] or (ending == PLAYED_OUT and line.steps)):
             return story | {"ending": UNRECORDED}
         if ending == PLAYED_OUT:
-            story["tricks"] = self.adviser.tricks_double_dummy(line.hands) - line.lost
-            story["lead"] = LEADERS[line.was_led_by_a_defender]
+            tricks = self.adviser.tricks_double_dummy(line.hands) - line.lost
+            story["worked"] = tricks >= self.target
+            story["lead"], story["start"] = (
+                LEADERS[side(line.first_leader)],
+                capitalised(line.start),
+            )
         return story | {"ending": ending, "line": line.in_words(ending)}
 
 

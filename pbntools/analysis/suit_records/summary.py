@@ -1,22 +1,23 @@
 """The cases of a combination, counted by use, layout, ending and line."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import polars as pl
 
 from pbntools.analysis.at_the_table.averages import Averages
 from pbntools.analysis.intervals import ClusterSums
-from pbntools.analysis.suit_records.cases import LEADERS, USES
+from pbntools.analysis.suit_records.cases import LEADERS, USES, SuitInRecords
 from pbntools.analysis.suit_records.real_lines import CLAIMED, DISTURBED, ENDINGS, PLAYED_OUT
 
 ALL = "all"
-# The kinds of row that list lines, and which cases each is about.
+# The kinds of row that list lines: the cases that each is about, and the key of their labels.
 _LINE_KINDS = {
-    "line": ("lead", LEADERS[0]),
-    "their lead": ("lead", LEADERS[1]),
-    "claim": ("ending", CLAIMED),
-    "disturbance": ("ending", DISTURBED),
+    "start": (pl.col("lead") == LEADERS[0], "start"),
+    "line": (pl.col("lead") == LEADERS[0], "line"),
+    "their lead": (pl.col("lead") == LEADERS[1], "line"),
+    "claim": (pl.col("ending") == CLAIMED, "line"),
+    "disturbance": (pl.col("ending") == DISTURBED, "line"),
 }
 COLUMNS = pl.Schema(
     {
@@ -26,28 +27,31 @@ COLUMNS = pl.Schema(
         "judged": pl.Int64(),
         **dict.fromkeys(("worked", "worked_low", "worked_high", "best"), pl.Float64()),
         **dict.fromkeys(("gain", "gain_low", "gain_high"), pl.Float64()),
+        "start": pl.String(),
     }
 )
 
 
-def summary(cases: pl.DataFrame, layouts: Mapping[str, float], best_chance: float) -> pl.DataFrame:
-    """Return the rows for cases that have `worked` and `best`, given each layout's exact chance."""
-    return pl.concat(_tables(cases, layouts, best_chance))
+def summary(cases: pl.DataFrame, suit: SuitInRecords) -> pl.DataFrame:
+    return pl.concat(_tables(cases, suit))
 
 
-def _tables(
-    cases: pl.DataFrame, layouts: Mapping[str, float], best_chance: float
-) -> Iterator[pl.DataFrame]:
-    yield _rows(ALL, cases, pl.Series([ALL] * cases.height), [ALL], [best_chance])
-    yield _rows("use", cases, cases["use"], USES).filter(pl.col("cases") > 0)
-    yield _rows("layout", cases, cases["layout"], list(layouts), list(layouts.values()))
+def _tables(cases: pl.DataFrame, suit: SuitInRecords) -> Iterator[pl.DataFrame]:
+    # A defender who opens the suit often gives a trick, which is no credit to declarer's line.
+    own = cases.with_columns(pl.when(lead=LEADERS[0]).then("worked"))
+    yield _rows(ALL, own, pl.Series([ALL] * own.height), [ALL], [suit.best_chance])
+    yield _rows("use", own, own["use"], USES).filter(pl.col("cases") > 0)
+    chances = [row.chance for row in suit.layouts.values()]
+    yield _rows("layout", own, own["layout"], list(suit.layouts), chances)
     yield _rows("ending", cases, cases["ending"], ENDINGS)
     if (judged := cases.filter(ending=PLAYED_OUT)).height:
         yield _rows("lead", judged, judged["lead"], LEADERS)
-    for kind, (key, label) in _LINE_KINDS.items():
-        if (some := cases.filter(pl.col(key) == label)).height:
-            counts = some["line"].value_counts().sort("count", "line", descending=[True, False])
-            yield _rows(kind, some, some["line"], counts["line"].to_list())
+    for kind, (fits, key) in _LINE_KINDS.items():
+        if (some := cases.filter(fits)).height:
+            counts = some.group_by(key).agg(pl.len(), first=pl.col("start").first())
+            counts = counts.sort("len", key, descending=[True, False])
+            rows = _rows(kind, some, some[key], counts[key].to_list())
+            yield rows.with_columns(start=counts["first"])
 
 
 def _rows(
@@ -75,6 +79,7 @@ def _rows(
         **averages.share(("worked", "worked_low", "worked_high"), worked),
         "best": averages.mean("best", best)["best"],
         **averages.mean("gain", worked.cast(pl.Int8) - cases["best"].cast(pl.Int8)),
+        "start": [None] * len(order),
     }
     frame = pl.DataFrame(columns, COLUMNS).fill_nan(None)
     is_estimate = pl.Series(averages.deals(worked) > 1)

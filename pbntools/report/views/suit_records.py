@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from pbntools.analysis.suit_records.cases import LEADERS
@@ -33,22 +34,23 @@ from pbntools.report.wording import (
 )
 
 _THIN = 30  # Deals.
-_MOST_LINES, _MOST_CLAIMS = (10, 5), 4  # Lines of declarer's own, and after a defender's lead.
+_MOST_STARTS, _MOST_LINES = 6, 5
 _LEADERS = {
-    "declarer": "Where declarer led every round",
-    "defender": "Where a defender led the suit",
+    "declarer": "Where declarer opened the suit",
+    "defender": "Where a defender opened it",
 }
 _USES = {"trumps": "As trumps", "side": "As a side suit", "notrump": "At notrump"}
 _ENDINGS = {
-    PLAYED_OUT: "Played until no guess was left",
+    PLAYED_OUT: "Played until the suit was settled",
     CLAIMED: "Claimed before that",
     DISTURBED: "Disturbed before that",
     UNRECORDED: "The play is not recorded",
 }
+_ONLY_DECLARERS = "Only the cases in which declarer opened the suit are judged here."
 _METHOD = (
-    "A line is followed until no guess is left, as after a show-out or a finesse that wins, and "
-    "the rest is then played perfectly. It “worked” if the suit, on its own and with free "
-    "entries, was then worth {}. "
+    "A line is followed until the tricks are plainly there or gone, or no guess is left, as after "
+    "a show-out or a finesse that wins. The rest is then played perfectly. It “worked” if the "
+    "suit, on its own and with free entries, was then worth {}. "
     "Small cards count as the lowest, for declarers' lines as for ours. Declarers had the auction "
     "to guide them, the rest of the hand to think of, and defenders who could slip. Our line has "
     "none of those. Intervals are 95%, and allow for a deal played at many tables. † Thin: from "
@@ -68,7 +70,7 @@ def view(answer: SuitRecordsAnswer) -> Document:
             by_kind[row["kind"]].append(row)
         blocks += _section(by_kind)
     blocks.append(Paragraph(_METHOD.format(counted(first["tricks"], "trick")), "note"))
-    blocks += _command(answer, first["combination"])
+    blocks += _command(answer, first)
     title = f"{holding_text(first['combination'])} in real play"
     return Document(title, blocks, _subtitle(answer))
 
@@ -92,7 +94,7 @@ def _section(rows: dict[str, list[Values]]) -> Iterator[Block]:
         yield Heading("How many could be judged", 2)
         yield _endings(rows)
     if CLAIMED in endings and PLAYED_OUT in endings and endings[CLAIMED]["cases"]:
-        yield Paragraph(_of_claims(endings[CLAIMED], endings[PLAYED_OUT]))
+        yield Paragraph(" ".join(_of_claims(endings[CLAIMED], endings[PLAYED_OUT], rows[ALL])))
     if rows["use"][1:]:
         yield Heading("Trumps, side suits and notrump", 2)
         header = ["", "Cases", "Judged", *_HOW_IT_FARED]
@@ -100,7 +102,7 @@ def _section(rows: dict[str, list[Values]]) -> Iterator[Block]:
             _row(row, _USES[row["label"]], f"{row['judged']:,}", *_fared(row))
             for row in rows["use"]
         )
-        yield Table(header, list(cells), stacks=True)
+        yield Table(header, list(cells), note=_ONLY_DECLARERS, stacks=True)
     if rows["layout"]:
         yield Heading("How the missing cards lay", 2)
         yield _layouts(rows["layout"])
@@ -118,9 +120,15 @@ def _findings(total: Values, rows: dict[str, list[Values]]) -> Iterator[str]:
             f"{_LEADERS[row['label']]} ({counted(row['judged'], 'case')}), the play was worth "
             f"{goal} {_against_ours(row)}"
         )
-    for line in rows["line"][:1]:
-        words = _within_a_sentence(line["label"])
-        yield f"Declarer's commonest line, taken {percent(line['share'])}% of the time: {words}."
+    for start, line in zip(rows["start"][:1], rows["line"][:1], strict=False):
+        said = f"Declarer's commonest start, {_how_often(start)}."
+        if line["label"] != start["label"]:
+            said += f" The commonest whole line, {_how_often(line)}."
+        yield said
+
+
+def _how_often(row: Values) -> str:
+    return f"in {percent(row['share'])}%: {_within_a_sentence(row['label'])}"
 
 
 def _within_a_sentence(line: str) -> str:
@@ -155,35 +163,48 @@ def _row(row: Values, name: str, *cells: str) -> Row:
     )
 
 
-def _others(rows: Sequence[Values], noun: str) -> Iterator[Row]:
+def _others(rows: Sequence[Values], noun: str, mark: str = "") -> Iterator[Row]:
     if rows:
         cases, share = (sum(row[name] for row in rows) for name in ("cases", "share"))
-        yield Row([counted(len(rows), noun), f"{cases:,}", percent(share)])
+        yield Row([mark + counted(len(rows), noun), f"{cases:,}", percent(share)])
 
 
 def _lines(rows: dict[str, list[Values]]) -> Iterator[Table]:
     totals = {row["label"]: row for row in rows["lead"]}
-    note = (
-        "“Ours” is our best line on the same deals, and the gain is over that, in points. Brackets "
-        "show where the defenders' cards cut a line short, so that nobody knows how it would have "
-        "gone on. A line's own rate depends on what declarer had seen by then: compare it with "
-        "ours, and not with another line's."
+    own = list(_by_first_round(rows["start"], rows["line"]))
+    theirs = [_line(row, row["label"]) for row in rows["their lead"][:_MOST_LINES]]
+    theirs += _others(rows["their lead"][_MOST_LINES:], "rarer line")
+    notes = (
+        "A row in bold counts all the lines that began that way. “Ours” is our best line on the "
+        "same deals, and the gain is over that, in points. Brackets show what the defenders' cards "
+        "told declarer. The rate of a whole line depends on what had happened by then: compare it "
+        "with ours, and not with another line's.",
+        "Our line gets no such lead, so the gain here is mostly what the lead gave away.",
     )
-    for leader, kind, most in zip(LEADERS, ("line", "their lead"), _MOST_LINES, strict=True):
-        if lines := rows[kind]:
-            shown = [
-                _row(row, row["label"], percent(row["share"]), *_fared(row)) for row in lines[:most]
-            ]
-            shown += _others(lines[most:], "rarer line")
-            if total := totals.get(leader):
-                shown.append(Row(["All", f"{total['judged']:,}", "100.0", *_fared(total)], "total"))
+    for leader, shown, note in zip(LEADERS, (own, theirs), notes, strict=True):
+        if shown and (total := totals.get(leader)):
+            shown.append(Row(["All", f"{total['judged']:,}", "100.0", *_fared(total)], "total"))
+        if shown:
             header = ["Line", "Cases", "Taken, %", *_HOW_IT_FARED]
             yield Table(header, shown, _LEADERS[leader], note, stacks=True)
-            note = ""
+
+
+def _by_first_round(starts: Sequence[Values], lines: Sequence[Values]) -> Iterator[Row]:
+    for start in starts[:_MOST_STARTS]:
+        own = [line for line in lines if line["start"] == start["label"]]
+        yield replace(_line(start, start["label"]), tone="total")
+        if [line["label"] for line in own] != [start["label"]]:
+            yield from (_line(line, f"– {line['label']}") for line in own[:_MOST_LINES])
+            yield from _others(own[_MOST_LINES:], "rarer line", "– ")
+    yield from _others(starts[_MOST_STARTS:], "rarer start")
+
+
+def _line(row: Values, name: str) -> Row:
+    return _row(row, name, percent(row["share"]), *_fared(row))
 
 
 def _endings(rows: dict[str, list[Values]]) -> Table:
-    details = {CLAIMED: rows["claim"][:_MOST_CLAIMS], DISTURBED: rows["disturbance"]}
+    details = {CLAIMED: rows["claim"][:_MOST_LINES], DISTURBED: rows["disturbance"]}
     shown = []
     for row in (row for row in rows["ending"] if row["cases"]):
         cells = [_ENDINGS[row["label"]], f"{row['cases']:,}", percent(row["share"])]
@@ -200,18 +221,21 @@ def _endings(rows: dict[str, list[Values]]) -> Table:
     return Table(["", "Cases", "Share, %", "Ours works, %"], shown)
 
 
-def _of_claims(claimed: Values, played: Values) -> str:
-    said = f"{counted(claimed['cases'], 'case')} ended in a claim before the suit was settled."
-    if not played["cases"]:
-        return said
-    both, worked = claimed["cases"] + played["cases"], played["worked"] * played["cases"]
-    return (
-        f"{said} Our line works on {percent(claimed['best'])}% of those layouts, against "
-        f"{percent(played['best'])}% where the suit was played out. Counted in, they would put "
-        f"declarers' rate anywhere from {percent(worked / both)}% to "
-        f"{percent((worked + claimed['cases']) / both)}%. A declarer who can claim is also one who "
-        "needs no risk, so the safe lines may be commoner than they seem."
-    )
+def _of_claims(claimed: Values, played: Values, totals: Sequence[Values]) -> Iterator[str]:
+    yield f"{counted(claimed['cases'], 'case')} ended in a claim before the suit was settled."
+    if played["cases"]:
+        yield (
+            f"Our line works on {percent(claimed['best'])}% of those layouts, against "
+            f"{percent(played['best'])}% where the suit was played out."
+        )
+    for own in (total for total in totals if total["judged"]):
+        both, worked = claimed["cases"] + own["judged"], own["worked"] * own["judged"]
+        yield (
+            f"If they could all be judged, declarers' own rate of {percent(own['worked'])}% might "
+            f"be anywhere from {percent(worked / both)}% to "
+            f"{percent((worked + claimed['cases']) / both)}%."
+        )
+    yield "A declarer who can claim needs no risk, so safe lines may be commoner than they seem."
 
 
 def _layouts(layouts: Sequence[Values]) -> Table:
@@ -227,21 +251,24 @@ def _layouts(layouts: Sequence[Values]) -> Table:
         for row in layouts
     ]
     note = (
-        "Every case counts here, judged or not, and x is any of the lowest cards. Theory is for "
-        "random deals. These were chosen by their auctions, so they need not match it."
+        "Every case is counted here. An x is any of the lowest cards, and equal honours may be "
+        "swapped. Theory is for random deals; these were chosen by their auctions, so they need "
+        f"not match it. {_ONLY_DECLARERS}"
     )
     header = ["West", "East", "Cases", "Seen, %", "Theory", "Worked, %", "Ours"]
     return Table(header, rows, note=note, text_columns=(0, 1, 6), accent=[4])
 
 
-def _command(answer: SuitRecordsAnswer, combination: str) -> Iterator[Block]:
+def _command(answer: SuitRecordsAnswer, row: Values) -> Iterator[Block]:
     pattern = answer.selection.pattern
     if words := show_command(answer, pattern.text if pattern else None):
-        words += flags(combination=combination.replace(" opposite", ""))
+        words += flags(
+            combination=row["combination"].replace(" opposite", ""), tricks=row["tricks"]
+        )
         words += flags(by="use", group=answer.use) if answer.use else []
         one_row = " ".join(flags(by="line", group="LABEL"))
         text = (
             f"For its records, run this beside the files (for one row, add {one_row}, or the same "
-            "for a layout, an ending or a use)"
+            "for a start, a layout, an ending or a use)"
         )
         yield RecordsCommand([words], text, only="page")

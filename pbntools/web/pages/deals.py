@@ -18,12 +18,13 @@ from pbntools.web.record_store import RecordStore
 MOST_DOWNLOADED = 20_000
 _AT_FIRST = 12
 _PASSED_APART = ("auction", "n", *FILTERS)
-_FIELDS = fields_of(
+_OFFERED = fields_of(
     "show",
     Field("contract", "Contract", "Any"),
     field_of("show", "auction", name="among", kind="hidden"),
     n={"label": "Boards shown", "example": f"{_AT_FIRST}", "read": number(1, MOST_SHOWN)},
 )
+_FIELDS = [each for each in _OFFERED if each.name != "tricks"]  # That goes with a combination.
 
 
 def with_openers(result: ShowAnswer, document: Document) -> Sequence[Block]:

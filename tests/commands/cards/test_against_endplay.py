@@ -18,6 +18,8 @@ WORDS = {
     "rank(led)": lambda row: row["led_rank"],
     "rank(winning)": lambda row: row["winning_rank"],
     "rank == queen": lambda row: row["card"][1] == "Q",
+    "card(Q) or led(ten)": lambda row: row["rank"] == 12 or row["led_rank"] == 10,
+    "turn > 1 and rank >= J": lambda row: row["turn"] > 1 and row["rank"] >= 11,
     "place(left)": lambda row: row["place_left"],
     "length(left)": lambda row: row["length_left"],
     "length(dummy)": lambda row: row["dummys_length"],

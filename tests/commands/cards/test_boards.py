@@ -67,6 +67,7 @@ def test_each_row_opens_its_boards(teams, by, where):
     [
         ("card", "♠10", "ST"),
         ("rank", "10", "T"),
+        ("rank(led)", "queen", "Q"),
         ("holding", "q10x", "QTx"),
         ("won", "yes", "true"),
     ],

@@ -77,6 +77,19 @@ def test_a_fault_is_counted_in_lin_that_has_a_claim_and_in_a_table(cli, file):
     assert "ends the play" not in cli("cards", file(as_lin(PLAY) + "mc|10|", name="b.lin")).err
 
 
+def test_a_mean_counts_the_cards_that_it_leaves_out(cli, file):
+    done = cli("cards", file(GAME), "--mean", "rank(winning)")
+    assert "Left out of the mean of rank(winning), as it is unknown: 4 cards." in done.err
+
+
+def test_some_boards(teams):
+    played = pbntools.cards(teams, board="2-3", where="turn == 1")
+    assert played["board"].unique().sort().to_list() == ["2", "3"]
+    page = pbntools.to_html(played)
+    assert "Only records of board 2-3. The chosen cards are those where turn == 1." in page
+    assert "--board 2-3" in page
+
+
 def test_a_play_that_was_set_by_hand_is_checked(file):
     records = pbntools.read(file(GAME)).with_columns(play=pl.lit("DT D3 H3 DA"))
     played = pbntools.cards(records)
@@ -197,6 +210,8 @@ def test_no_card_gives_a_warning_and_an_empty_answer(cli, fixtures, options):
         (("--where", "holding(xK)"), "from the top down"),
         (("--where", "role(west"), "Expected ')'"),
         (("--where", "action(trump)"), "lead, follow, ruff or discard"),
+        (("--where", "ruffs"), "Write it as action(ruff)"),
+        (("--where", "suit(S)"), "Write it as card(spades)"),
         (("--mean", "dd_cost"), "Add --solve"),
         (("--cluster", "tcp://127.0.0.1:1"), "Add --solve"),
     ],

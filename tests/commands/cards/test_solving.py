@@ -55,7 +55,8 @@ def test_a_changed_play_or_contract_is_solved_again(teams, solver):
 
 def test_only_the_plays_that_may_have_a_chosen_card_are_solved(teams, solver):
     where = "trick == 13 and dd_cost == 0"
-    assert pbntools.cards(teams.head(12), solve=True, where=where).height == 4 * solver.plays
+    with pytest.warns(pbntools.PbnToolsWarning, match="just the boards that have such a card"):
+        assert pbntools.cards(teams.head(12), solve=True, where=where).height == 4 * solver.plays
     assert solver.plays == (teams["play"].head(12).str.count_matches(" ") == 51).sum() > 0
 
 

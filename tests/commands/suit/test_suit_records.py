@@ -89,7 +89,6 @@ def rows(table, *kinds):
         ),
         (NINE, "Q8", "4 8 J 9", "Low to the jack", 1),
         (NINE, "Q8", "4 8 2 T", "Duck a round", 0),
-        (EIGHT, "87", "3 7 2 9, T 4 8 J", "Duck a round, then play the jack on East's lead", 0),
         (
             ("AQ2", "543"),
             "J98",
@@ -103,6 +102,21 @@ def rows(table, *kinds):
         (("AJT2", "K43"), "987", "3 7 J Q", "Low to the jack", 0),
         (("AJT2", "K43"), "987", ">, J 5 3 7", "Run the jack", 1),
         (("AJT2", "K43"), "987", ">, T Q K 7", "Lead the jack (East covers)", 1),
+        (
+            ("AJT2", "K43"),
+            "Q87",
+            ">, J 5 K 7, 3 8 T 6",
+            "Lead the jack to the king, then low to the ten",
+            1,
+        ),
+        (
+            ("AQT32", "7654"),
+            "J98",
+            "4 8 A K, >, 5 9 T -",
+            "Cash the ace (the king falls), then low to the ten",
+            1,
+        ),
+        (("AQT32", "7654"), "J8", "4 8 Q K", "Low to the queen", 0),
         (("AK2", "543"), "Q87", "", "Play from the top", 1),
     ],
 )
@@ -239,7 +253,7 @@ def by_minimax(hands, leader=None, trick=()):
 
 def test_the_rest_of_a_suit_is_played_as_well_as_by_minimax():
     suit = typed_suit("AJ94", "K53")
-    adviser, missing = SuitInRecords.of(suit).adviser, ranks_in(suit.missing)
+    adviser, missing = SuitInRecords.of(suit, None).adviser, ranks_in(suit.missing)
     north, south = holding("AJ9"), holding("53")
     for holders in itertools.product((1, 3, None), repeat=len(missing)):
         if holders.count(None) == 2:  # A round has been played.
@@ -255,7 +269,7 @@ def test_each_row_opens_its_boards(cli, fixtures, monkeypatch):
     monkeypatch.chdir(fixtures)
     teams = pbntools.read("teams.pbn")
     table = pbntools.suit_records("AJx", "xx", teams)
-    keys = {"use": "use", "layout": "layout", "ending": "ending", "lead": "lead"}
+    keys = {"use": "use", "layout": "layout", "ending": "ending", "lead": "lead", "start": "start"}
     for kind, label, cases in table.filter(pl.col("cases") > 0)[1:][
         "kind", "label", "cases"
     ].rows():
@@ -283,3 +297,40 @@ def test_no_case_gives_a_warning(fixtures):
         assert pbntools.suit_records(
             "AKQJT98", "-", pbntools.read(fixtures / "teams.pbn")
         ).is_empty()
+
+
+def test_a_line_ends_when_the_tricks_that_are_wanted_are_gone_or_there():
+    records = board(("AQT", "432"), "J65", "2 5 Q K")
+    endings = (
+        rows(pbntools.suit_records("AQT", "xxx", records, tricks=n), "line", "claim")
+        for n in (3, 2, 1)
+    )
+    assert [ending["label", "worked"].row(0) for ending in endings] == [
+        ("Low to the queen", 0),
+        ("Low to the queen, then claim", None),
+        ("Play from the top", 1),
+    ]
+
+
+def test_a_start_counts_all_its_lines_and_a_defenders_opening_is_kept_apart():
+    own = [board(NINE, "Q8", "4 8 A 9, K T 5 Q"), board(NINE, "QT98", "4 8 A -")]
+    gift = board(NINE, "Q98", "").with_columns(play=pl.lit("S8 SJ ST S4"))
+    table = pbntools.suit_records("AKJxx", "xxxx", pl.concat([*own, gift]))
+    figures = rows(table, "all", "start", "their lead")["label", "cases", "judged", "worked"]
+    assert figures.rows() == [
+        ("all", 3, 2, 0.5),
+        ("Cash the ace", 2, 2, 0.5),
+        ("Play the jack on West's lead", 1, 1, 1.0),
+    ]
+
+
+def test_equal_cards_under_all_of_declarers_are_x_in_a_layout():
+    table = pbntools.suit_records("AQx", "xxx", board(("AQ2", "543"), "7", "3 7 Q K"))
+    assert rows(table, "layout")["label"].to_list() == ["x / Kxxxxx"]
+
+
+def test_the_boards_of_a_row_have_its_suit_in_brackets_and_take_the_pages_labels():
+    records = board(NINE, "Q8", "4 8 A 9", contract="4D", suit="D")
+    options = {"by": ["use", "layout"], "group": ["As trumps", "Qx xx"]}
+    page = pbntools.to_html(pbntools.show(records, combination="AKJxx opposite xxxx", **options))
+    assert page.count('[<span class="suit diamonds">') == page.count("[<span") == 4

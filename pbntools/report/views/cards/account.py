@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from pbntools.commands.cards import CardGroupsAnswer, CardsAnswer
 from pbntools.core.schema import MODEL
 from pbntools.core.words import counted
-from pbntools.report.document import Block, Heading, Paragraph, Row, Table
-from pbntools.report.records_command import command_for_records
+from pbntools.options.spelling import flags
+from pbntools.query.conditions import Condition
+from pbntools.report.document import Block, Heading, Paragraph, RecordsCommand, Row, Table
+from pbntools.report.records_command import show_command
 from pbntools.report.wording import Values, give_or_take
 
 HINDSIGHT = (
@@ -58,9 +60,9 @@ def _table(row: Values) -> Table:
 
 
 def _command_for_claims(answer: CardsAnswer | CardGroupsAnswer) -> Iterator[Block]:
+    pattern, where = answer.selection.pattern, answer.selection.where
+    words = show_command(answer, pattern.text if pattern else None, solve=True)
     # A condition on cards would have to hold for the last card too.
-    if not getattr(answer.selection.where, "is_about_cards", False):
-        pattern = answer.selection.pattern
-        yield from command_for_records(
-            answer, pattern.text if pattern else None, where="dd_claim != 0", solve=True
-        )
+    if words and not (isinstance(where, Condition) and where.is_about_cards):
+        words += flags(by="dd_claim != 0", group="yes")
+        yield RecordsCommand([words], "For those boards, run this beside the files", only="page")

@@ -11,13 +11,14 @@ from pbntools.commands.cards import CardGroupsAnswer
 from pbntools.core.schema import MODEL
 from pbntools.core.words import counted, listed, without_folders
 from pbntools.query.condition_parser import parse
-from pbntools.report.document import Block, Document, Heading, Paragraph, Row, Table
+from pbntools.report.document import Aside, Block, Document, Heading, Paragraph, Row, Table
 from pbntools.report.labels import label_text
 from pbntools.report.records_command import command_for_cards
 from pbntools.report.views.cards.account import HINDSIGHT, account_blocks
 from pbntools.report.wording import NO_CARDS, UNKNOWN, Values, give_or_take, share_and_span
 
 _THIN = 30  # Deals.
+_MANY = 500  # From so many deals, a third decimal tells something.
 _FEWEST_FOR_A_MARGIN = 5  # On fewer deals it is wider than the scale.
 _MOST_ROWS = 60
 _MOST_ACROSS = 5  # A last key with no more labels than this goes across the page.
@@ -36,28 +37,32 @@ class _Group:
     def is_thin(self) -> bool:
         return bool(self.row["deals"] < _THIN)
 
+    def count(self, column: str) -> str:
+        return f"{self.row[column]:,}"
+
     def percent(self, column: str) -> str:
         prefix = "" if column == "share" else f"{column}_"
         return share_and_span(
             *(self.row[name] for name in (column, f"{prefix}low", f"{prefix}high"))
         )
 
-    def mean(self, column: str) -> str:
+    def mean(self, column: str, digits: int = 2) -> str:
         has_margin = self.row["deals"] >= _FEWEST_FOR_A_MARGIN
-        digits = 3 if column == "per_board" and self.row["solved"] >= 1000 else 2
-        return give_or_take(
-            self.row | ({} if has_margin else {f"{column}_low": None}), column, digits
-        )
+        row = self.row if has_margin else self.row | {f"{column}_low": None}
+        return give_or_take(row, column, digits)
 
 
 @dataclass(frozen=True)
 class _Figure:
+    column: str  # Of the frame.
     heading: str  # Of its column, where all figures share a table.
     caption: str  # Of its table, where it has one to itself.
-    written: Callable[[_Group], str]
+    written: Callable[[_Group, str], str]
 
     def cell(self, group: _Group | None) -> str:
-        return UNKNOWN if group is None else self.written(group) + ("†" if group.is_thin else "")
+        if group is None or group.row[self.column] is None:
+            return UNKNOWN
+        return self.written(group, self.column) + ("†" if group.is_thin else "")
 
 
 def view(answer: CardGroupsAnswer) -> Document:
@@ -96,30 +101,30 @@ def _label(key: str, value: object) -> str:
     return without_folders(str(value)) if key in ("source", "file") else label_text(key, str(value))
 
 
-def _means(row: Values) -> Iterator[_Figure]:
-    for text in _named(list(row), "mean"):
+def _figures(groups: Sequence[_Group]) -> Iterator[_Figure]:
+    """Yield the figures that were asked for."""
+    columns = list(groups[0].row)
+    digits = 3 if max(group.row["deals"] for group in groups) >= _MANY else 2
+    for text in _named(columns, "mean"):
         column, name = f"mean({text})", " ".join(text.split())
         if parse(text, of_cards=True).is_question:
-            yield _Figure(
-                f"{name}, %", f"How often {name}, %", partial(_Group.percent, column=column)
-            )
+            yield _Figure(column, f"{name}, %", f"How often “{name}” holds, %", _Group.percent)
         else:
-            yield _Figure(name, f"The mean of {name}", partial(_Group.mean, column=column))
+            yield _Figure(column, name, f"The mean of {name}", partial(_Group.mean, digits=digits))
+    if "per_board" in columns:
+        caption = "Tricks given away a board, double dummy"
+        yield _Figure("per_board", "A board", caption, partial(_Group.mean, digits=digits))
 
 
 def _section(groups: list[_Group], keys: Sequence[str]) -> Iterator[Block]:
-    first = groups[0].row
-    figures = list(_means(first))
-    if "per_board" in first:
-        caption = "Tricks given away a board, double dummy"
-        figures.append(_Figure("A board", caption, partial(_Group.mean, column="per_board")))
+    figures = list(_figures(groups))
     if not keys:
-        yield from _findings(groups[0], figures)
+        yield from _of_all_cards(groups[0], figures)
         return
+    yield from (Paragraph(text, "finding") for f in figures for text in _extremes(groups, f))
     if not figures:  # Beside the figures that were asked for, it would only crowd the page.
         among = "each row's cards" if keys[1:] else "the cards"
-        share = partial(_Group.percent, column="share")
-        figures = [_Figure("Share, %", f"The share of {among}, %", share)]
+        figures = [_Figure("share", "Share, %", f"The share of {among}, %", _Group.percent)]
 
     across = list(dict.fromkeys(group.labels[-1] for group in groups))
     if keys[1:] and len(across) <= _MOST_ACROSS:
@@ -128,10 +133,23 @@ def _section(groups: list[_Group], keys: Sequence[str]) -> Iterator[Block]:
         yield _listed(groups, keys, figures)
 
 
-def _findings(group: _Group, figures: Sequence[_Figure]) -> Iterator[Block]:
+def _of_all_cards(group: _Group, figures: Sequence[_Figure]) -> Iterator[Block]:
     counts = [counted(group.row[f"{noun}s"], noun) for noun in ("card", "record", "deal")]
     yield Paragraph("There are {}, in {} of {}.".format(*counts), "finding")
     yield Table(["", "All"], [[figure.caption, figure.cell(group)] for figure in figures])
+
+
+def _extremes(groups: Sequence[_Group], figure: _Figure) -> Iterator[str]:
+    """Name the highest and the lowest group, if their intervals show that they differ."""
+    name = figure.column
+    solid = [g for g in groups if not g.is_thin and g.row[f"{name}_low"] is not None]
+    solid = sorted((g for g in solid if NO_LABEL not in g.labels), key=lambda g: g.row[name])
+    # Among hundreds of groups, the two at the ends would differ by chance alone.
+    if 1 < len(solid) <= _MOST_ROWS and solid[0].row[f"{name}_high"] < solid[-1].row[f"{name}_low"]:
+        least, most = (
+            f"{figure.cell(g)} for “{', '.join(g.labels)}”" for g in (solid[0], solid[-1])
+        )
+        yield f"{figure.caption}: the most is {most}, and the least {least}."
 
 
 def _listed(groups: list[_Group], keys: Sequence[str], figures: Sequence[_Figure]) -> Table:
@@ -140,7 +158,7 @@ def _listed(groups: list[_Group], keys: Sequence[str], figures: Sequence[_Figure
     if "given_away" in groups[0].row:
         counts["Tricks given away"] = "given_away"
     shown, note = _largest([group.row["cards"] for group in groups])
-    if keys[1:] and figures[0].heading.startswith("Share"):
+    if keys[1:] and figures[0].column == "share":
         note = f"Each share is of the cards with the same {listed(keys[:-1])}. {note}"
 
     def row(group: _Group) -> Row:
@@ -155,7 +173,7 @@ def _listed(groups: list[_Group], keys: Sequence[str], figures: Sequence[_Figure
 
 def _crossed(
     groups: list[_Group], keys: Sequence[str], figures: Sequence[_Figure]
-) -> Iterator[Table]:
+) -> Iterator[Block]:
     """Yield a table for each figure, with the labels of the last key across the top."""
     lines = [
         (labels, {group.labels[-1]: group for group in some})
@@ -166,14 +184,19 @@ def _crossed(
     across = list(dict.fromkeys(label for cells in fullest_first for label in cells))
     sizes = [sum(group.row["cards"] for group in cells.values()) for _, cells in lines]
     shown, note = _largest(sizes)
-    for figure in figures:
+
+    def table(figure: _Figure) -> Table:
         rows = [
             [*lines[at][0], f"{sizes[at]:,}", *(figure.cell(lines[at][1].get(a)) for a in across)]
             for at in shown
         ]
         header = [*map(_heading, keys[:-1]), "Cards", *across]
         caption = f"{figure.caption}, by {keys[-1]}"
-        yield Table(header, rows, caption, note, text_columns=range(len(keys) - 1))
+        return Table(header, rows, caption, note, text_columns=range(len(keys) - 1))
+
+    yield from map(table, figures)
+    counts = (_Figure(name, "", name.title(), _Group.count) for name in ("cards", "records"))
+    yield Aside("The counts behind each cell", list(map(table, counts)))
 
 
 def _largest(sizes: Sequence[int]) -> tuple[list[int], str]:

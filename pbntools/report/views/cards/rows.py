@@ -34,9 +34,9 @@ def _blocks(answer: CardsAnswer, rows: list[Values]) -> Iterator[Block]:
     }
     note = "Records are counted from 0. The opening leader's partner is “third”."
     if is_solved := "dd_cost" in answer.frame:
-        columns["Tricks"] = [decimal(row["dd_tricks"], 0) for row in rows]
+        columns["DD"] = [decimal(row["dd_tricks"], 0) for row in rows]
         columns["Cost"] = [_cost(row["dd_cost"]) for row in rows]
-        note += f" Tricks are declarer's, double dummy, after the card. {HINDSIGHT}"
+        note += f" DD is declarer's tricks, double dummy, after the card. {HINDSIGHT}"
     yield Table.from_columns(columns, note=note, text_columns=(1, 3, 4, 5, 6))
     yield from command_for_cards(answer, solve=is_solved)
     yield from account_blocks(answer)
