@@ -160,17 +160,20 @@ def _groups(
 
     load_in_background()
     total, parts = whole_deals(blocks)
-    account, sums, done = PlayAccount(), summed(no_records())[-1], 0
+    account, sums, done = PlayAccount(), [summed(no_records())[-1]], 0
     for plays, is_chosen, more in in_order((partial(summed, part) for part in parts), _THREADS):
         account.add(plays, is_chosen)
-        sums = summary.added([sums, more])
+        sums.append(more)
+        if sum(map(len, sums)) > 2 * len(sums[0]):  # With very many groups, to add up is slow.
+            sums = [summary.added(sums)]
         progress("Counting the cards", done := done + plays.records.height, total)
-    totals, frame = account.closed(), summary.frame(sums)
+    every = summary.added(sums)
+    totals, frame = account.closed(), summary.frame(every)
     if total and frame.is_empty():
         warn(_NO_CARD)
     for name, mean in summary.means.items():
         if frame.height and not frame[name].count():
             warn(f"No card has a value for {mean}.")
-        elif unknown := summary.unknown(name, sums):
+        elif unknown := summary.unknown(name, every):
             remark(f"Left out of the mean of {mean}, as it is unknown: {counted(unknown, 'card')}.")
     return CardGroupsAnswer(frame, selection, account=totals)

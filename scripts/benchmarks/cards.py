@@ -3,6 +3,7 @@
 import math
 import re
 import time
+import warnings
 import zipfile
 from collections import Counter
 from collections.abc import Iterator
@@ -13,7 +14,7 @@ import polars as pl
 import pbntools as library
 from benchmarks.harness import Figure, Setup, pbntools
 
-LOOPED_FILES, SOLVED = 200, 1000
+LOOPED_FILES, SOLVED = 200, 2000
 ROUNDS = 2
 
 
@@ -91,7 +92,8 @@ def actions_by_trick(board) -> Counter[tuple[int, str]]:
 def solving(setup: Setup) -> Figure:
     from endplay.dds import analyse_all_plays
 
-    records = library.read(setup.archive("vugraph.zip", share=0.01))
+    with warnings.catch_warnings(action="ignore"):
+        records = library.read(setup.archive("vugraph.zip", share=0.01))
     records = records.drop_nulls(["deal", "play", "declarer"]).filter(
         pl.col("problems").list.len() == 0
     )

@@ -27,6 +27,7 @@ from pbntools.solver.solver import NO_TRICKS, Solver, Tricks
 Wanted = Callable[[Plays], NDArray[np.bool_]]
 # Some plays: their keys, how they start, and their cards.
 _Batch = tuple[Sequence[bytes], PlayState, Cards]
+_LEAST_A_BATCH = 32
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,8 @@ class PlaySolving:
         return keys, plays.start[rows], plays.cards[rows]
 
     def _solve(self, unsolved: Sequence[_Batch], total: int, executor: Executor) -> None:
-        size, done = executor.batch_size(tables=False), 0
+        # Each batch is checked and stored, which would cost a few percent if they were smaller.
+        size, done = max(executor.batch_size(tables=False), _LEAST_A_BATCH), 0
         batches = (
             (keys[first : first + size], start[first : first + size], cards[first : first + size])
             for keys, start, cards in unsolved

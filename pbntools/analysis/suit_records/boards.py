@@ -80,7 +80,7 @@ def _is_same(key: str, label: str | None, typed: object) -> bool:
     def plain(text: object) -> str:
         letters = "/".join(_two_hands(text)) if key == "layout" else str(text)
         return re.sub(
-            r"^(?:as a|as|at) |[\s,.'’—–†-]|suit$", "", letters.lower().replace("10", "t")
+            r"^(?:as a|as|at) |[\s,.'’—–†-]|suit$|void", "", letters.lower().replace("10", "t")
         )
 
     return label is not None and plain(label) == plain(typed)

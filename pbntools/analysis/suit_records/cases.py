@@ -37,6 +37,7 @@ from pbntools.core.records import Records, blocks, has_deal, played_in
 from pbntools.exact.splits import NOTHING_SEEN
 from pbntools.query.selection import Selection
 
+VOID = "void"  # In the label of a layout.
 USES = ("trumps", "side", "notrump")
 # Who led the first round, of a suit that is played out.
 LEADERS = ("declarer", "defender")
@@ -102,7 +103,7 @@ class SuitInRecords:
         equals = "".join(RANKS[rank] for rank in lowest) if lowest[1:] else ""
         as_x = str.maketrans(equals, "x" * len(equals))
         return {
-            f"{row.west or '-'} / {row.east or '-'}".translate(as_x): row
+            f"{row.west or VOID} / {row.east or VOID}".translate(as_x): row
             for row in layout_rows(combination, lines, odds, odds)
         }
 

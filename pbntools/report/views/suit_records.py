@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from pbntools.analysis.suit_records.cases import LEADERS
+from pbntools.analysis.suit_records.cases import LEADERS, VOID
 from pbntools.analysis.suit_records.real_lines import CLAIMED, DISTURBED, PLAYED_OUT, UNRECORDED
 from pbntools.analysis.suit_records.summary import ALL
 from pbntools.bridge.cards import spell
@@ -241,7 +241,7 @@ def _of_claims(claimed: Values, played: Values, totals: Sequence[Values]) -> Ite
 def _layouts(layouts: Sequence[Values]) -> Table:
     rows = [
         [
-            *(holding_text(hand.strip("-")) for hand in row["label"].split(" / ")),
+            *(holding_text(hand.removeprefix(VOID)) for hand in row["label"].split(" / ")),
             f"{row['cases']:,}",
             share_and_span(row["share"], row["low"], row["high"]),
             percent(row["theory"]),
@@ -249,7 +249,10 @@ def _layouts(layouts: Sequence[Values]) -> Table:
             {None: "", 0: "fails", 1: "works"}[row["best"]],
         ]
         for row in layouts
+        if row["cases"]
     ]
+    if unseen := [row["theory"] for row in layouts if not row["cases"]]:
+        rows.append(["All others", "", "0", percent(0), percent(sum(unseen))])
     note = (
         "Every case is counted here. An x is any of the lowest cards, and equal honours may be "
         "swapped. Theory is for random deals; these were chosen by their auctions, so they need "

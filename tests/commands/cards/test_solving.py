@@ -29,6 +29,7 @@ def solver(monkeypatch):
     counting = Counting()
     monkeypatch.setattr(connect, "load_solver", lambda: counting)
     monkeypatch.setattr("pbntools.solver.executor._OVERLAPPING", 1)
+    monkeypatch.setattr("pbntools.analysis.card_play.solving._LEAST_A_BATCH", 1)
     monkeypatch.setattr(os, "cpu_count", lambda: 1)
     return counting
 
