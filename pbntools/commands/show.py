@@ -118,16 +118,12 @@ def show(
         question = SuitQuestion.of(selection, combination, tricks, by, labels)
     elif tricks is not None:
         raise UsageError(f"{option('tricks')} must go with {option('combination')}.")
+    elif of_cards := CardQuestion.of(selection, by, labels, solving, insist=with_play):
+        question = of_cards
     else:
-        question = CardQuestion.of(
-            selection, by, labels, solving, insist=with_play
-        ) or RecordQuestion(selection, Grouping.checked(by, selection.player), labels)
+        question = RecordQuestion(selection, Grouping.checked(by, selection.player), labels)
     if len(labels) != len(question.keys):
-        key, label = ("lead-kind", "trump") if combination is None else ("use", "trumps")
-        raise UsageError(
-            f"Give one {option('group')} for each {option('by')}, as in "
-            f"{option('by', key)} {option('group', label)}."
-        )
+        raise _unpaired(*(("lead-kind", "trump") if combination is None else ("use", "trumps")))
     cell = None if split is None else OneSplit.checked(selection.pattern, split, suit, relative_to)
     if not cell and (suit or relative_to != "bidder"):
         idle = option("suit" if suit else "relative_to")
@@ -159,16 +155,13 @@ def show(
         said = f"{counted(cases, 'case')} in {counted(count, 'record')}"
         (remark if count else warn)(f"Where {cell.in_words()}: {said}.")
     elif offered and not count:
-        some = f" The groups are {first_few(sorted(others), '; ')}" if others else ""
-        some += "." if some and not some.endswith("...") else ""
         asked = [f"of board {board}"] if board is not None else []
         asked += [f"of {key} {label}" for key, label in zip(question.keys, labels, strict=True)]
         asked += ["played to a result"] if played else []
         asked += ["a whole deal that our side declares"] if we_declare else []
         if combination is not None:
             asked = [" ".join([f"a case of {combination}", listed(asked)]).strip()]
-        asked = asked or ["one with such a card"]
-        warn(f"None of the {counted(offered, 'record')} is {listed(asked)}.{some}")
+        _warn_of_none(offered, asked or ["one with such a card"], sorted(others))
     if count > most and n is None:
         warn(
             f"These are the first {most:,} of {count:,} records. {option('n')} shows more, or "
@@ -181,3 +174,16 @@ def show(
     frame = shown.select(*_COLUMNS, viewer_links(shown), "play")
     in_words = cell.in_words() if cell else None
     return ShowAnswer(frame, selection, records=shown, plays=plays, count=count, split=in_words)
+
+
+def _unpaired(key: str, label: str) -> UsageError:
+    return UsageError(
+        f"Give one {option('group')} for each {option('by')}, as in "
+        f"{option('by', key)} {option('group', label)}."
+    )
+
+
+def _warn_of_none(offered: int, asked: Sequence[str], groups: Sequence[str]) -> None:
+    some = f" The groups are {first_few(groups, '; ')}" if groups else ""
+    some += "." if some and not some.endswith("...") else ""
+    warn(f"None of the {counted(offered, 'record')} is {listed(asked)}.{some}")

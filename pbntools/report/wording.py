@@ -9,6 +9,9 @@ UNKNOWN = "–"
 NO_RECORDS = "No record counts, so there is nothing to show."
 NO_CARDS = "No card counts, so there is nothing to show."
 
+THIN = 30  # A figure from fewer deals is marked as thin.
+FEWEST_FOR_A_MARGIN = 5  # On fewer deals it is wider than the scale.
+
 Values = dict[str, Any]  # One row of a frame, by the names of its columns.
 
 

@@ -124,7 +124,7 @@ def drawn_plays(
 def _drawn(plays: Plays, marked: Marked | None) -> Iterator[DrawnPlay]:
     facts = CardFacts(plays)
     is_asked_for = marked(facts) if marked else np.zeros(len(facts), dtype=bool)
-    won = facts.won & (4 * facts.trick <= plays.lengths[facts.rows])
+    won = facts.won & facts.in_finished_trick
     columns = facts.card_seat, facts.card, won, facts.dd_cost, is_asked_for
     cards = list(map(DrawnCard._make, zip(*(column.tolist() for column in columns), strict=True)))
     ends = np.cumsum(plays.lengths).tolist()

@@ -82,7 +82,7 @@ class CardFacts:
         if name in ("winning", "winning_seat"):
             return np.asarray(self.turn > 1)
         if name == "won":
-            return np.asarray(4 * self.trick <= self.plays.lengths[self.rows])
+            return self.in_finished_trick
         if name == "dd_claim":
             is_last = self.number == self.plays.lengths[self.rows]
             return np.asarray(is_last & self.plays.claims.is_not_null().to_numpy()[self.rows])
@@ -117,6 +117,10 @@ class CardFacts:
     @cached_property
     def turn(self) -> Numbers:
         return (self.number - 1 & 3) + 1
+
+    @property
+    def in_finished_trick(self) -> Mask:
+        return np.asarray(4 * self.trick <= self.plays.lengths[self.rows])
 
     @cached_property
     def card_seat(self) -> Seats:

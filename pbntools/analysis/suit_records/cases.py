@@ -20,6 +20,7 @@ from pbntools.analysis.suit_play.odds import by_vacant_places
 from pbntools.analysis.suit_records.matching import SuitPattern
 from pbntools.analysis.suit_records.real_lines import (
     DISCARD,
+    NO_GUESS,
     PLAYED_OUT,
     RUFF,
     UNRECORDED,
@@ -85,9 +86,8 @@ class SuitInRecords:
 
         chosen = min(advice[1:], key=certainty, default=advice[0])
         if tricks is not None:
-            chosen = adviser.advice(whole_number(tricks, "The number of tricks", least=1, most=13))[
-                -1
-            ]
+            wanted = whole_number(tricks, "The number of tricks", least=1, most=13)
+            chosen = adviser.advice(wanted)[-1]
         return cls(SuitPattern(suit), adviser, advice, chosen.target or 1, chosen.line)
 
     @property
@@ -143,16 +143,16 @@ class SuitInRecords:
             "layout": self._layout_labels[number],
             "best": self.best_line.tricks[number] >= self.target,
         }
+        if line.is_settled:
+            return story | {"ending": NO_GUESS}
         ending = line.follow(_tricks(found, at, suit, north, typed))
-        if not (found.is_whole[at] or (ending == PLAYED_OUT and line.steps)):
+        if ending != PLAYED_OUT and not found.is_whole[at]:
             return story | {"ending": UNRECORDED}
         if ending == PLAYED_OUT:
             tricks = self.adviser.tricks_double_dummy(line.hands) - line.lost
             story["worked"] = tricks >= self.target
-            story["lead"], story["start"] = (
-                LEADERS[side(line.first_leader)],
-                capitalised(line.start),
-            )
+            story["lead"] = LEADERS[side(line.first_leader)]
+            story["start"] = capitalised(line.start)
         return story | {"ending": ending, "line": line.in_words(ending)}
 
 

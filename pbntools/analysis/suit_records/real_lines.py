@@ -15,7 +15,8 @@ from pbntools.bridge.seats import EAST, NORTH, SOUTH, WEST, seat_name
 
 # How the story of a suit ends. Only a line that was played out is judged.
 PLAYED_OUT, CLAIMED, DISTURBED, UNRECORDED = "played out", "claimed", "disturbed", "not recorded"
-ENDINGS = (PLAYED_OUT, CLAIMED, DISTURBED, UNRECORDED)
+NO_GUESS = "no guess"  # The suit is settled before a card is played.
+ENDINGS = (PLAYED_OUT, CLAIMED, DISTURBED, UNRECORDED, NO_GUESS)
 
 # What a hand may play in place of a card of the suit. Both are under every rank.
 RUFF, DISCARD = -1, -2
@@ -42,7 +43,7 @@ class RealLine:
     their_small_cards: int  # Those that the defenders have left, by their real ranks.
     target: int  # The tricks that are wanted from the suit.
     steps: list[str] = field(default_factory=list)
-    start: str = "play from the top"  # The first step, without what the defenders then showed.
+    start: str = ""  # The first step, without what the defenders then showed.
     lost: int = 0  # The rounds that the defenders have won.
     is_marked: bool = False  # Whether a show-out, or a finesse that won, has placed the cards.
     first_leader: int = SOUTH
@@ -69,7 +70,7 @@ class RealLine:
         ]
         if ending == CLAIMED:
             steps.append("claim" if steps else "claim before the suit is played")
-        return capitalised(", then ".join(steps) or self.start)
+        return capitalised(", then ".join(steps))
 
     @property
     def _theirs(self) -> int:

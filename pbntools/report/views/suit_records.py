@@ -6,7 +6,13 @@ from dataclasses import replace
 from itertools import groupby
 
 from pbntools.analysis.suit_records.cases import LEADERS, VOID
-from pbntools.analysis.suit_records.real_lines import CLAIMED, DISTURBED, PLAYED_OUT, UNRECORDED
+from pbntools.analysis.suit_records.real_lines import (
+    CLAIMED,
+    DISTURBED,
+    NO_GUESS,
+    PLAYED_OUT,
+    UNRECORDED,
+)
 from pbntools.analysis.suit_records.summary import ALL
 from pbntools.bridge.cards import spell
 from pbntools.commands.suit_records import SuitRecordsAnswer
@@ -25,6 +31,7 @@ from pbntools.report.document import (
 from pbntools.report.records_command import show_command
 from pbntools.report.wording import (
     NO_RECORDS,
+    THIN,
     Values,
     give_or_take,
     holding_text,
@@ -33,7 +40,6 @@ from pbntools.report.wording import (
     span,
 )
 
-_THIN = 30  # Deals.
 _MOST_STARTS, _MOST_LINES = 6, 5
 _LEADERS = {
     "declarer": "Where declarer opened the suit",
@@ -54,7 +60,7 @@ _METHOD = (
     "Small cards count as the lowest, for declarers' lines as for ours. Declarers had the auction "
     "to guide them, the rest of the hand to think of, and defenders who could slip. Our line has "
     "none of those. Intervals are 95%, and allow for a deal played at many tables. † Thin: from "
-    f"under {_THIN} deals."
+    f"under {THIN} deals."
 )
 
 
@@ -90,7 +96,10 @@ def _section(rows: dict[str, list[Values]]) -> Iterator[Block]:
     if rows["line"] or rows["their lead"]:
         yield Heading("The lines that declarers took", 2)
         yield from _lines(rows)
-    if endings:
+    if NO_GUESS in endings and endings[NO_GUESS]["cases"]:
+        goal = counted(endings[NO_GUESS]["tricks"], "trick")
+        yield Paragraph(f"For {goal} there is no guess to take, so no line is followed.")
+    elif endings:
         yield Heading("How many could be judged", 2)
         yield _endings(rows)
     if CLAIMED in endings and PLAYED_OUT in endings and endings[CLAIMED]["cases"]:
@@ -139,7 +148,7 @@ def _against_ours(row: Values) -> str:
     ends = span(row["worked_low"], row["worked_high"])
     rate = f"{percent(row['worked'])}%" + (f" ({ends})" if ends else "")
     low, high = row["gain_low"], row["gain_high"]
-    is_clear = row["deals"] >= _THIN and low is not None and not low <= 0 <= high
+    is_clear = row["deals"] >= THIN and low is not None and not low <= 0 <= high
     doubt = "" if is_clear or not row["gain"] else " That difference could be chance."
     return f"{rate} of the time, against {percent(row['best'])}% for ours on the same deals.{doubt}"
 
@@ -151,12 +160,12 @@ def _fared(row: Values) -> list[str]:
     if not row["judged"]:
         return ["", "", ""]
     worked = share_and_span(row["worked"], row["worked_low"], row["worked_high"])
-    sure = row if row["deals"] >= _THIN else row | {"gain_low": None}
+    sure = row if row["deals"] >= THIN else row | {"gain_low": None}
     return [worked, percent(row["best"]), give_or_take(sure, "gain", 1, scale=100, signed=True)]
 
 
 def _row(row: Values, name: str, *cells: str) -> Row:
-    is_thin = 0 < row["deals"] < _THIN
+    is_thin = 0 < row["deals"] < THIN
     return Row(
         [name + ("†" if is_thin else ""), f"{row['cases']:,}", *cells],
         "thin" if is_thin else "plain",

@@ -17,10 +17,9 @@ from pbntools.query.patterns import RANDOM, Pattern, parse
 from pbntools.report.document import Block, Cell, Document, Heading, Link, Row, Table
 from pbntools.report.views.auctions import calls_table
 from pbntools.report.views.results import whose_figures
-from pbntools.report.views.results.groups import THIN
 from pbntools.report.views.splits.panels import sections
 from pbntools.report.views.splits.tables import frequencies
-from pbntools.report.wording import give_or_take, share_and_span, with_symbols
+from pbntools.report.wording import THIN, give_or_take, share_and_span, with_symbols
 from pbntools.web.forms import Form
 from pbntools.web.jobs import Job
 from pbntools.web.pages.fields import fields_of

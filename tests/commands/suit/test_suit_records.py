@@ -117,7 +117,6 @@ def rows(table, *kinds):
             1,
         ),
         (("AQT32", "7654"), "J8", "4 8 Q K", "Low to the queen", 0),
-        (("AK2", "543"), "Q87", "", "Play from the top", 1),
     ],
 )
 def test_a_line_in_words(ours, west, play, words, worked):
@@ -303,13 +302,21 @@ def test_a_line_ends_when_the_tricks_that_are_wanted_are_gone_or_there():
     records = board(("AQT", "432"), "J65", "2 5 Q K")
     endings = (
         rows(pbntools.suit_records("AQT", "xxx", records, tricks=n), "line", "claim")
-        for n in (3, 2, 1)
+        for n in (3, 2)
     )
     assert [ending["label", "worked"].row(0) for ending in endings] == [
         ("Low to the queen", 0),
         ("Low to the queen, then claim", None),
-        ("Play from the top", 1),
     ]
+
+
+@pytest.mark.parametrize(("ours", "tricks"), [(("AQT", "432"), 1), (("AKQ2", "543"), None)])
+def test_no_line_is_put_down_to_declarer_where_there_was_no_guess(ours, tricks):
+    table = pbntools.suit_records(*ours, board(ours, "J76", ""), tricks=tricks)
+    assert rows(table, "ending", "lead", "start", "line")["label"].to_list() == ["no guess"]
+    assert table["judged"].sum() == 0
+    page = pbntools.to_html(table)
+    assert "no guess to take" in page and "How the missing cards lay" in page
 
 
 def test_a_start_counts_all_its_lines_and_a_defenders_opening_is_kept_apart():

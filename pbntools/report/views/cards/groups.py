@@ -15,11 +15,17 @@ from pbntools.report.document import Aside, Block, Document, Heading, Paragraph,
 from pbntools.report.labels import label_text
 from pbntools.report.records_command import command_for_cards
 from pbntools.report.views.cards.account import HINDSIGHT, account_blocks
-from pbntools.report.wording import NO_CARDS, UNKNOWN, Values, give_or_take, share_and_span
+from pbntools.report.wording import (
+    FEWEST_FOR_A_MARGIN,
+    NO_CARDS,
+    THIN,
+    UNKNOWN,
+    Values,
+    give_or_take,
+    share_and_span,
+)
 
-_THIN = 30  # Deals.
 _MANY = 500  # From so many deals, a third decimal tells something.
-_FEWEST_FOR_A_MARGIN = 5  # On fewer deals it is wider than the scale.
 _MOST_ROWS = 60
 _MOST_ACROSS = 5  # A last key with no more labels than this goes across the page.
 
@@ -35,7 +41,7 @@ class _Group:
 
     @property
     def is_thin(self) -> bool:
-        return bool(self.row["deals"] < _THIN)
+        return bool(self.row["deals"] < THIN)
 
     def count(self, column: str) -> str:
         return f"{self.row[column]:,}"
@@ -47,7 +53,7 @@ class _Group:
         )
 
     def mean(self, column: str, digits: int = 2) -> str:
-        has_margin = self.row["deals"] >= _FEWEST_FOR_A_MARGIN
+        has_margin = self.row["deals"] >= FEWEST_FOR_A_MARGIN
         row = self.row if has_margin else self.row | {f"{column}_low": None}
         return give_or_take(row, column, digits)
 
@@ -76,8 +82,8 @@ def view(answer: CardGroupsAnswer) -> Document:
         return Document("The play", [Paragraph(NO_CARDS)])
     is_solved = "per_board" in answer.frame
     note = "Intervals are 95%, and allow for a deal played at many tables."
-    if (answer.frame["deals"] < _THIN).any():
-        note += f" † Thin: from under {_THIN} deals."
+    if (answer.frame["deals"] < THIN).any():
+        note += f" † Thin: from under {THIN} deals."
     if is_solved:
         note += " A group's tricks a board are over the boards on which it has a card. " + HINDSIGHT
     if is_solved and "player" in keys:

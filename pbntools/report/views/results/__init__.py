@@ -12,8 +12,8 @@ from pbntools.report.document import Block, Document, Heading, Paragraph, Row, T
 from pbntools.report.labels import pattern_title
 from pbntools.report.records_command import command_for_records
 from pbntools.report.views.results.findings import Ranking, findings
-from pbntools.report.views.results.groups import THIN, Group, expression_of, groups_of
-from pbntools.report.wording import NO_RECORDS
+from pbntools.report.views.results.groups import Group, expression_of, groups_of
+from pbntools.report.wording import NO_RECORDS, THIN
 
 # For each heading, this gives the column of the frame and the function that writes it.
 Figures = dict[str, tuple[str, Callable[[Group], str]]]

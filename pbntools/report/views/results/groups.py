@@ -6,10 +6,7 @@ from pbntools.analysis.at_the_table.groups import UNKNOWN, Grouping
 from pbntools.analysis.at_the_table.summary import EVERYTHING
 from pbntools.commands.results import ResultsAnswer
 from pbntools.report.labels import label_text, short_labels
-from pbntools.report.wording import Values, give_or_take, share_and_span
-
-THIN = 30  # Deals.
-_FEWEST_FOR_A_MARGIN = 5  # On fewer deals it is wider than the scale.
+from pbntools.report.wording import FEWEST_FOR_A_MARGIN, THIN, Values, give_or_take, share_and_span
 
 
 @dataclass(frozen=True)
@@ -31,7 +28,7 @@ class Group:
         return share_and_span(*(self.row[prefix + name] for name in ("makes", "low", "high")))
 
     def mean(self, column: str, digits: int = 2, *, scale: int = 1, signed: bool = False) -> str:
-        has_margin = f"{column}_low" in self.row and self.deals[column] >= _FEWEST_FOR_A_MARGIN
+        has_margin = f"{column}_low" in self.row and self.deals[column] >= FEWEST_FOR_A_MARGIN
         row = self.row if has_margin else self.row | {f"{column}_low": None}
         return give_or_take(row, column, digits, scale=scale, signed=signed)
 
