@@ -22,6 +22,7 @@ LEADER = {"hand": "west AJT32.JT832.32.2", "dealer": "S", "calls": "1NT P 3NT AP
 
 def calls(folder):
     records, lazy = pbntools.read(CLUB), pbntools.scan(CLUB)
+    played = pbntools.read(CLUB.with_name("teams.pbn"))
 
     def own(suffix):
         return folder / f"{threading.get_ident()}{suffix}"
@@ -40,6 +41,8 @@ def calls(folder):
         "auctions": lambda: pbntools.auctions(records, auction="1m-...", depth=2),
         "results": lambda: pbntools.results(records, by="pair"),
         "show": lambda: pbntools.show(records, n=3),
+        "cards": lambda: pbntools.cards(played, by="action"),
+        "suit_records": lambda: pbntools.suit_records("AJx", "xx", played),
         "check": lambda: pbntools.check(records),
         "fairness": lambda: pbntools.fairness(records),
         "split_odds": lambda: pbntools.split_odds(cards="Qxx"),
@@ -61,6 +64,7 @@ def calls(folder):
         easy = pbntools.simulate(2, where="spades(north) >= 10", seed=1)
         found |= {
             "solve": lambda: [pbntools.solve(records.head(4)), pbntools.solve(easy, table=True)],
+            "cards": lambda: pbntools.cards(played.head(4), by="side", solve=True, fresh=True),
             "lead": lambda: pbntools.lead(**LEADER, n=2, seed=1),
             "compare": lambda: pbntools.compare(["2S:W", "2H:W"], **LEADER, n=2, seed=1),
             "to_endplay": lambda: [str(board.deal) for board in pbntools.to_endplay(easy)],
