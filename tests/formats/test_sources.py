@@ -37,7 +37,7 @@ ONE = f'[Deal "{DEAL}"]\n\n'
             }
         ),
     ],
-    ids=lambda content: str(len(content)),
+    ids=lambda _: "saved",  # An archive holds the time, so its bytes differ between workers.
 )
 @pytest.mark.filterwarnings("error")
 def test_files_as_people_save_them(tmp_path, content):
