@@ -123,7 +123,11 @@ def show(
     else:
         question = RecordQuestion(selection, Grouping.checked(by, selection.player), labels)
     if len(labels) != len(question.keys):
-        raise _unpaired(*(("lead-kind", "trump") if combination is None else ("use", "trumps")))
+        key, label = ("lead-kind", "trump") if combination is None else ("use", "trumps")
+        raise UsageError(
+            f"Give one {option('group')} for each {option('by')}, as in "
+            f"{option('by', key)} {option('group', label)}."
+        )
     cell = None if split is None else OneSplit.checked(selection.pattern, split, suit, relative_to)
     if not cell and (suit or relative_to != "bidder"):
         idle = option("suit" if suit else "relative_to")
@@ -174,13 +178,6 @@ def show(
     frame = shown.select(*_COLUMNS, viewer_links(shown), "play")
     in_words = cell.in_words() if cell else None
     return ShowAnswer(frame, selection, records=shown, plays=plays, count=count, split=in_words)
-
-
-def _unpaired(key: str, label: str) -> UsageError:
-    return UsageError(
-        f"Give one {option('group')} for each {option('by')}, as in "
-        f"{option('by', key)} {option('group', label)}."
-    )
 
 
 def _warn_of_none(offered: int, asked: Sequence[str], groups: Sequence[str]) -> None:

@@ -85,14 +85,20 @@ def card_text(card: str) -> str:
 
 
 def give_or_take(
-    row: Values, name: str, digits: int, *, scale: int = 1, signed: bool = False
+    row: Values,
+    name: str,
+    digits: int,
+    *,
+    scale: int = 1,
+    signed: bool = False,
+    has_margin: bool = True,
 ) -> str:
     """Write a column's value with the wider side of its interval: `41.5 ±3.2`."""
     if row[name] is None:
         return UNKNOWN
     value = scale * float(row[name])
     text = plus_or_minus(value, digits) if signed else f"{value:z.{digits}f}".replace("-", "−")
-    if row[f"{name}_low"] is None:
+    if not has_margin or row[f"{name}_low"] is None:
         return text
     margin = max(scale * row[f"{name}_high"] - value, value - scale * row[f"{name}_low"])
     return f"{text} ±{margin:.{digits}f}" if margin > 1e-9 else text

@@ -160,8 +160,8 @@ def _fared(row: Values) -> list[str]:
     if not row["judged"]:
         return ["", "", ""]
     worked = share_and_span(row["worked"], row["worked_low"], row["worked_high"])
-    sure = row if row["deals"] >= THIN else row | {"gain_low": None}
-    return [worked, percent(row["best"]), give_or_take(sure, "gain", 1, scale=100, signed=True)]
+    gain = give_or_take(row, "gain", 1, scale=100, signed=True, has_margin=row["deals"] >= THIN)
+    return [worked, percent(row["best"]), gain]
 
 
 def _row(row: Values, name: str, *cells: str) -> Row:

@@ -134,8 +134,8 @@ def _contracts(
 ) -> Sequence[Block]:
     def line(row: dict[str, Any], deals: dict[str, int]) -> Row:
         def mean(name: str, digits: int) -> str:
-            bare = {f"{name}_low": None} if deals[name] < THIN else {}
-            return give_or_take(row | bare, name, digits, signed=name != "tricks")
+            has_margin = deals[name] >= THIN
+            return give_or_take(row, name, digits, signed=name != "tricks", has_margin=has_margin)
 
         link = form.address("/deals", auction=auction, contract=row["group"], played=1)
         cells: list[str | Cell] = [

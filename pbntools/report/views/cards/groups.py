@@ -54,8 +54,7 @@ class _Group:
 
     def mean(self, column: str, digits: int = 2) -> str:
         has_margin = self.row["deals"] >= FEWEST_FOR_A_MARGIN
-        row = self.row if has_margin else self.row | {f"{column}_low": None}
-        return give_or_take(row, column, digits)
+        return give_or_take(self.row, column, digits, has_margin=has_margin)
 
 
 @dataclass(frozen=True)

@@ -29,8 +29,9 @@ class Group:
 
     def mean(self, column: str, digits: int = 2, *, scale: int = 1, signed: bool = False) -> str:
         has_margin = f"{column}_low" in self.row and self.deals[column] >= FEWEST_FOR_A_MARGIN
-        row = self.row if has_margin else self.row | {f"{column}_low": None}
-        return give_or_take(row, column, digits, scale=scale, signed=signed)
+        return give_or_take(
+            self.row, column, digits, scale=scale, signed=signed, has_margin=has_margin
+        )
 
 
 def groups_of(answer: ResultsAnswer) -> list[Group]:
