@@ -18,7 +18,7 @@ from benchmarks import beside, jobs
 from benchmarks.harness import ROOT, NoArchiveError, Setup
 
 PARTS = (
-    *("reading", "dealing", "bidding", "locating", "solving", "cards"),
+    *("reading", "dealing", "bidding", "locating", "inference", "solving", "cards"),
     *("suits", "scripts", "explorer", "stopping"),
 )
 

@@ -9,7 +9,6 @@ more: choosing a model by them would spoil it. The exit status is 1 if a target 
 
 import argparse
 import operator
-import os
 import sys
 import warnings
 from collections.abc import Iterator
@@ -21,11 +20,21 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
-from held_out import ARCHIVES, located, read_boards, sample
+from held_out import (
+    ARCHIVES,
+    Finding,
+    calibration,
+    located,
+    mean_and_error,
+    parsed,
+    read_boards,
+    report,
+    sample,
+)
 
 import pbntools
 from pbntools.analysis.by_auction.simulation import KIDDS_STUDY
-from pbntools.bridge.cards import CLUBS, HCP, HEARTS, LENGTH
+from pbntools.bridge.cards import CLUBS, HCP, HEARTS, LENGTH, NO_CARD
 from pbntools.bridge.seats import SOUTH
 from pbntools.core.records import holdings
 from pbntools.models.evaluation import evaluate
@@ -33,9 +42,6 @@ from pbntools.models.file import load
 from pbntools.models.training_data import TrainingBoards
 
 SEED = 1
-
-# A line of the report, and whether it meets its target: None if it has none.
-Finding = tuple[str, bool | None]
 
 
 @dataclass
@@ -62,6 +68,7 @@ class Checks:
 
     def held_out(self) -> Iterator[Finding]:
         test, styles = self.played.only(self.played.held_out), self.played.styles()
+        test = replace(test, plays=np.full_like(test.plays, NO_CARD))  # See check_inference.py.
         model = load(self.model)
         for row in evaluate("trained", model, test, styles):
             is_headline = (row["system"], row["confidence"]) == ("any", "all")
@@ -102,21 +109,11 @@ class Checks:
                 ("length loss", true.filter(kind="length"), "loss", most_length, operator.le),
                 ("queen found", queens, "found", least_queen, operator.ge),
             ):
-                mean = cases[value].mean()
-                by_board = cases.group_by("board").agg((pl.col(value) - mean).sum())[value]
-                error = (by_board**2).sum() ** 0.5 / cases.height
+                mean, error = mean_and_error(cases, value)
                 line = f"{column}: {name} {mean:.4f}, standard error {error:.4f}"
                 yield line, meets(mean, target) if target and column == "probability" else None
 
-        fifths = rows.group_by("kind", fifth=(pl.col("probability") * 5).floor().clip(0, 4)).agg(
-            pl.len(), pl.col("probability", "happened").mean()
-        )
-        for kind, fifth, count, stated, seen in fifths.sort("kind", "fifth").iter_rows():
-            yield (
-                f"{kind}s, {fifth / 5:.0%} up: {count:,} chances, stated {stated:.1%}, "
-                f"happened {seen:.1%}",
-                abs(stated - seen) <= 0.03,
-            )
+        yield from calibration(rows)
 
     def kidd(self) -> Iterator[Finding]:
         his = (
@@ -192,27 +189,12 @@ class Checks:
 def main() -> int:
     usual = ["held_out", "declarer", "leader", "kidd", "humans", "openers", "aggression"]
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("data", type=Path)
-    parser.add_argument("parts", nargs="*", help=", ".join(usual))
-    parser.add_argument("--model", type=Path)
     parser.add_argument("--boards", type=int, default=1500, help="for declarer and leader")
     parser.add_argument("--deals", type=int, default=100_000, help="for each simulation")
-    arguments = parser.parse_intermixed_args()
-    if unknown := set(arguments.parts) - set(usual):
-        parser.error(f"there is no part {unknown.pop()}")
-    if absent := [name for name in ARCHIVES if not (arguments.data / name).is_file()]:
-        parser.error(f"there is no {absent[0]} in {arguments.data}")
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # For the pool, which has a process for each core.
+    arguments = parsed(parser, usual)
     warnings.simplefilter("ignore", pbntools.PbnToolsWarning)
-
     checks = Checks(arguments.data, arguments.model, arguments.boards, arguments.deals)
-    missed = False
-    for part in arguments.parts or usual:
-        print(part)
-        for line, met in getattr(checks, part)():
-            print(f"  {'' if met is None else 'ok' if met else 'MISSED':7}{line}", flush=True)
-            missed |= met is not None and not met
-    return int(missed)
+    return report(checks, arguments.parts)
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ from pbntools.options.spelling import option
 # The widest interval aimed at, either side of its figure, until so much effort has been spent.
 _AIMS = ((0.01, 1_500_000), (0.02, 40_000_000))
 _FEWEST = 1000  # Effective deals, before their intervals are believed.
+_MOST_KEPT = 40_000  # Deals that are kept whole, to show what moved the answer.
 _NORMAL = 1.96  # Standard errors in half of a 95% interval.
 
 _RANKS_HELD, _LENGTHS = HOLDS.astype(float), np.eye(14)[LENGTH]  # By holding.
@@ -36,8 +37,11 @@ class WeightedDeals:
         self._seats, self.deals = seats, 0
         self._holdings = np.zeros((2, 4, 4, len(EVERY_HOLDING)))
         self._hcp, self._totals = np.zeros((2, 4, HCP_COUNTS)), np.zeros(2)
+        self._first: list[tuple[Holdings, Floats]] = []
 
-    def add(self, deals: Holdings, weights: Floats) -> None:
+    def add(self, deals: Holdings, weights: Floats, by_step: Floats | None = None) -> None:
+        if by_step is not None and self.deals < _MOST_KEPT:
+            self._first.append((deals, by_step[:, : len(deals)]))
         self.deals += len(deals)
         for power, amounts in enumerate((weights, weights**2)):
             self._totals[power] += amounts.sum()
@@ -46,6 +50,11 @@ class WeightedDeals:
                 for suit in range(4):
                     sums = self._holdings[power, seat, suit]
                     sums += np.bincount(deals[:, seat, suit], amounts, len(sums))
+
+    def steps(self) -> tuple[Holdings, Floats]:
+        """Return the first deals, and by (step, deal) their log weights as the evidence came in."""
+        deals, by_step = zip(*self._first, strict=True)
+        return np.concatenate(deals), np.hstack(by_step)
 
     @property
     def effective(self) -> float:
@@ -82,7 +91,7 @@ def estimate(sampler: Sampler, seats: list[int], n: int | None, seed: int) -> We
     weighted = WeightedDeals(seats)
     for batch in sampler.batches(generator(seed)):
         room = n - weighted.deals if n else len(batch.weights)
-        weighted.add(holdings(batch.records.head(room)), batch.weights[:room])
+        weighted.add(holdings(batch.records.head(room)), batch.weights[:room], batch.by_step)
         progress("Weighing deals", weighted.deals, n)
         give_up_if_hopeless(n or weighted.deals + 1, weighted.deals, batch)
         if weighted.deals == n:

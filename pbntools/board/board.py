@@ -56,6 +56,10 @@ class Auction:
     def text(self) -> str:
         return " ".join(CALLS[call] for call in self.calls)
 
+    @property
+    def dummy(self) -> int:
+        return NOBODY if self.declarer == NOBODY else clockwise(self.declarer, PARTNER)
+
     def seat_at(self, turn: int) -> int:
         return clockwise(self.dealer, turn)
 
@@ -82,7 +86,7 @@ class Board:
             auction, cards = Auction.of_calls(auction.dealer, auction.calls[:calls]), 0
         in_view = [seat]
         if cards and self.played:
-            in_view.append(clockwise(auction.declarer, PARTNER))
+            in_view.append(auction.dummy)
         elif with_partner:
             in_view.append(clockwise(seat, PARTNER))
         whole = [each for each in in_view if each not in self.unseen]
@@ -106,6 +110,11 @@ class Board:
         """Return the cards in the order played, with who played each."""
         turns = zip(self.states(self.given[None]), self.played, strict=False)
         return [PlayedCard(int(state.to_play[0]), card) for state, card in turns]
+
+    def chooser(self, turn: int) -> int:
+        """Return who chose the card at this turn, the lead's being 0. Declarer chooses dummy's."""
+        seat = self.play[turn].seat
+        return self.auction.declarer if seat == self.auction.dummy else seat
 
     @property
     def tricks(self) -> list[list[PlayedCard]]:
@@ -179,6 +188,10 @@ class Position(Board):
 
     def __repr__(self) -> str:
         return f"<{seat_name(self.seat)}'s position: {self.in_one_line()}>"
+
+    def can_tell(self, turn: int) -> bool:
+        """Tell whether a card can be evidence: it came from an unseen hand, or one chose it."""
+        return self.play[turn].seat in self.unseen or self.chooser(turn) in self.unseen
 
     def to_score(self) -> "Position":
         """Return this position with nobody vulnerable, unless somebody is said to be."""

@@ -11,12 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pbntools.board.board import Position
-from pbntools.bridge.cards import EVERY_HOLDING, LENGTH, SMALL_CARDS, WHOLE_SUIT, Holdings, holding
+from pbntools.bridge.cards import BELOW, LENGTH, SMALL_CARDS, UP_TO, Holdings, holding
 
 _EIGHT, _NINE = holding("8"), holding("9")
-# By holding: every rank below its lowest card, and every rank up to its highest.
-_BELOW: Holdings = (~EVERY_HOLDING & (EVERY_HOLDING - 1) & WHOLE_SUIT).astype(np.uint16)
-_UP_TO: Holdings = ((1 << np.frexp(EVERY_HOLDING)[1]) - 1).astype(np.uint16)
 
 
 def odds_against_play(position: Position, suit: int, layouts: Holdings) -> NDArray[np.int64]:
@@ -43,7 +40,7 @@ def count_equals(position: Position, turn: int, layouts: Holdings) -> NDArray[np
     _, lho_as_dealt, _, rho_as_dealt = np.roll(layouts.T, -played.seat, axis=0)
     nine_touches_an_honour = _touching(_NINE, own, others) > SMALL_CARDS
     nine_counts = nine_touches_an_honour | _nine_guards(lho_as_dealt, rho_as_dealt)
-    small = own & np.where(nine_counts, _BELOW[_NINE], np.uint16(SMALL_CARDS))
+    small = own & np.where(nine_counts, BELOW[_NINE], np.uint16(SMALL_CARDS))
     is_honour_led = turn % 4 == 0 and card > _NINE
     honours = own & card if is_honour_led else _touching(card, own, others) & ~small
 
@@ -54,16 +51,16 @@ def count_equals(position: Position, turn: int, layouts: Holdings) -> NDArray[np
 
 def _span(holdings: Holdings) -> Holdings:
     """Return every rank from a holding's lowest card up to its highest."""
-    return np.asarray(_UP_TO[holdings] & ~_BELOW[holdings])
+    return np.asarray(UP_TO[holdings] & ~BELOW[holdings])
 
 
 def _touching(card: int, own: Holdings, others: Holdings) -> Holdings:
     """Return those of a player's cards that no other player's card parts from this one."""
-    higher, lower = others & ~_BELOW[card], others & _BELOW[card]
-    return np.asarray(own & _BELOW[higher] & ~_UP_TO[lower])
+    higher, lower = others & ~BELOW[card], others & BELOW[card]
+    return np.asarray(own & BELOW[higher] & ~UP_TO[lower])
 
 
 def _nine_guards(one: Holdings, other: Holdings) -> NDArray[np.bool_]:
     """Tell whether these partners have the eight, and too few top cards to draw the nine."""
     together, rounds = one | other, np.maximum(LENGTH[one], LENGTH[other])
-    return np.asarray((together & _EIGHT > 0) & (LENGTH[together & ~_BELOW[_NINE]] < rounds))
+    return np.asarray((together & _EIGHT > 0) & (LENGTH[together & ~BELOW[_NINE]] < rounds))

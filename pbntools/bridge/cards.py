@@ -37,6 +37,9 @@ EVERY_HOLDING: Holdings = np.arange(WHOLE_SUIT + 1, dtype=np.uint16)
 HOLDS: NDArray[np.bool_] = (EVERY_HOLDING[:, None] >> np.arange(len(RANKS)) & 1).astype(bool)
 LENGTH: NDArray[np.int8] = HOLDS.sum(axis=1, dtype=np.int8)
 HCP: NDArray[np.int8] = HOLDS[:, RANKS.index("J") :] @ np.arange(1, 5, dtype=np.int8)
+# By holding: every rank below its lowest card, and every rank up to its highest.
+BELOW: Holdings = (~EVERY_HOLDING & (EVERY_HOLDING - 1) & WHOLE_SUIT).astype(np.uint16)
+UP_TO: Holdings = ((1 << np.frexp(EVERY_HOLDING)[1]) - 1).astype(np.uint16)
 
 
 def holding(ranks: str) -> int:

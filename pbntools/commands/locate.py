@@ -10,6 +10,7 @@ import polars as pl
 
 from pbntools.analysis.answer import Answer, NoPageError
 from pbntools.analysis.intervals import interval
+from pbntools.analysis.reasons import Inference, reasons_for
 from pbntools.analysis.weighted_deals import (
     CARD_PLACES,
     HCP_PLACES,
@@ -34,7 +35,7 @@ from pbntools.dealing.sampler import Sampler
 from pbntools.exact.hands import POINT_COUNTS
 from pbntools.exact.layouts import Floats, Layouts, can_be_listed
 from pbntools.options.spelling import option
-from pbntools.options.table import DealOptions
+from pbntools.options.table import PlayedDealOptions
 from pbntools.query.condition_parser import parse
 
 _COLUMNS = pl.Schema(
@@ -60,7 +61,7 @@ class LocateAnswer(Answer):
     position: Position | None = None  # A copy has none.
     where: str | None = None
     seed: int | None = None
-    bidder: str | None = None  # The model's settings in words, if it was used.
+    inference: Inference | None = None  # If a model was used.
 
     @classmethod
     def from_frame(cls, frame: pl.DataFrame) -> Self:
@@ -86,7 +87,7 @@ def locate(
     vulnerable: str | None = None,
     n: int | None = None,
     seed: int | None = None,
-    **known: Unpack[DealOptions],
+    **known: Unpack[PlayedDealOptions],
 ) -> LocateAnswer:
     """Find where the unseen cards are, given a position.
 
@@ -98,6 +99,9 @@ def locate(
     or was dealt so many `hcp`. `textbook` is the chance from the cards seen and played alone.
     Without calls that is the answer, and it is exact. With them it is the model's estimate, from
     `n` deals or as many as narrow intervals need; `deals` is their effective number.
+
+    With calls, the players' choices of card are evidence too, unless `infer` is False; True makes
+    them so with a bare contract. `signals` is the defenders' carding, `standard` or `reverse`.
 
     >>> import pbntools
     >>> hands = ["south AJ965.K4.A83.Q72", "north KT72.A53.KJ4.J83"]
@@ -120,19 +124,23 @@ def locate(
         remark(f"This is before the opening lead. {option('after', 1)} adds the lead and dummy.")
     request = PositionRequest.checked(position, condition, known)
 
-    textbook = _tidy(as_chances(Layouts(position).whereabouts()))
+    whereabouts, inference = Layouts(position).whereabouts(), None
+    textbook = _tidy(as_chances(whereabouts))
     answer: dict[str, Any] = {"method": "exact", "deals": None}
     is_settled = bool(np.isin(textbook, (0, 1)).all())  # There is only one deal.
     if is_settled and condition:
         _counted(request)  # It refuses a condition that this deal does not meet.
-    if is_settled or not (request.bidder or condition):
+    if is_settled or not (request.is_by_model or condition):
         answer |= dict.fromkeys(("probability", "low", "high"), textbook)
-    elif not request.bidder and can_be_listed(position):
+    elif not request.is_by_model and can_be_listed(position):
         answer |= dict.fromkeys(("probability", "low", "high"), _counted(request))
     else:
-        weighted = estimate(Sampler(request), position.unseen, n, seed)
+        proposal = request.proposal()
+        weighted = estimate(Sampler(request, proposal), position.unseen, n, seed)
         answer = _estimated(weighted, textbook, is_free=not condition)
-        answer["method"] = MODEL if request.bidder else "simulated"
+        answer["method"] = MODEL if request.is_by_model else "simulated"
+        if request.is_by_model:
+            inference = Inference.of(request, reasons_for(request, proposal, weighted, whereabouts))
 
     rows = _rows(position)
     chosen = {
@@ -140,8 +148,7 @@ def locate(
         for name, values in (answer | {"textbook": textbook}).items()
     }
     frame = rows.with_columns(**chosen).select(_COLUMNS.names()).cast(_COLUMNS)
-    bidder = request.bidder.in_words if request.bidder and not is_settled else None
-    return LocateAnswer(frame, position=position, where=where, seed=seed, bidder=bidder)
+    return LocateAnswer(frame, position=position, where=where, seed=seed, inference=inference)
 
 
 def _counted(request: PositionRequest) -> Floats:
@@ -159,7 +166,7 @@ def _estimated(weighted: WeightedDeals, textbook: Floats, *, is_free: bool) -> d
         # The textbook counts as one more deal, so that nothing possible is given no chance.
         chances += (textbook - chances) / (weighted.effective + 1)
     is_settled = (textbook == 0) | (textbook == 1)
-    figures = chances, *interval(chances, sizes)
+    figures = _tidy(chances), *interval(chances, sizes)
     return {
         name: np.where(is_settled, textbook, values)
         for name, values in zip(("probability", "low", "high"), figures, strict=True)

@@ -21,7 +21,12 @@ from pbntools.exact.hands import completions
 from pbntools.models.bidder import Bidder
 from pbntools.options.lookup import given_of
 from pbntools.options.spelling import command, option
-from pbntools.options.table import DealOptions, ModelOptions, PositionOptions
+from pbntools.options.table import (
+    InferenceOptions,
+    ModelOptions,
+    PlayedDealOptions,
+    PositionOptions,
+)
 from pbntools.query.condition_parser import parse
 from pbntools.query.predeal import Predeal, predealt
 from pbntools.query.selection import Selection
@@ -38,7 +43,7 @@ def simulate(
     vulnerable: str | None = None,
     position: int | None = None,
     riffles: int | None = None,
-    **known: Unpack[DealOptions],
+    **known: Unpack[PlayedDealOptions],
 ) -> Stream:
     """Deal `n` random deals, as records.
 
@@ -69,6 +74,11 @@ def simulate(
     beyond_cards = [option(name) for name in in_position if name != "hand"]
     if records is not None:
         beyond_cards = ["a position" if isinstance(records, Position) else "a record"]
+
+    if not beyond_cards and (idle := given_of(InferenceOptions, known)):
+        raise UsageError(
+            f"{option(idle[0])} is about a position's play. Give {option('play')} too."
+        )
 
     request: Request
     if auction is not None:
@@ -108,10 +118,14 @@ def simulate(
     return Stream(partial(sampler.blocks, n=n, seed=seed))
 
 
-def _refuse_idle_options(position: int | None, known: DealOptions, *, has_calls: bool) -> None:
+def _refuse_idle_options(
+    position: int | None, known: PlayedDealOptions, *, has_calls: bool
+) -> None:
     if position is not None and has_calls:
         raise UsageError(f"The calls say which seat opens. Leave out {option('position')}.")
     idle = given_of(ModelOptions, known) if position is None else ["position"]
+    if known.get("infer"):  # A model also reads the play of a bare contract.
+        idle = [name for name in idle if name != "model"]
     if idle and not has_calls:
         raise UsageError(
             f"{option(idle[0])} is about the bidding. Give an auction too: "

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Literal, Unpack
 import polars as pl
 
 from pbntools.analysis.answer import Answer
+from pbntools.analysis.reasons import Inference
 from pbntools.analysis.suit_play.advice import Advice, Adviser, StatedLine, Target
 from pbntools.analysis.suit_play.holdings import (
     Suit,
@@ -37,7 +38,7 @@ from pbntools.dealing.by_position import PositionRequest
 from pbntools.exact.splits import NOTHING_SEEN, Vacant
 from pbntools.options.lookup import given_of
 from pbntools.options.spelling import option
-from pbntools.options.table import DealOptions
+from pbntools.options.table import PlayedDealOptions
 from pbntools.query.condition_parser import parse
 
 _COLUMNS = pl.Schema(
@@ -84,7 +85,7 @@ class SuitAnswer(Answer):
     position: Position | None = None
     index: int | None = None  # In a position, which suit it is.
     seed: int | None = None
-    bidder: str | None = None  # The model's settings in words, if it was used.
+    inference: Inference | None = None  # If a model was used.
 
 
 def suit_play(
@@ -98,7 +99,7 @@ def suit_play(
     vulnerable: str | None = None,
     n: int | None = None,
     seed: int | None = None,
-    **known: Unpack[DealOptions],
+    **known: Unpack[PlayedDealOptions],
 ) -> SuitAnswer:
     """Find the best `line` for each number of `tricks` in one suit, with its `probability`.
 
@@ -125,7 +126,7 @@ def suit_play(
             north, _, south = north.partition("/")
         if south is None:
             raise _how_to_ask()
-        if given_of(DealOptions, known) or (where, vulnerable, n) != (None, None, None):
+        if given_of(PlayedDealOptions, known) or (where, vulnerable, n) != (None, None, None):
             raise UsageError(
                 f"Two holdings take only {option('vacant')}, {option('entries')} and "
                 f"{option('tricks')}. Any other option goes with a position: "
@@ -150,14 +151,16 @@ def suit_play(
     condition = None if where is None else parse(where)
     request = PositionRequest.checked(position, condition, known)
     textbook = to_choose = to_judge = by_the_cards(suit, index, position)
-    bidder = None
-    if request.bidder and position.unseen[1:]:
-        seed, bidder = seed_or_new(seed), request.bidder.in_words
-        to_choose, to_judge = by_sampling(suit, index, request, textbook, n, seed)
+    inference = None
+    if request.is_by_model and position.unseen[1:]:
+        seed = seed_or_new(seed)
+        to_choose, to_judge, inference = by_sampling(suit, index, request, textbook, n, seed)
     elif condition:
         to_choose = to_judge = by_counting(suit, index, request)
     answer = _answer(suit, Adviser(suit, textbook, to_choose, to_judge), wanted)
-    return replace(answer, where=where, position=position, index=index, seed=seed, bidder=bidder)
+    return replace(
+        answer, where=where, position=position, index=index, seed=seed, inference=inference
+    )
 
 
 def _how_to_ask() -> UsageError:

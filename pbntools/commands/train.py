@@ -1,4 +1,4 @@
-"""Fitting the bidding model to records, and testing it on deals that it was not shown."""
+"""Fitting the model to records, and testing it on deals that it was not shown."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,7 +19,7 @@ from pbntools.core.records import Records
 from pbntools.core.seeds import generator
 from pbntools.models.evaluation import SCORES, evaluate
 from pbntools.models.file import load, save
-from pbntools.models.fitting import Fitting
+from pbntools.models.fitting import FEWEST_PLAYS_FROM_SCRATCH, Fitting
 from pbntools.models.model import Model
 from pbntools.models.styles import NATURAL
 from pbntools.models.training_data import TrainingBoards, boards
@@ -51,7 +51,7 @@ def train(
     seed: int | None = 0,
     **filters: Unpack[Filters],
 ) -> TrainAnswer:
-    """Adapt the bidding model to recorded calls and leads, write it, and say how it does.
+    """Adapt the model to recorded calls, leads and plays, write it, and say how it does.
 
     It starts from `model`, by default the one that comes with pbntools, or from nothing with
     `from_scratch`. `epochs` is the number of passes over the records.
@@ -60,7 +60,8 @@ def train(
     and how often the model's first choice was `expected` to be the call made and was `observed`
     to be. There is a row for each `model` (`start` and `trained`), `system`, and band of
     `confidence` in that first choice, with the `calls` and `deals` behind it. The rows for
-    `any` and `all` also have the `leads`, their `lead_loss`, and the share of `leads_right`.
+    `any` and `all` also have the `leads`, their `lead_loss`, and the share of `leads_right`;
+    and the later `cards` that were a choice, with their `card_loss` and `cards_right`.
 
     >>> import pbntools
     >>> result = pbntools.train(pbntools.read("fixtures/club.pbn"), output="club.npz", epochs=1)
@@ -80,11 +81,12 @@ def train(
         raise OutputError(f"Cannot write {output}: it is the model to adapt. Choose another name.")
 
     played = _usable(selection.apply(records), from_scratch)
-    styles = played.styles()
+    styles, signals = played.styles(), played.signals()
     training, test = played.only(~played.held_out), played.only(played.held_out)
     report = list(evaluate("start", start, test, styles)) if start else []
 
-    networks = Fitting(start, styles, epochs, rng).networks(training)
+    fitting = Fitting(start, styles, signals, epochs, rng)
+    networks = *fitting.networks(training), fitting.play_network(training)
     auction_counts = _auction_counts(training, styles)
     if start:
         auction_counts = pl.concat([start.auction_counts, auction_counts]).group_by("auction").sum()
@@ -117,6 +119,16 @@ def _usable(records: Records, from_scratch: bool) -> TrainingBoards:
         warn(
             f"{count:,} auctions are too few to learn bidding from scratch. "
             "Adapting the model that comes with pbntools will do better."
+        )
+    if (
+        from_scratch
+        and 0
+        < (plays := len(played.only(~played.held_out).with_play()))
+        < FEWEST_PLAYS_FROM_SCRATCH
+    ):
+        warn(
+            f"{plays:,} plays are too few to learn card play from scratch, so the model will read "
+            "cards as the one that comes with pbntools does."
         )
     return played
 

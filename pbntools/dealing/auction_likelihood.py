@@ -47,6 +47,11 @@ class AuctionLikelihood:
     def calls(self) -> tuple[int, ...]:
         return tuple(turn.call for turn in self.turns)
 
+    @property
+    def scaled_weights(self) -> Weights:
+        """Return the weights with each player's greatest as 1, which is how deals are drawn."""
+        return np.asarray(self.weights / self.weights.max(axis=(1, 2), keepdims=True))
+
     def onward(self, calls: Iterable[int]) -> Iterator[Self]:
         """Yield the likelihood of the auction with each of these as its next call."""
         lengths, hcp, kinds = _kinds_of_hand()

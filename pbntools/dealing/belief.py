@@ -1,7 +1,8 @@
 """What a player should believe about the unseen hands: some deals, each with its weight."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -10,7 +11,15 @@ from pbntools.board.board import Position
 from pbntools.board.laws import check_play
 from pbntools.bridge.cards import Holdings
 from pbntools.dealing.evidence import Evidence
+from pbntools.dealing.four_hands import WEIGHTS
 from pbntools.dealing.request import Weights
+from pbntools.dealing.tilt import Tilt, effective_size
+from pbntools.dealing.tilted_deals import TiltedDeals, tilted_deals
+from pbntools.models.flags import Flags
+
+ENOUGH = 2500  # Effective deals. They put every chance within 2 percentage points.
+_MOST_ROUNDS = 8
+_FEWEST_DRAWN, _SPARE = 1200, 1.6  # A round draws so many times as many deals as are lacking.
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,22 +27,43 @@ class Belief:
     position: Position
     evidence: Sequence[Evidence]
     deals: Holdings  # As they were dealt. Each agrees with every card that has been seen.
-    log_weights: Weights
+    # By deal, the weight before the evidence. It makes up for any favour in how they were drawn.
+    prior: Weights
+    # By (step, deal). The first step is the auction, and each card is one more.
+    log_likelihoods: Weights
 
     @classmethod
-    def of(cls, position: Position, evidence: Sequence[Evidence], deals: Holdings) -> Self:
+    def of(
+        cls,
+        position: Position,
+        evidence: Sequence[Evidence],
+        deals: Holdings,
+        favour: Weights | float = 1.0,
+    ) -> Self:
         """Weigh deals that were proposed for a position by all the evidence in it."""
-        log_weights = np.zeros(len(deals))
-        for kind in evidence:
-            log_weights += kind.of_auction(position, deals)
-        belief = cls(position, evidence, deals, log_weights)
+        steps = np.zeros((1 + len(position.played), len(deals)))
+        for kind in evidence if len(deals) else ():
+            steps[0] += kind.of_auction(position, deals)
         for turn in range(len(position.played)):
-            belief = belief._weighed_by_card(turn)
-        return belief
+            steps[1 + turn] = _of_card(position, evidence, turn, deals)
+        return cls(position, evidence, deals, np.ones(len(deals)) / favour, steps)
+
+    @property
+    def log_weights(self) -> Weights:
+        return np.asarray(np.log(self.prior) + self.log_likelihoods.sum(axis=0))
 
     @property
     def weights(self) -> Weights:
         return np.exp(self.log_weights)
+
+    @property
+    def effective(self) -> float:
+        return effective_size(self.weights)
+
+    def chances_of_cards(self) -> Weights:
+        """Return each card's chance of being chosen, by all that came before it."""
+        totals = np.exp(self.log_likelihoods.cumsum(axis=0)) @ self.prior
+        return np.asarray(totals[1:] / totals[:-1])
 
     def after(self, card: int) -> "Belief":
         """Take in the next card: drop the deals that forbid it, and weigh the others by it alone.
@@ -43,12 +73,65 @@ class Belief:
         position = replace(self.position, played=(*self.position.played, card))
         check_play(position)
         kept = self.position.states(self.deals)[-1].allows(np.full(len(self.deals), card))
-        belief = Belief(position, self.evidence, self.deals[kept], self.log_weights[kept])
-        return belief._weighed_by_card(len(self.position.played))
+        deals = self.deals[kept]
+        more = _of_card(position, self.evidence, len(self.position.played), deals)
+        steps = np.vstack([self.log_likelihoods[:, kept], more])
+        return Belief(position, self.evidence, deals, self.prior[kept], steps)
 
-    def _weighed_by_card(self, turn: int) -> Self:
-        """Count one card as evidence. One from a hand that is in view tells nothing."""
-        if self.position.play[turn].seat not in self.position.unseen or not len(self.deals):
-            return self
-        more = sum(kind.of_card(self.position, turn, self.deals) for kind in self.evidence)
-        return replace(self, log_weights=self.log_weights + more)
+    def mended(
+        self,
+        rng: np.random.Generator,
+        enough: float = ENOUGH,
+        meets: Callable[[Holdings], Flags] | None = None,
+    ) -> "Belief":
+        """Add deals like the heavy ones, until `enough` are effective.
+
+        Each round fits a tilt to all the deals so far, and draws by it. If the deals must meet a
+        condition, `meets` says which do.
+        """
+        belief = self
+        for _ in range(_MOST_ROUNDS):
+            if (lacking := enough - belief.effective) <= 0:
+                break
+            tilt = belief.tilt(self.source)
+            deals = self.source.draw(max(int(_SPARE * lacking), _FEWEST_DRAWN), tilt, rng)
+            deals = deals[meets(deals)] if meets else deals
+            fresh = Belief.of(self.position, self.evidence, deals, self.source.favour(deals, tilt))
+            belief = belief._pooled_with(fresh)
+        return belief
+
+    @cached_property
+    def source(self) -> TiltedDeals:
+        """Return the way to draw more deals for this position."""
+        cells = np.ones(WEIGHTS)
+        for kind in self.evidence:
+            cells *= kind.of_shape_and_points()
+        return tilted_deals(self.position, cells)
+
+    def tilt(self, source: TiltedDeals) -> Tilt:
+        """Return a tilt under which fresh deals would have nearly equal weights."""
+        return Tilt.fitted(source.seats, self.deals, self.prior, self.log_likelihoods.sum(axis=0))
+
+    def _pooled_with(self, other: "Belief") -> "Belief":
+        """Join two samples. Each has a say in proportion to its effective size."""
+        both = self, other
+        return replace(
+            self,
+            deals=np.concatenate([each.deals for each in both]),
+            prior=np.concatenate([each._prior_for_pooling() for each in both]),
+            log_likelihoods=np.hstack([each.log_likelihoods for each in both]),
+        )
+
+    def _prior_for_pooling(self) -> Weights:
+        total = self.weights.sum()
+        return self.prior * (self.effective / total) if total else self.prior
+
+
+def _of_card(
+    position: Position, evidence: Sequence[Evidence], turn: int, deals: Holdings
+) -> Weights:
+    log_likelihoods = np.zeros(len(deals))
+    if position.can_tell(turn) and len(deals):
+        for kind in evidence:
+            log_likelihoods += kind.of_card(position, turn, deals)
+    return log_likelihoods

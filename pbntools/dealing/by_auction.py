@@ -32,7 +32,7 @@ from pbntools.dealing.doubts import warn_if_pattern_is_thin, warn_of_seen_hands
 from pbntools.dealing.four_hands import FourHands
 from pbntools.dealing.plans import PASSED_OUT, Plan, beginnings, plans
 from pbntools.dealing.refusals import refuse_comparing_rows, refuse_results
-from pbntools.dealing.request import Proposal, Request, Weights
+from pbntools.dealing.request import Proposal, Request, Weighing
 from pbntools.models.bidder import Bidder
 from pbntools.query.conditions import Condition
 from pbntools.query.matching import fits, our_side
@@ -138,7 +138,7 @@ class AuctionDeals(Proposal):
         proposed = pl.concat(blocks)
         return proposed[rng.permutation(proposed.height)], effort
 
-    def weights(self, proposed: pl.DataFrame) -> Weights:
+    def weigh(self, proposed: pl.DataFrame) -> Weighing:
         """Weigh the deals by their honours, since they were drawn by shape and points alone."""
         deals, weights = holdings(proposed), np.ones(proposed.height)
         dealers = proposed.select(seat_index("dealer")).to_series().to_numpy()
@@ -147,7 +147,7 @@ class AuctionDeals(Proposal):
             rows, component = np.flatnonzero(numbers == number), self._components[number]
             as_dealt = turned(deals[rows], dealers[rows], to=component.plan.dealer)
             weights[rows] = component.likelihood.honour_weights(as_dealt)
-        return weights
+        return Weighing(weights)
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,13 @@
 """The deals of a position.
 
 They are drawn to fit the cards seen, the show-outs, and what the calls say of shape and points.
-The rest of the evidence then gives them their weights.
+The rest of the evidence then gives them their weights. If the play is read, a tilt favours the
+deals that will weigh most.
 """
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -14,7 +16,7 @@ import polars as pl
 from pbntools.board.board import Position
 from pbntools.bridge.boards import VULNERABILITIES
 from pbntools.bridge.calls import CALLS, PASS
-from pbntools.bridge.cards import CARD_NAMES, LENGTH, Holdings
+from pbntools.bridge.cards import CARD_NAMES, Holdings
 from pbntools.bridge.contracts import CONTRACTS
 from pbntools.bridge.seats import LHO, NOBODY, SEATS, clockwise, seat_name, side
 from pbntools.core.errors import RefusalError
@@ -25,20 +27,24 @@ from pbntools.core.seeds import generator
 from pbntools.dealing.auction_likelihood import AuctionLikelihood
 from pbntools.dealing.belief import Belief
 from pbntools.dealing.constrained import ConstrainedDeals
-from pbntools.dealing.doubts import warn_of_conflict, warn_of_doubts
+from pbntools.dealing.doubts import warn_of_conflict, warn_of_doubts, warn_of_odd_cards
 from pbntools.dealing.evidence import evidence_in
 from pbntools.dealing.four_hands import FourHands
+from pbntools.dealing.inference import checked_reader
 from pbntools.dealing.refusals import refuse_unknown_facts
-from pbntools.dealing.request import Proposal, Request, Weights
-from pbntools.dealing.weighted import possible_hands
-from pbntools.exact.hands import SHAPES, completions
+from pbntools.dealing.request import Proposal, Request, Weighing
+from pbntools.dealing.weighted import possible_cells
+from pbntools.exact.hands import completions
 from pbntools.exact.layouts import Layouts
 from pbntools.models.bidder import Bidder
+from pbntools.models.flags import Flags
+from pbntools.models.play.reader import CardReader
 from pbntools.query.conditions import Condition
 from pbntools.query.selection import Selection
 from pbntools.query.where import value_of
 
-_PILOT = 2048
+_PILOT, _EFFECTIVE_PILOT = 2048, 800
+_EFFORT_OF_A_CARD = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,13 +52,14 @@ class PositionRequest(Request):
     position: Position
     where: Condition | None
     bidder: Bidder | None  # For the position's calls, whether made or still to come.
+    reader: CardReader | None  # For its choices of card, if they are evidence.
 
     @classmethod
     def checked(
         cls,
         position: Position,
         where: Condition | None,
-        model_options: Mapping[str, Any],
+        options: Mapping[str, Any],
         *,
         bids_on: bool = False,
     ) -> Self:
@@ -62,7 +69,7 @@ class PositionRequest(Request):
         auction, bidder = position.auction, None
         if auction.calls or bids_on:
             opponents = side(clockwise(position.seat, LHO))
-            bidder = replace(Bidder.checked(**model_options), opponents=opponents)
+            bidder = replace(Bidder.checked(**options), opponents=opponents)
             for turn, call in enumerate(auction.calls):
                 seat = auction.seat_at(turn)
                 if bidder.opponents_never_act and call != PASS and side(seat) == opponents:
@@ -71,10 +78,21 @@ class PositionRequest(Request):
                         "'never' the opponents always pass. Give a number, such as -1 for timid "
                         "opponents."
                     )
-        return cls(position.cards, Selection(where=where), position, where, bidder)
+        reader = checked_reader(position, bidder, options)
+        return cls(position.cards, Selection(where=where), position, where, bidder, reader)
+
+    @property
+    def turns_read(self) -> list[int]:
+        """Return the turns whose cards the model of play has to explain."""
+        turns = range(self.reader.from_turn, len(self.position.played)) if self.reader else ()
+        return [turn for turn in turns if self.position.can_tell(turn)]
+
+    @property
+    def is_by_model(self) -> bool:
+        return bool(self.bidder or self.turns_read)
 
     def proposal(self) -> "PositionDeals":
-        return PositionDeals(self)
+        return AdaptedDeals(self) if self.turns_read else PositionDeals(self)
 
     def numbered(self, block: pl.DataFrame, earlier: int) -> pl.DataFrame:
         if play := self.position.as_options()["play"]:
@@ -101,21 +119,20 @@ class PositionDeals(Proposal):
         position, bidder, where = request.position, request.bidder, request.where
         self._position, self._columns = position, _settled_columns(position)
         calls = _likelihood(position, bidder) if bidder and position.auction.calls else None
-        self._evidence = evidence_in(calls)
+        self.calls, self._evidence = calls, evidence_in(calls, request.reader)
         self.is_weighted = bool(calls or position.played)
         # This counts what it can of the condition, and so refuses at once what cannot be.
         about_seats = where if where and where.is_about_seats else None
         self._hands: FourHands | ConstrainedDeals = ConstrainedDeals(about_seats, position.cards)
         if calls:
-            scaled = calls.weights / calls.weights.max(axis=(1, 2), keepdims=True)
-            self._hands = FourHands(scaled, position.cards)
+            self._hands = FourHands(calls.scaled_weights, position.cards)
             pilot = self._hands.draw(_PILOT, generator(0))
             warn_of_doubts(position, calls, pilot)
             if where and len(pilot):
                 free = ConstrainedDeals(None, position.cards).draw(_PILOT, generator(0))
                 warn_of_conflict(self._share(where, pilot), self._share(where, free))
         elif position.shown_out.any():
-            self._hands = FourHands(_possible(position), position.cards)
+            self._hands = FourHands(possible_cells(position), position.cards)
 
     def propose(self, tries: int, rng: np.random.Generator) -> tuple[pl.DataFrame, int]:
         return self._as_records(self._hands.draw(tries, rng)), tries
@@ -124,15 +141,47 @@ class PositionDeals(Proposal):
         """Weigh some of these proposals by the evidence."""
         return Belief.of(self._position, self._evidence, holdings(proposed))
 
-    def weights(self, proposed: pl.DataFrame) -> Weights:
-        return self.belief(proposed).weights
+    def weigh(self, proposed: pl.DataFrame) -> Weighing:
+        belief = self.belief(proposed)
+        return Weighing(
+            belief.weights, np.log(belief.prior) + belief.log_likelihoods.cumsum(axis=0)
+        )
 
     def _as_records(self, deals: Holdings) -> pl.DataFrame:
         cards = pl.DataFrame(holding_columns(deals))
         return cards.join(self._columns, how="cross", maintain_order="left")
 
     def _share(self, where: Condition, deals: Holdings) -> float:
-        return float(value_of(where, self._as_records(deals)).true().mean())
+        return float(self._meet(where, deals).mean())
+
+    def _meet(self, where: Condition, deals: Holdings) -> Flags:
+        return np.broadcast_to(value_of(where, self._as_records(deals)).true(), len(deals))
+
+
+class AdaptedDeals(PositionDeals):
+    """Deals for a position whose play is read. A pilot sample shows which are worth drawing."""
+
+    batch_sizes = 4096, 4096  # The model of play has much to do once for each batch.
+
+    def __init__(self, request: PositionRequest) -> None:
+        super().__init__(request)
+        self.effort_of_a_weight += _EFFORT_OF_A_CARD * len(request.turns_read)
+        meets = partial(self._meet, request.where) if request.where else None
+        none_yet = Belief.of(self._position, self._evidence, request.cards[None][:0])
+        pilot = none_yet.mended(generator(0), _EFFECTIVE_PILOT, meets)
+        self._source = none_yet.source
+        self._tilt = pilot.tilt(self._source)
+        if len(pilot.deals):
+            warn_of_odd_cards(self._position, request.turns_read, pilot.chances_of_cards())
+
+    def propose(self, tries: int, rng: np.random.Generator) -> tuple[pl.DataFrame, int]:
+        deals = self._source.draw(tries, self._tilt, rng)
+        return self._as_records(deals), tries * self._source.tries_a_deal
+
+    def belief(self, proposed: pl.DataFrame) -> Belief:
+        deals = holdings(proposed)
+        favour = self._source.favour(deals, self._tilt)
+        return Belief.of(self._position, self._evidence, deals, favour)
 
 
 def _settled_columns(position: Position) -> pl.DataFrame:
@@ -155,16 +204,8 @@ def _settled_columns(position: Position) -> pl.DataFrame:
 
 def _likelihood(position: Position, bidder: Bidder) -> AuctionLikelihood:
     assert position.vulnerability is not None
-    auction, possible = position.auction, _possible(position)
+    auction, possible = position.auction, possible_cells(position)
     likelihood = AuctionLikelihood.start(bidder, auction.dealer, position.vulnerability, possible)
     for call in auction.calls:
         [likelihood] = likelihood.onward([call])
     return likelihood
-
-
-def _possible(position: Position) -> Weights:
-    """Return 1 for each (seat, shape, HCP) that the cards seen and the show-outs allow, else 0."""
-    cards = position.cards
-    counts = np.array([hands.counts for hands in possible_hands(cards)])
-    too_long = position.shown_out[:, None] & (LENGTH[cards][:, None] < SHAPES)
-    return np.asarray((counts > 0) & ~too_long.any(axis=2, keepdims=True), dtype=np.float64)

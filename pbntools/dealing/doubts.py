@@ -7,11 +7,12 @@ import polars as pl
 
 from pbntools.board.board import Position
 from pbntools.bridge.calls import CALLS, PASS
-from pbntools.bridge.cards import LENGTH, Holdings
+from pbntools.bridge.cards import CARD_NAMES, LENGTH, Holdings
 from pbntools.bridge.seats import clockwise, seat_name
 from pbntools.core.notes import warn
 from pbntools.core.words import counted, listed
 from pbntools.dealing.auction_likelihood import AuctionLikelihood, CallMade
+from pbntools.dealing.request import Weights
 from pbntools.models.bidder import Bidder
 from pbntools.models.styles import NATURAL
 from pbntools.options.spelling import option
@@ -20,7 +21,7 @@ from pbntools.query.patterns import Pattern
 
 # Fewer records of an auction than these, in all and by natural bidders, earn a warning.
 THIN, THIN_NATURAL = 20, 5
-UNLIKELY = 0.01
+UNLIKELY, UNLIKELY_CARD = 0.01, 0.005
 
 _ENOUGH_DEALS = 100
 
@@ -34,6 +35,22 @@ def warn_of_doubts(position: Position, likelihood: AuctionLikelihood, deals: Hol
             hands = deals[:_ENOUGH_DEALS, turn.seat]
             _warn_if_unlikely(likelihood, turn, hands, f"with any hand that {name} can hold")
     _warn_if_thin(likelihood)
+
+
+def warn_of_odd_cards(position: Position, turns: Sequence[int], chances: Weights) -> None:
+    """Warn of any of these turns' cards that hardly any hand explains. `chances` are by turn."""
+    odd = [
+        f"{seat_name(position.play[turn].seat)}'s {CARD_NAMES[position.played[turn]]} at trick "
+        f"{turn // 4 + 1}"
+        for turn in turns
+        if chances[turn] < UNLIKELY_CARD
+    ]
+    if odd:
+        warn(
+            f"The model can hardly explain {listed(odd)}: an expert would choose so under "
+            f"{UNLIKELY_CARD:.1%} of the time. Check the cards and their order. If they are right, "
+            f"too much may be read into them; {option('infer', False)} reads nothing."
+        )
 
 
 def warn_of_conflict(with_calls: float, without: float) -> None:

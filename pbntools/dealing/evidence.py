@@ -14,8 +14,10 @@ from pbntools.board.board import Position
 from pbntools.board.restricted_choice import count_equals
 from pbntools.bridge.cards import Holdings
 from pbntools.dealing.auction_likelihood import AuctionLikelihood
+from pbntools.dealing.request import Weights
 from pbntools.models.leads import lead_chances
 from pbntools.models.network import Network
+from pbntools.models.play.reader import CardReader
 
 LogLikelihoods = NDArray[np.float64] | float  # By deal, or one for them all.
 
@@ -23,11 +25,15 @@ LogLikelihoods = NDArray[np.float64] | float  # By deal, or one for them all.
 class Evidence:
     """A kind of evidence speaks of the auction, of single cards, or of both."""
 
+    def of_shape_and_points(self) -> Weights | float:
+        """Return weights from 0 to 1 by (seat, shape, HCP). Deals are drawn by these."""
+        return 1.0
+
     def of_auction(self, position: Position, deals: Holdings) -> LogLikelihoods:
         return 0.0
 
     def of_card(self, position: Position, turn: int, deals: Holdings) -> LogLikelihoods:
-        """Weigh the card that an unseen hand played at this turn, the lead's being 0.
+        """Weigh the card that an unseen hand played or chose at this turn, the lead's being 0.
 
         It may look only at what came before that card, so that a later one changes nothing.
         """
@@ -39,6 +45,9 @@ class CallEvidence(Evidence):
     """The calls. Deals are drawn by what they say of shape and points, so only honours are left."""
 
     likelihood: AuctionLikelihood
+
+    def of_shape_and_points(self) -> Weights:
+        return self.likelihood.scaled_weights
 
     def of_auction(self, position: Position, deals: Holdings) -> LogLikelihoods:
         return _log(self.likelihood.honour_weights(deals, position.unseen))
@@ -58,24 +67,37 @@ class LeadEvidence(Evidence):
 
 
 @dataclass(frozen=True)
+class PlayEvidence(Evidence):
+    """The choice of each card, by the model of what experts play."""
+
+    reader: CardReader
+
+    def of_card(self, position: Position, turn: int, deals: Holdings) -> LogLikelihoods:
+        if turn < self.reader.from_turn:
+            return 0.0
+        return _log(self.reader.chances(position, turn, deals))
+
+
+@dataclass(frozen=True)
 class RestrictedChoice(Evidence):
     """A player with several equal cards is taken to pick one at random."""
 
     from_turn: int = 0  # Other evidence accounts for the cards before this.
 
     def of_card(self, position: Position, turn: int, deals: Holdings) -> LogLikelihoods:
-        if turn < self.from_turn:
+        played = position.play[turn]
+        if turn < self.from_turn or played.seat not in position.unseen:
             return 0.0
-        return -_log(count_equals(position, turn, deals[:, :, position.play[turn].suit]))
+        return -_log(count_equals(position, turn, deals[:, :, played.suit]))
 
 
-def evidence_in(calls: AuctionLikelihood | None) -> Sequence[Evidence]:
-    """Return the kinds of evidence that apply to a position with these calls, or with none."""
-    if calls is None:
-        return [RestrictedChoice()]
-    if (leads := calls.bidder.model.leads) is None:
-        return [CallEvidence(calls), RestrictedChoice()]
-    return [CallEvidence(calls), LeadEvidence(leads), RestrictedChoice(from_turn=1)]
+def evidence_in(calls: AuctionLikelihood | None, reader: CardReader | None) -> Sequence[Evidence]:
+    """Return the kinds of evidence that apply, with or without calls and a reader of the cards."""
+    kinds: list[Evidence] = [CallEvidence(calls)] if calls else []
+    from_turn = 0
+    if calls and (leads := calls.bidder.model.leads):
+        kinds, from_turn = [*kinds, LeadEvidence(leads)], 1
+    return [*kinds, PlayEvidence(reader) if reader else RestrictedChoice(from_turn)]
 
 
 def _log(chances: NDArray[np.number]) -> NDArray[np.float64]:

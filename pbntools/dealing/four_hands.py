@@ -15,7 +15,7 @@ from pbntools.bridge.cards import EVERY_HOLDING, LENGTH, WHOLE_SUIT, Holdings, p
 from pbntools.bridge.seats import LHO, PARTNER, RHO, clockwise
 from pbntools.dealing.dealer import picked
 from pbntools.dealing.request import Weights
-from pbntools.dealing.weighted import pick, possible_hands
+from pbntools.dealing.weighted import Groups, pick, possible_hands
 from pbntools.exact.hands import POINT_COUNTS, SHAPES, completions
 
 Indexes = NDArray[np.intp]
@@ -54,10 +54,10 @@ class FourHands:
         ours, by_side, theirs = _pairs()
         lho, rho = np.divmod(by_side, len(SHAPES))
         pair_ways = ways[clockwise(first, LHO), lho] * ways[clockwise(first, RHO), rho]
-        self._opponents = _Groups(pair_ways, theirs, _SIDE_SHAPES)
+        self._opponents = Groups(pair_ways, theirs, _SIDE_SHAPES)
         partners = ways[clockwise(first, PARTNER)] * _what_is_left(self._opponents.totals)[ours]
         own_shapes = np.arange(len(SHAPES)).repeat(len(SHAPES))
-        self._partners = _Groups(partners.ravel(), own_shapes, len(SHAPES))
+        self._partners = Groups(partners.ravel(), own_shapes, len(SHAPES))
 
         # By the first hand's shape: the deals, each counted by the other three hands' ceilings.
         others = self._partners.totals * _FACTORIALS[LENGTH[undealt(known)]].prod() / orders[first]
@@ -90,22 +90,6 @@ class FourHands:
         lho, rho = np.divmod(by_side[self._opponents.draw(left, rng)], len(SHAPES))
         seat_next(RHO, rho[seat_next(LHO, lho)])
         return deals
-
-
-class _Groups:
-    """Weighted things in order of group, to be drawn from a given group."""
-
-    def __init__(self, weights: Weights, groups: Indexes, count: int) -> None:
-        self.totals: Weights = np.bincount(groups, weights, count).astype(np.float64)
-        # Each group is scaled to 1, or the rare ones would be lost in the rounding of the total.
-        self._steps = (weights / np.maximum(self.totals, 1e-300)[groups]).cumsum()
-        sizes = np.bincount(groups, minlength=count)
-        self._bounds = np.append(0, self._steps)[np.append(0, sizes.cumsum())]
-
-    def draw(self, groups: Indexes, rng: np.random.Generator) -> Indexes:
-        low, high = self._bounds[groups], self._bounds[groups + 1]
-        marks = np.minimum(low + rng.random(len(groups)) * (high - low), np.nextafter(high, 0))
-        return np.asarray(self._steps.searchsorted(marks, side="right"))
 
 
 @cache

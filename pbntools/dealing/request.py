@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -19,10 +19,19 @@ Weights = NDArray[np.float64]
 _WHO = ("nobody", "our side", "their side", "both sides")
 
 
+class Weighing(NamedTuple):
+    weights: Weights
+    # If the evidence comes in steps, the logarithm of the weight after each, by (step, deal).
+    by_step: Weights | None = None
+
+
 class Proposal(ABC):
     """A way to draw deals. Its chance of a deal, times that deal's weight, is the right one."""
 
     is_weighted = False
+    effort_of_a_weight = 20  # As so many tries at a deal.
+    # The fewest and the most tries in a batch. The arrays of the most fit in a processor's cache.
+    batch_sizes = 256, 1 << 15
     # The share of the weight that may be lost when weighted deals are turned into distinct ones.
     # Halving it takes a third longer.
     lost_weight: ClassVar[float] = 0.0
@@ -31,8 +40,8 @@ class Proposal(ABC):
     def propose(self, tries: int, rng: np.random.Generator) -> tuple[pl.DataFrame, int]:
         """Return independent records, with only the columns known, and the effort they took."""
 
-    def weights(self, proposed: pl.DataFrame) -> Weights:
-        return np.ones(proposed.height)
+    def weigh(self, proposed: pl.DataFrame) -> Weighing:
+        return Weighing(np.ones(proposed.height))
 
 
 @dataclass(frozen=True, eq=False)

@@ -24,8 +24,6 @@ from pbntools.models.flags import Flags
 MOST_EFFORT_A_DEAL = 10_000_000  # On average.
 _MOST_EFFORT = 3_000_000_000  # For all the deals asked for, unless they come freely.
 _FREELY = 2000
-_BATCH = 1 << 15  # Deals whose working arrays fit in a processor's cache.
-_EFFORT_OF_A_WEIGHT = 20
 _LEAST_BLOCK = 8000
 _FEWEST, _ENOUGH = 64, 50_000  # Weights to set the ceiling by.
 
@@ -39,6 +37,7 @@ class Batch:
     # These two are totals so far, this batch included.
     tries: int
     effort: int
+    by_step: Weights | None = None  # As a `Weighing` has it.
 
 
 class RejectionSampler:
@@ -85,21 +84,23 @@ class Sampler:
         while True:
             check_stop()
             # Sizes that do not depend on n make a longer run begin with a shorter one's deals.
-            count = min(max(tries, 256), _BATCH)
+            count = int(np.clip(tries, *self.proposal.batch_sizes))
             proposed, cost = self.proposal.propose(count, rng)
             if isinstance(self.request.selection.where, pl.Expr):  # It may ask about any column.
                 whole = self.as_boards(proposed, met, SCHEMA)
                 proposed = proposed.filter(whole.with_columns(is_met=is_met)["is_met"])
             else:
                 proposed = proposed.filter(is_met)
-            cost += _EFFORT_OF_A_WEIGHT * proposed.height if self.proposal.is_weighted else 0
+            if self.proposal.is_weighted:
+                cost += self.proposal.effort_of_a_weight * proposed.height
             met, tries, effort = met + proposed.height, tries + count, effort + cost
             yield Batch(proposed, np.ones(proposed.height), tries, effort)
 
     def _weighed(self, batch: Batch) -> Batch:
         if batch.records.is_empty():
             return batch
-        return replace(batch, weights=self.proposal.weights(batch.records))
+        weights, by_step = self.proposal.weigh(batch.records)
+        return replace(batch, weights=weights, by_step=by_step)
 
     def blocks(
         self, columns: Iterable[str], *, n: int, seed: int | None, within: int | None = None

@@ -1,4 +1,4 @@
-"""Measure how well a model predicts the calls and leads of boards that it was not trained on."""
+"""Measure how well a model predicts the calls, leads and cards of boards that it never saw."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -7,14 +7,18 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from pbntools.bridge.cards import NO_CARD
-from pbntools.bridge.seats import side
+from pbntools.bridge.cards import LENGTH, NO_CARD
+from pbntools.bridge.seats import side, steps_to
+from pbntools.core.notes import progress
 from pbntools.models.bidder import Bidder
 from pbntools.models.examples import lead_examples, turns
-from pbntools.models.fitting import BOARDS_AT_ONCE
+from pbntools.models.file import play_of
+from pbntools.models.fitting import BOARDS_AT_ONCE, PLAYS_AT_ONCE
 from pbntools.models.flags import Numbers
 from pbntools.models.model import Model
 from pbntools.models.network import Floats
+from pbntools.models.play.examples import choices_at, free_choices
+from pbntools.models.play.signals import UNTOLD
 from pbntools.models.styles import NATURAL, UNKNOWN
 from pbntools.models.training_data import TrainingBoards
 
@@ -27,6 +31,8 @@ SCORES = pl.Schema(
         **dict.fromkeys(("log_loss", "expected", "observed"), pl.Float64()),
         "leads": pl.Int64(),
         **dict.fromkeys(("lead_loss", "leads_right"), pl.Float64()),
+        "cards": pl.Int64(),
+        **dict.fromkeys(("card_loss", "cards_right"), pl.Float64()),
     }
 )
 
@@ -47,6 +53,7 @@ def evaluate(
         for index, (low, high) in enumerate(pairwise(CONFIDENCE_BANDS)):
             bands[f"{low}-{high}%"] = predictions.filter(band == index)
         for label, within in bands.items():
+            is_headline = (system, label) == ("any", "all")
             if within.height:
                 yield {
                     "model": name,
@@ -57,13 +64,15 @@ def evaluate(
                     "log_loss": within["loss"].mean(),
                     "expected": within["confidence"].mean(),
                     "observed": within["right"].mean(),
-                    **(_lead_scores(model, test) if (system, label) == ("any", "all") else {}),
+                    **(
+                        _lead_scores(model, test) | _card_scores(model, test) if is_headline else {}
+                    ),
                 }
 
 
 def _call_predictions(model: Model, test: TrainingBoards, told: Numbers) -> Iterator[pl.DataFrame]:
     bidder = Bidder(model, UNKNOWN, aggression=0)
-    for boards in _in_chunks(test):
+    for boards in test.in_chunks(BOARDS_AT_ONCE):
         styles = told[boards.partnerships]
         for turn in turns(boards, styles):
             chances = bidder.chances(turn.states, turn.at, np.array([turn.seat]), turn.hands)
@@ -78,10 +87,38 @@ def _lead_scores(model: Model, test: TrainingBoards) -> Row:
         return {}
     predictions = pl.concat(
         _predictions(model.leads.chances(examples), examples.made)
-        for examples in map(lead_examples, _in_chunks(led))
+        for examples in map(lead_examples, led.in_chunks(BOARDS_AT_ONCE))
     )
     loss, right = predictions.select("loss", "right").mean().row(0)
     return {"leads": len(led), "lead_loss": loss, "leads_right": right}
+
+
+def _card_scores(model: Model, test: TrainingBoards) -> Row:
+    if not (parts := list(card_predictions(model, test))):
+        return {}
+    predictions = pl.concat(parts)
+    loss, right = predictions.select("loss", "right").mean().row(0)
+    return {"cards": predictions.height, "card_loss": loss, "cards_right": right}
+
+
+def card_predictions(
+    model: Model, test: TrainingBoards, signals: Numbers | None = None, *, has_calls: bool = True
+) -> Iterator[pl.DataFrame]:
+    """Score each choice of card after the opening lead. `signals` are by partnership."""
+    played, done = test.with_play(), 0
+    for boards in played.in_chunks(PLAYS_AT_ONCE):
+        told = UNTOLD if signals is None else signals[boards.defenders]
+        for rows, history, cards in free_choices(boards.history(told, has_calls), boards.plays):
+            if history.state.cards_played:
+                choices = choices_at(history, cards)
+                chances = play_of(model).chances(choices)
+                yield _predictions(chances, cards).with_columns(
+                    deal=boards.keys[rows],
+                    role=steps_to(history.state.to_play, start=history.state.declarers),
+                    choices=LENGTH[choices.legal].sum(axis=1),
+                )
+        done += len(boards)
+        progress("Testing on play", done, len(played))
 
 
 def _predictions(chances: Floats, made: Numbers) -> pl.DataFrame:
@@ -93,8 +130,3 @@ def _predictions(chances: Floats, made: Numbers) -> pl.DataFrame:
             "right": chances.argmax(axis=1) == made,
         }
     )
-
-
-def _in_chunks(boards: TrainingBoards) -> Iterator[TrainingBoards]:
-    for first in range(0, len(boards), BOARDS_AT_ONCE):
-        yield boards.only(slice(first, first + BOARDS_AT_ONCE))

@@ -14,19 +14,21 @@ from pbntools.bridge.calls import CALLS, NO_CALL, decode, encode, pad
 from pbntools.core.errors import SourceError, UsageError
 from pbntools.core.output import PathLike, replacing
 from pbntools.formats.containers import DAMAGE
-from pbntools.models.model import Model, input_output_sizes
+from pbntools.models.model import Model, input_output_sizes, play_widths
 from pbntools.models.network import Floats, Network
+from pbntools.models.play.network import PlayNetwork
 from pbntools.options.spelling import command
 
 _DAMAGED: tuple[type[Exception], ...] = (*DAMAGE, KeyError, TypeError, AttributeError, SyntaxError)
 
 FORMAT = "pbntools bidding model"
 # Raise it whenever the features, the styles or the arrays change, and go on reading the old ones.
-VERSION = 2
+VERSION = 3
 SHIPPED = "experts.npz"
 _LARGEST = 200_000_000  # Bytes, unpacked. The shipped model has about one twentieth of that.
 # How the names of each network's arrays begin.
 _PREFIXES = {"calls": "", "honours": "honour_", "leads": "lead_"}
+_SUITS_PREFIX, _CARDS_PREFIX = "play_suit_", "play_card_"
 
 
 def save(model: Model, path: PathLike) -> None:
@@ -41,8 +43,11 @@ def save(model: Model, path: PathLike) -> None:
         "records": auction_counts["records"].to_numpy().astype("<i4"),
         "natural": auction_counts["natural"].to_numpy().astype("<i4"),
     }
-    for name, prefix in _PREFIXES.items():
-        if network := getattr(model, name):
+    networks = {prefix: getattr(model, name) for name, prefix in _PREFIXES.items()}
+    if model.play:
+        networks |= {_SUITS_PREFIX: model.play.suits, _CARDS_PREFIX: model.play.cards}
+    for prefix, network in networks.items():
+        if network:
             for depth, weights in enumerate(network.weights):
                 arrays[f"{prefix}weights_{depth}"] = weights.astype("<f2")
                 arrays[f"{prefix}biases_{depth}"] = network.biases[depth].astype("<f2")
@@ -74,6 +79,13 @@ def _shipped() -> Model:
     return load(Path(__file__).with_name(SHIPPED))
 
 
+def play_of(model: Model) -> PlayNetwork:
+    """Return a model's network of play. If it has none, the shipped one serves."""
+    play = model.play or _shipped().play
+    assert play is not None
+    return play
+
+
 def _read(file: BinaryIO, name: str) -> Model:
     no_model = SourceError(f"{name} is not a bidding model. {_cure()}")
     if file.read(2) != b"PK":
@@ -90,23 +102,34 @@ def _read(file: BinaryIO, name: str) -> Model:
                     f"to version {VERSION}. Upgrade pbntools."
                 )
             _require(version >= 1)
-            honours, leads = (
-                _network(arrays, name) if _has(arrays, name) else None
-                for name in ("honours", "leads")
+            calls, honours, leads = (
+                _network(arrays, prefix, *input_output_sizes()[name])
+                for name, prefix in _PREFIXES.items()
             )
-            return Model(_network(arrays, "calls"), honours, leads, _auction_counts(arrays))
+            assert calls is not None  # Every name begins with its empty prefix.
+            return Model(calls, honours, leads, _play_network(arrays), _auction_counts(arrays))
     except _DAMAGED as error:
         raise SourceError(
             f"The model {name} is damaged. Copy it again, or make it anew with {command('train')}."
         ) from error
 
 
-def _has(arrays: Any, network: str) -> bool:
-    return any(name.startswith(_PREFIXES[network]) for name in arrays)
+def _play_network(arrays: Any) -> PlayNetwork | None:
+    if not any(name.startswith((_SUITS_PREFIX, _CARDS_PREFIX)) for name in arrays):
+        return None
+    described = len(arrays[f"{_CARDS_PREFIX}weights_0"]) // 2
+    of_suits, of_cards = play_widths([described], [])
+    suits = _network(arrays, _SUITS_PREFIX, *of_suits)
+    cards = _network(arrays, _CARDS_PREFIX, *of_cards)
+    if not (suits and cards):
+        raise ValueError("Half of the network of play is missing.")
+    return PlayNetwork(suits, cards)
 
 
-def _network(arrays: Any, name: str) -> Network:
-    prefix, (width, scores) = _PREFIXES[name], input_output_sizes()[name]
+def _network(arrays: Any, prefix: str, width: int, scores: int) -> Network | None:
+    """Return the network whose arrays begin so, if any do. It takes `width` features."""
+    if not any(name.startswith(prefix) for name in arrays):
+        return None
     depths = range(sum(array.startswith(f"{prefix}weights_") for array in arrays))
     network = Network(
         [_floats(arrays[f"{prefix}weights_{depth}"]) for depth in depths],

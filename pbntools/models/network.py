@@ -1,6 +1,6 @@
-"""A multilayer perceptron that scores choices from features, and its training."""
+"""A multilayer perceptron that scores choices from features, and its gradients."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from itertools import pairwise
 from typing import Self
@@ -58,7 +58,7 @@ class Network:
             from_auction += self.biases[0]
             signal = hands[rows].astype(np.float32) @ of_hand
             signal += from_auction.take(at[rows] - first, axis=0) if last > first else from_auction
-            scores[rows] = self._forward(signal)[-1]
+            scores[rows] = self.forward(signal)[-1]
         return scores
 
     def chances(self, examples: Examples) -> Floats:
@@ -68,9 +68,10 @@ class Network:
     def _layers(self, features: Flags) -> list[Floats]:
         """Return the features, and then each layer's activations. The last are the scores."""
         inputs = features.reshape(-1, features.shape[-1]).astype(np.float32)
-        return [inputs, *self._forward(inputs @ self.weights[0] + self.biases[0])]
+        return [inputs, *self.forward(inputs @ self.weights[0] + self.biases[0])]
 
-    def _forward(self, signal: Floats) -> list[Floats]:
+    def forward(self, signal: Floats) -> list[Floats]:
+        """Return each layer's activations, given the first layer's weighted sums."""
         layers = [signal]
         for weights, biases in zip(self.weights[1:], self.biases[1:], strict=True):
             signal = np.maximum(signal, 0, out=signal) @ weights
@@ -78,46 +79,36 @@ class Network:
             layers.append(signal)
         return layers
 
+    def backward(
+        self, layers: list[Floats], error: Floats
+    ) -> tuple[list[Floats], list[Floats], Floats]:
+        """Take the scores' gradient back through the `layers` that `forward` gave.
+
+        Return the gradients of all weights but the first, of all biases, and of the first signal.
+        """
+        of_weights: list[Floats] = []
+        of_biases = [error.sum(axis=0)]
+        for layer, weights in zip(layers[-2::-1], self.weights[:0:-1], strict=True):
+            of_weights.insert(0, layer.T @ error)
+            error = error @ weights.T
+            error *= layer > 0
+            of_biases.insert(0, error.sum(axis=0))
+        return of_weights, of_biases, error
+
     def gradients(self, examples: Examples) -> list[Floats]:
         """Return the gradients of the mean log loss: the weights' first, then the biases'."""
-        *layers, scores = self._layers(examples.features)
-        error = _chances_in(examples, scores)
-        error[np.arange(len(examples)), examples.made] -= 1
-        error[np.abs(error) < 1e-12] = 0  # Arithmetic on subnormal floats is very slow.
-        error = error.reshape(scores.shape)
-        error /= len(examples)
-        of_weights: list[Floats] = []
-        of_biases: list[Floats] = []
-        for depth in reversed(range(len(layers))):
-            of_weights.insert(0, layers[depth].T @ error)
-            of_biases.insert(0, error.sum(axis=0))
-            if depth:
-                error = error @ self.weights[depth].T
-                error *= layers[depth] > 0
-        return of_weights + of_biases
+        features, *layers = self._layers(examples.features)
+        error = log_loss_gradient(_chances_in(examples, layers[-1]), examples.made)
+        of_weights, of_biases, error = self.backward(layers, error.reshape(layers[-1].shape))
+        return [features.T @ error, *of_weights, *of_biases]
 
-    def learn(
-        self, batches: Iterable[tuple[float, Examples]], *, peak_rate: float, weight_decay: float
-    ) -> None:
-        """Train by AdamW, with a short warm-up and then a linear decay of the learning rate.
 
-        Each batch comes with the share of the training that is done by its middle.
-        """
-        parameters = self.weights + self.biases
-        means = [np.zeros_like(parameter) for parameter in parameters]
-        squares = [np.zeros_like(parameter) for parameter in parameters]
-        for step, (done, batch) in enumerate(batches, start=1):
-            rate = peak_rate * min(done / 0.03, 1 - done)
-            unbiased = rate * (1 - 0.99**step) ** 0.5 / (1 - 0.9**step)
-            for parameter, gradient, mean, square in zip(
-                parameters, self.gradients(batch), means, squares, strict=True
-            ):
-                gradient += 1e-15  # This keeps idle units' averages from becoming slow subnormals.
-                mean += 0.1 * (gradient - mean)
-                square += 0.01 * (gradient * gradient - square)
-                parameter -= unbiased * mean / (np.sqrt(square) + 1e-7)
-            for weights in self.weights:
-                weights *= 1 - rate * weight_decay
+def log_loss_gradient(chances: Floats, made: Numbers) -> Floats:
+    """Turn chances, in place, into the gradient of the mean log loss by each score."""
+    chances[np.arange(len(made)), made] -= 1
+    chances[np.abs(chances) < 1e-12] = 0  # Arithmetic on subnormal floats is very slow.
+    chances /= len(made)
+    return chances
 
 
 def _chances_in(examples: Examples, scores: Floats) -> Floats:

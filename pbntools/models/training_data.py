@@ -1,5 +1,6 @@
 """The records that the model can learn from, as arrays."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from itertools import chain
 from typing import Self
@@ -8,9 +9,10 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from pbntools.bridge import play
 from pbntools.bridge.auction import judge
 from pbntools.bridge.boards import is_vulnerable
-from pbntools.bridge.calls import FIRST_BID, Calls, encode
+from pbntools.bridge.calls import FIRST_BID, NO_CALL, Calls, encode
 from pbntools.bridge.cards import (
     CARDS,
     NO_CARD,
@@ -20,7 +22,9 @@ from pbntools.bridge.cards import (
     holders,
     keys_however_turned,
 )
-from pbntools.bridge.seats import LHO, NOBODY, SEAT_NAMES, clockwise, from_seat, side
+from pbntools.bridge.contracts import Contracts
+from pbntools.bridge.replay import replay
+from pbntools.bridge.seats import LHO, NOBODY, SEAT_NAMES, Seats, clockwise, from_seat, side
 from pbntools.core.dates import year
 from pbntools.core.records import (
     Records,
@@ -30,18 +34,21 @@ from pbntools.core.records import (
     seat_index,
     vulnerability_index,
 )
-from pbntools.core.schema import HOLDING_COLUMNS, MODEL, SCHEMA
+from pbntools.core.schema import CARDS_RECORDED, HOLDING_COLUMNS, MODEL, SCHEMA
 from pbntools.exact.hands import cell_index
 from pbntools.models.flags import Flags, Numbers
+from pbntools.models.play.history import PlayHistory
+from pbntools.models.play.signals import UNTOLD, count_signals, no_signals, signal_chances
 from pbntools.models.styles import OPENINGS, OpeningBids, style_chances
 
 HELD_OUT = 10  # One deal in this many is kept back to test the model.
+_PLAYS_AT_ONCE = 50_000
 
 # The calls of such a record may be at the wrong seats, or miscopied.
 _MISMATCHES = ("dealer-mismatch", "declarer-mismatch", "contract-mismatch")
 _COLUMNS = (
     *("source", "date", *SEAT_NAMES, "dealer", "vulnerable", "auction", "auction_origin"),
-    "lead",
+    *("lead", "play", "play_origin", CARDS_RECORDED),
     *HOLDING_COLUMNS,
 )
 
@@ -56,6 +63,7 @@ class TrainingBoards:
     vulnerable: NDArray[np.bool_]  # By (board, side).
     partnerships: Numbers  # By (board, side).
     leads: Cards  # `NO_CARD` if unknown.
+    plays: Cards  # By (board, turn). A play with any fault in it has no cards.
 
     def __len__(self) -> int:
         return len(self.keys)
@@ -82,12 +90,53 @@ class TrainingBoards:
         )
         return style_chances(openings, int(self.partnerships.max()) + 1)
 
+    def signals(self) -> NDArray[np.float64]:
+        """Return the chances by (partnership, method of signalling), ignoring held-out deals."""
+        count = int(self.partnerships.max()) + 1
+        parts = self.only(~self.held_out).with_play().in_chunks(_PLAYS_AT_ONCE)
+        tallies = (count_signals(p.history(), p.plays, p.defenders, count) for p in parts)
+        return signal_chances(sum(tallies, start=no_signals(count)))
+
+    def with_play(self) -> Self:
+        """Return the boards on which a card was played after the opening lead."""
+        return self.only(self.plays[:, 1] != NO_CARD)
+
+    def in_chunks(self, size: int) -> Iterator[Self]:
+        for first in range(0, len(self), size):
+            yield self.only(slice(first, first + size))
+
+    @property
+    def defenders(self) -> Numbers:
+        """Return the partnership that defended each board, which must have a declarer."""
+        sides = side(clockwise(judge(self.calls).declarer, LHO))
+        return np.asarray(self.partnerships[np.arange(len(self)), sides])
+
+    def history(
+        self, signals: Numbers | int = UNTOLD, has_calls: Flags | bool = True
+    ) -> PlayHistory:
+        """Return the boards before the opening lead, as the model of play is told of them."""
+        outcomes, count = judge(self.calls), len(self)
+        calls = np.where(np.reshape(has_calls, (-1, 1)), self.calls, np.int8(NO_CALL))
+        calls = calls[:, : outcomes.end.max()]
+        dealers = np.zeros(count, dtype=np.int8)
+        return PlayHistory.start(
+            self.deals,
+            outcomes.contract,
+            outcomes.declarer,
+            dealers,
+            calls,
+            np.full(count, signals),
+        )
+
 
 def boards(records: Records) -> tuple[TrainingBoards, dict[str, int]]:
     """Return the records that can be learned from, and how many could not, by reason."""
     mismatch = pl.element().struct["kind"].is_in(_MISMATCHES)
     doubtful = pl.col("problems").list.eval(mismatch).list.any().fill_null(False)
-    read = chain([pl.DataFrame(schema=SCHEMA)], blocks(records, [*_COLUMNS, "problems"]))
+    read = chain(
+        [pl.DataFrame(schema={**SCHEMA, CARDS_RECORDED: pl.UInt32})],
+        blocks(records, [*_COLUMNS, "problems"]),
+    )
     frame = pl.concat(block.select(*_COLUMNS, doubtful=doubtful) for block in read)
     left_out: dict[str, int] = {}
 
@@ -116,7 +165,8 @@ def boards(records: Records) -> tuple[TrainingBoards, dict[str, int]]:
     sides = side(clockwise(dealers[:, None], np.arange(2)))
     deals, calls = from_seat(holdings(frame), dealers), encode(frame["auction"])
     leads = frame["lead"].replace_strict(CARDS, default=NO_CARD, return_dtype=pl.Int8).to_numpy()
-    declarers = judge(calls).declarer
+    outcomes = judge(calls)
+    declarers = outcomes.declarer
     in_turn = (declarers != NOBODY) & (holders(deals, leads) == clockwise(declarers, LHO))
     found = TrainingBoards(
         deals=deals,
@@ -125,8 +175,27 @@ def boards(records: Records) -> tuple[TrainingBoards, dict[str, int]]:
         vulnerable=is_vulnerable(frame.select(vulnerability_index()).to_numpy(), sides),
         partnerships=np.take_along_axis(_partnerships(frame), sides, axis=1),
         leads=np.where(in_turn, leads, NO_CARD),
+        plays=_sound_plays(frame, deals, outcomes.contract, declarers),
     )
     return found, left_out
+
+
+def _sound_plays(
+    frame: pl.DataFrame, deals: Holdings, contracts: Contracts, declarers: Seats
+) -> Cards:
+    """Return the plays that people made and that have no fault.
+
+    The cards before a fault are not to be trusted either, since they often belong to another deal.
+    """
+    plays = np.full((len(deals), len(CARDS)), NO_CARD, dtype=np.int8)
+    for first in range(0, len(deals), _PLAYS_AT_ONCE):
+        rows = slice(first, first + _PLAYS_AT_ONCE)
+        some, cards = frame[rows], play.encode(frame["play"][rows])
+        played = replay(deals[rows], contracts[rows], declarers[rows], cards)
+        is_sound = played.sound >= np.maximum(played.lengths, some[CARDS_RECORDED].to_numpy())
+        is_sound &= (declarers[rows] != NOBODY) & some["play_origin"].ne_missing(MODEL).to_numpy()
+        plays[rows][is_sound] = cards[is_sound]
+    return plays
 
 
 def _partnerships(frame: pl.DataFrame) -> Numbers:

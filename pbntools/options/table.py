@@ -19,6 +19,7 @@ _COUNTING = "splits results cards show auctions fairness train table event openi
 _FILTERING = f"{_COUNTING} convert bid solve"
 _ABOUT_A_DEAL = "locate lead compare suit simulate"
 _WITH_POSITION = f"{_ABOUT_A_DEAL} event"
+_WITH_PLAY = "locate suit simulate event"
 _WITH_MODEL = f"{_WITH_POSITION} bid lesson"
 _READING = f"{_FILTERING} {_ABOUT_A_DEAL} check serve"
 
@@ -159,6 +160,31 @@ class ModelOptions(SystemOptions, total=False):
 
 class DealOptions(PositionOptions, ModelOptions, total=False):
     """The options of a question about the user's own deal."""
+
+
+class InferenceOptions(TypedDict, total=False):
+    """The options of the model of play."""
+
+    infer: Annotated[bool | None, Option(
+        _WITH_PLAY,
+        "Whether the players' choices of card are evidence, by experts' habits. They are with "
+        "calls, and not with a bare contract, unless you say otherwise.",
+        takes="nothing", flags=("--infer/--no-infer",),
+        label="Read the choice of cards", example="If there are calls",
+        choice_labels={"True": "Yes", "False": "No"},
+    )]
+    signals: Annotated[str, Option(
+        _WITH_PLAY,
+        "The defenders' carding. standard: high encourages or shows an even number. reverse: low "
+        "does. any (the default): either, as in the field.",
+        choices=("standard", "reverse", "any"), default="any",
+        label="Signals", example="Unknown",
+        choice_labels={"standard": "Standard", "reverse": "Reverse"},
+    )]
+
+
+class PlayedDealOptions(DealOptions, InferenceOptions, total=False):
+    """The options of such a question, if it may come after some of the play."""
 
 
 class ReadOptions(TypedDict, total=False):
@@ -487,4 +513,4 @@ SINGLE_OPTIONS: list[tuple[str, Option]] = [
 ]
 # fmt: on
 
-GROUPS = (PositionOptions, Filters, ModelOptions, ReadOptions)
+GROUPS = (PositionOptions, Filters, ModelOptions, InferenceOptions, ReadOptions)

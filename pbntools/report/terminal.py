@@ -11,6 +11,7 @@ from rich.text import Text
 
 from pbntools.core.words import inert
 from pbntools.report.document import (
+    Bullets,
     Cell,
     Code,
     Diagram,
@@ -39,7 +40,7 @@ def print_document(document: Document) -> None:
         _prose(console, _text(document.strapline, "dim"))
     after_heading = False
     for block in in_sequence(document.blocks, "terminal"):
-        if not isinstance(block, Heading | Paragraph | Code | Diagram | Link | Table):
+        if not isinstance(block, Heading | Paragraph | Bullets | Code | Diagram | Link | Table):
             continue
         if not after_heading or isinstance(block, Table | Heading):
             console.print()
@@ -52,6 +53,9 @@ def print_document(document: Document) -> None:
                     console.print("═" * min(title.cell_len, console.width), style="dim")
             case Paragraph(text, tone):
                 _prose(console, _text(text, _TONES.get(tone, "")))
+            case Bullets(items):
+                for item in items:
+                    _prose(console, _text(f"- {item}"))
             case Code(text):
                 console.print(_text(text), soft_wrap=True)
             case Diagram():

@@ -157,3 +157,42 @@ def test_the_command_reports_loss_and_calibration(cli, club, tmp_path):
     rows = json.loads(cli(*arguments, "--format", "json").out)
     rows = [row for row in rows if (row["model"], row["system"]) == ("trained", "any")]
     assert rows[0]["calls"] == 4 * rows[0]["deals"] == sum(row["calls"] for row in rows[1:])
+
+
+@pytest.fixture(scope="module")
+def teams(fixtures):
+    return pbntools.read(fixtures / "teams.pbn")
+
+
+def test_the_play_is_adapted_and_tested_on_other_deals(teams, fixtures, tmp_path):
+    """The solver played this match, and it has habits that no expert has."""
+    old = fixtures / "models" / "version-2.npz"
+    result = pbntools.train(teams, output=tmp_path / "m", model=old, epochs=6)
+    before, after = result.drop_nulls("cards").to_dicts()
+    assert 0 < before["cards"] == after["cards"] < 48 * boards(teams)[0].held_out.sum()
+    assert after["card_loss"] < before["card_loss"] - 0.05
+    assert load(tmp_path / "m").play is not None
+    assert "later cards" in pbntools.to_html(result)
+
+
+def test_a_play_with_a_fault_or_by_a_model_is_not_learned_from(teams):
+    def plays(records):
+        return len(boards(records)[0].with_play())
+
+    assert plays(teams) == teams["play"].str.contains(" ").sum()
+    assert plays(teams.with_columns(play=pl.col("play").str.head(24) + pl.col("lead"))) == 0
+    assert plays(teams.with_columns(play_origin=pl.lit("model"))) == 0
+
+
+def test_a_few_plays_are_not_learned_from_scratch(teams, tmp_path):
+    with pytest.warns(PbnToolsWarning, match="plays are too few to learn card play"):
+        pbntools.train(teams, output=tmp_path / "m", from_scratch=True, epochs=1)
+    assert load(tmp_path / "m").play is None
+
+
+def test_enough_plays_are_learned_from_scratch(teams, tmp_path, monkeypatch):
+    monkeypatch.setattr("pbntools.models.fitting.FEWEST_PLAYS_FROM_SCRATCH", 50)
+    pbntools.train(teams, output=tmp_path / "m", from_scratch=True, epochs=1)
+    own, shipped = (load(path).play.cards.weights[0] for path in (tmp_path / "m", None))
+    assert own.shape == shipped.shape
+    assert abs(np.corrcoef(own.ravel(), shipped.ravel())[0, 1]) < 0.99

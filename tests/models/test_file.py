@@ -12,6 +12,7 @@ from pbntools.core.errors import SourceError
 from pbntools.models import file
 from pbntools.models.bidder import Bidder
 from pbntools.models.leads import lead_chances
+from pbntools.models.play.reader import CardReader
 
 
 @pytest.fixture
@@ -82,7 +83,29 @@ def test_a_version_2_file_still_leads_as_it_did(fixtures):
     assert chances == pytest.approx([0.19538, 0.08487, 0.11282], abs=2e-5)
 
 
-@pytest.mark.parametrize("version", [1, 2])
+def test_a_version_3_file_still_plays_as_it_did(fixtures):
+    hands = "QT72.K93.KJ4.J83", "84.8764.Q96.9654", "AKJ96.AJT.A83.72", "53.Q52.T752.AKQT"
+    play = "CA C3 C4 C2 CK C8 C5 C7 CQ CJ C6 S6 SA S3 S2 S4 SK S5 S7 S8 SJ D2 SQ H4"
+    seen = pbntools.position(
+        hand=f"north {hands[0]}", dealer="S", calls="1S P 3S P 4S AP", play=play
+    )
+    reader = CardReader(file.load(fixtures / "models" / "version-3.npz").play, "reverse")
+    deal = np.stack([hand(each) for each in hands], axis=1)
+    chances = [reader.chances(seen, turn, deal)[0] for turn in (0, 1, 2, 11, 12, 21, 23)]
+    expected = [0.00449, 0.91921, 0.648, 0.47626, 0.01055, 0.41678, 0.40888]
+    assert chances == pytest.approx(expected, abs=2e-5)
+
+
+@pytest.mark.parametrize("lost", ["play_suit_", "play_card_", "play_card_biases_1"])
+def test_part_of_a_network_of_play_is_refused(fixtures, lost, tmp_path):
+    with np.load(fixtures / "models" / "version-3.npz") as arrays:
+        kept = {name: array for name, array in arrays.items() if not name.startswith(lost)}
+    np.savez(tmp_path / "model.npz", **kept)
+    with pytest.raises(SourceError, match="damaged"):
+        file.load(tmp_path / "model.npz")
+
+
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_saving_what_was_loaded_keeps_every_array(fixtures, version, tmp_path):
     sample = fixtures / "models" / f"version-{version}.npz"
     file.save(file.load(sample), tmp_path / "again")
@@ -94,7 +117,7 @@ def test_saving_what_was_loaded_keeps_every_array(fixtures, version, tmp_path):
 def test_the_shipped_model_is_small_and_has_no_pickle():
     shipped = Path(file.__file__).with_name(file.SHIPPED)
     package = [path for path in shipped.parents[1].rglob("*.*") if path.suffix != ".pyc"]
-    assert sum(path.stat().st_size for path in package) < 5_000_000
+    assert sum(path.stat().st_size for path in package) < 8_000_000
     with np.load(shipped, allow_pickle=False) as arrays:
         assert {arrays[name].dtype.kind for name in arrays} == {"U", "i", "f"}
 
@@ -102,7 +125,7 @@ def test_the_shipped_model_is_small_and_has_no_pickle():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"version": 3}, "version 3.*Upgrade pbntools"),
+        ({"version": 4}, "version 4.*Upgrade pbntools"),
         ({"format": "something else"}, "not a bidding model"),
         ({"version": "one"}, "damaged"),
         ({"weights_0": np.zeros((3, 3), "f2")}, "damaged"),

@@ -89,6 +89,12 @@ def test_locating(part, archives):
     assert all("within 2 on 100.0%" in measured for measured in figures.values())
 
 
+def test_inference(part, archives):
+    timed, stepped = part("inference").values()
+    assert "times as long as without" in timed
+    assert "at least 2,5" in stepped
+
+
 def test_solving(part, tmp_path):
     figures = part("solving")
     assert "of endplay's batch call" in figures["`solve`, 2 contracts"]

@@ -11,8 +11,9 @@ import numpy as np
 import scipy
 
 from pbntools.analysis.intervals import ALPHA, interval
+from pbntools.analysis.reasons import Inference, reasons_for
 from pbntools.analysis.suit_play.holdings import Suit
-from pbntools.analysis.weighted_deals import estimate
+from pbntools.analysis.weighted_deals import WeightedDeals, estimate
 from pbntools.board.board import Position
 from pbntools.bridge.cards import EVERY_HOLDING, LENGTH, RANKS, SUIT_NAMES, ranks_in
 from pbntools.bridge.seats import NORTH, SEAT_NAMES, SOUTH
@@ -132,12 +133,11 @@ def _whole(suit: Suit, as_dealt: Mapping[int, Fraction]) -> Odds:
 
 def by_sampling(
     suit: Suit, index: int, request: PositionRequest, textbook: Odds, n: int | None, seed: int
-) -> tuple[Odds, Odds]:
+) -> tuple[Odds, Odds, Inference]:
     """Draw two samples, since a line that is chosen on one would look too good on that one."""
-    sampler, total = Sampler(request), sum(textbook.weights.values())
+    proposal, total = request.proposal(), sum(textbook.weights.values())
 
-    def sample(seed: int) -> Odds:
-        weighted = estimate(sampler, [suit.west], n and ceil(n / 2), seed)
+    def odds(weighted: WeightedDeals) -> Odds:
         shares, squares = (
             np.bincount(EVERY_HOLDING & suit.missing, sums)
             for sums in weighted.in_suit(suit.west, index)
@@ -152,5 +152,10 @@ def by_sampling(
             {west: float(squares[west]) for west in textbook.weights},
         )
 
-    first, second = generator(seed).integers(1 << 62, size=2).tolist()
-    return sample(first), sample(second)
+    first, second = (
+        estimate(Sampler(request, proposal), [suit.west], n and ceil(n / 2), each)
+        for each in generator(seed).integers(1 << 62, size=2).tolist()
+    )
+    whereabouts = Layouts(request.position).whereabouts()
+    reasons = reasons_for(request, proposal, second, whereabouts, [index])
+    return odds(first), odds(second), Inference.of(request, reasons)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from pbntools.analysis.answer import Answer
 from pbntools.analysis.intervals import effective_size, interval
+from pbntools.analysis.reasons import Inference
 from pbntools.board.board import Position
 from pbntools.board.position import checked_position
 from pbntools.bridge.cards import Holdings, deal_keys
@@ -30,7 +31,13 @@ from pbntools.exact.deal_counter import DealCounter, Reader
 from pbntools.exact.layouts import can_be_listed
 from pbntools.options.lookup import given_of
 from pbntools.options.spelling import command, option
-from pbntools.options.table import DealOptions, Filters, ModelOptions, PositionOptions
+from pbntools.options.table import (
+    Filters,
+    InferenceOptions,
+    ModelOptions,
+    PlayedDealOptions,
+    PositionOptions,
+)
 from pbntools.query.condition_parser import parse
 from pbntools.query.conditions import ROLES, Condition, Count, Number, Tricks, operation
 from pbntools.query.predeal import Predeal, predeal_texts, predealt
@@ -57,7 +64,7 @@ _COLUMNS = pl.Schema(
 Values = dict[str, Any]
 
 
-class _Options(Filters, DealOptions, total=False):
+class _Options(Filters, PlayedDealOptions, total=False):
     """The filters serve records, and the other options a position."""
 
 
@@ -70,6 +77,7 @@ class ChanceAnswer(Answer):
     texts = ("event", "given")
 
     position: Position | None = None
+    inference: Inference | None = None  # If a model was used.
 
 
 def chance(
@@ -112,7 +120,7 @@ def chance(
     n = None if n is None else whole_number(n, "The number of deals", least=1)
     seed = seed_or_new(seed)
     placed = predealt(predeal)
-    position = None
+    position = inference = None
 
     if isinstance(records, Position) or given_of(PositionOptions, filters):
         unused = [name for name in selection.filters if name != "vulnerable"]
@@ -123,12 +131,12 @@ def chance(
             records, filters, vulnerable=selection.vulnerable, predealt=placed
         )
         refuse_unknown_facts(happens, position)
-        found = _in_position(
-            happens, premise, PositionRequest.checked(position, premise, filters), n, seed
-        )
+        in_position = PositionRequest.checked(position, premise, filters)
+        found = _in_position(happens, premise, in_position, n, seed)
+        inference = Inference.of(in_position) if in_position.is_by_model else None
         answers = [found | {"known": position.in_one_line()}]
         selection = Selection()
-    elif given_of(ModelOptions, filters):
+    elif given_of(ModelOptions, filters) or given_of(InferenceOptions, filters):
         raise UsageError(
             f"The model's options are for a position. Give {option('dealer')} and "
             f"{option('calls')} too."
@@ -153,7 +161,7 @@ def chance(
         "auction": auction,
     }
     frame = pl.DataFrame([question | answer for answer in answers], _COLUMNS)
-    return ChanceAnswer(frame, selection, position=position)
+    return ChanceAnswer(frame, selection, position=position, inference=inference)
 
 
 def _refuse_what_needs_records(event: Condition, given: Condition, selection: Selection) -> None:
@@ -189,7 +197,7 @@ def _chances(event: Condition, given: Condition, placed: Holdings) -> list[Fract
 def _in_position(
     event: Condition, given: Condition, request: PositionRequest, n: int | None, seed: int
 ) -> Values:
-    if request.bidder:
+    if request.is_by_model:
         return _simulated(event, request, n, seed) | {"origin": MODEL}
     if not request.position.tricks and (answer := _exact(event, given, request.cards)):
         return answer

@@ -7,6 +7,7 @@ from pbntools.core.schema import MODEL
 from pbntools.core.words import counted
 from pbntools.report.diagram import position_blocks
 from pbntools.report.document import Block, Document, Paragraph, Table
+from pbntools.report.reasons import reason_blocks
 from pbntools.report.records_command import command_for_records
 from pbntools.report.wording import UNKNOWN, Values, percent, span
 
@@ -21,6 +22,7 @@ def view(answer: ChanceAnswer) -> Document:
     blocks: list[Block] = position_blocks(position) if position else []
     for row in rows:
         blocks += [Paragraph(_finding(row), "finding"), _table(row)]
+    blocks += reason_blocks(position, answer.inference)
     if rows[0]["method"] == "observed":
         blocks += command_for_records(answer, rows[0]["auction"], where=rows[0]["given"] or "")
     return Document("The chance of an event" if len(rows) == 1 else "Chances", blocks)

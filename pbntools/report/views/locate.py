@@ -11,6 +11,7 @@ from pbntools.commands.locate import LocateAnswer
 from pbntools.core.schema import MODEL
 from pbntools.report.diagram import position_blocks
 from pbntools.report.document import Beside, Document, Heading, Paragraph, Table
+from pbntools.report.reasons import model_used, reason_blocks
 from pbntools.report.wording import Values, card_text, decimal, given_that, hedged_percent, percent
 
 _WORTH_SAYING = 0.05
@@ -33,6 +34,7 @@ def view(answer: LocateAnswer) -> Document:
         ]
         blocks.append(_averages(means, compared=compared))
     blocks.append(Paragraph(_method(frame, answer), "note"))
+    blocks += reason_blocks(answer.position, answer.inference)
     for suit, symbol, name in zip(SUITS, SUIT_SYMBOLS, SUIT_NAMES, strict=True):
         tables = [
             _table(rows, compared=compared) for rows in frame.filter(suit=suit).partition_by("kind")
@@ -139,10 +141,7 @@ def _method(frame: pl.DataFrame, answer: LocateAnswer) -> str:
     rule = "from the cards seen and played alone, a player with equal cards choosing at random"
     if frame["method"][0] == "exact":
         return f"Chances are in percent. No model is used: the odds are {rule}."
-    source = "simulation"
-    if frame["method"][0] == MODEL:
-        source = "the model of experts' calls and leads"
-        source += f" ({answer.bidder})" if answer.bidder else ""
+    source = model_used(answer.inference) if frame["method"][0] == MODEL else "simulation"
     seed = "" if answer.seed is None else f" and seed {answer.seed}"
     return (
         f"Chances are in percent, by {source}, from {frame['deals'][0]:,} effective deals{seed}. "

@@ -19,6 +19,7 @@ from pbntools.exact.splits import NOTHING_SEEN
 from pbntools.exact.suit_play.combination import Entries
 from pbntools.report.diagram import position_blocks
 from pbntools.report.document import Block, Columns, Document, Heading, Paragraph, Row, Table
+from pbntools.report.reasons import model_used, reason_blocks
 from pbntools.report.wording import given_that, hedged_percent, holding_text, percent
 
 _FEW_LAYOUTS = 12
@@ -45,6 +46,7 @@ def view(answer: SuitAnswer) -> Document:
         *(Paragraph(text, "finding") for text in page.findings()),
         *(page.details() if page.advice[1:] else ()),
         Paragraph(page.method(), "note"),
+        *reason_blocks(answer.position, answer.inference),
     ]
     symbol = "" if answer.index is None else SUIT_SYMBOLS[answer.index]
     north, south = (holding_text(spell(holding)) for holding in (suit.north, suit.south))
@@ -247,7 +249,7 @@ class _SuitPage:
             text += " Tricks are counted from here on, with any that has begun."
         if self.is_sampled:
             text += (
-                f" The odds are by the model of experts' calls and leads ({self.answer.bidder})"
+                f" The odds are by {model_used(self.answer.inference)}"
                 f", seed {self.answer.seed}. Lines are chosen on one sample and judged on "
                 f"another, of {self.frame['deals'][0]:,} effective deals. The ± covers a 95% "
                 "interval for the luck of those deals only."

@@ -1,4 +1,7 @@
-"""How a newly trained bidding model does on the deals that were held out."""
+"""How a newly trained model does on the deals that were held out."""
+
+from collections.abc import Callable
+from functools import partial
 
 import polars as pl
 
@@ -17,7 +20,13 @@ def view(answer: TrainAnswer) -> Document:
     overall = answer.frame.filter(confidence="all")
     bands = answer.frame.filter(pl.col("confidence") != "all", model="trained")
     led = overall.drop_nulls("leads") if "leads" in overall else overall.clear()
-    parts = (_calls, overall.sort("system", "model")), (_calibration, bands), (_leads, led)
+    played = overall.drop_nulls("cards") if "cards" in overall else overall.clear()
+    parts: list[tuple[Callable[[pl.DataFrame], Table], pl.DataFrame]] = [
+        (_calls, overall.sort("system", "model")),
+        (_calibration, bands),
+        (partial(_choices, "lead", "Held-out opening leads"), led),
+        (partial(_choices, "card", "Held-out later cards, where there was a choice"), played),
+    ]
     blocks: list[Block] = [table(rows) for table, rows in parts if rows.height]
     losses = dict(overall.filter(system="any").select("model", "log_loss").iter_rows())
     if len(losses) == len(_MODELS) and losses["start"] <= losses["trained"]:
@@ -53,11 +62,12 @@ def _calibration(rows: pl.DataFrame) -> Table:
     return Table.from_columns(columns, caption="Calibration", note=note, text_columns=(0, 1))
 
 
-def _leads(rows: pl.DataFrame) -> Table:
+def _choices(kind: str, caption: str, rows: pl.DataFrame) -> Table:
+    plural = f"{kind.title()}s"
     columns: Columns = {
         "Training": (_MODELS[model] for model in rows["model"]),
-        "Leads": map(thousands, rows["leads"]),
-        "Log loss": (f"{loss:.3f}" for loss in rows["lead_loss"]),
-        "Leads right, %": map(percent, rows["leads_right"]),
+        plural: map(thousands, rows[f"{kind}s"]),
+        "Log loss": (f"{loss:.3f}" for loss in rows[f"{kind}_loss"]),
+        f"{plural} right, %": map(percent, rows[f"{kind}s_right"]),
     }
-    return Table.from_columns(columns, caption="Held-out opening leads")
+    return Table.from_columns(columns, caption=caption)

@@ -25,7 +25,7 @@ from pbntools.formats.reading import SourceReader
 from pbntools.formats.stored_sections import Record
 from pbntools.options.lookup import options_in
 from pbntools.options.spelling import command_words
-from pbntools.options.table import ModelOptions
+from pbntools.options.table import InferenceOptions, ModelOptions
 from pbntools.query.typed_names import choices_in
 from pbntools.report.diagram import call_text
 from pbntools.report.wording import card_text
@@ -55,6 +55,7 @@ _STEPPER = {"at_call": "‹ Back", "after": "On ›"}
 _COPY_AGAIN = "The link may have been cut off. Copy it again, whole."
 _VULNERABLE = {"NS": "North-South", "EW": "East-West", "all": "Both sides"}
 _MODEL_FIELDS = [name for name, row in options_in(ModelOptions).items() if row.label]
+_PLAY_FIELDS = list(options_in(InferenceOptions))
 _FIELDS = (
     Field(
         "link", "Or paste a link to BBO's hand viewer", "https://www.bridgebase.com/…", kind="wide"
@@ -79,7 +80,7 @@ _FIELDS = (
     *suit_fields("Dummy's", "Declarer's"),
     field_of("lead", "n", example="Until clear", read=number(1, MOST_DEALS)),
     field_of("locate", "where", label="Suppose that", example="spades(west) >= 2"),
-    *(field_of("locate", name) for name in _MODEL_FIELDS),
+    *(field_of("locate", name) for name in (*_MODEL_FIELDS, *_PLAY_FIELDS)),
 )
 _EXAMPLE = {"south": "AJ965.K4.A83.Q72", "north": "KT72.A53.KJ4.J83", "dealer": "E"}
 _EXAMPLE |= {"calls": "2H 2S P 4S AP", "play": "H9"}
@@ -115,7 +116,7 @@ def _ask(form: Form, _: RecordStore) -> Asked:
         "questions": _QUESTIONS,
         "asked": asked,
         "own_fields": _OWN_FIELDS,
-        "model_fields": _MODEL_FIELDS,
+        "model_fields": [*_MODEL_FIELDS, *_PLAY_FIELDS],
         "box": legal_calls(form),
         "readable": readable,
         "seats": [SEATS[seat] for seat in range(4) if SEAT_NAMES[seat] in form.typed],
@@ -147,6 +148,7 @@ def _errors_in(record: Record) -> list[str]:
 def _panels(form: Form, asked: str, position: Position) -> list[Panel[Any]]:
     """Return the question's panel, or none while it lacks its suit or its choices."""
     options = form.given("where", *_MODEL_FIELDS) | {"seed": SEED}
+    reading = form.given(*_PLAY_FIELDS)
 
     def panel_of(analysis: Callable[..., Any], *given: str, **more: Any) -> Panel[Any]:
         said = command_words(asked, *given, **position.as_options(), **options, **more)
@@ -154,12 +156,12 @@ def _panels(form: Form, asked: str, position: Position) -> list[Panel[Any]]:
 
     def sample(_: Answer) -> Records:
         bidding = _MODEL_FIELDS if position.auction.calls else ()
-        return simulate(_SAMPLE, position, seed=SEED, **form.given("where", *bidding))
+        return simulate(_SAMPLE, position, seed=SEED, **form.given("where", *bidding), **reading)
 
     if asked == "locate":
-        return [replace(panel_of(locate), deals=sample)]
+        return [replace(panel_of(locate, **reading), deals=sample)]
     if asked == "suit" and (suit := form["suit"]):
-        played = panel_of(partial(suit_play, suit), suit, **suit_options(form))
+        played = panel_of(partial(suit_play, suit), suit, **suit_options(form), **reading)
         return [replace(played, deals=sample)]
     if asked == "lead":
         return [replace(panel_of(lead, **form.given("n")), deals=LeadAnswer.solved_deals)]

@@ -39,7 +39,9 @@ def field_of(command: str, option: str, /, **changes: Any) -> Field:
     row = options_of(command)[option]
     choices = row.choice_labels or {choice: choice for choice in row.choices}
     field = Field(row.name, row.label, row.example, choices, _reader(row))
-    if row.takes == "nothing":
+    if row.takes == "nothing" and choices:  # A switch that may also be left unsaid.
+        field = replace(field, read={"True": True, "False": False}.__getitem__)
+    elif row.takes == "nothing":
         field = replace(field, kind="tick")
     elif row.metavar in _WIDE:
         field = replace(field, kind="wide")
