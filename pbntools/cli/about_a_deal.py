@@ -23,8 +23,9 @@ _ALSO_WITH_RECORDS = ("tricks", "where", "vulnerable")
 def _locate(sources: Sources, output: Output, **options: Any) -> None:
     """Where the unseen cards are, in your own deal.
 
-    With --calls, the model weighs the auction and the opening lead. With --contract, only the cards
-    seen and played count, and the answer is exact. SOURCE may be a link to BBO's viewer.
+    With --calls, the model weighs the auction and the choice of every card, and the page says what
+    moved the odds. With --contract, only where the cards fell counts, and the answer is exact.
+    SOURCE may be a link to BBO's viewer.
 
     \b
     Examples:

@@ -86,11 +86,11 @@ def _bid(sources: Sources, output: Path, **options: Any) -> None:
 @format_option("Print the test results as this instead of a table.")
 @source_options()
 def _train(sources: Sources, output: Path, format: str | None, **options: Any) -> None:
-    """Fit the bidding model to your own records.
+    """Fit the model to your own records.
 
     It adapts the model that comes with pbntools, or the one given with --model. One deal in ten
-    is held out, to show how well the result bids. The same records and seed (0 by default) give
-    the same model.
+    is held out, to show how well the result bids and plays. The same records and seed (0 by
+    default) give the same model.
 
     \b
     Example:

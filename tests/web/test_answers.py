@@ -73,6 +73,17 @@ def test_the_diagram_marks_the_cards_played(page, with_files):
     expect(answered(page, "locate").locator(".hand s")).to_have_text(["3", "K"])
 
 
+def test_the_play_is_read_as_the_player_asks(page, with_files):
+    page.goto(with_files + my_deal("south north"))
+    expect(answered(page, "locate")).to_contain_text("standard or reverse signals")
+    page.get_by_label("Signals").select_option("Reverse")
+    expect(page.locator("#locate-panel")).to_contain_text("taken to play reverse signals")
+    page.get_by_label("Signals").select_option("Unknown")
+    page.get_by_label("Read the choice of cards").select_option("No")
+    expect(page.locator("#locate-panel")).to_contain_text("experts' calls and leads")
+    assert "--no-infer" in command_of(page, "locate")
+
+
 def test_a_lesson_has_the_scripts_number_its_key_hand_and_a_title(page, with_files, tmp_path):
     page.goto(f"{with_files}/odds/lesson")
     page.locator("#script").fill("produce 24\nhcp(north) >= 18 and hcp(south) <= 5")

@@ -31,7 +31,7 @@ def view(answer: TrainAnswer) -> Document:
     losses = dict(overall.filter(system="any").select("model", "log_loss").iter_rows())
     if len(losses) == len(_MODELS) and losses["start"] <= losses["trained"]:
         blocks.append(Paragraph(_NO_BETTER, "warning"))
-    return Document("The bidding model", blocks)
+    return Document("The model", blocks)
 
 
 def _calls(rows: pl.DataFrame) -> Table:
