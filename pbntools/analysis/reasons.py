@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pbntools.analysis.intervals import ratio
 from pbntools.analysis.weighted_deals import WeightedDeals
 from pbntools.board.board import Position
 from pbntools.bridge.calls import PASS
@@ -105,7 +106,7 @@ def _moves(
         if seat not in position.unseen:
             continue
         moves = after.chances[seat] - before.chances[seat]
-        luck = 1.5 / min(before.effective, after.effective) ** 0.5  # Three standard errors.
+        luck = 1.5 / max(min(before.effective, after.effective), 1) ** 0.5  # Three standard errors.
         sizes = abs(moves) * _INTEREST * (abs(moves) > luck) * (moves * in_all[seat] > 0) * is_asked
         if sizes.max() >= LEAST_MOVE:
             suit, fact = map(int, np.unravel_index(sizes.argmax(), sizes.shape))
@@ -143,9 +144,7 @@ def _card_stages(position: Position, deals: Holdings, log_weights: Floats) -> li
 
 def _stages(deals: Holdings, weights: Floats) -> list[_Stage]:
     """Return a stage for each row of weights."""
-    shares = (weights / weights.sum(axis=1, keepdims=True)).astype(np.float32)
-    by_seat = [
-        shares @ _FACTS.take(deals[:, seat], axis=0).reshape(len(deals), -1) for seat in range(4)
-    ]
-    chances = np.stack(by_seat, axis=1).reshape(len(weights), 4, 4, -1).clip(0, 1)
+    shares = ratio(weights, weights.sum(axis=1, keepdims=True), otherwise=0).astype(np.float32)
+    by_seat = [np.tensordot(shares, _FACTS.take(deals[:, seat], axis=0), 1) for seat in range(4)]
+    chances = np.stack(by_seat, axis=1).clip(0, 1)
     return [_Stage(*each) for each in zip(chances, map(effective_size, weights), strict=True)]

@@ -44,6 +44,7 @@ from pbntools.query.selection import Selection
 from pbntools.query.where import value_of
 
 _PILOT, _EFFECTIVE_PILOT = 2048, 800
+_WEIGHED_AT_ONCE, _MOST_TRIES = 4096, 1 << 18
 _EFFORT_OF_A_CARD = 3
 
 
@@ -161,8 +162,6 @@ class PositionDeals(Proposal):
 class AdaptedDeals(PositionDeals):
     """Deals for a position whose play is read. A pilot sample shows which are worth drawing."""
 
-    batch_sizes = 4096, 4096  # The model of play has much to do once for each batch.
-
     def __init__(self, request: PositionRequest) -> None:
         super().__init__(request)
         self.effort_of_a_weight += _EFFORT_OF_A_CARD * len(request.turns_read)
@@ -173,6 +172,12 @@ class AdaptedDeals(PositionDeals):
         self._tilt = pilot.tilt(self._source)
         if len(pilot.deals):
             warn_of_odd_cards(self._position, request.turns_read, pilot.chances_of_cards())
+
+    def batch_size(self, tries: int, met: int) -> int:
+        """Aim at some thousands to weigh, as the model of play has much to do once a batch."""
+        return min(
+            _WEIGHED_AT_ONCE * (tries + 1) // (met + 1), _MOST_TRIES // self._source.tries_a_deal
+        )
 
     def propose(self, tries: int, rng: np.random.Generator) -> tuple[pl.DataFrame, int]:
         deals = self._source.draw(tries, self._tilt, rng)

@@ -16,6 +16,7 @@ from pbntools.query.selection import Selection, vulnerability_for
 
 Weights = NDArray[np.float64]
 
+_BATCH = 1 << 15  # Deals whose working arrays fit in a processor's cache.
 _WHO = ("nobody", "our side", "their side", "both sides")
 
 
@@ -30,8 +31,6 @@ class Proposal(ABC):
 
     is_weighted = False
     effort_of_a_weight = 20  # As so many tries at a deal.
-    # The fewest and the most tries in a batch. The arrays of the most fit in a processor's cache.
-    batch_sizes = 256, 1 << 15
     # The share of the weight that may be lost when weighted deals are turned into distinct ones.
     # Halving it takes a third longer.
     lost_weight: ClassVar[float] = 0.0
@@ -39,6 +38,10 @@ class Proposal(ABC):
     @abstractmethod
     def propose(self, tries: int, rng: np.random.Generator) -> tuple[pl.DataFrame, int]:
         """Return independent records, with only the columns known, and the effort they took."""
+
+    def batch_size(self, tries: int, met: int) -> int:
+        """Return the tries for the next batch, given those so far and how many met the request."""
+        return min(max(tries, 256), _BATCH)
 
     def weigh(self, proposed: pl.DataFrame) -> Weighing:
         return Weighing(np.ones(proposed.height))

@@ -84,7 +84,7 @@ class Sampler:
         while True:
             check_stop()
             # Sizes that do not depend on n make a longer run begin with a shorter one's deals.
-            count = int(np.clip(tries, *self.proposal.batch_sizes))
+            count = self.proposal.batch_size(tries, met)
             proposed, cost = self.proposal.propose(count, rng)
             if isinstance(self.request.selection.where, pl.Expr):  # It may ask about any column.
                 whole = self.as_boards(proposed, met, SCHEMA)

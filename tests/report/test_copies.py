@@ -154,7 +154,7 @@ CASES = {
         "in real play",
         pl.col("kind") != "layout",
     ),
-    "train": Case("train", trained, "The bidding model", pl.col("model") == "start"),
+    "train": Case("train", trained, "The model", pl.col("model") == "start"),
 }
 
 
