@@ -16,7 +16,7 @@ from pbntools.board.board import Auction
 from pbntools.bridge.boards import VULNERABILITIES
 from pbntools.bridge.calls import NO_CALL
 from pbntools.bridge.cards import CARD_NAMES, CARDS, LENGTH, NO_CARD, SUITS, hand_text, holds
-from pbntools.bridge.seats import LHO, NORTH, PARTNER, RHO, SEAT_NAMES, SEATS, clockwise
+from pbntools.bridge.seats import LHO, NORTH, PARTNER, SEAT_NAMES, SEATS, clockwise
 from pbntools.models.training_data import TrainingBoards, boards
 from pbntools.query.selection import Selection
 
@@ -48,15 +48,15 @@ class PlayedBoard:
         return {"hand": hands, "dealer": "N", "calls": self.calls, "vulnerable": self.vulnerable}
 
     def seat_of(self, view: str) -> int:
-        """Return the seat of the `declarer`, of the `leader` or of `third hand`."""
-        return clockwise(self.declarer, {"declarer": 0, "leader": LHO, "third hand": RHO}[view])
+        """Return the seat of the `declarer`, the `leader`, `dummy` or `third hand`."""
+        return clockwise(self.declarer, ("declarer", "leader", "dummy", "third hand").index(view))
 
     def position(self, view: str, after: int | None = None) -> dict:
         """Return the keywords of a view: by default the leader's before the lead, others' after."""
         if after is None and view == "leader":
             return self.seen_by(self.leader)
         play = self.lead if after is None else " ".join(self.play[:after])
-        return self.seen_by(self.seat_of(view), clockwise(self.declarer, PARTNER)) | {"play": play}
+        return self.seen_by(*dict.fromkeys(map(self.seat_of, (view, "dummy")))) | {"play": play}
 
 
 def read_boards(archives: list[Path]) -> TrainingBoards:

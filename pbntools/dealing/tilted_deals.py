@@ -84,7 +84,7 @@ class TwoHands(TiltedDeals):
 class Thinned(TiltedDeals):
     """Three unseen hands are drawn without the tilt, which then chooses those that are kept."""
 
-    tries_a_deal = 60
+    tries_a_deal = 40
 
     def __init__(self, position: Position, cells: Weights) -> None:
         self.seats = position.unseen

@@ -39,6 +39,12 @@ def run(setup: Setup) -> Iterator[Figure]:
         seconds.max() <= 2 and margins.max() <= 0.0205,
     )
 
+    as_dummy = [located(board, "dummy", after)["seconds"][0] for board, _, after in questions[:12]]
+    yield Figure(
+        f"The same from dummy's seat, where three hands are unseen, {len(as_dummy)} boards",
+        f"median {np.median(as_dummy):.1f} s, slowest {max(as_dummy):.1f} s",
+    )
+
     followed = [_card_by_card(board, VIEWS[n % 3]) for n, board in enumerate(boards[::4])]
     steps, effective = np.vstack(followed).T
     yield Figure(

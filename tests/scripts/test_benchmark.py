@@ -90,7 +90,7 @@ def test_locating(part, archives):
 
 
 def test_inference(part, archives):
-    timed, stepped = part("inference").values()
+    timed, _, stepped = part("inference").values()
     assert "times as long as without" in timed
     assert "at least 2,5" in stepped
 
