@@ -14,7 +14,7 @@ from pbntools.dealing.evidence import Evidence
 from pbntools.dealing.four_hands import WEIGHTS
 from pbntools.dealing.request import Weights
 from pbntools.dealing.tilt import Tilt, effective_size
-from pbntools.dealing.tilted_deals import TiltedDeals, tilted_deals
+from pbntools.dealing.tilted_deals import TiltedDeals
 from pbntools.models.flags import Flags
 
 ENOUGH = 2500  # Effective deals. They put every chance within 2 percentage points.
@@ -96,7 +96,7 @@ class Belief:
             tilt = belief.tilt(self.source)
             deals = self.source.draw(max(int(_SPARE * lacking), _FEWEST_DRAWN), tilt, rng)
             deals = deals[meets(deals)] if meets else deals
-            fresh = Belief.of(self.position, self.evidence, deals, self.source.favour(deals, tilt))
+            fresh = Belief.of(self.position, self.evidence, deals, tilt.of(deals))
             belief = belief._pooled_with(fresh)
         return belief
 
@@ -106,7 +106,7 @@ class Belief:
         cells = np.ones(WEIGHTS)
         for kind in self.evidence:
             cells *= kind.of_shape_and_points()
-        return tilted_deals(self.position, cells)
+        return TiltedDeals(self.position, cells)
 
     def tilt(self, source: TiltedDeals) -> Tilt:
         """Return a tilt under which fresh deals would have nearly equal weights."""

@@ -185,8 +185,7 @@ class AdaptedDeals(PositionDeals):
 
     def belief(self, proposed: pl.DataFrame) -> Belief:
         deals = holdings(proposed)
-        favour = self._source.favour(deals, self._tilt)
-        return Belief.of(self._position, self._evidence, deals, favour)
+        return Belief.of(self._position, self._evidence, deals, self._tilt.of(deals))
 
 
 def _settled_columns(position: Position) -> pl.DataFrame:

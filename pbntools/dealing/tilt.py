@@ -1,6 +1,6 @@
 """A cheap imitation of what the evidence makes of a deal, to say which deals are worth weighing.
 
-It is a product of factors: for each holding of an unseen hand, for its shape and for its points.
+It is a product of factors: for each holding of an unseen hand, and for its shape.
 Deals are drawn in proportion to it and their weights are divided by it, so it changes the effort
 and not the answer. This is adaptive importance sampling.
 """
@@ -12,11 +12,11 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from pbntools.bridge.cards import EVERY_HOLDING, HCP, LENGTH, Holdings, points
+from pbntools.bridge.cards import EVERY_HOLDING, HCP, LENGTH, Holdings
 from pbntools.dealing.request import Weights
 from pbntools.exact.hands import shape_index
 
-SHAPE, POINTS = 4, 5  # A hand's factors come after those of its four suits.
+SHAPE = 4  # A hand's own factor comes after those of its four suits.
 # This is added to a tilt whose mean is about 1, so that no deal is ever out of reach.
 FLOOR = 0.25
 
@@ -30,11 +30,11 @@ _LEAST_SHARE = 0.05  # Weights are flattened until this share of the deals is ef
 @dataclass(frozen=True, eq=False)
 class Tilt:
     seats: Sequence[int]
-    factors: Weights  # By (place in `seats`, suit or `SHAPE` or `POINTS`, value).
+    factors: Weights  # By (place in `seats`, suit or `SHAPE`, value).
 
     @classmethod
     def flat(cls, seats: Sequence[int]) -> Self:
-        return cls(seats, np.ones((len(seats), POINTS + 1, len(EVERY_HOLDING))))
+        return cls(seats, np.ones((len(seats), SHAPE + 1, len(EVERY_HOLDING))))
 
     @classmethod
     def fitted(
@@ -82,7 +82,7 @@ def _tempered(before: Weights, log_likelihoods: Weights) -> Weights:
 def _values(deals: Holdings, seats: Sequence[int]) -> NDArray[np.intp]:
     """Return what the factors go by, as (place in `seats`, factor, deal)."""
     hands = (deals[:, seat] for seat in seats)
-    return np.array([[*h.T, shape_index(LENGTH[h]), points(h)] for h in hands], dtype=np.intp)
+    return np.array([[*h.T, shape_index(LENGTH[h])] for h in hands], dtype=np.intp)
 
 
 def _rows(by_seat: np.ndarray) -> list[np.ndarray]:

@@ -38,6 +38,21 @@ class _SuitLayouts:
     lengths: NDArray[np.int64]  # Those of all the unseen hands but one, as a number.
 
 
+def suit_layouts(position: Position, suit: int) -> Holdings:
+    """Return every way in which one suit can have been dealt, by (layout, seat)."""
+    seats = [seat for seat in position.unseen if not position.shown_out[seat, suit]]
+    layouts = position.cards[None, :, suit]
+    for rank in np.flatnonzero(HOLDS[undealt(position.cards)[suit]]).tolist():
+        with_card = np.eye(4, dtype=np.uint16)[seats] * np.uint16(1 << rank)
+        layouts = np.bitwise_or(layouts[:, None], with_card).reshape(-1, 4)
+    return layouts
+
+
+def lengths_as_number(layouts: Holdings, seats: list[int]) -> NDArray[np.int16]:
+    """Return the lengths at one or two seats as a number, which can be summed over the suits."""
+    return np.asarray(LENGTH[layouts[:, seats]] @ _BASE ** np.arange(len(seats)), dtype=np.int16)
+
+
 class Layouts:
     """The layouts of a position. One hand must be seen, or a suit would have 67 million."""
 
@@ -48,14 +63,9 @@ class Layouts:
         self._full = sum(13 * _BASE**place for place in range(len(self._counted)))
 
     def _suit(self, suit: int) -> _SuitLayouts:
-        position = self._position
-        seats = [seat for seat in position.unseen if not position.shown_out[seat, suit]]
-        layouts = position.cards[None, :, suit]
-        for rank in np.flatnonzero(HOLDS[undealt(position.cards)[suit]]).tolist():
-            with_card = np.eye(4, dtype=np.uint16)[seats] * np.uint16(1 << rank)
-            layouts = np.bitwise_or(layouts[:, None], with_card).reshape(-1, 4)
-        lengths = LENGTH[layouts[:, self._counted]] @ _BASE ** np.arange(len(self._counted))
-        return _SuitLayouts(layouts, odds_against_play(position, suit, layouts), lengths)
+        layouts = suit_layouts(self._position, suit)
+        lengths = lengths_as_number(layouts, self._counted).astype(np.int64)
+        return _SuitLayouts(layouts, odds_against_play(self._position, suit, layouts), lengths)
 
     def whereabouts(self) -> Whereabouts:
         """Return the exact chance of each holding and each number of points."""

@@ -43,6 +43,8 @@ def run(setup: Setup) -> Iterator[Figure]:
     yield Figure(
         f"The same from dummy's seat, where three hands are unseen, {len(as_dummy)} boards",
         f"median {np.median(as_dummy):.1f} s, slowest {max(as_dummy):.1f} s",
+        "2 s",
+        max(as_dummy) <= 2,
     )
 
     followed = [_card_by_card(board, VIEWS[n % 3]) for n, board in enumerate(boards[::4])]

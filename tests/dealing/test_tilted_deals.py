@@ -10,7 +10,7 @@ from pbntools.core.records import holdings
 from pbntools.dealing.belief import ENOUGH, Belief
 from pbntools.dealing.by_position import PositionRequest
 from pbntools.dealing.tilt import Tilt
-from pbntools.dealing.tilted_deals import tilted_deals
+from pbntools.dealing.tilted_deals import TiltedDeals
 from pbntools.exact.hands import cell_index
 from pbntools.exact.layouts import Layouts
 
@@ -47,14 +47,14 @@ def test_any_tilt_changes_the_effort_and_not_the_answer(hands, play):
     rng = np.random.default_rng(1)
     position = pbntools.position(hand=hands, contract="4S:S", play=play)
     cells = rng.random((4, 560, 38)) ** 2
-    source = tilted_deals(position, cells)
+    source = TiltedDeals(position, cells)
     tilt = Tilt(source.seats, rng.lognormal(0, 0.4, Tilt.flat(source.seats).factors.shape))
     drawn = source.draw(30_000, tilt, rng)
 
     deals = every_deal(position)
     by_seat = [cells[seat].ravel()[cell_index(deals[:, seat])] for seat in position.unseen]
     expected = card_chances(deals, np.prod(by_seat, axis=0))
-    assert card_chances(drawn, 1 / source.favour(drawn, tilt)) == pytest.approx(expected, abs=0.025)
+    assert card_chances(drawn, 1 / tilt.of(drawn)) == pytest.approx(expected, abs=0.025)
     assert card_chances(drawn, None) != pytest.approx(expected, abs=0.05)
     assert (LENGTH[drawn].sum(axis=2) == 13).all()
     assert (points(drawn).sum(axis=1) == 40).all()
