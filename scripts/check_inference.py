@@ -107,8 +107,9 @@ class Checks:
         return self._locating("defender")
 
     def _locating(self, view: str) -> Iterator[Finding]:
-        boards = sample(self.played, self.boards, SEED, cards=max(GAINS))
         for after, targets in GAINS.items():
+            # To ask for any more cards would favour bad breaks, since good ones end in a claim.
+            boards = sample(self.played, self.boards, SEED, cards=after)
             rows = self._side_by_side(boards, view, after, {"infer": False}, {})
             yield from _gains(
                 rows,

@@ -116,16 +116,14 @@ class Fitting:
             return card_examples(some.history(signals, has_calls), some.plays)
 
         if self.start:
-            network, size, rate = deepcopy(play_of(self.start)), 1024, 0.0002
-            epochs = min(ceil(20_000 / len(played)), 2)
+            network = deepcopy(play_of(self.start))
+            size, rate, epochs = 1024, 0.0007, min(ceil(20_000 / len(played)), 2)
         else:
-            network, size, rate = (
-                PlayNetwork.untrained(*play_widths(*_PLAY_HIDDEN), rng),
-                3072,
-                0.002,
-            )
-            epochs = min(ceil(1_200_000 / len(played)), 4)
-        batches = _batches("play", played, examples, size, self.epochs or epochs, rng)
+            network = PlayNetwork.untrained(*play_widths(*_PLAY_HIDDEN), rng)
+            size, rate, epochs = 3072, 0.002, min(ceil(1_200_000 / len(played)), 4)
+        batches = _batches(
+            "play", played, examples, size, self.epochs or epochs, rng, PLAYS_AT_ONCE
+        )
         learn(network, batches, peak_rate=rate, weight_decay=0.05, by_muon=True)
         return network
 
@@ -137,8 +135,9 @@ def _batches(
     size: int,
     epochs: int,
     rng: np.random.Generator,
+    at_once: int = BOARDS_AT_ONCE,
 ) -> Iterator[tuple[float, _Examples]]:
-    chunks = ceil(len(boards) / (PLAYS_AT_ONCE if name == "play" else BOARDS_AT_ONCE))
+    chunks = ceil(len(boards) / at_once)
     for epoch in range(epochs):
         for chunk, rows in enumerate(np.array_split(rng.permutation(len(boards)), chunks)):
             made, earlier = examples(boards.only(rows)), epoch * chunks + chunk

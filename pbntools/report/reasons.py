@@ -92,8 +92,10 @@ def _calls_of(position: Position, seat: int) -> str:
         return "passed throughout" if calls[1:] else "passed"
     deeds = ["passed"] if calls[0] == PASS else []
     for earlier, action in pairwise(["Pass", *actions]):
-        verb = "" if earlier in BIDS else "bid "
-        deeds.append(_DOUBLES.get(action) or verb + call_text(action))
+        if action in BIDS:
+            deeds.append(call_text(action) if earlier in BIDS else f"bid {call_text(action)}")
+        else:
+            deeds.append(f"{_DOUBLES[action]} again" if earlier == action else _DOUBLES[action])
     return listed(deeds)
 
 
