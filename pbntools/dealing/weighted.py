@@ -72,7 +72,7 @@ def possible_cells(position: Position) -> Weights:
 class Groups:
     """Weighted things in order of group, to be drawn from a given group."""
 
-    def __init__(self, weights: Weights, groups: NDArray[np.intp], count: int) -> None:
+    def __init__(self, weights: Weights, groups: NDArray[np.integer], count: int) -> None:
         self.totals: Weights = np.bincount(groups, weights, count).astype(np.float64)
         # Each group is scaled to 1, or the rare ones would be lost in the rounding of the total.
         self._steps = (weights / np.maximum(self.totals, 1e-300)[groups]).cumsum()

@@ -92,7 +92,7 @@ def test_locating(part, archives):
 def test_inference(part, archives):
     timed, _, stepped = part("inference").values()
     assert "times as long as without" in timed
-    assert "at least 2,5" in stepped
+    assert int(re.search(r"at least ([\d,]+)", stepped)[1].replace(",", "")) >= 2500
 
 
 def test_solving(part, tmp_path):
