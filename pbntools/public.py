@@ -10,6 +10,7 @@ from typing import ParamSpec, TypeVar, get_args
 import polars as pl
 
 import pbntools.board.position
+import pbntools.commands.advise
 import pbntools.commands.auctions
 import pbntools.commands.bid
 import pbntools.commands.cards
@@ -25,6 +26,7 @@ import pbntools.commands.odds.luck
 import pbntools.commands.odds.openings
 import pbntools.commands.odds.split
 import pbntools.commands.odds.table
+import pbntools.commands.play
 import pbntools.commands.results
 import pbntools.commands.show
 import pbntools.commands.simulate
@@ -119,6 +121,7 @@ def _with_keywords(function: Callable[_Options, _Made]) -> Callable[_Options, _M
 
 
 position = _with_keywords(pbntools.board.position.position)
+advise = _public(pbntools.commands.advise.advise)
 auctions = _public(pbntools.commands.auctions.auctions)
 bid = _public(pbntools.commands.bid.bid)
 cards = _public(pbntools.commands.cards.cards)
@@ -132,6 +135,7 @@ lesson = _public(pbntools.commands.lesson.lesson)
 locate = _public(pbntools.commands.locate.locate)
 luck = _public(pbntools.commands.odds.luck.luck)
 openings = _public(pbntools.commands.odds.openings.openings)
+play = _public(pbntools.commands.play.play)
 results = _public(pbntools.commands.results.results)
 run_dealer = _public(pbntools.commands.dealer.run_dealer)
 show = _public(pbntools.commands.show.show)

@@ -19,11 +19,11 @@ import polars as pl
 import pbntools
 from pbntools.analysis.choices import every_deal
 from pbntools.analysis.choices.figures import Figures
+from pbntools.analysis.choices.scales import IMPS
 from pbntools.analysis.choices.trials import MOST_DEALS, Choices, Trials, to_next_look, try_out
 from pbntools.analysis.choices.verdicts import (
     AS_GOOD,
     BEST,
-    CLOSE_ENOUGH,
     UNDECIDED,
     best_choice,
     sequential_test,
@@ -111,7 +111,7 @@ def rerun(pool: Trials, choices: Choices, runs: int, *, is_fixed: bool) -> tuple
             )
         if not is_fixed:
             loss = imps(pool.scores - pool.scores[:, [best]]).mean(axis=0).max()
-            wrong += loss > {BEST: 0, AS_GOOD: CLOSE_ENOUGH}.get(said[best], np.inf)
+            wrong += loss > {BEST: 0, AS_GOOD: IMPS.close_enough}.get(said[best], np.inf)
             ends[said[best]] += 1
             sizes.append(made)
     story = ", ".join(f"{name} {np.mean(inside):.1%}" for name, inside in covered.items())

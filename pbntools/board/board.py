@@ -106,14 +106,30 @@ class Board:
         return list(accumulate(map(np.array, self.played), PlayState.after, initial=start))
 
     @cached_property
+    def state(self) -> PlayState:
+        """Return where the play stands now, with only the cards whose place is known."""
+        return self._states[-1]
+
+    @cached_property
+    def _states(self) -> list[PlayState]:
+        return self.states(self.given[None])
+
+    @property
+    def next_chooser(self) -> int:
+        """Return who chooses the next card. Declarer chooses dummy's."""
+        return self._choosing_for(int(self.state.to_play[0]))
+
+    @cached_property
     def play(self) -> list[PlayedCard]:
         """Return the cards in the order played, with who played each."""
-        turns = zip(self.states(self.given[None]), self.played, strict=False)
+        turns = zip(self._states, self.played, strict=False)
         return [PlayedCard(int(state.to_play[0]), card) for state, card in turns]
 
     def chooser(self, turn: int) -> int:
         """Return who chose the card at this turn, the lead's being 0. Declarer chooses dummy's."""
-        seat = self.play[turn].seat
+        return self._choosing_for(self.play[turn].seat)
+
+    def _choosing_for(self, seat: int) -> int:
         return self.auction.declarer if seat == self.auction.dummy else seat
 
     @property
@@ -180,8 +196,8 @@ class Board:
 class Position(Board):
     """What one player knows of a board. `pbntools.position` makes one, and it never changes.
 
-    Give it in place of the records to `locate`, `lead`, `compare`, `suit_play`, `chance` or
-    `simulate`. Its attributes and methods are private.
+    Give it in place of the records to `locate`, `lead`, `advise`, `compare`, `suit_play`,
+    `chance` or `simulate`. Its attributes and methods are private.
     """
 
     seat: int  # Whose view it is. The other side are the opponents.

@@ -11,7 +11,7 @@ from pbntools.board.recorded import chosen_record, recorded_board
 from pbntools.board.typed import typed_calls, typed_cards, typed_contract
 from pbntools.bridge.boards import VULNERABILITIES
 from pbntools.bridge.cards import CARDS, NO_CARDS, Holdings
-from pbntools.bridge.seats import LHO, NOBODY, SOUTH, clockwise, seat_name
+from pbntools.bridge.seats import NOBODY, SOUTH, seat_name
 from pbntools.core.arguments import whole_number
 from pbntools.core.errors import RefusalError, UsageError
 from pbntools.core.notes import warn
@@ -53,11 +53,11 @@ def checked_position(
     *,
     vulnerable: str | None,
     predealt: Holdings = NO_CARDS,
-    on_lead: bool = False,
+    to_play: bool = False,
 ) -> Position:
     """Return the position that a user gave: ready made, typed, or to be taken from a record.
 
-    With `on_lead`, a record is seen by the opening leader unless a seat is named.
+    With `to_play`, a record is seen by whoever chooses the next card, unless another is named.
     """
     who = who_is_vulnerable(vulnerable)
     if source is not None and predealt.any():
@@ -67,7 +67,7 @@ def checked_position(
         if names := given_of(PositionOptions, options) or (["vulnerable"] if who else []):
             raise UsageError(f"The position is already made, so leave out {option(names[0])}.")
         return source
-    seen = _typed(options, predealt) if source is None else _recorded(source, options, on_lead)
+    seen = _typed(options, predealt) if source is None else _recorded(source, options, to_play)
     if who:
         seen = replace(seen, vulnerability=vulnerability_for(who, seen.seat))
     elif seen.vulnerability is None and seen.auction.calls:
@@ -114,12 +114,12 @@ def _texts(options: Mapping[str, Any], name: str) -> list[str]:
     return list(texts)
 
 
-def _recorded(records: Records, options: Mapping[str, Any], on_lead: bool) -> Position:
+def _recorded(records: Records, options: Mapping[str, Any], to_play: bool) -> Position:
     if names := given_of(TypedPositionOptions, options):
         raise UsageError(
             f"The record gives the position, so leave out {option(names[0])}, or the source."
         )
-    if options.get("seat") is None and not on_lead:
+    if options.get("seat") is None and not to_play:
         raise UsageError(f"Say whose view of the record to take: {option('seat', 'S')}.")
     seat = None if options.get("seat") is None else seat_named(options["seat"])
     at_call, after = options.get("at_call"), options.get("after")
@@ -129,10 +129,12 @@ def _recorded(records: Records, options: Mapping[str, Any], on_lead: bool) -> Po
     record = chosen_record(records, options.get("board"), options.get("record"))
     board = recorded_board(record, for_its_calls=calls is not None and not cards)
     _check_it_got_so_far(board, calls, cards)
+    if to_play and cards and seat == board.auction.dummy:
+        seat = board.auction.declarer
     if seat is None:
         if board.auction.declarer == NOBODY:
             raise RefusalError("The record has no declarer, so nobody is on lead.")
-        seat = clockwise(board.auction.declarer, LHO)
+        seat = replace(board, played=board.played[:cards]).next_chooser
     if seat in board.unseen:
         name = seat_name(seat)
         raise RefusalError(f"The record lacks {name}'s hand. Check {option('seat')}.")

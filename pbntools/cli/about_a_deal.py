@@ -57,6 +57,26 @@ def _lead(sources: Sources, output: Output, **options: Any) -> None:
     output.emit(lead(sources.records(output.path, options.get("save_deals")), **options))
 
 
+@subcommand("advise")
+@output_options
+@source_options(required=False)
+def _advise(sources: Sources, output: Output, **options: Any) -> None:
+    """Every legal card now, ranked.
+
+    It advises whoever is to play, from what that player can see. The model deals the other hands to
+    fit the calls and the play, and each card is solved. Ctrl-C gives the answer so far.
+
+    \b
+    Examples:
+      pbntools advise match.lin --board 7 --seat S --after 18
+      pbntools advise --hand "south A74.AK3.QJT4.K53" --hand "north 85.Q62.K9852.A76" --dealer S --calls "1NT P 3NT AP" --play "SK S5 S2"
+      pbntools advise match.lin --board 7 --after 9 --scoring matchpoints -o advice.html
+    """  # noqa: E501
+    from pbntools.commands.advise import advise
+
+    output.emit(advise(sources.records(output.path), **options))
+
+
 @subcommand("compare")
 @output_options
 @source_options(required=False, metavar="CHOICE... [SOURCE]")
@@ -138,4 +158,4 @@ def _in_real_play(north: str, sources: Sources, output: Output, options: dict[st
     output.emit(suit_records(north, south, sources.records(output.path), **options))
 
 
-COMMANDS = [_locate, _lead, _compare, _suit]
+COMMANDS = [_locate, _lead, _advise, _compare, _suit]

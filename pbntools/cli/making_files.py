@@ -1,6 +1,8 @@
 """The commands that make records, or a model."""
 
 import sys
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -195,11 +197,37 @@ def _solve(sources: Sources, output: Path, checkpoint: Path | None = None, **opt
     """
     from pbntools.commands.solve import solve
 
+    _write_with_checkpoint(partial(solve, **options), sources, output, checkpoint)
+
+
+@subcommand("play")
+@records_output_option
+@source_options()
+def _play(sources: Sources, output: Path, checkpoint: Path | None = None, **options: Any) -> None:
+    """Play each board to the end, at all four seats.
+
+    Each seat sees only its own hand and dummy. The play is marked as a model's, and takes some
+    seconds a board. If it is stopped, the same command carries on from where it was.
+
+    \b
+    Examples:
+      pbntools play deals.pbn --seed 1 -o played.pbn
+      pbntools play match.lin --after 1 -o from-their-lead.pbn
+    """
+    from pbntools.commands.play import play
+
+    _write_with_checkpoint(partial(play, **options), sources, output, checkpoint)
+
+
+def _write_with_checkpoint(
+    work: Callable[..., Any], sources: Sources, output: Path, checkpoint: Path | None
+) -> None:
+    """Do long work on records. Unless a checkpoint is named, one is kept until it is done."""
     saved = checkpoint or output.with_name(f"{output.name}.checkpoint")
     if saved.resolve() == output.resolve():
         raise click.UsageError("--checkpoint and -o must be different files.")
     try:
-        written = write_records(solve(sources.records(output), checkpoint=saved, **options), output)
+        written = write_records(work(sources.records(output), checkpoint=saved), output)
     except KeyboardInterrupt:
         if saved.exists():
             say(f"The results so far are in {saved}. Run the same command to carry on.")
@@ -209,4 +237,4 @@ def _solve(sources: Sources, output: Path, checkpoint: Path | None = None, **opt
     say(f"Wrote {counted(written, 'record')} to {output}.")
 
 
-COMMANDS = [_convert, _simulate, _bid, _train, _dealer, _lesson, _solve]
+COMMANDS = [_convert, _simulate, _bid, _play, _train, _dealer, _lesson, _solve]

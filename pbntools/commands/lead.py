@@ -1,33 +1,34 @@
 """`lead`: every opening lead, ranked."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import ClassVar, Literal, Unpack
 
-import numpy as np
 import polars as pl
 
+from pbntools.analysis.advice.candidates import Candidates
+from pbntools.analysis.advice.card_choices import card_choices
+from pbntools.analysis.advice.turn import check_has_contract
 from pbntools.analysis.answer import Answer
 from pbntools.analysis.choices.every_deal import try_all_or_some
 from pbntools.analysis.choices.figures import Experiment, Figures, Ranking, solved_deals
-from pbntools.analysis.choices.trials import Choices, Trials, our_scores
+from pbntools.analysis.choices.scales import IMPS
+from pbntools.analysis.choices.trials import Choices, Trials
 from pbntools.board.board import Position
 from pbntools.board.position import checked_position
-from pbntools.bridge.cards import CARDS, RANKS, SUITS, Holdings, spell
-from pbntools.bridge.contracts import CONTRACTS, NO_CONTRACT, PASSED_OUT, Contracts
-from pbntools.bridge.play import TRICKS, PlayState
-from pbntools.bridge.scoring import imps
-from pbntools.bridge.seats import LHO, Seats, clockwise, seat_name
+from pbntools.bridge.contracts import CONTRACTS
+from pbntools.bridge.play import TRICKS
+from pbntools.bridge.seats import LHO, clockwise, seat_name
 from pbntools.core.errors import UsageError
 from pbntools.core.output import PathLike
 from pbntools.core.records import Records
 from pbntools.core.seeds import seed_or_new
 from pbntools.dealing.by_position import PositionRequest
+from pbntools.dealing.inference import checked_signals, reader_for
 from pbntools.formats.writing import check_output, write
-from pbntools.options.spelling import option
+from pbntools.options.spelling import command, option
 from pbntools.options.table import DealOptions
 from pbntools.query.condition_parser import parse
-from pbntools.solver.solver import Solver, Tricks
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -84,12 +85,15 @@ def lead(
     seed, condition = seed_or_new(seed), None if where is None else parse(where)
     if save_deals is not None:
         check_output(save_deals)
-    position = checked_position(records, known, vulnerable=vulnerable, on_lead=True).to_score()
+    position = checked_position(records, known, vulnerable=vulnerable, to_play=True).to_score()
     _check_is_on_lead(position)
     request = PositionRequest.checked(position, condition, known)
-    sequences = _sequences(position.given[position.seat])
-    choices = _choices(position, [cards[0] for cards in sequences])
-    as_answer = partial(_answer, sequences, choices, Experiment.of(request, where, seed))
+    bidder = request.bidder  # Without calls no model is used, for experts' habit either.
+    reader = reader_for(position, bidder.model, checked_signals({})) if bidder else None
+    candidates = Candidates.of(position, reader)
+    candidates = replace(candidates, cards=[run[0] for run in candidates.equals])
+    choices = card_choices(position, candidates, IMPS)
+    as_answer = partial(_answer, candidates, choices, Experiment.of(request, where, seed))
     answer = try_all_or_some(request, choices, n, seed, cluster, as_answer)
     if save_deals is not None:
         write(answer.solved_deals(), save_deals)
@@ -97,7 +101,7 @@ def lead(
 
 
 def _answer(
-    sequences: list[list[str]],
+    candidates: Candidates,
     choices: Choices,
     experiment: Experiment,
     trials: Trials,
@@ -106,13 +110,13 @@ def _answer(
     figures = Figures(trials, choices, is_exact=is_exact)
     by_sequence = pl.DataFrame(
         {
-            "card": sequences,
+            "card": [cards.split() for cards in candidates.equals_in_words],
             **figures.tricks(of_defence=True),
             **figures.makes("beats", fails=True),
             **figures.imps(against=figures.best),
             **figures.matchpoints(),
             "deals": len(trials.scores),
-            "equals": [" ".join(cards) for cards in sequences],
+            "equals": candidates.equals_in_words,
             "verdict": trials.verdicts,
         }
     ).fill_nan(None)
@@ -124,18 +128,11 @@ def _answer(
 
 def _check_is_on_lead(position: Position) -> None:
     auction = position.auction
-    if auction.contract == PASSED_OUT:
-        raise UsageError("The board was passed out, so there is no lead. Check the calls.")
-    if auction.contract == NO_CONTRACT:
-        raise UsageError(
-            "The auction is not over, so there is no lead yet. End it with AP."
-            if auction.calls
-            else f"A lead needs a contract. Give {option('dealer')} and {option('calls')}, "
-            f"or {option('contract', '3NT:S')}."
-        )
+    check_has_contract(position, "lead")
     if position.tricks:
         raise UsageError(
-            f"The opening lead has been made. Leave out {option('play')}, or {option('after')}."
+            f"The opening lead has been made. Leave out {option('play')}, or {option('after')}. "
+            f"For a later card, use {command('advise')}."
         )
     leader = clockwise(auction.declarer, LHO)
     if position.seat != leader or leader in position.unseen:
@@ -145,28 +142,3 @@ def _check_is_on_lead(position: Position) -> None:
             f"Give {name}'s hand first (from a record, {option('seat', name[0])}), or check the "
             "dealer, and that the calls have every pass."
         )
-
-
-def _sequences(hand: Holdings) -> list[list[str]]:
-    """Return a hand's cards, with those that touch in one list."""
-    sequences = []
-    for suit, holding in zip(SUITS, hand.tolist(), strict=True):
-        with_gaps = "".join(rank if rank in spell(holding) else " " for rank in reversed(RANKS))
-        sequences += [[suit + rank for rank in ranks] for ranks in with_gaps.split()]
-    return sequences
-
-
-def _choices(position: Position, cards: list[str]) -> Choices:
-    contract, declarer = np.array(position.auction.contract), np.array(position.auction.declarer)
-
-    def outcomes(deals: Holdings, _: np.random.Generator) -> tuple[Contracts, Seats]:
-        shape = len(deals), len(cards)
-        return np.full(shape, contract), np.full(shape, declarer)
-
-    largest = imps(np.ptp(our_scores(position, contract, declarer, np.array([0, TRICKS]))))
-    solve = partial(_solve_leads, [CARDS[card] for card in cards])
-    return Choices(cards, outcomes, solve, contracts_a_deal=1, largest_swing=int(largest))
-
-
-def _solve_leads(cards: list[int], solver: Solver, state: PlayState) -> Tricks:
-    return solver.card_tricks(state)[:, cards]

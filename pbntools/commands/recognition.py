@@ -6,6 +6,7 @@ import polars as pl
 
 from pbntools.analysis.answer import Answer, NoPageError
 from pbntools.commands import (
+    advise,
     auctions,
     cards,
     check,
@@ -24,7 +25,8 @@ from pbntools.commands import (
 from pbntools.commands.odds import event, luck, openings, split, table
 
 AnyAnswer = (
-    auctions.AuctionsAnswer
+    advise.AdviceAnswer
+    | auctions.AuctionsAnswer
     | cards.CardsAnswer
     | cards.CardGroupsAnswer
     | check.CheckAnswer

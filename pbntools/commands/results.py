@@ -20,8 +20,8 @@ from pbntools.bridge.contracts import CONTRACTS, TRICKS_NEEDED
 from pbntools.bridge.seats import EAST_WEST, NORTH_SOUTH
 from pbntools.core.arguments import each
 from pbntools.core.notes import remark, warn
-from pbntools.core.records import Records, blocks, has_deal, has_result, holdings
-from pbntools.core.schema import MODEL, SCHEMA
+from pbntools.core.records import Records, blocks, has_deal, has_result, holdings, is_by_model
+from pbntools.core.schema import SCHEMA
 from pbntools.core.words import counted
 from pbntools.options.spelling import command, option
 from pbntools.options.table import Filters
@@ -204,7 +204,7 @@ def _cases(
                 pl.col("side").cast(pl.Int8),
                 board="board_key",
                 pattern=pl.lit(index, pl.Int16),
-                is_model=pl.col("auction_origin").eq_missing(MODEL),
+                is_model=is_by_model(),
                 has_result=has_result(),
                 tricks=pl.when(own & _NEEDED.is_not_null()).then("tricks"),
                 makes=pl.when(own).then(pl.col("tricks") >= _NEEDED),

@@ -15,7 +15,14 @@ from pbntools.bridge.contracts import CONTRACTS, DENOMINATION, PASSED_OUT, Contr
 from pbntools.bridge.seats import SEATS, Seats, seated
 from pbntools.core.errors import UsageError
 from pbntools.core.play_tags import count_recorded
-from pbntools.core.schema import CARDS_RECORDED, HOLDING_COLUMNS, LATER_COLUMNS, RECORDED, SCHEMA
+from pbntools.core.schema import (
+    CARDS_RECORDED,
+    HOLDING_COLUMNS,
+    LATER_COLUMNS,
+    MODEL,
+    RECORDED,
+    SCHEMA,
+)
 from pbntools.core.stored_tags import StoredTags
 from pbntools.core.tag_columns import (
     LABEL_TAGS,
@@ -169,6 +176,11 @@ def has_result() -> pl.Expr:
     """Tell whether a record has a score, or else a contract and its tricks."""
     was_played = pl.col("tricks").is_not_null() & pl.col("contract").ne("Pass").fill_null(False)
     return was_played | pl.col("score").is_not_null()
+
+
+def is_by_model() -> pl.Expr:
+    """Tell whether a record's result is a model's, because a model bid the deal or played it."""
+    return pl.col("auction_origin").eq_missing(MODEL) | pl.col("play_origin").eq_missing(MODEL)
 
 
 def has_problem(kind: str) -> pl.Expr:

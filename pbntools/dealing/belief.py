@@ -15,6 +15,8 @@ from pbntools.dealing.four_hands import WEIGHTS
 from pbntools.dealing.request import Weights
 from pbntools.dealing.tilt import Tilt, effective_size
 from pbntools.dealing.tilted_deals import TiltedDeals
+from pbntools.exact.hands import cell_index
+from pbntools.exact.layouts import Layouts
 from pbntools.models.flags import Flags
 
 ENOUGH = 2500  # Effective deals. They put every chance within 2 percentage points.
@@ -48,6 +50,21 @@ class Belief:
             steps[1 + turn] = _of_card(position, evidence, turn, deals)
         return cls(position, evidence, deals, np.ones(len(deals)) / favour, steps)
 
+    @classmethod
+    def before_any_deal(cls, position: Position, evidence: Sequence[Evidence]) -> Self:
+        """Return a belief that has no deals yet, for `mended` to fill."""
+        return cls.of(position, evidence, position.cards[None][:0])
+
+    @classmethod
+    def of_every_deal(cls, position: Position, evidence: Sequence[Evidence]) -> Self:
+        """Weigh all the deals that a position allows, so that nothing is left to luck."""
+        deals = np.concatenate([some for some, _ in Layouts(position).every_deal()])
+        cells = _cell_weights(evidence).reshape(4, -1)
+        prior = np.ones(len(deals))
+        for seat in position.unseen:
+            prior *= cells[seat].take(cell_index(deals[:, seat]))
+        return cls.of(position, evidence, deals[prior > 0], 1 / prior[prior > 0])
+
     @property
     def log_weights(self) -> Weights:
         return np.asarray(np.log(self.prior) + self.log_likelihoods.sum(axis=0))
@@ -65,17 +82,18 @@ class Belief:
         totals = np.exp(self.log_likelihoods.cumsum(axis=0)) @ self.prior
         return np.asarray(totals[1:] / totals[:-1])
 
-    def after(self, card: int) -> "Belief":
-        """Take in the next card: drop the deals that forbid it, and weigh the others by it alone.
+    def after(self, *cards: int) -> "Belief":
+        """Take in more cards: drop the deals that forbid them, and weigh the others by them alone.
 
         No hand comes into view. Once dummy does, the deals must be drawn again.
         """
-        position = replace(self.position, played=(*self.position.played, card))
+        position = replace(self.position, played=(*self.position.played, *cards))
         check_play(position)
-        kept = self.position.states(self.deals)[-1].allows(np.full(len(self.deals), card))
-        deals = self.deals[kept]
-        more = _of_card(position, self.evidence, len(self.position.played), deals)
-        steps = np.vstack([self.log_likelihoods[:, kept], more])
+        known, is_out = position.cards, position.shown_out
+        kept = np.where(is_out, self.deals == known, self.deals & known == known).all(axis=(1, 2))
+        deals, turns = self.deals[kept], range(len(self.position.played), len(position.played))
+        more = [_of_card(position, self.evidence, turn, deals) for turn in turns]
+        steps = np.vstack([self.log_likelihoods[:, kept], *more])
         return Belief(position, self.evidence, deals, self.prior[kept], steps)
 
     def mended(
@@ -100,13 +118,23 @@ class Belief:
             belief = belief._pooled_with(fresh)
         return belief
 
+    def thinned(self, most: int, rng: np.random.Generator) -> tuple[Holdings, Weights]:
+        """Return at most so many of the deals, with weights that make them stand for them all.
+
+        This is systematic resampling. A deal that is drawn twice comes once, with twice the weight.
+        """
+        weights = self.weights
+        if len(weights) <= most:
+            return self.deals, weights
+        marks = (np.arange(most) + rng.random()) / most * weights.sum()
+        drawn = weights.cumsum()[:-1].searchsorted(marks, side="right")
+        places, times = np.unique(drawn, return_counts=True)
+        return self.deals[places], times.astype(np.float64)
+
     @cached_property
     def source(self) -> TiltedDeals:
         """Return the way to draw more deals for this position."""
-        cells = np.ones(WEIGHTS)
-        for kind in self.evidence:
-            cells *= kind.of_shape_and_points()
-        return TiltedDeals(self.position, cells)
+        return TiltedDeals(self.position, _cell_weights(self.evidence))
 
     def tilt(self, source: TiltedDeals) -> Tilt:
         """Return a tilt under which fresh deals would have nearly equal weights."""
@@ -125,6 +153,14 @@ class Belief:
     def _prior_for_pooling(self) -> Weights:
         total = self.weights.sum()
         return self.prior * (self.effective / total) if total else self.prior
+
+
+def _cell_weights(evidence: Sequence[Evidence]) -> Weights:
+    """Return what all the evidence makes of each (seat, shape, HCP)."""
+    cells = np.ones(WEIGHTS)
+    for kind in evidence:
+        cells *= kind.of_shape_and_points()
+    return cells
 
 
 def _of_card(

@@ -5,9 +5,9 @@ The rest of the evidence then gives them their weights. If the play is read, a t
 deals that will weigh most.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, Self
 
 import numpy as np
@@ -26,13 +26,13 @@ from pbntools.core.schema import MODEL
 from pbntools.core.seeds import generator
 from pbntools.dealing.auction_likelihood import AuctionLikelihood
 from pbntools.dealing.belief import Belief
-from pbntools.dealing.constrained import ConstrainedDeals
+from pbntools.dealing.constrained import ConstrainedDeals, impossible
 from pbntools.dealing.doubts import warn_of_conflict, warn_of_doubts, warn_of_odd_cards
-from pbntools.dealing.evidence import evidence_in
+from pbntools.dealing.evidence import Evidence, evidence_in
 from pbntools.dealing.four_hands import FourHands
 from pbntools.dealing.inference import checked_reader
 from pbntools.dealing.refusals import refuse_unknown_facts
-from pbntools.dealing.request import Proposal, Request, Weighing
+from pbntools.dealing.request import Proposal, Request, Weighing, Weights
 from pbntools.dealing.weighted import possible_cells
 from pbntools.exact.hands import completions
 from pbntools.exact.layouts import Layouts
@@ -54,6 +54,7 @@ class PositionRequest(Request):
     where: Condition | None
     bidder: Bidder | None  # For the position's calls, whether made or still to come.
     reader: CardReader | None  # For its choices of card, if they are evidence.
+    must_infer: bool = False  # Whether the question is one that always reads the play.
 
     @classmethod
     def checked(
@@ -63,6 +64,7 @@ class PositionRequest(Request):
         options: Mapping[str, Any],
         *,
         bids_on: bool = False,
+        must_infer: bool = False,
     ) -> Self:
         """Ask for the deals of a position. The opponents are those of its player."""
         if where:
@@ -79,8 +81,12 @@ class PositionRequest(Request):
                         "'never' the opponents always pass. Give a number, such as -1 for timid "
                         "opponents."
                     )
-        reader = checked_reader(position, bidder, options)
-        return cls(position.cards, Selection(where=where), position, where, bidder, reader)
+        reader = checked_reader(
+            position, bidder, {**options, "infer": True} if must_infer else options
+        )
+        return cls(
+            position.cards, Selection(where=where), position, where, bidder, reader, must_infer
+        )
 
     @property
     def turns_read(self) -> list[int]:
@@ -91,6 +97,25 @@ class PositionRequest(Request):
     @property
     def is_by_model(self) -> bool:
         return bool(self.bidder or self.turns_read)
+
+    @cached_property
+    def calls(self) -> AuctionLikelihood | None:
+        """Return how likely each hand is to have made the position's calls, if it has any."""
+        position = self.position
+        if not (self.bidder and position.auction.calls):
+            return None
+        assert position.vulnerability is not None
+        auction, possible = position.auction, possible_cells(position)
+        likelihood = AuctionLikelihood.start(
+            self.bidder, auction.dealer, position.vulnerability, possible
+        )
+        for call in auction.calls:
+            [likelihood] = likelihood.onward([call])
+        return likelihood
+
+    @property
+    def evidence(self) -> Sequence[Evidence]:
+        return evidence_in(self.calls, self.reader)
 
     def proposal(self) -> "PositionDeals":
         return AdaptedDeals(self) if self.turns_read else PositionDeals(self)
@@ -112,15 +137,27 @@ class PositionRequest(Request):
             done += len(deals)
             progress("Counting deals", done, completions(self.cards))
 
+    def every_deal_weighed(self) -> tuple[pl.DataFrame, Weights]:
+        """List the deals that fit a position which has few, each with the evidence's weight."""
+        position, belief = self.position, Belief.of_every_deal(self.position, self.evidence)
+        if self.calls:
+            warn_of_doubts(position, self.calls, belief.thinned(_PILOT, generator(0))[0])
+        if len(belief.deals):
+            warn_of_odd_cards(position, self.turns_read, belief.chances_of_cards(), self.must_infer)
+        records = pl.DataFrame(holding_columns(belief.deals) | {"weight": belief.weights})
+        records = records.join(_settled_columns(position), how="cross", maintain_order="left")
+        if (records := records.filter(self.is_met(), pl.col("weight") > 0)).is_empty():
+            raise impossible(self.cards)
+        return records.drop("weight"), records["weight"].to_numpy()
+
 
 class PositionDeals(Proposal):
     lost_weight = 0.002
 
     def __init__(self, request: PositionRequest) -> None:
-        position, bidder, where = request.position, request.bidder, request.where
+        position, where, calls = request.position, request.where, request.calls
         self._position, self._columns = position, _settled_columns(position)
-        calls = _likelihood(position, bidder) if bidder and position.auction.calls else None
-        self.calls, self._evidence = calls, evidence_in(calls, request.reader)
+        self.calls, self._evidence = calls, request.evidence
         self.is_weighted = bool(calls or position.played)
         # This counts what it can of the condition, and so refuses at once what cannot be.
         about_seats = where if where and where.is_about_seats else None
@@ -166,12 +203,13 @@ class AdaptedDeals(PositionDeals):
         super().__init__(request)
         self.effort_of_a_weight += _EFFORT_OF_A_CARD * len(request.turns_read)
         meets = partial(self._meet, request.where) if request.where else None
-        none_yet = Belief.of(self._position, self._evidence, request.cards[None][:0])
+        none_yet = Belief.before_any_deal(self._position, self._evidence)
         pilot = none_yet.mended(generator(0), _EFFECTIVE_PILOT, meets)
         self._source = none_yet.source
         self._tilt = pilot.tilt(self._source)
         if len(pilot.deals):
-            warn_of_odd_cards(self._position, request.turns_read, pilot.chances_of_cards())
+            chances = pilot.chances_of_cards()
+            warn_of_odd_cards(self._position, request.turns_read, chances, request.must_infer)
 
     def batch_size(self, tries: int, met: int) -> int:
         """Aim at some thousands to weigh, as the model of play has much to do once a batch."""
@@ -204,12 +242,3 @@ def _settled_columns(position: Position) -> pl.DataFrame:
     if position.played:
         columns["lead"] = CARD_NAMES[position.played[0]]
     return pl.DataFrame(columns)
-
-
-def _likelihood(position: Position, bidder: Bidder) -> AuctionLikelihood:
-    assert position.vulnerability is not None
-    auction, possible = position.auction, possible_cells(position)
-    likelihood = AuctionLikelihood.start(bidder, auction.dealer, position.vulnerability, possible)
-    for call in auction.calls:
-        [likelihood] = likelihood.onward([call])
-    return likelihood

@@ -37,7 +37,9 @@ def warn_of_doubts(position: Position, likelihood: AuctionLikelihood, deals: Hol
     _warn_if_thin(likelihood)
 
 
-def warn_of_odd_cards(position: Position, turns: Sequence[int], chances: Weights) -> None:
+def warn_of_odd_cards(
+    position: Position, turns: Sequence[int], chances: Weights, must_infer: bool
+) -> None:
     """Warn of any of these turns' cards that hardly any hand explains. `chances` are by turn."""
     odd = [
         f"{seat_name(position.play[turn].seat)}'s {CARD_NAMES[position.played[turn]]} at trick "
@@ -46,10 +48,11 @@ def warn_of_odd_cards(position: Position, turns: Sequence[int], chances: Weights
         if chances[turn] < UNLIKELY_CARD
     ]
     if odd:
+        cure = "" if must_infer else f"; {option('infer', False)} reads nothing"
         warn(
             f"The model can hardly explain {listed(odd)}: an expert would choose so under "
             f"{UNLIKELY_CARD:.1%} of the time. Check the cards and their order. If they are right, "
-            f"too much may be read into them; {option('infer', False)} reads nothing."
+            f"too much may be read into them{cure}."
         )
 
 

@@ -9,19 +9,19 @@ from pbntools.core.errors import UsageError
 from pbntools.core.notes import remark, warn
 from pbntools.models.bidder import Bidder
 from pbntools.models.file import load, play_of
+from pbntools.models.model import Model
 from pbntools.models.play.reader import CardReader
 from pbntools.models.play.signals import SIGNALS, UNTOLD
 from pbntools.options.lookup import values_of
 from pbntools.options.spelling import option
-from pbntools.options.table import InferenceOptions
+from pbntools.options.table import SignalOptions
 
 
 def checked_reader(
     position: Position, bidder: Bidder | None, options: Mapping[str, Any]
 ) -> CardReader | None:
     """Return what reads the cards, or None if the play is to count by the textbook's rule alone."""
-    chosen = values_of(InferenceOptions, options)
-    infer, signals = chosen["infer"], one_of(chosen["signals"], option("signals"), SIGNALS)
+    infer, signals = options.get("infer"), checked_signals(options)
     if not isinstance(infer, bool | None):
         raise UsageError(f"{option('infer')} must be True, False or None, not {infer!r:.40}.")
     if not (bool(position.auction.calls) if infer is None else infer):
@@ -37,6 +37,15 @@ def checked_reader(
                 "not given. Give dummy's hand too."
             )
         return None
-    model = bidder.model if bidder else load(options.get("model"))
+    return reader_for(position, bidder.model if bidder else load(options.get("model")), signals)
+
+
+def checked_signals(options: Mapping[str, Any]) -> str:
+    """Return the defenders' method, as one of `SIGNALS`."""
+    return one_of(values_of(SignalOptions, options)["signals"], option("signals"), SIGNALS)
+
+
+def reader_for(position: Position, model: Model, signals: str) -> CardReader:
+    """Return a model's reader of the cards. If there are calls, another network reads the lead."""
     has_read_the_lead = bool(position.auction.calls and model.leads)
     return CardReader(play_of(model), signals, from_turn=int(has_read_the_lead))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
 from itertools import product
+from math import comb
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +18,7 @@ from pbntools.bridge.cards import EVERY_HOLDING, HCP, HOLDS, LENGTH, Holdings, u
 Floats = NDArray[np.float64]
 
 HCP_COUNTS = 41
+_FEW = 1000  # Six tricks can lie in 924 ways.
 
 _BASE = 53  # The hands' lengths are the digits of one number, and four suits never carry.
 
@@ -138,6 +140,21 @@ class Layouts:
                     np.stack([suit.layouts[row.ravel()] for suit, row in grid], axis=2),
                     np.prod([suit.against[row.ravel()] for suit, row in grid], axis=0),
                 )
+
+
+def has_few_layouts(position: Position, most: int | None = None) -> bool:
+    """Tell whether every layout of a position that is in play can be solved: `most` at most."""
+    if len(position.unseen) != 2:
+        return len(position.unseen) < 2
+    return bool(position.played) and _count_layouts(position) <= min(most or _FEW, 10 * _FEW)
+
+
+def _count_layouts(position: Position) -> int:
+    """Count the deals that a position with two unseen hands allows, show-outs included."""
+    seat, other = position.unseen
+    missing, shown_out = LENGTH[undealt(position.cards)], position.shown_out
+    room = 13 - LENGTH[position.cards[seat]].sum() - missing[shown_out[other]].sum()
+    return comb(missing[~shown_out[seat] & ~shown_out[other]].sum(), room)
 
 
 def can_be_listed(position: Position) -> bool:

@@ -164,7 +164,8 @@ def boards(records: Records) -> tuple[TrainingBoards, dict[str, int]]:
     dealers = frame.select(seat_index("dealer")).to_series().to_numpy()
     sides = side(clockwise(dealers[:, None], np.arange(2)))
     deals, calls = from_seat(holdings(frame), dealers), encode(frame["auction"])
-    leads = frame["lead"].replace_strict(CARDS, default=NO_CARD, return_dtype=pl.Int8).to_numpy()
+    led = frame["lead"].set(frame["play_origin"].eq_missing(MODEL), None)
+    leads = led.replace_strict(CARDS, default=NO_CARD, return_dtype=pl.Int8).to_numpy()
     outcomes = judge(calls)
     declarers = outcomes.declarer
     in_turn = (declarers != NOBODY) & (holders(deals, leads) == clockwise(declarers, LHO))

@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     import polars as pl
 
 _COUNTING = "splits results cards show auctions fairness train table event openings"
-_FILTERING = f"{_COUNTING} convert bid solve"
-_ABOUT_A_DEAL = "locate lead compare suit simulate"
+_FILTERING = f"{_COUNTING} convert bid play solve"
+_ABOUT_A_DEAL = "locate lead advise compare suit simulate"
 _WITH_POSITION = f"{_ABOUT_A_DEAL} event"
 _WITH_PLAY = "locate suit simulate event"
 _WITH_MODEL = f"{_WITH_POSITION} bid lesson"
@@ -139,13 +139,15 @@ class SystemOptions(TypedDict, total=False):
     """The options that say which model bids, and by what system."""
 
     system: Annotated[str, Option(
-        f"{_WITH_MODEL} splits",
+        f"{_WITH_MODEL} splits play",
         "natural (the default): five-card majors and a strong notrump. any: the whole field, "
         "strong clubs and all.",
         choices=("natural", "any"), default="natural",
         label="System", example="Natural", choice_labels={"any": "Any in the field"},
     )]
-    model: Annotated[PathLike | None, Option(f"{_WITH_MODEL} splits", _MODEL, "MODEL", "file")]
+    model: Annotated[PathLike | None, Option(
+        f"{_WITH_MODEL} splits play", _MODEL, "MODEL", "file",
+    )]
 
 
 class ModelOptions(SystemOptions, total=False):
@@ -162,8 +164,21 @@ class DealOptions(PositionOptions, ModelOptions, total=False):
     """The options of a question about the user's own deal."""
 
 
-class InferenceOptions(TypedDict, total=False):
+class SignalOptions(TypedDict, total=False):
     """The options of the model of play."""
+
+    signals: Annotated[str, Option(
+        f"{_WITH_PLAY} advise play",
+        "The defenders' carding. standard: high encourages or shows an even number. reverse: low "
+        "does. any (the default): either, as in the field.",
+        choices=("standard", "reverse", "any"), default="any",
+        label="Signals", example="Unknown",
+        choice_labels={"standard": "Standard", "reverse": "Reverse"},
+    )]
+
+
+class InferenceOptions(SignalOptions, total=False):
+    """The options of a question in which the play may be read or not."""
 
     infer: Annotated[bool | None, Option(
         _WITH_PLAY,
@@ -172,14 +187,6 @@ class InferenceOptions(TypedDict, total=False):
         takes="nothing", flags=("--infer/--no-infer",),
         label="Read the choice of cards", example="If there are calls",
         choice_labels={"True": "Yes", "False": "No"},
-    )]
-    signals: Annotated[str, Option(
-        _WITH_PLAY,
-        "The defenders' carding. standard: high encourages or shows an even number. reverse: low "
-        "does. any (the default): either, as in the field.",
-        choices=("standard", "reverse", "any"), default="any",
-        label="Signals", example="Unknown",
-        choice_labels={"standard": "Standard", "reverse": "Reverse"},
     )]
 
 
@@ -212,11 +219,12 @@ class ReadOptions(TypedDict, total=False):
 # takes another kind of value for it.
 SINGLE_OPTIONS: list[tuple[str, Option]] = [
     ("auction", Option(
-        "auctions cards show convert solve simulate lesson event suit",
+        "auctions cards show convert play solve simulate lesson event suit",
         {
             "auctions": 'Only auctions that fit. End it in ... for our next calls, as in '
             '"1NT-...", or in (...) for anyone\'s.',
-            "cards show convert solve event": "Only records with this auction, such as 1M-2M-4M.",
+            "cards show convert play solve event":
+            "Only records with this auction, such as 1M-2M-4M.",
             "suit": "With --records: only records with this auction.",
             "simulate": "Deals that the bidding model bids like this, with their auctions.",
             "lesson": "In place of a script: deals that the bidding model bids like this.",
@@ -236,8 +244,8 @@ SINGLE_OPTIONS: list[tuple[str, Option]] = [
         f"{_WITH_POSITION} show lesson",
         {
             "locate suit": "How many deals to weigh. By default, enough for narrow intervals.",
-            "lead compare": "How many deals to solve. By default, until it is clear which choice "
-            "is best.",
+            "lead advise compare": "How many deals to solve. By default, until it is clear which "
+            "choice is best.",
             "event": "How many deals to simulate, if the answer cannot be exact. The default is a "
             "million, or 10,000 with calls or play.",
             "simulate": "How many deals.",
@@ -453,12 +461,20 @@ SINGLE_OPTIONS: list[tuple[str, Option]] = [
         label="Title", example="Week 3: raises",
     )),
     ("seed", Option(
-        f"{_WITH_MODEL} splits openings train",
+        f"{_WITH_MODEL} splits openings train play",
         "A whole number that makes the random draws repeatable.", "S", "whole number",
         least=0, label="Seed", example="1",
     )),
     ("seed", Option(
         "dealer", "Makes the deals repeatable.", "S", "whole number", flags=("--seed", "-s"),
+    )),
+    # Playing.
+    ("after", Option(
+        "play", "How many of each record's cards to keep. With 1, the model plays from its lead.",
+        "N", "whole number", least=0, most=52,
+    )),
+    ("scoring", Option(
+        "advise play", "What to play for. By default, IMPs.", choices=("imps", "matchpoints"),
     )),
     # Solving.
     ("table", Option(
@@ -477,10 +493,10 @@ SINGLE_OPTIONS: list[tuple[str, Option]] = [
         takes="nothing",
     )),
     ("checkpoint", Option(
-        "solve cards show",
+        "solve play cards show",
         {
-            "solve": "Keep results here, for later runs too. By default, beside the output until "
-            "it is done.",
+            "solve play": "Keep results here, for later runs too. By default, beside the output "
+            "until it is done.",
             "cards show": "Keep the solved plays here. By default, in your folder for caches.",
         },
         "FILE", "file",
@@ -490,7 +506,8 @@ SINGLE_OPTIONS: list[tuple[str, Option]] = [
         "FILE", "file",
     )),
     ("cluster", Option(
-        "lead compare solve cards show", "Solve on the workers of this Dask scheduler.", "ADDRESS",
+        "lead advise compare play solve cards show",
+        "Solve on the workers of this Dask scheduler.", "ADDRESS",
     )),
     # Training.
     ("output", Option(

@@ -1,26 +1,32 @@
-"""What the pages of `lead` and `compare` share. `named` lists the choices in the order tried."""
+"""What the pages of `lead`, `advise` and `compare` share.
+
+`named` lists the choices in the order tried.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 
 import polars as pl
 
 from pbntools.analysis.choices.figures import Example, Ranking
-from pbntools.analysis.choices.verdicts import AS_GOOD, BEST, CLOSE_ENOUGH, UNDECIDED, WORSE
+from pbntools.analysis.choices.scales import IMPS, Scale
+from pbntools.analysis.choices.verdicts import AS_GOOD, BEST, UNDECIDED, WORSE
 from pbntools.core.words import counted, listed
 from pbntools.report.diagram import diagram, position_blocks
 from pbntools.report.document import Beside, Block, Columns, Heading, Paragraph, Row, Table
-from pbntools.report.wording import Values, give_or_take, given_that
+from pbntools.report.wording import Values, card_text, give_or_take, given_that
 
 
-def subtitle(ranking: Ranking | None) -> str:
+def subtitle(ranking: Ranking | None, how: str = "Double dummy") -> str:
     if ranking is None:
-        return "Double dummy, on deals that were random or the model's"
-    deals = "the model's deals" if ranking.experiment.bidder else "random deals"
+        return f"{how}, on deals that were random or the model's"
+    deals = "the model's deals" if ranking.experiment.is_by_model else "random deals"
     if _is_one_deal(ranking):
         deals = "the one deal that fits"
     elif ranking.is_exact:
         deals = "every deal that fits"
-    return f"Double dummy, on {deals}{given_that(ranking.experiment.where)}"
+        if ranking.experiment.is_by_model:
+            deals += ", at the model's odds"
+    return f"{how}, on {deals}{given_that(ranking.experiment.where)}"
 
 
 def _is_one_deal(ranking: Ranking) -> bool:
@@ -28,62 +34,94 @@ def _is_one_deal(ranking: Ranking) -> bool:
     return is_settled or (ranking.is_exact and len(ranking.trials.scores) == 1)
 
 
-def table(rows: Sequence[Values], own: Columns, note: str) -> Table:
+def table(rows: Sequence[Values], own: Columns, note: str, scale: Scale = IMPS) -> Table:
     """Return a row for each choice: the page's `own` columns, then how it fares against others."""
     columns = own | {
         "IMPs": (give_or_take(row, "imps", 2, signed=True) for row in rows),
         "MPs, %": (give_or_take(row, "matchpoints", 1, scale=100) for row in rows),
-        "At IMPs": (row["verdict"] for row in rows),
+        f"At {scale.name}": (row["verdict"] for row in rows),
     }
     header, lines = list(columns), zip(*columns.values(), strict=True)
     toned = [Row(cells, "plain" if cells[-1] == WORSE else "total") for cells in lines]
     return Table(header, toned, note=note, text_columns=(0, len(header) - 1), stacks=True)
 
 
-def opening(ranking: Ranking | None, named: Sequence[str], rows: pl.DataFrame) -> Iterator[Block]:
+def equal_cards(cards: str) -> str:
+    """Write `SQ SJ ST` as `♠Q J 10`."""
+    first, *others = map(card_text, cards.split())
+    return " ".join([first, *(card[1:] for card in others)])
+
+
+def opening(
+    ranking: Ranking | None, named: Sequence[str], rows: pl.DataFrame, scale: Scale = IMPS
+) -> Iterator[Block]:
     """Yield the position and the findings. A copy has only its verdicts to go by."""
     if ranking is None:
         verdicts = dict(zip(named, rows["verdict"], strict=True))
         leading = listed([name for name in named if verdicts[name] != WORSE])
         if BEST in verdicts.values() and rows["matchpoints"].count():
-            yield Paragraph(f"At IMPs, {leading} is best.", "finding")
+            yield Paragraph(f"At {scale.name}, {leading} is best.", "finding")
         elif {AS_GOOD, UNDECIDED} & {*verdicts.values()}:
             yield Paragraph(
-                f"At IMPs none is clearly best. In the running here: {leading}.", "finding"
+                f"At {scale.name} none is clearly best. In the running here: {leading}.", "finding"
             )
         return
     yield from position_blocks(ranking.experiment.position)
     if len(named) > 1:
-        yield Paragraph(_at_imps(ranking, named), "finding")
+        yield from findings(ranking, named)
+
+
+def findings(ranking: Ranking, named: Sequence[str]) -> Iterator[Block]:
+    """Yield how two or more choices stand, and whether matchpoints would say otherwise."""
+    yield Paragraph(" ".join([_standing(ranking, named), *_gain(ranking, named)]), "finding")
+    if ranking.scale == IMPS:
         yield from (Paragraph(text, "finding") for text in _at_matchpoints(ranking, named))
 
 
-def _at_imps(ranking: Ranking, named: Sequence[str]) -> str:
-    best, gains, verdicts = ranking.best, ranking.gains, ranking.trials.verdicts
-    ranked = sorted(range(len(named)), key=lambda choice: (choice != best, gains[choice]))
-    leading = [named[choice] for choice in ranked if verdicts[choice] != WORSE]
-    worse = [choice for choice in ranked if verdicts[choice] == WORSE]
-    if (verdict := verdicts[best]) == BEST:
-        said = f"At IMPs, {named[best]} is best."
-    elif ranking.is_exact:
-        said = f"At IMPs, {listed(leading)} do equally well."
-    elif verdict == AS_GOOD:
-        said = (
-            f"At IMPs, {listed(leading)} are as good as each other, within {CLOSE_ENOUGH} a board."
+def _in_order(ranking: Ranking, *, worse: bool) -> list[int]:
+    """Return the choices that are worse, or else the others, with the best first."""
+    chosen = [at for at, word in enumerate(ranking.trials.verdicts) if (word == WORSE) == worse]
+    return sorted(chosen, key=lambda choice: (choice != ranking.best, ranking.gains[choice]))
+
+
+def _standing(ranking: Ranking, named: Sequence[str]) -> str:
+    scale, verdicts, first = ranking.scale, ranking.trials.verdicts, named[ranking.best]
+    leading = [named[choice] for choice in _in_order(ranking, worse=False)]
+    by_habit = f" Experts' habit puts {first} first." if ranking.is_by_habit else ""
+    if BEST in verdicts:
+        return f"At {scale.name}, {first} is best."
+    if ranking.is_exact:
+        nearly = (
+            ", or all but"
+            if round(abs(ranking.gains[_in_order(ranking, worse=False)]).max(), 9)
+            else ""
         )
-    else:
-        deals = counted(len(ranking.trials.scores), "trial" if _is_one_deal(ranking) else "deal")
-        said = f"Too close to call at IMPs, on {deals}: {listed(leading, 'or')}."
-        if not worse and len(leading) > 2:
-            said = f"Too close to call at IMPs: on {deals}, {named[best]} is in front."
-    if not worse:
-        return said
-    subject = "It" if len(leading) == 1 else named[best][0].upper() + named[best][1:]
-    more = ", and more on the rest" if len(worse) > 1 and gains[worse[1]] > gains[worse[0]] else ""
-    gain = f"{gains[worse[0]]:.2f} IMPs a board"
+        return f"At {scale.name}, {listed(leading)} do equally well{nearly}.{by_habit}"
+    if UNDECIDED not in verdicts:
+        within = f"{scale.close_enough} a board" if scale == IMPS else f"{scale.close_enough}%"
+        alike = f"{listed(leading)} are as good as each other"
+        return f"At {scale.name}, {alike}, within {within}.{by_habit}"
+    deals = counted(len(ranking.trials.scores), "trial" if _is_one_deal(ranking) else "deal")
+    if WORSE not in verdicts and len(leading) > 2 and not by_habit:
+        return f"Too close to call at {scale.name}: on {deals}, {first} is in front."
+    return f"Too close to call at {scale.name}, on {deals}: {listed(leading, 'or')}.{by_habit}"
+
+
+def _gain(ranking: Ranking, named: Sequence[str]) -> Iterator[str]:
+    """Say what the first choice gains on the best of those that are worse, if any is."""
+    if not (worse := _in_order(ranking, worse=True)):
+        return
+    first, gains = named[ranking.best], ranking.gains[worse]
+    is_alone = len(worse) == len(named) - 1
+    subject = "It" if is_alone or ranking.is_by_habit else first[0].upper() + first[1:]
+    more = ", and more on the rest" if len(worse) > 1 and gains[1] > gains[0] else ""
+    if ranking.scale != IMPS:
+        yield f"{subject} scores {50 + gains[0]:.1f}% against {named[worse[0]]}{more}."
+        return
+    gain = f"{gains[0]:.2f} IMPs a board"
     if ranking.is_exact and _is_one_deal(ranking):
-        gain = counted(round(gains[worse[0]]), "IMP")
-    return f"{said} {subject} gains {gain} on {named[worse[0]]}{more}."
+        gain = counted(round(gains[0]), "IMP")
+    yield f"{subject} gains {gain} on {named[worse[0]]}{more}."
 
 
 def _at_matchpoints(ranking: Ranking, named: Sequence[str]) -> Iterator[str]:
@@ -106,6 +144,8 @@ def method(ranking: Ranking | None, rows: pl.DataFrame) -> str:
     deals = rows["deals"][0]
     if ranking.is_exact if ranking else (rows["tricks_low"] == rows["tricks_high"]).all():
         which = "Only one deal fits" if deals == 1 else f"All {deals:,} deals that fit were tried"
+        if "experts" in rows and deals > 1:
+            return f"{which}, each with the model's chance, so the figures have no intervals."
         return f"{which}, so the figures are exact at double dummy, and have no intervals."
     tried, luck = f"All are tried on the same {counted(deals, 'deal')}", "those deals"
     if ranking and _is_one_deal(ranking):
@@ -125,6 +165,9 @@ def method(ranking: Ranking | None, rows: pl.DataFrame) -> str:
 def _verdicts_against_intervals(rows: pl.DataFrame) -> Iterator[str]:
     """Explain a verdict that a reader would not expect from the IMPs as they are printed."""
     first, *others = rows.to_dicts()
+    if first.get("scoring") == "matchpoints":
+        return
+    close_enough = IMPS.close_enough
     unexpected = set()
     for row in others:
         gain = round(abs(row["imps"]), 2)
@@ -134,8 +177,8 @@ def _verdicts_against_intervals(rows: pl.DataFrame) -> Iterator[str]:
             unexpected.add("a choice can trail by more than its ± and yet not be called worse")
         elif WORSE in verdicts and len(verdicts) > 1 and gain <= reach:
             unexpected.add("a choice can be called worse although its ± reaches zero")
-        if verdicts == {AS_GOOD} and gain + reach > CLOSE_ENOUGH:
-            unexpected.add(f"a choice can be as good although its ± reaches past {CLOSE_ENOUGH}")
+        if verdicts == {AS_GOOD} and gain + reach > close_enough:
+            unexpected.add(f"a choice can be as good although its ± reaches past {close_enough}")
     if unexpected:
         yield (
             "They come from a test of their own, which sets each choice against the leader and "

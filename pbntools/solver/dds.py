@@ -5,6 +5,7 @@ from 0. It counts only the tricks that are still to come, and for the side whose
 """
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -36,7 +37,9 @@ _LOWEST_RANK = 2
 _ONE_BEST_CARD, _EVERY_CARD = 1, 3  # Its codes for how many solutions to find.
 _ANY_TARGET = -1
 _SCORE_FORCED_CARDS = 1  # In mode 0 it does not look at a card that is forced.
-_SAME_DEAL_AND_TRUMPS = 2  # In this mode it also reuses what it learned from the board before.
+_KEEP_LEARNING = 2  # In this mode it also reuses what it learned from the boards before.
+# How many boards a thread takes at a time. Endings are quick, and have much in common.
+_RUN_BY_TRICKS_LEFT = (*[64] * 7, 32, 32, 16, 8, 4, 1, 1)
 
 
 class DdsSolver(Solver):
@@ -85,15 +88,9 @@ class DdsSolver(Solver):
         rows, cells = np.divmod(np.arange(len(deals) * len(DD_CELLS)), len(DD_CELLS))
         state = before_the_lead(deals[rows], cells)
         boards, found = _deals(state), (_dds.futureTricks * len(state))()
-
-        def solve_strain(declarers: list[int], thread: int) -> None:
-            mode = _SCORE_FORCED_CARDS
-            for at in declarers:
-                _dds.SolveBoard(boards[at], _ANY_TARGET, _ONE_BEST_CARD, mode, found[at], thread)
-                mode = _SAME_DEAL_AND_TRUMPS
-
         places = np.arange(len(state)).reshape(len(deals), len(SEATS), len(DENOMINATIONS))
-        on_all_cores(solve_strain, places.swapaxes(1, 2).reshape(-1, len(SEATS)).tolist())
+        strains = places.swapaxes(1, 2).reshape(-1, len(SEATS)).tolist()
+        on_all_cores(partial(_solve_in_turn, boards, found, _ONE_BEST_CARD), strains)
         return _for_declarer(state, as_array(found)["score"])[:, 0].reshape(len(deals), -1)
 
     def par(self, table: Sequence[int], dealer: int, vulnerability: int) -> int:
@@ -127,14 +124,22 @@ def _solutions(state: PlayState, solutions: int) -> Any:
     """Return, for each board, the cards that DDS finds and their scores."""
     _dds = library()
     deals, found = _deals(state), (_dds.futureTricks * len(state))()
-
-    def solve(at: int, thread: int) -> None:
-        _dds.SolveBoard(deals[at], _ANY_TARGET, solutions, _SCORE_FORCED_CARDS, found[at], thread)
-
     # A position with few unseen cards gives the same deal many times, and it is solved just once.
-    place_of = {bytes(deal): at for at, deal in enumerate(deals)}
-    on_all_cores(solve, place_of.values())
-    return as_array(found)[[place_of[bytes(deal)] for deal in deals]]
+    keys = [bytes(deal) for deal in deals]
+    place_of = {key: at for at, key in enumerate(keys)}
+    places, size = list(place_of.values()), _RUN_BY_TRICKS_LEFT[state.tricks_left]
+    runs = [places[first : first + size] for first in range(0, len(places), size)]
+    on_all_cores(partial(_solve_in_turn, deals, found, solutions), runs)
+    return as_array(found)[[place_of[key] for key in keys]]
+
+
+def _solve_in_turn(deals: Any, found: Any, solutions: int, run: list[int], thread: int) -> None:
+    """Solve some boards on one thread. What DDS learns holds for any deal with the same trumps."""
+    solve, trumps = library().SolveBoard, None
+    for at in run:
+        mode = _KEEP_LEARNING if deals[at].trump == trumps else _SCORE_FORCED_CARDS
+        solve(deals[at], _ANY_TARGET, solutions, mode, found[at], thread)
+        trumps = deals[at].trump
 
 
 def _for_declarer(state: PlayState, scores: Any) -> Tricks:

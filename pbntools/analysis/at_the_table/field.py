@@ -6,11 +6,11 @@ import polars as pl
 from pbntools.bridge.cards import deal_keys
 from pbntools.bridge.scoring import imps, matchpoints
 from pbntools.bridge.seats import SEAT_NAMES
-from pbntools.core.records import has_deal, holdings
-from pbntools.core.schema import HOLDING_COLUMNS, MODEL
+from pbntools.core.records import has_deal, holdings, is_by_model
+from pbntools.core.schema import HOLDING_COLUMNS
 
 COLUMNS = (
-    *("source", "file", "event", "vulnerable", "auction_origin", "score"),
+    *("source", "file", "event", "vulnerable", "auction_origin", "play_origin", "score"),
     *(*SEAT_NAMES, *HOLDING_COLUMNS),
 )
 
@@ -22,7 +22,7 @@ def board_keys(block: pl.DataFrame) -> pl.Series:
         pl.col("event").str.to_lowercase(),
         pl.col("vulnerable"),
     )
-    is_played = has_deal() & pl.col("auction_origin").ne_missing(MODEL)
+    is_played = has_deal() & ~is_by_model()
     return block.select(board=pl.when(is_played).then(parts.hash())).to_series()
 
 

@@ -1,13 +1,13 @@
 """Choices tried once on every deal, where a position leaves so few that nothing need be sampled."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, fields, replace
 
 import numpy as np
 import polars as pl
 
 from pbntools.analysis.answer import Kind
-from pbntools.analysis.choices.trials import Choices, Trials, try_out
+from pbntools.analysis.choices.trials import Choices, Trials, checked_count, try_out
 from pbntools.analysis.choices.verdicts import exact_verdicts
 from pbntools.core.notes import remark
 from pbntools.core.words import counted
@@ -22,7 +22,7 @@ _MOST_LISTED = 300
 
 @dataclass(frozen=True, eq=False)
 class _ListedRequest(PositionRequest):
-    deals: pl.DataFrame
+    deals: pl.DataFrame = field(kw_only=True)
 
     def proposal(self) -> PositionDeals:
         return _ListedDeals(self.deals)
@@ -52,20 +52,29 @@ def try_all_or_some(
     The choices must leave nothing to chance but the deal. `as_answer` is told whether the trials
     are of every deal.
     """
-    deals = _every_deal(request, n or _MOST_LISTED)
+    deals = _every_deal(request, checked_count(n) or _MOST_LISTED)
     if deals is None:
         return try_out(request, choices, n, seed, cluster, lambda some: as_answer(some, False))
-    if n and n > len(deals):
-        fit = "fits" if len(deals) == 1 else "fit"
-        remark(f"Only {counted(len(deals), 'deal')} {fit}, so {option('n', n)} is not needed.")
+    remark_if_too_many(n, len(deals))
 
     def answer(trials: Trials) -> Kind:
         if len(trials.scores) < len(deals):
             return as_answer(trials, False)
-        return as_answer(replace(trials, verdicts=exact_verdicts(trials.scores)), True)
+        return as_answer(
+            replace(trials, verdicts=exact_verdicts(trials.scores, choices.scale)), True
+        )
 
-    listed = _ListedRequest(**vars(request), deals=deals)
+    listed = _ListedRequest(
+        **{f.name: getattr(request, f.name) for f in fields(request)}, deals=deals
+    )
     return try_out(listed, choices, len(deals), seed, cluster, answer)
+
+
+def remark_if_too_many(n: int | None, there_are: int) -> None:
+    """Tell a user who asked for more deals than there are."""
+    if n and n > there_are:
+        fit = "fits" if there_are == 1 else "fit"
+        remark(f"Only {counted(there_are, 'deal')} {fit}, so {option('n', n)} is not needed.")
 
 
 def _every_deal(request: PositionRequest, most: int) -> pl.DataFrame | None:

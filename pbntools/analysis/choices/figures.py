@@ -8,8 +8,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from pbntools.analysis.choices.scales import Scale
 from pbntools.analysis.choices.trials import Choices, Trials, cells
-from pbntools.analysis.choices.verdicts import best_choice, margin
+from pbntools.analysis.choices.verdicts import WORSE, best_choice, margin, mean_swings
 from pbntools.analysis.intervals import ALPHA, Floats, interval, ratio
 from pbntools.board.board import Position
 from pbntools.bridge.cards import Holdings
@@ -48,12 +49,12 @@ class Experiment:
     where: str | None
     seed: int
     bidder: str | None  # The model's settings in words, if it was used.
+    is_by_model: bool  # Whether the calls or the play weighed the deals.
 
     @classmethod
     def of(cls, request: PositionRequest, where: str | None, seed: int) -> Self:
-        return cls(
-            request.position, where, seed, request.bidder.in_words if request.bidder else None
-        )
+        bidder = request.bidder.in_words if request.bidder else None
+        return cls(request.position, where, seed, bidder, request.is_by_model)
 
 
 @dataclass(frozen=True)
@@ -63,12 +64,14 @@ class Ranking:
     experiment: Experiment
     trials: Trials
     names: Sequence[str]
-    best: int  # At IMPs.
-    gains: Floats  # The IMPs a board that the best gains on each choice.
+    best: int  # The choice that is ranked first.
+    gains: Floats  # What it gains on each choice, on the scale of the verdicts.
     for_pairs: tuple[int, int]  # The best at matchpoints, and its rival.
     head_to_head: tuple[float, float]  # Its share of the matchpoints between them, and the margin.
     examples: list[Example]
     is_exact: bool  # Whether every possible deal was tried.
+    scale: Scale
+    is_by_habit: bool  # Whether the deals alone would have put another first.
 
 
 class Figures:
@@ -79,13 +82,26 @@ class Figures:
         self._trials, self._choices, self._is_exact = trials, choices, is_exact
         self._alpha = ALPHA if trials.is_fixed else _ALPHA_AFTER_LOOKS
         self._is_played = trials.contracts != PASSED_OUT
-        self.best = best_choice(trials.scores)
+        self._leader = best_choice(trials.scores, choices.scale, trials.weights)
+        self.best = self._leader if choices.habits is None else self._by_habit(choices.habits)
+
+    def swings(self, against: int) -> Floats:
+        """Return what each choice gains on one of them, on the scale of the verdicts."""
+        return mean_swings(self._trials.scores, against, self._choices.scale, self._trials.weights)
+
+    def _by_habit(self, habits: Floats) -> int:
+        """Weigh experts' habit with the deals, among the choices ahead of all that are worse."""
+        swings, is_worse = self.swings(self._leader), np.equal(self._trials.verdicts, WORSE)
+        is_open = ~is_worse & (swings > swings[is_worse].max(initial=-np.inf))
+        is_open[self._leader] = True
+        return int(np.where(is_open, self._choices.scale.merits(swings, habits), -np.inf).argmax())
 
     def makes(self, name: str, *, fails: bool = False) -> Columns:
         """Return the share of the contracts played that make, or that fail."""
         trials, played = self._trials, self._is_played.sum(axis=0)
         made = trials.tricks >= TRICKS_NEEDED[trials.contracts]
-        share = ratio(((made != fails) & self._is_played).sum(axis=0), played)
+        weights = np.ones(len(made)) if trials.weights is None else trials.weights
+        share = ratio(weights @ ((made != fails) & self._is_played), weights @ self._is_played)
         ends = np.where(played, interval(share, played, self._alpha), np.nan)
         ends = np.array([share, share]) if self._is_exact else ends
         return {name: share, f"{name}_low": ends[0], f"{name}_high": ends[1]}
@@ -118,12 +134,19 @@ class Figures:
     ) -> Columns:
         means, margins = np.array(
             [
-                (values.mean(), self._margin(values, typical)) if len(values) else (np.nan,) * 2
+                (self._mean(values), self._margin(values, typical))
+                if len(values)
+                else (np.nan,) * 2
                 for values in samples
             ]
         ).T
         low, high = (np.clip(means + sign * margins, *bounds) for sign in (-1, 1))
         return {name: means, f"{name}_low": low, f"{name}_high": high}
+
+    def _mean(self, values: Scores | Floats) -> float:
+        """Return the mean. Weights' rounding must not make a sure 9 tricks a little less."""
+        weights = self._trials.weights
+        return float(values.mean() if weights is None else np.average(values, 0, weights).round(12))
 
     def _margin(self, values: Scores | Floats, typical: float) -> float:
         return 0.0 if self._is_exact else float(margin(values, typical, self._alpha))
@@ -140,11 +163,13 @@ class Figures:
             self._trials,
             self._choices.names,
             self.best,
-            gains=-self.imps(against=self.best)["imps"],
+            gains=-self.swings(self.best),
             for_pairs=(for_pairs, rival),
-            head_to_head=(head_to_head.mean(), self._margin(head_to_head, 0.5)),
+            head_to_head=(self._mean(head_to_head), self._margin(head_to_head, 0.5)),
             is_exact=self._is_exact,
             examples=self._examples(),
+            scale=self._choices.scale,
+            is_by_habit=self.best != self._leader,
         )
 
     def _examples(self) -> list[Example]:

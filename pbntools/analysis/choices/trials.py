@@ -10,12 +10,14 @@ import polars as pl
 from numpy.typing import NDArray
 
 from pbntools.analysis.answer import Kind
+from pbntools.analysis.choices.scales import IMPS, Scale
 from pbntools.analysis.choices.verdicts import (
     UNDECIDED,
     fixed_sample_test,
     sequential_test,
     verdicts,
 )
+from pbntools.analysis.intervals import Floats
 from pbntools.board.board import Position
 from pbntools.bridge.boards import is_vulnerable
 from pbntools.bridge.cards import DENOMINATIONS, Holdings
@@ -50,6 +52,12 @@ class Choices:
     solve: Callable[[Solver, PlayState], Tricks]
     contracts_a_deal: int  # At most.
     largest_swing: int  # In IMPs.
+    scale: Scale = IMPS  # That of the verdicts.
+    habits: Floats | None = None  # The chance that an expert makes each choice, if that is known.
+
+    @property
+    def largest_on_scale(self) -> int:
+        return self.largest_swing if self.scale == IMPS else int(self.scale.swings(np.array(1)))
 
 
 @dataclass(frozen=True)
@@ -63,6 +71,13 @@ class Trials:
     scores: Scores  # For the side whose position it is.
     verdicts: list[str]
     is_fixed: bool  # Whether the number of deals was fixed beforehand.
+    weights: Floats | None = None  # By deal, if these are all the deals and the model weighs them.
+
+    @property
+    def shares(self) -> Floats:
+        """Return each deal's share in the figures."""
+        weights = np.ones(len(self.scores)) if self.weights is None else self.weights
+        return np.asarray(weights / weights.sum())
 
 
 @dataclass(frozen=True)
@@ -74,6 +89,13 @@ class _TrialBatch:
     task: NDArray[np.intp]  # By (deal, choice), its place in `tasks`, or -1.
 
 
+def checked_count(n: int | None) -> int | None:
+    """Check the number of deals that a user asked for, if any."""
+    if n is None:
+        return None
+    return whole_number(n, "The number of deals", least=1, most=_MOST_ASKED_FOR)
+
+
 def try_out(
     request: PositionRequest,
     choices: Choices,
@@ -83,10 +105,9 @@ def try_out(
     as_answer: Callable[[Trials], Kind],
 ) -> Kind:
     """Try the choices on `n` deals, or until every verdict is in. Ctrl-C gives what there is."""
-    if n is not None:
-        n = whole_number(n, "The number of deals", least=1, most=_MOST_ASKED_FOR)
-    n = n or (_FOR_ONE_CHOICE if len(choices.names) == 1 else None)
-    at_every_look = partial(sequential_test, choices.largest_swing)
+    n = checked_count(n) or (_FOR_ONE_CHOICE if len(choices.names) == 1 else None)
+    at_every_look = partial(sequential_test, choices.largest_on_scale)
+    at_one_look = partial(fixed_sample_test, choices.largest_on_scale)
     done: list[tuple[_TrialBatch, NDArray[np.int64], Scores]] = []
 
     def so_far(*, is_fixed: bool = False) -> Kind:
@@ -98,10 +119,7 @@ def try_out(
             np.vstack([batch.declarers for batch in solved]),
             np.vstack(all_tricks),
             scores,
-            verdicts(
-                scores,
-                partial(fixed_sample_test, choices.largest_swing) if is_fixed else at_every_look,
-            ),
+            verdicts(scores, at_one_look if is_fixed else at_every_look, choices.scale),
             is_fixed,
         )
         return as_answer(trials)
@@ -118,7 +136,7 @@ def try_out(
                 done.append((batch, tricks, scores))
                 progress("Solving", sum(len(tricks) for _, tricks, _ in done), n)
                 if not n and UNDECIDED not in verdicts(
-                    np.vstack([s for *_, s in done]), at_every_look
+                    np.vstack([s for *_, s in done]), at_every_look, choices.scale
                 ):
                     break
                 current_notes().show_interim(so_far)

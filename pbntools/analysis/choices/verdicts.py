@@ -1,42 +1,49 @@
-"""Which choice is best at IMPs, and how each of the others stands against it."""
+"""Which choice is best, and how each of the others stands against it."""
 
 from collections.abc import Callable
 
 import numpy as np
 import scipy
 
+from pbntools.analysis.choices.scales import IMPS, Scale
 from pbntools.analysis.intervals import ALPHA, Floats
-from pbntools.bridge.scoring import Scores, imps
+from pbntools.bridge.scoring import Scores
 
 BEST, AS_GOOD, UNDECIDED, WORSE = "best", "as good", "undecided", "worse"
-CLOSE_ENOUGH = 0.5  # IMPs a board, within which two choices are as good as each other.
+# The model's odds cannot be trusted to part choices by less than this share of `close_enough`.
+_TOO_FINE = 0.1
 
 # The shares of wealth to bet. Small ones suit a narrow lead, and large ones choices that often tie.
 _STAKES = np.array([0.15, 0.4, 0.7, 0.98])
 
-# A test says whether the mean of some IMP swings is above a bound, at a given risk of error.
+# A test says whether the mean of some swings is above a bound, at a given risk of error.
 Test = Callable[[Scores, float, float], bool]
 
 
-def best_choice(scores: Scores) -> int:
+def best_choice(scores: Scores, scale: Scale = IMPS, weights: Floats | None = None) -> int:
     """Return the column of `scores`, by (deal, choice), that does best against its best rival."""
-    worst = [imps(own[:, None] - scores).mean(axis=0).min() for own in scores.T]
-    return int(np.lexsort((-scores.mean(axis=0), np.negative(worst)))[0])
+    worst = [-mean_swings(scores, own, scale, weights).max() for own in range(scores.shape[1])]
+    return int(np.lexsort((-np.average(scores, 0, weights), np.negative(worst)))[0])
 
 
-def verdicts(scores: Scores, is_above: Test) -> list[str]:
+def mean_swings(scores: Scores, against: int, scale: Scale, weights: Floats | None) -> Floats:
+    """Return what each choice gains on one of them, on average."""
+    return np.asarray(np.average(scale.swings(scores - scores[:, [against]]), 0, weights))
+
+
+def verdicts(scores: Scores, is_above: Test, scale: Scale = IMPS) -> list[str]:
     """Return a verdict on each choice.
 
     To be wrongly named the best, a choice must pass its test against the true best. So the
     Bonferroni correction is for the number of choices, and not of their pairs.
     """
-    best, risk = best_choice(scores), ALPHA / max(scores.shape[1], 2)
+    best, risk = best_choice(scores, scale), ALPHA / max(scores.shape[1], 2)
 
     def verdict(rival: Scores) -> str:
-        swings = imps(scores[:, best] - rival)
+        swings = scale.swings(scores[:, best] - rival)
         if is_above(swings, 0, risk):
             return WORSE
-        is_close = all(is_above(sign * swings, -CLOSE_ENOUGH, risk) for sign in (1, -1))
+        is_close = all(is_above(sign * swings, -scale.close_enough, risk) for sign in (1, -1))
         return AS_GOOD if is_close else UNDECIDED
 
     others = [verdict(rival) for choice, rival in enumerate(scores.T) if choice != best]
@@ -44,11 +51,11 @@ def verdicts(scores: Scores, is_above: Test) -> list[str]:
     return [*others[:best], own, *others[best:]]
 
 
-def exact_verdicts(scores: Scores) -> list[str]:
+def exact_verdicts(scores: Scores, scale: Scale, weights: Floats | None = None) -> list[str]:
     """Return the verdicts where the deals are all that there can be, so that no test is needed."""
-    best = best_choice(scores)
-    gains = imps(scores[:, [best]] - scores).sum(axis=0)
-    others = [WORSE if gain > 0 else AS_GOOD for gain in gains]
+    best = best_choice(scores, scale, weights)
+    least = 0 if weights is None else _TOO_FINE * scale.close_enough
+    others = [WORSE if s < -least else AS_GOOD for s in mean_swings(scores, best, scale, weights)]
     others[best] = BEST if others.count(AS_GOOD) == 1 else AS_GOOD
     return others
 

@@ -17,7 +17,7 @@ from pbntools.bridge.cards import Holdings, deal_keys
 from pbntools.core.arguments import whole_number
 from pbntools.core.errors import RefusalError, UsageError
 from pbntools.core.notes import remark, warn
-from pbntools.core.records import Records, blocks, has_deal, holdings
+from pbntools.core.records import Records, blocks, has_deal, holdings, is_by_model
 from pbntools.core.schema import HOLDING_COLUMNS, MODEL
 from pbntools.core.seeds import seed_or_new
 from pbntools.core.words import counted
@@ -258,17 +258,17 @@ def _mention_undefined(share: Fraction) -> None:
 
 
 def _observed(event: Condition, given: Condition, records: Records) -> list[Values]:
-    """Return one answer from the records, and another from any that the bidding model made."""
+    """Return one answer from the records, and another from any that a model bid or played."""
     holds, happens = expression(given), expression(event)
     consulted = [*HOLDING_COLUMNS, *holds.meta.root_names(), *happens.meta.root_names()]
     outcome = pl.when(has_deal() & pl.col("holds")).then(happens)
     cases, total = [], 0
-    for block in blocks(records, [*consulted, "auction_origin"]):
+    for block in blocks(records, [*consulted, "auction_origin", "play_origin"]):
         total += block.height
         in_question = block.with_columns(holds=holds).filter(pl.col("holds").fill_null(True))
         cases.append(
             in_question.select(
-                by_model=pl.col("auction_origin").eq_missing(MODEL),
+                by_model=is_by_model(),
                 deal=pl.Series(deal_keys(holdings(in_question))),
                 happened=outcome,
             )

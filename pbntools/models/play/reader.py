@@ -7,7 +7,7 @@ from itertools import accumulate
 import numpy as np
 
 from pbntools.board.board import Position
-from pbntools.bridge.cards import LENGTH, Holdings
+from pbntools.bridge.cards import HOLDS, LENGTH, Holdings
 from pbntools.bridge.play import PlayState
 from pbntools.models.network import Floats
 from pbntools.models.play.examples import choices_at
@@ -41,6 +41,18 @@ class CardReader:
             chances[free] = self._by_hand(history, chooser, hands[free], legal[free], card)
         return np.asarray((chances + SLIPS * (1 / choices - chances))[hand_of_deal])
 
+    def history(self, position: Position, deals: Holdings) -> PlayHistory:
+        """Return the history of the position's play so far, were these the deals."""
+        now = _histories(position, self.signals)[-1].only(np.zeros(len(deals), dtype=np.intp))
+        return replace(now, state=position.states(deals)[-1])
+
+    def habits(self, history: PlayHistory) -> Floats:
+        """Return the chance that an expert plays each card next, by (board, card)."""
+        is_legal = HOLDS[history.state.legal].reshape(len(history), -1)
+        chances = self.network.chances(choices_at(history, is_legal.argmax(axis=1)))
+        at_random = is_legal / is_legal.sum(axis=1, keepdims=True, dtype=np.float32)
+        return np.asarray(chances + SLIPS * (at_random - chances))
+
     def _by_hand(
         self, history: PlayHistory, chooser: int, hands: Holdings, legal: Holdings, card: int
     ) -> Floats:
@@ -65,7 +77,7 @@ def _holding(state: PlayState, seat: int, hands: Holdings) -> PlayState:
     return copies
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=16)
 def _histories(position: Position, signals: str) -> list[PlayHistory]:
     """Return the history before each card. They are cached, as one request asks many times."""
     auction = position.auction

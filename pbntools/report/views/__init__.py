@@ -30,6 +30,10 @@ def document_for(answer: Answer) -> Document:
 def _view(answer: "AnyAnswer") -> Document:
     """Draw an answer, importing only its own view so that no command loads another's modules."""
     match answer.kind:
+        case "advise":
+            from pbntools.report.views import advise
+
+            return advise.view(answer)
         case "auctions":
             from pbntools.report.views import auctions
 

@@ -31,7 +31,7 @@ def view(answer: LeadAnswer) -> Document:
     )
     rows = ranked.rows(named=True)
     columns: Columns = {
-        "Lead": map(_equal_cards, ranked["equals"]),
+        "Lead": map(choices.equal_cards, ranked["equals"]),
         "Beats it, %": map(share_and_span, *ranked.select("beats", "beats_low", "beats_high")),
         "Tricks": (give_or_take(row, "tricks", 2) for row in rows),
     }
@@ -42,12 +42,6 @@ def view(answer: LeadAnswer) -> Document:
         *choices.examples(ranking, named, outcome),
     ]
     return Document("What should I lead?", blocks, choices.subtitle(ranking))
-
-
-def _equal_cards(cards: str) -> str:
-    """Write `SQ SJ ST` as `♠Q J 10`."""
-    first, *others = map(card_text, cards.split())
-    return " ".join([first, *(card[1:] for card in others)])
 
 
 def _unsupported_aces(ranked: pl.DataFrame) -> Iterator[Paragraph]:

@@ -48,7 +48,11 @@ def view(answer: ResultsAnswer) -> Document:
         groups_of(answer), lambda g: (g.row["auction"], g.row["origin"])
     ):
         if auction or origin == MODEL:
-            title = pattern_title(parse(auction)) if auction else "Bid by a model, not by people"
+            title = (
+                pattern_title(parse(auction))
+                if auction
+                else "Bid or played by a model, not by people"
+            )
             blocks.append(Heading(title, badge="model" if origin == MODEL else ""))
         blocks += _section(answer, list(some), auction)
     subtitle = f"By {listed(keys)}" if keys else ""

@@ -1,0 +1,62 @@
+"""Why one card is better than another, in a player's words and with a deal that shows it."""
+
+from collections.abc import Iterator
+
+from pbntools.analysis.advice.why import Fact, Swing, Why
+from pbntools.analysis.choices.figures import Ranking
+from pbntools.board.board import Position
+from pbntools.bridge.cards import LENGTH, RANKS, SUIT_NAMES, SUITS
+from pbntools.bridge.seats import seat_name
+from pbntools.core.records import holdings
+from pbntools.report.diagram import diagram, result_text
+from pbntools.report.document import Beside, Block, Heading, Paragraph
+from pbntools.report.wording import card_text, hedged_percent
+
+
+def reason(ranking: Ranking, why: Why) -> Paragraph:
+    """Say on what lie of the cards the first card gains on its rival, and on what it loses."""
+    position = ranking.experiment.position
+    best, rival = (card_text(ranking.names[choice]) for choice in (ranking.best, why.rival))
+    gains = f"gains {_when(position, why.gains)}" if why.gains else "never gains"
+    losses = f"loses {_when(position, why.losses)}" if why.losses else "never loses"
+    tried = "" if why.losses or ranking.is_exact else " on the deals tried"
+    return Paragraph(f"Against the {rival}, the {best} {gains}. It {losses}{tried}.", "finding")
+
+
+def example(ranking: Ranking, why: Why) -> Iterator[Block]:
+    """Yield one deal on which the first card gains, or else one on which it loses."""
+    swing, trials, position = why.gains or why.losses, ranking.trials, ranking.experiment.position
+    assert swing is not None
+    fates = [
+        f"{card_text(ranking.names[choice])}: "
+        + result_text(position.auction.contract, trials.tricks[swing.example, choice])
+        for choice in (ranking.best, why.rival)
+    ]
+    [deal] = holdings(trials.records[swing.example])
+    verb = "gains" if why.gains else "loses"
+    yield Heading(f"Where the {card_text(ranking.names[ranking.best])} {verb}", 2)
+    yield Beside([diagram(deal, fates, played=position.played)])
+
+
+def _when(position: Position, swing: Swing) -> str:
+    often = f"{hedged_percent(swing.share)}% of the time"
+    if not swing.facts or swing.explained < 0.5:
+        return often
+    lie = " and ".join(_in_words(position, fact) for fact in swing.facts)
+    when = f"when {lie} ({hedged_percent(swing.chance)}%)"
+    if swing.explained == 1 and hedged_percent(swing.share) == hedged_percent(swing.chance):
+        return when
+    return f"{often}, {'only' if swing.explained == 1 else 'mostly'} {when}"
+
+
+def _in_words(position: Position, fact: Fact) -> str:
+    name, plural, number = seat_name(fact.seat), SUIT_NAMES[fact.suit], fact.number
+    if fact.kind == "card":
+        return f"{name} has the {card_text(SUITS[fact.suit] + RANKS[number])}"
+    if fact.kind == "break":
+        theirs = len(RANKS) - LENGTH[position.given[:, fact.suit]].sum()
+        return f"the {plural} break {number}-{theirs - number}"
+    if number == 0:
+        return f"{name} was dealt no {plural}"
+    bound = "" if fact.kind == "exactly" else f"{fact.kind} "
+    return f"{name} was dealt {bound}{number} {plural[:-1] if number == 1 else plural}"
