@@ -15,9 +15,19 @@ import pbntools
 from pbntools.board.board import Auction
 from pbntools.bridge.boards import VULNERABILITIES
 from pbntools.bridge.calls import NO_CALL
-from pbntools.bridge.cards import CARD_NAMES, CARDS, LENGTH, NO_CARD, SUITS, hand_text, holds
+from pbntools.bridge.cards import (
+    CARD_NAMES,
+    CARDS,
+    LENGTH,
+    NO_CARD,
+    SUITS,
+    hand_text,
+    holds,
+    keys_however_turned,
+)
 from pbntools.bridge.seats import LHO, NORTH, PARTNER, SEAT_NAMES, SEATS, clockwise
-from pbntools.models.training_data import TrainingBoards, boards
+from pbntools.core.records import blocks, holdings
+from pbntools.models.training_data import HELD_OUT, TrainingBoards, boards
 from pbntools.query.selection import Selection
 
 ARCHIVES = ("vugraph.zip", "tournaments.zip", "championships.zip")
@@ -94,6 +104,20 @@ def sample(played: TrainingBoards, count: int, seed: int, *, cards: int = 0) -> 
             strict=True,
         )
     ]
+
+
+def played_records(archives: list[Path], count: int, seed: int) -> pl.DataFrame:
+    """Return sound records of held-out deals, each played past the first trick and with a result."""
+    is_sound = pl.col("problems").list.len() == 0
+    is_whole = pl.all_horizontal(pl.col("auction", "vulnerable", "tricks", "deal").is_not_null())
+    kept = []
+    with warnings.catch_warnings(action="ignore", category=pbntools.PbnToolsWarning):
+        for block in blocks(pbntools.scan(archives)):
+            block = block.filter(is_sound, is_whole, pl.col("play").str.count_matches(" ") >= 4)
+            keyed = block.with_columns(key=keys_however_turned(holdings(block)))
+            kept.append(keyed.filter(pl.col("key") % HELD_OUT == 0))
+    shuffled = pl.concat(kept).sample(fraction=1, shuffle=True, seed=seed)
+    return shuffled.unique("key", keep="first", maintain_order=True).head(count).drop("key")
 
 
 def located(board: PlayedBoard, view: str, after: int | None = None, **options) -> pl.DataFrame:

@@ -124,10 +124,10 @@ class _Question:
         self, trials: Trials, is_exact: bool = False, method: str = DOUBLE_DUMMY
     ) -> AdviceAnswer:
         position, habits = self.request.position, self.candidates.habits
-        assert habits is not None
         claims = claims_among(position, self.candidates.cards, trials.tricks)
         # No card is preferred to one that is sure of the rest.
-        choices = replace(self.choices, habits=habits * claims if claims.any() else habits)
+        leanings = np.where(claims | ~claims.any(), self.candidates.leanings, -np.inf)
+        choices = replace(self.choices, leanings=leanings)
         figures = Figures(trials, choices, is_exact=is_exact)
         frame = pl.DataFrame(
             {

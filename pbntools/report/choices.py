@@ -113,7 +113,7 @@ def _gain(ranking: Ranking, named: Sequence[str]) -> Iterator[str]:
         return
     first, gains = named[ranking.best], ranking.gains[worse]
     is_alone = len(worse) == len(named) - 1
-    subject = "It" if is_alone or ranking.is_by_habit else first[0].upper() + first[1:]
+    subject = "It" if is_alone else first[0].upper() + first[1:]
     more = ", and more on the rest" if len(worse) > 1 and gains[1] > gains[0] else ""
     if ranking.scale != IMPS:
         yield f"{subject} scores {50 + gains[0]:.1f}% against {named[worse[0]]}{more}."

@@ -140,7 +140,7 @@ def test_a_verdict_on_a_choice_agrees_with_its_imps_or_the_page_says_why():
         found = verdicts(scores, lambda *test: sequential_test(13, *test))
         same = np.ones_like(scores)
         trials = Trials(pl.DataFrame(), same, same, same, scores, found, False)
-        figures = Figures(trials, SimpleNamespace(largest_swing=13, scale=IMPS, habits=None))
+        figures = Figures(trials, SimpleNamespace(largest_swing=13, scale=IMPS, leanings=None))
         columns = figures.imps(against=0) | figures.matchpoints() | figures.tricks()
         rows = pl.DataFrame(columns | {"verdict": found, "deals": count})
         table = choices.table(rows.to_dicts(), {}, choices.method(None, rows))

@@ -11,6 +11,10 @@ from pbntools.board.board import Position
 from pbntools.bridge.cards import CARD_NAMES, RANKS, WHOLE_SUIT, ranks_in
 from pbntools.models.play.reader import CardReader
 
+# What a card must gain on the deals to outweigh experts' choosing another e times as often, as a
+# share of `Scale.close_enough`. Habit counts for more on lead, where double dummy misleads most.
+_WORTH_OF_HABIT, _ON_LEAD = 0.02, 0.1
+
 
 @dataclass(frozen=True)
 class Candidates:
@@ -18,21 +22,25 @@ class Candidates:
 
     equals: list[list[int]]
     cards: list[int]  # The card of each run that experts would play, or else its highest.
-    habits: Floats | None  # The chance that an expert plays a card of each run, if it was asked.
+    habits: Floats  # The chance that an expert plays a card of each run.
+    leanings: Floats  # What that is worth beside the solved deals, as `Choices` has it.
 
     @classmethod
     def of(cls, position: Position, reader: CardReader | None) -> Self:
-        """Find the legal cards of a position whose player is to choose one."""
+        """Find the legal cards of a position. With no `reader`, all the runs are liked alike."""
         equals = [
             [suit * len(RANKS) + rank for rank in run]
             for suit, holding in enumerate(position.state.legal[0].tolist())
             for run in equal_ranks(holding, _still_to_be_beaten(position, suit))
         ]
         if reader is None:
-            return cls(equals, [run[0] for run in equals], None)
-        [habits] = reader.habits(reader.history(position, position.cards[None]))
-        cards = [run[habits[run].argmax()] for run in equals]
-        return cls(equals, cards, np.array([habits[run].sum(dtype=np.float64) for run in equals]))
+            alike = np.full(len(equals), 1 / len(equals))
+            return cls(equals, [run[0] for run in equals], alike, np.zeros(len(equals)))
+        [by_card] = reader.habits(reader.history(position, position.cards[None]))
+        habits = np.array([by_card[run].sum(dtype=np.float64) for run in equals])
+        habits /= habits.sum()
+        leanings = (_WORTH_OF_HABIT if position.played else _ON_LEAD) * np.log(habits)
+        return cls(equals, [run[by_card[run].argmax()] for run in equals], habits, leanings)
 
     def __len__(self) -> int:
         return len(self.cards)

@@ -26,7 +26,7 @@ def card_choices(position: Position, candidates: Candidates, scale: Scale) -> Ch
     still_possible = state.declarers_tricks[0] + np.array([0, state.tricks_left])
     largest = max(int(imps(np.ptp(scores_by_tricks(position)[still_possible]))), 1)
     solve = partial(_solve_cards, position.played, candidates.cards)
-    return Choices(candidates.names, outcomes, solve, 1, largest, scale, candidates.habits)
+    return Choices(candidates.names, outcomes, solve, 1, largest, scale, candidates.leanings)
 
 
 def scores_by_tricks(position: Position) -> Scores:

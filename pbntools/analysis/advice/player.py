@@ -24,11 +24,11 @@ from pbntools.query.selection import Selection
 from pbntools.solver.solver import Solver, Tricks
 
 # How many deals to solve for a card, in each trick. The early ones take far longer to solve.
-_DEALS_BY_TRICK = (40, 48, 64, 128, *[192] * 9)
+_DEALS_BY_TRICK = (40, 48, 64, *[128] * 10)
 # A card that experts play so often is played at once, if a third of the deals find none better.
 _OBVIOUS = 0.85
 _FEWEST_EFFECTIVE = 100
-_MOST_PLANS, _DEALS_IN_A_PLAN = 4, 96
+_MOST_PLANS = 4
 
 
 @dataclass(frozen=True)
@@ -60,6 +60,7 @@ class _Solved(NamedTuple):
     tricks: Tricks  # Declarer's, by (deal, candidate).
     par: Scores  # By deal, the score of the candidate that does best on them all.
     swings: Floats  # By candidate, its mean gain on that one.
+    merits: Floats  # The same, with experts' habit weighed in.
 
 
 class _Player:
@@ -91,28 +92,23 @@ class _Player:
             belief = belief.after(*position.played[len(belief.position.played) :])
         else:  # Dummy may have come into view.
             belief = Belief.before_any_deal(position, belief.evidence)
-        self._belief = (
-            belief if self._has_every_deal else belief.mended(self._rng, _FEWEST_EFFECTIVE)
-        )
+        if not self._has_every_deal:
+            belief = belief.mended(self._rng, _FEWEST_EFFECTIVE)
+        self._belief = belief
 
     def _chosen(self, position: Position, candidates: Candidates) -> int:
-        scale, habits, count = (
-            self._table.scale,
-            candidates.habits,
-            _DEALS_BY_TRICK[len(position.played) // 4],
-        )
-        assert habits is not None
+        habits, count = candidates.habits, _DEALS_BY_TRICK[len(position.played) // 4]
         if habits.max() >= _OBVIOUS and not self._has_every_deal:
             glance = self._solved(position, candidates, count // 3)
-            if scale.merits(glance.swings, habits).argmax() == habits.argmax():
+            if glance.merits.argmax() == habits.argmax():
                 return int(habits.argmax())
 
         solved = self._solved(position, candidates, count)
         if (claims := claims_among(position, candidates.cards, solved.tricks)).any():
             return int((habits * claims).argmax())
         if self._table.looks_ahead and self._has_every_deal and can_look_ahead(position):
-            return self._by_plan(position, candidates)
-        return int(scale.merits(solved.swings, habits).argmax())
+            return self._by_plan(position, candidates, solved)
+        return int(solved.merits.argmax())
 
     def _solved(self, position: Position, candidates: Candidates, count: int) -> _Solved:
         deals, weights = self._belief.thinned(count, self._rng)
@@ -120,20 +116,18 @@ class _Player:
         scores, scale = scores_by_tricks(position)[tricks], self._table.scale
         leader = best_choice(scores, scale, weights)
         swings = mean_swings(scores, leader, scale, weights)
-        return _Solved(deals, weights, tricks, scores[:, leader], swings)
+        merits = swings + scale.close_enough * candidates.leanings
+        return _Solved(deals, weights, tricks, scores[:, leader], swings, merits)
 
-    def _by_plan(self, position: Position, candidates: Candidates) -> int:
+    def _by_plan(self, position: Position, candidates: Candidates, solved: _Solved) -> int:
         """Make a plan for each card in turn, until no other could do better even double dummy."""
-        scale, habits = self._table.scale, candidates.habits
-        assert habits is not None
-        solved = self._solved(position, candidates, _DEALS_IN_A_PLAN)
+        scale, planned = self._table.scale, np.full(len(candidates), -np.inf)
         ahead = LookAhead.of(
             position, self._reader, scale, solved.deals, solved.weights, solved.par
         )
-        at_most, planned = scale.merits(solved.swings, habits), np.full(len(habits), -np.inf)
-        for choice in np.argsort(-at_most)[:_MOST_PLANS]:
-            if planned.max() >= at_most[choice]:
+        for choice in np.argsort(-solved.merits)[:_MOST_PLANS]:
+            if planned.max() >= solved.merits[choice]:
                 break
             swing = ahead.mean_swing(ahead.tricks(self._solver, candidates.cards[choice]))
-            planned[choice] = at_most[choice] + swing - solved.swings[choice]
+            planned[choice] = solved.merits[choice] + swing - solved.swings[choice]
         return int(planned.argmax())

@@ -83,18 +83,19 @@ class Figures:
         self._alpha = ALPHA if trials.is_fixed else _ALPHA_AFTER_LOOKS
         self._is_played = trials.contracts != PASSED_OUT
         self._leader = best_choice(trials.scores, choices.scale, trials.weights)
-        self.best = self._leader if choices.habits is None else self._by_habit(choices.habits)
+        self.best = self._leader if choices.leanings is None else self._by_habit(choices.leanings)
 
     def swings(self, against: int) -> Floats:
         """Return what each choice gains on one of them, on the scale of the verdicts."""
         return mean_swings(self._trials.scores, against, self._choices.scale, self._trials.weights)
 
-    def _by_habit(self, habits: Floats) -> int:
+    def _by_habit(self, leanings: Floats) -> int:
         """Weigh experts' habit with the deals, among the choices ahead of all that are worse."""
         swings, is_worse = self.swings(self._leader), np.equal(self._trials.verdicts, WORSE)
         is_open = ~is_worse & (swings > swings[is_worse].max(initial=-np.inf))
         is_open[self._leader] = True
-        return int(np.where(is_open, self._choices.scale.merits(swings, habits), -np.inf).argmax())
+        merits = np.where(is_open, swings + self._choices.scale.close_enough * leanings, -np.inf)
+        return self._leader if merits[self._leader] == merits.max() else int(merits.argmax())
 
     def makes(self, name: str, *, fails: bool = False) -> Columns:
         """Return the share of the contracts played that make, or that fail."""

@@ -53,7 +53,8 @@ class Choices:
     contracts_a_deal: int  # At most.
     largest_swing: int  # In IMPs.
     scale: Scale = IMPS  # That of the verdicts.
-    habits: Floats | None = None  # The chance that an expert makes each choice, if that is known.
+    # What to add to each one's mean swing, in shares of `close_enough`, for experts' habit.
+    leanings: Floats | None = None
 
     @property
     def largest_on_scale(self) -> int:

@@ -39,6 +39,7 @@ _DOUBLE_DUMMY: Figures = {
     "Tricks": ("dd_tricks", lambda group: group.mean("dd_tricks")),
     "Made as played, %": ("solved_makes", lambda group: group.mean("solved_makes", 1, scale=100)),
 }
+_BY_A_MODEL = "Bid or played by a model, not by people"
 
 
 def view(answer: ResultsAnswer) -> Document:
@@ -48,11 +49,7 @@ def view(answer: ResultsAnswer) -> Document:
         groups_of(answer), lambda g: (g.row["auction"], g.row["origin"])
     ):
         if auction or origin == MODEL:
-            title = (
-                pattern_title(parse(auction))
-                if auction
-                else "Bid or played by a model, not by people"
-            )
+            title = pattern_title(parse(auction)) if auction else _BY_A_MODEL
             blocks.append(Heading(title, badge="model" if origin == MODEL else ""))
         blocks += _section(answer, list(some), auction)
     subtitle = f"By {listed(keys)}" if keys else ""
