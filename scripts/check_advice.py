@@ -43,7 +43,7 @@ ENDING = 20  # The cards after which the look-ahead may begin.
 
 
 def decisions_on(board: Board) -> Iterator[tuple[int, str, np.ndarray]]:
-    """Yield each turn after the lead at which the choice mattered: its side, and each card's cost."""
+    """Yield each turn after the lead at which the choice mattered, its side, and the costs."""
     for turn, state in enumerate(board.states(board.given[None])[1:-1], 1):
         [tricks] = load_solver().card_tricks(state)
         possible = tricks[tricks != NO_TRICKS]

@@ -107,7 +107,7 @@ def sample(played: TrainingBoards, count: int, seed: int, *, cards: int = 0) -> 
 
 
 def played_records(archives: list[Path], count: int, seed: int) -> pl.DataFrame:
-    """Return sound records of held-out deals, each played past the first trick and with a result."""
+    """Return sound records of held-out deals, with a result and more than a trick of play."""
     is_sound = pl.col("problems").list.len() == 0
     is_whole = pl.all_horizontal(pl.col("auction", "vulnerable", "tricks", "deal").is_not_null())
     kept = []

@@ -12,6 +12,7 @@ BID = ["--dealer", "E", "--calls", "2H 2S P 4S AP"]
 ARGUMENTS = {
     "locate": [*HANDS, *BID],
     "lead": ["--hand", "west AJ965.K4.A83.Q72", *BID],
+    "advise": [*HANDS, *BID, "--play", "H9"],
     "compare": ["4S:S", *HANDS],
     "suit": ["S", *HANDS, *BID],
     "simulate": ["-n", 1, "-o", "out.pbn"],
@@ -23,7 +24,7 @@ ARGUMENTS = {
     "odds luck": [1, 2],
     "odds openings": [],
     "serve": [CLUB, "--no-browser"],
-    **{name: [CLUB, "-o", "out.pbn"] for name in ("convert", "bid", "solve", "train")},
+    **{name: [CLUB, "-o", "out.pbn"] for name in ("convert", "bid", "play", "solve", "train")},
 }
 NUMBERS = [
     (name, option.opts[0], option.nargs)

@@ -184,7 +184,7 @@ class _PlayingRun:
             parts = [block.filter(~is_played)]
             if (played := block.filter(is_played)).height:
                 parts.append(self._with_play(played))
-            yield pl.concat(parts).sort("place").select(*SCHEMA)
+            yield pl.concat(parts, how="vertical_relaxed").sort("place").select(*SCHEMA)
 
     def _with_play(self, block: pl.DataFrame) -> pl.DataFrame:
         plays, tricks, solved = zip(

@@ -475,6 +475,7 @@ SINGLE_OPTIONS: list[tuple[str, Option]] = [
     )),
     ("scoring", Option(
         "advise play", "What to play for. By default, IMPs.", choices=("imps", "matchpoints"),
+        label="Scoring", example="IMPs", choice_labels={"matchpoints": "Matchpoints"},
     )),
     # Solving.
     ("table", Option(

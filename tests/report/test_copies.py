@@ -57,6 +57,12 @@ class Case(NamedTuple):
 ALL_BUT_ONE = pl.int_range(pl.len()) > 0
 EVERY_ROW = pl.lit(True)
 CASES = {
+    "advise": Case(
+        "advise",
+        lambda: pbntools.advise(teams(), record=1, after=10, n=6, seed=1),
+        "Which card now?",
+        ALL_BUT_ONE,
+    ),
     "auctions": Case("auctions", lambda: pbntools.auctions(club()), "most frequent", ALL_BUT_ONE),
     "next calls": Case(
         "auctions",

@@ -103,6 +103,13 @@ def test_solving(part, tmp_path):
     assert best.startswith(("SK", "SQ", "SJ", "ST"))  # From KQJT4, against notrump.
 
 
+@pytest.mark.calibration
+def test_advice(part, archives):
+    first, whole = part("advice").values()
+    assert "slowest" in first
+    assert "double-dummy tables" in whole
+
+
 def test_cards(part, archives, tmp_path):
     summary, loop, solving = part("cards").values()
     assert "as long as `splits`" in summary

@@ -116,7 +116,9 @@ def test_plays_cost_the_same(running, fixtures, monkeypatch):
     assert pbntools.cards(records, solve=True, fresh=True, cluster=running[0]).equals(here)
 
 
-def test_the_answer_for_a_seed_is_the_same(running, monkeypatch):
+@pytest.mark.filterwarnings("ignore::pbntools.PbnToolsWarning")
+def test_the_answer_for_a_seed_is_the_same(running, fixtures, monkeypatch):
+    played = pbntools.read(fixtures / "teams.pbn").head(2)
     deals = pbntools.simulate(30, where="spades(north) >= 9", seed=1)
     choices = {"hand": "south AKQJT987.2.32.32", "dealer": "S", "vulnerable": "we"}
 
@@ -125,6 +127,9 @@ def test_the_answer_for_a_seed_is_the_same(running, monkeypatch):
             pbntools.solve(deals, contract="4S:N", **options),
             pbntools.lead(**LEAD, n=50, seed=1, **options),
             pbntools.compare(["4S", "7NTX:S"], **choices, seed=1, **options),
+            pbntools.advise(played, record=1, after=9, n=50, seed=1, **options),
+            pbntools.advise(played, record=1, after=31, seed=1, **options),
+            pbntools.play(played, after=24, seed=1, **options),
         ]
 
     here = answers()

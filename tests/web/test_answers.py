@@ -198,3 +198,18 @@ def test_stop_holds_for_every_panel_of_the_page(page, with_files):
         page.get_by_role("button", name="Stop").click()
         expect(page.locator(".answer").filter(has_text="Stopped.")).to_have_count(3)
     assert len(asked) == 1
+
+
+def test_advice_is_for_whoever_is_to_play_at_each_step(page, explorer, monkeypatch):
+    monkeypatch.setattr(connect, "load_solver", FakeSolver)
+    page.goto(explorer.address + my_deal("south north west east", ask="advise", n=4))
+    expect(answered(page, "advise")).to_contain_text("South should lead the")
+    assert command_of(page, "advise").count("--hand") == 2
+    page.locator("#back").click()
+    page.locator("#back").click()
+    expect(page.locator(".answers")).to_contain_text("East chooses the next card")
+    page.locator("#needed").click()
+    expect(answered(page, "advise")).to_contain_text("East should play the")
+    page.locator("#scoring").select_option("matchpoints")
+    page.locator("#ask-now").click()
+    expect(answered(page, "advise")).to_contain_text("At matchpoints")

@@ -71,7 +71,7 @@ class Ranking:
     examples: list[Example]
     is_exact: bool  # Whether every possible deal was tried.
     scale: Scale
-    is_by_habit: bool  # Whether the deals alone would have put another first.
+    is_by_habit: bool  # Whether experts' habit put it before one that did as well on the deals.
 
 
 class Figures:
@@ -96,6 +96,11 @@ class Figures:
         is_open[self._leader] = True
         merits = np.where(is_open, swings + self._choices.scale.close_enough * leanings, -np.inf)
         return self._leader if merits[self._leader] == merits.max() else int(merits.argmax())
+
+    def _is_by_habit(self) -> bool:
+        if (leanings := self._choices.leanings) is None:
+            return False
+        return bool(((self.swings(self.best) >= 0) & (leanings < leanings[self.best])).any())
 
     def makes(self, name: str, *, fails: bool = False) -> Columns:
         """Return the share of the contracts played that make, or that fail."""
@@ -170,7 +175,7 @@ class Figures:
             is_exact=self._is_exact,
             examples=self._examples(),
             scale=self._choices.scale,
-            is_by_habit=self.best != self._leader,
+            is_by_habit=self._is_by_habit(),
         )
 
     def _examples(self) -> list[Example]:

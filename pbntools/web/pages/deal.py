@@ -12,6 +12,7 @@ from pbntools.board.recorded import chosen_record, dealt_hands, recorded_board
 from pbntools.bridge.calls import CALLS
 from pbntools.bridge.cards import CARD_NAMES, LENGTH, RANKS, SUIT_NAMES, SUITS, hand_text
 from pbntools.bridge.seats import SEAT_NAMES, SEATS
+from pbntools.commands.advise import advise
 from pbntools.commands.compare import CompareAnswer, compare
 from pbntools.commands.lead import LeadAnswer, lead
 from pbntools.commands.locate import locate
@@ -41,6 +42,7 @@ _SAMPLE = 100  # Deals to download for a position.
 _QUESTIONS = {
     "locate": "Where are the cards?",
     "lead": "Best lead",
+    "advise": "Which card now?",
     "compare": "Compare contracts",
     "suit": "Play a suit",
 }
@@ -48,7 +50,8 @@ _QUESTIONS = {
 _OWN_FIELDS = {
     "choices": ["compare"],
     **{name: ["suit"] for name in ("suit", "tricks", "north_entries", "south_entries")},
-    "n": ["lead", "compare"],
+    "n": ["lead", "advise", "compare"],
+    "scoring": ["advise"],
     "alone": ["compare"],
 }
 _STEPPER = {"at_call": "‹ Back", "after": "On ›"}
@@ -79,6 +82,7 @@ _FIELDS = (
     Field("suit", "Suit", "Choose", dict(zip(SUITS, map(str.title, SUIT_NAMES), strict=True))),
     *suit_fields("Dummy's", "Declarer's"),
     field_of("lead", "n", example="Until clear", read=number(1, MOST_DEALS)),
+    field_of("advise", "scoring"),
     field_of("locate", "where", label="Suppose that", example="spades(west) >= 2"),
     *(field_of("locate", name) for name in (*_MODEL_FIELDS, *_PLAY_FIELDS)),
 )
@@ -165,6 +169,8 @@ def _panels(form: Form, asked: str, position: Position) -> list[Panel[Any]]:
         return [replace(played, deals=sample)]
     if asked == "lead":
         return [replace(panel_of(lead, **form.given("n")), deals=LeadAnswer.solved_deals)]
+    if asked == "advise":
+        return [replace(panel_of(advise, **form.given("n", "scoring", "signals")), deals=sample)]
     if asked == "compare" and form["choices"]:
         choices = form["choices"]
         if not position.auction.calls:  # The choices take the place of a bare contract.

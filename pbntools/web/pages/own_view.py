@@ -9,6 +9,7 @@ from pbntools.board.board import Board, Position
 from pbntools.board.position import checked_position
 from pbntools.board.typed import typed_calls, typed_cards
 from pbntools.bridge.calls import CALLS
+from pbntools.bridge.cards import CARDS
 from pbntools.bridge.seats import LHO, NOBODY, PARTNER, SEAT_NAMES, SEATS, SOUTH, clockwise, side
 from pbntools.core.errors import UsageError
 from pbntools.web.forms import Form
@@ -65,7 +66,7 @@ class Standpoint:
     def chosen(cls, form: Form, whole: Board, asked: str) -> "Standpoint":
         """Fill in what the form leaves open, as suits the question that is asked."""
         calls, declarer = len(whole.auction.calls), whole.auction.declarer
-        last = calls + len(whole.played) if asked in ("locate", "suit") else calls
+        last = calls + len(whole.played) if asked in ("locate", "advise", "suit") else calls
         step = last if form["step"] is None or asked == "lead" else min(form["step"], last)
         seats = [SOUTH, *range(4)]
         if declarer != NOBODY:
@@ -81,6 +82,9 @@ class Standpoint:
             return None
         if asked == "lead" and self.seat != clockwise(declarer, LHO):
             return clockwise(declarer, LHO)
+        if asked == "advise" and 0 <= self.step - len(self.whole.auction.calls) < len(CARDS):
+            chooser = self.position().next_chooser
+            return None if chooser == self.seat else chooser
         return declarer if asked == "suit" and side(self.seat) != side(declarer) else None
 
     def position(self) -> Position:
