@@ -35,6 +35,10 @@ class Answer:
     notes: Notes = field(default_factory=current_notes)
     is_copy: bool = False  # It was rebuilt from its frame alone, which may have lost some rows.
 
+    def in_brief(self) -> str:
+        """Return a few words to show while the work goes on, if this kind of answer has any."""
+        return ""
+
     @classmethod
     def from_frame(cls, frame: pl.DataFrame) -> Self:
         """Rebuild an answer from a copy of its frame, or raise `NoPageError`."""

@@ -48,6 +48,8 @@ class TerminalNotes(Notes):
             bar.stop()
 
     def show_interim(self, so_far: Callable[[], Any]) -> None:
+        if not STOP.has_partial_answer and sys.stderr.isatty() and (brief := so_far().in_brief()):
+            say(f"So far, {brief}. Ctrl-C gives the answer as it stands.")
         STOP.has_partial_answer = True
 
     def check_stop(self) -> None:

@@ -26,6 +26,7 @@ from pbntools.core.arguments import one_of
 from pbntools.core.notes import current_notes, warn
 from pbntools.core.records import Records
 from pbntools.core.seeds import seed_or_new
+from pbntools.core.words import counted
 from pbntools.dealing.by_position import PositionRequest
 from pbntools.dealing.inference import checked_signals, reader_for
 from pbntools.exact.layouts import has_few_layouts
@@ -57,6 +58,10 @@ class AdviceAnswer(Answer):
     ranking: Ranking | None = None
     why: Why | None = None
     inference: Inference | None = None
+
+    def in_brief(self) -> str:
+        card, deals = self.frame.select("card", "deals").row(0)
+        return f"{card} is in front, double dummy on {counted(deals, 'deal')}"
 
 
 def advise(

@@ -39,24 +39,28 @@ def example(ranking: Ranking, why: Why) -> Iterator[Block]:
 
 
 def _when(position: Position, swing: Swing) -> str:
-    often = f"{hedged_percent(swing.share)}% of the time"
+    often = "on every deal" if swing.share == 1 else f"{hedged_percent(swing.share)}% of the time"
     if not swing.facts or swing.explained < 0.5:
         return often
-    lie = " and ".join(_in_words(position, fact) for fact in swing.facts)
+    (subject, first), *others = (_in_words(position, fact) for fact in swing.facts)
+    lie = f"{subject} {first}"
+    for its_subject, rest in others:
+        lie += f" and {rest}" if its_subject == subject else f" and {its_subject} {rest}"
     when = f"when {lie} ({hedged_percent(swing.chance)}%)"
     if swing.explained == 1 and hedged_percent(swing.share) == hedged_percent(swing.chance):
         return when
     return f"{often}, {'only' if swing.explained == 1 else 'mostly'} {when}"
 
 
-def _in_words(position: Position, fact: Fact) -> str:
+def _in_words(position: Position, fact: Fact) -> tuple[str, str]:
+    """Return a fact's subject with its verb, and then the rest."""
     name, plural, number = seat_name(fact.seat), SUIT_NAMES[fact.suit], fact.number
     if fact.kind == "card":
-        return f"{name} has the {card_text(SUITS[fact.suit] + RANKS[number])}"
+        return f"{name} has", f"the {card_text(SUITS[fact.suit] + RANKS[number])}"
     if fact.kind == "break":
         theirs = len(RANKS) - LENGTH[position.given[:, fact.suit]].sum()
-        return f"the {plural} break {number}-{theirs - number}"
-    if number == 0:
-        return f"{name} was dealt no {plural}"
-    bound = "" if fact.kind == "exactly" else f"{fact.kind} "
-    return f"{name} was dealt {bound}{number} {plural[:-1] if number == 1 else plural}"
+        return f"the {plural} break", f"{number}-{theirs - number}"
+    amount = f"{number} {plural[:-1] if number == 1 else plural}"
+    if fact.kind != "exactly":
+        amount = f"{fact.kind} {amount}"
+    return f"{name} was dealt", amount if number else f"no {plural}"

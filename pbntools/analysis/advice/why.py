@@ -15,6 +15,7 @@ from pbntools.core.records import holdings
 from pbntools.models.flags import Flags
 
 _LEAST_SHARE = 0.01  # Of the deals. Cards that part on fewer are not set against each other.
+_NEARLY_ALWAYS = 0.9  # A swing on more of the deals than this needs no special lie.
 _FEWEST_SAMPLED = 8  # Some fact or other would fit fewer deals by luck.
 # A lie is named only if it has this correlation with the swing, and a second fact if it adds so
 # much.
@@ -61,9 +62,10 @@ def why(position: Position, trials: Trials, best: int, habits: Floats) -> Why | 
     def swing(sizes: Floats) -> Swing | None:
         if not (happens := sizes > 0).any():
             return None
-        lie = _best_fitting(facts, happens, shares) if happens.sum() >= fewest else ()
+        share = 1.0 if happens.all() else shares @ happens
+        is_worth_telling = happens.sum() >= fewest and _LEAST_SHARE <= share <= _NEARLY_ALWAYS
+        lie = _best_fitting(facts, happens, shares) if is_worth_telling else ()
         fits = np.all([np.ones(len(deals), dtype=bool), *(facts[fact] for fact in lie)], axis=0)
-        share = shares @ happens
         explained = 1.0 if fits[happens].all() else shares @ (happens & fits) / share
         example = (shares * (happens & fits) * (1 + imps(sizes))).argmax()
         return Swing(float(share), lie, float(shares @ fits), float(explained), int(example))
