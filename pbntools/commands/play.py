@@ -15,6 +15,7 @@ import polars as pl
 from pbntools.analysis.advice.played_boards import Outcome, PlayedBoards
 from pbntools.analysis.advice.player import Table
 from pbntools.analysis.by_auction.cautions import by_reason
+from pbntools.analysis.card_play.plays import is_declared
 from pbntools.analysis.choices.scales import SCALES
 from pbntools.analysis.double_dummy.known_tricks import UNKNOWN
 from pbntools.board.board import Board
@@ -27,7 +28,7 @@ from pbntools.core.arguments import one_of, whole_number
 from pbntools.core.errors import RefusalError, UsageError
 from pbntools.core.notes import check_stop, progress, remark, warn
 from pbntools.core.output import PathLike, check_writable
-from pbntools.core.records import Records, Stream, blocks, dd_cell, dd_tricks, named
+from pbntools.core.records import Records, Stream, blocks, dd_cell, dd_tricks, has_deal, named
 from pbntools.core.schema import MODEL, SCHEMA
 from pbntools.core.spool import Spool
 from pbntools.core.words import counted
@@ -43,6 +44,7 @@ from pbntools.solver.connect import open_executor
 from pbntools.solver.executor import Executor
 from pbntools.solver.solver import Solver
 
+MOST_BOARDS = 100_000  # They would take two cores nearly a week.
 _NO_CONTRACT = "without a contract or declarer"
 
 
@@ -99,50 +101,42 @@ class _PlayingRun:
         self._after, self._played = after, played
         # To know the time left we must read to the end, and standard input cannot be read again.
         self._spool = Spool()
+        self._keys: list[pl.Series] = []  # For each block, the keys of the boards to be played.
         self._counts = Counter[str]()
         self._left_out = Counter[str]()
 
     def read(self, records: Records) -> dict[str, Board]:
         """Read the records, and return the boards that are left to play, by their keys."""
-        wanted: dict[str, Board] = {}
+        count = 0
         for block in blocks(records):
+            self._spool.add(block)
+            if (count := count + block.filter(has_deal(), is_declared()).height) > MOST_BOARDS:
+                raise RefusalError(
+                    f"There are over {MOST_BOARDS:,} boards to play, and each takes some seconds. "
+                    f"Choose fewer with {option('auction')} or {option('where')}."
+                )
+        wanted: dict[str, Board] = {}
+        for block in self._spool.blocks():
             boards = [self._board(record) for record in block.iter_rows(named=True)]
             keys = [self._played.key(board) if board else None for board in boards]
             wanted |= {key: board for key, board in zip(keys, boards, strict=True) if key and board}
-            block = block.with_columns(key=pl.Series(keys, dtype=pl.String))
-            self._spool.add(block)
+            self._keys.append(pl.Series(keys, dtype=pl.String))
         lacking = {key: board for key, board in wanted.items() if key not in self._played.outcomes}
         self._report(len(lacking), len(wanted) - len(lacking))
         return lacking
 
     def _board(self, record: Record) -> Board | None:
-        """Return the board with the cards that it keeps, or count why it cannot be played."""
+        """Return the board with the cards that it keeps, and count what the user must be told."""
         check_stop()
-        if record["deal"] is None:
-            self._left_out["without a whole deal"] += 1
-        elif record["contract"] == "Pass":
-            self._left_out["passed out"] += 1
-        elif record["contract"] not in CONTRACTS or record["declarer"] is None:
-            self._left_out[_NO_CONTRACT] += 1
-        else:
-            try:
-                board = recorded_board(record)
-                board = replace(board, played=board.played[: self._after])
-                check_play(board)
-            except UsageError:
-                self._left_out["whose play is impossible"] += 1
-                return None
-            if len(board.played) < len(CARDS):
-                self._counts["short"] += len(board.played) < self._after
-                self._counts["no vulnerability"] += board.vulnerability is None
-                is_real = record["play_origin"] != MODEL
-                self._counts["real"] += is_real and (record["play"], record["tricks"]) != (
-                    None,
-                    None,
-                )
-                return board
-            self._left_out["with no card left to play"] += 1
-        return None
+        board = _board_or_reason(record, self._after)
+        if isinstance(board, str):
+            self._left_out[board] += 1
+            return None
+        was_played = record["play"] is not None or record["tricks"] is not None
+        self._counts["real"] += was_played and record["play_origin"] != MODEL
+        self._counts["short"] += len(board.played) < self._after
+        self._counts["no vulnerability"] += board.vulnerability is None
+        return board
 
     def _report(self, to_play: int, known: int) -> None:
         counts, left_out = self._counts, self._left_out
@@ -179,34 +173,49 @@ class _PlayingRun:
             progress("Playing", done, len(boards))
 
     def records(self, _: Sequence[str]) -> Iterator[pl.DataFrame]:
-        for block in self._spool.blocks():
-            block, is_played = block.with_row_index("place"), pl.col("key").is_not_null()
+        is_played = pl.col("key").is_not_null()
+        for spooled, keys in zip(self._spool.blocks(), self._keys, strict=True):
+            block = spooled.with_columns(key=keys).with_row_index("place")
             parts = [block.filter(~is_played)]
             if (played := block.filter(is_played)).height:
                 parts.append(self._with_play(played))
             yield pl.concat(parts, how="vertical_relaxed").sort("place").select(*SCHEMA)
 
     def _with_play(self, block: pl.DataFrame) -> pl.DataFrame:
-        plays, tricks, solved = zip(
-            *(self._played.outcomes[key] for key in block["key"]), strict=True
-        )
-        cards = np.array([list(each) for each in plays], dtype=np.int8)
+        outcomes = [self._played.outcomes[key] for key in block["key"]]
+        cards = np.array([list(outcome.cards) for outcome in outcomes], dtype=np.int8)
+        cells = block.select(dd_cell()).to_series()
         tables = [table or list(UNKNOWN) for table in block["dd_table"].to_list()]
-        for table, cell, found in zip(
-            tables, block.select(dd_cell()).to_series(), solved, strict=True
-        ):
-            table[cell] = found
+        for table, cell, outcome in zip(tables, cells, outcomes, strict=True):
+            table[cell] = outcome.dd_tricks
         block = block.with_columns(
             tags=set_aside_the_play(block),
             play=decode(cards),
             lead=named(CARD_NAMES, cards[:, 0]),
             play_origin=pl.lit(MODEL),
-            tricks=pl.Series(tricks, dtype=SCHEMA["tricks"]),
+            tricks=pl.Series([outcome.tricks for outcome in outcomes], dtype=SCHEMA["tricks"]),
             score=pl.lit(None, SCHEMA["score"]),
             adjustment=pl.lit(None, pl.String),
             dd_table=pl.Series(tables, dtype=SCHEMA["dd_table"]),
         )
         return with_score_by_law(block.with_columns(dd_tricks()))
+
+
+def _board_or_reason(record: Record, after: int) -> Board | str:
+    """Return a record's board with its first cards, or else why it cannot be played."""
+    if record["deal"] is None:
+        return "without a whole deal"
+    if record["contract"] == "Pass":
+        return "passed out"
+    if record["contract"] not in CONTRACTS or record["declarer"] is None:
+        return _NO_CONTRACT
+    try:
+        board = recorded_board(record)
+        kept = board.played[:after]
+        check_play(replace(board, played=kept))
+    except UsageError:
+        return "whose play is impossible"
+    return replace(board, played=kept) if len(kept) < len(CARDS) else "with no card left to play"
 
 
 def _play_out(table: Table, solver: Solver, task: tuple[str, Board]) -> tuple[str, Outcome]:

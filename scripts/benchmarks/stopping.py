@@ -28,7 +28,7 @@ COMMANDS = {
     "solve": "{vugraph} --table --fresh -o out.pbn",
     "simulate": f"-n {_MANY} -a 1H-2H-4H -o out.zip",
     "lead": f"--hand 'west AJT32.JT832.32.2' {_NOTRUMP} -n 100000",
-    "play": "{vugraph} --year 2015 -o out.pbn",
+    "play": "{vugraph} -a 1NT-6NT -o out.pbn",
     "advise": f"{_BOTH_HANDS} {_NOTRUMP} --play S5 -n 100000",
     "compare": "3NT:S 6NT:S --hand 'south AJ4.KQ5.AT83.Q72' -n 100000",
     "locate": f"{_BOTH_HANDS} {_NOTRUMP} --play 'S5 S3 SQ SA DA D2 D5 D4' -n {_MANY}",

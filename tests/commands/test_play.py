@@ -122,6 +122,12 @@ def test_a_record_that_cannot_be_played_costs_only_itself(real):
         pbntools.play(pbntools.simulate(2, seed=1))
 
 
+def test_too_many_boards_are_refused_before_any_is_played(real, monkeypatch):
+    monkeypatch.setattr(Table, "play_out", None)
+    with pytest.raises(pbntools.RefusalError, match="over 100,000 boards"):
+        pbntools.play(real.sample(100_001, with_replacement=True, seed=1))
+
+
 def test_it_carries_on_after_a_stop_with_the_same_seed(real, cli, tmp_path, monkeypatch):
     pbntools.write(real, source := tmp_path / "real.pbn")
     command = "play", source, "--after", AFTER, "-o", (output := tmp_path / "played.pbn")

@@ -60,13 +60,11 @@ def try_all_or_some(
     def answer(trials: Trials) -> Kind:
         if len(trials.scores) < len(deals):
             return as_answer(trials, False)
-        return as_answer(
-            replace(trials, verdicts=exact_verdicts(trials.scores, choices.scale)), True
-        )
+        verdicts = exact_verdicts(trials.scores, choices.scale)
+        return as_answer(replace(trials, verdicts=verdicts), True)
 
-    listed = _ListedRequest(
-        **{f.name: getattr(request, f.name) for f in fields(request)}, deals=deals
-    )
+    asked = {each.name: getattr(request, each.name) for each in fields(request)}
+    listed = _ListedRequest(**asked, deals=deals)
     return try_out(listed, choices, len(deals), seed, cluster, answer)
 
 
