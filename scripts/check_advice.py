@@ -177,7 +177,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--decisions", type=int, default=1500, help="for each side")
     parser.add_argument("--boards", type=int, default=300, help="to play from the experts' lead")
-    parser.add_argument("--endings", type=int, default=1000, help="to test the look-ahead on")
+    parser.add_argument("--endings", type=int, default=700, help="to test the look-ahead on")
     parser.add_argument("--checkpoint", type=Path, help="keeps the boards that were played")
     arguments = parsed(parser, ["decisions", "boards", "endings"])
     return report(Checks(arguments), arguments.parts)

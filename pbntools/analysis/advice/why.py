@@ -12,7 +12,7 @@ from pbntools.board.board import Position
 from pbntools.bridge.cards import HOLDS, LENGTH, RANKS, Holdings, ranks_in, undealt
 from pbntools.bridge.scoring import imps
 from pbntools.core.records import holdings
-from pbntools.models.flags import Flags
+from pbntools.models.flags import Flags, Numbers
 
 _LEAST_SHARE = 0.01  # Of the deals. Cards that part on fewer are not set against each other.
 _NEARLY_ALWAYS = 0.9  # A swing on more of the deals than this needs no special lie.
@@ -67,10 +67,16 @@ def why(position: Position, trials: Trials, best: int, habits: Floats) -> Why | 
         lie = _best_fitting(facts, happens, shares) if is_worth_telling else ()
         fits = np.all([np.ones(len(deals), dtype=bool), *(facts[fact] for fact in lie)], axis=0)
         explained = 1.0 if fits[happens].all() else shares @ (happens & fits) / share
-        example = (shares * (happens & fits) * (1 + imps(sizes))).argmax()
-        return Swing(float(share), lie, float(shares @ fits), float(explained), int(example))
+        example = _typical(imps(sizes).clip(1), shares * (happens & fits))
+        return Swing(float(share), lie, float(shares @ fits), float(explained), example)
 
     return Why(rival, swing(swings[:, rival]), swing(-swings[:, rival]))
+
+
+def _typical(swings: Numbers, shares: Floats) -> int:
+    """Return the likeliest deal with the size of swing that accounts for the most IMPs."""
+    usual = np.bincount(swings, shares * swings).argmax()
+    return int((shares * (swings == usual)).argmax())
 
 
 def _facts(position: Position, deals: Holdings) -> Iterator[tuple[Fact, Flags]]:

@@ -6,7 +6,7 @@ import polars as pl
 
 from pbntools.analysis.choices.figures import Ranking
 from pbntools.analysis.choices.scales import SCALES
-from pbntools.bridge.seats import SEATS, seat_name
+from pbntools.bridge.seats import SEATS, SIDE_NAMES, seat_name, side
 from pbntools.commands.advise import ONE_PLAN, AdviceAnswer
 from pbntools.report import choices, why
 from pbntools.report.diagram import position_blocks
@@ -64,8 +64,8 @@ def _findings(frame: pl.DataFrame, ranking: Ranking) -> Iterator[Block]:
 
 
 def _note(frame: pl.DataFrame, ranking: Ranking | None) -> str:
-    side = f"{seat_name(SEATS.index(frame['seat'][0]))}'s side"
-    said = [f"Tricks are those of {side}, on the whole board."]
+    ours = SIDE_NAMES[side(SEATS.index(frame["seat"][0]))]
+    said = [f"Tricks are {ours}'s, on the whole board."]
     if frame.height > 1:
         first = "the first card" if ranking else "the card that was ranked first"
         said.append(f"IMPs are against {first}, and matchpoints against all the others.")
