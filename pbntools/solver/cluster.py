@@ -18,7 +18,7 @@ from pbntools.core.stoppable import BETWEEN_CHECKS, StoppablePool, off_thread
 from pbntools.options.spelling import option
 from pbntools.solver import dds
 from pbntools.solver.cluster_watch import WORKER_OPTIONS, WorkerWatch
-from pbntools.solver.executor import OVERLAPPING, Batch, Executor, Solved
+from pbntools.solver.executor import Batch, Executor, Solved
 from pbntools.solver.solver import Solver
 
 PATIENCE = 5  # Seconds.
@@ -70,7 +70,7 @@ class ClusterExecutor(Executor):
         solve: Callable[[Solver, Batch], Solved],
         batches: Iterable[Batch],
         keep: Callable[[Solved], object] | None = None,
-        at_once: int = OVERLAPPING,
+        at_once: int | None = None,
     ) -> Iterator[Solved]:
         """Yield the results in order, with enough batches sent ahead for no worker to wait."""
         waiting, sent, workers = iter(batches), deque[Any](), WorkerWatch(2 * PATIENCE)

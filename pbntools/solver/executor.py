@@ -15,7 +15,7 @@ from pbntools.solver.solver import Solver
 Batch = TypeVar("Batch")
 Solved = TypeVar("Solved")
 
-OVERLAPPING = 12  # Enough small batches to keep the other cores busy during one hard deal.
+_OVERLAPPING = 12  # Enough small batches to keep the other cores busy during one hard deal.
 
 
 @dataclass(frozen=True)
@@ -37,12 +37,12 @@ class Executor:
         solve: Callable[[Solver, Batch], Solved],
         batches: Iterable[Batch],
         keep: Callable[[Solved], object] | None = None,
-        at_once: int = OVERLAPPING,
+        at_once: int | None = None,
     ) -> Iterator[Solved]:
         """Yield each batch's results, in order. A stop leaves the work in hand behind.
 
         `keep` is shown the results on this machine as soon as they are found. To give it is to say
-        that every batch is wanted, and so several are worked on `at_once`.
+        that every batch is wanted, and so several are worked on at once: a dozen, or `at_once`.
         """
         keeping = Lock()
 
@@ -53,7 +53,7 @@ class Executor:
                     keep(solved)
             return solved
 
-        at_once, running = at_once if keep else 1, deque[Future[Solved]]()
+        at_once, running = (at_once or _OVERLAPPING) if keep else 1, deque[Future[Solved]]()
         with StoppablePool(at_once) as threads:
             for batch in batches:
                 check_stop()
