@@ -72,7 +72,7 @@ def given_away(board: Board, after: int) -> tuple[int, int]:
 
 def gain_by_looking_ahead(board: Board, model: Path | None) -> dict[str, int]:
     """Play an ending with the look-ahead and, if that changed a card, without it too."""
-    table = player.Table(Bidder.checked(system="any", model=model), "any", IMPS, SEED)
+    foursome = player.Foursome(Bidder.checked(system="any", model=model), "any", IMPS, SEED)
     by_plan, changes = player._Player._by_plan, []
 
     def watched(self, position, candidates, solved):
@@ -82,9 +82,9 @@ def gain_by_looking_ahead(board: Board, model: Path | None) -> dict[str, int]:
 
     start = replace(board, played=board.played[:ENDING])
     with patch.object(player._Player, "_by_plan", watched):
-        ahead = plain = table.play_out(load_solver(), start)
+        ahead = plain = foursome.play_out(load_solver(), start)
     if any(changes):
-        plain = replace(table, looks_ahead=False).play_out(load_solver(), start)
+        plain = replace(foursome, looks_ahead=False).play_out(load_solver(), start)
     scores = scores_by_tricks(board.seen_by(board.auction.declarer))
     ours, theirs = (int(each.state.declarers_tricks[0]) for each in (ahead, plain))
     return {

@@ -105,7 +105,7 @@ class Board:
         start = PlayState.start(deals, trumps, declarer)
         return list(accumulate(map(np.array, self.played), PlayState.after, initial=start))
 
-    @cached_property
+    @property
     def state(self) -> PlayState:
         """Return where the play stands now, with only the cards whose place is known."""
         return self._states[-1]

@@ -17,7 +17,7 @@ from pbntools.analysis.answer import Answer
 from pbntools.analysis.choices.every_deal import remark_if_too_many, try_all_or_some
 from pbntools.analysis.choices.figures import Experiment, Figures, Ranking
 from pbntools.analysis.choices.scales import SCALES
-from pbntools.analysis.choices.trials import Choices, Trials, checked_count, try_out
+from pbntools.analysis.choices.trials import Choices, Trials, checked_count
 from pbntools.analysis.reasons import Inference
 from pbntools.board.board import Position
 from pbntools.board.position import checked_position
@@ -112,9 +112,7 @@ def advise(
         return _on_every_layout(question, reader, n, cluster)
     if len(candidates) == 1:  # There is nothing to decide, so a rough figure will do.
         n = n or _FOR_A_FORCED_CARD
-    if not position.played:
-        return try_all_or_some(request, choices, n, seed, cluster, question.answer)
-    return try_out(request, choices, n, seed, cluster, question.answer)
+    return try_all_or_some(request, choices, n, seed, cluster, question.answer)
 
 
 @dataclass(frozen=True)
@@ -125,9 +123,7 @@ class _Question:
     scoring: str
     experiment: Experiment
 
-    def answer(
-        self, trials: Trials, is_exact: bool = False, method: str = DOUBLE_DUMMY
-    ) -> AdviceAnswer:
+    def answer(self, trials: Trials, is_exact: bool, method: str = DOUBLE_DUMMY) -> AdviceAnswer:
         position, habits = self.request.position, self.candidates.habits
         claims = claims_among(position, self.candidates.cards, trials.tricks)
         # No card is preferred to one that is sure of the rest.

@@ -13,7 +13,7 @@ import numpy as np
 import polars as pl
 
 from pbntools.analysis.advice.played_boards import Outcome, PlayedBoards
-from pbntools.analysis.advice.player import Table
+from pbntools.analysis.advice.player import Foursome
 from pbntools.analysis.by_auction.cautions import by_reason
 from pbntools.analysis.card_play.plays import is_declared
 from pbntools.analysis.choices.scales import SCALES
@@ -90,7 +90,7 @@ def play(
     with open_executor(cluster) as executor:
         run = _PlayingRun(after, played)
         boards = run.read(selection.whole().apply(records))
-        run.play(boards, Table(bidder, signals, SCALES[scoring], played.seed), executor)
+        run.play(boards, Foursome(bidder, signals, SCALES[scoring], played.seed), executor)
     return Stream(run.records)
 
 
@@ -160,11 +160,11 @@ class _PlayingRun:
         earlier = f" Known from an earlier run: {known:,}." if known else ""
         remark(f"To play: {counted(to_play, 'board')}, from seed {self._played.seed}.{earlier}")
 
-    def play(self, boards: dict[str, Board], table: Table, executor: Executor) -> None:
+    def play(self, boards: dict[str, Board], foursome: Foursome, executor: Executor) -> None:
         progress("Playing", 0, len(boards))
         # One board draws its deals while another's are solved.
         results = executor.map(
-            partial(_play_out, table),
+            partial(_play_out, foursome),
             boards.items(),
             lambda result: self._played.add(*result),
             at_once=(os.cpu_count() or 1) + 1,
@@ -218,7 +218,7 @@ def _board_or_reason(record: Record, after: int) -> Board | str:
     return replace(board, played=kept) if len(kept) < len(CARDS) else "with no card left to play"
 
 
-def _play_out(table: Table, solver: Solver, task: tuple[str, Board]) -> tuple[str, Outcome]:
-    key, board = task[0], table.play_out(solver, task[1])
+def _play_out(foursome: Foursome, solver: Solver, task: tuple[str, Board]) -> tuple[str, Outcome]:
+    key, board = task[0], foursome.play_out(solver, task[1])
     [double_dummy] = solver.best_tricks(board.states(board.given[None])[0]).tolist()
     return key, Outcome(bytes(board.played), int(board.state.declarers_tricks[0]), double_dummy)

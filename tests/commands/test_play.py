@@ -2,7 +2,7 @@ import polars as pl
 import pytest
 
 import pbntools
-from pbntools.analysis.advice.player import Table
+from pbntools.analysis.advice.player import Foursome
 from pbntools.bridge.cards import NO_CARD
 from pbntools.models.training_data import boards
 
@@ -123,7 +123,7 @@ def test_a_record_that_cannot_be_played_costs_only_itself(real):
 
 
 def test_too_many_boards_are_refused_before_any_is_played(real, monkeypatch):
-    monkeypatch.setattr(Table, "play_out", None)
+    monkeypatch.setattr(Foursome, "play_out", None)
     with pytest.raises(pbntools.RefusalError, match="over 100,000 boards"):
         pbntools.play(real.sample(100_001, with_replacement=True, seed=1))
 
@@ -131,14 +131,14 @@ def test_too_many_boards_are_refused_before_any_is_played(real, monkeypatch):
 def test_it_carries_on_after_a_stop_with_the_same_seed(real, cli, tmp_path, monkeypatch):
     pbntools.write(real, source := tmp_path / "real.pbn")
     command = "play", source, "--after", AFTER, "-o", (output := tmp_path / "played.pbn")
-    saved, play_out = tmp_path / "played.pbn.checkpoint", Table.play_out
+    saved, play_out = tmp_path / "played.pbn.checkpoint", Foursome.play_out
 
     def stopped_at_the_last(table, solver, board):
         if board.as_options()["play"] in real["play"][-1]:
             raise KeyboardInterrupt
         return play_out(table, solver, board)
 
-    monkeypatch.setattr(Table, "play_out", stopped_at_the_last)
+    monkeypatch.setattr(Foursome, "play_out", stopped_at_the_last)
     first = cli(*command)
     assert (first.status, output.exists(), saved.exists()) == (130, False, True)
     monkeypatch.undo()

@@ -32,7 +32,7 @@ _MOST_PLANS = 4
 
 
 @dataclass(frozen=True)
-class Table:
+class Foursome:
     """All that decides the cards that the model plays, apart from the board."""
 
     bidder: Bidder
@@ -66,12 +66,12 @@ class _Solved(NamedTuple):
 class _Player:
     """It keeps one belief from card to card. Its luck comes from the seed and its own hand."""
 
-    def __init__(self, table: Table, solver: Solver, position: Position) -> None:
-        self._table, self._solver = table, solver
-        self._rng = np.random.default_rng([table.seed, *position.given[position.seat].tolist()])
-        self._reader = reader_for(position, table.bidder.model, table.signals)
+    def __init__(self, foursome: Foursome, solver: Solver, position: Position) -> None:
+        self._foursome, self._solver = foursome, solver
+        self._rng = np.random.default_rng([foursome.seed, *position.given[position.seat].tolist()])
+        self._reader = reader_for(position, foursome.bidder.model, foursome.signals)
         request = PositionRequest(
-            position.cards, Selection(), position, None, table.bidder, self._reader
+            position.cards, Selection(), position, None, foursome.bidder, self._reader
         )
         self._belief = Belief.before_any_deal(position, request.evidence)
         self._has_every_deal = False
@@ -106,14 +106,14 @@ class _Player:
         solved = self._solved(position, candidates, count)
         if (claims := claims_among(position, candidates.cards, solved.tricks)).any():
             return int((habits * claims).argmax())
-        if self._table.looks_ahead and self._has_every_deal and can_look_ahead(position):
+        if self._foursome.looks_ahead and self._has_every_deal and can_look_ahead(position):
             return self._by_plan(position, candidates, solved)
         return int(solved.merits.argmax())
 
     def _solved(self, position: Position, candidates: Candidates, count: int) -> _Solved:
         deals, weights = self._belief.thinned(count, self._rng)
         tricks = self._solver.card_tricks(position.states(deals)[-1])[:, candidates.cards]
-        scores, scale = scores_by_tricks(position)[tricks], self._table.scale
+        scores, scale = scores_by_tricks(position)[tricks], self._foursome.scale
         leader = best_choice(scores, scale, weights)
         swings = mean_swings(scores, leader, scale, weights)
         merits = swings + scale.close_enough * candidates.leanings
@@ -121,7 +121,7 @@ class _Player:
 
     def _by_plan(self, position: Position, candidates: Candidates, solved: _Solved) -> int:
         """Make a plan for each card in turn, until no other could do better even double dummy."""
-        scale, planned = self._table.scale, np.full(len(candidates), -np.inf)
+        scale, planned = self._foursome.scale, np.full(len(candidates), -np.inf)
         ahead = LookAhead.of(
             position, self._reader, scale, solved.deals, solved.weights, solved.par
         )

@@ -77,7 +77,8 @@ def remark_if_too_many(n: int | None, there_are: int) -> None:
 
 def _every_deal(request: PositionRequest, most: int) -> pl.DataFrame | None:
     """Return the deals that fit, if there are at `most` so many and they are equally likely."""
-    if not can_be_listed(request.position):
+    # Any card that has been played makes some deals likelier than others.
+    if request.position.played or not can_be_listed(request.position):
         return None
     if request.position.unseen[1:]:
         most = 1 if request.bidder else most  # Calls make some deals likelier than others.
