@@ -1,5 +1,6 @@
 """A board, and the one rule for what each of its players may see."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate
@@ -39,14 +40,18 @@ class Auction:
     calls: tuple[int, ...] = ()
     contract: int = NO_CONTRACT
     declarer: int = NOBODY
+    alerts: tuple[tuple[int, str], ...] = ()  # A record's explanations, each with its turn from 0.
 
     @classmethod
-    def of_calls(cls, dealer: int, calls: tuple[int, ...]) -> "Auction":
+    def of_calls(
+        cls, dealer: int, calls: tuple[int, ...], alerts: Iterable[tuple[int, str]] = ()
+    ) -> "Auction":
         if not calls:
             return cls(dealer)
         outcome = judge(np.array([calls], dtype=np.int8))
         declarer = seated(np.array(dealer), outcome.declarer)
-        return cls(dealer, calls, int(outcome.contract[0]), int(declarer[0]))
+        alerts = tuple((turn, text) for turn, text in alerts if 0 <= turn < len(calls))
+        return cls(dealer, calls, int(outcome.contract[0]), int(declarer[0]), alerts)
 
     @property
     def codes(self) -> Calls:
@@ -83,7 +88,8 @@ class Board:
         """
         auction = self.auction
         if calls is not None and calls < len(auction.calls):
-            auction, cards = Auction.of_calls(auction.dealer, auction.calls[:calls]), 0
+            auction = Auction.of_calls(auction.dealer, auction.calls[:calls], auction.alerts)
+            cards = 0
         in_view = [seat]
         if cards and self.played:
             in_view.append(auction.dummy)

@@ -17,7 +17,7 @@ from pbntools.core.notes import warn
 from pbntools.core.records import Records, blocks
 from pbntools.core.schema import HOLDING_COLUMNS, MISSEATED, PLACEHOLDER
 from pbntools.core.words import counted, first_few
-from pbntools.formats.stored_sections import Record, stored_tag
+from pbntools.formats.stored_sections import Record, call_meanings, stored_tag
 from pbntools.options.spelling import option
 from pbntools.query.predeal import spelled_cards
 from pbntools.query.selection import of_board
@@ -73,7 +73,8 @@ def recorded_board(record: Record, *, for_its_calls: bool = False) -> Board:
             warn(f"This record is suspect. {problem['message']}")
     dealer = SEATS.index(record["dealer"]) if record["dealer"] else NOBODY
     calls = (record["auction"] or "").split() if record["dealer"] else []
-    auction = Auction.of_calls(dealer, tuple(map(CALLS.index, calls)))
+    alerts = [(turn - 1, text.strip()) for turn, text in call_meanings(record).items()]
+    auction = Auction.of_calls(dealer, tuple(map(CALLS.index, calls)), alerts)
     has_contract = record["contract"] and record["declarer"]
     if auction.contract == NO_CONTRACT and has_contract and not for_its_calls:
         warn("The record has no whole auction, so only its contract is used.")

@@ -2,36 +2,46 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cache
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pbntools.agreements.hands import MAYBE
 from pbntools.bridge.cards import Holdings
 from pbntools.bridge.seats import clockwise
 from pbntools.dealing.four_hands import WEIGHTS
 from pbntools.dealing.request import Weights
 from pbntools.exact.hands import POINT_COUNTS, SHAPES, cell_index, hand_counts
-from pbntools.models.bidder import Bidder
-from pbntools.models.features import CLEAR_CUT, MOST_HCP, AuctionStates
+from pbntools.models.bidder import AgreedStates, Bidder
+from pbntools.models.card_rules import at_best
+from pbntools.models.features import CLEAR_CUT, MOST_HCP
+from pbntools.models.flags import Numbers
 from pbntools.models.network import Floats
+from pbntools.models.partnership import AuctionPoint, as_agreed
 
 
 @dataclass(frozen=True)
 class CallMade:
     seat: int
-    table: AuctionStates  # Before the call.
+    table: AgreedStates  # Before the call.
     call: int
-    close: Floats  # By (kind of hand for which no call is clear-cut, call), its chance.
-    rows: NDArray[np.int16]  # By shape and HCP, the row of `close`, or -1.
+    # These two have a row for each kind of hand whose honours matter.
+    by_model: Floats  # By call, its chance by shape and points, without the card.
+    drawn_by: Floats  # The chance of this call that the weights have.
+    rows: NDArray[np.int16]  # By shape and HCP, the row of those, or -1.
+
+    @property
+    def point(self) -> AuctionPoint:
+        point: AuctionPoint = self.table.points[0, 0]
+        return point
 
 
 @dataclass(frozen=True)
 class AuctionLikelihood:
     bidder: Bidder
     seat: int  # Whose turn it is.
-    table: AuctionStates
+    table: AgreedStates
     turns: tuple[CallMade, ...]
     weights: Weights  # By (seat, shape, HCP), the chance of one's calls, honours apart.
 
@@ -54,23 +64,40 @@ class AuctionLikelihood:
 
     def onward(self, calls: Iterable[int]) -> Iterator[Self]:
         """Yield the likelihood of the auction with each of these as its next call."""
-        lengths, hcp, kinds = _kinds_of_hand()
-        wanted = np.unique(kinds[self.weights[self.seat] > 0])
-        odds = self.bidder.by_shape_and_points(
-            self.table, np.zeros_like(wanted), np.array([self.seat]), lengths[wanted], hcp[wanted]
-        )
-        row = wanted.searchsorted(kinds).clip(max=len(wanted) - 1)
-        is_close = (odds.max(axis=1) < CLEAR_CUT) & bool(self.bidder.model.honours)
-        rows = np.where(is_close, is_close.cumsum() - 1, -1).astype(np.int16)[row].ravel()
-        close = np.ascontiguousarray(odds[is_close])
+        cells = np.flatnonzero((self.weights[self.seat] > 0) & (hand_counts() > 0))
+        by_model, point = self._by_model(cells), self.table.points[0, 0]
+        depends = (by_model.max(axis=1) < CLEAR_CUT) & bool(self.bidder.model.honours)
+        odds = point.before_rules(by_model, cells)
+        found = point.rules.fits_of(cells) if point.rules else np.zeros((len(cells), 0))
+        unsure = np.flatnonzero((found == MAYBE).any(axis=1))
+        depends[unsure] = True
+        agreed = point.rules.applied(odds, found) if point.rules else odds
+
+        rows = np.full(hand_counts().size, -1, dtype=np.int16)
+        rows[cells[depends]] = np.arange(depends.sum())
+        by_model = np.ascontiguousarray(by_model[depends])
         for call in calls:
+            chances = agreed[:, call].copy()
+            if len(unsure):  # Deals are drawn as if the honours were right, and then weighed.
+                hoped = point.rules.applied(odds[unsure], at_best(found[unsure], call))
+                chances[unsure] = hoped[:, call]
             table, weights = self.table.only(np.array([0])), self.weights.copy()
             table.call(np.array([call]))
-            weights[self.seat] *= odds[:, call][row]
-            turns = (*self.turns, CallMade(self.seat, self.table, call, close, rows))
+            weights[self.seat] = 0
+            weights[self.seat].flat[cells] = self.weights[self.seat].flat[cells] * chances
+            made = CallMade(self.seat, self.table, call, by_model, chances[depends], rows)
+            turns = (*self.turns, made)
             yield replace(
                 self, seat=clockwise(self.seat, 1), table=table, turns=turns, weights=weights
             )
+
+    def _by_model(self, cells: Numbers) -> Floats:
+        """Return the model's own chances. It does not tell the very strongest hands apart."""
+        excess = (cells % POINT_COUNTS - MOST_HCP).clip(min=0)
+        kinds, rows = np.unique(cells - excess, return_inverse=True)
+        shapes, hcp = np.divmod(kinds, POINT_COUNTS)
+        at, seat = np.zeros_like(kinds), np.array([self.seat])
+        return self.bidder.by_shape_and_points(self.table, at, seat, SHAPES[shapes], hcp)[rows]
 
     def honour_weights(self, deals: Holdings, seats: Collection[int] = range(4)) -> Weights:
         """Return the factor by which their honours change the chance of these players' calls."""
@@ -79,17 +106,9 @@ class AuctionLikelihood:
         for turn in (turn for turn in self.turns if turn.seat in seats):
             rows = turn.rows.take(cells[turn.seat])
             if len(close := np.flatnonzero(rows >= 0)):
-                blind, hands = turn.close.take(rows[close], axis=0), deals[close, turn.seat]
-                odds = self.bidder.with_honours(blind, turn.table, np.zeros_like(close), hands)
-                weights[close] *= odds[:, turn.call] / blind[:, turn.call]
+                hands, at = deals[close, turn.seat], np.zeros_like(close)
+                odds = turn.by_model.take(rows[close], axis=0)
+                odds = self.bidder.with_honours(odds, turn.table, at, hands)
+                odds = as_agreed(odds, turn.table.points[:, 0], at, hands)
+                weights[close] *= odds[:, turn.call] / turn.drawn_by.take(rows[close])
         return weights
-
-
-@cache
-def _kinds_of_hand() -> tuple[NDArray[np.int8], NDArray[np.intp], NDArray[np.intp]]:
-    """Return the lengths and HCP that the model tells apart, and their rows by (shape, HCP)."""
-    shapes, hcp = np.nonzero(hand_counts())
-    cells, rows = np.unique(shapes * POINT_COUNTS + np.minimum(hcp, MOST_HCP), return_inverse=True)
-    kinds = np.zeros(hand_counts().shape, dtype=np.intp)
-    kinds[shapes, hcp] = rows
-    return SHAPES[cells // POINT_COUNTS], cells % POINT_COUNTS, kinds

@@ -114,8 +114,9 @@ class AuctionDeals(Proposal):
     lost_weight = 0.01
 
     def __init__(self, request: AuctionRequest) -> None:
-        self.is_weighted = bool(request.bidder.model.honours)
         self._components = list(_components(request))
+        turns = (turn for each in self._components for turn in each.likelihood.turns)
+        self.is_weighted = any(len(turn.drawn_by) for turn in turns)
         masses = np.array([component.hands.mass for component in self._components])
         if not masses.any():
             raise RefusalError(

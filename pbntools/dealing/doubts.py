@@ -112,7 +112,7 @@ def _warn_if_thin(likelihood: AuctionLikelihood) -> None:
     alike = likelihood.bidder.model.auction_counts.with_columns(
         pl.col("auction").str.strip_chars_start("Pas ")
     )
-    learned, is_natural = alike["records"].sum(), likelihood.bidder.style == NATURAL
+    learned, is_natural = alike["records"].sum(), likelihood.bidder.ours.style == NATURAL
     for last in range(actions[0], actions[-1] + 1):
         begun = " ".join(CALLS[call] for call in likelihood.calls[actions[0] : last + 1])
         alike = alike.filter(pl.col("auction").str.starts_with(f"{begun} "))
@@ -141,7 +141,7 @@ def warn_if_pattern_is_thin(pattern: Pattern, bidder: Bidder) -> None:
         return
     learned = bidder.model.auction_counts
     seen, natural = learned.filter(fits(pattern)).select("records", "natural").sum().row(0)
-    of_this_style = bidder.style == NATURAL
+    of_this_style = bidder.ours.style == NATURAL
     if seen < THIN or (of_this_style and natural < THIN_NATURAL):
         warn(
             f"Thin support: {pattern.text} occurs {counted(seen, 'time')} in the "

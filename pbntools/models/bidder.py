@@ -3,19 +3,20 @@
 import math
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pbntools.agreements.card import ConventionCard, load_card
+from pbntools.agreements.single_calls import Said, with_said
 from pbntools.bridge.auction import AFTER, IS_OVER, LONGEST_AUCTION
 from pbntools.bridge.boards import as_seen_by, is_vulnerable
 from pbntools.bridge.calls import CALLS, NO_CALL, PASS, Calls
 from pbntools.bridge.cards import LENGTH, Holdings, points
 from pbntools.bridge.seats import EAST_WEST, clockwise, side
-from pbntools.core.arguments import one_of
 from pbntools.core.errors import UsageError
 from pbntools.core.notes import check_stop
 from pbntools.core.stoppable import StoppablePool, result_of
@@ -24,21 +25,34 @@ from pbntools.models.file import load
 from pbntools.models.flags import Flags, Numbers
 from pbntools.models.model import Model
 from pbntools.models.network import BATCH, Floats, masked_softmax
-from pbntools.models.styles import NATURAL, UNKNOWN
+from pbntools.models.partnership import AuctionPoint, Partnership, as_agreed
+from pbntools.models.styles import style_of
 from pbntools.options.lookup import values_of
 from pbntools.options.table import ModelOptions
 
 NEVER = "never"
-SYSTEMS = {"natural": NATURAL, "any": UNKNOWN}
 MOST_AGGRESSION = 10
+
+
+@dataclass
+class AgreedStates(AuctionStates):
+    """Auctions in progress, with each side's understanding of them."""
+
+    points: NDArray[np.object_]  # By side, the caller's first: an `AuctionPoint`.
+
+    def call(self, calls: Numbers) -> None:
+        for at_side in self.points.T:
+            at_side[:] = [*map(AuctionPoint.after, at_side, calls.tolist())]
+        super().call(calls)
 
 
 @dataclass(frozen=True)
 class Bidder:
-    """Bids all four hands with a model. The opponents' aggression can be changed."""
+    """Bids all four hands with a model, by each side's card. The opponents' aggression can change."""
 
     model: Model
-    style: int
+    ours: Partnership
+    theirs: Partnership
     aggression: float  # Added to the log odds of every call but a pass. "never" is minus infinity.
     opponents: int = EAST_WEST
 
@@ -46,8 +60,10 @@ class Bidder:
     def checked(cls, **keywords: Any) -> Self:
         """Check the options as a user gave them, and return the bidder that they describe."""
         chosen = values_of(ModelOptions, keywords)
-        aggression, system, model = chosen["aggression"], chosen["system"], chosen["model"]
-        system = one_of(system, "The system", SYSTEMS)
+        aggression, ours = chosen["aggression"], load_card(chosen["system"], "system")
+        theirs = (
+            ours if chosen["opponents"] is None else load_card(chosen["opponents"], "opponents")
+        )
         if isinstance(aggression, str) and aggression.strip().lower() == NEVER:
             shift = -math.inf
         elif isinstance(aggression, Real) and abs(float(aggression)) <= MOST_AGGRESSION:
@@ -57,7 +73,23 @@ class Bidder:
                 f"Aggression must be a number from -{MOST_AGGRESSION} to {MOST_AGGRESSION}, "
                 f"or '{NEVER}', not {aggression!r}."
             )
-        return cls(load(model), SYSTEMS[system], shift)
+        return cls.of(load(chosen["model"]), ours, theirs, shift)
+
+    @classmethod
+    def of(cls, model: Model, ours: ConventionCard, theirs: ConventionCard, shift: float) -> Self:
+        sides = {card: Partnership(card, style_of(card), model) for card in {ours, theirs}}
+        return cls(model, sides[ours], sides[theirs], shift)
+
+    def told(self, said: Said, dealer: int) -> Self:
+        """Return the bidder for one auction, in which something is `said` of single calls."""
+        if not said:
+            return self
+        ours = with_said(self.ours.card, said, dealer, 1 - self.opponents)
+        theirs = with_said(self.theirs.card, said, dealer, self.opponents)
+        return replace(self.of(self.model, ours, theirs, self.aggression), opponents=self.opponents)
+
+    def partnership(self, seat: int) -> Partnership:
+        return self.theirs if side(seat) == self.opponents else self.ours
 
     @property
     def opponents_never_act(self) -> bool:
@@ -69,42 +101,54 @@ class Bidder:
 
     @property
     def in_words(self) -> str:
-        system = next(name for name, style in SYSTEMS.items() if style == self.style)
+        ours, theirs = self.ours.card.name, self.theirs.card.name
+        opponents = f", opponents {theirs}" if theirs != ours else ""
         aggression = f", aggression {self.aggression_name}" if self.aggression else ""
-        return f"system {system}{aggression}"
+        return f"system {ours}{opponents}{aggression}"
 
     def initial_states(
         self, dealers: Numbers, vulnerabilities: Numbers
-    ) -> tuple[AuctionStates, Numbers]:
+    ) -> tuple[AgreedStates, Numbers]:
         """Return the distinct states before the first call, and each board's row among them."""
-        seen, at = np.unique(as_seen_by(vulnerabilities, dealers), return_inverse=True)
-        by_side = is_vulnerable(seen[:, None], np.arange(2))
-        return AuctionStates.start(by_side, np.array(self.style)), at
+        first = side(dealers) if self.ours is not self.theirs else 0
+        kinds, at = np.unique(2 * as_seen_by(vulnerabilities, dealers) + first, return_inverse=True)
+        by_side = is_vulnerable(kinds[:, None] // 2, np.arange(2))
+        sides = [[self.partnership(kind + turn) for turn in range(2)] for kind in kinds.tolist()]
+        start = AuctionStates.start(by_side, np.array([[s.style for s in two] for two in sides]))
+        points = np.empty(by_side.shape, dtype=object)
+        for row, (dealing, other), (we, they) in zip(points, sides, by_side.tolist(), strict=True):
+            row[0] = dealing.start(is_our_turn=True, vulnerable=(we, they))
+            row[1] = other.start(is_our_turn=False, vulnerable=(they, we))
+        return AgreedStates(**vars(start), points=points), at
 
-    def chances(
+    def chances(self, states: AgreedStates, at: Numbers, seats: Numbers, hands: Holdings) -> Floats:
+        """Return the chances by (hand, call). `at` is each hand's row of `states`, ascending."""
+        return as_agreed(
+            self.models_chances(states, at, seats, hands), states.points[:, 0], at, hands
+        )
+
+    def models_chances(
         self, states: AuctionStates, at: Numbers, seats: Numbers, hands: Holdings
     ) -> Floats:
-        """Return the chances by (hand, call). `at` is each hand's row of `states`, ascending."""
+        """Return the chances as `chances` does, but without any card."""
         chances = self.by_shape_and_points(states, at, seats, LENGTH[hands], points(hands))
-        if self.model.honours and len(close := np.flatnonzero(chances.max(axis=1) < CLEAR_CUT)):
-            chances[close] = self.with_honours(chances[close], states, at[close], hands[close])
-        return chances
+        return self.with_honours(chances, states, at, hands)
 
     def with_honours(
         self, chances: Floats, states: AuctionStates, at: Numbers, hands: Holdings
     ) -> Floats:
-        """Correct the chances that shape and points gave, by where the hands' honours lie."""
-        assert self.model.honours is not None
-        seen = states.honour_features(hands, at)
-        scores = self.model.honours.scores(seen, states.auction_features(), at)
-        chances = chances * np.exp(scores.clip(-20, 20, out=scores), out=scores)
-        chances /= chances.sum(axis=1, keepdims=True)
+        """Correct in place the chances that shape and points gave, by where the hands' honours lie."""
+        if self.model.honours and len(close := np.flatnonzero(chances.max(axis=1) < CLEAR_CUT)):
+            seen = states.honour_features(hands[close], at[close])
+            scores = self.model.honours.scores(seen, states.auction_features(), at[close])
+            changed = chances[close] * np.exp(scores.clip(-20, 20, out=scores), out=scores)
+            chances[close] = changed / changed.sum(axis=1, keepdims=True)
         return chances
 
     def by_shape_and_points(
         self, states: AuctionStates, at: Numbers, seats: Numbers, lengths: Numbers, hcp: Numbers
     ) -> Floats:
-        """Return the chances as `chances` does, but without looking at where the honours lie."""
+        """Return the model's own chances, without looking at where the honours lie."""
         hands = states.hand_features(lengths, hcp, at)
         scores = self.model.calls.scores(hands, states.auction_features(), at)
         allowed = np.asfortranarray(states.legal).T.take(at, axis=1).T  # Laid out as scores are.
@@ -115,7 +159,7 @@ class Bidder:
             scores[:, PASS] -= self.aggression * opponent
         return masked_softmax(scores, allowed)
 
-    def state_after(self, dealer: int, vulnerability: int, calls: Sequence[int]) -> AuctionStates:
+    def state_after(self, dealer: int, vulnerability: int, calls: Sequence[int]) -> AgreedStates:
         """Return the state of one auction after these calls."""
         state, _ = self.initial_states(np.array([dealer]), np.array([vulnerability]))
         for call in calls:
@@ -126,7 +170,7 @@ class Bidder:
         self,
         deals: Holdings,
         seats: Numbers,
-        states: AuctionStates,
+        states: AgreedStates,
         at: Numbers,
         rng: np.random.Generator,
         wanted: Callable[[int], Flags] | None = None,
@@ -157,7 +201,7 @@ class Bidder:
         self,
         deals: Holdings,
         seats: Numbers,
-        states: AuctionStates,
+        states: AgreedStates,
         at: Numbers,
         seeds: NDArray[np.uint64],
         wanted: Callable[[int], Flags] | None,

@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from pbntools.agreements.card import ANY, ConventionCard
 from pbntools.bridge.cards import LENGTH, NO_CARD
 from pbntools.bridge.seats import side, steps_to
 from pbntools.core.notes import progress
@@ -71,11 +72,11 @@ def evaluate(
 
 
 def _call_predictions(model: Model, test: TrainingBoards, told: Numbers) -> Iterator[pl.DataFrame]:
-    bidder = Bidder(model, UNKNOWN, aggression=0)
+    bidder = Bidder.of(model, *[ConventionCard(ANY)] * 2, 0)
     for boards in test.in_chunks(BOARDS_AT_ONCE):
         styles = told[boards.partnerships]
         for turn in turns(boards, styles):
-            chances = bidder.chances(turn.states, turn.at, np.array([turn.seat]), turn.hands)
+            chances = bidder.models_chances(turn.states, turn.at, np.array([turn.seat]), turn.hands)
             yield _predictions(chances, turn.made).with_columns(
                 deal=boards.keys[turn.boards], style=styles[turn.boards, side(turn.seat)]
             )

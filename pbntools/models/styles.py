@@ -11,6 +11,9 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
+from pbntools.agreements.card import ANY, ConventionCard
+from pbntools.agreements.hands import POINTS
+from pbntools.agreements.place import opening_ranges
 from pbntools.bridge.cards import CLUBS, DIAMONDS, HEARTS, SPADES
 from pbntools.exact.hands import POINT_COUNTS, SHAPES
 from pbntools.models.flags import Numbers
@@ -63,6 +66,23 @@ def style_chances(openings: OpeningBids, partnerships: int) -> NDArray[np.float6
         chances = likelihood * (chances.sum(axis=0) + 0.1)
         chances /= chances.sum(axis=1, keepdims=True)
     return chances
+
+
+def style_of(card: ConventionCard) -> int:
+    """Return the style that is nearest to a card's openings. Those that it lacks are natural."""
+    if card.name == ANY:
+        return UNKNOWN
+    club, heart, *notrumps = (
+        opening_ranges(card, call, is_vulnerable)
+        for call, is_vulnerable in (("1C", False), ("1H", False), ("1NT", False), ("1NT", True))
+    )
+    club_opening = "natural"
+    if club and club.low[CLUBS] < 3:
+        club_opening = "strong" if club.low[POINTS] >= 15 else "short"
+    major_length = 4 if heart and heart.low[HEARTS] == 4 else 5
+    fewest = np.array([each.low[POINTS] if each else 15 for each in notrumps])
+    gaps = abs(np.array(NOTRUMP_RANGES)[:, :, 0] - fewest).sum(axis=1)
+    return STYLES.index((club_opening, major_length, NOTRUMP_RANGES[gaps.argmin()]))
 
 
 @cache

@@ -30,6 +30,13 @@ _AGGRESSION = (
     "odds by 2.7, below 0 is timid, and 'never' makes them always pass."
 )
 _MODEL = "A model made by 'pbntools train', in place of the one that comes with pbntools."
+_SYSTEM_LABELS = {
+    "standard": "Standard American",
+    "two-over-one": "Two over one",
+    "acol": "Acol",
+    "precision": "Precision",
+    "any": "Any in the field",
+}
 _AUCTION_FLAGS = ("-a", "--auction")
 
 Texts = str | Sequence[str] | None
@@ -138,15 +145,21 @@ class PositionOptions(TypedPositionOptions, RecordedPositionOptions, total=False
 class SystemOptions(TypedDict, total=False):
     """The options that say which model bids, and by what system."""
 
-    system: Annotated[str, Option(
-        f"{_WITH_MODEL} splits play",
-        "natural (the default): five-card majors and a strong notrump. any: the whole field, "
-        "strong clubs and all.",
-        choices=("natural", "any"), default="natural",
-        label="System", example="Natural", choice_labels={"any": "Any in the field"},
+    system: Annotated[PathLike, Option(
+        f"{_WITH_MODEL} splits play explain",
+        "standard, two-over-one, acol, precision, or the file of a convention card. natural (the "
+        "default): five-card majors, a strong notrump and weak twos. any: the whole field.",
+        "NAME|FILE", default="natural",
+        label="System", example="Natural", choice_labels=_SYSTEM_LABELS,
+    )]
+    opponents: Annotated[PathLike | None, Option(
+        f"{_WITH_MODEL} splits play explain",
+        "The other side's system, if it is not the same.", "NAME|FILE",
+        label="Opponents' system", example="The same",
+        choice_labels={"natural": "Natural"} | _SYSTEM_LABELS,
     )]
     model: Annotated[PathLike | None, Option(
-        f"{_WITH_MODEL} splits play", _MODEL, "MODEL", "file",
+        f"{_WITH_MODEL} splits play explain", _MODEL, "MODEL", "file",
     )]
 
 

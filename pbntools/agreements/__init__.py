@@ -1,0 +1,1 @@
+"""Convention cards: what the calls of an auction mean, by the agreement of its players."""

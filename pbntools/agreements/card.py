@@ -1,0 +1,71 @@
+"""A convention card: one of ours by its name, or a user's file."""
+
+import os
+from dataclasses import dataclass
+from functools import cache, cached_property
+from hashlib import blake2b
+from pathlib import Path
+
+from pbntools.agreements.card_lines import NAMES, CardFile, CardLines, Mistake, shipped_file
+from pbntools.agreements.tables import Row, Tables
+from pbntools.core.errors import SourceError, UsageError
+from pbntools.core.words import listed
+from pbntools.options.spelling import command, option
+
+ANY = "any"  # The system of the whole field, which has no agreements.
+
+
+@dataclass(frozen=True, eq=False)
+class ConventionCard:
+    name: str
+    roots: tuple[Row, ...] = ()  # The first row of each table.
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        return [row for root in self.roots for row in root.with_all_below()]
+
+    @cached_property
+    def general_tables(self) -> list[Row]:
+        """Return the heads of the tables that hold after any auction with a trump suit."""
+        return [root for root in self.roots if root.written is None]
+
+    @property
+    def digest(self) -> str:
+        """Return a short text that changes whenever the card does."""
+        rows = [(row.written, row.line.scope, row.text, len(row.replies)) for row in self.rows]
+        return blake2b(repr((self.name, rows)).encode(), digest_size=16).hexdigest()
+
+
+def read_card(file: CardFile, name: str = "") -> tuple[ConventionCard, list[Mistake]]:
+    """Return the card in a file, without the rows that have mistakes; and those mistakes."""
+    lines, tables = CardLines(), Tables()
+    tables.read(lines.of(file))
+    return ConventionCard(name or file.name, tuple(tables.roots)), lines.mistakes + tables.mistakes
+
+
+def load_card(given: object, keyword: str) -> ConventionCard:
+    """Return the card that an option names, and refuse one that has a mistake."""
+    if isinstance(given, str) and (name := given.strip().lower()) in (ANY, *NAMES):
+        return _shipped(name)
+    if not (isinstance(given, str | os.PathLike) and os.path.isfile(given)):  # noqa: PTH113
+        raise UsageError(
+            f"{option(keyword)} must be {listed([*NAMES, ANY])}, or the file of a convention card; "
+            f"not {given!r:.80}.".replace(" and any,", ", any,")
+        )
+    card, mistakes = read_card(Path(given))
+    if mistakes:
+        (line, message), more = mistakes[0], len(mistakes) - 1
+        first, _, caret = message.partition("\n")
+        others = f" {command('check', card.name)} lists {more:,} more." if more else ""
+        raise SourceError(f"{line.where}: {first}{others}\n{caret}".rstrip())
+    if not any(row.text for row in card.rows):
+        raise SourceError(
+            f"{card.name} gives no call a meaning. A card has rows such as 1NT = 12-14; balanced."
+        )
+    return card
+
+
+@cache
+def _shipped(name: str) -> ConventionCard:
+    file = shipped_file(name)
+    return read_card(file, name)[0] if file else ConventionCard(name)

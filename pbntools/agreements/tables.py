@@ -1,0 +1,180 @@
+"""BML's bidding tables, as trees of rows. The prose between them is passed over."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import NamedTuple
+
+from pbntools.agreements.card_lines import Line, Mistake
+from pbntools.agreements.clauses import check_text
+from pbntools.agreements.written_calls import WrittenCall, written_call
+from pbntools.core.errors import UsageError
+
+MOST_CALLS = 40  # In one sequence.
+MOST_ROWS = 10_000
+
+_ANY_AUCTION = ("...", "…")
+_START = re.compile(r"(?P<indent> *)(?P<calls>[^\s=:]+(?: ?[-–] ?[^\s=:]+)*(?= *[=:]|$)|[^\s=:]+)")
+_SIGN = re.compile(r" *(?P<sign>[=:])? *")
+_LIKE_A_ROW = re.compile(r" *[\d(][^\s=]* *=\s| *\S{1,5} *=\s")
+
+
+@dataclass(eq=False)
+class Row:
+    """A call, what it means if the card says so here, and the rows that may follow it."""
+
+    written: WrittenCall | None  # None stands for any auction in which trumps are agreed.
+    line: Line
+    # Of several rows for one call, the least of these counts: the user's own, a row for certain
+    # seats, one that has fewer letters such as M, and the first.
+    rank: tuple[int, int, bool, int, int]
+    text: str = ""
+    replies: list["Row"] = field(default_factory=list, repr=False)
+
+    @property
+    def is_limited(self) -> bool:
+        """Tell whether it holds only in some seats, or at some vulnerabilities."""
+        return not self.rank[2]
+
+    def with_all_below(self) -> Iterator["Row"]:
+        yield self
+        for reply in self.replies:
+            yield from reply.with_all_below()
+
+
+class _Start(NamedTuple):
+    """How a line that is a row begins."""
+
+    indent: int
+    calls: list[WrittenCall | None]
+    is_sequence: bool
+    has_sign: bool
+    column: int  # Where the meaning starts.
+
+
+class _Open(NamedTuple):
+    """A row that the next lines may reply to."""
+
+    row: Row
+    indent: int
+    depth: int
+    is_header: bool  # The rows at its own indent are its replies too.
+
+
+@dataclass
+class Tables:
+    """It takes a card's lines, and keeps the first rows of its tables and the mistakes."""
+
+    roots: list[Row] = field(default_factory=list)
+    mistakes: list[Mistake] = field(default_factory=list)
+    _open: list[_Open] = field(default_factory=list)
+    _count: int = 0
+
+    def read(self, lines: Iterable[Line]) -> None:
+        for has_text, paragraph in groupby(lines, lambda line: bool(line.text.strip())):
+            for is_heading, some in groupby(paragraph, lambda line: line.text.lstrip()[:1] == "*"):
+                if has_text and not is_heading and _is_table(table := list(some)):
+                    self._read_table(table)
+                elif has_text:
+                    self._open = []
+        for row in (row for root in self.roots for row in root.with_all_below()):
+            try:
+                check_text(row.text)
+            except UsageError as error:
+                self.mistakes.append(Mistake(row.line, str(error)))
+                row.text = ""
+
+    def _read_table(self, lines: list[Line]) -> None:
+        # A blank line ends a table, unless what follows can only be more of it.
+        if self._open and not (
+            _indent(lines[0]) > self._open[0].indent
+            or (self._open[-1].is_header and _start(lines[0]))
+        ):
+            self._open = []
+        last: tuple[_Start, Row] | None = None
+        for line in lines:
+            start, indent = _start(line), _indent(line)
+            is_deeper = last is not None and indent > last[0].indent
+            if last and is_deeper and _continues(line, start, last[0]):
+                last[1].text += f"\n{line.text.strip()}"
+            elif start is None:
+                first = line.text.split()[0]
+                cure = "Start a row with a call such as 1NT, 2H, P or X, and put prose after a blank line"
+                self.mistakes.append(Mistake(line, f"{first!r:.30} is not a call. {cure}."))
+            elif self._count < MOST_ROWS:
+                last = start, self._add(line, start)
+                if self._count >= MOST_ROWS:
+                    self.mistakes.append(
+                        Mistake(line, f"A card may have under {MOST_ROWS:,} rows.")
+                    )
+
+    def _add(self, line: Line, start: _Start) -> Row:
+        """Put a row in its place, and a row for each call that leads up to it on the same line."""
+        opened = self._open
+        while opened and (
+            opened[-1].indent > start.indent
+            or (
+                opened[-1].indent == start.indent
+                and (start.is_sequence or not opened[-1].is_header)
+            )
+        ):
+            opened.pop()
+        parent, depth = (opened[-1].row, opened[-1].depth) if opened else (None, 0)
+        if (depth := depth + len(start.calls)) > MOST_CALLS:
+            self.mistakes.append(Mistake(line, f"A sequence may have at most {MOST_CALLS} calls."))
+            return Row(None, line, (0, 0, True, 0, 0))
+        for written in start.calls:
+            self._count += 1
+            is_general = not (line.scope.is_limited or (written and written.is_pass and not parent))
+            letters = (parent.rank[3] if parent else 0) + bool(written and not written.calls)
+            is_general = is_general and not (parent and parent.is_limited)
+            row = Row(written, line, (*line.scope[:2], is_general, letters, self._count))
+            (parent.replies if parent else self.roots).append(row)
+            parent = row
+        row.text = line.text[start.column :].strip()
+        opened.append(_Open(row, start.indent, depth, start.is_sequence and not row.text))
+        return row
+
+
+def _indent(line: Line) -> int:
+    return len(line.text) - len(line.text.lstrip())
+
+
+def _start(line: Line) -> _Start | None:
+    """Return how a line begins, or None if it does not begin with calls."""
+    if not (found := _START.match(line.text)):
+        return None
+    words = [word for word in re.split(r"[-–; ]", found["calls"]) if word]
+    is_general = bool(words) and words[0] in _ANY_AUCTION and not found["indent"]
+    calls = [written_call(word) for word in words]
+    if not calls or None in calls[is_general:]:
+        return None
+    sign = _SIGN.match(line.text, found.end())
+    assert sign is not None
+    is_sequence = is_general or found["calls"] != words[0]
+    return _Start(len(found["indent"]), calls, is_sequence, bool(sign["sign"]), sign.end())
+
+
+def _is_table(lines: list[Line]) -> bool:
+    """Tell a table from prose, which may also begin with a call."""
+    starts = [_start(line) for line in lines]
+    if any(_LIKE_A_ROW.match(line.text) for line in lines) or any(
+        start and "=" in line.text[: start.column]
+        for start, line in zip(starts, lines, strict=True)
+    ):
+        return True
+    if not (first := starts[0]) or (
+        first.is_sequence and lines[0].text[first.column :] and not first.has_sign
+    ):
+        return False
+    return all(
+        start or _indent(line) > first.indent for start, line in zip(starts, lines, strict=True)
+    )
+
+
+def _continues(line: Line, start: _Start | None, above: _Start) -> bool:
+    """Tell whether a line that is indented under a row is more of that row's meaning."""
+    if start is None:
+        return not _LIKE_A_ROW.match(line.text)
+    return not start.has_sign and start.indent == above.column
