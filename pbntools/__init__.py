@@ -35,6 +35,7 @@ __all__ = [
     "check",
     "compare",
     "distribution",
+    "explain",
     "fairness",
     "from_endplay",
     "lead",

@@ -17,6 +17,7 @@ import pbntools.commands.cards
 import pbntools.commands.check
 import pbntools.commands.compare
 import pbntools.commands.dealer
+import pbntools.commands.explain
 import pbntools.commands.fairness
 import pbntools.commands.lead
 import pbntools.commands.lesson
@@ -129,6 +130,7 @@ chance = _public(pbntools.commands.odds.event.chance)
 check = _public(pbntools.commands.check.check)
 compare = _public(pbntools.commands.compare.compare)
 distribution = _public(pbntools.commands.odds.table.distribution)
+explain = _public(pbntools.commands.explain.explain)
 fairness = _public(pbntools.commands.fairness.fairness)
 lead = _public(pbntools.commands.lead.lead)
 lesson = _public(pbntools.commands.lesson.lesson)

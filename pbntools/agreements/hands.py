@@ -20,6 +20,7 @@ from pbntools.query.measures import CARD_SCALES
 MISS, NEAR, MAYBE, FIT = range(4)
 
 _LENGTHS, _HCP = SHAPES.T[:, :, None], np.arange(POINT_COUNTS, dtype=np.int8)
+_RAREST = 3e-6
 _FREAKS = 0.001  # A length or point count that is rarer than this is not part of the usual range.
 
 
@@ -44,6 +45,14 @@ def measures() -> NDArray[np.int8]:
 def cell_chances() -> NDArray[np.float64]:
     """Return by cell the chance of being dealt such a hand."""
     return np.asarray(hand_counts().ravel() / ALL_HANDS)
+
+
+@cache
+def common_cells() -> tuple[NDArray[np.intp], NDArray[np.float64]]:
+    """Return all but the rarest cells in order of points, and the chance of each."""
+    cells = np.flatnonzero(cell_chances() > _RAREST)
+    cells = cells[(cells % POINT_COUNTS).argsort(kind="stable")]
+    return cells, cell_chances()[cells]
 
 
 @lru_cache(maxsize=4096)
@@ -86,6 +95,11 @@ def fits(test: str, hands: Holdings) -> NDArray[np.bool_]:
     return np.broadcast_to(condition_of(test).evaluate(read).true(), len(hands))
 
 
+@lru_cache(maxsize=4096)
+def fits_any_hand(test: str) -> bool:
+    return bool((fit_by_cell(test) == FIT)[cell_chances() > 0].all())
+
+
 def chances_within(tests: frozenset[str]) -> NDArray[np.float64]:
     """Return `cell_chances`, with 0 for each cell that cannot fit all these tests."""
     chances = cell_chances()
@@ -113,7 +127,8 @@ def ranges_beyond(tail: float, weights: NDArray[np.floating], of: NDArray[np.int
     """
     if not (total := weights.sum()):
         return ANY_HAND
-    sums = np.array([np.bincount(values, weights, POINT_COUNTS) for values in of])
+    some = np.flatnonzero(weights)
+    sums = np.array([np.bincount(values, weights[some], POINT_COUNTS) for values in of[:, some]])
     low = (sums.cumsum(axis=1) > tail * total).argmax(axis=1)
     high = POINT_COUNTS - 1 - (sums[:, ::-1].cumsum(axis=1) > tail * total).argmax(axis=1)
     return Ranges(tuple(low.tolist()), tuple(high.tolist()))

@@ -1,6 +1,7 @@
 """What one call means, and what must be known of the auction to read its text."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from pbntools.agreements.hands import POINTS, Ranges, usual_ranges
@@ -41,7 +42,7 @@ class Meaning:
         """Tell whether it says something, and all of that was understood."""
         return bool(self.words) and not self.unread
 
-    @property
+    @cached_property
     def ranges(self) -> Ranges:
         return usual_ranges(frozenset([self.test]))
 
@@ -58,3 +59,6 @@ class Meaning:
         if not (self.long_suits or "hcp(" in self.test + other.test):
             return self.test == other.test  # Such as two numbers of key cards.
         return abs(self.ranges.low[POINTS] - other.ranges.low[POINTS]) <= 5
+
+
+NO_MEANING = Meaning()

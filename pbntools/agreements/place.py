@@ -7,16 +7,16 @@ in every table that fits the calls so far.
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from pbntools.agreements.card import ConventionCard
 from pbntools.agreements.clauses import read_meaning
+from pbntools.agreements.course import Course
 from pbntools.agreements.hands import POINTS, Ranges, usual_ranges
-from pbntools.agreements.meaning import GAME, NO_SUIT, TRUMPS, Context, Meaning
+from pbntools.agreements.meaning import GAME, NO_MEANING, NO_SUIT, TRUMPS, Context, Meaning
 from pbntools.agreements.tables import Row
-from pbntools.agreements.trumps import SuitsShown
 from pbntools.agreements.written_calls import Trail
-from pbntools.bridge.calls import CALLS, FIRST_BID, NO_CALL, PASS
+from pbntools.bridge.calls import CALLS, NO_CALL, PASS
 
 _ONE_NOTRUMP = CALLS.index("1NT")
 
@@ -41,6 +41,10 @@ class Promise(NamedTuple):
     tests: frozenset[str] = frozenset()
     is_whole: bool = True  # No call but a pass has gone without a meaning.
 
+    def after(self, call: int, meaning: Meaning) -> "Promise":
+        tests = self.tests | {meaning.test} if meaning.test else self.tests
+        return Promise(tests, self.is_whole and (meaning.counts or call == PASS))
+
     @property
     def hcp(self) -> tuple[int, int] | None:
         """Return the fewest and the most points, if the card has said all that is known."""
@@ -59,14 +63,15 @@ class Place:
     calls: tuple[int, ...] | None = ()  # They are forgotten once no table can fit them.
     cursors: tuple[Cursor, ...] = ()
     promises: tuple[Promise, Promise] = _NO_PROMISES  # Our next caller's, and partner's.
-    suits: SuitsShown = SuitsShown()  # noqa: RUF009
-    forced_to: int = NO_CALL  # We have yet to reach this bid, and must.
-    is_free: bool = False  # Our last call was a bid, and the opponents have not acted over it.
-    is_signed_off: bool = False
+    course: Course = Course()  # noqa: RUF009
 
     @property
     def must_bid(self) -> bool:
-        return self.is_our_turn and self.is_free and self.forced_to != NO_CALL
+        return self.is_our_turn and self.course.is_free and self.course.forced_to != NO_CALL
+
+    @property
+    def must_pass(self) -> bool:
+        return self.is_our_turn and self.course.is_signed_off
 
     @property
     def is_unopened(self) -> bool:
@@ -83,7 +88,7 @@ class Place:
         starts = [(cursor, row) for cursor in self.cursors for row in cursor.row.replies]
         if self.is_unopened:
             starts += [(Cursor(row, Trail()), row) for row in self.card.roots if self._admits(row)]
-        if self.is_our_turn and (trumps := self.suits.trumps(is_free=self.is_free)) != NO_SUIT:
+        if self.is_our_turn and (trumps := self.course.trumps) != NO_SUIT:
             for head in self.card.general_tables:
                 start = Cursor(
                     head, Trail(((TRUMPS, trumps),), frozenset([trumps])), is_general=True
@@ -117,7 +122,7 @@ class Place:
         return found
 
     def meaning_at(self, cursor: Cursor, call: int) -> Meaning:
-        letters, trumps = dict(cursor.trail.letters), self.suits.trumps(is_free=self.is_free)
+        letters, trumps = dict(cursor.trail.letters), self.course.trumps
         if trumps != NO_SUIT:
             letters.setdefault(TRUMPS, trumps)
         own_hcp, partners_hcp = (promise.hcp for promise in self.promises)
@@ -132,50 +137,31 @@ class Place:
             partners_hcp and partners_hcp[0],
             own_hcp,
             is_own_suit,
-            self.forced_to >= GAME,
+            self.course.forced_to >= GAME,
         )
         return read_meaning(cursor.row.text, context)
 
-    def after(self, call: int) -> Self:
+    def after(self, call: int) -> "Place":
         cursors = self._followed(call)
         if call == PASS:
             waiting = (c for c in self.cursors if c.row.replies and not c.has_waited)
             cursors += [c._replace(has_waited=True) for c in waiting if self._may_wait(c)]
-        place = replace(
-            self,
-            is_our_turn=not self.is_our_turn,
-            calls=None if self.calls is None else (*self.calls, call),
-            cursors=tuple(
-                cursor for cursor in cursors if cursor.row.replies or cursor.row.is_limited
-            ),
-            forced_to=NO_CALL if call >= self.forced_to else self.forced_to,
-        )
+        calls, promises = None if self.calls is None else (*self.calls, call), self.promises
         if self.is_our_turn:
-            return place._with_ours(call, self)
-        if call == PASS:
-            return place
-        suits = self.suits.after_theirs(call)
-        return replace(place, suits=suits, is_free=False, is_signed_off=False)
+            meaning = self.agreements[call].meaning if call in self.agreements else NO_MEANING
+            promises = promises[1], promises[0].after(call, meaning)
+            course = self.course.after_ours(call, meaning)
+        else:
+            course = self.course.after_theirs(call)
+        live = tuple(cursor for cursor in cursors if cursor.row.replies or cursor.row.is_limited)
+        return Place(
+            self.card, not self.is_our_turn, self.vulnerable, calls, live, promises, course
+        )
 
     def _may_wait(self, cursor: Cursor) -> bool:
         """Tell whether a table may go on after a pass that it does not write."""
         return not self.is_our_turn or any(
             row.written and row.written.is_theirs for row in cursor.row.replies
-        )
-
-    def _with_ours(self, call: int, before: Self) -> Self:
-        meaning = before.agreements[call].meaning if call in before.agreements else Meaning()
-        (tests, is_whole), partners = before.promises
-        tests |= {meaning.test} - {""}
-        return replace(
-            self,
-            promises=(partners, Promise(tests, is_whole and (meaning.counts or call == PASS))),
-            suits=before.suits.after_ours(call, meaning, is_free=before.is_free),
-            forced_to=max(
-                self.forced_to, meaning.forces_to if meaning.forces_to > call else NO_CALL
-            ),
-            is_free=call >= FIRST_BID,
-            is_signed_off=meaning.is_sign_off,
         )
 
     def _followed(self, call: int) -> list[Cursor]:
@@ -194,27 +180,19 @@ class Place:
                 ]
         return list(cursors)
 
-    def simplified(self) -> Self:
-        """Forget what can no longer matter, so that more auctions share one place."""
-        if self.is_unopened or any(cursor.row.is_limited for cursor in self.cursors):
-            return self
+    def simplified(self) -> "Place":
+        """Forget the seat and vulnerability if they no longer matter, so that auctions share it."""
         calls = self.calls
-        while calls and calls[0] == PASS:
-            calls = calls[1:]
-        return replace(self, calls=calls, vulnerable=(False, False))
+        if not calls or self.is_unopened or any(cursor.row.is_limited for cursor in self.cursors):
+            return self
+        opening = next(turn for turn, call in enumerate(calls) if call != PASS)
+        return replace(self, calls=calls[opening:], vulnerable=(False, False))
 
-    def without_history(self) -> Self:
+    def without_history(self) -> "Place":
         """Return the place with only what a general table or a force can still need."""
-        suits = self.suits if self.card.general_tables else SuitsShown()
+        course = self.course if self.card.general_tables else self.course.without_suits()
         cursors = tuple(cursor for cursor in self.cursors if cursor.is_general)
-        return replace(
-            self,
-            vulnerable=(False, False),
-            calls=None,
-            cursors=cursors,
-            promises=_NO_PROMISES,
-            suits=suits,
-        )
+        return Place(self.card, self.is_our_turn, (False, False), None, cursors, course=course)
 
 
 def opening_ranges(card: ConventionCard, opening: str, is_vulnerable: bool) -> Ranges | None:

@@ -60,23 +60,47 @@ def usable_alerts(auction: Auction) -> list[tuple[int, str]]:
     return usable
 
 
+def alerts_as_typed(auction: Auction) -> list[str]:
+    """Return what a user would type to give a record's calls the meanings of their alerts."""
+    return [f"call {turn + 1}: {text}" for turn, text in usable_alerts(auction)]
+
+
+def within(part: Auction, whole: Auction, means: Sequence[str]) -> list[str]:
+    """Return what is typed about a whole auction, as far as it bears on the first part of it."""
+    kept = []
+    for text in means:
+        calls, meaning = _typed(without_lookalikes(text), whole, bids_on=True)
+        if len(calls) <= len(part.calls):
+            is_plain = part.calls.count(calls[-1]) == 1
+            kept.append(f"{CALLS[calls[-1]] if is_plain else f'call {len(calls)}'}: {meaning}")
+        elif len(calls) == len(part.calls) + 1 > len(whole.calls):
+            kept.append(text)
+    return kept
+
+
 def with_said(card: ConventionCard, said: Said, dealer: int, ours: int) -> ConventionCard:
     """Return one side's card, with a table for each of its calls that something is `said` of."""
-    roots = []
+    roots: list[Row] = []
     for calls, (layer, text) in said.items():
         if side(dealer + len(calls) - 1) == ours:
             line = Line("", 0, text, Scope(layer, seats=(0,)))
-            rows = [
-                Row(
-                    WrittenCall(side(dealer + turn) != ours, (call,)), line, (layer, 0, False, 0, 0)
-                )
-                for turn, call in enumerate(calls)
-            ]
-            for row, reply in zip(rows, rows[1:], strict=False):
-                row.replies.append(reply)
-            rows[-1].text = text
-            roots.append(rows[0])
+            row = None
+            for turn, call in enumerate(calls):
+                row = Row(WrittenCall(side(dealer + turn) != ours, (call,)), line, parent=row)
+                (row.parent.replies if row.parent else roots).append(row)
+                row.text = text if turn == len(calls) - 1 else ""
     return ConventionCard(card.name, (*roots, *card.roots)) if roots else card
+
+
+def origin_of(row: Row) -> str:
+    return "alert" if row.line.scope.layer < 0 else "card"
+
+
+def source_of(row: Row, card: ConventionCard) -> str:
+    """Say in a few words where a meaning comes from."""
+    if row.line.scope.layer < 0:
+        return "you" if row.line.scope.layer == TYPED else "its alert"
+    return card.name if row.line.is_shipped else row.line.where
 
 
 def _typed(text: str, auction: Auction, bids_on: bool) -> tuple[tuple[int, ...], str]:

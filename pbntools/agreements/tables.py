@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
 from pbntools.agreements.card_lines import Line, Mistake
 from pbntools.agreements.clauses import check_text
+from pbntools.agreements.meaning import TRUMPS
 from pbntools.agreements.written_calls import WrittenCall, written_call
 from pbntools.core.errors import UsageError
 
@@ -26,16 +28,32 @@ class Row:
 
     written: WrittenCall | None  # None stands for any auction in which trumps are agreed.
     line: Line
-    # Of several rows for one call, the least of these counts: the user's own, a row for certain
-    # seats, one that has fewer letters such as M, and the first.
-    rank: tuple[int, int, bool, int, int]
+    order: int = 0
+    parent: "Row | None" = field(default=None, repr=False)
     text: str = ""
     replies: list["Row"] = field(default_factory=list, repr=False)
 
-    @property
+    @cached_property
     def is_limited(self) -> bool:
         """Tell whether it holds only in some seats, or at some vulnerabilities."""
-        return not self.rank[2]
+        if self.parent:
+            return self.parent.is_limited
+        return self.line.scope.is_limited or bool(self.written and self.written.is_pass)
+
+    @cached_property
+    def letters(self) -> set[str]:
+        """Return the letters, such as M, that its sequence has fixed."""
+        before = self.parent.letters if self.parent else set()
+        return before | (self.written.letters if self.written else set())
+
+    @cached_property
+    def rank(self) -> tuple[int, int, bool, int, int]:
+        """Return a key by which the least of several rows for one call is the one that counts.
+
+        That is the user's own, then one for certain seats, one with fewer letters, and the first.
+        """
+        layer, depth, *_ = self.line.scope
+        return layer, depth, not self.is_limited, len(self.letters - {TRUMPS}), self.order
 
     def with_all_below(self) -> Iterator["Row"]:
         yield self
@@ -123,13 +141,10 @@ class Tables:
         parent, depth = (opened[-1].row, opened[-1].depth) if opened else (None, 0)
         if (depth := depth + len(start.calls)) > MOST_CALLS:
             self.mistakes.append(Mistake(line, f"A sequence may have at most {MOST_CALLS} calls."))
-            return Row(None, line, (0, 0, True, 0, 0))
+            return Row(None, line)
         for written in start.calls:
             self._count += 1
-            is_general = not (line.scope.is_limited or (written and written.is_pass and not parent))
-            letters = (parent.rank[3] if parent else 0) + bool(written and not written.calls)
-            is_general = is_general and not (parent and parent.is_limited)
-            row = Row(written, line, (*line.scope[:2], is_general, letters, self._count))
+            row = Row(written, line, self._count, parent)
             (parent.replies if parent else self.roots).append(row)
             parent = row
         row.text = line.text[start.column :].strip()

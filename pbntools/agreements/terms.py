@@ -31,7 +31,8 @@ _AMOUNT = (
 _PAIRS = {"M": (SPADES, HEARTS), "m": (DIAMONDS, CLUBS)}
 _SYNONYMS = {"major": "M", "minor": "m", "trump": TRUMPS}
 _BOTH = r"(?:both )?(?P<pair>majors|minors|(?-i:MM|mm))"
-_BALANCED = "any 4333 + any 4432 + any 5332"
+_FLAT = "any 4333 + any 4432 + any 5332"
+BALANCED = f"shape(hand, {_FLAT})"
 _MOST = 99
 # Robots count 3, 2 and 1 for a void, singleton and doubleton, and take 1 off for an honour in one.
 _FEWEST_TOTAL = " + ".join(f"({s}(hand) < 2) + 2 * ({s}(hand) == 0)" for s in SUIT_NAMES)
@@ -159,17 +160,17 @@ def _notrump_range(found: Found, context: Context) -> Meaning:
 
 @_term(r"bal(?:anced)?")
 def _balanced(*_: object) -> Meaning:
-    return _shaped(_BALANCED, "balanced")
+    return Meaning(words="balanced", test=BALANCED)
 
 
 @_term(r"(?:semi[ -]?|\(semi-?\) ?)bal(?:anced)?")
 def _semi_balanced(*_: object) -> Meaning:
-    return _shaped(f"{_BALANCED} + any 5422 + any 6322", "balanced or nearly")
+    return _shaped(f"{_FLAT} + any 5422 + any 6322", "balanced or nearly")
 
 
 @_term(r"unb(?:al(?:anced)?)?|not balanced")
 def _unbalanced(*_: object) -> Meaning:
-    return Meaning(words="unbalanced", test=f"not {_balanced().test}")
+    return Meaning(words="unbalanced", test=f"not {BALANCED}")
 
 
 @_term(rf"(?:(?P<one>[4-7])\+?-?(?P<other>[4-7])\+? ?)?{_BOTH}")

@@ -53,6 +53,10 @@ class WrittenCall(NamedTuple):
                 yield call, Trail(letters, trail.suits | {int(DENOMINATION[call])}, call)
 
     @property
+    def letters(self) -> set[str]:
+        return {letter[-1] for _, letter in self.by_letter}
+
+    @property
     def is_pass(self) -> bool:
         return self.calls == (PASS,)
 
@@ -98,8 +102,11 @@ def _suits_for(letter: str, trail: Trail) -> list[tuple[int, Letters]]:
         return [(sum(_SUITS_OF[letter[1]]) - fixed[letter[1]], trail.letters)]
     if letter[0] == "o" or letter == TRUMPS:
         return []
+    if letter in _SUITS_OF:  # People write 3m even when both minors have been bid artificially.
+        free = [suit for suit in _SUITS_OF[letter] if suit not in trail.suits] or _SUITS_OF[letter]
+        return [(suit, tuple(sorted((fixed | {letter: suit}).items()))) for suit in free]
     suits = []
-    for suit in _SUITS_OF.get(letter, (CLUBS, DIAMONDS, HEARTS, SPADES)):
+    for suit in (CLUBS, DIAMONDS, HEARTS, SPADES):
         now = fixed | {letter: suit}
         ranks = [-now[each] for each in _ASCENDING if each in now]  # Spades are suit 0.
         if suit not in trail.suits and ranks == sorted(ranks):

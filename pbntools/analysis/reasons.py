@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pbntools.analysis.call_readings import AuctionReading, reading_of
 from pbntools.analysis.intervals import ratio
 from pbntools.analysis.weighted_deals import WeightedDeals
 from pbntools.board.board import Position
@@ -56,12 +57,13 @@ class Inference:
     bidder: str | None  # The settings of the model of calls in words, if there are calls.
     signals: str | None  # The defenders' method, if the choices of card were read.
     reasons: Sequence[Reason] = ()
+    reading: AuctionReading | None = None
 
     @classmethod
     def of(cls, request: PositionRequest, reasons: Sequence[Reason] = ()) -> "Inference":
         bidder = request.bidder.in_words if request.bidder else None
         signals = request.reader.signals if request.reader and request.turns_read else None
-        return cls(bidder, signals, reasons)
+        return cls(bidder, signals, reasons, reading_of(request))
 
 
 class _Stage(NamedTuple):

@@ -58,6 +58,11 @@ def typed_hands(
     return cards[0][0], hands
 
 
+def names_its_seat(text: str) -> bool:
+    """Tell whether a typed hand begins by saying whose it is."""
+    return bool(_ONE_HAND.fullmatch(plain(text))) and not _SPADES_FIRST.fullmatch(plain(text))
+
+
 def _cards(text: str) -> list[Card]:
     """Read the cards of a text. It is tried as a predeal first, which may give several hands."""
     try:

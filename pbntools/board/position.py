@@ -54,10 +54,12 @@ def checked_position(
     vulnerable: str | None,
     predealt: Holdings = NO_CARDS,
     to_play: bool = False,
+    needs_seat: bool = True,
 ) -> Position:
     """Return the position that a user gave: ready made, typed, or to be taken from a record.
 
     With `to_play`, a record is seen by whoever chooses the next card, unless another is named.
+    Unless the question `needs_seat`, a record may be seen with no hand at all.
     """
     who = who_is_vulnerable(vulnerable)
     if source is not None and predealt.any():
@@ -67,7 +69,10 @@ def checked_position(
         if names := given_of(PositionOptions, options) or (["vulnerable"] if who else []):
             raise UsageError(f"The position is already made, so leave out {option(names[0])}.")
         return source
-    seen = _typed(options, predealt) if source is None else _recorded(source, options, to_play)
+    if source is None:
+        seen = _typed(options, predealt)
+    else:
+        seen = _recorded(source, options, to_play, needs_seat)
     if who:
         seen = replace(seen, vulnerability=vulnerability_for(who, seen.seat))
     elif seen.vulnerability is None and seen.auction.calls:
@@ -114,12 +119,14 @@ def _texts(options: Mapping[str, Any], name: str) -> list[str]:
     return list(texts)
 
 
-def _recorded(records: Records, options: Mapping[str, Any], to_play: bool) -> Position:
+def _recorded(
+    records: Records, options: Mapping[str, Any], to_play: bool, needs_seat: bool
+) -> Position:
     if names := given_of(TypedPositionOptions, options):
         raise UsageError(
             f"The record gives the position, so leave out {option(names[0])}, or the source."
         )
-    if options.get("seat") is None and not to_play:
+    if options.get("seat") is None and needs_seat and not to_play:
         raise UsageError(f"Say whose view of the record to take: {option('seat', 'S')}.")
     seat = None if options.get("seat") is None else seat_named(options["seat"])
     at_call, after = options.get("at_call"), options.get("after")
@@ -127,10 +134,14 @@ def _recorded(records: Records, options: Mapping[str, Any], to_play: bool) -> Po
     cards = 0 if after is None else whole_number(after, option("after"), most=len(CARDS))
 
     record = chosen_record(records, options.get("board"), options.get("record"))
-    board = recorded_board(record, for_its_calls=calls is not None and not cards)
+    board = recorded_board(
+        record, for_its_calls=(calls is not None or not needs_seat) and not cards
+    )
     _check_it_got_so_far(board, calls, cards)
     if to_play and cards and seat == board.auction.dummy:
         seat = board.auction.declarer
+    if seat is None and not needs_seat:
+        return replace(board, given=NO_CARDS).seen_by(SOUTH, calls=calls)
     if seat is None:
         if board.auction.declarer == NOBODY:
             raise RefusalError("The record has no declarer, so nobody is on lead.")

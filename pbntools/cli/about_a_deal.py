@@ -17,6 +17,26 @@ _ONLY_WITH_RECORDS = ("use", "auction", "position", "year", "player", "keep_susp
 _ALSO_WITH_RECORDS = ("tricks", "where", "vulnerable")
 
 
+@subcommand("explain")
+@output_options
+@source_options(required=False)
+def _explain(sources: Sources, output: Output, **options: Any) -> None:
+    """What each call shows, and what to call next.
+
+    A meaning comes from your convention card, from an alert, or else from the model of experts.
+    With the hand of the player whose turn it is, the likely next calls are added.
+
+    \b
+    Examples:
+      pbntools explain --dealer N --calls "1NT P 2C P 2H" --system acol
+      pbntools explain --dealer N --calls "1S P" --hand "south KJ83.A742.AQ52.6" --system standard
+      pbntools explain match.lin --board 7 --system our-card.bml --opponents precision
+    """
+    from pbntools.commands.explain import explain
+
+    output.emit(explain(sources.records(output.path), **options))
+
+
 @subcommand("locate")
 @output_options
 @source_options(required=False)
@@ -158,4 +178,4 @@ def _in_real_play(north: str, sources: Sources, output: Output, options: dict[st
     output.emit(suit_records(north, south, sources.records(output.path), **options))
 
 
-COMMANDS = [_locate, _lead, _advise, _compare, _suit]
+COMMANDS = [_explain, _locate, _lead, _advise, _compare, _suit]

@@ -153,12 +153,13 @@ def _auctions(sources: Sources, output: Output, depth: int | None = None, **opti
 def _check(sources: Sources, output: Output) -> int:
     """List every problem, with file and line.
 
-    It also checks the played cards, which other commands skip. The exit status is 1 if any
-    problem is an error.
+    It also checks the played cards, which other commands skip. Given a convention card, it lists
+    what is not understood. The exit status is 1 if any problem is an error.
 
     \b
-    Example:
+    Examples:
       pbntools check deals.zip
+      pbntools check our-card.bml
     """
     from pbntools.commands.check import check
 

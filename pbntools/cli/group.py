@@ -1,6 +1,6 @@
 """A group of commands, which lists them in the order given and refuses a repeated option."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 
 import click
 
@@ -12,7 +12,35 @@ _INSTEAD_OF_REPEATING = {
 }
 
 
+# How `--help` sorts the commands. One that is not here comes last.
+_QUESTIONS = {
+    "To explore in your browser": "serve",
+    "What about my own deal?": "explain locate lead advise compare suit",
+    "What happens in real play?": "splits results cards show auctions",
+    "What are the odds?": "odds",
+    "Are these files sound?": "check fairness",
+    "To make deals and lessons": "simulate dealer lesson",
+    "To add to records, or convert them": "bid play solve convert train",
+}
+
+
 class Commands(click.Group):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        headings = {
+            name: heading for heading, names in _QUESTIONS.items() for name in names.split()
+        }
+        if ctx.parent:
+            return super().format_commands(ctx, formatter)
+        width, rows = max(map(len, self.commands)), defaultdict(list)
+        for name in [*headings, *(name for name in self.commands if name not in headings)]:
+            summary = self.commands[name].get_short_help_str(formatter.width - width - 6)
+            rows[headings.get(name, "Others")].append((name.ljust(width), summary))
+        for heading, some in rows.items():
+            formatter.write_paragraph()
+            formatter.write_text(heading if heading.endswith("?") else f"{heading}:")
+            with formatter.indentation():
+                formatter.write_dl(some)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
 

@@ -119,8 +119,11 @@ def compare(
     auctions = _auctions(choices, position)
     bids_on = any(auction.calls for auction in auctions)
     request = PositionRequest.checked(position, condition, known, bids_on=bids_on)
+    calls = [auction.calls[-1] for auction in auctions if auction.calls]
+    if request.bidder:
+        warn_of_choices(position, request.bidder, calls)
     tried = _choices(auctions, position, request.bidder)
-    as_answer = partial(_answer, auctions, tried, Experiment.of(request, where, seed))
+    as_answer = partial(_answer, auctions, tried, Experiment.of(request, where, seed, calls))
     if any(auction.contract == NO_CONTRACT for auction in auctions):  # The model's calls vary.
         answer = try_out(request, tried, n, seed, cluster, partial(as_answer, is_exact=False))
     else:
@@ -236,10 +239,6 @@ def _choices(auctions: list[Auction], position: Position, bidder: Bidder | None)
         contracts, declarers = zip(*(outcome(a, deals, seed) for a in auctions), strict=True)
         return np.column_stack(contracts), np.column_stack(declarers)
 
-    if bidder:
-        warn_of_choices(
-            position, bidder, [auction.calls[-1] for auction in auctions if auction.calls]
-        )
     names = [_name(auction) for auction in auctions]
     return Choices(names, outcomes, solve_contracts, len(names), _largest_swing(auctions, position))
 

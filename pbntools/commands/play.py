@@ -86,7 +86,8 @@ def play(
     if checkpoint:
         check_writable(checkpoint)
     model = blake2b(Path(path).read_bytes()).hexdigest() if (path := filters.get("model")) else ""
-    played = PlayedBoards(checkpoint, seed, f"{scoring} {signals} {bidder.style} {model}")
+    cards = f"{bidder.ours.card.digest} {bidder.theirs.card.digest}"
+    played = PlayedBoards(checkpoint, seed, f"{scoring} {signals} {cards} {model}")
     with open_executor(cluster) as executor:
         run = _PlayingRun(after, played)
         boards = run.read(selection.whole().apply(records))

@@ -12,6 +12,7 @@ from pbntools.commands import (
     check,
     compare,
     dealer,
+    explain,
     fairness,
     lead,
     locate,
@@ -33,6 +34,7 @@ AnyAnswer = (
     | compare.CompareAnswer
     | dealer.DealerAnswer
     | event.ChanceAnswer
+    | explain.ExplainAnswer
     | fairness.FairnessAnswer
     | fairness.RepeatsAnswer
     | lead.LeadAnswer

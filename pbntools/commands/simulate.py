@@ -3,8 +3,11 @@
 from functools import partial
 from typing import Unpack
 
+from pbntools.analysis.call_readings import AuctionReading, reading_of
 from pbntools.board.board import Position
 from pbntools.board.position import checked_position
+from pbntools.bridge.calls import CALLS
+from pbntools.bridge.seats import seat_name
 from pbntools.core.arguments import whole_number
 from pbntools.core.errors import UsageError
 from pbntools.core.notes import remark, warn
@@ -23,6 +26,7 @@ from pbntools.options.lookup import given_of
 from pbntools.options.spelling import command, option
 from pbntools.options.table import (
     InferenceOptions,
+    MeaningOptions,
     ModelOptions,
     PlayedDealOptions,
     PositionOptions,
@@ -53,7 +57,7 @@ def simulate(
 
     With an `auction` pattern, deals come in proportion to the chance that the bidding model bids
     them so, and carry that auction. South is the first of our side to bid. `position` (the seat
-    that opens) applies only then, and `aggression`, `system` and `model` only to calls.
+    that opens) applies only then, and the options of the model only to calls.
 
     A position, given as for `locate`, takes the place of a pattern: its deals come by their chance.
 
@@ -80,6 +84,12 @@ def simulate(
             f"{option(idle[0])} is about a position's play. Give {option('play')} too."
         )
 
+    if given_of(MeaningOptions, known) and not table.auction.calls:
+        raise UsageError(
+            f"{option('means')} is about one auction. Give {option('dealer')} and "
+            f"{option('calls')}, or put the meaning on a card for {option('system')}."
+        )
+
     request: Request
     if auction is not None:
         if beyond_cards:
@@ -94,6 +104,7 @@ def simulate(
         _refuse_idle_options(position, known, has_calls=bool(table.auction.calls))
         if in_position or records is not None:
             request = PositionRequest.checked(table, parse(where) if where else None, known)
+            _say_meanings(reading_of(request))
         else:
             request = RandomRequest.checked(selection, cards)
 
@@ -116,6 +127,16 @@ def simulate(
     if n - 1 > at_most / 50:
         warn(f"At most {counted(round(at_most), 'different deal')} can fit, so expect repeats.")
     return Stream(partial(sampler.blocks, n=n, seed=seed))
+
+
+def _say_meanings(reading: AuctionReading | None) -> None:
+    """Say what the calls are taken to mean, since records have no page that would."""
+    for each in reading.calls if reading else ():
+        if not each.is_idle_pass:
+            call = f"{seat_name(each.seat)}'s {CALLS[each.call]}"
+            remark(
+                f"{call}, from {each.source}: {each.name + ', ' if each.name else ''}{each.meaning}."
+            )
 
 
 def _refuse_idle_options(

@@ -121,8 +121,8 @@ def splits(
         )
     elif each(aggression) or given_of(SystemOptions, filters) or seed is not None:
         raise UsageError(
-            f"{option('aggression')}, {option('system')}, {option('model')} and {option('seed')} "
-            f"steer a simulation. Add {option('simulate', 10000)}."
+            f"{option('aggression')}, {option('system')}, {option('opponents')}, {option('model')} "
+            f"and {option('seed')} steer a simulation. Add {option('simulate', 10000)}."
         )
     if records is None:
         unusable = [option("by", key) for key in viewpoint.by if key not in OF_THE_TABLE]
@@ -137,6 +137,7 @@ def splits(
     if simulation:
         chosen = values_of(SystemOptions, filters)
         own = flags(**{name: chosen[name] for name in given_of(SystemOptions, filters)})
+        systems = [option(name, chosen[name]) for name in ("system", "opponents") if chosen[name]]
         for (text, level), draws in simulation.drawn.items():
             boldness = flags(aggression=None if level == "0" else level)
             drawn.setdefault(text, []).extend(
@@ -144,7 +145,7 @@ def splits(
             )
         remark(
             f"The model made {simulation.deals:,} deals for each auction and setting, "
-            f"with {option('system', chosen['system'])} {option('seed', simulation.seed)}."
+            f"with {' '.join(systems)} {option('seed', simulation.seed)}."
         )
     return SplitsAnswer(
         frame, selection, by=viewpoint.by, from_declarer=viewpoint.from_declarer, drawn=drawn

@@ -18,7 +18,7 @@ from pbntools.models.card_rules import at_best
 from pbntools.models.features import CLEAR_CUT, MOST_HCP
 from pbntools.models.flags import Numbers
 from pbntools.models.network import Floats
-from pbntools.models.partnership import AuctionPoint, as_agreed
+from pbntools.models.partnership import AuctionPoint, as_agreed, bid_plainly
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,8 @@ class AuctionLikelihood:
         cells = np.flatnonzero((self.weights[self.seat] > 0) & (hand_counts() > 0))
         by_model, point = self._by_model(cells), self.table.points[0, 0]
         depends = (by_model.max(axis=1) < CLEAR_CUT) & bool(self.bidder.model.honours)
-        odds = point.before_rules(by_model, cells)
+        at = np.zeros_like(cells)
+        odds = bid_plainly(by_model, [point], at, cells) if point.situation else by_model
         found = point.rules.fits_of(cells) if point.rules else np.zeros((len(cells), 0))
         unsure = np.flatnonzero((found == MAYBE).any(axis=1))
         depends[unsure] = True

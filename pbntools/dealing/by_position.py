@@ -13,6 +13,7 @@ from typing import Any, Self
 import numpy as np
 import polars as pl
 
+from pbntools.agreements.single_calls import said_of
 from pbntools.board.board import Position
 from pbntools.bridge.boards import VULNERABILITIES
 from pbntools.bridge.calls import CALLS, PASS
@@ -39,6 +40,8 @@ from pbntools.exact.layouts import Layouts
 from pbntools.models.bidder import Bidder
 from pbntools.models.flags import Flags
 from pbntools.models.play.reader import CardReader
+from pbntools.options.lookup import given_of
+from pbntools.options.table import SystemOptions
 from pbntools.query.conditions import Condition
 from pbntools.query.selection import Selection
 from pbntools.query.where import value_of
@@ -70,9 +73,11 @@ class PositionRequest(Request):
         if where:
             refuse_unknown_facts(where, position)
         auction, bidder = position.auction, None
+        said = said_of(auction, options.get("means"), bids_on=bids_on)
         if auction.calls or bids_on:
             opponents = side(clockwise(position.seat, LHO))
             bidder = replace(Bidder.checked(**options), opponents=opponents)
+            bidder = bidder.told(said, auction.dealer)
             for turn, call in enumerate(auction.calls):
                 seat = auction.seat_at(turn)
                 if bidder.opponents_never_act and call != PASS and side(seat) == opponents:
@@ -81,6 +86,8 @@ class PositionRequest(Request):
                         "'never' the opponents always pass. Give a number, such as -1 for timid "
                         "opponents."
                     )
+        elif given_of(SystemOptions, options):
+            Bidder.checked(**options)  # A slip is refused even where it would change nothing.
         reader = checked_reader(
             position, bidder, {**options, "infer": True} if must_infer else options
         )

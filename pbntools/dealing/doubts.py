@@ -1,10 +1,13 @@
 """Warnings that the model is out of its depth in a position."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 import polars as pl
 
+from pbntools.agreements.hands import fits
+from pbntools.agreements.meaning import NO_MEANING
+from pbntools.agreements.single_calls import source_of
 from pbntools.board.board import Position
 from pbntools.bridge.calls import CALLS, PASS
 from pbntools.bridge.cards import CARD_NAMES, LENGTH, Holdings
@@ -13,10 +16,11 @@ from pbntools.core.notes import warn
 from pbntools.core.words import counted, listed
 from pbntools.dealing.auction_likelihood import AuctionLikelihood, CallMade
 from pbntools.dealing.request import Weights
+from pbntools.models import field
 from pbntools.models.bidder import Bidder
 from pbntools.models.styles import NATURAL
 from pbntools.options.spelling import option
-from pbntools.query.matching import fits
+from pbntools.query import matching
 from pbntools.query.patterns import Pattern
 
 # Fewer records of an auction than these, in all and by natural bidders, earn a warning.
@@ -24,10 +28,12 @@ THIN, THIN_NATURAL = 20, 5
 UNLIKELY, UNLIKELY_CARD = 0.01, 0.005
 
 _ENOUGH_DEALS = 100
+_CLEAR_MAJORITY = 2 / 3
 
 
 def warn_of_doubts(position: Position, likelihood: AuctionLikelihood, deals: Holdings) -> None:
     """Warn of unlikely or rare calls in a position, going by some deals drawn for it."""
+    warn_of_meanings(likelihood, position.unseen)
     warn_of_seen_hands(likelihood, position.given)
     for turn in likelihood.turns:
         if turn.seat in position.unseen and len(deals):
@@ -35,6 +41,35 @@ def warn_of_doubts(position: Position, likelihood: AuctionLikelihood, deals: Hol
             hands = deals[:_ENOUGH_DEALS, turn.seat]
             _warn_if_unlikely(likelihood, turn, hands, f"with any hand that {name} can hold")
     _warn_if_thin(likelihood)
+
+
+def warn_of_meanings(likelihood: AuctionLikelihood, unseen: Collection[int] = ()) -> None:
+    """Warn of meanings that were not understood, and of `unseen` players' calls that have none."""
+    for number, turn in enumerate(likelihood.turns, 1):
+        place, named = turn.point.place, _named(likelihood, turn)
+        row, meaning = place.agreements.get(turn.call, (None, NO_MEANING))
+        example = option("means", f"{CALLS[turn.call]}: ...")
+        if row and meaning.unread:
+            warn(
+                f"“{meaning.unread:.80}” is not understood in the meaning of {named} (from "
+                f"{source_of(row, place.card)}). So none of it counts, and the model's own reading "
+                "stands."
+            )
+        elif meaning.counts or turn.seat not in unseen or turn.call == PASS:
+            continue
+        elif turn.point.situation:
+            warn(
+                f"No meaning is given for {named}, and the model does not know the calls that led "
+                f"to it. It is read as natural, by points and fit. If it is not, add {example}."
+            )
+        else:
+            calls = likelihood.calls[:number]
+            rivals = field.rival_meanings(likelihood.bidder, turn.table, turn.seat, calls)
+            if rivals and rivals[0][1] < _CLEAR_MAJORITY:
+                warn(
+                    f"The field is divided over {named}: {field.in_words(rivals)}. The figures mix "
+                    f"these. Say which with {example}, or with a card."
+                )
 
 
 def warn_of_odd_cards(
@@ -79,9 +114,7 @@ def warn_of_choices(position: Position, bidder: Bidder, calls: Sequence[int]) ->
     auction, seat = position.auction, position.auction.seat_at(len(position.auction.calls))
     if not calls or seat in position.unseen:
         return
-    assert position.vulnerability is not None
-    table = bidder.state_after(auction.dealer, position.vulnerability, auction.calls)
-    chances = bidder.chances(table, np.array([0]), np.array([seat]), position.given[None, seat])[0]
+    chances = bidder.chances_with(position, position.given[seat])
     if odd := [CALLS[call] for call in calls if call != PASS and chances[call] < UNLIKELY]:
         warn(
             f"The model would hardly ever choose {listed(odd, 'or')} with this hand, so the others "
@@ -92,6 +125,15 @@ def warn_of_choices(position: Position, bidder: Bidder, calls: Sequence[int]) ->
 def _warn_if_unlikely(
     likelihood: AuctionLikelihood, turn: CallMade, hands: Holdings, which: str, turned_by: int = 0
 ) -> None:
+    row, meaning = turn.point.place.agreements.get(turn.call, (None, NO_MEANING))
+    if row and meaning.test:
+        if fits(meaning.test, hands).mean() < 0.5:
+            warn(
+                f"{_named(likelihood, turn, turned_by)} does not fit its meaning {which}: "
+                f"{meaning.words} (from {source_of(row, turn.point.place.card)}). Check the seats, "
+                "the calls and the system. The others are taken to have believed it."
+            )
+        return
     at = np.zeros(len(hands), dtype=np.intp)
     chances = likelihood.bidder.chances(turn.table, at, np.array([turn.seat]), hands).mean(axis=0)
     if (chance := chances[turn.call]) < UNLIKELY:
@@ -117,8 +159,10 @@ def _warn_if_thin(likelihood: AuctionLikelihood) -> None:
         begun = " ".join(CALLS[call] for call in likelihood.calls[actions[0] : last + 1])
         alike = alike.filter(pl.col("auction").str.starts_with(f"{begun} "))
         seen, natural = alike.select("records", "natural").sum().row(0)
-        if seen < THIN or (is_natural and natural < THIN_NATURAL):
-            named = _named(likelihood, likelihood.turns[last])
+        turn = likelihood.turns[last]
+        is_agreed = turn.call in turn.point.place.agreements or turn.point.situation
+        if (seen < THIN or (is_natural and natural < THIN_NATURAL)) and not is_agreed:
+            named = _named(likelihood, turn)
             by_natural = f" ({natural:,} by natural bidders)" if seen and is_natural else ""
             warn(
                 f"Thin support: the model learned from {counted(seen, 'auction')}{by_natural} in "
@@ -140,7 +184,7 @@ def warn_if_pattern_is_thin(pattern: Pattern, bidder: Bidder) -> None:
     if pattern.keyword:
         return
     learned = bidder.model.auction_counts
-    seen, natural = learned.filter(fits(pattern)).select("records", "natural").sum().row(0)
+    seen, natural = learned.filter(matching.fits(pattern)).select("records", "natural").sum().row(0)
     of_this_style = bidder.ours.style == NATURAL
     if seen < THIN or (of_this_style and natural < THIN_NATURAL):
         warn(

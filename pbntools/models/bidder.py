@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from pbntools.agreements.card import ConventionCard, load_card
 from pbntools.agreements.single_calls import Said, with_said
+from pbntools.board.board import Position
 from pbntools.bridge.auction import AFTER, IS_OVER, LONGEST_AUCTION
 from pbntools.bridge.boards import as_seen_by, is_vulnerable
 from pbntools.bridge.calls import CALLS, NO_CALL, PASS, Calls
@@ -165,6 +166,14 @@ class Bidder:
         for call in calls:
             state.call(np.array([call]))
         return state
+
+    def chances_with(self, position: Position, hand: Holdings) -> Floats:
+        """Return the chance of each next call of a position, by a player who has this hand."""
+        auction = position.auction
+        assert position.vulnerability is not None
+        state = self.state_after(auction.dealer, position.vulnerability, auction.calls)
+        seat = np.array([auction.seat_at(len(auction.calls))])
+        return np.asarray(self.chances(state, np.array([0]), seat, hand[None])[0])
 
     def bid_out(
         self,

@@ -7,12 +7,14 @@ every hand that fits it, unless a narrower call fits too.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pbntools.agreements.hands import FIT, MAYBE, MISS, fit_by_cell, fits, share_of
+from pbntools.agreements.hands import FIT, MAYBE, MISS, fit_by_cell, fits, fits_any_hand, share_of
+from pbntools.agreements.meaning import Meaning
 from pbntools.agreements.place import Place
 from pbntools.bridge.calls import CALLS, PASS
 from pbntools.bridge.cards import Holdings
@@ -29,7 +31,7 @@ _TAKEN_OVER = 0.98
 _AS_NARROW = 1.05
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class CardRules:
     """The rules at one point. Its arrays are by call; or by (hand, call), once they are stacked."""
 
@@ -40,26 +42,6 @@ class CardRules:
     is_complete: (
         Flags  # Every hand has a call on the card, so the calls that it lacks are not made.
     )
-
-    @classmethod
-    def at(cls, place: Place) -> Self | None:
-        """Return the rules, with no call yet taken as foreign. There may be none."""
-        tests, otherwise = {}, np.full(len(CALLS), SILENT, dtype=np.int8)
-        if place.must_bid or (place.is_signed_off and place.is_our_turn):
-            otherwise[PASS] = MISS if place.must_bid else FIT
-        for call, (_, meaning) in place.agreements.items():
-            if meaning.test and share_of(frozenset([meaning.test])) < 1 - 1e-9:
-                tests[call] = meaning.test
-            elif meaning.test and (fit_by_cell(meaning.test) == MAYBE).any():
-                tests[call] = meaning.test
-            else:
-                otherwise[call] = FIT if meaning.is_forced else OPEN
-        if not tests and (otherwise >= SILENT).all():
-            return None
-        widths = np.where(otherwise == FIT, 1, 2).astype(np.float32)
-        widths[list(tests)] = [share_of(frozenset([test])) or 1 for test in tests.values()]
-        no = np.zeros(len(CALLS), dtype=bool)
-        return cls(tests, otherwise, widths, no, no[:1])
 
     @classmethod
     def stacked(cls, rules: Sequence[Self], at: Numbers) -> Self:
@@ -100,6 +82,29 @@ class CardRules:
             )
             kept += takes * each.astype(np.float32) - given_up
         return np.asarray(kept * (1 - lapses.sum(axis=1, keepdims=True)) + lapses)
+
+
+def rules_at(place: Place) -> CardRules | None:
+    """Return the rules of a place, with no call yet taken as foreign. There may be none."""
+    meanings = tuple((call, each.meaning) for call, each in place.agreements.items())
+    if place.must_pass or place.must_bid or any(m.test or m.is_forced for _, m in meanings):
+        return _rules(meanings, FIT if place.must_pass else MISS if place.must_bid else SILENT)
+    return None
+
+
+@lru_cache(maxsize=1024)
+def _rules(meanings: tuple[tuple[int, Meaning], ...], of_a_pass: int) -> CardRules:
+    tests, otherwise = {}, np.full(len(CALLS), SILENT, dtype=np.int8)
+    otherwise[PASS] = of_a_pass
+    for call, meaning in meanings:
+        if meaning.test and not fits_any_hand(meaning.test):
+            tests[call] = meaning.test
+        else:
+            otherwise[call] = FIT if meaning.is_forced else OPEN
+    widths = np.where(otherwise == FIT, 1, 2).astype(np.float32)
+    widths[list(tests)] = [share_of(frozenset([test])) or 1 for test in tests.values()]
+    is_forced = (otherwise == FIT).any(keepdims=True)
+    return CardRules(tests, otherwise, widths, np.zeros(len(CALLS), dtype=bool), is_forced)
 
 
 def at_best(found: Fits, call: int) -> Fits:

@@ -5,9 +5,10 @@ hundred of the hands that the player may hold, and compare those that it would b
 fit. What is found is kept, since many auctions pass through the same points.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
-from typing import Any, NamedTuple
+from functools import cache, cached_property, lru_cache
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +20,7 @@ from pbntools.agreements.hands import (
     MAYBE,
     Ranges,
     cell_chances,
+    common_cells,
     fit_by_cell,
     measures,
     ranges_beyond,
@@ -30,15 +32,14 @@ from pbntools.bridge.cards import NO_CARDS, Holdings
 from pbntools.core.notes import check_stop
 from pbntools.exact.hands import POINT_COUNTS, cell_index
 from pbntools.exact.possible_hands import PossibleHands
-from pbntools.models.card_rules import CardRules
+from pbntools.models.card_rules import CardRules, rules_at
 from pbntools.models.features import AuctionStates
-from pbntools.models.flags import Numbers
+from pbntools.models.flags import Flags, Numbers
 from pbntools.models.model import Model
 from pbntools.models.network import Floats, masked_softmax
-from pbntools.models.plain_bidding import PlainBidder
+from pbntools.models.plain_bidding import Situation, plain_chances, shown_plainly
 
-_SAMPLE = 300
-_RAREST = 1e-6  # Hands of a rarer shape and point count are left out of a sample.
+_SAMPLE = 200
 _OUTSIDE = 0.002  # How much a hand counts if it is outside the ranges that have been shown.
 _TAIL = 0.07
 # The model knows a call if it makes it with so many of the hands that fit, or so many of its own do.
@@ -47,7 +48,8 @@ _RECALL, _PRECISION = 0.12, 0.5
 _MISREAD_BY = np.array([1.3, 1.3, 1.3, 1.3, 3.5])
 _COMPLETE = 0.97
 _MODELS_SHARE = 0.001  # Of the chances, where a side bids plainly.
-_MOST_POINTS_KEPT = 50_000
+
+_Key = TypeVar("_Key")
 
 
 class Shown(NamedTuple):
@@ -74,50 +76,32 @@ class AuctionPoint:
     shown: tuple[Shown, Shown]  # By our next caller, and by partner.
 
     @cached_property
-    def plain_bidder(self) -> PlainBidder | None:
-        """Return the bidder who takes the model's place, if the model has misread us."""
+    def situation(self) -> Situation | None:
+        """Return what the player goes by, if the model has misread us and so we bid plainly."""
         own, partner = self.shown
         if self.place.is_our_turn and (own.is_misread or partner.is_misread):
-            return PlainBidder(self.place, own.ranges, partner.ranges)
+            return Situation.at(self.place, own.ranges, partner.ranges)
         return None
 
     @cached_property
     def rules(self) -> CardRules | None:
-        check_stop()
-        if not (rules := CardRules.at(self.place)):
-            return None
-        if not (rules.tests or (rules.otherwise == FIT).any()):
+        if not (rules := rules_at(self.place)) or not rules.tests:
             return rules
+        if not self.place.is_in_a_table:
+            return _of_a_general_table(rules)
         cells, weights, by_model = self._sample
         is_fit = rules.fits_of(cells, _some_hands()[cells]) == FIT
-        covered = weights @ is_fit.any(axis=1) >= _COMPLETE * weights.sum()
-        rules = replace(rules, is_complete=np.array([covered]))
-        if self.place.calls is None:
-            return rules
         both = weights @ (by_model * is_fit)
         is_foreign = (both < _RECALL * (weights @ is_fit)) & (
             both < _PRECISION * (weights @ by_model)
         )
-        return replace(rules, is_foreign=is_foreign)
-
-    def before_rules(self, by_model: Floats, cells: Numbers) -> Floats:
-        """Return the chances to which the rules apply: the model's, unless it has misread us."""
-        if not self.plain_bidder:
-            return by_model
-        lengths, hcp = measures()[:4, cells].T, measures()[4, cells]
-        plain = self.plain_bidder.chances(lengths, hcp) * (by_model > 0)
-        # Among the card's own calls, the model is still the better judge.
-        on_card = by_model * np.isin(
-            range(len(CALLS)), list(self.rules.tests if self.rules else ())
-        )
-        chances = on_card + plain * (1.01 - on_card.sum(axis=1, keepdims=True))
-        chances += _MODELS_SHARE * by_model
-        return np.asarray(chances / chances.sum(axis=1, keepdims=True))
+        return replace(rules, is_foreign=is_foreign, is_complete=_covers(weights, is_fit))
 
     @cached_property
     def _sample(self) -> _Sample:
         """Choose hands by systematic sampling, with half of them from the rarer meanings."""
-        cells, chances = _common_cells()
+        check_stop()
+        cells, chances = common_cells()
         for test in self.place.promises[0].tests:
             chances = chances * np.where(fit_by_cell(test)[cells] >= MAYBE, 1, 1e-9)
         low, high = (np.array(ends, dtype=np.int8)[:, None] for ends in self.shown[0].ranges)
@@ -137,24 +121,29 @@ class AuctionPoint:
     def _chances(self) -> Floats:
         """Return the sample's chances by (hand, call), as the side really bids."""
         cells, _, by_model = self._sample
-        chances = self.before_rules(by_model, cells)
-        if not self.rules:
-            return chances
-        return self.rules.applied(chances, self.rules.fits_of(cells, _some_hands()[cells]))
+        return as_agreed(by_model.copy(), [self], np.zeros_like(cells), _some_hands()[cells])
 
     def after(self, call: int) -> "AuctionPoint":
         return self.side.after(self, call)
 
     def shown_by(self, call: int, place: Place) -> Shown:
         """Return what the player to call has shown, once this call has led to a new `place`."""
+        before, is_tested = self.shown[0], self.rules is not None and call in self.rules.tests
+        if self.situation and not is_tested:
+            is_bare = call in self.place.agreements and self.place.agreements[call].meaning.counts
+            ranges = (
+                before.ranges if is_bare else shown_plainly(self.situation, before.ranges, call)
+            )
+            return before._replace(ranges=ranges)
+        if not (self.place.is_in_a_table and (is_tested or (call != PASS and place.is_in_a_table))):
+            return before
         cells, weights, by_model = self._sample
         ours, models = weights * self._chances[:, call], weights * by_model[:, call]
-        if ours.sum() < 1e-3 * weights.sum() and (tests := place.promises[1].tests):
-            ranges = usual_ranges(tests) if call in self.place.agreements else self.shown[0].ranges
-        else:
-            ranges = ranges_beyond(_TAIL, ours, measures()[:, cells])
-        if not (self.rules and call in self.rules.tests and ours.sum() and models.sum()):
-            return Shown(ranges, self.shown[0].is_misread)
+        ranges = ranges_beyond(_TAIL, ours, measures()[:, cells])
+        if not (is_tested and ours.sum() and models.sum()):
+            return before._replace(ranges=ranges)
+        if ours.sum() < 1e-3 * weights.sum():  # Too few of the sample make the call.
+            ranges = usual_ranges(place.promises[1].tests)
         gap = measures()[:, cells] @ (ours / ours.sum() - models / models.sum())
         return Shown(ranges, call != PASS and bool((abs(gap) > _MISREAD_BY).any()))
 
@@ -183,27 +172,23 @@ class Partnership:
         if known := self._points.get((point, call)):
             return known
         place, (own, partner) = point.place.after(call).simplified(), point.shown
-        if point.place.is_our_turn:
-            matters = place.calls is not None and not place.is_unopened
-            matters &= bool(
-                place.is_in_a_table or point.plain_bidder or call in point.place.agreements
-            )
-            own, partner = partner, point.shown_by(call, place) if matters else Shown()
-        if not (place.is_in_a_table or own.is_misread or partner.is_misread):
+        if point.place.is_our_turn and place.calls is not None:
+            own, partner = partner, point.shown_by(call, place)
+        if not place.is_in_a_table:
+            if own.is_misread or partner.is_misread:  # Such points are too many to keep.
+                return AuctionPoint(self, place, (own, partner))
             place, own, partner = place.without_history(), Shown(), Shown()
-        self._points[point, call] = following = self._point(place, (own, partner))
+        following = self._point(place, (own, partner))
+        if point.place.is_in_a_table or point.place.calls is None:
+            self._points[point, call] = following
         return following
 
     def _point(self, place: Place, shown: tuple[Shown, Shown]) -> AuctionPoint:
-        if len(self._points) > _MOST_POINTS_KEPT:
-            self._points.clear()
-            self._states.clear()
         return self._points.setdefault((place, shown), AuctionPoint(self, place, shown))
 
     def models_chances(self, place: Place, cells: Numbers) -> Floats:
-        """Return the model's own chances by (hand, call). They are equal if the calls are forgotten."""
-        if place.calls is None:
-            return np.ones((len(cells), len(CALLS)), dtype=np.float32) / len(CALLS)
+        """Return the model's own chances by (hand, call)."""
+        assert place.calls is not None
         is_dealers_side = place.is_our_turn == (len(place.calls) % 2 == 0)
         state = self._state(place.calls, place.vulnerable[:: 1 if is_dealers_side else -1])
         at = np.zeros(len(cells), dtype=np.intp)
@@ -222,51 +207,67 @@ class Partnership:
 
 
 def as_agreed(
-    by_model: Floats, points: NDArray[np.object_], at: Numbers, hands: Holdings
+    by_model: Floats, points: Iterable[AuctionPoint], at: Numbers, hands: Holdings
 ) -> Floats:
     """Change the model's chances in place to follow the cards. `at` is each hand's point."""
-    numbers: dict[AuctionPoint, int] = {}
-    by_state = [
-        numbers.setdefault(point, len(numbers)) if point.rules or point.plain_bidder else -1
-        for point in points
-    ]
-    if not numbers:
-        return by_model
-    of_hands, cells = np.array(by_state)[at], cell_index(hands)
-    order = of_hands.argsort(kind="stable")
-    _, *groups = np.split(order, of_hands[order].searchsorted(range(len(numbers))))
-    ruled = []
-    for point, rows in zip(numbers, groups, strict=True):
-        check_stop()
-        if point.plain_bidder:
-            by_model[rows] = point.before_rules(by_model[rows], cells[rows])
-        if point.rules:
-            ruled.append((point.rules, rows, point.rules.fits_of(cells[rows], hands[rows])))
-    if ruled:
-        rules, by_rule, found = zip(*ruled, strict=True)
-        rows = np.concatenate(by_rule)
-        stacked = CardRules.stacked(rules, np.arange(len(rules)).repeat([*map(len, by_rule)]))
-        by_model[rows] = stacked.applied(by_model[rows], np.concatenate(found))
+    cells, points = cell_index(hands), list(points)
+    plain, rows, places = _grouped([point if point.situation else None for point in points], at)
+    if plain:
+        by_model[rows] = bid_plainly(by_model[rows], plain, places, cells[rows])
+    rules, rows, places = _grouped([point.rules for point in points], at)
+    if rules:
+        groups = zip(rules, np.split(rows, places.searchsorted(range(1, len(rules)))), strict=True)
+        found = np.concatenate([each.fits_of(cells[some], hands[some]) for each, some in groups])
+        by_model[rows] = CardRules.stacked(rules, places).applied(by_model[rows], found)
     return by_model
 
 
-@cache
-def _common_cells() -> tuple[Numbers, NDArray[np.float64]]:
-    """Return all but the rarest cells in order of points, and the chance of each."""
-    cells = np.flatnonzero(cell_chances() > _RAREST)
-    cells = cells[(cells % POINT_COUNTS).argsort(kind="stable")]
-    return cells, cell_chances()[cells]
+def _grouped(keys: list[_Key | None], at: Numbers) -> tuple[list[_Key], Numbers, Numbers]:
+    """Return the distinct keys; the hands that have one, in its order; and the place of each's."""
+    numbers: dict[_Key, int] = {}
+    places = np.array([numbers.setdefault(key, len(numbers)) if key else -1 for key in keys])[at]
+    rows = np.flatnonzero(places >= 0)
+    rows = rows[places[rows].argsort(kind="stable")]
+    return list(numbers), rows, places[rows]
+
+
+def bid_plainly(
+    by_model: Floats, points: list[AuctionPoint], at: Numbers, cells: Numbers
+) -> Floats:
+    """Return a plain bidder's chances. Among a card's own calls, the model still judges."""
+    situations = [point.situation for point in points if point.situation]
+    plain = plain_chances(situations, at, measures()[:, cells]) * (by_model > 0)
+    is_tested = np.zeros((len(points), len(CALLS)), dtype=bool)
+    for row, point in zip(is_tested, points, strict=True):
+        row[list(point.rules.tests if point.rules else ())] = True
+    on_card = by_model * is_tested[at]
+    chances = on_card + plain * (1.01 - on_card.sum(axis=1, keepdims=True))
+    chances += _MODELS_SHARE * by_model
+    return np.asarray(chances / chances.sum(axis=1, keepdims=True))
+
+
+def _covers(weights: NDArray[np.float64], is_fit: Flags) -> Flags:
+    """Tell whether nearly every hand has a call that fits it."""
+    return np.array([weights @ is_fit.any(axis=1) >= _COMPLETE * weights.sum()])
+
+
+@lru_cache(maxsize=256)
+def _of_a_general_table(rules: CardRules) -> CardRules:
+    """Complete rules that hold after any auction, and so cannot be set beside the model's."""
+    cells, chances = common_cells()
+    is_fit = rules.fits_of(cells, _some_hands()[cells]) == FIT
+    return replace(rules, is_complete=_covers(chances, is_fit))
 
 
 @cache
 def _common_measures() -> NDArray[np.int8]:
-    return measures()[:, _common_cells()[0]]
+    return measures()[:, common_cells()[0]]
 
 
 @cache
 def _some_hands() -> Holdings:
     """Return by cell one hand of that shape and points, for the tests that turn on honours."""
-    cells, hands = _common_cells()[0], np.zeros((len(cell_chances()), 4), dtype=np.uint16)
+    cells, hands = common_cells()[0], np.zeros((len(cell_chances()), 4), dtype=np.uint16)
     shapes, hcp = np.divmod(cells, POINT_COUNTS)
     hands[cells] = PossibleHands(NO_CARDS, 0).draw(shapes, hcp, np.random.default_rng(0))
     return hands

@@ -5,124 +5,165 @@ answers to a different hand. So where the card is then silent, the side bids as 
 to: it adds partner's points and suits to its own, and heads for the contract that they suggest.
 """
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from pbntools.agreements.hands import POINTS, Ranges
-from pbntools.agreements.meaning import GAME
+from pbntools.agreements.meaning import GAME, NO_SUIT
 from pbntools.agreements.place import Place
 from pbntools.bridge.calls import CALLS, DENOMINATION, DOUBLE, FIRST_BID, LEVEL, PASS
 from pbntools.bridge.cards import DENOMINATIONS, HEARTS, NOTRUMP, SPADES
 from pbntools.models.flags import Flags, Numbers
 from pbntools.models.network import Floats
 
-_FOR_GAME, _FOR_FIVE, _FOR_SLAM, _FIT = 25, 28, 33, 8
+_TO_INVITE, _FOR_GAME, _FOR_FIVE, _FOR_SLAM, _TO_COMPETE = 23, 25, 28, 33, 15  # Points together.
+_FIT = 8
 _JUDGEMENT = {-1: 0.1, 0: 0.8, 1: 0.1}  # The chance of valuing a hand at so many points more.
 _BLACKWOOD, _NO_BID = CALLS.index("4NT"), len(CALLS)
 _IS_MAJOR = np.isin(range(len(DENOMINATIONS)), (SPADES, HEARTS))
-_ONE_OF = np.array([CALLS.index(f"1{name}") for name in DENOMINATIONS])
 _A_LEVEL = len(DENOMINATIONS)
+# By denomination, its bid at the one level and its game.
+_ONE = np.array([CALLS.index(f"1{name}") for name in DENOMINATIONS])
+_GAMES = np.array([CALLS.index(bid) for bid in ("4S", "4H", "5D", "5C", "3NT")])
 
 
-@dataclass(frozen=True)
-class PlainBidder:
-    place: Place
-    own: Ranges  # What each player has shown so far.
-    partner: Ranges
+class Situation(NamedTuple):
+    """All that a plain bidder goes by, beside the hand. Stacked, each field has a row for a hand."""
 
-    def chances(self, lengths: Numbers, hcp: Numbers) -> Floats:
-        """Return the chances by (hand, call). Pass always has a little, as a last resort."""
-        changes = np.repeat(list(_JUDGEMENT), len(hcp))
-        lengths, hcp = (
-            np.tile(lengths.astype(int), (len(_JUDGEMENT), 1)),
-            np.resize(hcp, len(changes)),
+    own_low: Any  # The ends of the `Ranges` that each player has shown.
+    partners_low: Any
+    partners_high: Any
+    standing: Any  # The last bid.
+    is_ours: Any
+    can_double: Any
+    must_bid: Any
+    is_forced_to_game: Any
+    key_card_suit: Any  # The suit for which 4NT would ask, if the card has that.
+
+    @classmethod
+    def at(cls, place: Place, own: Ranges, partner: Ranges) -> "Situation":
+        latest = [(call, back) for back, call in enumerate(reversed(place.calls or ())) if call]
+        standing, back = next((each for each in latest if each[0] >= FIRST_BID), (FIRST_BID - 1, 0))
+        asking = place.agreements.get(_BLACKWOOD)
+        asks = asking is not None and asking.meaning.forces_to > _BLACKWOOD
+        return cls(
+            own.low,
+            *partner,
+            standing,
+            is_ours=back % 2 == 1,
+            can_double=bool(latest) and latest[0][0] == standing,
+            must_bid=place.must_bid,
+            is_forced_to_game=place.course.forced_to >= GAME,
+            key_card_suit=place.course.trumps if asks else NO_SUIT,
         )
-        calls = self._calls(lengths, hcp + changes).reshape(len(_JUDGEMENT), -1)
-        chances = np.zeros((calls.shape[1], len(CALLS)), dtype=np.float32)
-        chances[:, PASS] = 0.002
-        for chosen, chance in zip(calls, _JUDGEMENT.values(), strict=True):
-            chances[np.arange(len(chosen)), chosen] += chance
-        return chances
 
-    @property
-    def _standing(self) -> tuple[int, bool]:
-        """Return the last bid, and whether it is ours."""
-        calls = reversed(self.place.calls or ())
-        found = ((call, bool(back % 2)) for back, call in enumerate(calls) if call >= FIRST_BID)
-        return next(found, (FIRST_BID - 1, False))
+    def cheapest(self, denominations: Any) -> Any:
+        one = _ONE[denominations]
+        return np.minimum(one + _A_LEVEL * ((self.standing - one) // _A_LEVEL + 1), _NO_BID)
 
-    def _cheapest(self, strains: Numbers) -> Numbers:
-        lowest = _ONE_OF[strains]
-        return np.asarray(lowest + _A_LEVEL * ((self._standing[0] - lowest) // _A_LEVEL + 1))
 
-    def _calls(self, lengths: Numbers, hcp: Numbers) -> Numbers:
-        (standing, is_ours), rows = self._standing, np.arange(len(hcp))
-        together = lengths + np.maximum(self.partner.low[:4], 1)
-        best = (together + 2 * ((together >= _FIT) & _IS_MAJOR[:4]) + 0.1 * _IS_MAJOR[:4]).argmax(1)
-        trumps = together[rows, best]
-        has_fit, has_major = trumps >= _FIT, (trumps >= _FIT) & _IS_MAJOR[best]
+def plain_chances(situations: Sequence[Situation], at: Numbers, measures: Numbers) -> Floats:
+    """Return the chances by (hand, call), given each hand's situation and its lengths and points."""
+    here = Situation(*(np.array(field)[at] for field in zip(*situations, strict=True)))
+    lengths, rows = measures[:POINTS].T.astype(int), np.arange(len(at))
+    chances = np.zeros((len(at), len(CALLS)), dtype=np.float32)
+    chances[:, PASS] = 0.002  # A last resort, if the card forbids the call that is wanted.
+    for change, chance in _JUDGEMENT.items():
+        chances[rows, _calls(here, lengths, measures[POINTS] + change)] += chance
+    return chances
 
-        # Shortness counts only with a fit, and in a minor only for more than 3NT.
-        ruffs = has_fit * ((lengths <= 1) + (lengths == 0) + 0.5 * (lengths <= 2)).sum(axis=1)
-        spread = min(self.partner.high[POINTS] - self.partner.low[POINTS], 5)
-        sure = hcp + self.partner.low[POINTS] + ruffs * has_major + 0.5 * (trumps - _FIT) * has_fit
-        likely = sure + spread / 2.5
-        in_suit = likely + ruffs * ~has_major
 
-        invitation = np.where(has_major, _ONE_OF[best] + 2 * _A_LEVEL, _ONE_OF[NOTRUMP] + _A_LEVEL)
-        invites = (sure + spread > _FOR_GAME) & (invitation > standing) & (spread > 1) & is_ours
-        is_game = np.where(invites, sure, likely) >= _FOR_GAME - 0.25
-        is_game |= self.place.forced_to >= GAME
-        in_minor = has_fit & (in_suit >= _FOR_FIVE) & ((standing > GAME) | (trumps > _FIT + 1))
-        strain = np.where(has_major | in_minor | (standing > GAME), best, NOTRUMP)
-        game = _ONE_OF[strain] + _A_LEVEL * np.select(
-            [strain == NOTRUMP, _IS_MAJOR[strain]], [2, 3], 4
-        )
-        slam = _ONE_OF[np.where(has_fit, best, NOTRUMP)] + 5 * _A_LEVEL
-        if (asking := self.place.agreements.get(_BLACKWOOD)) and asking.meaning.forces_to > 0:
-            agreed = self.place.suits.trumps(is_free=self.place.is_free)
-            slam = np.where((best == agreed) & has_fit & (standing < _BLACKWOOD), _BLACKWOOD, slam)
+def _calls(here: Situation, lengths: Numbers, hcp: Numbers) -> Numbers:
+    together, is_major = lengths + here.partners_low[:, :POINTS].clip(min=1), _IS_MAJOR[:POINTS]
+    best = (together + is_major * np.where(together >= _FIT, 2.5, 0.5)).argmax(axis=1)
+    trumps = together[np.arange(len(best)), best]
+    has_fit = trumps >= _FIT
+    has_major = has_fit & _IS_MAJOR[best]
 
-        new_suit = self._new_suit(lengths, is_game | invites, is_game) * ~has_major
-        wish = np.select(
-            [new_suit > 0, in_suit >= _FOR_SLAM, is_game, invites & (likely >= _FOR_GAME - 1.5)],
-            [new_suit, slam, game, invitation],
-        )
-        if is_ours:
-            otherwise = self._escape(together, best, has_fit)
-        else:  # A side with a fit can afford to bid for as many tricks as it has trumps.
-            raised = self._cheapest(best).clip(max=_NO_BID)
-            competes = has_fit & (LEVEL[raised] + 6 <= trumps) & (likely >= 15)
-            can_double = self.place.calls and not set(self.place.calls[-3:]) & {DOUBLE, DOUBLE + 1}
-            otherwise = np.select([competes, is_game & bool(can_double)], [raised, DOUBLE])
-        calls = np.where(wish > standing, wish, otherwise)
-        return np.where(calls < _NO_BID, calls, PASS)
+    # Shortness counts only with a fit, and in a minor only for more than 3NT.
+    ruffs = has_fit * ((lengths == 0) * 1.5 + (lengths <= 1) + (lengths <= 2) * 0.5).sum(axis=1)
+    spread = (here.partners_high - here.partners_low)[:, POINTS].clip(max=5)
+    sure = hcp + here.partners_low[:, POINTS] + ruffs * has_major + has_fit * (trumps - _FIT) / 2
+    likely = sure + spread / 2.5
+    in_suit = likely + ruffs * ~has_major
 
-    def _new_suit(self, lengths: Numbers, has_values: Flags, is_game: Flags) -> Numbers:
-        """Return the bid of a major that may still be a fit, or 0."""
-        calls = np.zeros(len(lengths), dtype=int)
-        for suit in (HEARTS, SPADES):
-            bid, length = int(self._cheapest(np.array(suit))), lengths[:, suit]
-            fewest = max(self.own.low[suit] + 1, 4 if LEVEL[min(bid, _NO_BID)] == 1 else 5)
-            is_possible = (length >= fewest) & (length + self.partner.high[suit] >= _FIT)
-            if bid < GAME:
-                calls[is_possible & (has_values if LEVEL[bid] < 3 else is_game)] = bid
-        return calls
+    invitation = np.where(has_major, _GAMES[best], GAME) - _A_LEVEL
+    can_invite = here.is_ours & (invitation > here.standing) & (spread > 1)
+    is_game = (np.where(can_invite, sure, likely + 0.5) >= _FOR_GAME) | here.is_forced_to_game
+    invites = can_invite & (likely >= _TO_INVITE + 0.5)
+    in_minor = has_fit & (in_suit >= _FOR_FIVE) & (trumps > _FIT + 1)
+    game = _GAMES[np.where(has_major | in_minor | (here.standing > GAME), best, NOTRUMP)]
+    slam = _ONE[np.where(has_fit, best, NOTRUMP)] + 5 * _A_LEVEL
+    slam[has_fit & (best == here.key_card_suit) & (here.standing < _BLACKWOOD)] = _BLACKWOOD
 
-    def _escape(self, together: Numbers, best: Numbers, has_fit: Flags) -> Numbers:
-        """Return a pass if our last bid will do, or else the cheapest bid that is playable."""
-        standing, rows = self._standing[0], np.arange(len(best))
-        trumps, strain = together[rows, best], int(DENOMINATION[standing])
-        in_suit, in_notrump = self._cheapest(best), int(self._cheapest(np.array(NOTRUMP)))
-        if strain == NOTRUMP:
-            will_do = ~has_fit | ((standing >= GAME) & ~(_IS_MAJOR[best] & (standing == GAME)))
-        else:
-            will_do = together[:, strain] >= np.minimum(trumps, _FIT) - (in_suit > GAME) * (
-                trumps < _FIT
-            )
-        is_notrump = (trumps < _FIT - 1) | (
-            ~has_fit & (in_notrump < in_suit) & (in_notrump <= GAME)
-        )
-        bid = np.where(is_notrump & (strain != NOTRUMP) & (in_notrump <= GAME), in_notrump, in_suit)
-        return np.where(will_do & (not self.place.must_bid), PASS, bid)
+    new_major = _new_major(here, lengths, is_game | invites, is_game) * ~has_major
+    wish = np.select(
+        [new_major > 0, in_suit >= _FOR_SLAM, is_game, invites], [new_major, slam, game, invitation]
+    )
+    # A side with a fit can afford to bid for as many tricks as it has trumps.
+    competes = has_fit & (LEVEL[here.cheapest(best)] + 6 <= trumps) & (likely >= _TO_COMPETE)
+    calls = np.select(
+        [wish > here.standing, here.is_ours, competes, is_game & here.can_double],
+        [wish, _stay_or_run(here, together, best, trumps), here.cheapest(best), DOUBLE],
+    )
+    return np.where(calls < _NO_BID, calls, PASS)
+
+
+def _new_major(here: Situation, lengths: Numbers, invites: Flags, is_game: Flags) -> Numbers:
+    """Return the bid of a major that may still be a fit, or 0."""
+    calls = np.zeros(len(lengths), dtype=int)
+    for suit in (HEARTS, SPADES):
+        bid, length = here.cheapest(suit), lengths[:, suit]
+        is_long = length >= _shown_by_a_new_suit(here.own_low[:, suit], bid)
+        is_possible = is_long & (length + here.partners_high[:, suit] >= _FIT) & (bid < GAME)
+        calls = np.where(is_possible & np.where(LEVEL[bid] < 3, invites, is_game), bid, calls)
+    return calls
+
+
+def _shown_by_a_new_suit(shown: Any, bid: Any) -> Any:
+    return np.maximum(shown + 1, 4 + (LEVEL[bid] > 1))
+
+
+def _stay_or_run(here: Situation, together: Numbers, best: Numbers, trumps: Numbers) -> Numbers:
+    """Return a pass if our last bid will do, or else the cheapest bid that is playable."""
+    strain, in_suit, in_notrump = DENOMINATION[here.standing], *map(here.cheapest, (best, NOTRUMP))
+    has_fit, is_notrump = trumps >= _FIT, strain == NOTRUMP
+    ours = together[np.arange(len(best)), np.where(is_notrump, best, strain)]
+    will_do = np.where(
+        is_notrump,
+        ~has_fit | (here.standing > GAME) | ((here.standing == GAME) & ~_IS_MAJOR[best]),
+        ours >= np.where(has_fit, _FIT, trumps - (in_suit > GAME)),
+    )
+    to_notrump = ~has_fit & ~is_notrump & (in_notrump <= GAME)
+    to_notrump &= (trumps < _FIT - 1) | (in_notrump < in_suit)
+    return np.select([will_do & ~here.must_bid, to_notrump], [PASS, in_notrump], in_suit)
+
+
+def shown_plainly(here: Situation, own: Ranges, call: int) -> Ranges:
+    """Return what partner takes a plain call to show, on top of the ranges shown before."""
+    low, high, strain = list(own.low), list(own.high), int(DENOMINATION[call])
+    fewest, most = 0, _TO_INVITE  # Points together.
+    if call >= FIRST_BID:
+        is_new = strain != NOTRUMP and here.partners_low[strain] < 3 and call < GAME
+        is_invitation = call == _GAMES[strain] - _A_LEVEL and (_IS_MAJOR[strain] or call < GAME)
+        if call >= _BLACKWOOD and call != _GAMES[strain]:
+            fewest, most = _FOR_SLAM - 3, 40
+        elif call >= _GAMES[strain]:
+            fewest, most = _TO_INVITE - 1, _FOR_SLAM - 2
+        elif is_new and _IS_MAJOR[strain] and not here.must_bid:
+            fewest, most = _TO_INVITE - 1 if LEVEL[call] < 3 else _FOR_GAME, 40
+        elif is_invitation and here.is_ours:
+            fewest, most = _TO_INVITE - 2, _FOR_GAME - 1
+        if is_new:
+            low[strain] = int(_shown_by_a_new_suit(low[strain], call))
+        elif strain != NOTRUMP:
+            low[strain] = max(low[strain], _FIT - max(here.partners_low[strain], 2))
+    elif call == DOUBLE:
+        fewest, most = _TO_INVITE, 40
+    if not here.is_forced_to_game or fewest >= _FOR_GAME:
+        partners = here.partners_low[POINTS]
+        low[POINTS] = min(max(low[POINTS], fewest - partners), high[POINTS])
+        high[POINTS] = max(min(high[POINTS], most - partners), low[POINTS])
+    return Ranges(tuple(low), tuple(map(max, low, high)))

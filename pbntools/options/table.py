@@ -19,9 +19,10 @@ _COUNTING = "splits results cards show auctions fairness train table event openi
 _FILTERING = f"{_COUNTING} convert bid play solve"
 _ABOUT_A_DEAL = "locate lead advise compare suit simulate"
 _WITH_POSITION = f"{_ABOUT_A_DEAL} event"
+_WITH_CALLS = f"{_WITH_POSITION} explain"
 _WITH_PLAY = "locate suit simulate event"
 _WITH_MODEL = f"{_WITH_POSITION} bid lesson"
-_READING = f"{_FILTERING} {_ABOUT_A_DEAL} check serve"
+_READING = f"{_FILTERING} {_ABOUT_A_DEAL} explain check serve"
 
 _SEAT = "N|E|S|W"
 _SEAT_LABELS = {"N": "North", "E": "East", "S": "South", "W": "West"}
@@ -54,7 +55,7 @@ class Filters(TypedDict, total=False):
         label="Condition", example="hcp(opener) >= 15", phrase="where {}",
     )]
     vulnerable: Annotated[str | None, Option(
-        f"{_FILTERING} {_ABOUT_A_DEAL}",
+        f"{_FILTERING} {_ABOUT_A_DEAL} explain",
         "The vulnerability. 'We' are the side of the pattern or of the first hand, or else "
         "North-South.",
         choices=("none", "we", "they", "both", "NS", "EW", "all"), has_other_spellings=True,
@@ -91,24 +92,24 @@ class TypedPositionOptions(TypedDict, total=False):
     """The options that give a position as its player would tell it."""
 
     hand: Annotated[Texts, Option(
-        _WITH_POSITION,
+        _WITH_CALLS,
         'A whole hand as dealt: "south AJ965.K4.A83.Q72". Repeatable; give your own first.', "HAND",
         repeats=True,
     )]
     dealer: Annotated[str | None, Option(
-        _WITH_POSITION, "Who made the first call.", _SEAT,
+        _WITH_CALLS, "Who made the first call.", _SEAT,
         label="Dealer", example="Unknown", choice_labels=_SEAT_LABELS,
     )]
     calls: Annotated[Texts, Option(
-        _WITH_POSITION, 'Every call from the dealer on, finished or not: "2H 2S P 4S AP".', "CALLS",
+        _WITH_CALLS, 'Every call from the dealer on, finished or not: "2H 2S P 4S AP".', "CALLS",
         label="Calls", example="2H 2S P 4S AP",
     )]
     contract: Annotated[str | None, Option(
-        _WITH_POSITION, "A contract and its declarer, in place of the calls.", "4S:S",
+        _WITH_CALLS, "A contract and its declarer, in place of the calls.", "4S:S",
         label="Just the contract", example="4S:S",
     )]
     play: Annotated[Texts, Option(
-        _WITH_POSITION, 'The cards in the order played: "H9 H5 HQ HK".', "CARDS",
+        _WITH_CALLS, 'The cards in the order played: "H9 H5 HQ HK".', "CARDS",
         label="Cards played", example="H9 H3 HT HK",
     )]
 
@@ -117,22 +118,22 @@ class RecordedPositionOptions(TypedDict, total=False):
     """The options that take a position from a record."""
 
     board: Annotated[int | str | None, Option(
-        _WITH_POSITION, "Take the position from this board of the SOURCE.", "B",
+        _WITH_CALLS, "Take the position from this board of the SOURCE.", "B",
     )]
     record: Annotated[int | None, Option(
-        _WITH_POSITION, "Which of the records to take, if several are left.", "N", "whole number",
+        _WITH_CALLS, "Which of the records to take, if several are left.", "N", "whole number",
         least=1,
     )]
     seat: Annotated[str | None, Option(
-        _WITH_POSITION, "Whose view of that record to take.", _SEAT,
+        _WITH_CALLS, "Whose view of that record to take.", _SEAT,
         label="My seat", example="Any given", choice_labels=_SEAT_LABELS,
     )]
     at_call: Annotated[int | None, Option(
-        _WITH_POSITION, "Go back into its auction: how many calls have been made, passes included.",
+        _WITH_CALLS, "Go back into its auction: how many calls have been made, passes included.",
         "N", "whole number", least=0,
     )]
     after: Annotated[int | None, Option(
-        _WITH_POSITION,
+        _WITH_CALLS,
         "How many of its cards have been played. With 1, the lead and dummy are seen.",
         "N", "whole number", least=0, most=52,
     )]
@@ -167,13 +168,25 @@ class ModelOptions(SystemOptions, total=False):
     """The options of the bidding model."""
 
     aggression: Annotated[float | str, Option(
-        _WITH_MODEL, _AGGRESSION, "A|never", "number", choices=("never",), default=0.0,
+        f"{_WITH_MODEL} explain", _AGGRESSION, "A|never", "number",
+        choices=("never",), default=0.0,
         label="Aggression", example="As experts",
         choice_labels={"never": "Silent opponents", "-1": "Timid", "1": "Bold", "2": "Very bold"},
     )]
 
 
-class DealOptions(PositionOptions, ModelOptions, total=False):
+class MeaningOptions(TypedDict, total=False):
+    """The options that say what single calls of one auction mean."""
+
+    means: Annotated[Texts, Option(
+        _WITH_CALLS,
+        'What one call of this auction means: "2D: 6 D; 5-10 HCP". It outranks any card. '
+        "Repeatable.",
+        "CALL:MEANING", repeats=True, label="A call means", example="2D: 6 D; 5-10 HCP",
+    )]
+
+
+class DealOptions(PositionOptions, ModelOptions, MeaningOptions, total=False):
     """The options of a question about the user's own deal."""
 
 
@@ -544,4 +557,4 @@ SINGLE_OPTIONS: list[tuple[str, Option]] = [
 ]
 # fmt: on
 
-GROUPS = (PositionOptions, Filters, ModelOptions, InferenceOptions, ReadOptions)
+GROUPS = (PositionOptions, Filters, ModelOptions, MeaningOptions, InferenceOptions, ReadOptions)

@@ -66,7 +66,7 @@ def opening(
                 f"At {scale.name} none is clearly best. In the running here: {leading}.", "finding"
             )
         return
-    yield from position_blocks(ranking.experiment.position)
+    yield from position_blocks(ranking.experiment.position, ranking.experiment.reading)
     if len(named) > 1:
         yield from findings(ranking, named)
 

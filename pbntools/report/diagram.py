@@ -1,6 +1,9 @@
 """Hands, auctions and tricks, as every page shows them."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from pbntools.board.board import Auction, PlayedCard, Position
 from pbntools.bridge.calls import CALLS
@@ -10,13 +13,16 @@ from pbntools.bridge.seats import EAST, NOBODY, NORTH, SOUTH, WEST, seat_name, s
 from pbntools.report.document import Beside, Block, Diagram, Paragraph, Table
 from pbntools.report.wording import card_text, holding_text, with_symbols
 
+if TYPE_CHECKING:
+    from pbntools.analysis.call_readings import AuctionReading
+
 _VULNERABLE = ("Nobody", "North-South", "East-West", "Both sides")
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _FROM_WEST = (WEST, NORTH, EAST, SOUTH)
 
 
-def position_blocks(position: Position) -> list[Block]:
-    """Return the hands that are seen, beside the calls, and then the tricks."""
+def position_blocks(position: Position, reading: AuctionReading | None = None) -> list[Block]:
+    """Return the hands that are seen beside the calls; then their meanings, and the tricks."""
     auction = position.auction
     facts = setting(auction.dealer, position.vulnerability)
     if auction.contract > PASSED_OUT:
@@ -27,7 +33,29 @@ def position_blocks(position: Position) -> list[Block]:
     if not position.given.any():
         shown = [Paragraph(". ".join(facts) + ".")] if facts else []
     shown += [auction_table(auction)] if auction.calls else []
-    return [Beside(shown), *([play_table(position.tricks)] if position.play[1:] else [])]
+    tricks = [play_table(position.tricks)] if position.play[1:] else []
+    return [Beside(shown), *(_meanings(reading) if reading else ()), *tricks]
+
+
+def _meanings(reading: AuctionReading) -> list[Table]:
+    """Return a table of the calls, less the passes that no agreement speaks of."""
+    marked = [(each, "") for each in reading.calls] + [(each, "?") for each in reading.of_choices]
+    rows = [
+        [
+            f"{seat_name(each.seat)} {call_text(CALLS[each.call])}{mark}",
+            with_name(each.name, each.meaning),
+            each.source,
+        ]
+        for each, mark in marked
+        if not each.is_idle_pass
+    ]
+    return [Table(["Call", "Taken to mean", "From"], rows, text_columns=range(3))] if rows else []
+
+
+def with_name(name: str | None, meaning: str) -> str:
+    """Write a meaning as a sentence begins, after the call's name if it has one."""
+    text = f"{name}: {meaning}" if name else meaning
+    return text[:1].upper() + text[1:]
 
 
 def setting(dealer: int, vulnerability: int | None) -> list[str]:

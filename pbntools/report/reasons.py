@@ -12,7 +12,7 @@ from pbntools.bridge.contracts import DENOMINATION
 from pbntools.bridge.play import winning_turn
 from pbntools.bridge.seats import seat_name, side
 from pbntools.core.words import listed
-from pbntools.report.diagram import call_text
+from pbntools.report.diagram import call_text, position_blocks
 from pbntools.report.document import Block, Bullets, Heading, Paragraph
 from pbntools.report.wording import card_text, hedged_percent
 
@@ -46,6 +46,11 @@ def _habits(inference: Inference | None) -> str:
         "Cards are read by experts' habits, false cards included, and other players may differ. "
         f"The defenders are taken to {_SIGNALS[inference.signals]}."
     )
+
+
+def inferred_position(position: Position | None, inference: Inference | None) -> list[Block]:
+    """Return the position, if there is one, with the meanings that any model gave its calls."""
+    return position_blocks(position, inference.reading if inference else None) if position else []
 
 
 def reason_blocks(position: Position | None, inference: Inference | None) -> list[Block]:

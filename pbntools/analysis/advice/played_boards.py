@@ -36,7 +36,7 @@ class PlayedBoards:
 
     def key(self, board: Board) -> str:
         """Return what a board is known by, before the model plays it."""
-        text = f"{board.in_one_line()}; {self._settings}"
+        text = f"{board.in_one_line()}; {board.auction.alerts}; {self._settings}"
         return blake2b(text.encode(), digest_size=16).hexdigest()
 
     def add(self, key: str, outcome: Outcome) -> None:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pbntools.agreements.single_calls import said_of
 from pbntools.analysis.advice.candidates import Candidates
 from pbntools.analysis.advice.card_choices import scores_by_tricks
 from pbntools.analysis.advice.claims import claims_among
@@ -70,9 +71,9 @@ class _Player:
         self._foursome, self._solver = foursome, solver
         self._rng = np.random.default_rng([foursome.seed, *position.given[position.seat].tolist()])
         self._reader = reader_for(position, foursome.bidder.model, foursome.signals)
-        request = PositionRequest(
-            position.cards, Selection(), position, None, foursome.bidder, self._reader
-        )
+        auction = position.auction
+        bidder = foursome.bidder.told(said_of(auction, None, bids_on=False), auction.dealer)
+        request = PositionRequest(position.cards, Selection(), position, None, bidder, self._reader)
         self._belief = Belief.before_any_deal(position, request.evidence)
         self._has_every_deal = False
 

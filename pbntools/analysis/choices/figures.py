@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from pbntools.analysis.call_readings import AuctionReading, reading_of
 from pbntools.analysis.choices.scales import Scale
 from pbntools.analysis.choices.trials import Choices, Trials, cells
 from pbntools.analysis.choices.verdicts import WORSE, best_choice, margin, mean_swings
@@ -50,11 +51,16 @@ class Experiment:
     seed: int
     bidder: str | None  # The model's settings in words, if it was used.
     is_by_model: bool  # Whether the calls or the play weighed the deals.
+    reading: AuctionReading | None = None
 
     @classmethod
-    def of(cls, request: PositionRequest, where: str | None, seed: int) -> Self:
+    def of(
+        cls, request: PositionRequest, where: str | None, seed: int, calls: Sequence[int] = ()
+    ) -> Self:
+        """Describe a request. The choices that are tried may be some next `calls`."""
+        reading = reading_of(request, calls)
         bidder = request.bidder.in_words if request.bidder else None
-        return cls(request.position, where, seed, bidder, request.is_by_model)
+        return cls(request.position, where, seed, bidder, request.is_by_model, reading)
 
 
 @dataclass(frozen=True)

@@ -34,6 +34,7 @@ from pbntools.options.spelling import command, option
 from pbntools.options.table import (
     Filters,
     InferenceOptions,
+    MeaningOptions,
     ModelOptions,
     PlayedDealOptions,
     PositionOptions,
@@ -136,7 +137,7 @@ def chance(
         inference = Inference.of(in_position) if in_position.is_by_model else None
         answers = [found | {"known": position.in_one_line()}]
         selection = Selection()
-    elif given_of(ModelOptions, filters) or given_of(InferenceOptions, filters):
+    elif any(given_of(each, filters) for each in (ModelOptions, MeaningOptions, InferenceOptions)):
         raise UsageError(
             f"The model's options are for a position. Give {option('dealer')} and "
             f"{option('calls')} too."

@@ -62,6 +62,10 @@ def _view(answer: "AnyAnswer") -> Document:
             from pbntools.report.views import distribution
 
             return distribution.view(answer)
+        case "explain":
+            from pbntools.report.views import explain
+
+            return explain.view(answer)
         case "fairness":
             from pbntools.report.views import fairness
 

@@ -36,7 +36,10 @@ def view(answer: AdviceAnswer) -> Document:
         blocks = [*choices.opening(None, named, frame, scale), table]
     else:
         position = ranking.experiment.position
-        blocks = [*position_blocks(position), *_findings(frame, ranking)]
+        blocks = [
+            *position_blocks(position, ranking.experiment.reading),
+            *_findings(frame, ranking),
+        ]
         if answer.why:
             blocks += [why.reason(ranking, answer.why), table, *why.example(ranking, answer.why)]
         else:

@@ -5,9 +5,8 @@ from math import floor, log10
 from pbntools.commands.odds.event import ChanceAnswer
 from pbntools.core.schema import MODEL
 from pbntools.core.words import counted
-from pbntools.report.diagram import position_blocks
-from pbntools.report.document import Block, Document, Paragraph, Table
-from pbntools.report.reasons import reason_blocks
+from pbntools.report.document import Document, Paragraph, Table
+from pbntools.report.reasons import inferred_position, reason_blocks
 from pbntools.report.records_command import command_for_records
 from pbntools.report.wording import UNKNOWN, Values, percent, span
 
@@ -19,7 +18,7 @@ def view(answer: ChanceAnswer) -> Document:
     rows = answer.frame.rows(named=True)
     rows = [row for row in rows if row["probability"] is not None] or rows
     position = answer.position
-    blocks: list[Block] = position_blocks(position) if position else []
+    blocks = inferred_position(position, answer.inference)
     for row in rows:
         blocks += [Paragraph(_finding(row), "finding"), _table(row)]
     blocks += reason_blocks(position, answer.inference)

@@ -9,9 +9,8 @@ from pbntools.bridge.contracts import DENOMINATION, PASSED_OUT
 from pbntools.bridge.seats import SEATS, seat_name
 from pbntools.commands.locate import LocateAnswer
 from pbntools.core.schema import MODEL
-from pbntools.report.diagram import position_blocks
 from pbntools.report.document import Beside, Document, Heading, Paragraph, Table
-from pbntools.report.reasons import model_used, reason_blocks
+from pbntools.report.reasons import inferred_position, model_used, reason_blocks
 from pbntools.report.wording import Values, card_text, decimal, given_that, hedged_percent, percent
 
 _WORTH_SAYING = 0.05
@@ -26,7 +25,7 @@ def view(answer: LocateAnswer) -> Document:
     # With neither a model nor a condition, the textbook's figure is the answer.
     compared = frame["method"][0] != "exact" or bool(answer.where) or _is_moved(frame)
     means, method = answer.means(), frame["method"][0]
-    blocks = position_blocks(answer.position) if answer.position else []
+    blocks = inferred_position(answer.position, answer.inference)
     # A copy may hold only some of the tables.
     if means["suit"].n_unique() > len(SUITS):
         blocks += [

@@ -17,9 +17,8 @@ from pbntools.core.schema import MODEL
 from pbntools.core.words import counted
 from pbntools.exact.splits import NOTHING_SEEN
 from pbntools.exact.suit_play.combination import Entries
-from pbntools.report.diagram import position_blocks
 from pbntools.report.document import Block, Columns, Document, Heading, Paragraph, Row, Table
-from pbntools.report.reasons import model_used, reason_blocks
+from pbntools.report.reasons import inferred_position, model_used, reason_blocks
 from pbntools.report.wording import given_that, hedged_percent, holding_text, percent
 
 _FEW_LAYOUTS = 12
@@ -42,7 +41,7 @@ def view(answer: SuitAnswer) -> Document:
         return _from_its_rows(answer.frame)
     page, suit = _SuitPage(answer, answer.study), answer.study.suit
     blocks: list[Block] = [
-        *(position_blocks(answer.position) if answer.position else ()),
+        *inferred_position(answer.position, answer.inference),
         *(Paragraph(text, "finding") for text in page.findings()),
         *(page.details() if page.advice[1:] else ()),
         Paragraph(page.method(), "note"),

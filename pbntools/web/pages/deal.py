@@ -1,10 +1,12 @@
 """One's own deal: step through it, see where the cards are, and ask what to do."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from pbntools.agreements.single_calls import alerts_as_typed, within
 from pbntools.analysis.answer import Answer
 from pbntools.analysis.choices.trials import MOST_DEALS
 from pbntools.board.board import Auction, Position
@@ -14,6 +16,7 @@ from pbntools.bridge.cards import CARD_NAMES, LENGTH, RANKS, SUIT_NAMES, SUITS, 
 from pbntools.bridge.seats import SEAT_NAMES, SEATS
 from pbntools.commands.advise import advise
 from pbntools.commands.compare import CompareAnswer, compare
+from pbntools.commands.explain import explain
 from pbntools.commands.lead import LeadAnswer, lead
 from pbntools.commands.locate import locate
 from pbntools.commands.simulate import simulate
@@ -41,6 +44,7 @@ _PATH = "/deal"
 _SAMPLE = 100  # Deals to download for a position.
 _QUESTIONS = {
     "locate": "Where are the cards?",
+    "explain": "What do the calls mean?",
     "lead": "Best lead",
     "advise": "Which card now?",
     "compare": "Compare contracts",
@@ -57,7 +61,8 @@ _OWN_FIELDS = {
 _STEPPER = {"at_call": "‹ Back", "after": "On ›"}
 _COPY_AGAIN = "The link may have been cut off. Copy it again, whole."
 _VULNERABLE = {"NS": "North-South", "EW": "East-West", "all": "Both sides"}
-_MODEL_FIELDS = [name for name, row in options_in(ModelOptions).items() if row.label]
+_MODEL_FIELDS = [*(name for name, row in options_in(ModelOptions).items() if row.label), "means"]
+_BETWEEN_MEANINGS = " | "
 _PLAY_FIELDS = list(options_in(InferenceOptions))
 _FIELDS = (
     Field(
@@ -84,7 +89,17 @@ _FIELDS = (
     field_of("lead", "n", example="Until clear", read=number(1, MOST_DEALS)),
     field_of("advise", "scoring"),
     field_of("locate", "where", label="Suppose that", example="spades(west) >= 2"),
-    *(field_of("locate", name) for name in (*_MODEL_FIELDS, *_PLAY_FIELDS)),
+    field_of(
+        "locate",
+        "means",
+        label="Calls that mean something else",
+        example=f"2D: 6 D; 5-10 HCP{_BETWEEN_MEANINGS}2NT: 15+ HCP; forcing",
+        read=lambda text: [
+            each for each in map(str.strip, re.split(r"(?<!\|)\|(?!\|)", text)) if each
+        ],
+        kind="wide",
+    ),
+    *(field_of("locate", name) for name in (*_MODEL_FIELDS, *_PLAY_FIELDS) if name != "means"),
 )
 _EXAMPLE = {"south": "AJ965.K4.A83.Q72", "north": "KT72.A53.KJ4.J83", "dealer": "E"}
 _EXAMPLE |= {"calls": "2H 2S P 4S AP", "play": "H9"}
@@ -99,6 +114,7 @@ def address_of(record: Record) -> str:
         _PATH,
         **{SEAT_NAMES[seat]: hand_text(board.given[seat]) for seat in seen},
         **board.as_options(),
+        means=_BETWEEN_MEANINGS.join(alerts_as_typed(board.auction)),
         seat=None if board.unseen else record["declarer"],
         step=len(board.auction.calls) + 1 if board.played else None,
     )
@@ -132,7 +148,7 @@ def _ask(form: Form, _: RecordStore) -> Asked:
 
     view = Standpoint.chosen(form, whole, asked)
     steps = [call_text(CALLS[call]) for call in whole.auction.calls]
-    if asked != "compare":
+    if asked not in ("compare", "explain"):
         steps += [card_text(CARD_NAMES[card]) for card in whole.played]
     extras |= {"view": view, "seat": SEATS[view.seat], "steps": [] if asked == "lead" else steps}
     if (needed := view.needed_seat(asked)) is not None:
@@ -142,16 +158,20 @@ def _ask(form: Form, _: RecordStore) -> Asked:
         return Asked(extras=extras | {"lacks_dummy": True})
     if asked == "compare":
         position = view.position_for_choices(is_alone=bool(form["alone"]))
-    return Asked(_panels(form, asked, position), extras)
+    with form.blaming("means"):
+        means = within(position.auction, whole.auction, form["means"] or [])
+        return Asked(_panels(form, asked, position, means), extras)
+    return Asked(extras=extras | {"view": None})
 
 
 def _errors_in(record: Record) -> list[str]:
     return [each["message"] for each in record["problems"] if each["severity"] == "error"]
 
 
-def _panels(form: Form, asked: str, position: Position) -> list[Panel[Any]]:
+def _panels(form: Form, asked: str, position: Position, means: list[str]) -> list[Panel[Any]]:
     """Return the question's panel, or none while it lacks its suit or its choices."""
-    options = form.given("where", *_MODEL_FIELDS) | {"seed": SEED}
+    bidding = form.given(*_MODEL_FIELDS) | {"means": means}
+    options = bidding if asked == "explain" else form.given("where") | bidding | {"seed": SEED}
     reading = form.given(*_PLAY_FIELDS)
 
     def panel_of(analysis: Callable[..., Any], *given: str, **more: Any) -> Panel[Any]:
@@ -159,9 +179,11 @@ def _panels(form: Form, asked: str, position: Position) -> list[Panel[Any]]:
         return Panel(asked, "", [said], partial(analysis, position, **options, **more))
 
     def sample(_: Answer) -> Records:
-        bidding = _MODEL_FIELDS if position.auction.calls else ()
-        return simulate(_SAMPLE, position, seed=SEED, **form.given("where", *bidding), **reading)
+        of_calls = bidding if position.auction.calls else {}
+        return simulate(_SAMPLE, position, seed=SEED, **form.given("where"), **of_calls, **reading)
 
+    if asked == "explain":
+        return [panel_of(explain)]
     if asked == "locate":
         return [replace(panel_of(locate, **reading), deals=sample)]
     if asked == "suit" and (suit := form["suit"]):
