@@ -65,9 +65,12 @@ class Course(NamedTuple):
         return self.suits.agreed if is_agreed or not self.is_free else self.suits.latest
 
     def after_ours(self, call: int, meaning: Meaning) -> "Course":
-        forced_to = max(self.forced_to, meaning.forces_to)
+        suits = self.suits.after_ours(call, meaning, self.trumps)
+        # An artificial bid is not meant to be passed, unless it happens to be in our own suit.
+        is_astray = meaning.is_artificial and _DENOMINATIONS[call] not in (NO_SUIT, suits.agreed)
+        forced_to = max(self.forced_to, meaning.forces_to, call + is_astray)
         return Course(
-            self.suits.after_ours(call, meaning, self.trumps),
+            suits,
             forced_to if forced_to > call else NO_CALL,
             call >= FIRST_BID,
             meaning.is_sign_off,

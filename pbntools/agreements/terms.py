@@ -33,6 +33,7 @@ _SYNONYMS = {"major": "M", "minor": "m", "trump": TRUMPS}
 _BOTH = r"(?:both )?(?P<pair>majors|minors|(?-i:MM|mm))"
 _FLAT = "any 4333 + any 4432 + any 5332"
 BALANCED = f"shape(hand, {_FLAT})"
+_COUNTED = "key ?cards?|aces?|(?:side )?kings?|controls?"
 _MOST = 99
 # Robots count 3, 2 and 1 for a void, singleton and doubleton, and take 1 off for an honour in one.
 _FEWEST_TOTAL = " + ".join(f"({s}(hand) < 2) + 2 * ({s}(hand) == 0)" for s in SUIT_NAMES)
@@ -197,15 +198,15 @@ def _shape(found: Found, _: Context) -> Meaning | None:
     return _shaped(" + ".join(shapes), words)
 
 
-@_term(r"(?P<numbers>\d(?:(?: or |/)\d){1,2}) (?P<what>key ?cards?|aces?|kings?|controls?)")
-@_term(rf"{_AMOUNT} (?P<what>key ?cards?|aces?|kings?|controls?)")
+@_term(rf"(?P<numbers>\d(?:(?: or |/)\d){{1,3}}) (?P<what>{_COUNTED})")
+@_term(rf"{_AMOUNT} (?P<what>{_COUNTED})")
 def _honours(found: Found, context: Context) -> Meaning | None:
     what = found["what"].lower().removesuffix("s")
     amount, unit = f"{what}s(hand)", what if re.match("1 [^o]", found[0]) else f"{what}s"
-    if what.startswith("key"):
+    if what.startswith(("key", "side")):
         if (trumps := suit_of(TRUMPS, context)) is None:
             return None
-        amount = f"aces(hand) + kings(hand, {SUIT_NAMES[trumps]})"
+        amount = f"{'aces(hand) +' if what[0] == 'k' else 'kings(hand) -'} kings(hand, {SUIT_NAMES[trumps]})"
         unit = f"{unit.replace('keycard', 'key card')} for {SUIT_SYMBOLS[trumps]}"
     if not found.groupdict().get("numbers"):
         return _within(*_span(found), amount, unit)

@@ -27,7 +27,7 @@ from pbntools.agreements.single_calls import origin_of, source_of
 from pbntools.agreements.terms import BALANCED
 from pbntools.analysis.intervals import ratio
 from pbntools.board.board import Position
-from pbntools.bridge.calls import PASS
+from pbntools.bridge.calls import DENOMINATION, PASS
 from pbntools.bridge.cards import RANKS, SUIT_SYMBOLS
 from pbntools.core.schema import MODEL
 from pbntools.dealing.auction_likelihood import AuctionLikelihood
@@ -105,7 +105,7 @@ class AuctionReading:
         room = cell_chances() * _room_left_by_others(earlier, turn.seat)
         before, after = (each[turn.seat].ravel() * room for each in (earlier, likelihood.weights))
         stated = _with_test(stated, meaning.test, ranges_beyond(_TAIL, after, measures()))
-        usually = _news(before, after)
+        usually = _news(before, after, turn.call, is_first=number <= 4)
         if meaning.counts:
             said = [meaning.words, "" if meaning.test else usually]
         elif turn.point.situation:
@@ -185,19 +185,29 @@ def _with_test(before: _Stated, test: str, likely: Ranges) -> _Stated:
     return _Stated(tests, Ranges(tuple(low), tuple(map(max, low, high))))
 
 
-def _news(before: Weights, after: Weights) -> str:
-    """Say what a call adds to the picture of a hand, as in `usually 6-9 HCP, 3+ ♥`."""
-    was, (low, high) = (ranges_beyond(_TAIL, each, measures()) for each in (before, after))
-    is_flat = fit_by_cell(BALANCED) == FIT
-    said = []
-    if low[POINTS] - was.low[POINTS] + was.high[POINTS] - high[POINTS] > 1:
+def _news(before: Weights, after: Weights, call: int, *, is_first: bool) -> str:
+    """Say what a call adds to the picture of a hand, as in `usually 6-9 HCP, 3+ ♥`.
+
+    A bid is always given its points, and its length in the suit that it names.
+    """
+    (was_low, was_high), (low, high) = (_usually(each) for each in (before, after))
+    is_flat, said = fit_by_cell(BALANCED) == FIT, []
+    narrowed = low[POINTS] - was_low[POINTS] + was_high[POINTS] - high[POINTS]
+    if is_first or call != PASS or narrowed > 1:
         said.append(f"{low[POINTS]}-{high[POINTS]} HCP")
     if after @ is_flat / after.sum() > _MOSTLY >= before @ is_flat / before.sum():
         said.append("balanced")
     for suit, symbol in enumerate(SUIT_SYMBOLS):
-        is_exact = low[suit] == high[suit]
-        if low[suit] > max(was.low[suit], 2):
-            said.append(f"{low[suit]}{'' if is_exact else '+'} {symbol}")
-        elif high[suit] < min(was.high[suit], 4) and max(low[:POINTS]) < 6:
-            said.append(f"{'' if is_exact else f'{low[suit]}-'}{high[suit]} {symbol}")
+        is_named, is_long = suit == DENOMINATION[call], low[suit] > 2
+        is_shorter = high[suit] < min(was_high[suit], 3) and max(low[:POINTS]) < 5
+        is_longer = low[suit] > max(was_low[suit], 3 if call == PASS else 2)
+        if is_named or is_shorter or is_longer:
+            more = "" if low[suit] == high[suit] else "+" if is_long else f"-{high[suit]}"
+            said.append(f"{low[suit]}{more} {symbol}")
     return f"usually {', '.join(said)}" if said else ""
+
+
+def _usually(weights: Weights) -> Ranges:
+    """Return the likely ranges, with the lengths a little more boldly than the points."""
+    bold, safe = (ranges_beyond(tail, weights, measures()) for tail in (1 - _MOSTLY, _TAIL))
+    return Ranges(*((*one[:POINTS], other[POINTS]) for one, other in zip(bold, safe, strict=True)))

@@ -27,6 +27,7 @@ SILENT, OPEN = FIT + 1, FIT + 2  # The card lacks the call, or has it and says n
 # By kind of fit, how much of the model's chance a call keeps where the card would not make it.
 _ALLOWANCE = np.array([1e-4, 0.015, 0, 0, 0.002, 0], dtype=np.float32)
 _REDIRECTED, _LEAST = 0.1, 1e-5
+_LIE = 0.01
 _TAKEN_OVER = 0.98
 _AS_NARROW = 1.05
 
@@ -64,7 +65,9 @@ class CardRules:
         is_bound = self.is_complete & is_fit.any(axis=1, keepdims=True)
         is_kept = is_fit | (found == OPEN) | ((found == SILENT) & ~is_bound)
         lapses = chances * _ALLOWANCE.take(found) * ~is_kept
-        kept = chances * np.where(is_kept, np.float32(1), np.float32(1e-12))
+        # If the call that a hand should make is no longer legal, it may have to tell a lie.
+        is_stuck = ((found == FIT).any(axis=1) & ~is_fit.any(axis=1))[:, None] & self.is_complete
+        kept = chances * np.where(is_kept, 1, np.where(is_stuck, _LIE, 1e-12)).astype(np.float32)
 
         widths = np.where(is_fit, self.widths, np.float32(2))
         displaced = (1 - kept.sum(axis=1, keepdims=True)).clip(min=0)
@@ -101,9 +104,11 @@ def _rules(meanings: tuple[tuple[int, Meaning], ...], of_a_pass: int) -> CardRul
             tests[call] = meaning.test
         else:
             otherwise[call] = FIT if meaning.is_forced else OPEN
+    is_forced = (otherwise == FIT).any(keepdims=True)
+    if otherwise[PASS] == SILENT and not is_forced.any():
+        otherwise[PASS] = OPEN  # Tables seldom list a pass.
     widths = np.where(otherwise == FIT, 1, 2).astype(np.float32)
     widths[list(tests)] = [share_of(frozenset([test])) or 1 for test in tests.values()]
-    is_forced = (otherwise == FIT).any(keepdims=True)
     return CardRules(tests, otherwise, widths, np.zeros(len(CALLS), dtype=bool), is_forced)
 
 

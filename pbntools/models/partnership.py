@@ -18,6 +18,7 @@ from pbntools.agreements.hands import (
     ANY_HAND,
     FIT,
     MAYBE,
+    POINTS,
     Ranges,
     cell_chances,
     common_cells,
@@ -26,6 +27,7 @@ from pbntools.agreements.hands import (
     ranges_beyond,
     usual_ranges,
 )
+from pbntools.agreements.meaning import GAME
 from pbntools.agreements.place import Place
 from pbntools.bridge.calls import CALLS, PASS
 from pbntools.bridge.cards import NO_CARDS, Holdings
@@ -46,6 +48,7 @@ _TAIL = 0.07
 _RECALL, _PRECISION = 0.12, 0.5
 # It misreads a call if its average hand differs so much from the card's: in a suit, or in points.
 _MISREAD_BY = np.array([1.3, 1.3, 1.3, 1.3, 3.5])
+_FEW_FIT = 0.3  # If more of its own hands do fit, the gap must be twice as wide.
 _COMPLETE = 0.97
 _MODELS_SHARE = 0.001  # Of the chances, where a side bids plainly.
 
@@ -145,7 +148,14 @@ class AuctionPoint:
         if ours.sum() < 1e-3 * weights.sum():  # Too few of the sample make the call.
             ranges = usual_ranges(place.promises[1].tests)
         gap = measures()[:, cells] @ (ours / ours.sum() - models / models.sum())
-        return Shown(ranges, call != PASS and bool((abs(gap) > _MISREAD_BY).any()))
+        assert self.rules is not None
+        fitting = models @ (self.rules.fits_of(cells)[:, call] >= MAYBE) / models.sum()
+        limit = _MISREAD_BY * (1 if fitting < _FEW_FIT else 2)
+        if (
+            place.course.forced_to >= GAME
+        ):  # It cannot stop short, whatever it thinks of the points.
+            gap[POINTS] = 0
+        return Shown(ranges, call != PASS and bool((abs(gap) > limit).any()))
 
 
 @dataclass(frozen=True, eq=False)
