@@ -127,7 +127,9 @@ def located(board: PlayedBoard, view: str, after: int | None = None, **options) 
     """
     start = time.perf_counter()
     with warnings.catch_warnings(action="ignore", category=pbntools.PbnToolsWarning):
-        frame = pbntools.locate(**board.position(view, after), system="any", seed=1, **options)
+        frame = pbntools.locate(
+            **board.position(view, after), seed=1, **{"system": "any"} | options
+        )
     seconds = time.perf_counter() - start
     margin = frame.select(((pl.col("high") - pl.col("low")) / 2).max()).item()
     to_the_left = (SEATS[clockwise(board.seat_of(view), steps)] for steps in (LHO, PARTNER))

@@ -9,7 +9,6 @@ from pathlib import Path
 from pbntools.agreements.card_lines import NAMES, CardFile, CardLines, Mistake, shipped_file
 from pbntools.agreements.tables import Row, Tables
 from pbntools.core.errors import SourceError, UsageError
-from pbntools.core.words import listed
 from pbntools.options.spelling import command, option
 
 ANY = "any"  # The system of the whole field, which has no agreements.
@@ -49,8 +48,8 @@ def load_card(given: object, keyword: str) -> ConventionCard:
         return _shipped(name)
     if not (isinstance(given, str | os.PathLike) and os.path.isfile(given)):  # noqa: PTH113
         raise UsageError(
-            f"{option(keyword)} must be {listed([*NAMES, ANY])}, or the file of a convention card; "
-            f"not {given!r:.80}.".replace(" and any,", ", any,")
+            f"{option(keyword)} must be {', '.join(NAMES)}, {ANY}, or the file of a convention "
+            f"card. There is no {str(given)!r:.80}."
         )
     card, mistakes = read_card(Path(given))
     if mistakes:

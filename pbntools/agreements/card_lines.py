@@ -5,7 +5,7 @@ import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from pbntools.core.errors import SourceError
 from pbntools.core.words import listed
@@ -16,6 +16,9 @@ from pbntools.formats.text import plain_text
 NAMES = ("natural", "standard", "two-over-one", "acol", "precision")
 SHIPPED = Path(__file__).with_name("shipped")
 MOST_BYTES, MOST_NESTING = 1_000_000, 10  # With all that is included or pasted.
+
+_PER_FILE = 1000  # Each counts for so many bytes more, so that an empty one is not free.
+_UNREADABLE: tuple[type[Exception], ...] = (*DAMAGE, Unreadable)
 
 CardFile = Path | zipfile.Path
 
@@ -34,8 +37,12 @@ class Scope(NamedTuple):
     vulnerable: tuple[tuple[bool, ...], ...] = (_VULNERABLE["0"],) * 2  # We, and they.
 
     @property
+    def turns_on_vulnerability(self) -> bool:
+        return self.vulnerable != Scope().vulnerable
+
+    @property
     def is_limited(self) -> bool:
-        return self[2:] != Scope()[2:]
+        return self.turns_on_vulnerability or self.seats != Scope().seats
 
 
 class Line(NamedTuple):
@@ -69,7 +76,7 @@ class CardLines:
     _size: int = 0
 
     def of(self, file: CardFile) -> Iterator[Line]:
-        return self._of(_Source(file.parent, (file.name,)), Scope())
+        return self._of(_Source(cast("CardFile", file.parent), (file.name,)), Scope())
 
     def _of(self, source: "_Source", scope: Scope) -> Iterator[Line]:
         texts, is_shipped = self._text(source).split("\n"), source.folder == SHIPPED
@@ -82,7 +89,8 @@ class CardLines:
                 if word in ("SEAT", "VUL"):
                     scope = self._narrowed(line, word, rest.upper())
                 elif word in ("COPY", "CUT"):
-                    taking[word] = line, self._passages.setdefault(rest, [])
+                    self._passages[rest] = passage = list[Line]()
+                    taking[word] = line, passage
                 elif word in ("ENDCOPY", "ENDCUT"):
                     taking.pop(word.removeprefix("END"), None)
                 elif word == "INCLUDE":
@@ -91,8 +99,8 @@ class CardLines:
                     lines = self._pasted(line, *rest.split() or [""])
                 elif word not in _WORDS:
                     self._note(line, f"#{word:.20} is unknown. Use {listed(_WORDS, 'or')}.")
+                self._count(len(found["indent"]) * len(lines), source.name)
                 lines = [each._replace(text=found["indent"] + each.text) for each in lines]
-                self._count(sum(len(each.text) + 1 for each in lines) * (word == "PASTE"), source)
             elif text.lstrip().startswith(("//", "#")):
                 continue
             for start, passage in taking.values():
@@ -108,17 +116,17 @@ class CardLines:
         try:
             with source.file.open("rb") as opened:
                 content = opened.read(MOST_BYTES + 1)
-            self._count(len(content), source)
+            self._count(len(content) + _PER_FILE, source.name)
             return b"".join(plain_text(iter([content]), None)).decode()
-        except (*DAMAGE, Unreadable) as error:
+        except _UNREADABLE as error:
             reason = getattr(error, "strerror", None) or "it is damaged, or is not text"
             raise SourceError(f"Cannot read the card {source.name}: {reason}.") from error
 
-    def _count(self, size: int, source: "_Source") -> None:
-        self._size += size + 100  # So that including an empty file is not free.
+    def _count(self, size: int, name: str) -> None:
+        self._size += size
         if self._size > MOST_BYTES:
             raise SourceError(
-                f"The card is larger than {MOST_BYTES:,} bytes by the time it has {source.name}, "
+                f"The card is larger than {MOST_BYTES:,} bytes by the time it has {name}, "
                 "counting all that it includes and pastes. Leave some out."
             )
 
@@ -157,10 +165,9 @@ class CardLines:
             self._note(line, "Write #PASTE NAME OLD=NEW, after a #COPY or #CUT of that name.")
             return []
         lines = [each._replace(scope=line.scope) for each in self._passages[name]]
+        self._count(sum(len(each.text) + 1 for each in lines) * (1 + len(changes)), line.file)
         for old, _, new in (change.partition("=") for change in changes):
-            self._count(
-                sum(e.text.count(old) * len(new) + 1 for e in lines), _Source(SHIPPED, (line.file,))
-            )
+            self._count(sum(each.text.count(old) for each in lines) * len(new), line.file)
             lines = [each._replace(text=each.text.replace(old, new)) for each in lines]
         return lines
 

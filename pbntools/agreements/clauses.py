@@ -14,7 +14,9 @@ from pbntools.core.errors import UsageError
 LONGEST_TEXT = 2000
 _BRACES = re.compile(r"\{([^{}]*)\}")
 _LETTER = re.compile(rf"\b(?:{LETTER}|[SHDC])\b")
-_BEFORE_NAME = re.compile(r"\s(?:--|[–—](?!\s*\d+\s*(?:$|[;,]|hcp)))(?:\s|$)", re.IGNORECASE)
+_AFTER_NAME = re.compile(
+    r"\s(?:--|[–—])(?:\s|$)"
+)  # A word processor turns two hyphens into a dash.
 _JOINER = re.compile(r"\s*(?:(?P<sign>[;,])|(?P<or>or\b)|and\b|with\b|&|-(?=\d)|\.$)?\s*", re.I)
 _ITEM = re.compile(r"^[1-9a-h]\) ", re.MULTILINE)
 # A hand that forces to game has at least so many, with the fewest HCP that partner has promised.
@@ -40,18 +42,16 @@ def check_text(text: str) -> None:
 @lru_cache(maxsize=8192)
 def read_meaning(text: str, context: Context) -> Meaning:
     """Read the text of a meaning, which `check_text` has passed."""
-    name, rest = _name_and_rest(text)
+    *names, rest = _AFTER_NAME.split(
+        re.sub(r"(?<=\d) ?[–—] ?(?=\d)", "-", text.strip()), maxsplit=1
+    )
+    if names and re.search(r"\d", names[0]) and read_meaning(names[0], context).test:
+        names, rest = [], f"{names[0]}; {rest}"  # What came first was a clause, and no name.
+    name, rest = _as_written("".join(names)), re.sub("--|[–—]", "-", rest).strip()
     try:
         return replace(_completed(_listed(rest, context), rest, context), name=name)
     except _NotUnderstoodError as error:
         return Meaning(name, _as_written(rest), unread=_as_written(str(error) or rest))
-
-
-def _name_and_rest(text: str) -> tuple[str, str]:
-    *name, rest = _BEFORE_NAME.split(text.strip(), maxsplit=1)
-    if name and re.fullmatch(r".*\{.*|.*\d", name[0]) and not " -- " in f"{text} ":
-        name, rest = [], text  # A word processor's dash stands between two numbers.
-    return _as_written("".join(name)), re.sub(r"--|[–—]", "-", rest).strip()
 
 
 def _as_written(text: str) -> str:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from pbntools.agreements.card import ConventionCard
 from pbntools.agreements.clauses import read_meaning
 from pbntools.agreements.course import Course
-from pbntools.agreements.hands import POINTS, Ranges, usual_ranges
+from pbntools.agreements.hands import POINTS, usual_ranges
 from pbntools.agreements.meaning import GAME, NO_MEANING, NO_SUIT, TRUMPS, Context, Meaning
 from pbntools.agreements.tables import Row
 from pbntools.agreements.written_calls import Trail
@@ -89,10 +89,9 @@ class Place:
         if self.is_unopened:
             starts += [(Cursor(row, Trail()), row) for row in self.card.roots if self._admits(row)]
         if self.is_our_turn and (trumps := self.course.trumps) != NO_SUIT:
+            trail = Trail(((TRUMPS, trumps),), frozenset([trumps]))
             for head in self.card.general_tables:
-                start = Cursor(
-                    head, Trail(((TRUMPS, trumps),), frozenset([trumps])), is_general=True
-                )
+                start = Cursor(head, trail, is_general=True)
                 starts += [(start, row) for row in head.replies]
         found = defaultdict(list)
         for cursor, row in sorted(starts, key=self._strength):
@@ -121,25 +120,34 @@ class Place:
                 found[call] = Agreement(cursor.row, self.meaning_at(cursor, call))
         return found
 
+    def meaning_of(self, call: int) -> Meaning:
+        return self.agreements[call].meaning if call in self.agreements else NO_MEANING
+
     def meaning_at(self, cursor: Cursor, call: int) -> Meaning:
         letters, trumps = dict(cursor.trail.letters), self.course.trumps
         if trumps != NO_SUIT:
             letters.setdefault(TRUMPS, trumps)
         own_hcp, partners_hcp = (promise.hcp for promise in self.promises)
-        ours = [] if self.calls is None else [c for c in self.calls[-2::-2] if c != PASS]
-        is_own_suit = self.calls is not None and (
-            not ours or (ours == [_ONE_NOTRUMP] == [c for c in self.calls if c != PASS][:1])
-        )
         context = Context(
             call,
             tuple(sorted(letters.items())),
             cursor.trail.suits,
             partners_hcp and partners_hcp[0],
             own_hcp,
-            is_own_suit,
+            self._has_no_suit_to_raise,
             self.course.forced_to >= GAME,
         )
         return read_meaning(cursor.row.text, context)
+
+    @property
+    def _has_no_suit_to_raise(self) -> bool:
+        """Tell whether our side has only passed, or has only opened 1NT."""
+        if self.calls is None:
+            return False
+        ours, everybodys = (
+            [c for c in each if c != PASS] for each in (self.calls[-2::-2], self.calls)
+        )
+        return not ours or ours == [_ONE_NOTRUMP] == everybodys[:1]
 
     def after(self, call: int) -> "Place":
         cursors = self._followed(call)
@@ -148,7 +156,7 @@ class Place:
             cursors += [c._replace(has_waited=True) for c in waiting if self._may_wait(c)]
         calls, promises = None if self.calls is None else (*self.calls, call), self.promises
         if self.is_our_turn:
-            meaning = self.agreements[call].meaning if call in self.agreements else NO_MEANING
+            meaning = self.meaning_of(call)
             promises = promises[1], promises[0].after(call, meaning)
             course = self.course.after_ours(call, meaning)
         else:
@@ -172,12 +180,10 @@ class Place:
         winner, meaning = self.agreements[call]
         first, *losers = [cursor for cursor in cursors if cursor.row.text]
         for loser in losers:
-            if loser.is_general > first.is_general or not meaning.is_like(
-                self.meaning_at(loser, call)
-            ):
-                cursors = [
-                    c for c in cursors if c != loser and not _goes_with(c.row, loser.row, winner)
-                ]
+            is_alike = meaning.is_like(self.meaning_at(loser, call))
+            if not is_alike or (loser.is_general and not first.is_general):
+                others = (cursor for cursor in cursors if cursor != loser)
+                cursors = [each for each in others if not _goes_with(each.row, loser.row, winner)]
         return list(cursors)
 
     def simplified(self) -> "Place":
@@ -193,18 +199,6 @@ class Place:
         course = self.course if self.card.general_tables else self.course.without_suits()
         cursors = tuple(cursor for cursor in self.cursors if cursor.is_general)
         return Place(self.card, self.is_our_turn, (False, False), None, cursors, course=course)
-
-
-def opening_ranges(card: ConventionCard, opening: str, is_vulnerable: bool) -> Ranges | None:
-    """Return what an opening shows by the strongest of a card's layers, in its earliest seat."""
-    found = []
-    for passes in range(4):
-        place = Place(card, passes % 2 == 0, (is_vulnerable, False))
-        for _ in range(passes):
-            place = place.after(PASS)
-        found.append(place.agreements.get(CALLS.index(opening)))
-    stated = [each for each in found if each and each.meaning.test]
-    return min(stated, key=lambda each: each.row.rank[0]).meaning.ranges if stated else None
 
 
 def _goes_with(row: Row, loser: Row, winner: Row) -> bool:

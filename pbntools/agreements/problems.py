@@ -20,6 +20,10 @@ from pbntools.core.notes import check_stop
 from pbntools.exact.hands import POINT_COUNTS
 
 MOST_SEQUENCES = 20_000
+_ILLEGAL = (
+    "This call can never be made here: it is illegal, or a letter in it has no suit left to stand "
+    "for."
+)
 _MUCH = 0.5  # Of the narrower meaning's hands.
 
 
@@ -151,12 +155,6 @@ class CardSurvey:
             )
         elif row in self._overlaps:
             yield "overlap", self._overlaps[row]
-
-
-_ILLEGAL = (
-    "This call can never be made here: it is illegal, or one before it is, or a letter in it has no "
-    "suit left to stand for."
-)
 
 
 def _beside(row: Row, other: Row) -> str:

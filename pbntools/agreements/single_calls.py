@@ -23,7 +23,8 @@ from pbntools.options.spelling import option
 TYPED, ALERTED = -2, -1  # As layers of a card. Both outrank all its own.
 
 _TYPED = re.compile(
-    r"\s*(?:(?:call )?(?P<number>\d{1,3})(?=\s*[:=])|(?:(?P<seat>[a-z]+)(?:'s)? +)?(?P<call>[^\s:=]+))"
+    r"\s*(?:(?:call )?(?P<number>\d{1,3})(?=\s*[:=])"
+    r"|(?:(?P<seat>[a-z]+)(?:'s)? +)?(?P<call>[^\s:=]+))"
     r"\s*[:=](?P<text>.+)",
     re.IGNORECASE | re.DOTALL,
 )

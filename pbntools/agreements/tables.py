@@ -15,11 +15,13 @@ from pbntools.core.errors import UsageError
 
 MOST_CALLS = 40  # In one sequence.
 MOST_ROWS = 10_000
+_LONGEST_CALL = 40  # Characters.
 
 _ANY_AUCTION = ("...", "…")
-_START = re.compile(r"(?P<indent> *)(?P<calls>[^\s=:]+(?: ?[-–] ?[^\s=:]+)*(?= *[=:]|$)|[^\s=:]+)")
+_BEFORE_A_SIGN, _FIRST_WORD = re.compile("[^=:]*"), re.compile(r" *[^\s=:]*")
 _SIGN = re.compile(r" *(?P<sign>[=:])? *")
-_LIKE_A_ROW = re.compile(r" *[\d(][^\s=]* *=\s| *\S{1,5} *=\s")
+_LIKE_A_ROW = re.compile(r" *[\d(][^\s=]* *=\s")
+_NO_CALL = "Start a row with a call such as 1NT, 2H, P or X, and put prose after a blank line."
 
 
 @dataclass(eq=False)
@@ -79,6 +81,10 @@ class _Open(NamedTuple):
     depth: int
     is_header: bool  # The rows at its own indent are its replies too.
 
+    def takes(self, start: _Start) -> bool:
+        is_beneath = start.indent == self.indent and self.is_header and not start.is_sequence
+        return start.indent > self.indent or is_beneath
+
 
 @dataclass
 class Tables:
@@ -100,16 +106,14 @@ class Tables:
             try:
                 check_text(row.text)
             except UsageError as error:
-                self.mistakes.append(Mistake(row.line, str(error)))
+                self._note(row.line, str(error))
                 row.text = ""
 
     def _read_table(self, lines: list[Line]) -> None:
         # A blank line ends a table, unless what follows can only be more of it.
-        if self._open and not (
-            _indent(lines[0]) > self._open[0].indent
-            or (self._open[-1].is_header and _start(lines[0]))
-        ):
-            self._open = []
+        if self._open:
+            is_reply = _indent(lines[0]) > self._open[0].indent or self._open[-1].is_header
+            self._open = self._open if is_reply else []
         last: tuple[_Start, Row] | None = None
         for line in lines:
             start, indent = _start(line), _indent(line)
@@ -117,30 +121,23 @@ class Tables:
             if last and is_deeper and _continues(line, start, last[0]):
                 last[1].text += f"\n{line.text.strip()}"
             elif start is None:
-                first = line.text.split()[0]
-                cure = "Start a row with a call such as 1NT, 2H, P or X, and put prose after a blank line"
-                self.mistakes.append(Mistake(line, f"{first!r:.30} is not a call. {cure}."))
+                self._note(line, f"{line.text.split()[0]!r:.30} is not a call. {_NO_CALL}")
             elif self._count < MOST_ROWS:
                 last = start, self._add(line, start)
                 if self._count >= MOST_ROWS:
-                    self.mistakes.append(
-                        Mistake(line, f"A card may have under {MOST_ROWS:,} rows.")
-                    )
+                    self._note(line, f"A card must have under {MOST_ROWS:,} rows. Leave some out.")
+
+    def _note(self, line: Line, message: str) -> None:
+        self.mistakes.append(Mistake(line, message))
 
     def _add(self, line: Line, start: _Start) -> Row:
         """Put a row in its place, and a row for each call that leads up to it on the same line."""
         opened = self._open
-        while opened and (
-            opened[-1].indent > start.indent
-            or (
-                opened[-1].indent == start.indent
-                and (start.is_sequence or not opened[-1].is_header)
-            )
-        ):
+        while opened and not opened[-1].takes(start):
             opened.pop()
         parent, depth = (opened[-1].row, opened[-1].depth) if opened else (None, 0)
         if (depth := depth + len(start.calls)) > MOST_CALLS:
-            self.mistakes.append(Mistake(line, f"A sequence may have at most {MOST_CALLS} calls."))
+            self._note(line, f"A sequence may have at most {MOST_CALLS} calls.")
             return Row(None, line)
         for written in start.calls:
             self._count += 1
@@ -158,34 +155,34 @@ def _indent(line: Line) -> int:
 
 def _start(line: Line) -> _Start | None:
     """Return how a line begins, or None if it does not begin with calls."""
-    if not (found := _START.match(line.text)):
-        return None
-    words = [word for word in re.split(r"[-–; ]", found["calls"]) if word]
-    is_general = bool(words) and words[0] in _ANY_AUCTION and not found["indent"]
-    calls = [written_call(word) for word in words]
-    if not calls or None in calls[is_general:]:
-        return None
-    sign = _SIGN.match(line.text, found.end())
-    assert sign is not None
-    is_sequence = is_general or found["calls"] != words[0]
-    return _Start(len(found["indent"]), calls, is_sequence, bool(sign["sign"]), sign.end())
+    for found in filter(None, (_BEFORE_A_SIGN.match(line.text), _FIRST_WORD.match(line.text))):
+        words = [word for word in map(str.strip, re.split("[-–;]", found[0])) if word]
+        is_general = bool(words) and words[0] in _ANY_AUCTION and not _indent(line)
+        calls = [
+            written_call(word) if len(word) < _LONGEST_CALL else None
+            for word in words[: MOST_CALLS + 1]
+        ]
+        if (
+            calls
+            and None not in calls[is_general:]
+            and (sign := _SIGN.match(line.text, found.end()))
+        ):
+            is_sequence = is_general or found[0].strip() != words[0]
+            return _Start(_indent(line), calls, is_sequence, bool(sign["sign"]), sign.end())
+    return None
 
 
 def _is_table(lines: list[Line]) -> bool:
     """Tell a table from prose, which may also begin with a call."""
     starts = [_start(line) for line in lines]
-    if any(_LIKE_A_ROW.match(line.text) for line in lines) or any(
-        start and "=" in line.text[: start.column]
-        for start, line in zip(starts, lines, strict=True)
-    ):
+    rows, first = list(zip(starts, lines, strict=True)), starts[0]
+    if any(_LIKE_A_ROW.match(line.text) for line in lines):
         return True
-    if not (first := starts[0]) or (
-        first.is_sequence and lines[0].text[first.column :] and not first.has_sign
-    ):
+    if any(start and "=" in line.text[: start.column] for start, line in rows):
+        return True
+    if not first or (first.is_sequence and not first.has_sign and lines[0].text[first.column :]):
         return False
-    return all(
-        start or _indent(line) > first.indent for start, line in zip(starts, lines, strict=True)
-    )
+    return all(start or _indent(line) > first.indent for start, line in rows)
 
 
 def _continues(line: Line, start: _Start | None, above: _Start) -> bool:

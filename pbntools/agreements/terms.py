@@ -9,6 +9,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import permutations, product
 from math import ceil, floor
+from typing import TypeVar
 
 from pbntools.agreements.meaning import GAME, TRUMPS, Context, Meaning
 from pbntools.bridge.calls import CALLS, DENOMINATION, FIRST_BID, NO_CALL
@@ -17,6 +18,7 @@ from pbntools.core.words import listed
 
 Found = re.Match[str]
 Reader = Callable[[Found, Context], Meaning | None]
+_Reader = TypeVar("_Reader", bound=Reader)
 TERMS: list[tuple[re.Pattern[str], Reader]] = []
 
 LETTER = r"(?-i:o[Mm]|[MmXYZT])"
@@ -42,10 +44,10 @@ _NARROW = 5
 _LEAST_BARE_POINTS = 9  # A bare `5-7` or `6+` may be the length of a suit.
 
 
-def _term(pattern: str) -> Callable[[Reader], Reader]:
+def _term(pattern: str) -> Callable[[_Reader], _Reader]:
     """Add a term. Those that were added first are tried first."""
 
-    def add(reader: Reader) -> Reader:
+    def add(reader: _Reader) -> _Reader:
         TERMS.append((re.compile(rf"(?:{pattern})(?![\w/(])", re.IGNORECASE), reader))
         return reader
 
@@ -206,7 +208,8 @@ def _honours(found: Found, context: Context) -> Meaning | None:
     if what.startswith(("key", "side")):
         if (trumps := suit_of(TRUMPS, context)) is None:
             return None
-        amount = f"{'aces(hand) +' if what[0] == 'k' else 'kings(hand) -'} kings(hand, {SUIT_NAMES[trumps]})"
+        king = f"kings(hand, {SUIT_NAMES[trumps]})"
+        amount = f"aces(hand) + {king}" if what.startswith("key") else f"kings(hand) - {king}"
         unit = f"{unit.replace('keycard', 'key card')} for {SUIT_SYMBOLS[trumps]}"
     if not found.groupdict().get("numbers"):
         return _within(*_span(found), amount, unit)

@@ -166,7 +166,10 @@ def _room_left_by_others(weights: Weights, seat: int) -> Weights:
 def _if_independent() -> list[Weights]:
     """Return the chances of each length and point count, if each card came 1 time in 4."""
     worths = [[1] * len(RANKS)] * len(SUIT_SYMBOLS) + [[4, 3, 2, 1] * len(SUIT_SYMBOLS)]
-    return [reduce(np.convolve, ([0.75, *[0] * (n - 1), 0.25] for n in each)) for each in worths]
+    return [
+        reduce(np.convolve, (np.array([0.75, *[0] * (n - 1), 0.25]) for n in each))
+        for each in worths
+    ]
 
 
 def _with_test(before: _Stated, test: str, likely: Ranges) -> _Stated:

@@ -70,9 +70,9 @@ def _without_cards(reading: SourceReader) -> list[Input]:
             others += [given] if has_records or not cards else []
             for name, file in cards.items():
                 survey, folder = CardSurvey(*read_card(file)), name.removesuffix(file.name)
-                for line, *what in survey.problems():
-                    problem = FileProblem(given.source, folder + line.file, *what, line.number)
-                    found[problem] = None
+                for line, severity, kind, message in survey.problems():
+                    where = given.source, folder + line.file
+                    found[FileProblem(*where, severity, kind, message, line.number)] = None
                 cards_read, rows = cards_read + 1, rows + len(survey.own_rows)
                 understood += len(survey.understood_rows)
     if not cards_read:

@@ -60,9 +60,9 @@ def explain(
     """Say what each call of an auction shows; and, given the next player's hand, what to call.
 
     Give the `dealer` and `calls`, or a record or position as `locate` takes one. There is a row for
-    each call. Its `origin` is the `card` that `system` or `opponents` names, an `alert` (a record's,
-    or your own `means`), or the `model`. The `_low` and `_high` columns are what that player has
-    shown so far: a limit that a card states, or else one that holds 19 times in 20.
+    each call. Its `origin` is the `card` that `system` or `opponents` names, an `alert` (one in
+    a record, or your own `means`), or the `model`. The `_low` and `_high` columns are what that
+    player has shown so far: a limit that a card states, or else one that holds 19 times in 20.
 
     If the `hand` is that of the player to call, each likely next call has a row too, with its
     `chance`. For the calls that have been made, that is null.

@@ -134,9 +134,8 @@ def _say_meanings(reading: AuctionReading | None) -> None:
     for each in reading.calls if reading else ():
         if not each.is_idle_pass:
             call = f"{seat_name(each.seat)}'s {CALLS[each.call]}"
-            remark(
-                f"{call}, from {each.source}: {each.name + ', ' if each.name else ''}{each.meaning}."
-            )
+            name = f"{each.name}: " if each.name else ""
+            remark(f"{call} is taken to mean {name}{each.meaning} (from {each.source}).")
 
 
 def _refuse_idle_options(

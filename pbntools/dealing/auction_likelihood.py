@@ -13,12 +13,13 @@ from pbntools.bridge.seats import clockwise
 from pbntools.dealing.four_hands import WEIGHTS
 from pbntools.dealing.request import Weights
 from pbntools.exact.hands import POINT_COUNTS, SHAPES, cell_index, hand_counts
+from pbntools.models.agreed_chances import as_agreed, bid_plainly
 from pbntools.models.bidder import AgreedStates, Bidder
 from pbntools.models.card_rules import at_best
 from pbntools.models.features import CLEAR_CUT, MOST_HCP
 from pbntools.models.flags import Numbers
 from pbntools.models.network import Floats
-from pbntools.models.partnership import AuctionPoint, as_agreed, bid_plainly
+from pbntools.models.partnership import AuctionPoint
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ class AuctionLikelihood:
         depends = (by_model.max(axis=1) < CLEAR_CUT) & bool(self.bidder.model.honours)
         at = np.zeros_like(cells)
         odds = bid_plainly(by_model, [point], at, cells) if point.situation else by_model
-        found = point.rules.fits_of(cells) if point.rules else np.zeros((len(cells), 0))
+        found = point.rules.fits_of(cells) if point.rules else np.zeros((len(cells), 0), np.int8)
         unsure = np.flatnonzero((found == MAYBE).any(axis=1))
         depends[unsure] = True
         agreed = point.rules.applied(odds, found) if point.rules else odds

@@ -111,7 +111,7 @@ def warn_of_seen_hands(
 
 def warn_of_choices(position: Position, bidder: Bidder, calls: Sequence[int]) -> None:
     """Warn of choices that do not fit the hand, since partner will take them as usual."""
-    auction, seat = position.auction, position.auction.seat_at(len(position.auction.calls))
+    seat = position.auction.seat_at(len(position.auction.calls))
     if not calls or seat in position.unseen:
         return
     chances = bidder.chances_with(position, position.given[seat])

@@ -21,12 +21,13 @@ from pbntools.bridge.seats import EAST_WEST, clockwise, side
 from pbntools.core.errors import UsageError
 from pbntools.core.notes import check_stop
 from pbntools.core.stoppable import StoppablePool, result_of
+from pbntools.models.agreed_chances import as_agreed
 from pbntools.models.features import CLEAR_CUT, AuctionStates
 from pbntools.models.file import load
 from pbntools.models.flags import Flags, Numbers
 from pbntools.models.model import Model
 from pbntools.models.network import BATCH, Floats, masked_softmax
-from pbntools.models.partnership import AuctionPoint, Partnership, as_agreed
+from pbntools.models.partnership import AuctionPoint, Partnership
 from pbntools.models.styles import style_of
 from pbntools.options.lookup import values_of
 from pbntools.options.table import ModelOptions
@@ -49,7 +50,7 @@ class AgreedStates(AuctionStates):
 
 @dataclass(frozen=True)
 class Bidder:
-    """Bids all four hands with a model, by each side's card. The opponents' aggression can change."""
+    """Bids all four hands with a model, by each side's card, and with any aggression."""
 
     model: Model
     ours: Partnership
@@ -138,7 +139,7 @@ class Bidder:
     def with_honours(
         self, chances: Floats, states: AuctionStates, at: Numbers, hands: Holdings
     ) -> Floats:
-        """Correct in place the chances that shape and points gave, by where the hands' honours lie."""
+        """Correct in place the chances from shape and points, by where the honours lie."""
         if self.model.honours and len(close := np.flatnonzero(chances.max(axis=1) < CLEAR_CUT)):
             seen = states.honour_features(hands[close], at[close])
             scores = self.model.honours.scores(seen, states.auction_features(), at[close])

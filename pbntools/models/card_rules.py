@@ -1,8 +1,8 @@
 """How a card's meanings change the model's chances of the calls, at one point of an auction.
 
 The model chooses among the calls that a hand may make. What it would have bid against the card goes
-to the calls that do fit. A call that the model does not know in the card's sense is made with nearly
-every hand that fits it, unless a narrower call fits too.
+to the calls that do fit. A call that the model does not know in the card's sense is made with
+nearly every hand that fits it, unless a narrower call fits too.
 """
 
 from collections.abc import Mapping, Sequence

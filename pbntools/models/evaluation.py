@@ -72,7 +72,7 @@ def evaluate(
 
 
 def _call_predictions(model: Model, test: TrainingBoards, told: Numbers) -> Iterator[pl.DataFrame]:
-    bidder = Bidder.of(model, *[ConventionCard(ANY)] * 2, 0)
+    bidder = Bidder.of(model, ConventionCard(ANY), ConventionCard(ANY), 0)
     for boards in test.in_chunks(BOARDS_AT_ONCE):
         styles = told[boards.partnerships]
         for turn in turns(boards, styles):

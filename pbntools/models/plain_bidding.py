@@ -30,7 +30,7 @@ _GAMES = np.array([CALLS.index(bid) for bid in ("4S", "4H", "5D", "5C", "3NT")])
 
 
 class Situation(NamedTuple):
-    """All that a plain bidder goes by, beside the hand. Stacked, each field has a row for a hand."""
+    """All that a plain bidder goes by, beside the hand. The fields may be stacked by hand."""
 
     own_low: Any  # The ends of the `Ranges` that each player has shown.
     partners_low: Any
@@ -65,7 +65,7 @@ class Situation(NamedTuple):
 
 
 def plain_chances(situations: Sequence[Situation], at: Numbers, measures: Numbers) -> Floats:
-    """Return the chances by (hand, call), given each hand's situation and its lengths and points."""
+    """Return the chances by (hand, call), given each hand's situation, lengths and points."""
     here = Situation(*(np.array(field)[at] for field in zip(*situations, strict=True)))
     lengths, rows = measures[:POINTS].T.astype(int), np.arange(len(at))
     chances = np.zeros((len(at), len(CALLS)), dtype=np.float32)

@@ -170,7 +170,7 @@ def _errors_in(record: Record) -> list[str]:
 
 def _panels(form: Form, asked: str, position: Position, means: list[str]) -> list[Panel[Any]]:
     """Return the question's panel, or none while it lacks its suit or its choices."""
-    bidding = form.given(*_MODEL_FIELDS) | {"means": means}
+    bidding: dict[str, Any] = form.given(*_MODEL_FIELDS) | {"means": means}
     options = bidding if asked == "explain" else form.given("where") | bidding | {"seed": SEED}
     reading = form.given(*_PLAY_FIELDS)
 
