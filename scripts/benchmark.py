@@ -18,8 +18,8 @@ from benchmarks import beside, jobs
 from benchmarks.harness import ROOT, NoArchiveError, Setup
 
 PARTS = (
-    *("reading", "dealing", "bidding", "locating", "inference", "solving", "advice"),
-    *("cards", "suits", "scripts", "explorer", "stopping"),
+    *("reading", "dealing", "bidding", "agreements", "locating", "inference", "solving"),
+    *("advice", "cards", "suits", "scripts", "explorer", "stopping"),
 )
 
 

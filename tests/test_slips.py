@@ -11,6 +11,7 @@ HANDS = ["--hand", "south AJ965.K4.A83.Q72", "--hand", "north KT72.A53.KJ4.J83"]
 BID = ["--dealer", "E", "--calls", "2H 2S P 4S AP"]
 ARGUMENTS = {
     "locate": [*HANDS, *BID],
+    "explain": BID,
     "lead": ["--hand", "west AJ965.K4.A83.Q72", *BID],
     "advise": [*HANDS, *BID, "--play", "H9"],
     "compare": ["4S:S", *HANDS],

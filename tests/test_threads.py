@@ -59,6 +59,7 @@ def calls(folder):
         "bid": lambda: pbntools.bid(pbntools.simulate(20, seed=1), seed=1),
         "train": lambda: pbntools.train(records, output=own(".npz"), epochs=1),
         "to_html": lambda: pbntools.to_html(pbntools.splits(records, auctions="all")),
+        "explain": lambda: pbntools.explain(**LEADER, system="precision"),
     }
     if find_spec("endplay"):
         easy = pbntools.simulate(2, where="spades(north) >= 10", seed=1)

@@ -156,8 +156,9 @@ def _indent(line: Line) -> int:
 def _start(line: Line) -> _Start | None:
     """Return how a line begins, or None if it does not begin with calls."""
     for found in filter(None, (_BEFORE_A_SIGN.match(line.text), _FIRST_WORD.match(line.text))):
-        words = [word for word in map(str.strip, re.split("[-–;]", found[0])) if word]
-        is_general = bool(words) and words[0] in _ANY_AUCTION and not _indent(line)
+        first, *others = map(str.strip, re.split("[-–;]", found[0]))
+        words = [first, *filter(None, others)]
+        is_general = first in _ANY_AUCTION and not _indent(line)
         calls = [
             written_call(word) if len(word) < _LONGEST_CALL else None
             for word in words[: MOST_CALLS + 1]
@@ -167,7 +168,7 @@ def _start(line: Line) -> _Start | None:
             and None not in calls[is_general:]
             and (sign := _SIGN.match(line.text, found.end()))
         ):
-            is_sequence = is_general or found[0].strip() != words[0]
+            is_sequence = is_general or found[0].strip() != first
             return _Start(_indent(line), calls, is_sequence, bool(sign["sign"]), sign.end())
     return None
 

@@ -19,7 +19,7 @@ from pbntools.models.plain_bidding import plain_chances
 if TYPE_CHECKING:
     from pbntools.models.partnership import AuctionPoint
 
-_MODELS_SHARE = 0.001  # Of the chances, where a side bids plainly. So no call is ever impossible.
+_MODELS_SHARE = 1e-4  # Of the chances, where a side bids plainly. So no call is ever impossible.
 
 _Key = TypeVar("_Key")
 

@@ -53,7 +53,8 @@ def test_a_version_1_file_still_means_what_it_did(sample, auction, shape, hcp, c
 def test_a_version_1_file_is_blind_to_honours(sample):
     bidder, table, at = after("", sample)
     good, poor = (
-        bidder.chances(table, at, at, hand(h)) for h in ("KQJ932.84.752.93", "976432.KQ.J52.93")
+        bidder.models_chances(table, at, at, hand(h))
+        for h in ("KQJ932.84.752.93", "976432.KQ.J52.93")
     )
     assert (good == poor).all()
 
@@ -69,7 +70,7 @@ def test_a_version_1_file_is_blind_to_honours(sample):
 )
 def test_a_version_2_file_still_bids_as_it_did(fixtures, auction, cards, call, chance):
     bidder, table, at = after(auction, fixtures / "models" / "version-2.npz")
-    chances = bidder.chances(table, at, at, hand(cards))
+    chances = bidder.models_chances(table, at, at, hand(cards))
     assert chances[0, CALLS.index(call)] == pytest.approx(chance, abs=2e-5)
 
 

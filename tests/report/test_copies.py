@@ -70,6 +70,12 @@ CASES = {
         "calls that come next",
         pl.col("depth") == 1,
     ),
+    "explain": Case(
+        "explain",
+        lambda: pbntools.explain(dealer="N", calls="1S P", hand="KJ83.A742.AQ52.6", system="acol"),
+        "What do the calls mean?",
+        ALL_BUT_ONE,
+    ),
     "cards": Case("cards", lambda: pbntools.cards(teams().head(2)), "The play", ALL_BUT_ONE),
     "card groups": Case(
         "card_groups",

@@ -83,6 +83,13 @@ def test_bidding(part, dealer, tmp_path):
     assert (tmp_path / "bid-200.pbn").read_text().count("[Auction ") == 200
 
 
+def test_agreements(part, monkeypatch):
+    monkeypatch.setattr("benchmarks.agreements.CARDS", ("acol",))
+    figures = part("agreements")
+    assert len(figures) == 6
+    assert all(measured.startswith("1.0 times no card") for measured in figures.values())
+
+
 def test_locating(part, archives):
     figures = part("locating")
     assert len(figures) == 2

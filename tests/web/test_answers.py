@@ -200,6 +200,21 @@ def test_stop_holds_for_every_panel_of_the_page(page, with_files):
     assert len(asked) == 1
 
 
+def test_the_calls_are_explained_by_the_chosen_card_and_by_what_is_typed(page, explorer):
+    page.goto(explorer.address + my_deal("south north", ask="explain", system="acol"))
+    expect(answered(page, "explain")).to_contain_text("Weak two: 6")
+    page.locator("#means").fill("2H: Ours -- 5 H; 4+ C | 4S: 3+ S")
+    page.locator("#means").press("Enter")
+    expect(answered(page, "explain")).to_contain_text("Ours: 5")
+    assert command_of(page, "explain").count("--means") == 2
+    for _ in range(4):  # The 4S is now still to come.
+        page.locator("#back").click()
+    expect(answered(page, "explain")).not_to_contain_text("3+")
+    page.locator("#means").fill("7NT: 37 HCP")
+    page.locator("#means").press("Enter")
+    expect(page.locator("#question")).to_contain_text("the auction has no such call")
+
+
 def test_advice_is_for_whoever_is_to_play_at_each_step(page, explorer, monkeypatch):
     monkeypatch.setattr(connect, "load_solver", FakeSolver)
     page.goto(explorer.address + my_deal("south north west east", ask="advise", n=4))
