@@ -35,6 +35,7 @@ from pbntools.formats.paths import find
 
 CARDS = ("standard", "two-over-one", "acol", "precision")
 PARTS = ["sequences", "bidding", "matches", "locating", "notes"]
+LOOKED_AT = 400  # WBridge5's first boards were seen while the cards were written, so are not used.
 IS_SLAM = pl.col("contract").str.contains("^[67]")
 IS_GAME = pl.col("contract").str.contains("^(3NT|4[HSN]|5)")
 
@@ -98,7 +99,7 @@ class Checks:
     def locating(self) -> Iterator[Finding]:
         records = pbntools.read(self.arguments.data / "wbridge5.zip")
         records = records.filter(pl.col("file").str.contains("sayc"), pl.col("contract") != "Pass")
-        boards = _as_boards(records.sample(self.arguments.boards, seed=1))
+        boards = _as_boards(records[LOOKED_AT:].sample(self.arguments.boards, seed=1))
         with get_context("spawn").Pool(2) as pool:
             for view in ("leader", "declarer"):
                 losses = {

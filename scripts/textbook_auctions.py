@@ -81,7 +81,7 @@ COMMON = [
     Sequence("standard", "1D 1S X", f"hearts(hand) >= 4 and {hcp(6)}"),
     Sequence("standard", "1D 2S", f"spades(hand) >= 6 and {hcp(4, 11)}"),
     Sequence("standard", "1D 1S P 2D", f"{hcp(10)}"),
-    Sequence("standard", "1C P 1H P 3H P 4NT P 5D", key_cards("hearts", 0, 3)),
+    Sequence("two-over-one", "1C P 1H P 3H P 4NT P 5D", key_cards("hearts", 0, 3)),
     Sequence("standard", "1NT P 4C P 4S", "aces(hand) == 2"),
     Sequence("two-over-one", "1S P 2C", hcp(12)),
     Sequence("two-over-one", "1H P 1NT", f"{hcp(5, 12)} and spades(hand) < 4"),

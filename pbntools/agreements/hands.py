@@ -4,6 +4,7 @@ Most tests turn only on shape and points, so each has a table by cell, as `cell_
 """
 
 from functools import cache, lru_cache
+from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
@@ -11,12 +12,12 @@ from numpy.typing import NDArray
 
 from pbntools.bridge.cards import Holdings
 from pbntools.core.errors import UsageError
-from pbntools.exact.hands import ALL_HANDS, POINT_COUNTS, SHAPES, hand_counts
+from pbntools.exact.hands import ALL_HANDS, POINT_COUNTS, SHAPES, hand_counts, shape_index
 from pbntools.query.condition_parser import parse
 from pbntools.query.conditions import HAND, UNKNOWN, Condition, Count, Fact, Value
 from pbntools.query.measures import CARD_SCALES
 
-# How a hand stands to a test. `NEAR` misses by one point, and `MAYBE` depends on the honours.
+# How a hand stands to a test. `NEAR` misses by one point or card, and `MAYBE` depends on the honours.
 MISS, NEAR, MAYBE, FIT = range(4)
 
 _LENGTHS, _HCP = SHAPES.T[:, :, None], np.arange(POINT_COUNTS, dtype=np.int8)
@@ -70,8 +71,17 @@ def fit_by_cell(test: str) -> NDArray[np.int8]:
     value, exists = condition_of(test).evaluate(_by_cell), hand_counts() > 0
     possible = ~value.false() & exists
     beside = np.pad(possible, ((0, 0), (1, 1)))
-    kinds = [value.true() & exists, possible, beside[:, 2:] | beside[:, :-2]]
+    is_near = beside[:, 2:] | beside[:, :-2] | possible[_neighbours()].any(axis=0)
+    kinds = [value.true() & exists, possible, is_near]
     return np.select(kinds, [FIT, MAYBE, NEAR], MISS).astype(np.int8).ravel()
+
+
+@cache
+def _neighbours() -> NDArray[np.int16]:
+    """Return by (move, shape) the shapes that come of moving one card to another suit."""
+    one_card = np.eye(4, dtype=np.int8)
+    moved = np.array([SHAPES + one_card[a] - one_card[b] for a, b in permutations(range(4), 2)])
+    return shape_index(np.where((moved >= 0).all(axis=2, keepdims=True), moved, SHAPES))
 
 
 def _by_cell(fact: Fact) -> Value:

@@ -18,6 +18,7 @@ from pbntools.agreements.hands import (
     cell_chances,
     chances_within,
     fit_by_cell,
+    fits,
     measures,
     ranges_beyond,
     usual_ranges,
@@ -28,13 +29,14 @@ from pbntools.agreements.terms import BALANCED
 from pbntools.analysis.intervals import ratio
 from pbntools.board.board import Position
 from pbntools.bridge.calls import DENOMINATION, PASS
-from pbntools.bridge.cards import RANKS, SUIT_SYMBOLS
+from pbntools.bridge.cards import RANKS, SUIT_SYMBOLS, Holdings
 from pbntools.core.schema import MODEL
 from pbntools.dealing.auction_likelihood import AuctionLikelihood
 from pbntools.dealing.by_position import PositionRequest
 from pbntools.dealing.request import Weights
 from pbntools.models import field
 from pbntools.models.bidder import Bidder
+from pbntools.models.flags import Flags
 
 _TAIL, _MOSTLY = 0.05, 0.85
 _NEGLIGIBLE = 2e-6  # Of a player's hands. Kinds that are rarer are dropped, to save time.
@@ -80,6 +82,17 @@ class AuctionReading:
     @property
     def of_choices(self) -> list[CallReading]:
         return self._all[len(self.position.auction.calls) :]
+
+    def is_kept_on(self, deals: Holdings) -> Flags:
+        """Tell on which deals the unseen hands fit all the meanings of their calls."""
+        position, is_kept = self.position, np.ones(len(deals), dtype=bool)
+        assert position.vulnerability is not None
+        state = self.bidder.state_after(position.auction.dealer, position.vulnerability, ())
+        for turn, call in enumerate(position.auction.calls):
+            if (seat := position.auction.seat_at(turn)) in position.unseen:
+                is_kept &= fits(state.points[0, 0].place.meaning_of(call).test, deals[:, seat])
+            state.call(np.array([call]))
+        return is_kept
 
     @cached_property
     def _all(self) -> list[CallReading]:

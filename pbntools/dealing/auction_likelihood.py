@@ -18,8 +18,14 @@ from pbntools.models.bidder import AgreedStates, Bidder
 from pbntools.models.card_rules import at_best
 from pbntools.models.features import CLEAR_CUT, MOST_HCP
 from pbntools.models.flags import Numbers
+from pbntools.models.hand_samples import share_with_the_honours
 from pbntools.models.network import Floats
 from pbntools.models.partnership import AuctionPoint
+
+# Real players are subtler than our bidding by points and fit. For each hand with which that would
+# make a call, they are taken to make it with so many of any other kind.
+_NOT_SO_PLAIN = 0.25
+_MISCOUNTED = 0.015  # About so many answers about honours are taken to be wrong.
 
 
 @dataclass(frozen=True)
@@ -31,6 +37,8 @@ class CallMade:
     by_model: Floats  # By call, its chance by shape and points, without the card.
     drawn_by: Floats  # The chance of this call that the weights have.
     rows: NDArray[np.int16]  # By shape and HCP, the row of those, or -1.
+    leeway: float  # It is added to every hand's chance.
+    least_factor: float  # Honours that are wrong for the call make a hand no less likely than this.
 
     @property
     def point(self) -> AuctionPoint:
@@ -78,16 +86,24 @@ class AuctionLikelihood:
         rows = np.full(hand_counts().size, -1, dtype=np.int16)
         rows[cells[depends]] = np.arange(depends.sum())
         by_model = np.ascontiguousarray(by_model[depends])
+        prior = (self.weights[self.seat] * hand_counts()).flat[cells]
         for call in calls:
             chances = agreed[:, call].copy()
             if len(unsure):  # Deals are drawn as if the honours were right, and then weighed.
                 hoped = point.rules.applied(odds[unsure], at_best(found[unsure], call))
                 chances[unsure] = hoped[:, call]
+            leeway, test = 0.0, point.place.meaning_of(call).test
+            least = _MISCOUNTED * share_with_the_honours(test) if len(unsure) and test else 0.0
+            if point.situation and not test:
+                leeway = _NOT_SO_PLAIN * float(np.average(chances, weights=prior))
+            chances += leeway
             table, weights = self.table.only(np.array([0])), self.weights.copy()
             table.call(np.array([call]))
             weights[self.seat] = 0
             weights[self.seat].flat[cells] = self.weights[self.seat].flat[cells] * chances
-            made = CallMade(self.seat, self.table, call, by_model, chances[depends], rows)
+            made = CallMade(
+                self.seat, self.table, call, by_model, chances[depends], rows, leeway, least
+            )
             turns = (*self.turns, made)
             yield replace(
                 self, seat=clockwise(self.seat, 1), table=table, turns=turns, weights=weights
@@ -112,5 +128,6 @@ class AuctionLikelihood:
                 odds = turn.by_model.take(rows[close], axis=0)
                 odds = self.bidder.with_honours(odds, turn.table, at, hands)
                 odds = as_agreed(odds, turn.table.points[:, 0], at, hands)
-                weights[close] *= odds[:, turn.call] / turn.drawn_by.take(rows[close])
+                factors = (odds[:, turn.call] + turn.leeway) / turn.drawn_by[rows[close]]
+                weights[close] *= factors.clip(min=turn.least_factor)
         return weights

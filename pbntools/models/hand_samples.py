@@ -20,6 +20,7 @@ from pbntools.agreements.hands import (
     cell_chances,
     common_cells,
     fit_by_cell,
+    fits,
     measures,
 )
 from pbntools.agreements.place import Place
@@ -96,6 +97,14 @@ def judged_anywhere(rules: CardRules) -> CardRules:
     cells, chances = common_cells()
     is_fit = rules.fits_of(cells, _some_hands()[cells]) == FIT
     return replace(rules, is_complete=_covers(chances, is_fit))
+
+
+@lru_cache(maxsize=256)
+def share_with_the_honours(test: str) -> float:
+    """Return how many hands fit a test, of those whose shape and points leave that open."""
+    cells, chances = common_cells()
+    chances = chances * (fit_by_cell(test)[cells] == MAYBE)
+    return float(chances @ fits(test, _some_hands()[cells]) / (chances.sum() or 1))
 
 
 def _covers(weights: NDArray[np.float64], is_fit: Flags) -> Flags:

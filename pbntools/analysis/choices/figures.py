@@ -179,12 +179,12 @@ class Figures:
             for_pairs=(for_pairs, rival),
             head_to_head=(self._mean(head_to_head), self._margin(head_to_head, 0.5)),
             is_exact=self._is_exact,
-            examples=self._examples(),
+            examples=self._examples(experiment.reading),
             scale=self._choices.scale,
             is_by_habit=self._is_by_habit(),
         )
 
-    def _examples(self) -> list[Example]:
+    def _examples(self, reading: AuctionReading | None) -> list[Example]:
         """Pick deals with a swing of usual size between the best choice and its nearest rival."""
         trials = self._trials
         if self._is_exact and len(trials.scores) == 1:
@@ -195,8 +195,10 @@ class Figures:
             return []
         rival = int(differing[swings[:, differing].mean(axis=0).argmin()])
         pair, examples = [self.best, rival], []
+        # A deal on which somebody has broken an agreement is possible, but is no example.
+        is_usual = reading.is_kept_on(holdings(trials.records)) if reading else True
         for sizes in (swings[:, rival], -swings[:, rival]):
-            rows = np.flatnonzero(sizes > 0)
+            rows = np.flatnonzero((sizes > 0) & is_usual)
             # Half of all the IMPs that changed hands this way came in swings of at least this.
             usual = np.median(sizes[rows].repeat(sizes[rows])) if len(rows) else 0
             examples += [
