@@ -7,7 +7,11 @@ from hashlib import blake2b
 from pathlib import Path
 
 from pbntools.agreements.card_lines import NAMES, CardFile, CardLines, Mistake, shipped_file
+from pbntools.agreements.clauses import read_meaning
+from pbntools.agreements.meaning import TRUMPS, Context
 from pbntools.agreements.tables import Row, Tables
+from pbntools.bridge.calls import CALLS
+from pbntools.bridge.cards import CLUBS, HEARTS, SPADES
 from pbntools.core.errors import SourceError, UsageError
 from pbntools.options.spelling import command, option
 
@@ -28,6 +32,23 @@ class ConventionCard:
         """Return the heads of the tables that hold after any auction with a trump suit."""
         return [root for root in self.roots if root.written is None]
 
+    @cached_property
+    def unread_rows(self) -> list[Row]:
+        """Return the user's own rows that cannot be understood, wherever they may apply."""
+        letters = (
+            ("M", SPADES),
+            ("m", CLUBS),
+            ("X", CLUBS),
+            ("Y", HEARTS),
+            ("Z", SPADES),
+            (TRUMPS, SPADES),
+        )
+        easiest = Context(
+            CALLS.index("1S"), letters, frozenset(), 12, (12, 14), True, False, (12, 14)
+        )
+        rows = (row for row in self.rows if row.written and not row.written.is_theirs)
+        return [r for r in rows if not r.line.shipped_as and read_meaning(r.text, easiest).unread]
+
     @property
     def digest(self) -> str:
         """Return a short text that changes whenever the card does."""
@@ -44,8 +65,10 @@ def read_card(file: CardFile, name: str = "") -> tuple[ConventionCard, list[Mist
 
 def load_card(given: object, keyword: str) -> ConventionCard:
     """Return the card that an option names, and refuse one that has a mistake."""
-    if isinstance(given, str) and (name := given.strip().lower()) in (ANY, *NAMES):
-        return _shipped(name)
+    if isinstance(given, str) and given.strip().lower() == ANY:
+        return ConventionCard(ANY)
+    if isinstance(given, str) and (file := shipped_file(given.strip())):
+        return _shipped(file)
     if not (isinstance(given, str | os.PathLike) and os.path.isfile(given)):  # noqa: PTH113
         raise UsageError(
             f"{option(keyword)} must be {', '.join(NAMES)}, {ANY}, or the file of a convention "
@@ -65,6 +88,5 @@ def load_card(given: object, keyword: str) -> ConventionCard:
 
 
 @cache
-def _shipped(name: str) -> ConventionCard:
-    file = shipped_file(name)
-    return read_card(file, name)[0] if file else ConventionCard(name)
+def _shipped(file: Path) -> ConventionCard:
+    return read_card(file, file.stem)[0]

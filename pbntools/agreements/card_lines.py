@@ -14,6 +14,7 @@ from pbntools.formats.problems import Unreadable
 from pbntools.formats.text import plain_text
 
 NAMES = ("natural", "standard", "two-over-one", "acol", "precision")
+_OTHER_NAMES = {"sayc": "standard", "2/1": "two-over-one"}
 SHIPPED = Path(__file__).with_name("shipped")
 MOST_BYTES, MOST_NESTING = 1_000_000, 10  # With all that is included or pasted.
 
@@ -23,6 +24,7 @@ _UNREADABLE: tuple[type[Exception], ...] = (*DAMAGE, Unreadable)
 CardFile = Path | zipfile.Path
 
 _DIRECTIVE = re.compile(r"(?P<indent> *)#(?P<word>[A-Za-z]+)\b:?\s*(?P<rest>.*)")
+_LOST_ITS_SIGN = re.compile(r" *(?:(?i:include) +[\w./\\-]+(?<!\.)|SEAT +\d+|VUL +[YN0]{2})")
 _SEATS = {"0": (0, 1, 2, 3), "12": (0, 1), "34": (2, 3)} | {str(n + 1): (n,) for n in range(4)}
 _VULNERABLE = {"Y": (True,), "N": (False,), "0": (False, True)}
 _WORDS = ("INCLUDE", "SEAT", "VUL", "COPY", "CUT", "ENDCOPY", "ENDCUT", "PASTE", "HIDE")
@@ -50,7 +52,7 @@ class Line(NamedTuple):
     number: int
     text: str
     scope: Scope = Scope()
-    is_shipped: bool = False
+    shipped_as: str = ""  # The name of our own card, if the line is part of one.
 
     @property
     def where(self) -> str:
@@ -64,7 +66,8 @@ class Mistake(NamedTuple):
 
 def shipped_file(name: str) -> Path | None:
     """Return the file of one of our own cards, given its name in any case."""
-    return SHIPPED / f"{name.lower()}.bml" if name.lower() in NAMES else None
+    name = _OTHER_NAMES.get(name.lower(), name.lower())
+    return SHIPPED / f"{name}.bml" if name in NAMES else None
 
 
 @dataclass
@@ -79,10 +82,10 @@ class CardLines:
         return self._of(_Source(cast("CardFile", file.parent), (file.name,)), Scope())
 
     def _of(self, source: "_Source", scope: Scope) -> Iterator[Line]:
-        texts, is_shipped = self._text(source).split("\n"), source.folder == SHIPPED
+        texts = self._text(source).split("\n")
         taking: dict[str, tuple[Line, list[Line]]] = {}  # The open COPY and CUT, and their lines.
         for number, text in enumerate(texts, 1):
-            line = Line(source.name, number, text.expandtabs(4).rstrip(), scope, is_shipped)
+            line = Line(source.name, number, text.expandtabs(4).rstrip(), scope, source.shipped_as)
             lines = [line]
             if found := _DIRECTIVE.fullmatch(line.text):
                 word, rest, lines = found["word"].upper(), found["rest"].strip(), []
@@ -103,6 +106,8 @@ class CardLines:
                 lines = [each._replace(text=found["indent"] + each.text) for each in lines]
             elif text.lstrip().startswith(("//", "#")):
                 continue
+            elif _LOST_ITS_SIGN.fullmatch(line.text):
+                self._note(line, f"Write #{line.text.strip():.60}, with the # in front.")
             for start, passage in taking.values():
                 indent = start.text.index("#")
                 passage += [
@@ -142,7 +147,7 @@ class CardLines:
     def _included(self, line: Line, name: str, source: "_Source") -> list[Line]:
         blank, scope = [line._replace(text="")], line.scope
         if ours := shipped_file(name):
-            inner = _Source(SHIPPED, (ours.name,), source.within)
+            inner = _Source(SHIPPED, (ours.name,), (source.parts,) if source.shipped_as else ())
             return [
                 *blank,
                 *self._of(inner, scope._replace(layer=scope.layer + 1, depth=0)),
@@ -182,6 +187,11 @@ class _Source:
     folder: CardFile
     parts: tuple[str, ...]
     within: tuple[tuple[str, ...], ...] = ()  # The files that include it.
+
+    @property
+    def shipped_as(self) -> str:
+        names = (parts[0].removesuffix(".bml") for parts in (*self.within, self.parts))
+        return next((name for name in names if name in NAMES), "") if self.folder == SHIPPED else ""
 
     @property
     def file(self) -> CardFile:

@@ -3,10 +3,11 @@
 import re
 from dataclasses import replace
 from functools import lru_cache
+from itertools import pairwise
 
-from pbntools.agreements.hands import condition_of
+from pbntools.agreements.hands import condition_of, share_of
 from pbntools.agreements.meaning import GAME, NO_SUIT, Context, Meaning
-from pbntools.agreements.terms import LETTER, TERMS, either, length, suit_of
+from pbntools.agreements.terms import LETTER, TERMS, either, is_plain, length, suit_of
 from pbntools.bridge.calls import DENOMINATION, NO_CALL
 from pbntools.bridge.cards import SUIT_NAMES, SUIT_SYMBOLS, SUITS
 from pbntools.core.errors import UsageError
@@ -14,10 +15,12 @@ from pbntools.core.errors import UsageError
 LONGEST_TEXT = 2000
 _BRACES = re.compile(r"\{([^{}]*)\}")
 _LETTER = re.compile(rf"\b(?:{LETTER}|[SHDC])\b")
-_AFTER_NAME = re.compile(
-    r"\s(?:--|[–—])(?:\s|$)"
-)  # A word processor turns two hyphens into a dash.
-_JOINER = re.compile(r"\s*(?:(?P<sign>[;,])|(?P<or>or\b)|and\b|with\b|&|-(?=\d)|\.$)?\s*", re.I)
+# A word processor turns two hyphens into a dash.
+_AFTER_NAME = re.compile(r"\s(?:--|[–—])(?:\s|$)")
+_JOINER = re.compile(
+    r"\s*(?:(?P<sign>[;,])|(?P<or>or\b)|and\b|with\b|&|[-+](?= ?\d)|\.$)?\s*", re.I
+)
+_LENGTH = re.compile(r"[\d+-]+ ([♠♥♦♣])")
 _ITEM = re.compile(r"^[1-9a-h]\) ", re.MULTILINE)
 # A hand that forces to game has at least so many, with the fewest HCP that partner has promised.
 _POINTS_TO_FORCE = 21
@@ -54,6 +57,15 @@ def read_meaning(text: str, context: Context) -> Meaning:
         return Meaning(name, _as_written(rest), unread=_as_written(str(error) or rest))
 
 
+def hint_for(unread: str) -> str:
+    """Return a sentence, after a space, on how some words might be put so as to be understood."""
+    if re.search(r"(?i)\bor\b", unread):
+        return " Write each alternative in full, between semicolons: 5 H; 4 C or 4 D."
+    if re.fullmatch(r"(?i)m(?:in|ax)(?:imum)?", unread):
+        return " It needs an earlier call with a narrow range. Give the points."
+    return " A name goes first, before two hyphens: Stayman -- 8+ HCP; forcing."
+
+
 def _as_written(text: str) -> str:
     symbols = dict(zip(SUITS, SUIT_SYMBOLS, strict=True))
     return re.sub(r"(?i)!([shdc])", lambda suit: symbols[suit[1].upper()], " ".join(text.split()))
@@ -71,39 +83,78 @@ def _listed(text: str, context: Context) -> Meaning:
 
 def _clauses(text: str, context: Context) -> Meaning:
     """Read clauses, which all hold. Within one of them, `or` parts its alternatives."""
-    rest = " ".join(text.split())
+    rest = clause = " ".join(text.split())
     clauses: list[list[list[Meaning]]] = [[[]]]  # Terms, by clause and by alternative.
     while rest:
-        term, rest = _next_term(rest, context)
-        clauses[-1][-1].append(term)
-        joiner = _JOINER.match(rest)
+        if not (term := _next_term(rest, context)):
+            raise _NotUnderstoodError(re.split("[;,]", clause)[0])
+        clauses[-1][-1].append(term[0])
+        joiner = _JOINER.match(term[1])
         assert joiner is not None
+        rest = term[1][joiner.end() :]
         if joiner["sign"]:
             clauses.append([[]])
+            clause = rest
         elif joiner["or"]:
             clauses[-1].append([])
-        rest = rest[joiner.end() :]
-    read = []
+    terms = []
     for choices in clauses:
-        # In `5 H or 5 S 6-10` the points may be for both suits. A comma is no surer of its reach.
-        with_points = {any("hcp(" in term.test for term in terms) for terms in choices}
-        is_uneven = len(with_points) > 1 and any(terms[1:] for terms in choices)
-        if choices[1:] and (is_uneven or "," in _BRACES.sub("", text)):
-            raise _NotUnderstoodError(text[text.lower().find("or ") :])
-        joined = [_joined(terms, " and " if choices[1:] else ", ") for terms in choices]
-        read.append(_alternatives(joined, text, " or ") if choices[1:] else joined[0])
-    return _joined(read, ", ")
+        if not choices[1:]:
+            terms += choices[0]
+        elif _is_ambiguous(choices, clauses, _BRACES.sub("", text)):
+            raise _NotUnderstoodError(text)
+        else:
+            terms.append(_alternatives([_bracketed(each) for each in choices], text, " or "))
+    return _joined(terms, ", ")
 
 
-def _next_term(text: str, context: Context) -> tuple[Meaning, str]:
+def _next_term(text: str, context: Context) -> tuple[Meaning, str] | None:
+    """Return the term with which a text begins and the rest of it, if that is certain."""
     if braces := _BRACES.match(text):
         return _condition(braces[1].strip(), context), text[braces.end() :]
     for pattern, reader in TERMS:
         if found := pattern.match(text):
-            if term := reader(found, context):
-                return term, text[found.end() :]
-            break
-    raise _NotUnderstoodError(re.split("[;,]", text)[0])
+            term = reader(found, context) if is_plain(found) else None
+            return (term, text[found.end() :]) if term else None
+    return None
+
+
+def _is_ambiguous(
+    choices: list[list[Meaning]], clauses: list[list[list[Meaning]]], text: str
+) -> bool:
+    """Tell whether people could differ over how far an `or` reaches."""
+    if not all(choices) or re.search(r"(?i)\b(?:no|denies)\b[^;,]*\bor\b", text):
+        return True
+    if "," in text:  # In `6 H or 6 S, 5-10` it is clear, since nothing else speaks of those suits.
+        suits = [_suit_of(terms[0]) if len(terms) == 1 else "" for terms in choices]
+        others = (t for clause in clauses if clause is not choices for each in clause for t in each)
+        return not all(suits) or any(_suit_of(term) in suits for term in others)
+    # In `5 H or 5 S 6-10` the points may go with both, as the hearts may in `5 H 4 C or 4 D`.
+    with_points = {any("hcp(" in term.test for term in terms) for terms in choices}
+    return (len(with_points) > 1 and any(terms[1:] for terms in choices)) or any(
+        (len(left) == 1) != (len(right) == 1)
+        and "" != _suit_of(left[-1]) != _suit_of(right[0]) != ""
+        for left, right in pairwise(choices)
+    )
+
+
+def _suit_of(term: Meaning) -> str:
+    """Return the symbol of the suit whose length a term gives, if that is what it gives."""
+    found = _LENGTH.fullmatch(term.words)
+    return found[1] if found else ""
+
+
+def _bracketed(terms: list[Meaning]) -> Meaning:
+    joined = _joined(terms, " and ")
+    return replace(joined, words=f"({joined.words})") if terms[1:] else joined
+
+
+def _adds_nothing(term: Meaning, terms: list[Meaning]) -> bool:
+    """Tell whether a length follows from another that is given for the same suit."""
+    others = (each for each in terms if each != term and _suit_of(each) == _suit_of(term) != "")
+    return any(
+        share_of(frozenset([o.test])) == share_of(frozenset([o.test, term.test])) for o in others
+    )
 
 
 def _condition(text: str, context: Context) -> Meaning:
@@ -118,7 +169,9 @@ def _condition(text: str, context: Context) -> Meaning:
 
 def _joined(terms: list[Meaning], between: str) -> Meaning:
     return Meaning(
-        words=between.join(term.words for term in terms if term.words),
+        words=between.join(
+            dict.fromkeys(t.words for t in terms if t.words and not _adds_nothing(t, terms))
+        ),
         test=" and ".join(f"({term.test})" for term in terms if term.test),
         forces_to=max((term.forces_to for term in terms), default=NO_CALL),
         is_sign_off=any(term.is_sign_off for term in terms),

@@ -57,6 +57,7 @@ class Course(NamedTuple):
     forced_to: int = NO_CALL  # We have yet to reach this bid, and must.
     is_free: bool = False  # Our last call was a bid, and the opponents have not acted over it.
     is_signed_off: bool = False
+    may_pass: bool = False  # The force is only implied, so a row for a pass overrules it.
 
     @property
     def trumps(self) -> int:
@@ -68,12 +69,14 @@ class Course(NamedTuple):
         suits = self.suits.after_ours(call, meaning, self.trumps)
         # An artificial bid is not meant to be passed, unless it happens to be in our own suit.
         is_astray = meaning.is_artificial and _DENOMINATIONS[call] not in (NO_SUIT, suits.agreed)
-        forced_to = max(self.forced_to, meaning.forces_to, call + is_astray)
+        stated = max(self.forced_to, meaning.forces_to)
+        forced_to = max(stated, call + is_astray)
         return Course(
             suits,
             forced_to if forced_to > call else NO_CALL,
             call >= FIRST_BID,
             meaning.is_sign_off,
+            forced_to > stated,
         )
 
     def after_theirs(self, call: int) -> "Course":

@@ -17,7 +17,7 @@ from pbntools.query.condition_parser import parse
 from pbntools.query.conditions import HAND, UNKNOWN, Condition, Count, Fact, Value
 from pbntools.query.measures import CARD_SCALES
 
-# How a hand stands to a test. `NEAR` misses by one point or card, and `MAYBE` depends on the honours.
+# How a hand stands to a test. `NEAR` misses by a point or a card, and `MAYBE` turns on honours.
 MISS, NEAR, MAYBE, FIT = range(4)
 
 _LENGTHS, _HCP = SHAPES.T[:, :, None], np.arange(POINT_COUNTS, dtype=np.int8)

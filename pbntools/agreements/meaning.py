@@ -17,11 +17,12 @@ Letters = tuple[tuple[str, int], ...]  # Letters such as M, each with the suit t
 class Context(NamedTuple):
     call: int
     letters: Letters = ()
-    named_suits: frozenset[int] = frozenset()  # Those that anybody has bid, this call included.
+    named_suits: frozenset[int] = frozenset()  # Those that anybody has bid before it.
     partners_hcp: int | None = None  # The fewest that partner has promised, if that is known.
     own_hcp: tuple[int, int] | None = None  # The range that the caller has promised, likewise.
     is_own_suit: bool = False  # Partner has shown no suit, so a natural bid is no raise.
     is_forced_to_game: bool = False  # By an earlier call.
+    notrump_hcp: tuple[int, int] | None = None  # The range of the card's 1NT opening.
     has_bare_points: bool = True  # Whether a bare `15-17` may be taken for points.
 
 
@@ -51,10 +52,12 @@ class Meaning:
         return {suit for suit in range(4) if self.ranges.low[suit] >= 4}
 
     def is_like(self, other: "Meaning") -> bool:
-        """Tell whether replies that were written for one meaning will serve for the other."""
+        """Tell whether replies that were written for the other meaning will serve for this one."""
         if self.words == other.words or not (self.words and other.words):
             return True
         if self.unread or other.unread or self.long_suits != other.long_suits:
+            return False
+        if self.is_artificial and not other.is_artificial:
             return False
         if not (self.long_suits or "hcp(" in self.test + other.test):
             return self.test == other.test  # Such as two numbers of key cards.

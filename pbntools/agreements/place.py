@@ -6,17 +6,17 @@ in every table that fits the calls so far.
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from pbntools.agreements.card import ConventionCard
 from pbntools.agreements.clauses import read_meaning
 from pbntools.agreements.course import Course
-from pbntools.agreements.hands import POINTS, usual_ranges
+from pbntools.agreements.hands import POINTS, Ranges, usual_ranges
 from pbntools.agreements.meaning import GAME, NO_MEANING, NO_SUIT, TRUMPS, Context, Meaning
 from pbntools.agreements.tables import Row
 from pbntools.agreements.written_calls import Trail
-from pbntools.bridge.calls import CALLS, NO_CALL, PASS
+from pbntools.bridge.calls import CALLS, DENOMINATION, NO_CALL, PASS
 
 _ONE_NOTRUMP = CALLS.index("1NT")
 
@@ -116,6 +116,8 @@ class Place:
         """Return what the card says of each call that our side might make now."""
         found = {}
         for call, cursors in self.next_rows.items() if self.is_our_turn else ():
+            if call == PASS and self.must_bid and not self.course.may_pass:
+                continue
             if cursor := next((each for each in cursors if each.row.text), None):
                 found[call] = Agreement(cursor.row, self.meaning_at(cursor, call))
         return found
@@ -128,14 +130,16 @@ class Place:
         if trumps != NO_SUIT:
             letters.setdefault(TRUMPS, trumps)
         own_hcp, partners_hcp = (promise.hcp for promise in self.promises)
+        notrump = None if self.is_unopened else opening_ranges(self.card, "1NT", self.vulnerable[0])
         context = Context(
             call,
             tuple(sorted(letters.items())),
-            cursor.trail.suits,
+            frozenset(int(DENOMINATION[each]) for each in self.calls or ()),
             partners_hcp and partners_hcp[0],
             own_hcp,
             self._has_no_suit_to_raise,
             self.course.forced_to >= GAME,
+            notrump and (notrump.low[POINTS], notrump.high[POINTS]),
         )
         return read_meaning(cursor.row.text, context)
 
@@ -199,6 +203,19 @@ class Place:
         course = self.course if self.card.general_tables else self.course.without_suits()
         cursors = tuple(cursor for cursor in self.cursors if cursor.is_general)
         return Place(self.card, self.is_our_turn, (False, False), None, cursors, course=course)
+
+
+@lru_cache(maxsize=32)
+def opening_ranges(card: ConventionCard, opening: str, is_vulnerable: bool) -> Ranges | None:
+    """Return what an opening shows by the strongest of a card's layers, in its earliest seat."""
+    found = []
+    for passes in range(4):
+        place = Place(card, passes % 2 == 0, (is_vulnerable, False))
+        for _ in range(passes):
+            place = place.after(PASS)
+        found.append(place.agreements.get(CALLS.index(opening)))
+    stated = [each for each in found if each and each.meaning.test]
+    return min(stated, key=lambda each: each.row.rank[0]).meaning.ranges if stated else None
 
 
 def _goes_with(row: Row, loser: Row, winner: Row) -> bool:

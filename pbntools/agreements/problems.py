@@ -8,6 +8,7 @@ import numpy as np
 
 from pbntools.agreements.card import ConventionCard
 from pbntools.agreements.card_lines import Line, Mistake
+from pbntools.agreements.clauses import hint_for
 from pbntools.agreements.course import Course, SuitsShown
 from pbntools.agreements.hands import FIT, chances_within, fit_by_cell, measures, share_of
 from pbntools.agreements.meaning import Meaning
@@ -19,6 +20,7 @@ from pbntools.core.errors import SourceError
 from pbntools.core.notes import check_stop
 from pbntools.exact.hands import POINT_COUNTS
 
+KINDS = ("bad-card", "not-understood", "never-made", "repeated", "overlap")
 MOST_SEQUENCES = 20_000
 _ILLEGAL = (
     "This call can never be made here: it is illegal, or a letter in it has no suit left to stand "
@@ -88,7 +90,11 @@ class CardSurvey:
             self._outranked |= {c.row: row for c in place.next_rows[call] if c.row is not row}
             for other, (other_row, other_meaning) in legal.items() if call in new else ():
                 is_worth_it = other_row is not row and other_row.rank < row.rank
-                if is_worth_it and (shared := _overlap(earlier, meaning, other_meaning)):
+                if is_worth_it and (
+                    shared := _overlap(
+                        earlier, meaning, other_meaning, is_own=not row.line.scope.layer
+                    )
+                ):
                     # The line to change is the user's own.
                     pair = [(row, call), (other_row, other)][:: -1 if row.line.scope.layer else 1]
                     (own, own_call), (rival, rivals_call) = pair
@@ -144,10 +150,8 @@ class CardSurvey:
                     f"This call has another meaning on {_beside(winner, row)}, which stands.",
                 )
         elif unread := next((each.unread for each in self.meanings[row] if each.unread), ""):
-            yield (
-                "not-understood",
-                f"“{unread:.80}” is not understood, so the model reads this call.",
-            )
+            said = f"“{unread:.80}” is not understood, so the model reads this call."
+            yield "not-understood", said + hint_for(unread)
         elif row not in self._possible:
             yield (
                 "never-made",
@@ -162,11 +166,12 @@ def _beside(row: Row, other: Row) -> str:
     return f"line {row.line.number}" if row.line.file == other.line.file else row.line.where
 
 
-def _overlap(earlier: frozenset[str], one: Meaning, other: Meaning) -> str:
+def _overlap(earlier: frozenset[str], one: Meaning, other: Meaning, *, is_own: bool) -> str:
     """Describe the commonest hand that surely fits two meanings, if they are too much alike.
 
     A hand with two suits may well have two bids. So they must share half of the narrower one's
-    hands, or else be for the same shapes and differ only in their points.
+    hands, or else be for the same shapes and differ only in their points. Unless both rows
+    are the user's own, only the latter counts.
     """
     if not (one.test and other.test):
         return ""
@@ -175,7 +180,7 @@ def _overlap(earlier: frozenset[str], one: Meaning, other: Meaning) -> str:
         return ""
     shapes = [each.reshape(-1, POINT_COUNTS).any(axis=1) for each in (first, second)]
     is_nested = (shapes[0] <= shapes[1]).all() or (shapes[1] <= shapes[0]).all()
-    if not is_nested and both.sum() < _MUCH * min(first.sum(), second.sum()):
+    if not (is_nested or (is_own and both.sum() >= _MUCH * min(first.sum(), second.sum()))):
         return ""
     *lengths, hcp = measures()[:, both.argmax()].tolist()
     return f"{hcp} HCP and {'='.join(map(str, lengths))} shape"

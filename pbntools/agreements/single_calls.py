@@ -1,7 +1,7 @@
 """What single calls of one auction mean: by the user's word, or by the alerts in a record."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from pbntools.agreements.card import ConventionCard
 from pbntools.agreements.card_lines import Line, Scope
@@ -47,6 +47,20 @@ def said_of(auction: Auction, means: object, *, bids_on: bool) -> Said:
             raise UsageError(f"{CALLS[calls[-1]]} is given two meanings. Join them with ';'.")
         said[calls] = TYPED, meaning
     return said
+
+
+def next_calls_in(auction: Auction, means: object) -> list[int]:
+    """Return the calls that the user has given a meaning, and that have yet to be made."""
+    said = said_of(auction, means, bids_on=True)
+    return [calls[-1] for calls in said if len(calls) > len(auction.calls)]
+
+
+def refuse_unmade(calls: Iterable[int]) -> None:
+    for call in calls:
+        raise UsageError(
+            f"{option('means')} is about {CALLS[call]}, and the auction has no such call. "
+            "Check the calls."
+        )
 
 
 def usable_alerts(auction: Auction) -> list[tuple[int, str]]:
@@ -97,11 +111,11 @@ def origin_of(row: Row) -> str:
     return "alert" if row.line.scope.layer < 0 else "card"
 
 
-def source_of(row: Row, card: ConventionCard) -> str:
+def source_of(row: Row) -> str:
     """Say in a few words where a meaning comes from."""
     if row.line.scope.layer < 0:
         return "you" if row.line.scope.layer == TYPED else "its alert"
-    return card.name if row.line.is_shipped else row.line.where
+    return row.line.shipped_as or row.line.where
 
 
 def _typed(text: str, auction: Auction, bids_on: bool) -> tuple[tuple[int, ...], str]:

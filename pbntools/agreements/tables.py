@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from pbntools.agreements.card_lines import Line, Mistake
@@ -139,7 +139,7 @@ class Tables:
         if (depth := depth + len(start.calls)) > MOST_CALLS:
             self._note(line, f"A sequence may have at most {MOST_CALLS} calls.")
             return Row(None, line)
-        for written in start.calls:
+        for written in _with_their_passes(start):
             self._count += 1
             row = Row(written, line, self._count, parent)
             (parent.replies if parent else self.roots).append(row)
@@ -147,6 +147,17 @@ class Tables:
         row.text = line.text[start.column :].strip()
         opened.append(_Open(row, start.indent, depth, start.is_sequence and not row.text))
         return row
+
+
+def _with_their_passes(start: _Start) -> list[WrittenCall | None]:
+    """Give the opponents a pass that can only be theirs, as that in `1S-P-3D` is."""
+    calls = list(start.calls)
+    for at, (before, call) in enumerate(pairwise(start.calls), 1):
+        following = start.calls[at + 1 :]
+        is_between = not any(each and each.is_theirs for each in (calls[at - 1], *following[:1]))
+        if before and call and call.is_pass and is_between and (following or not start.has_sign):
+            calls[at] = call._replace(is_theirs=True)
+    return calls
 
 
 def _indent(line: Line) -> int:

@@ -23,20 +23,28 @@ TERMS: list[tuple[re.Pattern[str], Reader]] = []
 
 LETTER = r"(?-i:o[Mm]|[MmXYZT])"
 _SUIT = (
-    r"(?P<suit>!?[♠♥♦♣]|![shdc]|spades?|hearts?|diamonds?|clubs?|trumps?|major|minor|[shdc]"
+    r"(?P<suit>!?[♠♥♦♣]|![shdc]|spades?|hearts?|diamonds?|clubs?|trumps?|support|major|minor|[shdc]"
     rf"|{LETTER})"
 )
+_MOST = 99
+# What a word before a number adds to it at each end of a span, or None if it leaves that end open.
+_BOUNDS = {
+    **dict.fromkeys(("at least", "minimum", "min", ">="), (0, None)),
+    **dict.fromkeys(("at most", "up to", "maximum", "max", "<="), (None, 0)),
+    **dict.fromkeys(("no", "denies", "less than", "fewer than", "under", "<"), (None, -1)),
+    **dict.fromkeys(("more than", "over", ">"), (1, None)),
+    **dict.fromkeys(("exactly", "exact"), (0, 0)),
+}
 _AMOUNT = (
-    r"(?:(?P<bound>at least|at most|up to|exactly|exact|no) )?"
+    rf"(?:(?P<bound>{'|'.join(_BOUNDS)}) ?)?"
     r"(?P<first>\d{1,2})(?:(?: ?- ?| to )(?P<last>\d{1,2})|(?P<sign> ?\+|-(?!cards?)))?"
 )
 _PAIRS = {"M": (SPADES, HEARTS), "m": (DIAMONDS, CLUBS)}
-_SYNONYMS = {"major": "M", "minor": "m", "trump": TRUMPS}
+_SYNONYMS = {"major": "M", "minor": "m", "trump": TRUMPS, "support": TRUMPS}
 _BOTH = r"(?:both )?(?P<pair>majors|minors|(?-i:MM|mm))"
 _FLAT = "any 4333 + any 4432 + any 5332"
 BALANCED = f"shape(hand, {_FLAT})"
 _COUNTED = "key ?cards?|aces?|(?:side )?kings?|controls?"
-_MOST = 99
 # Robots count 3, 2 and 1 for a void, singleton and doubleton, and take 1 off for an honour in one.
 _FEWEST_TOTAL = " + ".join(f"({s}(hand) < 2) + 2 * ({s}(hand) == 0)" for s in SUIT_NAMES)
 _SUIT_WORDS = {"biddable": 4, "rebiddable": 5, "strong rebiddable": 5, "twice rebiddable": 6}
@@ -70,11 +78,12 @@ def _suits(found: Found, context: Context) -> tuple[int, ...]:
     ):
         if word.lower() in (letter.lower(), symbol, name, name[:-1]):
             return (suit,)
-    letter = _SYNONYMS.get(word.lower().removesuffix("s"), word)
-    if (bound := suit_of(letter, context)) is not None:
+    letter, own = _SYNONYMS.get(word.lower().removesuffix("s"), word), DENOMINATION[context.call]
+    bound, pair = suit_of(letter, context), _PAIRS.get(letter, ())
+    if bound is not None and (letter == word or not pair or bound == own):
         return (bound,)
-    pair = _PAIRS.get(letter, ())
-    return () if context.named_suits & set(pair) else pair
+    is_denial = (found.groupdict().get("bound") or "").lower() in ("no", "denies")
+    return () if set(pair) & {*context.named_suits, *(() if is_denial else [own])} else pair
 
 
 def _one_suit(found: Found, context: Context) -> int | None:
@@ -87,13 +96,19 @@ def _one_suit(found: Found, context: Context) -> int | None:
 
 def _span(found: Found) -> tuple[int, int]:
     first, bound, sign = int(found["first"]), (found["bound"] or "").lower(), found["sign"] or ""
-    if bound == "no":
-        return 0, first - 1
     if found["last"]:
         return first, int(found["last"])
-    if bound == "at least" or "+" in sign:
-        return first, _MOST
-    return (0 if bound in ("at most", "up to") or sign else first), first
+    below, above = _BOUNDS.get(bound) or ((0, None) if "+" in sign else (None if sign else 0, 0))
+    return 0 if below is None else first + below, _MOST if above is None else first + above
+
+
+def is_plain(found: Found) -> bool:
+    """Tell whether a term's amount, if it has one, is in order and bounded in only one way."""
+    if not found.groupdict().get("first") or "bound" not in found.groupdict():
+        return True
+    if found["last"]:
+        return not found["bound"] and int(found["first"]) <= int(found["last"])
+    return not (found["bound"] and found["sign"]) or found["bound"].lower() in ("no", "at least")
 
 
 def _within(low: int, high: int, amount: str, unit: str) -> Meaning:
@@ -134,6 +149,16 @@ def _together(found: Found, context: Context) -> Meaning | None:
     return hcp(low - context.partners_hcp, high if high == _MOST else high - context.partners_hcp)
 
 
+@_term(rf"{_AMOUNT} ?(?:hcps?|points|pts) apart from 1NT")
+def _apart_from_notrump(found: Found, context: Context) -> Meaning | None:
+    """Read a span of points, less those with which the card opens 1NT."""
+    if not context.notrump_hcp:
+        return None
+    (low, high), (fewest, most) = _span(found), context.notrump_hcp
+    spans = [(low, min(high, fewest - 1)), (max(low, most + 1), high)]
+    return either([hcp(*span) for span in spans if span[0] <= span[1]] or [hcp(low, high)])
+
+
 @_term(rf"{_AMOUNT} ?(?:total points|tp)")
 def _total_points(found: Found, _: Context) -> Meaning:
     low, high = _span(found)
@@ -144,10 +169,10 @@ def _total_points(found: Found, _: Context) -> Meaning:
 @_term(rf"hcp:? ?{_AMOUNT}")
 @_term(rf"{_AMOUNT} ?(?:hcps?|points|pts|high[ -]card points)")
 def _points(found: Found, _: Context) -> Meaning | None:
-    return None if (found["bound"] or "").lower() == "no" else hcp(*_span(found))
+    return None if (found["bound"] or "").lower() in ("no", "denies") else hcp(*_span(found))
 
 
-@_term(r"(?P<end>min|max)(?:imum)?")
+@_term(r"(?P<end>min|max)(?:imum)?(?! ?\d)")
 def _end_of_range(found: Found, context: Context) -> Meaning | None:
     """Read the lower or upper half of a narrow range. The middle of it is in both."""
     if not context.own_hcp or (low := context.own_hcp[0]) + _NARROW < (high := context.own_hcp[1]):
@@ -159,6 +184,11 @@ def _end_of_range(found: Found, context: Context) -> Meaning | None:
 @_term(r"(?P<first>\d\d)-(?P<last>\d\d) ?NT")
 def _notrump_range(found: Found, context: Context) -> Meaning:
     return _all_of([hcp(int(found["first"]), int(found["last"])), _semi_balanced(found, context)])
+
+
+@_term(r"any(?: shape| hand| distribution)?")
+def _any_shape(*_: object) -> Meaning:
+    return Meaning(words="any shape")
 
 
 @_term(r"bal(?:anced)?")
@@ -176,7 +206,7 @@ def _unbalanced(*_: object) -> Meaning:
     return Meaning(words="unbalanced", test=f"not {BALANCED}")
 
 
-@_term(rf"(?:(?P<one>[4-7])\+?-?(?P<other>[4-7])\+? ?)?{_BOTH}")
+@_term(rf"(?:(?P<one>[4-7])\+?[-/]?(?P<other>[4-7])\+? ?)?{_BOTH}")
 def _two_suiter(found: Found, _: Context) -> Meaning:
     letter = "M" if found["pair"].lower() == "majors" or found["pair"] == "MM" else "m"
     lengths = int(found["one"] or 4), int(found["other"] or 4)
@@ -228,14 +258,14 @@ def _trump_queen(found: Found, context: Context) -> Meaning | None:
     )
 
 
-@_term(rf"{_AMOUNT}[ -]?(?:cards? (?:in )?)?{_SUIT}")
+@_term(rf"{_AMOUNT}[ -]?(?:cards? |c(?=(?-i:[Mm])))?(?:in )?(?:an? )?{_SUIT}")
 def _length(found: Found, context: Context) -> Meaning | None:
     (low, high), suits = _span(found), _suits(found, context)
     lengths = [length(suit, low, high) for suit in suits]
     return (either if low else _all_of)(lengths) if lengths else None
 
 
-@_term(r"no (?P<suit>major)")
+@_term(r"(?P<bound>no) (?P<suit>major)")
 def _no_major(found: Found, context: Context) -> Meaning | None:
     is_either = len(_suits(found, context)) == 2
     return _all_of([length(suit, 0, 3) for suit in _PAIRS["M"]]) if is_either else None

@@ -135,7 +135,7 @@ class AuctionReading:
             said.append(f"alerted as “{alert[:200]}”")
         origin, source = MODEL, "the model"
         if row and meaning.counts:
-            origin, source = origin_of(row), source_of(row, turn.point.place.card)
+            origin, source = origin_of(row), source_of(row)
         name, words = meaning.name or None, "; ".join(said)
         return CallReading(
             number, turn.seat, turn.call, name, words, origin, source, stated.ranges

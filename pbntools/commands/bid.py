@@ -27,6 +27,7 @@ from pbntools.core.records import (
 from pbntools.core.schema import MODEL
 from pbntools.core.seeds import generator, seed_or_new
 from pbntools.core.words import counted
+from pbntools.dealing.doubts import warn_of_unread_rows
 from pbntools.models.bidder import Bidder
 from pbntools.models.set_aside import set_aside
 from pbntools.options.table import Filters, ModelOptions
@@ -54,6 +55,7 @@ def bid(records: Records, *, seed: int | None = None, **filters: Unpack[_BidOpti
     ['model', 'model', 'model', 'model']
     """
     bidder = Bidder.checked(**filters)
+    warn_of_unread_rows(bidder)
     selection, seed = Selection.checked(filters), seed_or_new(seed)
 
     def produce(_: object) -> Iterator[pl.DataFrame]:

@@ -9,6 +9,7 @@ from typing import ClassVar, Literal, Unpack
 import numpy as np
 import polars as pl
 
+from pbntools.agreements.single_calls import next_calls_in, refuse_unmade
 from pbntools.analysis.answer import Answer
 from pbntools.analysis.choices.every_deal import try_all_or_some
 from pbntools.analysis.choices.figures import Experiment, Figures, Ranking, solved_deals
@@ -120,6 +121,7 @@ def compare(
     bids_on = any(auction.calls for auction in auctions)
     request = PositionRequest.checked(position, condition, known, bids_on=bids_on)
     calls = [auction.calls[-1] for auction in auctions if auction.calls]
+    refuse_unmade(set(next_calls_in(position.auction, known.get("means"))) - set(calls))
     if request.bidder:
         warn_of_choices(position, request.bidder, calls)
     tried = _choices(auctions, position, request.bidder)

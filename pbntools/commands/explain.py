@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from pbntools.agreements.hands import POINTS
+from pbntools.agreements.single_calls import next_calls_in, refuse_unmade
 from pbntools.analysis.answer import Answer
 from pbntools.analysis.call_readings import AuctionReading, CallReading
 from pbntools.board.board import Position
@@ -88,7 +89,9 @@ def explain(
     if request.calls:
         warn_of_meanings(request.calls)
         warn_of_seen_hands(request.calls, position.given)
-    chances = _next_calls(request)
+    meant = next_calls_in(auction, known.get("means"))
+    chances = _next_calls(request, meant)
+    refuse_unmade(set(meant) - set(chances))
     reading = AuctionReading(position, request.bidder, list(chances))
     rows = [_row(each, None) for each in reading.calls]
     rows += [_row(each, chances[each.call]) for each in reading.of_choices]
@@ -108,8 +111,8 @@ def _with_seat(records: object, known: Mapping[str, Any]) -> Mapping[str, Any]:
     return {**known, "hand": f"{SEAT_NAMES[auction.seat_at(len(auction.calls))]} {hand}"}
 
 
-def _next_calls(request: PositionRequest) -> dict[int, float]:
-    """Return the likely next calls with their chances, if the next player's hand is known."""
+def _next_calls(request: PositionRequest, meant: list[int]) -> dict[int, float]:
+    """Return the chances of the likely next calls and those `meant`, if that hand is known."""
     position, bidder = request.position, request.bidder
     auction, seat = position.auction, position.auction.seat_at(len(position.auction.calls))
     if auction.contract != NO_CONTRACT or not position.given.any():
@@ -121,8 +124,9 @@ def _next_calls(request: PositionRequest) -> dict[int, float]:
         return {}
     assert bidder is not None
     chances = bidder.chances_with(position, position.given[seat])
-    likeliest = np.argsort(-chances, kind="stable")[:_MOST_CHOICES].tolist()
-    return {call: float(chances[call]) for call in likeliest if chances[call] >= _LIKELY}
+    in_order = np.argsort(-chances, kind="stable").tolist()
+    likely = [call for call in in_order[:_MOST_CHOICES] if chances[call] >= _LIKELY]
+    return {call: float(chances[call]) for call in in_order if call in (*likely, *meant)}
 
 
 def _row(reading: CallReading, chance: float | None) -> tuple[object, ...]:

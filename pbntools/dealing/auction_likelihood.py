@@ -111,7 +111,8 @@ class AuctionLikelihood:
 
     def _by_model(self, cells: Numbers) -> Floats:
         """Return the model's own chances. It does not tell the very strongest hands apart."""
-        excess = (cells % POINT_COUNTS - MOST_HCP).clip(min=0)
+        most = MOST_HCP - min(self.table.points[0, 0].lent_points, 0)
+        excess = (cells % POINT_COUNTS - most).clip(min=0)
         kinds, rows = np.unique(cells - excess, return_inverse=True)
         shapes, hcp = np.divmod(kinds, POINT_COUNTS)
         at, seat = np.zeros_like(kinds), np.array([self.seat])

@@ -28,7 +28,7 @@ from pbntools.core.records import auction_columns, holding_columns, holdings, na
 from pbntools.core.schema import HOLDING_COLUMNS, MODEL
 from pbntools.dealing.auction_likelihood import AuctionLikelihood
 from pbntools.dealing.constrained import RandomRequest, refuse_impossible_hands
-from pbntools.dealing.doubts import warn_if_pattern_is_thin, warn_of_seen_hands
+from pbntools.dealing.doubts import warn_if_pattern_is_thin, warn_of_seen_hands, warn_of_unread_rows
 from pbntools.dealing.four_hands import FourHands
 from pbntools.dealing.plans import PASSED_OUT, Plan, beginnings, plans
 from pbntools.dealing.refusals import refuse_comparing_rows, refuse_results
@@ -92,6 +92,7 @@ def request_for(selection: Selection, bidder: Bidder, cards: Holdings = NO_CARDS
             f"In {pattern.text} the opponents act, but with aggression 'never' they always "
             "pass. Give an uncontested pattern, or a number such as -1 for timid opponents."
         )
+    warn_of_unread_rows(bidder)
     warn_if_pattern_is_thin(pattern, bidder)
     return AuctionRequest(cards, selection, pattern, bidder, position, possible)
 

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 import polars as pl
 
+from pbntools.agreements.clauses import hint_for
 from pbntools.agreements.hands import fits
 from pbntools.agreements.meaning import NO_MEANING
 from pbntools.agreements.single_calls import source_of
@@ -19,7 +20,7 @@ from pbntools.dealing.request import Weights
 from pbntools.models import field
 from pbntools.models.bidder import Bidder
 from pbntools.models.styles import NATURAL
-from pbntools.options.spelling import option
+from pbntools.options.spelling import command, option
 from pbntools.query import matching
 from pbntools.query.patterns import Pattern
 
@@ -52,8 +53,8 @@ def warn_of_meanings(likelihood: AuctionLikelihood, unseen: Collection[int] = ()
         if row and meaning.unread:
             warn(
                 f"“{meaning.unread:.80}” is not understood in the meaning of {named} (from "
-                f"{source_of(row, place.card)}). So none of it counts, and the model's own reading "
-                "stands."
+                f"{source_of(row)}). So none of it counts, and the model's own reading "
+                f"stands.{hint_for(meaning.unread)}"
             )
         elif meaning.counts or turn.seat not in unseen or turn.call == PASS:
             continue
@@ -70,6 +71,17 @@ def warn_of_meanings(likelihood: AuctionLikelihood, unseen: Collection[int] = ()
                     f"The field is divided over {named}: {field.in_words(rivals)}. The figures mix "
                     f"these. Say which with {example}, or with a card."
                 )
+
+
+def warn_of_unread_rows(bidder: Bidder) -> None:
+    """Warn, where the model is to bid whole auctions, that it cannot follow all of a card."""
+    for card in (bidder.ours.card, bidder.theirs.card):
+        if rows := card.unread_rows:
+            warn(
+                f"The model bids in its own way for {counted(len(rows), 'row')} that it cannot "
+                f"understand, the first at {rows[0].line.where}. {command('check', card.name)} "
+                "says why."
+            )
 
 
 def warn_of_odd_cards(
@@ -130,7 +142,7 @@ def _warn_if_unlikely(
         if fits(meaning.test, hands).mean() < 0.5:
             warn(
                 f"{_named(likelihood, turn, turned_by)} does not fit its meaning {which}: "
-                f"{meaning.words} (from {source_of(row, turn.point.place.card)}). Check the seats, "
+                f"{meaning.words} (from {source_of(row)}). Check the seats, "
                 "the calls and the system. The others are taken to have believed it."
             )
         return

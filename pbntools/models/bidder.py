@@ -27,7 +27,7 @@ from pbntools.models.file import load
 from pbntools.models.flags import Flags, Numbers
 from pbntools.models.model import Model
 from pbntools.models.network import BATCH, Floats, masked_softmax
-from pbntools.models.partnership import AuctionPoint, Partnership
+from pbntools.models.partnership import AuctionPoint, Partnership, with_lent
 from pbntools.models.styles import style_of
 from pbntools.options.lookup import values_of
 from pbntools.options.table import ModelOptions
@@ -46,6 +46,10 @@ class AgreedStates(AuctionStates):
         for at_side in self.points.T:
             at_side[:] = [*map(AuctionPoint.after, at_side, calls.tolist())]
         super().call(calls)
+
+    def hand_features(self, lengths: Numbers, hcp: Numbers, at: Numbers) -> Flags:
+        lent = np.array([point.lent_points for point in self.points[:, 0]], dtype=np.int8)
+        return super().hand_features(lengths, with_lent(hcp, lent[at]), at)
 
 
 @dataclass(frozen=True)
@@ -132,7 +136,7 @@ class Bidder:
     def models_chances(
         self, states: AuctionStates, at: Numbers, seats: Numbers, hands: Holdings
     ) -> Floats:
-        """Return the chances as `chances` does, but without any card."""
+        """Return the chances as `chances` does, but before any card's rules are applied."""
         chances = self.by_shape_and_points(states, at, seats, LENGTH[hands], points(hands))
         return self.with_honours(chances, states, at, hands)
 

@@ -26,7 +26,7 @@ SILENT, OPEN = FIT + 1, FIT + 2  # The card lacks the call, or has it and says n
 
 # By kind of fit, how much of the model's chance a call keeps where the card would not make it.
 _ALLOWANCE = np.array([1e-4, 0.015, 0, 0, 0.002, 0], dtype=np.float32)
-_REDIRECTED, _LEAST = 0.1, 1e-5
+_REDIRECTED, _LEAST = 0.5, 1e-5
 _LIE = 0.01
 _TAKEN_OVER = 0.98
 _AS_NARROW = 1.05

@@ -37,7 +37,7 @@ _OUTSIDE = 0.005  # How much a hand counts if it is outside the ranges that have
 # its own hands do fit.
 _RECALL, _PRECISION = 0.12, 0.5
 # It misreads a call if its average hand differs so much from the card's, in a suit or in points.
-_MISREAD_BY = np.array([1.3, 1.3, 1.3, 1.3, 3.5])
+_MISREAD_BY = np.array([1.3, 1.3, 1.3, 1.3, 3])
 _FEW_FIT = 0.3  # If more of its own hands do fit, the gap must be twice as wide.
 _NEARLY_ALL = 0.97
 
@@ -79,16 +79,19 @@ class HandSample:
         is_foreign = is_seldom_made & (both < _PRECISION * (weights @ self.by_model))
         return replace(rules, is_foreign=is_foreign, is_complete=_covers(weights, is_fit))
 
-    def is_misread(self, call: int, test: str, chances: Floats, *, by_points: bool) -> bool:
-        """Tell whether the model takes a call for another kind of hand than these `chances` do."""
+    def misreading(self, call: int, test: str, chances: Floats) -> tuple[bool, int]:
+        """Compare the hands that make a call by these `chances` with those that the model expects.
+
+        Return whether it is wrong about their suits, and how many points more they really have.
+        """
         ours, models = self.weights * chances, self.weights * self.by_model[:, call]
         if not (ours.sum() and models.sum()):
-            return False
+            return False, 0
         ours, models = ours / ours.sum(), models / models.sum()
         fitting = models @ (fit_by_cell(test)[self.cells] >= MAYBE)
-        gaps = abs(measures()[:, self.cells] @ (ours - models))
-        is_wide = gaps > _MISREAD_BY * (1 if fitting < _FEW_FIT else 2)
-        return bool(is_wide[:POINTS].any() or (by_points and is_wide[POINTS]))
+        gaps = measures()[:, self.cells] @ (ours - models)
+        is_wide = abs(gaps) > _MISREAD_BY * (1 if fitting < _FEW_FIT else 2)
+        return bool(is_wide[:POINTS].any()), round(gaps[POINTS]) if is_wide[POINTS] else 0
 
 
 @lru_cache(maxsize=256)

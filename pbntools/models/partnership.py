@@ -3,7 +3,7 @@
 What is found at a point is kept, since many auctions pass through the same ones.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
@@ -18,10 +18,10 @@ from pbntools.agreements.hands import (
     ranges_beyond,
     usual_ranges,
 )
-from pbntools.agreements.meaning import GAME
 from pbntools.agreements.place import Place
 from pbntools.bridge.calls import PASS
 from pbntools.core.notes import check_stop
+from pbntools.exact.hands import POINT_COUNTS
 from pbntools.models.agreed_chances import as_agreed
 from pbntools.models.card_rules import CardRules, rules_at
 from pbntools.models.features import AuctionStates
@@ -32,7 +32,9 @@ from pbntools.models.network import Floats, masked_softmax
 from pbntools.models.plain_bidding import Situation, shown_plainly
 
 _TAIL = 0.05  # Of a player's hands, left out at each end of the ranges that are shown.
-_TOO_FEW = 0.001  # A call that is rarer than this is too rare for a sample to describe.
+_MOST_LENT = 6  # Points. A call that is misjudged by more is another call altogether.
+_SHARE_LENT = 0.7  # The model allows for a stronger hand now and then, so it needs less than all.
+_TOO_FEW = 0.01  # A call that is rarer than this is too rare for a sample to describe.
 
 
 class Shown(NamedTuple):
@@ -40,6 +42,7 @@ class Shown(NamedTuple):
 
     ranges: Ranges = ANY_HAND
     is_misread: bool = False  # The model takes this player for another kind of hand.
+    extra_points: int = 0  # Or it takes the player for the right kind, but so much weaker.
 
 
 _NOTHING_SHOWN = Shown(), Shown()
@@ -61,16 +64,26 @@ class AuctionPoint:
             return Situation.at(self.place, own.ranges, partner.ranges)
         return None
 
+    @property
+    def lent_points(self) -> int:
+        """Return the points to add to the caller's hand, so that the model's total is right."""
+        own, partner = self.shown
+        return partner.extra_points - own.extra_points if self.place.is_our_turn else 0
+
     @cached_property
     def rules(self) -> CardRules | None:
         if not (rules := rules_at(self.place)) or not rules.tests:
             return rules
-        return self._sample.judged(rules) if self.place.is_in_a_table else judged_anywhere(rules)
+        if not self.place.is_in_a_table:
+            return judged_anywhere(rules)
+        rules = self._sample.judged(rules)
+        # A call that the card has for a hand is better than one that is found by points and fit.
+        return replace(rules, is_complete=np.array([True])) if self.situation else rules
 
     @cached_property
     def _sample(self) -> HandSample:
         check_stop()
-        model = partial(self.side.models_chances, self.place)
+        model = partial(self.side.models_chances, self.place, self.lent_points)
         return HandSample.of(self.place, self.shown[0].ranges, model)
 
     @cached_property
@@ -97,10 +110,12 @@ class AuctionPoint:
             return before._replace(ranges=ranges)
         if sample.weights @ chances < _TOO_FEW * sample.weights.sum():
             ranges = usual_ranges(onward.promises[1].tests)
-        # A side that is forced to game cannot stop short, whatever the model thinks of its points.
-        by_points = onward.course.forced_to < GAME
-        is_misread = call != PASS and sample.is_misread(call, test, chances, by_points=by_points)
-        return Shown(ranges, is_misread)
+        if call == PASS:
+            return before._replace(ranges=ranges)
+        has_wrong_suits, extra = sample.misreading(call, test, chances)
+        if has_wrong_suits or abs(extra) > _MOST_LENT:
+            return Shown(ranges, is_misread=True)
+        return Shown(ranges, extra_points=round(_SHARE_LENT * extra))
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,12 +141,13 @@ class Partnership:
         if known := self._points.get((point, call)):
             return known
         place, (own, partner) = point.place.after(call).simplified(), point.shown
-        if point.place.is_our_turn and place.calls is not None:
+        if point.place.is_our_turn:
             own, partner = partner, point.shown_by(call, place)
         if not place.is_in_a_table:
             if own.is_misread or partner.is_misread:  # Such points are too many to keep.
                 return AuctionPoint(self, place, (own, partner))
-            place, (own, partner) = place.without_history(), _NOTHING_SHOWN
+            place = place.without_history()
+            own, partner = (each._replace(ranges=ANY_HAND) for each in (own, partner))
         following = self._point(place, (own, partner))
         if point.place.is_in_a_table or point.place.calls is None:
             self._points[point, call] = following
@@ -140,13 +156,14 @@ class Partnership:
     def _point(self, place: Place, shown: tuple[Shown, Shown]) -> AuctionPoint:
         return self._points.setdefault((place, shown), AuctionPoint(self, place, shown))
 
-    def models_chances(self, place: Place, cells: Numbers) -> Floats:
+    def models_chances(self, place: Place, lent_points: int, cells: Numbers) -> Floats:
         """Return the model's own chances by (hand, call)."""
         assert place.calls is not None
         is_dealers_side = place.is_our_turn == (len(place.calls) % 2 == 0)
         state = self._state(place.calls, place.vulnerable[:: 1 if is_dealers_side else -1])
         at = np.zeros(len(cells), dtype=np.intp)
-        hands = state.hand_features(measures()[:POINTS, cells].T, measures()[POINTS, cells], at)
+        hcp = with_lent(measures()[POINTS, cells], lent_points)
+        hands = state.hand_features(measures()[:POINTS, cells].T, hcp, at)
         scores = self.model.calls.scores(hands, state.auction_features(), at)
         return masked_softmax(scores, state.legal)
 
@@ -158,3 +175,7 @@ class Partnership:
             state.call(np.array(calls[-1:]))
             self._states[calls, vulnerable] = state
         return state
+
+
+def with_lent(hcp: Numbers, lent_points: Numbers | int) -> Numbers:
+    return np.asarray(hcp + lent_points).clip(0, POINT_COUNTS - 1)

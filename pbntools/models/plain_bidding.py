@@ -85,7 +85,7 @@ def _calls(here: Situation, lengths: Numbers, hcp: Numbers) -> Numbers:
     # Shortness counts only with a fit, and in a minor only for more than 3NT.
     ruffs = has_fit * ((lengths == 0) * 1.5 + (lengths <= 1) + (lengths <= 2) * 0.5).sum(axis=1)
     spread = (here.partners_high - here.partners_low)[:, POINTS].clip(max=5)
-    sure = hcp + here.partners_low[:, POINTS] + ruffs * has_major + has_fit * (trumps - _FIT) / 2
+    sure = hcp + here.partners_low[:, POINTS] + ruffs * has_major + has_major * (trumps - _FIT)
     likely = sure + spread / 2.5
     in_suit = likely + ruffs * ~has_major
 
@@ -98,9 +98,12 @@ def _calls(here: Situation, lengths: Numbers, hcp: Numbers) -> Numbers:
     slam = _ONE[np.where(has_fit, best, NOTRUMP)] + 5 * _A_LEVEL
     slam[has_fit & (best == here.key_card_suit) & (here.standing < _BLACKWOOD)] = _BLACKWOOD
 
-    new_major = _new_major(here, lengths, is_game | invites, is_game) * ~has_major
+    new_suit = _new_suit(here, lengths, is_game | invites, is_game) * ~has_major
+    # A side that is forced to game has no need to hurry there without a fit.
+    waits = here.is_forced_to_game & ~has_fit & (here.cheapest(NOTRUMP) < GAME) & here.is_ours
     wish = np.select(
-        [new_major > 0, in_suit >= _FOR_SLAM, is_game, invites], [new_major, slam, game, invitation]
+        [new_suit > 0, waits, in_suit >= _FOR_SLAM, is_game, invites],
+        [new_suit, here.cheapest(NOTRUMP), slam, game, invitation],
     )
     # A side with a fit can afford to bid for as many tricks as it has trumps.
     competes = has_fit & (LEVEL[here.cheapest(best)] + 6 <= trumps) & (likely >= _TO_COMPETE)
@@ -111,14 +114,16 @@ def _calls(here: Situation, lengths: Numbers, hcp: Numbers) -> Numbers:
     return np.where(calls < _NO_BID, calls, PASS)
 
 
-def _new_major(here: Situation, lengths: Numbers, invites: Flags, is_game: Flags) -> Numbers:
-    """Return the bid of a major that may still be a fit, or 0."""
-    calls = np.zeros(len(lengths), dtype=int)
-    for suit in (HEARTS, SPADES):
+def _new_suit(here: Situation, lengths: Numbers, invites: Flags, is_game: Flags) -> Numbers:
+    """Return the bid of the longest suit that may still be a fit, or 0. A minor needs a force."""
+    calls, longest = np.zeros(len(lengths), dtype=int), np.zeros(len(lengths))
+    for suit in range(POINTS):
         bid, length = here.cheapest(suit), lengths[:, suit]
-        is_long = length >= _shown_by_a_new_suit(here.own_low[:, suit], bid)
+        is_long = (length >= _shown_by_a_new_suit(here.own_low[:, suit], bid)) & (length > longest)
         is_possible = is_long & (length + here.partners_high[:, suit] >= _FIT) & (bid < GAME)
-        calls = np.where(is_possible & np.where(LEVEL[bid] < 3, invites, is_game), bid, calls)
+        has_values = np.where(LEVEL[bid] < 3, invites, is_game)
+        is_bid = is_possible & (has_values if _IS_MAJOR[suit] else here.is_forced_to_game)
+        calls, longest = np.where(is_bid, bid, calls), np.where(is_bid, length, longest)
     return calls
 
 

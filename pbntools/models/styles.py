@@ -12,9 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pbntools.agreements.card import ANY, ConventionCard
-from pbntools.agreements.hands import POINTS, Ranges
-from pbntools.agreements.place import Place
-from pbntools.bridge.calls import CALLS, PASS
+from pbntools.agreements.hands import POINTS
+from pbntools.agreements.place import opening_ranges
 from pbntools.bridge.cards import CLUBS, DIAMONDS, HEARTS, SPADES
 from pbntools.exact.hands import POINT_COUNTS, SHAPES
 from pbntools.models.flags import Numbers
@@ -74,7 +73,7 @@ def style_of(card: ConventionCard) -> int:
     if card.name == ANY:
         return UNKNOWN
     club, heart, *notrumps = (
-        _opening_ranges(card, call, is_vulnerable)
+        opening_ranges(card, call, is_vulnerable)
         for call, is_vulnerable in (("1C", False), ("1H", False), ("1NT", False), ("1NT", True))
     )
     club_opening = "natural"
@@ -84,18 +83,6 @@ def style_of(card: ConventionCard) -> int:
     fewest = np.array([each.low[POINTS] if each else 15 for each in notrumps])
     gaps = abs(np.array(NOTRUMP_RANGES)[:, :, 0] - fewest).sum(axis=1)
     return STYLES.index((club_opening, major_length, NOTRUMP_RANGES[gaps.argmin()]))
-
-
-def _opening_ranges(card: ConventionCard, opening: str, is_vulnerable: bool) -> Ranges | None:
-    """Return what an opening shows by the strongest of a card's layers, in its earliest seat."""
-    found = []
-    for passes in range(4):
-        place = Place(card, passes % 2 == 0, (is_vulnerable, False))
-        for _ in range(passes):
-            place = place.after(PASS)
-        found.append(place.agreements.get(CALLS.index(opening)))
-    stated = [each for each in found if each and each.meaning.test]
-    return min(stated, key=lambda each: each.row.rank[0]).meaning.ranges if stated else None
 
 
 @cache

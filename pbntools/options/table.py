@@ -151,6 +151,7 @@ class SystemOptions(TypedDict, total=False):
         "standard, two-over-one, acol, precision, or the file of a convention card. natural (the "
         "default): five-card majors, a strong notrump and weak twos. any: the whole field.",
         "NAME|FILE", default="natural",
+        choices=("natural", *_SYSTEM_LABELS), has_other_spellings=True,
         label="System", example="Natural", choice_labels=_SYSTEM_LABELS,
     )]
     opponents: Annotated[PathLike | None, Option(

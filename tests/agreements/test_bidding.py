@@ -40,6 +40,33 @@ def test_partner_passes_a_weakness_takeout(own, tmp_path):
         assert share(deals, "hearts(north) >= 5") > 0.98
 
 
+def next_calls(calls, hand, **options):
+    frame = pbntools.explain(dealer="N", calls=calls, hand=hand, **options).drop_nulls("chance")
+    return dict(frame.select("call", "chance").rows())
+
+
+def test_a_force_outranks_the_pass_that_an_included_card_allows():
+    for means in ("1C: 16+ HCP; artificial; forcing", "1C: 2+ C; 11-21 HCP; forcing"):
+        assert "Pass" not in next_calls("1C P", "8753.982.J542.T7", system="standard", means=means)
+
+
+def test_a_cards_reply_comes_before_bidding_by_points_and_fit(tmp_path):
+    (path := tmp_path / "benji.bml").write_text("2D = 23+ HCP, GF\n  2H = 0-7 HCP\n")
+    assert next_calls("2D P", "J9632.T5.8.J5432", system=path)["2H"] > 0.95
+    assert next_calls("2D P 2H P", "AK6.AQ97.-.AKQJT5", system=path)["3C"] > 0.95
+
+
+def test_opener_weighs_a_limit_raise_as_one():
+    assert next_calls("1H P 3H P", "A4.AJ854.Q52.983", system="standard")["Pass"] > 0.9
+    strong = next_calls("1S P 3S P", "AKJ854.-.AQ52.K93", system="two-over-one")
+    assert strong.get("4S", 0) < 0.5 and "Pass" not in strong
+
+
+def test_a_row_that_is_not_understood_is_mentioned_when_the_model_bids(fixtures):
+    with pytest.warns(pbntools.PbnToolsWarning, match=r"1 row .* with-slips.bml, line 2"):
+        pbntools.bid(pbntools.simulate(1), system=fixtures / "cards" / "with-slips.bml")
+
+
 def test_kidds_study_can_be_run_for_a_weak_notrump():
     deals = pbntools.simulate(500, auction="1NT-3NT", system="acol", seed=1)
     assert share(deals, f"hcp(south) >= 12 and hcp(south) <= 14 and {FLAT.format('south')}") > 0.97

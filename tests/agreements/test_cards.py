@@ -56,6 +56,7 @@ def problems(path):
         + CARD,
         "1NT = 12-14; bal\n\n1NT-\n2C = 11+ HCP\n\n1NT - 2C\n  2D = 3- H; 3- S\n",
         "1NT = 12-14; bal\n1NT-2C = 11+ HCP\n1NT-(P)-2C-(P)-2D = 3- H;\n    3- S\n",
+        "1NT = 12-14; bal\n1NT-P-2C = 11+ HCP\n\n1NT-P-2C-P-\n2D = 3- H; 3- S\n",
         "#CUT no\n2\\S = 3- H; 3- S\n#ENDCUT\n1NT = 12-14 bal\n  2C = 11+\n    #PASTE no \\S=D\n",
     ],
 )
@@ -95,6 +96,7 @@ def test_each_side_has_its_own_card():
 def test_a_card_that_starts_from_ours_keeps_only_the_replies_that_still_serve(card):
     path = card("#INCLUDE standard\n1NT = 12-14; bal\n  2H = 5+ H; to play\n2C = 6+ C; 11-15\n")
     assert said(path, "1NT P 2NT")[1].startswith("11-12 HCP")
+    assert said(path, "1D P 1S P 1NT")[2].startswith("15-17 HCP")
     assert said(path, "1NT P 2H P 2S") == ["12-14 HCP, balanced", "5+ ♥, to play"]
     assert said(path, "2C P 2D P 2NT P 3D") == ["6+ ♣, 11-15 HCP"]
 
@@ -132,6 +134,7 @@ def test_key_cards_are_for_the_suit_in_view(calls, trumps):
         ("2NT = {hcp(hand) > 3", "brace has no partner"),
         ("2NT = " + "x" * 3000, "more than 2,000 characters"),
         ("1C" + "-P" * 50 + " = 5+ H", "at most 40 calls"),
+        ("INCLUDE acol", "with the # in front"),
         ("#SEAT 5", "#SEAT takes"),
         ("#PASTE nothing", "after a #COPY"),
         ("#CUT open", "never ends"),

@@ -77,6 +77,7 @@ def test_what_the_user_means_outranks_the_card_and_its_replies(means):
     [
         ("5+ H", "is not a call and its meaning"),
         ("3H: 5+ H", "has no such call"),
+        ("4S: 5+ S", "has no such call"),
         ("East 2H: 5+ H", "no such call by that player"),
         ("P: 0-5 HCP", "Calls 2 and 4 are each Pass"),
         ("9: 0-5 HCP", "no call 9"),

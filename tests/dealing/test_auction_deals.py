@@ -202,7 +202,7 @@ def test_only_a_thinly_supported_auction_is_warned_of():
         ("1S", {"position": 5}, UsageError, "no position 5"),
         ("1S", {"aggression": float("nan")}, UsageError, "Aggression must be"),
         ("1S", {"aggression": "often"}, UsageError, "Aggression must be"),
-        ("1S", {"system": "acol"}, UsageError, "one of natural, any"),
+        ("1S", {"system": "acoll"}, UsageError, "must be natural, standard"),
         ("1S", {"vulnerable": "red"}, UsageError, "none, we, they, both, NS or EW"),
         ("1S", {"model": 3}, UsageError, "path of a file"),
     ],

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable
 
+from pbntools.agreements.problems import KINDS
 from pbntools.commands.check import CheckAnswer
 from pbntools.core.tally import place
 from pbntools.core.words import counted, without_folders
 from pbntools.report.document import Block, Code, Document, Heading, Paragraph, Table
 
 _TITLE = "Problems in the files"
+_OF_RECORDS = "An error lost a value; a warning was repaired, or is suspect."
+_OF_A_CARD = "A card with an error cannot be used; one with only warnings can."
 
 
 def view(answer: CheckAnswer) -> Document:
@@ -27,7 +30,7 @@ def view(answer: CheckAnswer) -> Document:
         Code("\n".join("{}: {} ({}): {}".format(*row) for row in rows(str)), only="terminal"),
         Paragraph(
             f"{counted(errors, 'error')} and {counted(problems.height - errors, 'warning')}. "
-            "An error lost a value; a warning was repaired, or is suspect.",
+            + (_OF_A_CARD if problems["kind"].is_in(KINDS).all() else _OF_RECORDS),
             tone="finding",
         ),
         Table(

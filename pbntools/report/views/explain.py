@@ -49,7 +49,7 @@ def _next_call(coming: pl.DataFrame, position: Position | None) -> Iterator[Bloc
         hand = position.given[SEATS.index(best["seat"])]
         lengths = "=".join(map(str, LENGTH[hand].tolist()))
         said = f"With {points(hand)} HCP and {lengths} shape, {said}"
-    why = "That is the model's judgement of what experts do."
+    why = "No agreement covers that, so it is the model's judgement."
     if best["origin"] != MODEL:
         why = f"The hand fits its meaning: {best['meaning']}."
     yield Paragraph(f"{said}. {why}", "finding")

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from pbntools.agreements.single_calls import alerts_as_typed, within
+from pbntools.agreements.single_calls import alerts_as_typed, said_of, within
 from pbntools.analysis.answer import Answer
 from pbntools.analysis.choices.trials import MOST_DEALS
 from pbntools.board.board import Auction, Position
@@ -131,7 +131,9 @@ def _ask(form: Form, _: RecordStore) -> Asked:
             if readable and not errors:
                 return Asked(instead=readable)
             raise SourceError(f"{next(iter(errors), 'The link has no whole hand.')} {_COPY_AGAIN}")
-    whole = whole_board(form)
+    if whole := whole_board(form):
+        with form.blaming("means"):
+            said_of(whole.auction, form["means"], bids_on=True)
     extras: dict[str, Any] = {
         "questions": _QUESTIONS,
         "asked": asked,
@@ -143,7 +145,7 @@ def _ask(form: Form, _: RecordStore) -> Asked:
         "view": None,
         "steps": [],
     }
-    if whole is None:
+    if whole is None or form.errors:
         return Asked(extras=extras)
 
     view = Standpoint.chosen(form, whole, asked)
@@ -158,10 +160,8 @@ def _ask(form: Form, _: RecordStore) -> Asked:
         return Asked(extras=extras | {"lacks_dummy": True})
     if asked == "compare":
         position = view.position_for_choices(is_alone=bool(form["alone"]))
-    with form.blaming("means"):
-        means = within(position.auction, whole.auction, form["means"] or [])
-        return Asked(_panels(form, asked, position, means), extras)
-    return Asked(extras=extras | {"view": None})
+    means = within(position.auction, whole.auction, form["means"] or [])
+    return Asked(_panels(form, asked, position, means), extras)
 
 
 def _errors_in(record: Record) -> list[str]:

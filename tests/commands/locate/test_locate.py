@@ -157,10 +157,14 @@ def test_the_opponents_are_those_of_the_first_hand():
         ),
         (
             {"hand": "south 2.AKQJT987654.2.", "dealer": "E", "calls": "2H"},
-            "East's 2H most unlikely with any hand",
+            "East's 2H does not fit its meaning with any hand",
         ),
         (
-            {"hand": HANDS[0], "dealer": "E", "calls": "1NT", "where": "hcp(opener) <= 10"},
+            {"hand": "south 2.AKQJT987654.2.", "dealer": "E", "calls": "1H"},
+            "East's 1H most unlikely with any hand",
+        ),
+        (
+            {"hand": HANDS[0], "dealer": "E", "calls": "1NT", "where": "hcp(opener) <= 9"},
             "The calls tell against `where`",
         ),
         (
