@@ -23,7 +23,9 @@ from pbntools.agreements.hands import (
     fits,
     measures,
 )
-from pbntools.agreements.place import Place
+from pbntools.agreements.meaning import Meaning
+from pbntools.agreements.place import Place, Promise
+from pbntools.bridge.calls import FIRST_BID
 from pbntools.bridge.cards import NO_CARDS, Holdings
 from pbntools.exact.hands import POINT_COUNTS
 from pbntools.exact.possible_hands import PossibleHands
@@ -39,6 +41,7 @@ _RECALL, _PRECISION = 0.12, 0.5
 # It misreads a call if its average hand differs so much from the card's, in a suit or in points.
 _MISREAD_BY = np.array([1.3, 1.3, 1.3, 1.3, 3])
 _FEW_FIT = 0.3  # If more of its own hands do fit, the gap must be twice as wide.
+_A_SUIT, _ADDED = 3.5, 0.6  # A suit averages this many cards, and is so much longer than usual.
 _NEARLY_ALL = 0.97
 
 
@@ -71,13 +74,30 @@ class HandSample:
     def hands(self) -> Holdings:
         return _some_hands()[self.cells]
 
-    def judged(self, rules: CardRules) -> CardRules:
+    def judged(self, rules: CardRules, place: Place) -> CardRules:
         """Return the rules, marked with which calls are foreign and whether they are complete."""
         weights, is_fit = self.weights, rules.fits_of(self.cells, self.hands) == FIT
         both = weights @ (self.by_model * is_fit)
         is_seldom_made = both < _RECALL * (weights @ is_fit)
         is_foreign = is_seldom_made & (both < _PRECISION * (weights @ self.by_model))
+        for call in rules.tests if place.promises[0] == Promise() else ():
+            is_foreign[call] |= self._adds_a_suit(call, place.meaning_of(call), is_fit[:, call])
         return replace(rules, is_foreign=is_foreign, is_complete=_covers(weights, is_fit))
+
+    def _adds_a_suit(self, call: int, meaning: Meaning, is_fit: Flags) -> bool:
+        """Tell whether the model reads one more suit into a first bid whose shape is given.
+
+        Told that 2NT is 13-15 and balanced, it would still expect support for partner's major.
+        """
+        fitting = self.weights * is_fit
+        models = fitting * self.by_model[:, call]
+        fewest = np.array(meaning.ranges.low[:POINTS])
+        is_given = fewest.max() >= 4 or fewest.min() >= 2  # It has a long suit, or is balanced.
+        if not (call >= FIRST_BID and is_given and models.sum()):
+            return False
+        lengths = measures()[:POINTS, self.cells]
+        expected, usual = (lengths @ each / each.sum() for each in (models, fitting))
+        return bool(((fewest < 3) & (expected > _A_SUIT) & (expected > usual + _ADDED)).any())
 
     def misreading(self, call: int, test: str, chances: Floats) -> tuple[bool, int]:
         """Compare the hands that make a call by these `chances` with those that the model expects.
@@ -88,10 +108,18 @@ class HandSample:
         if not (ours.sum() and models.sum()):
             return False, 0
         ours, models = ours / ours.sum(), models / models.sum()
-        fitting = models @ (fit_by_cell(test)[self.cells] >= MAYBE)
+        is_fit = fit_by_cell(test).reshape(-1, POINT_COUNTS) >= MAYBE
+        fitting = models @ is_fit.ravel()[self.cells]
         gaps = measures()[:, self.cells] @ (ours - models)
         is_wide = abs(gaps) > _MISREAD_BY * (1 if fitting < _FEW_FIT else 2)
-        return bool(is_wide[:POINTS].any()), round(gaps[POINTS]) if is_wide[POINTS] else 0
+        # The average of a call with several meanings, such as the Multi, may be close by chance.
+        if models @ is_fit.any(axis=1)[self.cells // POINT_COUNTS] < _FEW_FIT:
+            is_wide[:POINTS] = abs(gaps[:POINTS]) > _MISREAD_BY[:POINTS] / 2
+        # It is worst to count on a suit that is not there.
+        is_imagined = (measures()[:POINTS, self.cells] @ models > _A_SUIT) & (gaps[:POINTS] < -1)
+        return bool((is_wide[:POINTS] | is_imagined).any()), round(gaps[POINTS]) if is_wide[
+            POINTS
+        ] else 0
 
 
 @lru_cache(maxsize=256)

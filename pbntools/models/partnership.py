@@ -76,7 +76,7 @@ class AuctionPoint:
             return rules
         if not self.place.is_in_a_table:
             return judged_anywhere(rules)
-        rules = self._sample.judged(rules)
+        rules = self._sample.judged(rules, self.place)
         # A call that the card has for a hand is better than one that is found by points and fit.
         return replace(rules, is_complete=np.array([True])) if self.situation else rules
 

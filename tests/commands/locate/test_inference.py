@@ -137,8 +137,8 @@ def test_the_page_says_why_and_whose_habits_they_are(cli):
 def test_the_page_names_the_calls_that_moved_it(cli):
     options = {"hand": ["south AJ965.K4.A83.Q72", "north KT72.A53.KJ4.J83"], "seed": 1}
     page = prose(cli("locate", *flags(options | {"dealer": "E", "calls": "2H 2S P 4S AP"})))
-    # From the textbook's odds: East has five or more of eight missing hearts 33.6% of the time.
-    assert re.search(r"East bid 2♥: \d% to >99% that East was dealt at least 6 hearts", page)
+    # From the textbook's odds: East has six or more of eight missing hearts 10.1% of the time.
+    assert re.search(r"East bid 2♥: 10% to 9\d% that East was dealt at least 6 hearts", page)
 
 
 def test_a_card_that_no_hand_explains_is_warned_of_and_rules_nothing_out():
