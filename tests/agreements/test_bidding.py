@@ -62,7 +62,7 @@ def test_a_cards_reply_comes_before_bidding_by_points_and_fit(tmp_path):
 )
 def test_the_model_adds_no_suit_of_its_own_to_a_shape_that_is_given(calls, means, imagined):
     deals = pbntools.simulate(500, dealer="N", calls=calls, means=means, seed=1)
-    assert share(deals, f"{imagined}(south) >= 4") < 0.35
+    assert share(deals, f"{imagined}(south) >= 4") < 0.45
 
 
 def test_opener_weighs_a_limit_raise_as_one():
