@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from hashlib import blake2b
 from pathlib import Path
+from zipfile import is_zipfile
 
 from pbntools.agreements.card_lines import NAMES, CardFile, CardLines, Mistake, shipped_file
 from pbntools.agreements.clauses import read_meaning
@@ -73,6 +74,10 @@ def load_card(given: object, keyword: str) -> ConventionCard:
         raise UsageError(
             f"{option(keyword)} must be {', '.join(NAMES)}, {ANY}, or the file of a convention "
             f"card. There is no {str(given)!r:.80}."
+        )
+    if is_zipfile(given):
+        raise SourceError(
+            f"{Path(given).name} is a zip or a word processor's file. Give a card as plain text."
         )
     card, mistakes = read_card(Path(given))
     if mistakes:

@@ -80,7 +80,7 @@ def alerts_as_typed(auction: Auction) -> list[str]:
     return [f"call {turn + 1}: {text}" for turn, text in usable_alerts(auction)]
 
 
-def within(part: Auction, whole: Auction, means: Sequence[str]) -> list[str]:
+def within(part: Auction, whole: Auction, means: Sequence[str], *, bids_on: bool) -> list[str]:
     """Return what is typed about a whole auction, as far as it bears on the first part of it."""
     kept = []
     for text in means:
@@ -88,7 +88,7 @@ def within(part: Auction, whole: Auction, means: Sequence[str]) -> list[str]:
         if len(calls) <= len(part.calls):
             is_plain = part.calls.count(calls[-1]) == 1
             kept.append(f"{CALLS[calls[-1]] if is_plain else f'call {len(calls)}'}: {meaning}")
-        elif len(calls) == len(part.calls) + 1 > len(whole.calls):
+        elif bids_on and len(calls) == len(part.calls) + 1 > len(whole.calls):
             kept.append(text)
     return kept
 

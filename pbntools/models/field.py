@@ -42,7 +42,7 @@ def rival_meanings(
 
 
 def in_words(rivals: Sequence[tuple[str, float]]) -> str:
-    return "; ".join(f"{name} {share:.0%}" for name, share in rivals)
+    return "; ".join(f"{name} ({share:.0%})" for name, share in rivals)
 
 
 @cache

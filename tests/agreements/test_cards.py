@@ -181,7 +181,9 @@ def test_a_card_past_a_limit_is_refused(card):
         said(card("#INCLUDE 0.bml\n"), "1NT")
 
 
-def test_what_is_no_card_is_refused(card):
+def test_what_is_no_card_is_refused(card, fixtures):
+    with pytest.raises(pbntools.SourceError, match="is a zip"):
+        said(fixtures / "study.zip", "1NT")
     with pytest.raises(pbntools.SourceError, match="gives no call a meaning"):
         said(card("We play a weak notrump.\n"), "1NT")
     with pytest.raises(pbntools.UsageError, match=r"acol, precision, any, .* no 'acoll'"):

@@ -57,7 +57,7 @@ def test_a_hand_that_breaks_its_own_call_is_pointed_out():
 
 def test_the_field_is_said_to_be_divided_and_natural_is_not():
     meaning = explained("2D", system="any")["meaning"].item()
-    assert re.search(r"divided: the Multi.* \d+%; a weak two in diamonds \d+%", meaning)
+    assert re.search(r"divided: the Multi.* \(\d+%\); a weak two in diamonds \(\d+%\)", meaning)
     with pytest.warns(pbntools.PbnToolsWarning, match="The field is divided over North's 2D"):
         pbntools.locate(hand=HAND, dealer="N", calls="2D", system="any", n=2000, seed=1)
     assert explained("2D")["meaning"].item() == "6 ♦, 5-10 HCP"

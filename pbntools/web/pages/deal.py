@@ -44,7 +44,7 @@ _PATH = "/deal"
 _SAMPLE = 100  # Deals to download for a position.
 _QUESTIONS = {
     "locate": "Where are the cards?",
-    "explain": "What do the calls mean?",
+    "explain": "The calls",
     "lead": "Best lead",
     "advise": "Which card now?",
     "compare": "Compare contracts",
@@ -160,7 +160,12 @@ def _ask(form: Form, _: RecordStore) -> Asked:
         return Asked(extras=extras | {"lacks_dummy": True})
     if asked == "compare":
         position = view.position_for_choices(is_alone=bool(form["alone"]))
-    means = within(position.auction, whole.auction, form["means"] or [])
+    means = within(
+        position.auction,
+        whole.auction,
+        form["means"] or [],
+        bids_on=asked in ("explain", "compare"),
+    )
     return Asked(_panels(form, asked, position, means), extras)
 
 
