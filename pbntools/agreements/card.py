@@ -12,11 +12,20 @@ from pbntools.agreements.clauses import read_meaning
 from pbntools.agreements.meaning import TRUMPS, Context
 from pbntools.agreements.tables import Row, Tables
 from pbntools.bridge.calls import CALLS
-from pbntools.bridge.cards import CLUBS, HEARTS, SPADES
+from pbntools.bridge.cards import CLUBS, SPADES
 from pbntools.core.errors import SourceError, UsageError
 from pbntools.options.spelling import command, option
 
 ANY = "any"  # The system of the whole field, which has no agreements.
+# A context in which every letter has a suit, and every range is known.
+_EASIEST = Context(
+    CALLS.index("1S"),
+    (("m", CLUBS), *((letter, SPADES) for letter in ("M", "X", "Y", "Z", TRUMPS))),
+    partners_hcp=12,
+    own_hcp=(12, 14),
+    is_own_suit=True,
+    notrump_hcp=(12, 14),
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,19 +45,8 @@ class ConventionCard:
     @cached_property
     def unread_rows(self) -> list[Row]:
         """Return the user's own rows that cannot be understood, wherever they may apply."""
-        letters = (
-            ("M", SPADES),
-            ("m", CLUBS),
-            ("X", CLUBS),
-            ("Y", HEARTS),
-            ("Z", SPADES),
-            (TRUMPS, SPADES),
-        )
-        easiest = Context(
-            CALLS.index("1S"), letters, frozenset(), 12, (12, 14), True, False, (12, 14)
-        )
         rows = (row for row in self.rows if row.written and not row.written.is_theirs)
-        return [r for r in rows if not r.line.shipped_as and read_meaning(r.text, easiest).unread]
+        return [r for r in rows if not r.line.shipped_as and read_meaning(r.text, _EASIEST).unread]
 
     @property
     def digest(self) -> str:

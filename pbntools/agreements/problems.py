@@ -12,7 +12,7 @@ from pbntools.agreements.clauses import hint_for
 from pbntools.agreements.course import Course, SuitsShown
 from pbntools.agreements.hands import FIT, chances_within, fit_by_cell, measures, share_of
 from pbntools.agreements.meaning import Meaning
-from pbntools.agreements.place import Cursor, Place
+from pbntools.agreements.place import Agreement, Cursor, Place
 from pbntools.agreements.tables import Row
 from pbntools.bridge.auction import AFTER, IS_LEGAL, START
 from pbntools.bridge.calls import CALLS, PASS
@@ -88,24 +88,26 @@ class CardSurvey:
             if share_of(earlier | {meaning.test}):
                 self._possible.add(row)
             self._outranked |= {c.row: row for c in place.next_rows[call] if c.row is not row}
-            for other, (other_row, other_meaning) in legal.items() if call in new else ():
-                is_worth_it = other_row is not row and other_row.rank < row.rank
-                if is_worth_it and (
-                    shared := _overlap(
-                        earlier, meaning, other_meaning, is_own=not row.line.scope.layer
-                    )
-                ):
-                    # The line to change is the user's own.
-                    pair = [(row, call), (other_row, other)][:: -1 if row.line.scope.layer else 1]
-                    (own, own_call), (rival, rivals_call) = pair
-                    self._overlaps.setdefault(
-                        own,
-                        f"A hand with {shared} fits both {CALLS[own_call]} and "
-                        f"{CALLS[rivals_call]} ({_beside(rival, own)}). The model chooses.",
-                    )
+            if call in new and not row.line.scope.layer:
+                self._note_overlap(earlier, call, legal)
         is_waiting = any(not cursor.has_waited and cursor.row.replies for cursor in place.cursors)
         may_pass = (place.is_unopened or is_waiting) and IS_LEGAL[state, PASS]
         return [*{*onward, PASS}] if may_pass else onward
+
+    def _note_overlap(
+        self, earlier: frozenset[str], call: int, legal: dict[int, Agreement]
+    ) -> None:
+        """Set one of the user's rows beside their earlier ones, and beside those of our cards."""
+        row, meaning = legal[call]
+        for other, (rival, rivals_meaning) in legal.items():
+            is_own = not rival.line.scope.layer
+            if row in self._overlaps or (is_own and rival.rank >= row.rank):
+                continue
+            if shared := _overlap(earlier, meaning, rivals_meaning, is_own=is_own):
+                self._overlaps[row] = (
+                    f"A hand with {shared} fits both {CALLS[call]} and {CALLS[other]} "
+                    f"({_beside(rival, row)}). The model chooses."
+                )
 
     @property
     def own_rows(self) -> list[Row]:
@@ -142,6 +144,8 @@ class CardSurvey:
                 yield "never-made", _ILLEGAL
         elif not (row.text and row.written) or row.written.is_theirs:
             return
+        elif row not in self.meanings and row not in self._outranked:
+            yield "never-made", "Partner's call is forcing, so this pass is never made."
         elif row not in self.meanings:
             winner = self._outranked[row]
             if winner.rank[1] == row.rank[1]:  # Else a file was included in order to be changed.
@@ -153,10 +157,7 @@ class CardSurvey:
             said = f"“{unread:.80}” is not understood, so the model reads this call."
             yield "not-understood", said + hint_for(unread)
         elif row not in self._possible:
-            yield (
-                "never-made",
-                "No hand fits this meaning, together with the player's earlier calls.",
-            )
+            yield "never-made", "No hand fits both this and the player's earlier calls."
         elif row in self._overlaps:
             yield "overlap", self._overlaps[row]
 

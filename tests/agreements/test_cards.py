@@ -199,6 +199,10 @@ def test_check_lists_each_kind_of_problem_by_line(card):
     assert problems(card(text)) == problems(card(text, "notes.txt")) == [*expected, (6, "repeated")]
 
 
+def test_check_lists_a_pass_of_a_forcing_bid(card):
+    assert problems(card("1C = 16+ HCP; forcing\n  P = 0-2 HCP\n")) == [(2, "never-made")]
+
+
 def test_check_finds_cards_in_a_zip_beside_records(card, fixtures, tmp_path):
     with zipfile.ZipFile(archive := tmp_path / "club.zip", "w") as members:
         members.writestr("notes/main.bml", "#INCLUDE more.bml\n")
