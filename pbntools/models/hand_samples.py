@@ -108,12 +108,13 @@ class HandSample:
         if not (ours.sum() and models.sum()):
             return False, 0
         ours, models = ours / ours.sum(), models / models.sum()
-        is_fit = fit_by_cell(test).reshape(-1, POINT_COUNTS) >= MAYBE
-        fitting = models @ is_fit.ravel()[self.cells]
+        is_fit = fit_by_cell(test) >= MAYBE
+        has_the_shape = np.asarray(is_fit.reshape(-1, POINT_COUNTS).any(axis=1))
+        fitting = models @ is_fit[self.cells]
         gaps = measures()[:, self.cells] @ (ours - models)
         is_wide = abs(gaps) > _MISREAD_BY * (1 if fitting < _FEW_FIT else 2)
         # The average of a call with several meanings, such as the Multi, may be close by chance.
-        if models @ is_fit.any(axis=1)[self.cells // POINT_COUNTS] < _FEW_FIT:
+        if models @ has_the_shape[self.cells // POINT_COUNTS] < _FEW_FIT:
             is_wide[:POINTS] = abs(gaps[:POINTS]) > _MISREAD_BY[:POINTS] / 2
         # It is worst to count on a suit that is not there.
         is_imagined = (measures()[:POINTS, self.cells] @ models > _A_SUIT) & (gaps[:POINTS] < -1)
