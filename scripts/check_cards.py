@@ -57,7 +57,7 @@ class Checks:
             )
 
     def bidding(self) -> Iterator[Finding]:
-        experts = pbntools.scan(self.arguments.data / "tournaments.zip").select("contract")
+        experts = pbntools.scan(self.arguments.data / "vugraph.zip").select("contract")
         game, slam = _game_and_slam(experts.collect().drop_nulls())
         yield f"experts reach game on {game:.1%} of boards, and slam on {slam:.1%}", None
         deals = pbntools.simulate(self.arguments.deals, seed=1)

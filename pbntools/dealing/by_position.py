@@ -21,7 +21,7 @@ from pbntools.bridge.cards import CARD_NAMES, Holdings
 from pbntools.bridge.contracts import CONTRACTS
 from pbntools.bridge.seats import LHO, NOBODY, SEATS, clockwise, seat_name, side
 from pbntools.core.errors import RefusalError
-from pbntools.core.notes import progress
+from pbntools.core.notes import progress, warn
 from pbntools.core.records import auction_columns, holding_columns, holdings
 from pbntools.core.schema import MODEL
 from pbntools.core.seeds import generator
@@ -49,6 +49,7 @@ from pbntools.query.where import value_of
 _PILOT, _EFFECTIVE_PILOT = 2048, 800
 _WEIGHED_AT_ONCE, _MOST_TRIES = 4096, 1 << 18
 _EFFORT_OF_A_CARD = 3
+_MOST_LOOSENINGS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,7 +119,7 @@ class PositionRequest(Request):
         )
         for call in auction.calls:
             [likelihood] = likelihood.onward([call])
-        return likelihood
+        return _loosened_if_at_odds(likelihood, position)
 
     @property
     def evidence(self) -> Sequence[Evidence]:
@@ -231,6 +232,23 @@ class AdaptedDeals(PositionDeals):
     def belief(self, proposed: pl.DataFrame) -> Belief:
         deals = holdings(proposed)
         return Belief.of(self._position, self._evidence, deals, self._tilt.of(deals))
+
+
+def _loosened_if_at_odds(likelihood: AuctionLikelihood, position: Position) -> AuctionLikelihood:
+    """Read the calls more loosely, if their meanings need more or fewer points than are unseen."""
+    turns = (turn for turn in likelihood.turns if turn.seat in position.unseen)
+    if not any(turn.point.place.meaning_of(turn.call).test for turn in turns):
+        return likelihood
+    for _ in range(_MOST_LOOSENINGS):
+        hands = FourHands(likelihood.scaled_weights, position.cards)
+        if any(len(hands.draw(_PILOT, rng)) > 1 for rng in generator(0).spawn(8)):
+            break
+        warn(
+            "The meanings of the calls can hardly all be true, given the cards in view, so they "
+            "are read loosely. Check the hands, the calls and the system."
+        )
+        likelihood = replace(likelihood, weights=likelihood.weights**0.5)
+    return likelihood
 
 
 def _settled_columns(position: Position) -> pl.DataFrame:

@@ -106,6 +106,14 @@ def test_a_hand_that_is_shown_to_break_the_card_is_still_placed():
     assert cards.filter(kind="card")["probability"].sum() == pytest.approx(26)
 
 
+def test_meanings_that_need_more_points_than_there_are_still_get_an_answer():
+    """East has 19 points, and the others have promised 31."""
+    known = {"dealer": "N", "calls": "2NT P 4NT P 6NT AP", "system": "standard", "n": 500}
+    with pytest.warns(pbntools.PbnToolsWarning, match="can hardly all be true"):
+        cards = pbntools.locate(hand="east AKQ2.AK2.K32.432", seed=1, **known)
+    assert cards.filter(kind="card")["probability"].sum() == pytest.approx(39)
+
+
 @pytest.mark.calibration
 def test_deals_drawn_for_a_call_are_those_on_which_it_is_bid(tmp_path):
     """Drawing goes by tables and weights, and bidding hand by hand, so each checks the other."""

@@ -14,9 +14,15 @@ def test_a_call_that_breaks_the_card_is_counted():
     assert share_broken(board, "standard") == pytest.approx(3 / 6)
 
 
-def test_every_part_reports(script, archives):
+def test_every_part_reports(script, archives, small_archives, tmp_path):
     pytest.importorskip("endplay")
-    done = script("check_cards", archives, "--deals", 30, "--boards", 2, "--sequences", 1)
+    for file in (
+        *small_archives.glob("*.zip"),
+        archives / "wbridge5.zip",
+        archives / "systems.zip",
+    ):
+        (tmp_path / file.name).write_bytes(file.read_bytes())
+    done = script("check_cards", tmp_path, "--deals", 30, "--boards", 2, "--sequences", 1)
     assert len(re.findall(r": 0 of 30 auctions illegal", done.out)) == 5
     assert len(re.findall(r"IMPs a board .* 6 boards", done.out)) == 8
     assert len(re.findall(r"loss on 2 boards: any \d", done.out)) == 4
