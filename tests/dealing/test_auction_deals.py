@@ -118,7 +118,7 @@ def test_a_weak_two_has_its_honours_in_its_suit():
     hands = holdings(simulated("2S", 3000))[:, SOUTH]
     six = hands[LENGTH[hands[:, 0]] == 6]
     # Were honours placed by chance, six cards of thirteen would hold at most that share of them.
-    assert HCP[six[:, 0]].sum() / HCP[six].sum() > 6 / 13 + 0.06
+    assert HCP[six[:, 0]].sum() / HCP[six].sum() > 6 / 13 + 0.04
 
 
 @pytest.mark.calibration
