@@ -49,6 +49,7 @@ __all__ = [
     "rank",
     "read",
     "results",
+    "review",
     "run_dealer",
     "scan",
     "show",

@@ -30,6 +30,7 @@ import pbntools.commands.odds.table
 import pbntools.commands.play
 import pbntools.commands.rank
 import pbntools.commands.results
+import pbntools.commands.review
 import pbntools.commands.show
 import pbntools.commands.simulate
 import pbntools.commands.solve
@@ -141,6 +142,7 @@ openings = _public(pbntools.commands.odds.openings.openings)
 play = _public(pbntools.commands.play.play)
 rank = _public(pbntools.commands.rank.rank)
 results = _public(pbntools.commands.results.results)
+review = _public(pbntools.commands.review.review)
 run_dealer = _public(pbntools.commands.dealer.run_dealer)
 show = _public(pbntools.commands.show.show)
 simulate = _public(pbntools.commands.simulate.simulate)

@@ -15,6 +15,7 @@ _INSTEAD_OF_REPEATING = {
 # How `--help` sorts the commands. One that is not here comes last.
 _QUESTIONS = {
     "To explore in your browser": "serve",
+    "What did I get wrong?": "review",
     "What about my own deal?": "explain locate lead advise compare suit",
     "What happens in real play?": "splits results cards show auctions",
     "Who won at the club?": "rank",

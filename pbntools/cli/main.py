@@ -10,7 +10,7 @@ from typing import NoReturn
 
 import click
 
-from pbntools.cli import about_a_deal, about_records, making_files, odds
+from pbntools.cli import about_a_deal, about_records, making_files, odds, review
 from pbntools.cli.group import Commands
 from pbntools.cli.messages import TerminalNotes, say
 from pbntools.cli.signals import INTERRUPTED, STOP
@@ -25,6 +25,7 @@ from pbntools.options.spelling import CommandLineSpelling, spelled_by
         *about_records.COMMANDS,
         *about_a_deal.COMMANDS,
         *making_files.COMMANDS,
+        review.command,
         odds.command,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},

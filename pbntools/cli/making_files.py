@@ -174,10 +174,13 @@ def _lesson(output: Output, script: Path | None, **options: Any) -> None:
       pbntools lesson raises.dlr -n 12 --seat round -o week3.pbn
       pbntools lesson raises.dlr --contract 4S:S --makes -o week3.lin
       pbntools lesson -a 1NT-2C-2H-4H -n 8 --seat round --makes --answers -o teacher.html
+      pbntools lesson -a 1NT-3NT -n 6 --quiz --ask lead -o quiz.html
     """
     from pbntools.commands.lesson import lesson
 
     output.spare(script)
+    if output.is_for_records and "quiz" in options:
+        raise UsageError(f"{output.path} cannot hold a quiz. End it in .html.")
     output.emit_any(lesson(script, **options))
 
 

@@ -20,11 +20,15 @@ class TerminalNotes(Notes):
     """Notes that are printed as they come. Progress is drawn only on a terminal."""
 
     _bar: Progress | None = None
+    draw_interim: Callable[[Callable[[], Any]], None] | None = None  # A command may set this.
 
     def show_warning(self, text: str) -> None:
         say(f"Warning: {text}")
 
     def show_remark(self, text: str) -> None:
+        say(text)
+
+    def show_news(self, text: str) -> None:
         say(text)
 
     def show_progress(self, doing: str, done: int, total: int | None) -> None:
@@ -48,7 +52,9 @@ class TerminalNotes(Notes):
             bar.stop()
 
     def show_interim(self, so_far: Callable[[], Any]) -> None:
-        if not STOP.has_partial_answer and sys.stderr.isatty() and (brief := so_far().in_brief()):
+        if self.draw_interim:
+            self.draw_interim(so_far)
+        elif not STOP.has_partial_answer and sys.stderr.isatty() and (brief := so_far().in_brief()):
             say(f"So far, {brief}. Ctrl-C gives the answer as it stands.")
         STOP.has_partial_answer = True
 

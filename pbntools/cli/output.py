@@ -49,6 +49,7 @@ class Output:
     path: Path | None
     fragment: bool
     title: str | None = None
+    is_quiet: bool = False  # It does not say that it has written the file.
 
     @property
     def is_for_records(self) -> bool:
@@ -133,7 +134,8 @@ class Output:
             return
         with replacing(self.path) as file:
             yield file
-        say(f"Wrote {self.path}.")
+        if not self.is_quiet:
+            say(f"Wrote {self.path}.")
 
 
 class _StandardOutput:
@@ -146,7 +148,9 @@ class _StandardOutput:
 
 def _paths(options: dict[str, Any]) -> list[str]:
     """Return the files that a command was given. A link is not a file."""
-    named = map(options.get, ("output", "model", "save_deals", "script", "checkpoint"))
+    named = map(
+        options.get, ("output", "model", "save_deals", "save_errors", "script", "checkpoint")
+    )
     given = [*options.get("sources", ()), *options.get("records", ()), *named]
     return [str(path) for path in given if path and "://" not in str(path)]
 

@@ -11,24 +11,24 @@ import polars as pl
 
 from pbntools.agreements.single_calls import next_calls_in, refuse_unmade
 from pbntools.analysis.answer import Answer
+from pbntools.analysis.choices.bidding_on import endings
 from pbntools.analysis.choices.every_deal import try_all_or_some
 from pbntools.analysis.choices.figures import Experiment, Figures, Ranking, solved_deals
 from pbntools.analysis.choices.trials import Choices, Trials, our_scores, try_out
 from pbntools.board.board import Auction, Position
 from pbntools.board.position import checked_position
 from pbntools.board.typed import typed_calls
-from pbntools.bridge.auction import judge
 from pbntools.bridge.calls import CALLS
 from pbntools.bridge.cards import Holdings
 from pbntools.bridge.contracts import CONTRACTS, NO_CONTRACT, PASSED_OUT, Contracts
 from pbntools.bridge.play import TRICKS
 from pbntools.bridge.scoring import IMP_STEPS, imps
-from pbntools.bridge.seats import NOBODY, SEATS, Seats, seat_name, seated, side
+from pbntools.bridge.seats import NOBODY, SEATS, Seats, seat_name, side
 from pbntools.core.errors import UsageError
 from pbntools.core.notes import warn
 from pbntools.core.output import PathLike
 from pbntools.core.records import Records
-from pbntools.core.seeds import generator, seed_or_new
+from pbntools.core.seeds import seed_or_new
 from pbntools.dealing.by_position import PositionRequest
 from pbntools.dealing.doubts import warn_of_choices
 from pbntools.formats.writing import check_output, write
@@ -224,22 +224,8 @@ def _choices(auctions: list[Auction], position: Position, bidder: Bidder | None)
     assert position.vulnerability is not None
     vulnerability = position.vulnerability
 
-    def outcome(auction: Auction, deals: Holdings, seed: int) -> tuple[Contracts, Seats]:
-        if auction.contract != NO_CONTRACT:
-            return np.full(len(deals), auction.contract), np.full(len(deals), auction.declarer)
-        assert bidder is not None
-        table = bidder.state_after(auction.dealer, vulnerability, auction.calls)
-        at = np.zeros(len(deals), dtype=np.intp)
-        seats = at + auction.seat_at(len(auction.calls))
-        rest, _ = bidder.bid_out(deals, seats, table, at, generator(seed))
-        ends = judge(np.hstack([np.tile(auction.codes, (len(deals), 1)), rest]))
-        return ends.contract, seated(np.array(auction.dealer), ends.declarer)
-
     def outcomes(deals: Holdings, rng: np.random.Generator) -> tuple[Contracts, Seats]:
-        # Each choice has the same seed, so that a deal's players are equally bold in all.
-        seed = int(rng.integers(1 << 62))
-        contracts, declarers = zip(*(outcome(a, deals, seed) for a in auctions), strict=True)
-        return np.column_stack(contracts), np.column_stack(declarers)
+        return endings(auctions, vulnerability, bidder, deals, int(rng.integers(1 << 62)))
 
     names = [_name(auction) for auction in auctions]
     return Choices(names, outcomes, solve_contracts, len(names), _largest_swing(auctions, position))

@@ -8,11 +8,15 @@ import polars as pl
 from pbntools.analysis.dealer_scripts.lesson_deals import MOST_BOARDS, ByAuction, ByScript, first_of
 from pbntools.analysis.dealer_scripts.loading import loaded
 from pbntools.analysis.dealer_scripts.seating import ANSWERS, ROUND, Seating
-from pbntools.core.arguments import whole_number
+from pbntools.analysis.review.decisions import CALL, LEAD
+from pbntools.bridge.seats import clockwise
+from pbntools.commands.bid import bid
+from pbntools.commands.quiz import MOST_QUESTIONS, QuizAnswer, quiz_of_boards
+from pbntools.core.arguments import one_of, whole_number
 from pbntools.core.errors import UsageError
 from pbntools.core.notes import progress, remark
 from pbntools.core.output import PathLike
-from pbntools.core.records import completed
+from pbntools.core.records import collect, completed
 from pbntools.core.seeds import generator, seed_or_new
 from pbntools.models.bidder import Bidder
 from pbntools.options.lookup import given_of
@@ -36,11 +40,13 @@ def lesson(
     contract: str | None = None,
     makes: bool = False,
     answers: bool = False,
+    quiz: bool = False,
+    ask: str | None = None,
     title: str | None = None,
     seed: int | None = None,
     encoding: str | None = None,
     **model_options: Unpack[ModelOptions],
-) -> pl.DataFrame:
+) -> pl.DataFrame | QuizAnswer:
     """Make numbered boards, from a script for `dealer` or from an `auction` pattern.
 
     There are `n` boards, or else as many as the script's `produce` says, or else 16.
@@ -53,6 +59,9 @@ def lesson(
     dummy. `answers` leaves the auction and the contract on the boards, for the teacher.
     `title` is the boards' event, which heads their hand record.
 
+    `quiz` returns a question on each board in place of the records, which `to_html` draws with the
+    answers apart. It may `ask` for the key hand's last "call", or the opening "lead".
+
     >>> import pbntools
     >>> boards = pbntools.lesson(auction="1NT-3NT", n=3, seat="round", answers=True, seed=1)
     >>> boards.select("board", "dealer", "vulnerable", "declarer").rows()
@@ -64,12 +73,13 @@ def lesson(
         raise UsageError(
             f"Give a script, or else an auction such as {option('auction', '1NT-3NT')}."
         )
+    ask = _checked_question(quiz, ask, answers, contract)
     if auction is not None:
         if contract is not None:
             raise UsageError(f"The auction gives the contract. Leave out {option('contract')}.")
         bidder = Bidder.checked(**model_options)
         source = ByAuction(auction, where, bidder)
-    elif where is not None or given_of(ModelOptions, model_options):
+    elif where is not None or (given_of(ModelOptions, model_options) and not quiz):
         raise UsageError(
             f"{option('where')} and the model's options go with {option('auction')}. A script has "
             "its condition."
@@ -86,7 +96,9 @@ def lesson(
     deals = source or ByScript(loaded(script or "", encoding), contract)
 
     n = deals.usual_number if n is None else n
-    n = whole_number(n, "The number of boards", least=1, most=MOST_BOARDS)
+    n = whole_number(
+        n, "The number of boards", least=1, most=MOST_QUESTIONS if quiz else MOST_BOARDS
+    )
     numbers = whole_number(first_board, "The first board", least=1, most=10**6) + np.arange(n)
     key = deals.key_hand if key_hand is None else seat_named(key_hand, "key hand")
     table = Seating.chosen(numbers, deals, key, seat, dealer, vulnerable)
@@ -104,4 +116,22 @@ def lesson(
             f"{option('dealer', 'board')} and {option('vulnerable', 'board')}."
         )
     remark(f"{table.in_words(key)} Seed {seed}.")
-    return completed(boards if answers else boards.drop(ANSWERS))
+    if not quiz:
+        return completed(boards if answers else boards.drop(ANSWERS))
+    boards = (
+        completed(boards) if source else collect(bid(completed(boards), seed=seed, **model_options))
+    )
+    return quiz_of_boards(
+        boards, clockwise(table.turns, key).tolist(), ask, seed, {**model_options}
+    )
+
+
+def _checked_question(quiz: bool, ask: str | None, answers: bool, contract: str | None) -> str:
+    if ask is not None and not quiz:
+        raise UsageError(f"{option('ask')} is for a quiz. Add {option('quiz')}.")
+    if quiz and (answers or contract):
+        raise UsageError(
+            f"A quiz finds its own contracts and answers. Leave out "
+            f"{option('answers' if answers else 'contract')}."
+        )
+    return one_of(ask or CALL, option("ask"), (CALL, LEAD))

@@ -5,8 +5,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from hashlib import blake2b
-from pathlib import Path
 from typing import Unpack
 
 import numpy as np
@@ -36,6 +34,7 @@ from pbntools.dealing.inference import checked_signals
 from pbntools.formats.migration import with_score_by_law
 from pbntools.formats.stored_sections import Record
 from pbntools.models.bidder import Bidder
+from pbntools.models.file import digest
 from pbntools.models.set_aside import set_aside_the_play
 from pbntools.options.spelling import command, option
 from pbntools.options.table import Filters, SignalOptions, SystemOptions
@@ -85,7 +84,7 @@ def play(
     selection, bidder = Selection.checked(filters, auction), Bidder.checked(**filters)
     if checkpoint:
         check_writable(checkpoint)
-    model = blake2b(Path(path).read_bytes()).hexdigest() if (path := filters.get("model")) else ""
+    model = digest(filters.get("model"))
     cards = f"{bidder.ours.card.digest} {bidder.theirs.card.digest}"
     played = PlayedBoards(checkpoint, seed, f"{scoring} {signals} {cards} {model}")
     with open_executor(cluster) as executor:

@@ -16,8 +16,10 @@ from pbntools.commands import (
     fairness,
     lead,
     locate,
+    quiz,
     rank,
     results,
+    review,
     show,
     splits,
     suit,
@@ -42,9 +44,11 @@ AnyAnswer = (
     | locate.LocateAnswer
     | luck.LuckAnswer
     | openings.OpeningsAnswer
+    | quiz.QuizAnswer
     | rank.RankAnswer
     | rank.ScorecardAnswer
     | results.ResultsAnswer
+    | review.ReviewAnswer
     | show.ShowAnswer
     | split.SplitOddsAnswer
     | splits.SplitsAnswer

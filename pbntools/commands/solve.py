@@ -7,9 +7,8 @@ import numpy as np
 import polars as pl
 
 from pbntools.analysis.double_dummy.checkpoint import Solved, add_to_checkpoint, read_checkpoint
-from pbntools.analysis.double_dummy.known_tricks import UNKNOWN, KnownTricks
+from pbntools.analysis.double_dummy.known_tricks import UNKNOWN, KnownTricks, par_of
 from pbntools.board.typed import typed_contract
-from pbntools.bridge.boards import VULNERABILITIES
 from pbntools.bridge.cards import deal_holdings
 from pbntools.bridge.contracts import CONTRACTS
 from pbntools.bridge.seats import SEATS
@@ -152,7 +151,7 @@ class _SolvingRun:
         if wrong:
             par = None
         if self.table:
-            found = _par(self.solver, table, record["dealer"], record["vulnerable"])
+            found = par_of(self.solver, table, record["dealer"], record["vulnerable"])
             wrong |= found is not None and par not in (None, found)
             par = par if found is None else found
         self._corrected += wrong
@@ -170,16 +169,6 @@ def _solve_batch(solver: Solver, tasks: Sequence[Task]) -> list[Solved]:
         for (deal, _), table in zip(tasks, solver.tables(deals).tolist(), strict=True)
         for cell, tricks in enumerate(table)
     ]
-
-
-def _par(solver: Solver, table: list[Any], dealer: str | None, who: str | None) -> int | None:
-    """Return the score at par, unless it turns on a dealer or vulnerability that is unknown."""
-    scores = {
-        solver.par(table, SEATS.index(seat), VULNERABILITIES.index(vulnerable))
-        for seat in ([dealer] if dealer else SEATS)
-        for vulnerable in ([who] if who else VULNERABILITIES)
-    }
-    return scores.pop() if len(scores) == 1 else None
 
 
 def _with_contract(records: Records, contract: int, declarer: int) -> Stream:

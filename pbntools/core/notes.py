@@ -45,6 +45,9 @@ class Notes:
     def show_remark(self, text: str) -> None:
         pass
 
+    def show_news(self, text: str) -> None:
+        """Tell of a part of the work that is finished. Unlike a remark, it is not kept."""
+
     def show_progress(self, doing: str, done: int, total: int | None) -> None:
         pass
 
@@ -58,6 +61,19 @@ class Notes:
         """Raise a `BaseException` if the user has asked for a stop. Any thread may call this."""
 
 
+@dataclass
+class _Unheard(Notes):
+    """Notes that show nothing, and stop when those around them do."""
+
+    around: Notes = field(default_factory=Notes)
+
+    def show_warning(self, text: str) -> None:
+        pass
+
+    def check_stop(self) -> None:
+        self.around.check_stop()
+
+
 class LeftBehind(BaseException):
     """It ends the work on a thread whose result nobody is waiting for any more."""
 
@@ -69,6 +85,11 @@ POOL_ENDINGS: ContextVar[tuple[Event, ...]] = ContextVar("pool_endings", default
 
 def current_notes() -> Notes:
     return _CURRENT.get(Notes())
+
+
+def unheard() -> Notes:
+    """Return notes for a part of a run whose warnings and progress would only confuse its user."""
+    return _Unheard(around=current_notes())
 
 
 def warn(text: str) -> None:

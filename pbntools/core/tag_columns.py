@@ -15,6 +15,7 @@ from pbntools.core.stored_tags import Tags
 
 # Our own tags. `[PlayOrigin "model"]` marks cards that nobody played.
 PLAY_ORIGIN, ADJUSTMENT = "PlayOrigin", "Adjustment"
+BBO_SCORE = "BBOScore"  # A saved page's score for one side, and what it earned: `-100 12.50%`.
 # By column, the tag that states it.
 LABEL_TAGS = {
     "session": "Session",

@@ -2,6 +2,7 @@
 
 import os
 from functools import cache
+from hashlib import blake2b
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -77,6 +78,11 @@ def _cure() -> str:
 @cache
 def _shipped() -> Model:
     return load(Path(__file__).with_name(SHIPPED))
+
+
+def digest(path: PathLike | None) -> str:
+    """Return a text that changes whenever a user's model does. Our own model's is empty."""
+    return blake2b(Path(path).read_bytes()).hexdigest() if path else ""
 
 
 def play_of(model: Model) -> PlayNetwork:

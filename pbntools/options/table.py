@@ -22,7 +22,7 @@ _WITH_POSITION = f"{_ABOUT_A_DEAL} event"
 _WITH_CALLS = f"{_WITH_POSITION} explain"
 _WITH_PLAY = "locate suit simulate event"
 _WITH_MODEL = f"{_WITH_POSITION} bid lesson"
-_READING = f"{_FILTERING} {_ABOUT_A_DEAL} explain rank check serve"
+_READING = f"{_FILTERING} {_ABOUT_A_DEAL} explain rank review check serve"
 
 _SEAT = "N|E|S|W"
 _SEAT_LABELS = {"N": "North", "E": "East", "S": "South", "W": "West"}
@@ -147,7 +147,7 @@ class SystemOptions(TypedDict, total=False):
     """The options that say which model bids, and by what system."""
 
     system: Annotated[PathLike, Option(
-        f"{_WITH_MODEL} splits play explain",
+        f"{_WITH_MODEL} splits play review explain",
         "standard, two-over-one, acol, precision, or the file of a convention card. natural (the "
         "default): five-card majors, a strong notrump and weak twos. any: the whole field.",
         "NAME|FILE", default="natural",
@@ -155,13 +155,13 @@ class SystemOptions(TypedDict, total=False):
         label="System", example="Natural", choice_labels=_SYSTEM_LABELS,
     )]
     opponents: Annotated[PathLike | None, Option(
-        f"{_WITH_MODEL} splits play explain",
+        f"{_WITH_MODEL} splits play review explain",
         "The other side's system, if it is not the same.", "NAME|FILE",
         label="Opponents' system", example="The same",
         choice_labels={"natural": "Natural"} | _SYSTEM_LABELS,
     )]
     model: Annotated[PathLike | None, Option(
-        f"{_WITH_MODEL} splits play explain", _MODEL, "MODEL", "file",
+        f"{_WITH_MODEL} splits play review explain", _MODEL, "MODEL", "file",
     )]
 
 
@@ -195,7 +195,7 @@ class SignalOptions(TypedDict, total=False):
     """The options of the model of play."""
 
     signals: Annotated[str, Option(
-        f"{_WITH_PLAY} advise play",
+        f"{_WITH_PLAY} advise play review",
         "The defenders' carding. standard: high encourages or shows an even number. reverse: low "
         "does. any (the default): either, as in the field.",
         choices=("standard", "reverse", "any"), default="any",
@@ -309,7 +309,7 @@ SINGLE_OPTIONS: list[tuple[str, Option]] = [
     )),
     ("group", Option("show", "Only this row of that key.", "LABEL", repeats=True)),
     ("board", Option(
-        "show cards", "Only this board, or these: 1-8.", "B", label="Board", example="Any",
+        "show cards review", "Only this board, or these: 1-8.", "B", label="Board", example="Any",
     )),
     ("split", Option(
         "show",
@@ -369,13 +369,44 @@ SINGLE_OPTIONS: list[tuple[str, Option]] = [
         "splits", f"{_AGGRESSION} Repeat it to compare.", "A|never", "number",
         choices=("never",), repeats=True,
     )),
+    # Reviewing.
+    ("player", Option(
+        "review", 'Whose boards: a name with these words, or a pair, as in "Lee & Ash".', "NAME",
+    )),
+    ("seat", Option(
+        "review", "Whose boards, where there are no names. With all, everybody's.",
+        f"{_SEAT}|NS|EW|all",
+    )),
+    ("quick", Option(
+        "review", "Only the scorecard and double dummy, with no verdicts.", takes="nothing",
+    )),
+    ("quiz", Option(
+        "review lesson",
+        {
+            "review": "Give the errors as a quiz to print, with the answers apart.",
+            "lesson": "Give the boards as a quiz to print, with the answers apart.",
+        },
+        takes="nothing",
+    )),
+    ("ask", Option(
+        "lesson", "What the quiz asks: the key hand's last bid (the default), or the opening lead.",
+        choices=("call", "lead"),
+    )),
+    ("save_errors", Option(
+        "review", "Write the errors as boards for a lesson, to a file such as errors.pbn.",
+        "FILE", "file",
+    )),
     # Ranking.
     ("scoring", Option(
         "rank", "The method. By default, the file's own.",
         choices=("matchpoints", "butler", "cross-imps", "teams"),
     )),
     ("pair", Option(
-        "rank", "Give this pair's scorecard: its number, such as 7 or 7NS, or some of a name.",
+        "rank review",
+        {
+            "rank": "Give this pair's scorecard: its number, such as 7 or 7NS, or some of a name.",
+            "review": "A club game's pair: its number, such as 7 or 7NS, or some of a name.",
+        },
         "PAIR",
     )),
     ("winners", Option(
@@ -531,7 +562,7 @@ SINGLE_OPTIONS: list[tuple[str, Option]] = [
         label="Title", example="Week 3: raises",
     )),
     ("seed", Option(
-        f"{_WITH_MODEL} splits openings train play",
+        f"{_WITH_MODEL} splits openings train play review",
         "A whole number that makes the random draws repeatable.", "S", "whole number",
         least=0, label="Seed", example="1",
     )),
@@ -544,7 +575,12 @@ SINGLE_OPTIONS: list[tuple[str, Option]] = [
         "N", "whole number", least=0, most=52,
     )),
     ("scoring", Option(
-        "advise play", "What to play for. By default, IMPs.", choices=("imps", "matchpoints"),
+        "advise play review",
+        {
+            "advise play": "What to play for. By default, IMPs.",
+            "review": "What to judge by. By default, the game's own scoring.",
+        },
+        choices=("imps", "matchpoints"),
         label="Scoring", example="IMPs", choice_labels={"matchpoints": "Matchpoints"},
     )),
     # Solving.
@@ -564,8 +600,9 @@ SINGLE_OPTIONS: list[tuple[str, Option]] = [
         takes="nothing",
     )),
     ("checkpoint", Option(
-        "solve play cards show",
+        "solve play cards show review",
         {
+            "review": "Keep the verdicts here. By default, in your folder for caches.",
             "solve play": "Keep results here, for later runs too. By default, beside the output "
             "until it is done.",
             "cards show": "Keep the solved plays here. By default, in your folder for caches.",
@@ -577,7 +614,7 @@ SINGLE_OPTIONS: list[tuple[str, Option]] = [
         "FILE", "file",
     )),
     ("cluster", Option(
-        "lead advise compare play solve cards show",
+        "lead advise compare play solve cards show review",
         "Solve on the workers of this Dask scheduler.", "ADDRESS",
     )),
     # Training.

@@ -37,6 +37,7 @@ class Heading(Block):
     level: Literal[1, 2] = 1
     badge: str = ""  # A word or two beside it, such as "model".
     anchor: str = ""  # A name of our own making, by which a link on the page reaches it.
+    starts_page: bool = False  # In print.
 
 
 @dataclass(frozen=True)
@@ -193,6 +194,13 @@ class Beside(Block):
 
 
 @dataclass(frozen=True)
+class Stack(Block):
+    """Blocks that stay one above another, in one of the columns of a `Beside`."""
+
+    blocks: Sequence[Block]
+
+
+@dataclass(frozen=True)
 class Box(Block):
     """One board's blocks, which a printed page keeps together."""
 
@@ -244,7 +252,7 @@ def shown(blocks: Iterable[Block], medium: Medium) -> list[Block]:
 def in_sequence(blocks: Iterable[Block], medium: Medium) -> Iterator[Block]:
     """Yield the blocks one after another, for a medium that cannot set them side by side."""
     for block in shown(blocks, medium):
-        if isinstance(block, Beside | Box | Sheet):
+        if isinstance(block, Beside | Stack | Box | Sheet):
             yield from in_sequence(block.blocks, medium)
         else:
             yield block

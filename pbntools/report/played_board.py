@@ -1,6 +1,6 @@
 """The play of a whole board, trick by trick."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from pbntools.analysis.card_play.boards import DrawnCard, DrawnPlay
 from pbntools.bridge.cards import CARD_NAMES, CARDS
@@ -10,13 +10,19 @@ from pbntools.report.document import Cell, Table
 from pbntools.report.wording import card_text
 
 
-def played_board(play: DrawnPlay, *, is_models: bool) -> Table:
-    """Return a row for each trick, with its cards in the order played, as bridge books have it."""
+def played_board(
+    play: DrawnPlay, *, is_models: bool, marks: Mapping[int, str] | None = None
+) -> Table:
+    """Return a row for each trick, with its cards in the order played, as bridge books have it.
+
+    Some cards may have `marks` after them, by their turns from 0.
+    """
+    cells = [_cell(card, (marks or {}).get(turn, "")) for turn, card in enumerate(play.cards)]
     tricks = [play.cards[first : first + 4] for first in range(0, len(play.cards), 4)]
     rows: list[list[str | Cell]] = [
         [
             f"{number}. {SEATS[trick[0].seat]}",
-            *map(_cell, trick),
+            *cells[4 * number - 4 : 4 * number],
             *[""] * (4 - len(trick)),
             _winner(trick),
         ]
@@ -27,11 +33,11 @@ def played_board(play: DrawnPlay, *, is_models: bool) -> Table:
     return Table(header, rows, caption, " ".join(_notes(play)), text_columns=range(len(header)))
 
 
-def _cell(card: DrawnCard) -> Cell:
-    text = card_text(CARD_NAMES[card.card])
+def _cell(card: DrawnCard, mark: str) -> Cell:
+    text = card_text(CARD_NAMES[card.card]) + mark
     if card.is_asked_for:
         text = f"[{text}]"
-    return Cell(f"{text} −{card.cost}", is_flagged=True) if card.cost else Cell(text)
+    return Cell(f"{text} −{card.cost}" if card.cost else text, is_flagged=bool(card.cost or mark))
 
 
 def _winner(trick: Sequence[DrawnCard]) -> str:

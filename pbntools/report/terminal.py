@@ -2,6 +2,7 @@
 
 import sys
 from itertools import starmap
+from typing import TextIO
 
 from rich import box
 from rich import table as rich_table
@@ -29,12 +30,12 @@ _ACCENT = "bright_blue"
 _RULE_UNDER_HEADER = box.Box("    \n    \n ── \n    \n    \n    \n    \n    \n")
 
 
-def print_document(document: Document) -> None:
+def print_document(document: Document, file: TextIO | None = None) -> None:
+    """Print to standard output, unless another `file` is given."""
+    file = file or sys.stdout
     # rich would take a file or a pipe on Windows for an old console, and narrow it by a column.
-    legacy = None if sys.stdout.isatty() else False
-    console = Console(
-        file=sys.stdout, highlight=False, markup=False, emoji=False, legacy_windows=legacy
-    )
+    legacy = None if file.isatty() else False
+    console = Console(file=file, highlight=False, markup=False, emoji=False, legacy_windows=legacy)
     _prose(console, _text(document.title, "bold"))
     if document.strapline:
         _prose(console, _text(document.strapline, "dim"))

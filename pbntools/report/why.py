@@ -17,10 +17,20 @@ def reason(ranking: Ranking, why: Why) -> Paragraph:
     """Say on what lie of the cards the first card gains on its rival, and on what it loses."""
     position = ranking.experiment.position
     best, rival = (card_text(ranking.names[choice]) for choice in (ranking.best, why.rival))
-    gains = f"gains {_when(position, why.gains)}" if why.gains else "never gains"
-    losses = f"loses {_when(position, why.losses)}" if why.losses else "never loses"
-    tried = "" if why.losses or ranking.is_exact else " on the deals tried"
-    return Paragraph(f"Against the {rival}, the {best} {gains}. It {losses}{tried}.", "finding")
+    words = gains_and_losses(position, why.gains, why.losses, is_exact=ranking.is_exact)
+    return Paragraph(f"Against the {rival}, the {best} {words}", "finding")
+
+
+def gains_and_losses(
+    position: Position, gains: Swing | None, losses: Swing | None, *, is_exact: bool
+) -> str:
+    """Finish a sentence whose subject is the better choice, and add one on when it loses."""
+    gaining = f"gains {_when(position, gains)}" if gains else "never gains"
+    if gains and gains.share == 1 and is_exact:
+        return f"{gaining}."
+    losing = f"loses {_when(position, losses)}" if losses else "never loses"
+    tried = "" if losses or is_exact else " on the deals tried"
+    return f"{gaining}. It {losing}{tried}."
 
 
 def example(ranking: Ranking, why: Why) -> Iterator[Block]:

@@ -79,6 +79,11 @@ def with_symbols(calls: str) -> str:
     return lettered.replace("-", "–").replace("...", "…")
 
 
+def alert_text(meaning: str) -> str:
+    """Put symbols for the suits in an alert, where BBO writes `!S`."""
+    return re.sub("(?i)!([SHDC])", lambda suit: suit_text(suit[1].upper()), meaning.strip())
+
+
 def card_text(card: str) -> str:
     """Write `ST` as `♠10`."""
     return suit_text(card[0]) + holding_text(card[1:])

@@ -56,21 +56,33 @@ def why(position: Position, trials: Trials, best: int, habits: Floats) -> Why | 
     if not differs.any():
         return None
     rival, deals = int((habits * differs).argmax()), holdings(trials.records)
-    facts = dict(_facts(position, deals))
-    fewest = 1 if trials.weights is not None else _FEWEST_SAMPLED
+    by_luck = _LEAST_FIT if trials.weights is None else None
+    return Why(rival, *swings_between(position, deals, shares, swings[:, rival], by_luck))
 
-    def swing(sizes: Floats) -> Swing | None:
+
+def swings_between(
+    position: Position, deals: Holdings, shares: Floats, gains: Numbers, by_luck: float | None
+) -> tuple[Swing | None, Swing | None]:
+    """Return where one choice gains on another and where it loses, given its gain on each deal.
+
+    A fact may have a correlation of up to `by_luck` with a swing. That is None if the deals are no
+    sample, but all that are possible.
+    """
+    facts, fewest = dict(_facts(position, deals)), 1 if by_luck is None else _FEWEST_SAMPLED
+    least = max(_LEAST_FIT, by_luck or 0)
+
+    def swing(sizes: Numbers) -> Swing | None:
         if not (happens := sizes > 0).any():
             return None
         share = 1.0 if happens.all() else shares @ happens
         is_worth_telling = happens.sum() >= fewest and _LEAST_SHARE <= share <= _NEARLY_ALWAYS
-        lie = _best_fitting(facts, happens, shares) if is_worth_telling else ()
+        lie = _best_fitting(facts, happens, shares, least) if is_worth_telling else ()
         fits = np.all([np.ones(len(deals), dtype=bool), *(facts[fact] for fact in lie)], axis=0)
         explained = 1.0 if fits[happens].all() else shares @ (happens & fits) / share
         example = _typical(imps(sizes).clip(1), shares * (happens & fits))
         return Swing(float(share), lie, float(shares @ fits), float(explained), example)
 
-    return Why(rival, swing(swings[:, rival]), swing(-swings[:, rival]))
+    return swing(gains), swing(-gains)
 
 
 def _typical(swings: Numbers, shares: Floats) -> int:
@@ -101,7 +113,9 @@ def _facts(position: Position, deals: Holdings) -> Iterator[tuple[Fact, Flags]]:
                 yield Fact("break", position.unseen[0], suit, length), longer[:, suit] == length
 
 
-def _best_fitting(facts: dict[Fact, Flags], happens: Flags, shares: Floats) -> tuple[Fact, ...]:
+def _best_fitting(
+    facts: dict[Fact, Flags], happens: Flags, shares: Floats, least: float
+) -> tuple[Fact, ...]:
     """Return the fact, or the two together, with the highest correlation with a swing."""
     if not facts:
         return ()
@@ -110,9 +124,9 @@ def _best_fitting(facts: dict[Fact, Flags], happens: Flags, shares: Floats) -> t
     first = int(alone.argmax())
     together = _correlations(is_so & is_so[first], happens, shares)
     second = int(together.argmax())
-    if together[second] >= max(alone[first] + _WORTH_A_SECOND_FACT, _LEAST_FIT):
+    if together[second] >= max(alone[first] + _WORTH_A_SECOND_FACT, least):
         return names[first], names[second]
-    return (names[first],) if alone[first] >= _LEAST_FIT else ()
+    return (names[first],) if alone[first] >= least else ()
 
 
 def _correlations(is_so: Flags, happens: Flags, shares: Floats) -> Floats:

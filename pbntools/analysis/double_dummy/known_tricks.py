@@ -1,8 +1,12 @@
 """The double-dummy tricks that are known for each deal, from files or from the solver."""
 
 from collections.abc import Sequence
+from typing import Any
 
+from pbntools.bridge.boards import VULNERABILITIES
+from pbntools.bridge.seats import SEATS
 from pbntools.core.schema import DD_CELLS
+from pbntools.solver.solver import Solver
 
 TricksTable = Sequence[int | None]
 
@@ -33,3 +37,13 @@ class KnownTricks:
             if known is not None:
                 self._disputed.add((deal, cell))
             self.learn(deal, cell, tricks if known is None else None)
+
+
+def par_of(solver: Solver, table: Sequence[Any], dealer: str | None, who: str | None) -> int | None:
+    """Return the score at par, unless it turns on a dealer or vulnerability that is unknown."""
+    scores = {
+        solver.par(table, SEATS.index(seat), VULNERABILITIES.index(vulnerable))
+        for seat in ([dealer] if dealer else SEATS)
+        for vulnerable in ([who] if who else VULNERABILITIES)
+    }
+    return scores.pop() if len(scores) == 1 else None

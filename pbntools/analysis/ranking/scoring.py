@@ -32,7 +32,7 @@ def ranked_games(records: Records, asked: Mapping[str, Any]) -> list[RankedGame]
     for done, game in enumerate(games):
         progress("Ranking", done, len(games))
         try:
-            ranked.append(_ranked(game, asked))
+            ranked.append(ranked_game(game, asked))
         except RefusalError as error:
             refusals.append(error)
     if not ranked:
@@ -59,7 +59,7 @@ def _distinct(games: list[Game]) -> list[Game]:
     return list(firsts.values())
 
 
-def _ranked(game: Game, asked: Mapping[str, Any]) -> RankedGame:
+def ranked_game(game: Game, asked: Mapping[str, Any]) -> RankedGame:
     chosen = asked.get("scoring")
     try:
         stated = stated_methods(game)

@@ -7,13 +7,14 @@ from html.parser import HTMLParser
 from pbntools.bridge.contracts import PASSED_OUT
 from pbntools.core.adjustments import awards_in
 from pbntools.formats.lin.links import POPUP, linked
-from pbntools.formats.lin.pairs import AFRESH, AWARDS, DATE, OUTCOME, SCORING
+from pbntools.formats.lin.pairs import AFRESH, AWARDS, DATE, EARNED, OUTCOME, SCORING
 from pbntools.formats.lines import Line
 from pbntools.formats.pbn.values import outcome
 from pbntools.formats.text import without_lookalikes
 
 QUOTING = re.compile(r"^\s*(?:>\s?)+")
 _BREAKS = ("br", "p", "div", "td", "th", "li", "pre", "textarea", "script")
+_FIGURES = ("score", "negscore")  # The classes of the cells for a score and for what it earned.
 _DAY = re.compile(r"([0-9]{4}-[0-9]{2}-[0-9]{2})(?: [0-9]{1,2}:[0-9]{2})?")
 
 
@@ -42,11 +43,16 @@ class _Row:
         return None
 
     def scoring(self) -> str:
-        """Return the pair that says whether the row earned a percentage or IMPs, if it shows."""
-        earned = "".join(self.texts("score")[1:2])
+        """Return the pairs that say what the row earned, as a percentage or IMPs, if it shows."""
+        cells = ["".join(text).strip() for name, text in self.cells if name in _FIGURES]
+        points, earned = [*cells, "", ""][:2]
         if not re.fullmatch(r"[+-]?[0-9]+[.,][0-9]+ ?%?", earned):
             return ""
-        return f"{SCORING}|{'MP' if earned.endswith('%') else 'IMP'}|"
+        method = f"{SCORING}|{'MP' if earned.endswith('%') else 'IMP'}|"
+        if not re.fullmatch("[+-]?[0-9]+", points):
+            return method
+        figures = f"{points} {earned.replace(' ', '').replace(',', '.')}".replace("+", "")
+        return f"{method}{EARNED}|{figures}|"
 
 
 class SavedPage(HTMLParser):

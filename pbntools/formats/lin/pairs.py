@@ -14,7 +14,7 @@ from pbntools.formats.pbn.spans import Buffer, Ints, Mask
 # An empty heading, which parts one file or link from the next.
 AFRESH = "\rvg||"
 # Keys of our own, for what a page says beside a board's LIN and for a link that is cut short.
-OUTCOME, AWARDS, DATE, CUT_SHORT, SCORING = "z1", "z2", "z3", "z4", "z5"
+OUTCOME, AWARDS, DATE, CUT_SHORT, SCORING, EARNED = "z1", "z2", "z3", "z4", "z5", "z6"
 
 _BAR, _SPACE = b"| "
 _LINE_ENDS = list(b"\n\r")  # CR ends a line that was not one in the file, and so is not counted.

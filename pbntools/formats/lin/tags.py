@@ -13,11 +13,11 @@ from pbntools.bridge.contracts import CONTRACTS, NO_CONTRACT, PASSED_OUT
 from pbntools.bridge.seats import SEATS
 from pbntools.core.records import as_lists, named
 from pbntools.core.schema import MISSEATED, MODEL
-from pbntools.core.tag_columns import ADJUSTMENT, PLAY_COLUMNS, PLAY_ORIGIN
+from pbntools.core.tag_columns import ADJUSTMENT, BBO_SCORE, PLAY_COLUMNS, PLAY_ORIGIN
 from pbntools.formats.block import CountedBlock
 from pbntools.formats.lin import cuts, labels, words
 from pbntools.formats.lin.boards import LinBoards
-from pbntools.formats.lin.pairs import AWARDS, DATE, OUTCOME, SCORING
+from pbntools.formats.lin.pairs import AWARDS, DATE, EARNED, OUTCOME, SCORING
 from pbntools.formats.lin.stretches import MatchHeading
 from pbntools.formats.pbn.columns import to_records
 from pbntools.formats.pbn.spans import Ints
@@ -52,6 +52,8 @@ def lin_records(boards: LinBoards, wanted: Sequence[str], *, thorough: bool) -> 
         texts["Date"] = pl.lit(boards.value(DATE))
     if boards.pairs.has(SCORING):
         texts["Scoring"] = pl.coalesce(pl.lit(boards.value(SCORING)), texts["Scoring"])
+    if boards.pairs.has(EARNED):
+        texts[BBO_SCORE] = pl.lit(boards.value(EARNED))
     everything = "tags" in wanted
     rows = [
         rows_of(tags),

@@ -86,6 +86,14 @@ def _view(answer: "AnyAnswer") -> Document:
             from pbntools.report.views import openings
 
             return openings.view(answer)
+        case "quiz":
+            from pbntools.report.views import quiz
+
+            return quiz.view(answer)
+        case "review":
+            from pbntools.report.views import review
+
+            return review.view(answer)
         case "rank":
             from pbntools.report.views import rank
 

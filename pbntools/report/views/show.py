@@ -18,7 +18,14 @@ from pbntools.formats.stored_sections import Record, call_meanings
 from pbntools.report.diagram import auction_table, contract_text, diagram, result_text, setting
 from pbntools.report.document import Block, Box, Document, Heading, Link, Paragraph, Sheet, Table
 from pbntools.report.played_board import played_board
-from pbntools.report.wording import card_text, decimal, plus_or_minus, suit_text, with_symbols
+from pbntools.report.wording import (
+    alert_text,
+    card_text,
+    decimal,
+    plus_or_minus,
+    suit_text,
+    with_symbols,
+)
 
 
 def view(answer: ShowAnswer) -> Document:
@@ -57,7 +64,7 @@ def _board(
     yield diagram(dealt_hands(record), setting(dealer, vulnerability), names)
     if record["auction"] and dealer != NOBODY:
         calls = tuple(map(CALLS.index, record["auction"].split()))
-        meanings = {turn: _with_suits(text) for turn, text in call_meanings(record).items()}
+        meanings = {turn: alert_text(text) for turn, text in call_meanings(record).items()}
         yield auction_table(Auction.of_calls(dealer, calls), meanings)
     elif record["auction"]:
         yield Paragraph(f"Calls, from an unknown dealer: {record['auction']}")
@@ -68,11 +75,6 @@ def _board(
     yield from _double_dummy(record)
     if link:
         yield Link("Play it through on BBO", link)
-
-
-def _with_suits(meaning: str) -> str:
-    """Put symbols for the suits in an alert, where BBO writes `!S`."""
-    return re.sub("(?i)!([SHDC])", lambda suit: suit_text(suit[1].upper()), meaning.strip())
 
 
 def _outcome(record: Record) -> Iterator[str]:

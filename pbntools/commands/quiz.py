@@ -1,0 +1,109 @@
+"""The quiz that `review` and `lesson` can give in place of their usual result."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Literal, Self
+
+import polars as pl
+
+from pbntools.analysis.answer import Answer, NoPageError
+from pbntools.analysis.review.decisions import CALL, LEAD
+from pbntools.analysis.review.reviewed import ReviewedDecision
+from pbntools.analysis.review.summary import Lesson
+from pbntools.board.board import Board, Position
+from pbntools.board.recorded import recorded_board
+from pbntools.bridge.calls import PASS
+from pbntools.bridge.seats import LHO, NOBODY, SEATS, clockwise
+from pbntools.commands.advise import AdviceAnswer, advise
+from pbntools.commands.explain import ExplainAnswer, explain
+from pbntools.core.notes import progress, remark, unheard
+from pbntools.core.words import counted
+
+MOST_QUESTIONS = 200  # Of a lesson. Each lead takes some seconds.
+_DEALS_FOR_A_LEAD = 200
+_COLUMNS = {"question": pl.Int64} | dict.fromkeys(
+    ("board", "seat", "kind", "position", "answer"), pl.String
+)
+
+
+@dataclass(frozen=True)
+class Question:
+    label: str | None  # The number of its board.
+    board: Board
+    position: Position
+    kind: str
+    answer: str
+    grounds: ReviewedDecision | AdviceAnswer | ExplainAnswer
+
+
+@dataclass(frozen=True, kw_only=True)
+class QuizAnswer(Answer):
+    """Positions to think about, and then their answers."""
+
+    kind: ClassVar[Literal["quiz"]] = "quiz"
+    marks = ("question", "position", "answer")
+    texts = ("board",)
+
+    questions: Sequence[Question]
+
+    @classmethod
+    def of(cls, questions: Sequence[Question]) -> Self:
+        rows = [
+            (n, q.label, SEATS[q.position.seat], q.kind, q.position.in_one_line(), q.answer)
+            for n, q in enumerate(questions, 1)
+        ]
+        return cls(pl.DataFrame(rows, _COLUMNS, orient="row"), questions=questions)
+
+    @classmethod
+    def from_frame(cls, frame: pl.DataFrame) -> Self:
+        raise NoPageError("a copy of a quiz has neither the deals nor the reasons")
+
+
+def quiz_of_errors(errors: Sequence[Lesson]) -> QuizAnswer:
+    def question(error: Lesson) -> Question:
+        sitting, each = error.board.sitting, error.reviewed
+        assert sitting.board is not None
+        assert each.judgement is not None
+        made, answer = each.decision, each.decision.name(each.judgement.best)
+        return Question(
+            sitting.record["board"], sitting.board, made.position, made.kind, answer, each
+        )
+
+    return QuizAnswer.of([*map(question, errors)])
+
+
+def quiz_of_boards(
+    records: pl.DataFrame, key_seats: Sequence[int], ask: str, seed: int, options: dict[str, Any]
+) -> QuizAnswer:
+    """Ask of each board that has been bid its opening lead, or else its key hand's last bid."""
+    questions, passed_out = list[Question](), 0
+    for record, seat in zip(records.iter_rows(named=True), key_seats, strict=True):
+        progress("Answering", len(questions), len(key_seats))
+        board = recorded_board(record)
+        with unheard():
+            if ask == CALL:
+                questions.append(_about_a_call(record["board"], board, seat, options))
+            elif board.auction.declarer == NOBODY:
+                passed_out += 1
+            else:
+                questions.append(_about_the_lead(record["board"], board, seed, options))
+    if passed_out:
+        remark(f"Passed out, and so left out: {counted(passed_out, 'board')}.")
+    return QuizAnswer.of(questions)
+
+
+def _about_a_call(label: str, board: Board, seat: int, options: dict[str, Any]) -> Question:
+    auction = board.auction
+    turns = [turn for turn in range(len(auction.calls)) if auction.seat_at(turn) == seat]
+    turn = max((turn for turn in turns if auction.calls[turn] != PASS), default=turns[0])
+    position = board.seen_by(seat, calls=turn)
+    calls = explain(position, **options)
+    return Question(
+        label, board, position, CALL, calls.frame.drop_nulls("chance")["call"][0], calls
+    )
+
+
+def _about_the_lead(label: str, board: Board, seed: int, options: dict[str, Any]) -> Question:
+    position = board.seen_by(clockwise(board.auction.declarer, LHO))
+    cards = advise(position, n=_DEALS_FOR_A_LEAD, seed=seed, **options)
+    return Question(label, board, position, LEAD, cards.frame["card"][0], cards)

@@ -1,0 +1,73 @@
+"""A quiz to print: the positions, and then the answers on a page of their own."""
+
+from collections.abc import Iterator
+
+from pbntools.analysis.review.decisions import CALL
+from pbntools.analysis.review.reviewed import ReviewedDecision
+from pbntools.commands.advise import AdviceAnswer
+from pbntools.commands.explain import ExplainAnswer
+from pbntools.commands.quiz import Question, QuizAnswer
+from pbntools.core.words import counted
+from pbntools.report import why
+from pbntools.report.diagram import call_text, with_name
+from pbntools.report.document import Block, Box, Document, Heading, Paragraph, Sheet
+from pbntools.report.seen_position import as_seen, whole_deal
+from pbntools.report.views.review import words
+from pbntools.report.wording import card_text, hedged_percent
+
+
+def view(answer: QuizAnswer) -> Document:
+    if not answer.questions:
+        return Document("Quiz", [Paragraph("There is nothing to ask, so there is no quiz.")])
+    numbered = list(enumerate(answer.questions, 1))
+    blocks = [
+        Sheet([Box([*_question(*each)]) for each in numbered]),
+        Heading("Answers", badge="model", starts_page=True),
+        Sheet([Box([*_answer(*each)]) for each in numbered]),
+    ]
+    return Document("Quiz", blocks, f"{counted(len(numbered), 'question')}. The answers come last.")
+
+
+def _question(number: int, question: Question) -> Iterator[Block]:
+    yield Heading(f"Question {number}", 2)
+    yield from as_seen(question.position)
+    grounds = question.grounds
+    scale = grounds.scale.name if isinstance(grounds, ReviewedDecision) else "IMPs"
+    yield Paragraph(f"At {scale}, which {'call' if question.kind == CALL else 'card'}?")
+
+
+def _answer(number: int, question: Question) -> Iterator[Block]:
+    spell, grounds = call_text if question.kind == CALL else card_text, question.grounds
+    yield Heading(f"Answer {number}: {spell(question.answer)}", 2)
+    match grounds:
+        case ReviewedDecision(decision=decision, judgement=judgement) if judgement:
+            yield Paragraph(words.why_better(decision, judgement))
+            board = f" on board {question.label}" if question.label else ""
+            chosen = words.sentence(words.named(decision, decision.chosen))
+            yield Paragraph(
+                f"{chosen} was chosen{board}, and loses {words.cost_text(grounds)}.", "note"
+            )
+        case AdviceAnswer():
+            yield from _of_a_lead(grounds)
+        case ExplainAnswer():
+            yield from _of_a_call(grounds)
+    if not question.board.unseen:
+        yield whole_deal(question.board, question.position)
+
+
+def _of_a_lead(advice: AdviceAnswer) -> Iterator[Block]:
+    first, *others = advice.frame.to_dicts()
+    yield Paragraph(f"It beats the contract {hedged_percent(1 - first['makes'])}% of the time.")
+    if advice.ranking and advice.why:
+        yield Paragraph(why.reason(advice.ranking, advice.why).text)
+    if close := [card_text(row["card"]) for row in others if row["verdict"] != "worse"]:
+        yield Paragraph(f"Not shown to be worse: {', '.join(close)}.", "note")
+
+
+def _of_a_call(calls: ExplainAnswer) -> Iterator[Block]:
+    for place, row in enumerate(calls.frame.drop_nulls("chance").iter_rows(named=True)):
+        yield Paragraph(
+            f"{call_text(row['call'])} is chosen {hedged_percent(row['chance'])}% of the time with "
+            f"this hand. {with_name(row['name'], row['meaning'])}.",
+            "note" if place else "plain",
+        )

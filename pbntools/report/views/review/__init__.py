@@ -1,0 +1,180 @@
+"""A review: the lessons first, then the scorecard, the totals, and every board."""
+
+from collections.abc import Iterator
+
+import polars as pl
+
+from pbntools.analysis.choices.scales import MATCHPOINTS
+from pbntools.analysis.review.judgement import DOUBTFUL, ERROR, FINE, UNLUCKY
+from pbntools.bridge.seats import SEAT_NAMES, seat_name
+from pbntools.commands.review import ReviewAnswer
+from pbntools.core.words import counted, listed
+from pbntools.options.spelling import option
+from pbntools.report.diagram import call_text
+from pbntools.report.document import (
+    Appendix,
+    Block,
+    Bullets,
+    Contents,
+    Document,
+    Heading,
+    Paragraph,
+    Table,
+)
+from pbntools.report.views.review import boards, totals, words
+from pbntools.report.views.review.lessons import lessons
+from pbntools.report.views.review.scorecard import scorecards
+from pbntools.report.wording import UNKNOWN, card_text, give_or_take
+
+_MOST_DRAWN = 300  # Boards.
+_SECTIONS = {
+    "lessons": "Lessons",
+    "points": "Where the points went",
+    "players": "Players",
+    "games": "Games",
+    "recurring": "What recurs",
+    "scorecard": "Scorecard",
+    "boards": "Boards",
+}
+
+
+def view(answer: ReviewAnswer) -> Document:
+    if answer.is_copy:
+        return Document("Review", [_plain(answer.frame)])
+    is_everyone = bool(answer.whose and answer.whose.is_everyone)
+    is_one_player = all(len(board.sitting.seats) == 1 for board in answer.boards)
+    blocks: list[Block] = []
+    if answer.hands:
+        blocks += lessons(answer, is_one_player=is_one_player)
+        blocks += totals.where_the_points_went(answer)
+        blocks += () if is_one_player else totals.players(answer)
+        blocks += totals.games(answer) if len(answer.sessions) > 1 else ()
+        blocks += totals.recurring(answer)
+    if not is_everyone:
+        blocks += [Heading("Scorecard", anchor="scorecard")]
+        blocks += [*scorecards(answer.boards, _MOST_DRAWN)]
+    appendix = [] if is_everyone else [*_every_board(answer, is_one_player)]
+    anchors = [each.anchor for each in (*blocks, *appendix) if isinstance(each, Heading)]
+    links = {_SECTIONS[name]: name for name in anchors if name in _SECTIONS}
+    method = [*_method(answer)] if answer.hands else []
+    return Document(
+        _title(answer),
+        [*_opening(answer), Contents(links), *blocks, Appendix(appendix), *method],
+        _subtitle(answer),
+    )
+
+
+def scorecard_alone(answer: ReviewAnswer) -> Document:
+    """Return what is known before any decision is judged."""
+    is_everyone = answer.whose and answer.whose.is_everyone
+    blocks = [] if is_everyone else [*scorecards(answer.boards)]
+    return Document(_title(answer), blocks, _subtitle(answer))
+
+
+def _title(answer: ReviewAnswer) -> str:
+    if answer.whose and answer.whose.is_everyone:
+        return "Review of every player"
+    sittings = [board.sitting for board in answer.boards]
+    names = {each.record[SEAT_NAMES[seat]]: None for each in sittings for seat in each.seats}
+    if None not in names and len(names) <= max(len(each.seats) for each in sittings):
+        return f"Review for {listed(list(names))}"
+    whose = answer.whose
+    assert whose is not None
+    who = [f"pair {whose.pair}"] if whose.pair else whose.names or map(seat_name, whose.seats or ())
+    return f"Review for {listed(list(who))}"
+
+
+def _subtitle(answer: ReviewAnswer) -> str:
+    sessions, count = answer.sessions, len({board.sitting.row for board in answer.boards})
+    where = (
+        words.session_title(sessions[0]) if len(sessions) == 1 else counted(len(sessions), "game")
+    )
+    scales = listed(sorted({session.scale.name for session in sessions}))
+    return f"{words.sentence(where)}. {counted(count, 'board')}, at {scales}."
+
+
+def _opening(answer: ReviewAnswer) -> Iterator[Block]:
+    if answer.is_under_way:
+        done = sum(board.is_judged for board in answer.boards)
+        yield Paragraph(
+            f"The review is still going on, with {done:,} of {len(answer.boards):,} boards judged. "
+            "Reload this page to see more.",
+            "warning",
+        )
+    if unstated := [session for session in answer.sessions if not session.is_stated]:
+        other = "imps" if unstated[0].scale == MATCHPOINTS else "matchpoints"
+        yield Paragraph(
+            f"The scoring is not recorded, and is taken to be {unstated[0].scale.name}. If that is "
+            f"wrong, give {option('scoring', other)}.",
+            "note",
+        )
+    verdicts = answer.frame["verdict"].drop_nulls().to_list()
+    if verdicts:
+        fine, unlucky, doubtful, errors = map(verdicts.count, (FINE, UNLUCKY, DOUBTFUL, ERROR))
+        yield Paragraph(
+            f"Of {counted(len(verdicts), 'decision')}, {fine + unlucky:,} "
+            f"{'was' if fine + unlucky == 1 else 'were'} sound"
+            + (f", and {unlucky:,} of those had bad luck. " if unlucky else ". ")
+            + f"That leaves {counted(errors, 'error')} and {counted(doubtful, 'doubtful choice')}."
+            if errors + doubtful
+            else f"All {len(verdicts):,} of the decisions were sound."
+        )
+
+
+def _every_board(answer: ReviewAnswer, is_one_player: bool) -> Iterator[Block]:
+    yield Heading("Every board", anchor="boards")
+    if any(board.sitting.record["play"] for board in answer.boards):
+        yield Paragraph(boards.KEY, "note")
+    if len(answer.boards) > _MOST_DRAWN:
+        yield Paragraph(f"These are the first {_MOST_DRAWN}. Review fewer to see the rest.", "note")
+    has_games = len(answer.sessions) > 1
+    for place, board in enumerate(answer.boards[:_MOST_DRAWN]):
+        yield from boards.board_blocks(
+            place, board, is_one_player=is_one_player, has_games=has_games
+        )
+
+
+def _method(answer: ReviewAnswer) -> Iterator[Block]:
+    judge = answer.judge
+    assert judge is not None
+    assumed = f"The calls were read by {judge.bidder.in_words}, and by any alerts."
+    if judge.field:
+        assumed += f" If you play something else, name it with {option('system')}."
+    carding = "any method" if judge.signals == "any" else f"{judge.signals} signals"
+    yield Heading("How the verdicts were reached", badge="model")
+    yield Bullets(
+        [
+            "Each choice was tried against the others on deals that fit all that its player could "
+            "see: the hand, dummy, the calls, and the cards so far. The real deal plays no part.",
+            "An error is shown to lose a real amount, and experts seldom make it. A doubtful "
+            "choice only seems to lose, or has experts for company. An unlucky one was "
+            "sound, and cost.",
+            f"{assumed} The other players were taken to choose their cards as experts do, with "
+            f"{carding}. You may have known better.",
+        ]
+    )
+
+
+def _plain(frame: pl.DataFrame) -> Table:
+    """Return the rows of a copied frame."""
+
+    def choice(row: dict[str, str], name: str) -> str:
+        spell = call_text if row["kind"] == "call" else card_text
+        return spell(row[name]) if row[name] else UNKNOWN
+
+    rows = [
+        [
+            row["board"] or UNKNOWN,
+            row["seat"],
+            f"{row['kind']} {row['number']}",
+            choice(row, "chosen"),
+            choice(row, "best"),
+            row["verdict"] or UNKNOWN,
+            give_or_take(row, "cost", 1),
+            UNKNOWN if row["dd_cost"] is None else str(row["dd_cost"]),
+        ]
+        for row in frame.iter_rows(named=True)
+    ]
+    header = ["Board", "Seat", "Decision", "Chosen", "Best", "Verdict", "IMPs", "Tricks"]
+    note = "IMPs are a model's estimate of the loss. Tricks are what it cost, double dummy."
+    return Table(header, rows, note=note, text_columns=range(6))
