@@ -10,13 +10,12 @@ from pbntools.analysis.dealer_scripts.loading import loaded
 from pbntools.analysis.dealer_scripts.seating import ANSWERS, ROUND, Seating
 from pbntools.analysis.review.decisions import CALL, LEAD
 from pbntools.bridge.seats import clockwise
-from pbntools.commands.bid import bid
 from pbntools.commands.quiz import MOST_QUESTIONS, QuizAnswer, quiz_of_boards
 from pbntools.core.arguments import one_of, whole_number
 from pbntools.core.errors import UsageError
 from pbntools.core.notes import progress, remark
 from pbntools.core.output import PathLike
-from pbntools.core.records import collect, completed
+from pbntools.core.records import completed
 from pbntools.core.seeds import generator, seed_or_new
 from pbntools.models.bidder import Bidder
 from pbntools.options.lookup import given_of
@@ -73,7 +72,7 @@ def lesson(
         raise UsageError(
             f"Give a script, or else an auction such as {option('auction', '1NT-3NT')}."
         )
-    ask = _checked_question(quiz, ask, answers, contract)
+    ask = _checked_question(quiz, ask, answers)
     if auction is not None:
         if contract is not None:
             raise UsageError(f"The auction gives the contract. Leave out {option('contract')}.")
@@ -118,20 +117,13 @@ def lesson(
     remark(f"{table.in_words(key)} Seed {seed}.")
     if not quiz:
         return completed(boards if answers else boards.drop(ANSWERS))
-    boards = (
-        completed(boards) if source else collect(bid(completed(boards), seed=seed, **model_options))
-    )
-    return quiz_of_boards(
-        boards, clockwise(table.turns, key).tolist(), ask, seed, {**model_options}
-    )
+    key_seats = clockwise(table.turns, key).tolist()
+    return quiz_of_boards(completed(boards), key_seats, ask, seed, {**model_options})
 
 
-def _checked_question(quiz: bool, ask: str | None, answers: bool, contract: str | None) -> str:
+def _checked_question(quiz: bool, ask: str | None, answers: bool) -> str:
     if ask is not None and not quiz:
         raise UsageError(f"{option('ask')} is for a quiz. Add {option('quiz')}.")
-    if quiz and (answers or contract):
-        raise UsageError(
-            f"A quiz finds its own contracts and answers. Leave out "
-            f"{option('answers' if answers else 'contract')}."
-        )
+    if quiz and answers:
+        raise UsageError(f"A quiz has its answers at the end. Leave out {option('answers')}.")
     return one_of(ask or CALL, option("ask"), (CALL, LEAD))

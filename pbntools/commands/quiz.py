@@ -1,7 +1,7 @@
 """The quiz that `review` and `lesson` can give in place of their usual result."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Literal, Self
 
 import polars as pl
@@ -10,14 +10,16 @@ from pbntools.analysis.answer import Answer, NoPageError
 from pbntools.analysis.review.decisions import CALL, LEAD
 from pbntools.analysis.review.reviewed import ReviewedDecision
 from pbntools.analysis.review.summary import Lesson
-from pbntools.board.board import Board, Position
+from pbntools.board.board import Auction, Board, Position
 from pbntools.board.recorded import recorded_board
 from pbntools.bridge.calls import PASS
+from pbntools.bridge.contracts import NO_CONTRACT
 from pbntools.bridge.seats import LHO, NOBODY, SEATS, clockwise
 from pbntools.commands.advise import AdviceAnswer, advise
 from pbntools.commands.explain import ExplainAnswer, explain
 from pbntools.core.notes import progress, remark, unheard
 from pbntools.core.words import counted
+from pbntools.models.bidder import Bidder
 
 MOST_QUESTIONS = 200  # Of a lesson. Each lead takes some seconds.
 _DEALS_FOR_A_LEAD = 200
@@ -75,11 +77,12 @@ def quiz_of_errors(errors: Sequence[Lesson]) -> QuizAnswer:
 def quiz_of_boards(
     records: pl.DataFrame, key_seats: Sequence[int], ask: str, seed: int, options: dict[str, Any]
 ) -> QuizAnswer:
-    """Ask of each board that has been bid its opening lead, or else its key hand's last bid."""
+    """Ask for each board's opening lead, or else for its key hand's last bid."""
     questions, passed_out = list[Question](), 0
+    bidder = Bidder.checked(**options)
     for record, seat in zip(records.iter_rows(named=True), key_seats, strict=True):
         progress("Answering", len(questions), len(key_seats))
-        board = recorded_board(record)
+        board = _bid_to_the_end(recorded_board(record, for_its_calls=True), bidder)
         with unheard():
             if ask == CALL:
                 questions.append(_about_a_call(record["board"], board, seat, options))
@@ -90,6 +93,15 @@ def quiz_of_boards(
     if passed_out:
         remark(f"Passed out, and so left out: {counted(passed_out, 'board')}.")
     return QuizAnswer.of(questions)
+
+
+def _bid_to_the_end(board: Board, bidder: Bidder) -> Board:
+    """Finish the auction with the model's likeliest calls, as a rare one would puzzle a pupil."""
+    while (auction := board.auction).contract == NO_CONTRACT:
+        seat = auction.seat_at(len(auction.calls))
+        call = int(bidder.chances_with(board.seen_by(seat), board.given[seat]).argmax())
+        board = replace(board, auction=Auction.of_calls(auction.dealer, (*auction.calls, call)))
+    return board
 
 
 def _about_a_call(label: str, board: Board, seat: int, options: dict[str, Any]) -> Question:

@@ -126,7 +126,7 @@ def review(
             check_stop()
             boards.append(ReviewedBoard.in_hindsight(sitting, solved))
         if not any(each.decisions for each in boards):
-            warn("No board has both the player's hand and any calls or cards, so none is judged.")
+            warn("These boards have no calls or cards to judge, so there is only the scorecard.")
         elif not quick:
             notes, done = current_notes(), 0
             try:

@@ -1,12 +1,14 @@
 """A position set as a problem: what its player could see, and afterwards the whole deal."""
 
+from dataclasses import replace
+
 from pbntools.board.board import Auction, Board, Position
 from pbntools.bridge.cards import CARD_NAMES
 from pbntools.bridge.contracts import NO_CONTRACT, PASSED_OUT
-from pbntools.bridge.seats import seat_name, side
-from pbntools.core.words import counted, listed
+from pbntools.bridge.seats import seat_name
+from pbntools.core.words import listed
 from pbntools.report.diagram import auction_table, contract_text, diagram, play_table, setting
-from pbntools.report.document import Beside, Block, Diagram, Paragraph, Table
+from pbntools.report.document import Beside, Block, Diagram, Paragraph, Stack, Table
 from pbntools.report.wording import alert_text, card_text
 
 
@@ -14,17 +16,17 @@ def alerted_auction(auction: Auction) -> Table:
     return auction_table(auction, {turn + 1: alert_text(text) for turn, text in auction.alerts})
 
 
-def as_seen(position: Position) -> list[Block]:
-    """Return the hands in view beside the calls, then the tricks so far, and whose turn it is."""
+def as_seen(position: Position) -> Block:
+    """Return the hands in view and whose turn it is, beside the calls and tricks so far."""
     auction = position.auction
     facts = setting(auction.dealer, position.vulnerability)
     if auction.contract > PASSED_OUT:
         facts.append(contract_text(auction.contract, auction.declarer))
     has_calls = auction.calls or auction.contract == NO_CONTRACT
-    shown: list[Block] = [diagram(position.given, facts, played=position.played)]
-    shown += [alerted_auction(auction)] if has_calls else []
-    tricks = [play_table(position.tricks)] if len(position.played) > 3 else []
-    return [Beside(shown), *tricks, Paragraph(_turn(position))]
+    so_far: list[Block] = [alerted_auction(auction)] if has_calls else []
+    so_far += [replace(play_table(position.tricks), wraps=True)] if position.played[3:] else []
+    hands = diagram(position.given, facts, played=position.played)
+    return Beside([Stack([hands, Paragraph(_turn(position))]), Stack(so_far)])
 
 
 def _turn(position: Position) -> str:
@@ -36,9 +38,7 @@ def _turn(position: Position) -> str:
     state, said = position.state, []
     if finished := len(position.played) // 4:
         won = int(state.declarers_tricks[0])
-        is_declaring = side(position.seat) == side(auction.declarer)
-        whose, count = ("Declarer", won) if is_declaring else ("The defence", finished - won)
-        said.append(f"{whose} has won {count} of {counted(finished, 'trick')}.")
+        said.append(f"Tricks so far: {won} to declarer, and {finished - won} to the defence.")
     if trick := position.play[4 * finished :]:
         cards = [f"{seat_name(each.seat)}'s {card_text(CARD_NAMES[each.card])}" for each in trick]
         said.append(f"On the table: {listed(cards)}.")

@@ -124,6 +124,15 @@ def test_advice(part, archives):
     assert "double-dummy tables" in whole
 
 
+@pytest.mark.calibration
+def test_review(part, archives, tmp_path):
+    quick, whole, again = part("review").values()
+    assert "double-dummy tables" in quick
+    assert " MB" in whole
+    assert "of the first run" in again
+    assert "Where the points went" in (tmp_path / "review.html").read_text(encoding="utf-8")
+
+
 def test_cards(part, archives, tmp_path):
     summary, loop, solving = part("cards").values()
     assert "as long as `splits`" in summary

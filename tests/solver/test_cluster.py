@@ -14,6 +14,7 @@ from pathlib import Path
 import pytest
 
 import pbntools
+from pbntools.analysis.review.judge import Judge
 from pbntools.commands.lead import lead
 from pbntools.core.errors import RefusalError
 from pbntools.core.notes import Notes
@@ -114,6 +115,13 @@ def test_plays_cost_the_same(running, fixtures, monkeypatch):
     here = pbntools.cards(records, solve=True)
     monkeypatch.setattr(dds, "_deals", None)  # So that none is solved here.
     assert pbntools.cards(records, solve=True, fresh=True, cluster=running[0]).equals(here)
+
+
+def test_a_review_is_the_same(running, fixtures, monkeypatch, tmp_path):
+    records = pbntools.read(fixtures / "teams.pbn").head(1)
+    here = pbntools.review(records, seat="EW", checkpoint=tmp_path / "here")
+    monkeypatch.setattr(Judge, "judgements", None)  # So that none is judged here.
+    assert pbntools.review(records, seat="EW", cluster=running[0]).equals(here)
 
 
 @pytest.mark.filterwarnings("ignore::pbntools.PbnToolsWarning")

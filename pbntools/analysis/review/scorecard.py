@@ -18,6 +18,7 @@ _MOST_MARKED = 3
 class Account(NamedTuple):
     """How double dummy gets from par to the result, for the side that is reviewed."""
 
+    is_declaring: bool
     contract: int | None  # The IMPs by which the contract, at best play, beats par.
     lead: int | None  # The tricks that the side gained by the opening lead, whoever made it.
     play: int | None  # The tricks that it gained after that, or in all if the lead is unknown.
@@ -26,6 +27,13 @@ class Account(NamedTuple):
 def par_imps(board: ReviewedBoard) -> int | None:
     score, par = board.sitting.score, board.par
     return None if score is None or par is None else int(imps(np.array(score - par)))
+
+
+def tricks_lost(board: ReviewedBoard) -> int | None:
+    """Return what the reviewed players' own cards cost, if the play is recorded and solved."""
+    if not (board.hindsight and board.hindsight.play):
+        return None
+    return sum(each.real.tricks or 0 for each in board.decisions if each.real)
 
 
 def costliest(boards: Sequence[ReviewedBoard]) -> list[ReviewedBoard]:
@@ -50,7 +58,7 @@ def account_of(board: ReviewedBoard) -> Account | None:
         contract = int(imps(at_best - board.par))
     given = solved.play.cards[0].cost if solved.play and solved.play.cards else None
     play = None if taken is None else sign * (taken - solved.tricks - (given or 0))
-    return Account(contract, None if given is None else sign * given, play)
+    return Account(sign > 0, contract, None if given is None else sign * given, play)
 
 
 def lacks(board: ReviewedBoard) -> Iterator[str]:

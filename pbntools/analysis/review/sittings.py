@@ -32,7 +32,7 @@ from pbntools.core.words import counted, file_name
 from pbntools.formats.block import CountedBlock
 from pbntools.formats.score_tables import File, Standings, with_score_rows
 from pbntools.formats.stored_sections import Record, stored_tag
-from pbntools.options.spelling import command
+from pbntools.options.spelling import command, option
 from pbntools.query.selection import of_boards
 
 MOST_BOARDS = 2000  # For one player they would take two cores about two hours.
@@ -94,7 +94,6 @@ def sittings_in(
         seated = seated.join(_seats_of_pair(whose.pair, games), on=["row", "seat"], how="semi")
         _check_count(seated)
 
-    played = {row: each for each in games for row in each.game.lines["record"]}
     sides = seated.group_by("row", side=side(pl.col("seat"))).agg(pl.col("seat").sort())
     chosen = pl.concat(
         (block.join(sides, on="row") for block in spool.blocks()), how="vertical_relaxed"
@@ -104,14 +103,30 @@ def sittings_in(
     if twice := chosen.height - distinct.height:
         remark(f"Left out, being the same table again: {counted(twice, 'record')}.")
     rows = distinct.with_columns(figure=stated_figure()).iter_rows(named=True)
-    sittings = [_sitting(record, played.get(record["row"]), scale) for record in rows]
+    by_row = {row: each for each in games for row in each.game.lines["record"]}
+    # A table that has no result is in no game's lines.
+    by_file = {file: each for each in games for file in each.game.lines[_FILE].iter_rows()}
+    sittings = [
+        _sitting(r, by_row.get(r["row"]) or by_file.get((r["source"], r["file"])), scale)
+        for r in rows
+    ]
+    _warn_of_doubts(sittings, whose)
+    firsts = {each.session: each.row for each in reversed(sittings)}
+    return sorted(sittings, key=lambda each: (_day(each), firsts[each.session], _number(each)))
+
+
+def _warn_of_doubts(sittings: list[Sitting], whose: Whose) -> None:
     if untrusted := sum(each.board is None for each in sittings):
         warn(
             f"Not judged, because the cards, calls and seats may not belong together: "
             f"{counted(untrusted, 'board')}. {command('check')} says why."
         )
-    firsts = {each.session: each.row for each in reversed(sittings)}
-    return sorted(sittings, key=lambda each: (_day(each), firsts[each.session], _number(each)))
+    met = [(each.session, deal) for each in sittings if (deal := each.record["deal"])]
+    if len(set(met)) < len(met) and not (whose.names or whose.pair or whose.is_everyone):
+        warn(
+            "A board was played at more than one table, so this review mixes different players. "
+            f"For just one, give {option('player')} or {option('pair')}."
+        )
 
 
 def _day(sitting: Sitting) -> str:

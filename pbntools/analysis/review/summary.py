@@ -122,9 +122,15 @@ def by_area(hands: Sequence[Hand], scale: Scale) -> dict[str, Rate]:
         )
         if some := [hand for hand in within if hand.decisions]:
             rates[area] = rate_of(some, scale)
-    if solved := [hand for hand in hands if hand.board.hindsight]:
+    # A board that lacks its calls or cards has less room for luck than the experts' had.
+    if solved := [hand for hand in hands if _is_whole(hand.board)]:
         rates[LUCK] = rate_of(solved, scale, of_luck=True)
     return rates
+
+
+def _is_whole(board: ReviewedBoard) -> bool:
+    solved = board.hindsight
+    return bool(solved and solved.board.auction.calls and solved.board.played[1:])
 
 
 @cache

@@ -103,10 +103,9 @@ def _seats(typed: str | None) -> tuple[int, ...] | None:
 
 
 def _cure(tables: pl.DataFrame) -> str:
+    has_numbers = tables["pair_ns"].count()
+    by_number = f"a pair's number with {option('pair', 7)}, or " if has_numbers else ""
     if names := Counter(names_at(tables)):
-        commonest = sorted(names, key=lambda name: (-names[name], name))
-        return f"Give {option('player')} with a name from the files: {first_few(commonest, '; ')}"
-    by_number = (
-        f", or a pair's number with {option('pair', 7)}" if tables["pair_ns"].count() else ""
-    )
-    return f"The files have no names, so give {option('seat', 'S')}{by_number}."
+        some = first_few(sorted(names, key=lambda name: (-names[name], name)), "; ")
+        return f"Give {by_number}{option('player')} with a name from the files: {some}"
+    return f"The files have no names, so give {by_number}{option('seat', 'S')}."

@@ -30,7 +30,7 @@ def view(answer: QuizAnswer) -> Document:
 
 def _question(number: int, question: Question) -> Iterator[Block]:
     yield Heading(f"Question {number}", 2)
-    yield from as_seen(question.position)
+    yield as_seen(question.position)
     grounds = question.grounds
     scale = grounds.scale.name if isinstance(grounds, ReviewedDecision) else "IMPs"
     yield Paragraph(f"At {scale}, which {'call' if question.kind == CALL else 'card'}?")

@@ -1,6 +1,9 @@
 """Odds and dealing: a form and an answer for each."""
 
 import re
+from typing import cast
+
+import polars as pl
 
 from pbntools.analysis.suit_play.holdings import typed_suit
 from pbntools.commands.fairness import fairness
@@ -111,7 +114,7 @@ def _lesson(form: Form, _: RecordStore) -> Asked:
         "lesson",
         "",
         [said],
-        lambda: show(lesson(form["script"], **options)),
+        lambda: show(cast(pl.DataFrame, lesson(form["script"], **options))),
         with_openers,
         lambda result: result.records,
         download_labels=_FOR_A_CLASS,

@@ -23,7 +23,7 @@ from pbntools.report.document import (
 )
 from pbntools.report.views.review import boards, totals, words
 from pbntools.report.views.review.lessons import lessons
-from pbntools.report.views.review.scorecard import scorecards
+from pbntools.report.views.review.scorecard import against_double_dummy, scorecards
 from pbntools.report.wording import UNKNOWN, card_text, give_or_take
 
 _MOST_DRAWN = 300  # Boards.
@@ -52,7 +52,7 @@ def view(answer: ReviewAnswer) -> Document:
         blocks += totals.recurring(answer)
     if not is_everyone:
         blocks += [Heading("Scorecard", anchor="scorecard")]
-        blocks += [*scorecards(answer.boards, _MOST_DRAWN)]
+        blocks += [*scorecards(answer.boards, _MOST_DRAWN), *against_double_dummy(answer.boards)]
     appendix = [] if is_everyone else [*_every_board(answer, is_one_player)]
     anchors = [each.anchor for each in (*blocks, *appendix) if isinstance(each, Heading)]
     links = {_SECTIONS[name]: name for name in anchors if name in _SECTIONS}
@@ -108,17 +108,16 @@ def _opening(answer: ReviewAnswer) -> Iterator[Block]:
             f"wrong, give {option('scoring', other)}.",
             "note",
         )
-    verdicts = answer.frame["verdict"].drop_nulls().to_list()
-    if verdicts:
-        fine, unlucky, doubtful, errors = map(verdicts.count, (FINE, UNLUCKY, DOUBTFUL, ERROR))
-        yield Paragraph(
-            f"Of {counted(len(verdicts), 'decision')}, {fine + unlucky:,} "
-            f"{'was' if fine + unlucky == 1 else 'were'} sound"
-            + (f", and {unlucky:,} of those had bad luck. " if unlucky else ". ")
-            + f"That leaves {counted(errors, 'error')} and {counted(doubtful, 'doubtful choice')}."
-            if errors + doubtful
-            else f"All {len(verdicts):,} of the decisions were sound."
-        )
+    if verdicts := answer.frame["verdict"].drop_nulls().to_list():
+        yield Paragraph(_tally(verdicts))
+
+
+def _tally(verdicts: list[str]) -> str:
+    fine, unlucky, doubtful, errors = map(verdicts.count, (FINE, UNLUCKY, DOUBTFUL, ERROR))
+    text = f"Sound choices: {fine + unlucky:,} of {len(verdicts):,}."
+    text += f" Bad luck spoilt {unlucky:,} of those." if unlucky else ""
+    rest = [counted(n, noun) for n, noun in ((errors, "error"), (doubtful, "doubtful choice")) if n]
+    return f"{text} That leaves {listed(rest)}." if rest else text
 
 
 def _every_board(answer: ReviewAnswer, is_one_player: bool) -> Iterator[Block]:
@@ -137,10 +136,10 @@ def _every_board(answer: ReviewAnswer, is_one_player: bool) -> Iterator[Block]:
 def _method(answer: ReviewAnswer) -> Iterator[Block]:
     judge = answer.judge
     assert judge is not None
-    assumed = f"The calls were read by {judge.bidder.in_words}, and by any alerts."
+    assumed = f"The calls were read by their alerts, and otherwise by {judge.bidder.in_words}."
     if judge.field:
         assumed += f" If you play something else, name it with {option('system')}."
-    carding = "any method" if judge.signals == "any" else f"{judge.signals} signals"
+    carding = "signals of either kind" if judge.signals == "any" else f"{judge.signals} signals"
     yield Heading("How the verdicts were reached", badge="model")
     yield Bullets(
         [

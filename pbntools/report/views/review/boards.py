@@ -59,7 +59,7 @@ def _account(account: Account) -> Iterator[str]:
         return f"{'gained' if count > 0 else 'lost'} {counted(abs(count), noun)}"
 
     steps = {
-        "in the auction, against par": (account.contract, "IMP"),
+        "on par in the auction": (account.contract, "IMP"),
         "on the opening lead": (account.lead, "trick"),
         "in the play" if account.lead is None else "after the lead": (account.play, "trick"),
     }

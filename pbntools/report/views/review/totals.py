@@ -78,6 +78,8 @@ def _rates_table(title: str, rates: dict[str, Rate], scale: Scale) -> Table:
 
 def players(answer: ReviewAnswer) -> Iterator[Block]:
     rates = summary.by_player(answer.hands, answer.scale)
+    if len(rates) < 2:
+        return
     yield Heading("Each player", anchor="players")
     yield _rates_table("Player", dict(sorted(rates.items())), answer.scale)
     yield Paragraph("Whoever declares more has more chances to go wrong.", "note")

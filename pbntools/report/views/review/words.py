@@ -24,7 +24,7 @@ _DOUBTS = {
     found.CONVENTION: "The calls may mean something else in your system, so take this lightly.",
     found.NO_AUCTION: "The auction is not recorded, and may have given you a good reason.",
 }
-_NOTICED = 0.05  # A change in the chance of making the contract.
+_TELLING_CHANCE, _TELLING_TRICKS = 0.1, 0.05  # The least gains that are worth a sentence.
 
 
 def choice_text(decision: Decision, choice: int) -> str:
@@ -112,12 +112,12 @@ def _achieves(decision: Decision, reason: Reason) -> str:
     position, chosen = decision.position, named(decision, decision.chosen)
     is_declarer = position.seat == position.auction.declarer
     better, own = (share if is_declarer else 1 - share for share in reason.makes)
-    if better - own >= _NOTICED:
+    if better - own >= _TELLING_CHANCE or (better > own and reason.tricks < _TELLING_TRICKS):
         return (
             f"{'makes' if is_declarer else 'beats'} the contract {hedged_percent(better)}% of the "
             f"time, against {hedged_percent(own)}% for {chosen}"
         )
-    if reason.tricks < _NOTICED:
+    if reason.tricks < _TELLING_TRICKS:
         return f"scores better than {chosen}"
     more = f"{reason.tricks:.1f} tricks"
     more = "a trick" if more == "1.0 tricks" else more
