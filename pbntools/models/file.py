@@ -1,6 +1,8 @@
 """A model's file: a zip of plain numpy arrays, with a format version and no pickle."""
 
+import copyreg
 import os
+from collections.abc import Callable
 from functools import cache
 from hashlib import blake2b
 from pathlib import Path
@@ -78,6 +80,14 @@ def _cure() -> str:
 @cache
 def _shipped() -> Model:
     return load(Path(__file__).with_name(SHIPPED))
+
+
+def _pickled(model: Model) -> tuple[Callable[..., Model], tuple[Any, ...]]:
+    """Send our own model to a cluster by name. Each worker has it, and it is 28 MB in memory."""
+    return (_shipped, ()) if model is _shipped() else (Model, tuple(vars(model).values()))
+
+
+copyreg.pickle(Model, _pickled)
 
 
 def digest(path: PathLike | None) -> str:

@@ -40,6 +40,8 @@ from pbntools.solver.solver import Solver, before_the_lead
 # Few calls are so unusual as to be put to the full test, so each may run a greater risk than a
 # card. And bidding is a matter of style, so fewer experts are company enough.
 _STANDARD = Standard(looks=(16, 48, 96, 200, 360), risk=1e-3, often=0.1)
+# A call that experts hardly ever make does not get the benefit of a small sample.
+_FOR_AN_ODD_CALL = _STANDARD._replace(looks=(16, 96, 200, 360), risk_of_a_doubt=0.3)
 _LIKELY, _MOST_OTHERS = 0.08, 2  # Which other calls are tried.
 _UNHEARD_OF = 0.02
 
@@ -105,7 +107,9 @@ class CallJudge:
 
     def _solved(self) -> tuple[Comparison, Contracts, Seats]:
         """Compare the calls. The contracts and declarers that they lead to are by (deal, call)."""
-        drawn = Sample.drawn(self.belief(), _STANDARD.looks[-1], self.rng)
+        is_odd = max(self._chances[self._calls[0]], self._chance_in_the_field()) < _UNHEARD_OF
+        standard = _FOR_AN_ODD_CALL if is_odd else _STANDARD
+        drawn = Sample.drawn(self.belief(), standard.looks[-1], self.rng)
         contracts, declarers = contracts_after(
             self._position, self.bidder, self._calls, drawn.deals, int(self.rng.integers(1 << 62))
         )
@@ -117,10 +121,10 @@ class CallJudge:
             more = self._scores(drawn.deals[new], contracts[new], declarers[new])
             scores = np.vstack([scores, more])
             return Comparison(
-                drawn.first(count), scores, self._chances[self._calls], 0, self.scale, _STANDARD
+                drawn.first(count), scores, self._chances[self._calls], 0, self.scale, standard
             )
 
-        comparison = compared(first, _STANDARD)
+        comparison = compared(first, standard)
         return comparison, contracts[: len(scores)], declarers[: len(scores)]
 
     def _scores(self, deals: Holdings, contracts: Contracts, declarers: Seats) -> Scores:

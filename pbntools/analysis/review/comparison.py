@@ -19,7 +19,6 @@ from pbntools.bridge.cards import Holdings
 from pbntools.bridge.scoring import Scores
 from pbntools.dealing.belief import Belief
 
-_RISK_OF_A_DOUBT = 0.05
 _FIT_BY_LUCK = 4  # Standard errors. Of the hundreds of facts about a deal, one may fit so well.
 _NEARLY_AS_GOOD = 0.8  # A choice with so much of the greatest gain is named, if it is more natural.
 _NO_BETTER = 1 / 3  # A choice with less of it than this shares the fault of the one that was made.
@@ -39,6 +38,7 @@ class Standard(NamedTuple):
     looks: Sequence[int]  # The deals that have been solved, each time that the trial may stop.
     risk: float  # Of finding a loss where there is none, at one look against one rival.
     often: float  # A choice that so many experts make, or do no better than, is no error.
+    risk_of_a_doubt: float = 0.05  # Of taking a choice to be better, when it is not.
 
 
 @dataclass(frozen=True)
@@ -98,7 +98,7 @@ class Comparison:
     @cached_property
     def best(self) -> int:
         """Return the most natural of the choices that gain most, if any seems to gain at all."""
-        seems_better = self.gains - self._margins(_RISK_OF_A_DOUBT) > 1e-9
+        seems_better = self.gains - self._margins(self.standard.risk_of_a_doubt) > 1e-9
         if not seems_better.any():
             return self.chosen
         gains = self.gains * seems_better

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from hashlib import blake2b
 from typing import NamedTuple
 
 import numpy as np
@@ -128,16 +129,16 @@ def hindsights(
 
 def _tables(deals: set[str], store: SolvedTables, executor: Executor) -> dict[str, list[int]]:
     store.create()
-    keys = sorted(deal.encode() for deal in deals)
-    found, size = store.found(keys), executor.batch_size(tables=True)
-    lacking = [key for key in keys if key not in found]
-    batches = (lacking[first : first + size] for first in range(0, len(lacking), size))
+    keys = {deal: blake2b(deal.encode(), digest_size=16).digest() for deal in sorted(deals)}
+    found, size = store.found([*keys.values()]), executor.batch_size(tables=True)
+    lacking = [(key, deal) for deal, key in keys.items() if key not in found]
+    batches = (dict(lacking[first : first + size]) for first in range(0, len(lacking), size))
     for solved in executor.map(_solve_tables, batches, store.keep):
         found.update(solved)
         progress("Solving", len(found), len(keys))
-    return {key.decode(): list(table) for key, table in found.items()}
+    return {deal: list(found[key]) for deal, key in keys.items()}
 
 
-def _solve_tables(solver: Solver, keys: list[bytes]) -> list[tuple[bytes, bytes]]:
-    deals = np.array([deal_holdings(key.decode()) for key in keys], dtype=np.uint16)
-    return list(zip(keys, (table.tobytes() for table in solver.tables(deals)), strict=True))
+def _solve_tables(solver: Solver, deals: dict[bytes, str]) -> list[tuple[bytes, bytes]]:
+    tables = solver.tables(np.array([*map(deal_holdings, deals.values())], dtype=np.uint16))
+    return list(zip(deals, (table.tobytes() for table in tables), strict=True))
