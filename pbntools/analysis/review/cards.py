@@ -32,7 +32,7 @@ from pbntools.models.play.reader import CardReader
 from pbntools.solver.solver import Solver
 
 # An evening has a few hundred cards, each with several rivals, and so the risk is small.
-_STANDARD = Standard(looks=(16, 48, 128, 320), risk=1e-4, often=0.25)
+_STANDARD = Standard(looks=(16, 48, 128, 320), risk=1e-4, often=0.125)
 _SLOW_CARDS = 8  # So early in the play, deals take so long to solve that the last look is spared.
 _HARDLY_EVER = 0.03  # If fewer experts do no better than a card, it needs no second opinion.
 _MOST_PLANNED, _PLAYED_OUT = 200, 200  # Deals.

@@ -21,6 +21,8 @@ from pbntools.dealing.belief import Belief
 
 _FIT_BY_LUCK = 4  # Standard errors. Of the hundreds of facts about a deal, one may fit so well.
 _NEARLY_AS_GOOD = 0.8  # A choice with so much of the greatest gain is named, if it is more natural.
+_USUAL = 0.5  # A choice that more experts make than this is doubted only if it is shown to lose.
+_NEARLY_ALWAYS = 0.8  # A choice that loses on so many of the deals needs twice the company.
 _NO_BETTER = 1 / 3  # A choice with less of it than this shares the fault of the one that was made.
 
 
@@ -38,7 +40,7 @@ class Standard(NamedTuple):
     looks: Sequence[int]  # The deals that have been solved, each time that the trial may stop.
     risk: float  # Of finding a loss where there is none, at one look against one rival.
     often: float  # A choice that so many experts make, or do no better than, is no error.
-    risk_of_a_doubt: float = 0.05  # Of taking a choice to be better, when it is not.
+    risk_of_a_doubt: float = 0.05  # Of taking any rival to be better, when none is.
 
 
 @dataclass(frozen=True)
@@ -98,7 +100,10 @@ class Comparison:
     @cached_property
     def best(self) -> int:
         """Return the most natural of the choices that gain most, if any seems to gain at all."""
-        seems_better = self.gains - self._margins(self.standard.risk_of_a_doubt) > 1e-9
+        risk = self.standard.risk_of_a_doubt / (len(self.habits) - 1)
+        if self.habits[self.chosen] > _USUAL:
+            risk = self.standard.risk
+        seems_better = self.gains - self._margins(risk) > 1e-9
         if not seems_better.any():
             return self.chosen
         gains = self.gains * seems_better
@@ -127,7 +132,9 @@ class Comparison:
 
     @property
     def is_common(self) -> bool:
-        return max(self.company, float(self.habits[self.chosen])) >= self.standard.often
+        loses = self.sample.shares @ (self._swings[:, self.best] > 0)
+        often = self.standard.often * (2 if loses >= _NEARLY_ALWAYS else 1)
+        return max(self.company, float(self.habits[self.chosen])) >= often
 
     @property
     def _likely_most(self) -> Floats:

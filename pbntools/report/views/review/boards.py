@@ -18,6 +18,7 @@ from pbntools.report.views.review import words
 from pbntools.report.views.review.scorecard import anchor
 
 _MARKS = {ERROR: "?", DOUBTFUL: "?!"}
+_RESPECTABLE = 0.1  # A choice that fewer experts make is not praised as sound.
 KEY = (
     "In the play, ? marks an error and ?! a doubtful choice. A minus marks the tricks that "
     "anybody's card cost, double dummy."
@@ -75,7 +76,8 @@ def _line(each: ReviewedDecision, is_one_player: bool) -> str:
     label = "Worth noting" if each.verdict == FINE else str(each.verdict).capitalize()
     said = [f"{label}, {words.moment(decision)}. {words.what_was_done(decision, who)}."]
     if each.verdict == UNLUCKY:
-        said = [f"{said[0].removesuffix('.')}, which was sound.", words.on_the_deal(each)]
+        worth = "sound" if judgement.experts[1] >= _RESPECTABLE else "not shown to be wrong"
+        said = [f"{said[0].removesuffix('.')}, which was {worth}.", words.on_the_deal(each)]
     elif each.verdict != FINE:
         said += [
             f"It {'loses' if each.verdict == ERROR else 'seems to lose'} {words.cost_text(each)}."
