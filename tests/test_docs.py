@@ -35,7 +35,9 @@ PAGES = [
     for path in [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 ]
 COMMANDS = dict(commands())
-NEEDS_ENDPLAY = re.compile(r"pbntools[ .](solve|lead|compare|to_endplay|from_endplay)|--makes")
+NEEDS_ENDPLAY = re.compile(
+    r"pbntools[ .](solve|lead|compare|review|to_endplay|from_endplay)|--makes"
+)
 
 
 def text(page):

@@ -9,7 +9,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.harness import Figure, Setup
+from benchmarks.harness import ROOT, Figure, Setup
 
 MOMENTS = (0.2, 1, 3, 8)  # Seconds after the start.
 LIMIT = 2
@@ -20,6 +20,7 @@ COMMANDS = {
     "splits": "{vugraph} -o out.html",
     "results": "{vugraph} --by player -o out.csv",
     "cards": "{vugraph} --solve --checkpoint plays.sqlite --by trick -o out.csv",
+    "review": "{teams} --board 1-8 --seat all --checkpoint verdicts.sqlite -o out.html",
     "fairness": "{vugraph}",
     "check": "{vugraph}",
     "convert": "{vugraph} -o out.parquet",
@@ -54,11 +55,12 @@ def stopped(arguments: list[str], moment: float) -> tuple[float, bool]:
 
 def run(setup: Setup) -> Iterator[Figure]:
     vugraph = shlex.quote(str(setup.archive("vugraph.zip")))
+    teams = shlex.quote(str(ROOT / "fixtures" / "teams.pbn"))
     names = list(COMMANDS)[-setup.size(len(COMMANDS)) :]
     moments = MOMENTS[: setup.size(len(MOMENTS))]
     runs = {
         (name, moment): stopped(
-            [name, *shlex.split(COMMANDS[name].format(vugraph=vugraph))], moment
+            [name, *shlex.split(COMMANDS[name].format(vugraph=vugraph, teams=teams))], moment
         )
         for name in names
         for moment in moments

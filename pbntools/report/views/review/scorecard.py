@@ -84,7 +84,7 @@ def _table(
         text_columns=(0, 1, 2),
         wraps=True,
     )
-    total = [_totals(list(boards), is_pairs)] if len(boards) > 1 else []
+    total = [_totals(list(boards), is_pairs, digits)] if len(boards) > 1 else []
     return replace(table, rows=[*table.rows, *total])
 
 
@@ -111,12 +111,15 @@ def _verdicts(board: ReviewedBoard) -> str:
     )
 
 
-def _totals(boards: Sequence[ReviewedBoard], is_pairs: bool) -> Row:
+def _totals(boards: Sequence[ReviewedBoard], is_pairs: bool, digits: int) -> Row:
     points = [each.sitting.points for each in boards if each.sitting.points is not None]
     gains = [gained for each in boards if (gained := par_imps(each)) is not None]
     field = float(np.mean(points) if is_pairs else np.sum(points)) if points else None
     to_par = plus_or_minus(sum(gains)) if gains else UNKNOWN
-    return Row(["All", "", "", "", points_text(field, is_pairs, 1), "", to_par], "total")
+    return Row(
+        ["All", "", "", "", points_text(field, is_pairs, 1 if is_pairs else digits), "", to_par],
+        "total",
+    )
 
 
 def _gaps(boards: Sequence[ReviewedBoard]) -> Iterator[Paragraph]:
