@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby, zip_longest
 from typing import Any, ClassVar, Literal, Self
 
 import polars as pl
 
-from pbntools.analysis.answer import Answer, NoPageError
+from pbntools.analysis.answer import Answer
+from pbntools.analysis.choices.verdicts import WORSE
 from pbntools.analysis.review.decisions import CALL, LEAD
 from pbntools.analysis.review.reviewed import ReviewedDecision
 from pbntools.analysis.review.summary import Lesson
@@ -45,23 +47,23 @@ class QuizAnswer(Answer):
     kind: ClassVar[Literal["quiz"]] = "quiz"
     marks = ("question", "position", "answer")
     texts = ("board",)
+    lost = "The deals and the reasons"
 
-    questions: Sequence[Question]
+    questions: Sequence[Question] = ()  # A copy has none.
+    who: str = ""  # Whose errors they are.
 
     @classmethod
-    def of(cls, questions: Sequence[Question]) -> Self:
+    def of(cls, questions: Sequence[Question], who: str = "") -> Self:
         rows = [
             (n, q.label, SEATS[q.position.seat], q.kind, q.position.in_one_line(), q.answer)
             for n, q in enumerate(questions, 1)
         ]
-        return cls(pl.DataFrame(rows, _COLUMNS, orient="row"), questions=questions)
-
-    @classmethod
-    def from_frame(cls, frame: pl.DataFrame) -> Self:
-        raise NoPageError("a copy of a quiz has neither the deals nor the reasons")
+        return cls(pl.DataFrame(rows, _COLUMNS, orient="row"), questions=questions, who=who)
 
 
-def quiz_of_errors(errors: Sequence[Lesson]) -> QuizAnswer:
+def quiz_of_errors(errors: Sequence[Lesson], who: str) -> QuizAnswer:
+    """Ask each board's first error before any second, whose position would hint at it."""
+
     def question(error: Lesson) -> Question:
         sitting, each = error.board.sitting, error.reviewed
         assert sitting.board is not None
@@ -71,7 +73,9 @@ def quiz_of_errors(errors: Sequence[Lesson]) -> QuizAnswer:
             sitting.record["board"], sitting.board, made.position, made.kind, answer, each
         )
 
-    return QuizAnswer.of([*map(question, errors)])
+    by_board = (list(some) for _, some in groupby(errors, lambda error: error.board))
+    in_turn = (error for some in zip_longest(*by_board) for error in some if error)
+    return QuizAnswer.of([*map(question, in_turn)], who)
 
 
 def quiz_of_boards(
@@ -118,4 +122,7 @@ def _about_a_call(label: str, board: Board, seat: int, options: dict[str, Any]) 
 def _about_the_lead(label: str, board: Board, seed: int, options: dict[str, Any]) -> Question:
     position = board.seen_by(clockwise(board.auction.declarer, LHO))
     cards = advise(position, n=_DEALS_FOR_A_LEAD, seed=seed, **options)
-    return Question(label, board, position, LEAD, cards.frame["card"][0], cards)
+    # Of the leads that may be best, a pupil should be given the one that experts make.
+    open_to_choose = cards.frame.filter(pl.col("verdict") != WORSE)
+    usual = open_to_choose.sort("experts", descending=True, maintain_order=True)["card"][0]
+    return Question(label, board, position, LEAD, usual, cards)

@@ -19,6 +19,7 @@ from pbntools.analysis.review.reviewed import ReviewedBoard, as_frame
 from pbntools.analysis.review.sittings import Session, sittings_in
 from pbntools.analysis.review.summary import Hand, errors_in, hands_in
 from pbntools.analysis.review.whose import Whose
+from pbntools.bridge.seats import seat_name
 from pbntools.commands.quiz import QuizAnswer, quiz_of_errors
 from pbntools.core.arguments import one_of, whole_number
 from pbntools.core.errors import UsageError
@@ -58,6 +59,24 @@ class ReviewAnswer(Answer):
     @cached_property
     def hands(self) -> list[Hand]:
         return hands_in(self.boards)
+
+    @property
+    def is_everyone(self) -> bool:
+        return bool(self.whose and self.whose.is_everyone)
+
+    @property
+    def is_one_player(self) -> bool:
+        return all(len(board.sitting.seats) == 1 for board in self.boards)
+
+    @property
+    def who(self) -> str:
+        """Name the players as the records do or, if that varies, as the user did."""
+        sittings, whose = [board.sitting for board in self.boards], self.whose
+        names = {each.name(seat): None for each in sittings for seat in each.seats}
+        if len(names) <= max(len(each.seats) for each in sittings) or not whose:
+            return listed(list(names))
+        seats = [seat_name(seat) for seat in whose.seats or ()]
+        return f"pair {whose.pair}" if whose.pair else listed(whose.names or seats)
 
     @property
     def sessions(self) -> list[Session]:
@@ -126,32 +145,36 @@ def review(
             check_stop()
             boards.append(ReviewedBoard.in_hindsight(sitting, solved))
         if not any(each.decisions for each in boards):
-            warn("These boards have no calls or cards to judge, so there is only the scorecard.")
+            warn("These boards have no calls or cards to judge, so a data file gets no rows.")
         elif not quick:
             notes, done = current_notes(), 0
             try:
                 notes.show_interim(lambda: answer(is_under_way=True))
                 for finished in judged([*boards], judge, executor, solving.store.path):
                     boards[done], done = finished, done + 1
-                    notes.show_news(_in_brief(finished))
+                    notes.show_news(_in_brief(finished, whose))
                     notes.show_interim(lambda: answer(is_under_way=True))
             except KeyboardInterrupt:
                 notes.was_interrupted = True
                 warn(
                     f"Stopped early, with {done:,} of {counted(len(boards), 'board')} judged. "
-                    "Ask again to carry on from there."
+                    "The same review, run again, carries on from there."
                 )
     if save_errors is not None:
         _save_errors(boards, save_errors)
-    return quiz_of_errors(errors_in(boards)) if quiz else answer()
+    if quiz:
+        return quiz_of_errors(errors_in(boards), "" if whose.is_everyone else answer().who)
+    return answer()
 
 
-def _in_brief(board: ReviewedBoard) -> str:
+def _in_brief(board: ReviewedBoard, whose: Whose) -> str:
     errors, doubtful, unlucky = (len(board.with_verdict(v)) for v in (ERROR, DOUBTFUL, UNLUCKY))
     found = [counted(errors, "error")] if errors else []
     found += [f"{n} {word}" for n, word in ((doubtful, DOUBTFUL), (unlucky, UNLUCKY)) if n]
     nothing = "all fine" if board.decisions else "nothing to judge"
-    return f"Board {board.sitting.record['board'] or '?'}: {listed(found) or nothing}."
+    sitting = board.sitting
+    who = f", {listed([*map(sitting.name, sitting.seats)])}" if whose.is_everyone else ""
+    return f"Board {sitting.record['board'] or '?'}{who}: {listed(found) or nothing}."
 
 
 def _save_errors(boards: Sequence[ReviewedBoard], path: PathLike) -> None:

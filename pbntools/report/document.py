@@ -195,7 +195,7 @@ class Beside(Block):
 
 @dataclass(frozen=True)
 class Stack(Block):
-    """Blocks that stay one above another, in one of the columns of a `Beside`."""
+    """Blocks that stay together, one above another: in a column of a `Beside`, or on one page."""
 
     blocks: Sequence[Block]
 

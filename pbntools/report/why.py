@@ -55,11 +55,21 @@ def _when(position: Position, swing: Swing) -> str:
     (subject, first), *others = (_in_words(position, fact) for fact in swing.facts)
     lie = f"{subject} {first}"
     for its_subject, rest in others:
+        rest = (
+            f"exactly {rest}"
+            if rest[0].isdecimal() and first.startswith("at ") and its_subject == subject
+            else rest
+        )
         lie += f" and {rest}" if its_subject == subject else f" and {its_subject} {rest}"
-    when = f"when {lie} ({hedged_percent(swing.chance)}%)"
+    when = f"when {lie} ({_a_chance(swing.chance)})"
     if swing.explained == 1 and hedged_percent(swing.share) == hedged_percent(swing.chance):
         return when
     return f"{often}, {'only' if swing.explained == 1 else 'mostly'} {when}"
+
+
+def _a_chance(chance: float) -> str:
+    figure = hedged_percent(chance)
+    return f"{'an' if figure.startswith('8') or figure in ('11', '18') else 'a'} {figure}% chance"
 
 
 def _in_words(position: Position, fact: Fact) -> tuple[str, str]:

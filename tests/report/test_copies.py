@@ -161,6 +161,15 @@ CASES = {
         "What happened at",
         ALL_BUT_ONE,
     ),
+    "quiz": Case(
+        "quiz", lambda: pbntools.lesson(auction="1NT", n=2, quiz=True, seed=1), "Quiz", ALL_BUT_ONE
+    ),
+    "review": Case(
+        "review",
+        lambda: pbntools.review(teams(), player="Alder", board=1, quick=True),
+        "Review",
+        ALL_BUT_ONE,
+    ),
     "show": Case("show", lambda: pbntools.show(club(), n=3), "Board ", ALL_BUT_ONE),
     "split_odds": Case(
         "split_odds", lambda: pbntools.split_odds(cards="Q98"), "Missing Q98", ALL_BUT_ONE
@@ -224,7 +233,9 @@ def test_an_exact_copy_has_its_page_however_it_was_made(name):
     assert (COPY in page) == (name not in ("luck", "split_odds"))  # These lose nothing.
 
 
-@pytest.mark.parametrize("name", sorted(CASES.keys() - {"suit", "results", "rank", "series"}))
+@pytest.mark.parametrize(
+    "name", sorted(CASES.keys() - {"suit", "results", "rank", "series", "quiz", "review"})
+)
 def test_a_copy_has_the_tables_of_the_original(name):
     copied = tables_of(made(name).clone())
     assert copied

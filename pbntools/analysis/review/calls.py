@@ -32,7 +32,7 @@ from pbntools.bridge.calls import DENOMINATION, DOUBLE, LEVEL, PASS, REDOUBLE
 from pbntools.bridge.cards import LENGTH, NOTRUMP, Holdings
 from pbntools.bridge.contracts import PASSED_OUT, Contracts
 from pbntools.bridge.scoring import Scores
-from pbntools.bridge.seats import Seats, side
+from pbntools.bridge.seats import Seats
 from pbntools.dealing.belief import Belief
 from pbntools.models.bidder import Bidder
 from pbntools.solver.solver import Solver, before_the_lead
@@ -98,7 +98,7 @@ class CallJudge:
         if not comparison.seems_to_lose:
             return found
         doubts = {
-            COMMON: comparison.is_common or self._chance_in_the_field() >= _STANDARD.often,
+            COMMON: comparison.is_excused or self._chance_in_the_field() >= _STANDARD.often,
             CONVENTION: self._may_be_misread(),
             NOT_SHOWN: not comparison.is_shown_to_lose,
         }
@@ -193,9 +193,9 @@ class CallJudge:
             return call == PASS
         if strain == NOTRUMP:
             return bool(LEVEL[call] in (3, 6, 7) or (LEVEL[call] < 3 and lengths.min() >= 2))
-        is_raise = any(
-            DENOMINATION[earlier] == strain
-            and side(auction.seat_at(turn)) == side(self._position.seat)
-            for turn, earlier in enumerate(auction.calls)
-        )
-        return bool(lengths[strain] >= (3 if is_raise else 4))
+        partners = auction.calls[-2::-4]
+        if strain in DENOMINATION[list(partners)]:
+            return bool(lengths[strain] >= 3)
+        # Below game, a reply in a new suit may be a step or a relay, whatever its length.
+        is_reply = any(call != PASS for call in partners) and LEVEL[call] < 4
+        return bool(lengths[strain] >= 4 and not is_reply)

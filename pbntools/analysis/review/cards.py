@@ -55,7 +55,7 @@ class CardJudge:
     def judgement(self, card: int) -> Judgement:
         chosen = next(at for at, run in enumerate(self._candidates.equals) if card in run)
         comparison, tricks = self._solved(chosen)
-        cards, company, is_common = self._candidates.cards, comparison.company, comparison.is_common
+        cards, solved = self._candidates.cards, comparison
         if comparison.seems_to_lose and self._can_plan:
             cards = [cards[comparison.best], cards[chosen]]
             comparison, tricks = self._planned(comparison, cards)
@@ -73,17 +73,17 @@ class CardJudge:
             return found
 
         is_borne_out = (
-            company < _HARDLY_EVER
+            solved.company < _HARDLY_EVER
             or self._gain_played_out(cards[best], card) >= _BORNE_OUT * comparison.loss
         )
-        if is_common and not is_borne_out:  # Only double dummy has anything against it.
+        if solved.is_common and not is_borne_out:  # Only double dummy has anything against it.
             imps, share = Cost(high=found.cost.high), Cost(high=found.matchpoint_cost.high)
             return Judgement(card, FINE, imps, share, found.deals, (habits[chosen],) * 2)
         # Without the auction, only a card that could never gain is surely wrong.
         is_risky = not self.position.played or bool(found.reason and found.reason.losses)
         doubts = {
             BLIND_SPOT: not is_borne_out,
-            COMMON: is_common,
+            COMMON: solved.is_excused,
             NO_AUCTION: is_risky and not self.position.auction.calls,
             NOT_SHOWN: not comparison.is_shown_to_lose,
         }

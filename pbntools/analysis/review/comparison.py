@@ -23,6 +23,7 @@ _FIT_BY_LUCK = 4  # Standard errors. Of the hundreds of facts about a deal, one 
 _NEARLY_AS_GOOD = 0.8  # A choice with so much of the greatest gain is named, if it is more natural.
 _USUAL = 0.5  # A choice that more experts make than this is doubted only if it is shown to lose.
 _NEARLY_ALWAYS = 0.8  # A choice that loses on so many of the deals needs twice the company.
+_ALWAYS = 0.95  # For one that loses on so many, no company is an excuse.
 _NO_BETTER = 1 / 3  # A choice with less of it than this shares the fault of the one that was made.
 
 
@@ -131,10 +132,19 @@ class Comparison:
         return float(self.habits[self.gains < _NO_BETTER * self.loss].sum())
 
     @property
+    def _share_lost(self) -> float:
+        """Return the share of the deals on which the best choice does better."""
+        return float(self.sample.shares @ (self._swings[:, self.best] > 0))
+
+    @property
     def is_common(self) -> bool:
-        loses = self.sample.shares @ (self._swings[:, self.best] > 0)
-        often = self.standard.often * (2 if loses >= _NEARLY_ALWAYS else 1)
+        often = self.standard.often * (2 if self._share_lost >= _NEARLY_ALWAYS else 1)
         return max(self.company, float(self.habits[self.chosen])) >= often
+
+    @property
+    def is_excused(self) -> bool:
+        """Tell whether experts' company keeps the choice from being an error."""
+        return self.is_common and self._share_lost < _ALWAYS
 
     @property
     def _likely_most(self) -> Floats:
@@ -182,6 +192,6 @@ def compared(first: Callable[[int], Comparison], standard: Standard) -> Comparis
         return glance
     for count in standard.looks[1:]:
         comparison = first(count)
-        if comparison.is_common or comparison.is_shown_to_lose or not comparison.may_be_shown:
+        if comparison.is_excused or comparison.is_shown_to_lose or not comparison.may_be_shown:
             break
     return comparison

@@ -41,7 +41,8 @@ class RealLoss(NamedTuple):
 
     imps: float
     share: float  # Of a top, against one table that made the best choice.
-    tricks: int | None = None  # A call has none.
+    tricks: int | None = None  # For a card.
+    instead: int | None = None  # For a call, the other that would have done best.
 
 
 @dataclass(frozen=True)
@@ -94,8 +95,8 @@ class Hindsight:
             own.append(
                 self._scores(decision, np.array(auction.contract), np.array(auction.declarer))
             )
-        losses = (min(_loss(other - ours) for ours in own) for other in scores.T[1:])
-        return max(losses)
+        losses = [min(_loss(other - ours) for ours in own) for other in scores.T[1:]]
+        return max(losses)._replace(instead=others[losses.index(max(losses))])
 
     def _scores(self, decision: Decision, contracts: Contracts, declarers: Seats) -> Scores:
         tricks = np.take(self.table, cells(contracts, declarers), mode="wrap")

@@ -11,7 +11,7 @@ from pbntools.analysis.review.decisions import Decision
 from pbntools.analysis.review.judge import Judge
 from pbntools.analysis.review.judgement import Judgement
 from pbntools.analysis.review.reviewed import ReviewedBoard
-from pbntools.core.notes import progress, remark
+from pbntools.core.notes import current_notes, progress
 from pbntools.core.words import counted
 from pbntools.solver.executor import Executor
 from pbntools.solver.solver import Solver
@@ -34,7 +34,7 @@ def judged(
     tasks = _tasks(boards, keys, set(kept))
     count, known = sum(len(decisions) for _, decisions in tasks), len(kept)
     earlier = f" Known from an earlier run: {known:,}." if known else ""
-    remark(f"To judge: {counted(count, 'decision')}, from seed {judge.seed}.{earlier}")
+    current_notes().show_news(f"To judge: {counted(count, 'decision')}.{earlier}")
 
     # One player's deals are drawn while another's are solved.
     at_once = (os.cpu_count() or 1) + 2

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
+from pbntools.analysis.choices.scales import MATCHPOINTS
 from pbntools.analysis.review.decisions import CALL
 from pbntools.analysis.review.summary import Lesson
 from pbntools.bridge.cards import CARD_NAMES
@@ -38,6 +39,7 @@ def _row(number: int, error: Lesson) -> dict[str, object]:
     played = [CARD_NAMES[card] for card in position.played]
     verb = "call" if decision.kind == CALL else "play"
     tags = {
+        "Scoring": "MP" if error.reviewed.scale == MATCHPOINTS else "IMP",
         "Question": f"What should {seat_name(position.seat)} {verb} now?",
         "Answer": f"{decision.name(judgement.best)}, and not {decision.name(decision.chosen)}",
     }

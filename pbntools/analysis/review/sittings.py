@@ -20,7 +20,7 @@ from pbntools.analysis.review.whose import Whose
 from pbntools.board.board import Board
 from pbntools.board.laws import check_play
 from pbntools.board.recorded import recorded_board
-from pbntools.bridge.seats import NORTH_SOUTH, SEAT_NAMES, side
+from pbntools.bridge.seats import NORTH_SOUTH, SEAT_NAMES, seat_name, side
 from pbntools.core.errors import RefusalError, UsageError
 from pbntools.core.notes import check_stop, progress, remark, unheard, warn
 from pbntools.core.records import Records, blocks
@@ -60,6 +60,10 @@ class Sitting:
     score: int | None  # For this side, as are the points.
     points: float | None  # Against the other tables: a share of a top, or IMPs.
 
+    def name(self, seat: int) -> str:
+        """Return a player's name, or else the seat's."""
+        return str(self.record[SEAT_NAMES[seat]] or seat_name(seat))
+
     @property
     def sign(self) -> int:
         """Return what North-South's scores are multiplied by, to be this side's."""
@@ -73,8 +77,11 @@ def sittings_in(
     spool, tables = _read(records)
     wanted = tables.filter(of_boards(boards))
     if wanted.is_empty():
-        of_board = f" of board {boards!s:.20}" if tables.height else ""
-        raise RefusalError(f"There is no record{of_board} to review.")
+        raise RefusalError(
+            f"No record has the board {str(boards)!r:.20}. Give one board, or a run such as 1-8."
+            if tables.height
+            else "There is no record to review."
+        )
     seated = whose.seated(wanted)
     if not whose.pair:
         _check_count(seated)

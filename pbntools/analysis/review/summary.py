@@ -24,7 +24,6 @@ from pbntools.analysis.review.judgement import (
 )
 from pbntools.analysis.review.reviewed import ReviewedBoard, ReviewedDecision
 from pbntools.analysis.review.sittings import Session
-from pbntools.bridge.seats import SEAT_NAMES
 
 LUCK = "luck"
 EXPERT_RATES = Path(__file__).with_name("expert_rates.json")  # `check_review.py` writes it.
@@ -53,6 +52,7 @@ class Rate:
     """What some decisions cost. A board counts once for each player who had any of them."""
 
     boards: int
+    deals: int
     errors: int
     doubtful: int
     total: float
@@ -94,23 +94,33 @@ def hands_in(boards: Iterable[ReviewedBoard]) -> list[Hand]:
     return [hand for hand in hands if hand.decisions]
 
 
+def _is_trusted(each: ReviewedDecision) -> bool:
+    """Tell whether a cost is more than a fault of the judge's own may have made it."""
+    return each.judgement is not None and each.judgement.doubt not in (CONVENTION, BLIND_SPOT)
+
+
+def _deal(hand: Hand) -> str:
+    return str(hand.board.sitting.record["deal"] or hand.board.sitting.row)
+
+
 def rate_of(hands: Sequence[Hand], scale: Scale, *, of_luck: bool = False) -> Rate:
     """Add up what these hands' decisions cost: in expectation, or else by bad luck."""
 
     def cost(each: ReviewedDecision) -> float:
         if not of_luck:
-            return each.cost(scale).mean
+            return each.cost(scale).mean if _is_trusted(each) else 0.0
         if each.verdict != UNLUCKY or not each.real:
             return 0.0
         return each.real.share if scale == MATCHPOINTS else each.real.imps
 
     costs = np.array([sum(map(cost, hand.decisions)) for hand in hands], dtype=np.float64)
     # The players of one deal meet the same problems, so each deal is one draw.
-    deals = [hand.board.sitting.record["deal"] or str(hand.board.sitting.row) for hand in hands]
+    deals = [*map(_deal, hands)]
     residuals = np.bincount(np.unique(deals, return_inverse=True)[1], costs - costs.mean())
     half = float(margin(residuals, _UNSEEN_COST[scale.name], ALPHA)) * len(residuals) / len(costs)
     verdicts = [each.verdict for hand in hands for each in hand.decisions]
-    return Rate(len(hands), verdicts.count(ERROR), verdicts.count(DOUBTFUL), costs.sum(), half)
+    errors, doubtful = verdicts.count(ERROR), verdicts.count(DOUBTFUL)
+    return Rate(len(hands), len(residuals), errors, doubtful, costs.sum(), half)
 
 
 def by_area(hands: Sequence[Hand], scale: Scale) -> dict[str, Rate]:
@@ -144,13 +154,7 @@ def by_game(hands: Sequence[Hand], scale: Scale) -> dict[Session, Rate]:
 
 
 def by_player(hands: Sequence[Hand], scale: Scale) -> dict[str, Rate]:
-    """Return each name's rate. A player who has no name goes by the seat."""
-
-    def name(hand: Hand) -> str:
-        seat = SEAT_NAMES[hand.seat]
-        return str(hand.board.sitting.record[seat] or seat.title())
-
-    return _rates(hands, name, scale)
+    return _rates(hands, lambda hand: hand.board.sitting.name(hand.seat), scale)
 
 
 def _rates(hands: Sequence[Hand], key: Callable[[Hand], _Key], scale: Scale) -> dict[_Key, Rate]:
@@ -176,21 +180,18 @@ def trend_in(hands: Sequence[Hand], scale: Scale) -> Trend | None:
 
 
 def recurrences(hands: Sequence[Hand]) -> list[Recurrence]:
-    """Return the kinds of error that were made on more than one board, the commonest first."""
+    """Return the kinds of error that were made on more than one deal, the commonest first."""
     made = defaultdict(list)
     for hand in hands:
         errors = (each for each in hand.decisions if each.verdict == ERROR)
         for kind in dict.fromkeys((each.decision.area, str(each.theme)) for each in errors):
-            made[kind].append(hand.board.sitting.session)
-    deals = len({hand.board.sitting.record["deal"] or hand.board.sitting.row for hand in hands})
+            made[kind].append(hand)
     found = []
-    for (area, theme), sessions in made.items():
-        if len(sessions) > 1:
-            share = len(sessions) / len(hands)
-            low, high = map(float, interval(share, deals))
-            found.append(
-                Recurrence(area, theme, len(sessions), len(set(sessions)), (share, low, high))
-            )
+    for (area, theme), some in made.items():
+        if len({*map(_deal, some)}) > 1:
+            share, games = len(some) / len(hands), {hand.board.sitting.session for hand in some}
+            low, high = map(float, interval(share, len({*map(_deal, hands)})))
+            found.append(Recurrence(area, theme, len(some), len(games), (share, low, high)))
     return sorted(found, key=lambda each: -each.boards)
 
 
@@ -209,7 +210,7 @@ def lessons_in(boards: Sequence[ReviewedBoard], scale: Scale) -> list[Lesson]:
         Lesson(board, each)
         for board in boards
         for each in board.with_verdict(ERROR, DOUBTFUL)
-        if each.judgement and each.judgement.doubt not in (CONVENTION, BLIND_SPOT)
+        if _is_trusted(each)
     ]
     chosen: list[Lesson] = []
 

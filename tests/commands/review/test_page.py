@@ -89,7 +89,9 @@ def test_several_games_give_a_trend_and_what_recurs(tmp_path, kept, no_judging):
     assert frame["date"].unique(maintain_order=True).to_list() == ["2027.01.08", "2027.02.05"]
     text = words(pbntools.to_html(frame))
     assert "That is a real improvement." in text
-    assert "Playing too low declarer play12150.0 (21–79)" in text  # Clopper-Pearson for 6 of 12.
+    assert (
+        "Playing too low, in declarer play12150.0 (21–79)" in text
+    )  # Clopper-Pearson for 6 of 12.
     assert text.count("trick 2: playing too low") == 1
 
 
@@ -113,8 +115,9 @@ class StopsAfterABoard(Notes):
         self.interims.append(so_far().frame["verdict"].count())
 
     def show_news(self, text):
-        self.news.append(text)
-        raise KeyboardInterrupt
+        if text.startswith("Board"):
+            self.news.append(text)
+            raise KeyboardInterrupt
 
 
 def test_a_stop_gives_the_boards_so_far_and_the_next_run_carries_on(tmp_path, monkeypatch):

@@ -55,7 +55,7 @@ def test_whose_decisions(table, options, seats):
         ({"player": "Ann", "pair": 1}, "not both"),
         ({"pair": 9}, "no pair '9'"),
         ({"seat": "NE"}, "NS, EW or all"),
-        ({"seat": "S", "board": 7}, "no record of board 7"),
+        ({"seat": "S", "board": 7}, "No record has the board '7'"),
         ({"seat": "S", "scoring": "rubber"}, "imps"),
         ({"seat": "S", "quiz": True}, "needs the verdicts"),
     ],
@@ -99,7 +99,7 @@ def test_a_club_game_has_the_scorecard_that_rank_gives(fixtures):
     with pytest.warns(pbntools.PbnToolsWarning, match="no calls or cards to judge"):
         frame = pbntools.review(records, pair=4, board="1-4")
     assert frame.is_empty()
-    assert "There is no auction or play for any board." in words(frame)
+    assert "There is no auction and no play for any board." in words(frame)
     assert "Costliest against the field: board 2." in words(frame)
 
 
@@ -130,6 +130,10 @@ def test_the_real_tournament_lists_one_players_boards(archives):
 
 def test_a_table_that_is_saved_twice_counts_once(table):
     assert len(sittings(pl.concat([table, table]), player="Ann")) == 1
+
+
+def test_everybody_has_a_row_before_any_verdict(table):
+    assert "Ann Lee13– Bob Lee12–" in words(pbntools.review(table, seat="all", quick=True))
 
 
 def test_names_stay_text(tmp_path):

@@ -99,6 +99,12 @@ def test_an_alerted_call_that_is_not_understood_is_no_error(tmp_path):
     assert (row["verdict"], row["doubt"]) == ("doubtful", "may be a convention")
 
 
+def test_an_odd_reply_may_be_a_convention(tmp_path):
+    """South answers Stayman with 3D, holding four spades."""
+    text = board(auction="2NT Pass 3C Pass 3D Pass Pass Pass")
+    assert last(reviewed(tmp_path, text))["verdict"] != "error"
+
+
 def test_a_lead_without_its_auction_is_never_an_error(tmp_path):
     """West holds five top spades against 3NT, and leads a heart."""
     deal = "N:432.AKQ.JT98.432 65.JT98.765.JT98 987.765.AKQ.AKQ7 AKQJT.432.432.65"
@@ -147,8 +153,10 @@ def test_the_solver_is_spent_where_the_verdict_is_open():
 
 
 def test_a_card_has_the_company_of_those_that_do_no_better():
-    found = comparison(np.tile([-100, -100, 620], (320, 1)), [0.01, 0.89, 0.1])
-    assert (found.best, found.company, found.is_common) == (2, pytest.approx(0.9), True)
+    always = np.tile([-100, -100, 620], (320, 1))
+    assert not comparison(always, [0.01, 0.89, 0.1]).is_excused  # A sure loss has no excuse.
+    found = comparison(np.where(np.arange(320)[:, None] % 2, always, 620), [0.01, 0.89, 0.1])
+    assert (found.best, found.company, found.is_excused) == (2, pytest.approx(0.9), True)
 
 
 def test_hindsight_agrees_with_endplay(fixtures):

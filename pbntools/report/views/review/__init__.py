@@ -6,7 +6,6 @@ import polars as pl
 
 from pbntools.analysis.choices.scales import MATCHPOINTS
 from pbntools.analysis.review.judgement import DOUBTFUL, ERROR, FINE, UNLUCKY
-from pbntools.bridge.seats import SEAT_NAMES, seat_name
 from pbntools.commands.review import ReviewAnswer
 from pbntools.core.words import counted, listed
 from pbntools.options.spelling import option
@@ -19,6 +18,7 @@ from pbntools.report.document import (
     Document,
     Heading,
     Paragraph,
+    Stack,
     Table,
 )
 from pbntools.report.views.review import boards, totals, words
@@ -35,14 +35,14 @@ _SECTIONS = {
     "recurring": "What recurs",
     "scorecard": "Scorecard",
     "boards": "Boards",
+    "doubts": "Errors",
 }
 
 
 def view(answer: ReviewAnswer) -> Document:
     if answer.is_copy:
         return Document("Review", [_plain(answer.frame)])
-    is_everyone = bool(answer.whose and answer.whose.is_everyone)
-    is_one_player = all(len(board.sitting.seats) == 1 for board in answer.boards)
+    is_everyone, is_one_player = answer.is_everyone, answer.is_one_player
     blocks: list[Block] = []
     if answer.hands:
         blocks += lessons(answer, is_one_player=is_one_player)
@@ -53,7 +53,9 @@ def view(answer: ReviewAnswer) -> Document:
     if not is_everyone:
         blocks += [Heading("Scorecard", anchor="scorecard")]
         blocks += [*scorecards(answer.boards, _MOST_DRAWN), *against_double_dummy(answer.boards)]
-    appendix = [] if is_everyone else [*_every_board(answer, is_one_player)]
+    elif not answer.hands:
+        blocks += [totals.players_in_hindsight(answer)]
+    appendix = [*_every_doubt(answer)] if is_everyone else [*_every_board(answer, is_one_player)]
     anchors = [each.anchor for each in (*blocks, *appendix) if isinstance(each, Heading)]
     links = {_SECTIONS[name]: name for name in anchors if name in _SECTIONS}
     method = [*_method(answer)] if answer.hands else []
@@ -66,22 +68,16 @@ def view(answer: ReviewAnswer) -> Document:
 
 def scorecard_alone(answer: ReviewAnswer) -> Document:
     """Return what is known before any decision is judged."""
-    is_everyone = answer.whose and answer.whose.is_everyone
-    blocks = [] if is_everyone else [*scorecards(answer.boards)]
+    blocks = (
+        [totals.players_in_hindsight(answer)]
+        if answer.is_everyone
+        else [*scorecards(answer.boards)]
+    )
     return Document(_title(answer), blocks, _subtitle(answer))
 
 
 def _title(answer: ReviewAnswer) -> str:
-    if answer.whose and answer.whose.is_everyone:
-        return "Review of every player"
-    sittings = [board.sitting for board in answer.boards]
-    names = {each.record[SEAT_NAMES[seat]]: None for each in sittings for seat in each.seats}
-    if None not in names and len(names) <= max(len(each.seats) for each in sittings):
-        return f"Review for {listed(list(names))}"
-    whose = answer.whose
-    assert whose is not None
-    who = [f"pair {whose.pair}"] if whose.pair else whose.names or map(seat_name, whose.seats or ())
-    return f"Review for {listed(list(who))}"
+    return "Review of every player" if answer.is_everyone else f"Review for {answer.who}"
 
 
 def _subtitle(answer: ReviewAnswer) -> str:
@@ -90,7 +86,7 @@ def _subtitle(answer: ReviewAnswer) -> str:
         words.session_title(sessions[0]) if len(sessions) == 1 else counted(len(sessions), "game")
     )
     scales = listed(sorted({session.scale.name for session in sessions}))
-    return f"{words.sentence(where)}. {counted(count, 'board')}, at {scales}."
+    return f"{where}. {counted(count, 'board')}, at {scales}."
 
 
 def _opening(answer: ReviewAnswer) -> Iterator[Block]:
@@ -128,15 +124,27 @@ def _every_board(answer: ReviewAnswer, is_one_player: bool) -> Iterator[Block]:
         yield Paragraph(f"These are the first {_MOST_DRAWN}. Review fewer to see the rest.", "note")
     has_games = len(answer.sessions) > 1
     for place, board in enumerate(answer.boards[:_MOST_DRAWN]):
-        yield from boards.board_blocks(
-            place, board, is_one_player=is_one_player, has_games=has_games
-        )
+        drawn = boards.board_blocks(place, board, is_one_player=is_one_player, has_games=has_games)
+        yield Stack([*drawn])
+
+
+def _every_doubt(answer: ReviewAnswer) -> Iterator[Block]:
+    lines = [
+        f"{board.sitting.name(each.decision.position.seat)}, "
+        f"{words.board_title(board.sitting).lower()}. {boards.verdict_line(each, False)}"
+        for board in answer.boards
+        for each in board.with_verdict(ERROR, DOUBTFUL)
+    ]
+    if lines:
+        yield Heading("Every error and doubtful choice", anchor="doubts")
+        yield Bullets(lines)
 
 
 def _method(answer: ReviewAnswer) -> Iterator[Block]:
     judge = answer.judge
     assert judge is not None
-    assumed = f"The calls were read by their alerts, and otherwise by {judge.bidder.in_words}."
+    system = judge.bidder.in_words
+    assumed = f"The calls were read by their alerts, and otherwise by the model ({system})."
     if judge.field:
         assumed += f" If you play something else, name it with {option('system')}."
     carding = "signals of either kind" if judge.signals == "any" else f"{judge.signals} signals"
@@ -144,10 +152,11 @@ def _method(answer: ReviewAnswer) -> Iterator[Block]:
     yield Bullets(
         [
             "Each choice was tried against the others on deals that fit all that its player could "
-            "see: the hand, dummy, the calls, and the cards so far. The real deal plays no part.",
+            "see: the hand, dummy, the calls, and the cards so far. The real deal plays no part. "
+            f"The seed was {judge.seed}.",
             "An error is shown to lose a real amount, and experts seldom make it. A doubtful "
             "choice only seems to lose, or has experts for company. An unlucky one was "
-            "sound, and cost.",
+            "sound, but the cards lay badly for it.",
             f"{assumed} The other players were taken to choose their cards as experts do, with "
             f"{carding}. You may have known better.",
         ]

@@ -39,7 +39,7 @@ def board_blocks(
     yield Paragraph(" ".join(facts), "note")
     if board is None:
         return
-    lines = [_line(each, is_one_player) for each in reviewed.decisions]
+    lines = [verdict_line(each, is_one_player) for each in reviewed.decisions]
     if said := [line for line in lines if line]:
         yield Bullets(said)
     elif reviewed.is_judged and reviewed.decisions:
@@ -68,7 +68,7 @@ def _account(account: Account) -> Iterator[str]:
         yield f"Double dummy, your side {listed(said)}."
 
 
-def _line(each: ReviewedDecision, is_one_player: bool) -> str:
+def verdict_line(each: ReviewedDecision, is_one_player: bool) -> str:
     decision, judgement = each.decision, each.judgement
     if not judgement or (each.verdict == FINE and not judgement.breaks):
         return ""

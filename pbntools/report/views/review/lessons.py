@@ -15,7 +15,7 @@ _NUMBERS = ("One thing", "Two things", "Three things")
 # By theme, a question that is worth asking at the table.
 _HABITS = {
     themes.OVERBID: "what partner has shown so far, and whether your last call had told your story",
-    themes.UNDERBID: "what the two hands hold at the least, and whether partner knows it",
+    themes.UNDERBID: "what your hand is worth, and whether partner has heard about it yet",
     themes.OTHER_BID: "which bid tells partner most about your shape and strength",
     themes.DOUBLING: "whose hand it is, and how partner will take a double",
     themes.LEAD_SUIT: "what the auction says of dummy, and whether to attack or to wait",
@@ -39,13 +39,13 @@ def lessons(answer: ReviewAnswer, *, is_one_player: bool) -> Iterator[Block]:
     chosen: Sequence[Lesson] = lessons_in(answer.boards, answer.scale)
     if not chosen:
         unlucky = sum(len(board.with_verdict(UNLUCKY)) for board in answer.boards)
-        luck = f" It was only bad luck that {counted(unlucky, 'sound choice')} cost."
-        praise = "No choice stands out as one to make differently." + (luck if unlucky else "")
+        luck = f" Bad luck spoilt {counted(unlucky, 'sound choice')}." if unlucky else ""
+        praise = f"No choice stands out as one to make differently.{luck}"
         yield Paragraph(praise, "finding")
         return
     yield Heading(f"{_NUMBERS[len(chosen) - 1]} worth learning", anchor="lessons")
     for number, lesson in enumerate(chosen, 1):
-        yield from _lesson(number, lesson, is_one_player, len(answer.sessions) > 1)
+        yield Stack([*_lesson(number, lesson, is_one_player, len(answer.sessions) > 1)])
 
 
 def _lesson(number: int, lesson: Lesson, is_one_player: bool, has_games: bool) -> Iterator[Block]:
@@ -56,8 +56,9 @@ def _lesson(number: int, lesson: Lesson, is_one_player: bool, has_games: bool) -
     place = f"{words.board_title(sitting)}, {words.moment(decision)}"
     badge = "" if each.verdict == ERROR else "doubtful"
     yield Heading(f"{number}. {place}: {each.theme}", 2, badge=badge)
-    if has_games:
-        yield Paragraph(words.session_title(sitting.session), "note")
+    whose = [] if is_one_player else [sitting.name(decision.position.seat)]
+    if said := [*whose, *([words.session_title(sitting.session)] if has_games else [])]:
+        yield Paragraph(", ".join(said), "note")
     yield as_seen(decision.position)
     who = words.player_name(decision, is_one_player=is_one_player)
     better = words.sentence(words.named(decision, judgement.best))

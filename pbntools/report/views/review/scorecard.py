@@ -76,11 +76,16 @@ def _table(
     is_judged = any(each.is_judged for each in boards)
     if not is_judged and any(tricks_lost(each) is not None for each in boards):
         columns["Tricks lost"] = [decimal(tricks_lost(each), 0) for each in boards]
+    notes = (
+        ["Tricks lost are those that your own cards gave away."] if "Tricks lost" in columns else []
+    )
     against = "the field" if points else "par"
+    if marked and len(boards) > 1:
+        notes.insert(0, f"Costliest against {against}: {_some(marked)}.")
     table = Table.from_columns(
         columns,
         caption=session_title(session) if has_caption else "",
-        note=f"Costliest against {against}: {_some(marked)}." if marked and len(boards) > 1 else "",
+        note=" ".join(notes),
         text_columns=(0, 1, 2),
         wraps=True,
     )
@@ -130,7 +135,10 @@ def _gaps(boards: Sequence[ReviewedBoard]) -> Iterator[Paragraph]:
             by_gap[gap].append(board)
     for gap, some in by_gap.items():
         by_boards["any board" if len(some) == len(boards) > 1 else _some(some)].append(gap)
-    said = [f"There is no {listed(gaps, 'or')} for {which}." for which, gaps in by_boards.items()]
+    said = [
+        f"There is no {listed([*gaps[:1], *(f'no {gap}' for gap in gaps[1:])])} for {which}."
+        for which, gaps in by_boards.items()
+    ]
     if said:
         yield Paragraph(" ".join([*said, "Only what is recorded is judged."]), "note")
 

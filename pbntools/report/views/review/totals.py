@@ -2,21 +2,27 @@
 
 from collections.abc import Iterator
 
+import polars as pl
+
 from pbntools.analysis.choices.scales import MATCHPOINTS, Scale
 from pbntools.analysis.review import summary
+from pbntools.analysis.review.decisions import BIDDING, LEADS
 from pbntools.analysis.review.summary import LUCK, Rate
 from pbntools.commands.review import ReviewAnswer
 from pbntools.core.words import counted
 from pbntools.report.document import Block, Cell, Heading, Paragraph, Table
 from pbntools.report.views.review.words import amount, in_units, session_title, unit
-from pbntools.report.wording import UNKNOWN, share_and_span
+from pbntools.report.wording import FEWEST_FOR_A_MARGIN, UNKNOWN, decimal, share_and_span
 
-_FEWEST_FOR_A_FINDING = 3  # Boards.
+
+def _for_each(answer: ReviewAnswer) -> str:
+    return "" if answer.is_one_player else " A board counts once for each player."
 
 
 def _mean(rate: Rate, scale: Scale) -> Cell:
     low, high = (amount(end, scale) for end in rate.ends)
-    return Cell(amount(rate.mean, scale), f"{low} to {high}")
+    is_thin = rate.deals < FEWEST_FOR_A_MARGIN
+    return Cell(amount(rate.mean, scale), "few deals" if is_thin else f"{low} to {high}")
 
 
 def where_the_points_went(answer: ReviewAnswer) -> Iterator[Block]:
@@ -35,17 +41,20 @@ def where_the_points_went(answer: ReviewAnswer) -> Iterator[Block]:
         ]
         for area, rate in rates.items()
     ]
-    at_pairs = (
-        " A share of a top is against one table that made the better choice, so a trick surely "
-        "lost is 50%. The experts were playing for IMPs."
-    )
+    note = "Costs are a model's estimate of what the choices lose in the long run."
+    if LUCK in rates:
+        note += " Bad luck is what sound choices cost on these deals, double dummy."
+    note += f"{_for_each(answer)} Experts are championship players, judged in the same way."
+    if scale == MATCHPOINTS:
+        note += (
+            " They were playing for IMPs. A share of a top is against one table that made the "
+            "better choice, so a trick surely lost is 50%. In a real field it is usually less."
+        )
     yield Table(
         ["", "Boards", "Errors", "Cost", "A board", "Experts"],
         rows,
         caption=f"Cost in {unit(scale)}, with 95% intervals",
-        note="The first rows are a model's estimate of what the choices lose in the long run. Bad "
-        "luck is what sound choices cost on these deals, double dummy. Experts are championship "
-        f"players, judged in the same way.{at_pairs if scale == MATCHPOINTS else ''}",
+        note=note,
         accent=(4,),
         wraps=True,
     )
@@ -58,11 +67,11 @@ def _finding(rates: dict[str, Rate], experts: dict[str, Rate], scale: Scale) -> 
     if beyond[most] <= 0:
         return "On these boards, no part of the game cost more than it costs experts."
     rate, theirs = own[most], experts[most]
-    is_shown = rate.boards >= _FEWEST_FOR_A_FINDING and rate.ends[0] > theirs.ends[1]
+    is_shown = rate.deals >= FEWEST_FOR_A_MARGIN and rate.ends[0] > theirs.ends[1]
     return (
         f"The most to gain is in {most}, which cost {in_units(amount(rate.mean, scale), scale)} a "
         f"board, against the experts' {in_units(amount(theirs.mean, scale), scale)}."
-        + ("" if is_shown else f" On {counted(rate.boards, 'board')}, that gap could be chance.")
+        + ("" if is_shown else f" On {counted(rate.deals, 'deal')}, that gap could be chance.")
     )
 
 
@@ -83,6 +92,21 @@ def players(answer: ReviewAnswer) -> Iterator[Block]:
     yield Heading("Each player", anchor="players")
     yield _rates_table("Player", dict(sorted(rates.items())), answer.scale)
     yield Paragraph("Whoever declares more has more chances to go wrong.", "note")
+
+
+def players_in_hindsight(answer: ReviewAnswer) -> Table:
+    """Return what can be said of each player before any verdict."""
+    players = answer.frame.group_by(name=pl.coalesce("player", "seat")).agg(
+        pl.col("record").n_unique(),
+        decisions=pl.len(),
+        lost=pl.when(pl.count("dd_cost") > 0).then(pl.sum("dd_cost")),
+    )
+    rows = [
+        [name, f"{boards:,}", f"{decisions:,}", decimal(lost, 0)]
+        for name, boards, decisions, lost in players.sort("name").iter_rows()
+    ]
+    note = "Tricks lost are those that a player's own cards gave away, double dummy."
+    return Table(["Player", "Boards", "Decisions", "Tricks lost"], rows, note=note)
 
 
 def games(answer: ReviewAnswer) -> Iterator[Block]:
@@ -117,12 +141,13 @@ def recurring(answer: ReviewAnswer) -> Iterator[Block]:
     yield Heading("Errors that recur", anchor="recurring")
     rows: list[list[str | Cell]] = [
         [
-            Cell(each.theme.capitalize(), each.area),
+            each.theme.capitalize()
+            + ("" if each.area in (BIDDING, LEADS) else f", in {each.area}"),
             f"{each.boards:,}",
             f"{each.games:,}",
             share_and_span(*each.share),
         ]
         for each in found
     ]
-    note = "The 95% interval of each share is in brackets."
+    note = f"The 95% interval of each share is in brackets.{_for_each(answer)}"
     yield Table(["About", "Boards", "Games", "% of boards"], rows, note=note, wraps=True)

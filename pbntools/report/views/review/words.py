@@ -100,10 +100,12 @@ def why_better(decision: Decision, judgement: Judgement) -> str:
     if decision.kind != CALL:
         return f"{sentence(better)} {_achieves(decision, reason)}. It {when}"
     ours, theirs = (
-        "a pass-out" if contract == PASSED_OUT else contract_text(contract, declarer)
+        "no contract" if contract == PASSED_OUT else contract_text(contract, declarer)
         for contract, declarer in reason.contracts
     )
-    return f"{sentence(better)} {when} Its commonest gain is to end in {ours}, and not {theirs}."
+    return (
+        f"{sentence(better)} {when} Most often it gains by leading to {ours} instead of {theirs}."
+    )
 
 
 def _achieves(decision: Decision, reason: Reason) -> str:
@@ -127,8 +129,8 @@ def _achieves(decision: Decision, reason: Reason) -> str:
 def experts_text(decision: Decision, judgement: Judgement) -> str:
     better, own = (hedged_percent(share) for share in judgement.experts)
     return (
-        f"By our model, experts choose {named(decision, judgement.best)} {better}% of the time "
-        f"here, and {named(decision, decision.chosen)} {own}%."
+        f"By our model, {better}% of experts would choose {named(decision, judgement.best)}, and "
+        f"{own}% {named(decision, decision.chosen)}."
     )
 
 
@@ -145,10 +147,10 @@ def on_the_deal(each: ReviewedDecision) -> str:
     if real is None:
         return ""
     if decision.kind == CALL:
-        if not each.did_cost:
+        if not each.did_cost or real.instead is None:
             return "On this deal it made little difference."
         gain = counted(round(real.imps), "IMP") if real.imps >= 1 else "a better score"
-        return f"On this deal another likely call would have won {gain}."
+        return f"On this deal {named(decision, real.instead)} would have won {gain}."
     if not real.tricks:
         return "On this deal it happened to cost nothing."
     text = f"On this deal it cost {counted(real.tricks, 'trick')}"
