@@ -68,7 +68,10 @@ def _lesson(number: int, lesson: Lesson, is_one_player: bool, has_games: bool) -
         f"by {words.cost_text(each)} in the long run."
     )
     yield Paragraph(words.why_better(decision, judgement), "finding")
-    said = [words.experts_text(decision, judgement), *words.caveats(decision, judgement)]
+    said = [*words.caveats(decision, judgement)]
+    better_share, own_share = judgement.experts
+    if each.verdict != ERROR or better_share > own_share:  # Or the model has misjudged experts.
+        said.insert(0, words.experts_text(decision, judgement))
     after = [" ".join(said), words.on_the_deal(each), f"Next time, ask {_HABITS[str(each.theme)]}."]
     deal = [] if sitting.board.unseen else [whole_deal(sitting.board, decision.position)]
     yield Beside([Stack([Paragraph(text) for text in after if text]), *deal])
