@@ -22,7 +22,7 @@ from pbntools.bridge.seats import LHO, NOBODY, clockwise, side
 from pbntools.core.notes import unheard
 from pbntools.dealing.belief import Belief
 from pbntools.dealing.by_position import PositionRequest
-from pbntools.dealing.evidence import Evidence
+from pbntools.dealing.evidence import CallEvidence, Evidence
 from pbntools.dealing.inference import checked_signals, reader_for
 from pbntools.exact.layouts import has_few_layouts
 from pbntools.models.bidder import Bidder
@@ -135,7 +135,15 @@ def _evidence(position: Position, bidder: Bidder, reader: CardReader | None) -> 
 def _belief(position: Position, evidence: Sequence[Evidence], rng: np.random.Generator) -> Belief:
     if has_few_layouts(position):
         return Belief.of_every_deal(position, evidence)
-    return Belief.before_any_deal(position, evidence).mended(rng, _EFFECTIVE_DEALS)
+    belief = Belief.before_any_deal(position, evidence).mended(rng, _EFFECTIVE_DEALS)
+    # The calls may promise far more points than are unseen, and must then be read more loosely.
+    return belief if belief.effective else _belief(position, [*map(_loosened, evidence)], rng)
+
+
+def _loosened(evidence: Evidence) -> Evidence:
+    if not isinstance(evidence, CallEvidence):
+        return evidence
+    return CallEvidence(replace(evidence.likelihood, weights=evidence.likelihood.weights**0.5))
 
 
 def _by_contract(belief: Belief, bidder: Bidder, rng: np.random.Generator) -> Belief:

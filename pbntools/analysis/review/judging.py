@@ -37,7 +37,7 @@ def judged(
     current_notes().show_news(f"To judge: {counted(count, 'decision')}.{earlier}")
 
     # One player's deals are drawn while another's are solved.
-    at_once = (os.cpu_count() or 1) + 2
+    at_once = (os.cpu_count() or 1) + 1
     results = executor.map(partial(_judge_task, judge), tasks, store.keep, at_once)
     progress("Judging", 0, count)
     for board, its_keys in zip(boards, keys, strict=True):

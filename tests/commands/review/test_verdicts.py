@@ -105,6 +105,12 @@ def test_an_odd_reply_may_be_a_convention(tmp_path):
     assert last(reviewed(tmp_path, text))["verdict"] != "error"
 
 
+def test_calls_that_promise_more_points_than_there_are_can_still_be_judged(tmp_path):
+    """Partner tries for a slam and both opponents show values. This seed first finds no deal."""
+    text = board("E:AJ5.KT63.K3.QT95 - - -", "1C 1D 3NT Pass 4NT X 5C").replace('"S"', '"W"')
+    assert last(reviewed(tmp_path, text, seat="E", system="any", seed=2))["deals"] > 0
+
+
 def test_a_lead_without_its_auction_is_never_an_error(tmp_path):
     """West holds five top spades against 3NT, and leads a heart."""
     deal = "N:432.AKQ.JT98.432 65.JT98.765.JT98 987.765.AKQ.AKQ7 AKQJT.432.432.65"
