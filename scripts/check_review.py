@@ -3,7 +3,7 @@
     python scripts/check_review.py DATA [--blunders N] [--own N] [--tables N] [PART...]
 
 DATA is a folder with myhands.zip, vugraph.zip, tournaments.zip and championships.zip. The experts'
-boards are held out. It takes about 40 minutes on two cores, and the exit status is 1 if a target is
+boards are held out. It takes about an hour on two cores, and the exit status is 1 if a target is
 missed. With --rates it writes the experts' rates, which every review's page shows.
 """
 
@@ -27,7 +27,14 @@ from pbntools.analysis.choices.scales import IMPS, MATCHPOINTS
 from pbntools.analysis.review import summary
 from pbntools.analysis.review.decisions import Decision, decisions_of
 from pbntools.analysis.review.judge import Judge
-from pbntools.analysis.review.judgement import DOUBTFUL, ERROR, Judgement
+from pbntools.analysis.review.judgement import (
+    BLIND_SPOT,
+    COMMON,
+    CONVENTION,
+    DOUBTFUL,
+    ERROR,
+    Judgement,
+)
 from pbntools.board.board import Board
 from pbntools.board.recorded import recorded_board
 from pbntools.commands.play import play
@@ -37,6 +44,7 @@ from pbntools.core.records import collect
 from pbntools.solver.connect import open_executor
 
 SEED, ANOTHER_SEED, A_THIRD_SEED = 1, 2, 3
+STUDENT = 2.1  # Standard errors in half an interval, since the amateurs played only 23 deals.
 SYSTEM = "any"  # Nobody's card is known.
 
 
@@ -82,7 +90,7 @@ class Checks:
 
     @cached_property
     def _amateurs(self) -> ReviewAnswer:
-        """Take as many tables of each deal, and of those only the people's decisions."""
+        """Take about as many tables of each deal. Robots sat at some of them."""
         records = pbntools.read(self.arguments.data / "myhands.zip").drop_nulls("play")
         records = records.sample(fraction=1, shuffle=True, seed=SEED)
         in_turn = records.sort(pl.int_range(pl.len()).over("deal"), maintain_order=True)
@@ -127,20 +135,30 @@ class Checks:
         )
 
     def skill(self) -> Iterator[Finding]:
-        means = []
-        for name, answer in (("amateurs", self._amateurs), ("experts", self._experts)):
-            frame = _by_deal(answer)
-            means.append(mean_and_error(frame, "cost"))
+        frames = {"amateurs": _by_deal(self._amateurs), "experts": _by_deal(self._experts)}
+        for name, frame in frames.items():
             shares = frame["verdict"].value_counts(normalize=True, sort=True).rows()
             yield (
-                f"{name}: {frame.height:,} decisions on {frame['board'].n_unique()} deals cost "
-                f"{means[-1][0]:.3f} IMPs each (standard error {means[-1][1]:.3f}); "
+                f"{name}: {frame.height:,} decisions on {frame['board'].n_unique()} deals; "
                 + ", ".join(f"{share:.1%} {verdict}" for verdict, share in shares),
                 None,
             )
-        (amateurs, their_error), (experts, error) = means
-        gap, margin = amateurs - experts, 2.1 * np.hypot(their_error, error)
-        yield f"the gap is {gap:.3f} ±{margin:.3f}", bool(gap > margin)
+        is_doubted = pl.col("doubt").is_in([COMMON, CONVENTION, BLIND_SPOT]).fill_null(False)
+        for name, figure in {
+            "`cost`": pl.col("cost"),
+            "the cost that the page adds up": pl.col("cost") * ~is_doubted,
+            "errors": (pl.col("verdict") == ERROR).cast(pl.Float64),
+        }.items():
+            (amateurs, their_error), (experts, error) = (
+                mean_and_error(frame.with_columns(figure=figure), "figure")
+                for frame in frames.values()
+            )
+            gap, margin = amateurs - experts, STUDENT * np.hypot(their_error, error)
+            yield (
+                f"{name}, a decision: amateurs {amateurs:.4f} and experts {experts:.4f}, so the "
+                f"gap is {gap:.4f} ±{margin:.4f}",
+                bool(gap > margin),
+            )
 
         errors = _by_deal(self._amateurs).filter(pl.col("kind") != "call", verdict=ERROR)
         if errors.height:
@@ -149,8 +167,8 @@ class Checks:
             yield (
                 f"the amateurs' {errors.height} cards called errors cost "
                 f"{errors['dd_cost'].mean():.2f} tricks double dummy, and the advised ones "
-                f"{errors['best_dd_cost'].mean():.2f}: {more:.2f} ±{2.1 * error:.2f} more",
-                bool(more > 2.1 * error),
+                f"{errors['best_dd_cost'].mean():.2f}: {more:.2f} ±{STUDENT * error:.2f} more",
+                bool(more > STUDENT * error),
             )
         if self.arguments.rates:
             self.arguments.rates.write_text(_rates(self._experts), encoding="utf-8")

@@ -181,8 +181,9 @@ class CallJudge:
             call, before = whole.calls[turn], position.seen_by(position.seat, calls=turn)
             if self.field is None and self._meaning(whole.calls[: turn + 1]).counts:
                 continue
-            is_odd = self.bidder.chances_with(before, self._hand)[call] < _UNHEARD_OF
-            if is_odd and (turn < len(so_far.calls) or not self._is_natural(call)):
+            if turn == len(so_far.calls):
+                return not self._is_natural(call)
+            if self.bidder.chances_with(before, self._hand)[call] < _UNHEARD_OF:
                 return True
         return False
 

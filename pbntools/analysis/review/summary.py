@@ -17,6 +17,7 @@ from pbntools.analysis.intervals import ALPHA, interval
 from pbntools.analysis.review.decisions import AREAS
 from pbntools.analysis.review.judgement import (
     BLIND_SPOT,
+    COMMON,
     CONVENTION,
     DOUBTFUL,
     ERROR,
@@ -94,9 +95,8 @@ def hands_in(boards: Iterable[ReviewedBoard]) -> list[Hand]:
     return [hand for hand in hands if hand.decisions]
 
 
-def _is_trusted(each: ReviewedDecision) -> bool:
-    """Tell whether a cost is more than a fault of the judge's own may have made it."""
-    return each.judgement is not None and each.judgement.doubt not in (CONVENTION, BLIND_SPOT)
+def _has_doubt(each: ReviewedDecision, *doubts: str) -> bool:
+    return each.judgement is not None and each.judgement.doubt in doubts
 
 
 def _deal(hand: Hand) -> str:
@@ -108,7 +108,9 @@ def rate_of(hands: Sequence[Hand], scale: Scale, *, of_luck: bool = False) -> Ra
 
     def cost(each: ReviewedDecision) -> float:
         if not of_luck:
-            return each.cost(scale).mean if _is_trusted(each) else 0.0
+            # These doubts are of the judge itself, and such costs fall on experts just as much.
+            is_doubted = _has_doubt(each, COMMON, CONVENTION, BLIND_SPOT)
+            return 0.0 if is_doubted else each.cost(scale).mean
         if each.verdict != UNLUCKY or not each.real:
             return 0.0
         return each.real.share if scale == MATCHPOINTS else each.real.imps
@@ -210,7 +212,7 @@ def lessons_in(boards: Sequence[ReviewedBoard], scale: Scale) -> list[Lesson]:
         Lesson(board, each)
         for board in boards
         for each in board.with_verdict(ERROR, DOUBTFUL)
-        if _is_trusted(each)
+        if not _has_doubt(each, CONVENTION, BLIND_SPOT)
     ]
     chosen: list[Lesson] = []
 

@@ -41,7 +41,10 @@ def where_the_points_went(answer: ReviewAnswer) -> Iterator[Block]:
         ]
         for area, rate in rates.items()
     ]
-    note = "Costs are a model's estimate of what the choices lose in the long run."
+    note = (
+        "Costs are a model's estimate of what the choices lose in the long run, leaving out those "
+        "that experts often make or that the model may misjudge."
+    )
     if LUCK in rates:
         note += " Bad luck is what sound choices cost on these deals, double dummy."
     note += f"{_for_each(answer)} Experts are championship players, judged in the same way."
