@@ -11,7 +11,7 @@ from pbntools.analysis.review.summary import LUCK, Rate
 from pbntools.commands.review import ReviewAnswer
 from pbntools.core.words import counted
 from pbntools.report.document import Block, Cell, Heading, Paragraph, Table
-from pbntools.report.views.review.words import amount, in_units, session_title, unit
+from pbntools.report.views.review.words import amount, in_units, mean_amount, session_title, unit
 from pbntools.report.wording import FEWEST_FOR_A_MARGIN, UNKNOWN, decimal, share_and_span
 
 
@@ -20,9 +20,9 @@ def _for_each(answer: ReviewAnswer) -> str:
 
 
 def _mean(rate: Rate, scale: Scale) -> Cell:
-    low, high = (amount(end, scale) for end in rate.ends)
+    low, high = (mean_amount(end, scale) for end in rate.ends)
     is_thin = rate.deals < FEWEST_FOR_A_MARGIN
-    return Cell(amount(rate.mean, scale), "few deals" if is_thin else f"{low} to {high}")
+    return Cell(mean_amount(rate.mean, scale), "few deals" if is_thin else f"{low} to {high}")
 
 
 def where_the_points_went(answer: ReviewAnswer) -> Iterator[Block]:
@@ -72,8 +72,8 @@ def _finding(rates: dict[str, Rate], experts: dict[str, Rate], scale: Scale) -> 
     rate, theirs = own[most], experts[most]
     is_shown = rate.deals >= FEWEST_FOR_A_MARGIN and rate.ends[0] > theirs.ends[1]
     return (
-        f"The most to gain is in {most}, which cost {in_units(amount(rate.mean, scale), scale)} a "
-        f"board, against the experts' {in_units(amount(theirs.mean, scale), scale)}."
+        f"The most to gain is in {most}, which cost {in_units(mean_amount(rate.mean, scale), scale)} a "
+        f"board, against the experts' {in_units(mean_amount(theirs.mean, scale), scale)}."
         + ("" if is_shown else f" On {counted(rate.deals, 'deal')}, that gap could be chance.")
     )
 
@@ -117,7 +117,7 @@ def games(answer: ReviewAnswer) -> Iterator[Block]:
     yield Heading("From game to game", anchor="games")
     if trend := summary.trend_in(answer.hands, scale):
         earlier, later, change, margin = (
-            amount(figure, scale)
+            mean_amount(figure, scale)
             for figure in (trend.earlier.mean, trend.later.mean, abs(trend.change), trend.margin)
         )
         verdict = "That could be chance."

@@ -63,6 +63,11 @@ def amount(cost: float, scale: Scale) -> str:
     return percent(cost, 0) if scale == MATCHPOINTS else f"{cost:.1f}"
 
 
+def mean_amount(cost: float, scale: Scale) -> str:
+    """Do the same for a cost a board, which is often too small for that."""
+    return percent(cost, 1) if scale == MATCHPOINTS else f"{cost:.2f}"
+
+
 def unit(scale: Scale) -> str:
     return "% of a top" if scale == MATCHPOINTS else "IMPs"
 
