@@ -71,9 +71,10 @@ def _finding(rates: dict[str, Rate], experts: dict[str, Rate], scale: Scale) -> 
         return "On these boards, no part of the game cost more than it costs experts."
     rate, theirs = own[most], experts[most]
     is_shown = rate.deals >= FEWEST_FOR_A_MARGIN and rate.ends[0] > theirs.ends[1]
+    cost, experts_cost = (in_units(mean_amount(each.mean, scale), scale) for each in (rate, theirs))
     return (
-        f"The most to gain is in {most}, which cost {in_units(mean_amount(rate.mean, scale), scale)} a "
-        f"board, against the experts' {in_units(mean_amount(theirs.mean, scale), scale)}."
+        f"The most to gain is in {most}, which cost {cost} a board, against the experts' "
+        f"{experts_cost}."
         + ("" if is_shown else f" On {counted(rate.deals, 'deal')}, that gap could be chance.")
     )
 
