@@ -70,6 +70,7 @@ def calls(folder):
             "lead": lambda: pbntools.lead(**LEADER, n=2, seed=1),
             "advise": lambda: pbntools.advise(played, record=1, after=31, seed=1),
             "play": lambda: pbntools.play(played.head(1), after=28, seed=1),
+            "review": lambda: pbntools.review(played, player="Alder", board=2),
             "compare": lambda: pbntools.compare(["2S:W", "2H:W"], **LEADER, n=2, seed=1),
             "to_endplay": lambda: [str(board.deal) for board in pbntools.to_endplay(easy)],
             "from_endplay": lambda: pbntools.from_endplay(pbntools.to_endplay(easy)),
