@@ -4,10 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-import click
-
 from pbntools.cli.messages import say
-from pbntools.cli.options import subcommand
+from pbntools.cli.options import require_different, subcommand
 from pbntools.cli.output import Output, output_options
 from pbntools.cli.sources import Sources, source_options
 
@@ -17,9 +15,7 @@ _TREE_DEPTH = {"silent": 8, "open": 16}
 @contextmanager
 def _solving_plays(output: Output, options: dict[str, Any]) -> Iterator[None]:
     """Keep the output off the checkpoint, and say after a stop that no solved play is lost."""
-    checkpoint = options.get("checkpoint")
-    if checkpoint and output.path and checkpoint.resolve() == output.path.resolve():
-        raise click.UsageError("--checkpoint and -o must be different files.")
+    require_different({"-o": output.path, "--checkpoint": options.get("checkpoint")})
     try:
         yield
     except KeyboardInterrupt:

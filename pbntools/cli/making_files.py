@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from pbntools.cli.messages import say
-from pbntools.cli.options import subcommand
+from pbntools.cli.options import require_different, subcommand
 from pbntools.cli.output import Output, deals_output_options, format_option
 from pbntools.cli.records_output import records_output_option, write_records
 from pbntools.cli.sources import Sources, source_options
@@ -228,8 +228,7 @@ def _write_with_checkpoint(
 ) -> None:
     """Do long work on records. Unless a checkpoint is named, one is kept until it is done."""
     saved = checkpoint or output.with_name(f"{output.name}.checkpoint")
-    if saved.resolve() == output.resolve():
-        raise click.UsageError("--checkpoint and -o must be different files.")
+    require_different({"-o": output, "--checkpoint": saved})
     try:
         written = write_records(work(sources.records(output), checkpoint=saved), output)
     except KeyboardInterrupt:

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +36,13 @@ class _UsualSpellings(click.Choice[str]):
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
         return str(value)
+
+
+def require_different(files: dict[str, Path | None]) -> None:
+    """Refuse two flags that name one file to write. `files` has the file of each flag, if any."""
+    for (one, path), (other, again) in combinations(files.items(), 2):
+        if path and again and path.resolve() == again.resolve():
+            raise click.UsageError(f"{other} and {one} must be different files.")
 
 
 def subcommand(name: str, short_help: str | None = None) -> Callable[[Callback], click.Command]:

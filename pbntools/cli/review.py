@@ -6,13 +6,10 @@ import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from itertools import combinations
 from typing import TYPE_CHECKING, Any
 
-import click
-
 from pbntools.cli.messages import TerminalNotes, say
-from pbntools.cli.options import subcommand
+from pbntools.cli.options import require_different, subcommand
 from pbntools.cli.output import Output, output_options
 from pbntools.cli.sources import Sources, source_options
 from pbntools.core.notes import current_notes
@@ -43,17 +40,13 @@ def command(sources: Sources, output: Output, **options: Any) -> None:
     """
     from pbntools.commands.review import review
 
-    files = {"-o": output.path} | {
-        f"--{name.replace('_', '-')}": options.get(name) for name in ("save_errors", "checkpoint")
-    }
-    for (one, path), (other, again) in combinations(files.items(), 2):
-        if path and again and path.resolve() == again.resolve():
-            raise click.UsageError(f"{other} and {one} must be different files.")
+    errors, checkpoint = options.get("save_errors"), options.get("checkpoint")
+    require_different({"-o": output.path, "--save-errors": errors, "--checkpoint": checkpoint})
     if isinstance(notes := current_notes(), TerminalNotes):
         has_drafts = output.path and output.format == "html" and "quiz" not in options
         notes.draw_interim = _Drafts(replace(output, is_quiet=True) if has_drafts else None).draw
     sources.options["score_tables"] = True
-    output.emit(review(sources.records(output.path, options.get("save_errors")), **options))
+    output.emit(review(sources.records(output.path, errors), **options))
 
 
 @dataclass

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from pbntools.cli.messages import say
-from pbntools.cli.options import Callback
+from pbntools.cli.options import Callback, require_different
 from pbntools.core.errors import SourceError
 from pbntools.core.notes import current_notes
 from pbntools.core.tally import Tally
@@ -54,8 +54,7 @@ class Sources:
 
     def records(self, output: Path | None, save_deals: Path | None = None) -> Any:
         """Return a stream of the records, which ends by saying what was read, or None for none."""
-        if save_deals and output and save_deals.resolve() == output.resolve():
-            raise click.UsageError("--save-deals and -o must be different files.")
+        require_different({"-o": output, "--save-deals": save_deals})
         if not self:
             return None
         reading = self.reading(output, save_deals)

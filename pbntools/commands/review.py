@@ -12,7 +12,6 @@ from pbntools.analysis.card_play.solving import PlaySolving
 from pbntools.analysis.choices.scales import IMPS, MATCHPOINTS, SCALES, Scale
 from pbntools.analysis.review.hindsight import hindsights
 from pbntools.analysis.review.judge import Judge
-from pbntools.analysis.review.judgement import DOUBTFUL, ERROR, UNLUCKY
 from pbntools.analysis.review.judging import judged
 from pbntools.analysis.review.lesson_set import lesson_set
 from pbntools.analysis.review.reviewed import ReviewedBoard, as_frame
@@ -21,11 +20,12 @@ from pbntools.analysis.review.summary import Hand, errors_in, hands_in
 from pbntools.analysis.review.whose import Whose
 from pbntools.bridge.seats import seat_name
 from pbntools.commands.quiz import QuizAnswer, quiz_of_errors
-from pbntools.core.arguments import one_of, whole_number
+from pbntools.core.arguments import one_of
 from pbntools.core.errors import UsageError
 from pbntools.core.notes import check_stop, current_notes, remark, warn
 from pbntools.core.output import PathLike
 from pbntools.core.records import Records
+from pbntools.core.seeds import seed_or_new
 from pbntools.core.words import counted, listed
 from pbntools.formats.writing import check_output, write
 from pbntools.options.spelling import option
@@ -130,7 +130,7 @@ def review(
         raise UsageError(f"{wanted} needs the verdicts. Leave out {option('quick')}.")
     if save_errors is not None:
         check_output(save_errors)
-    judge = Judge.checked(0 if seed is None else whole_number(seed, "The seed", most=None), options)
+    judge = Judge.checked(seed_or_new(0 if seed is None else seed), options)
     solving = PlaySolving.checked(True, checkpoint, cluster)
     assert solving is not None
 
@@ -168,13 +168,10 @@ def review(
 
 
 def _in_brief(board: ReviewedBoard, whose: Whose) -> str:
-    errors, doubtful, unlucky = (len(board.with_verdict(v)) for v in (ERROR, DOUBTFUL, UNLUCKY))
-    found = [counted(errors, "error")] if errors else []
-    found += [f"{n} {word}" for n, word in ((doubtful, DOUBTFUL), (unlucky, UNLUCKY)) if n]
     nothing = "all fine" if board.decisions else "nothing to judge"
     sitting = board.sitting
     who = f", {listed([*map(sitting.name, sitting.seats)])}" if whose.is_everyone else ""
-    return f"Board {sitting.record['board'] or '?'}{who}: {listed(found) or nothing}."
+    return f"Board {sitting.record['board'] or '?'}{who}: {listed(board.findings) or nothing}."
 
 
 def _save_errors(boards: Sequence[ReviewedBoard], path: PathLike) -> None:

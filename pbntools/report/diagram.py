@@ -24,9 +24,7 @@ _FROM_WEST = (WEST, NORTH, EAST, SOUTH)
 def position_blocks(position: Position, reading: AuctionReading | None = None) -> list[Block]:
     """Return the hands that are seen beside the calls; then their meanings, and the tricks."""
     auction = position.auction
-    facts = setting(auction.dealer, position.vulnerability)
-    if auction.contract > PASSED_OUT:
-        facts.append(contract_text(auction.contract, auction.declarer))
+    facts = setting_and_contract(position)
     if position.play:
         facts.append(f"Lead: {card_text(CARD_NAMES[position.play[0].card])}")
     shown: list[Block] = [diagram(position.given, facts, played=position.played)]
@@ -56,6 +54,15 @@ def with_name(name: str | None, meaning: str) -> str:
     """Write a meaning as a sentence begins, after the call's name if it has one."""
     text = f"{name}: {meaning}" if name else meaning
     return text[:1].upper() + text[1:]
+
+
+def setting_and_contract(position: Position) -> list[str]:
+    """Return who deals and who is vulnerable, and the contract once there is one."""
+    auction = position.auction
+    facts = setting(auction.dealer, position.vulnerability)
+    if auction.contract > PASSED_OUT:
+        facts.append(contract_text(auction.contract, auction.declarer))
+    return facts
 
 
 def setting(dealer: int, vulnerability: int | None) -> list[str]:

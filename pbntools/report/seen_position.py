@@ -4,10 +4,15 @@ from dataclasses import replace
 
 from pbntools.board.board import Auction, Board, Position
 from pbntools.bridge.cards import CARD_NAMES
-from pbntools.bridge.contracts import NO_CONTRACT, PASSED_OUT
+from pbntools.bridge.contracts import NO_CONTRACT
 from pbntools.bridge.seats import seat_name
 from pbntools.core.words import listed
-from pbntools.report.diagram import auction_table, contract_text, diagram, play_table, setting
+from pbntools.report.diagram import (
+    auction_table,
+    diagram,
+    play_table,
+    setting_and_contract,
+)
 from pbntools.report.document import Beside, Block, Diagram, Paragraph, Stack, Table
 from pbntools.report.wording import alert_text, card_text
 
@@ -19,13 +24,10 @@ def alerted_auction(auction: Auction) -> Table:
 def as_seen(position: Position) -> Block:
     """Return the hands in view and whose turn it is, beside the calls and tricks so far."""
     auction = position.auction
-    facts = setting(auction.dealer, position.vulnerability)
-    if auction.contract > PASSED_OUT:
-        facts.append(contract_text(auction.contract, auction.declarer))
     has_calls = auction.calls or auction.contract == NO_CONTRACT
     so_far: list[Block] = [alerted_auction(auction)] if has_calls else []
     so_far += [replace(play_table(position.tricks), wraps=True)] if position.played[3:] else []
-    hands = diagram(position.given, facts, played=position.played)
+    hands = diagram(position.given, setting_and_contract(position), played=position.played)
     return Beside([Stack([hands, Paragraph(_turn(position))]), Stack(so_far)])
 
 

@@ -19,8 +19,6 @@ from pbntools.analysis.review.decisions import Decision
 from pbntools.analysis.review.judgement import (
     COMMON,
     CONVENTION,
-    DOUBTFUL,
-    ERROR,
     FINE,
     NOT_SHOWN,
     Cost,
@@ -98,16 +96,15 @@ class CallJudge:
         if not comparison.seems_to_lose:
             return found
         doubts = {
-            COMMON: comparison.is_excused or self._chance_in_the_field() >= _STANDARD.often,
+            COMMON: comparison.is_excused or self._chance_in_the_field >= _STANDARD.often,
             CONVENTION: self._may_be_misread(),
             NOT_SHOWN: not comparison.is_shown_to_lose,
         }
-        doubt = next((words for words, holds in doubts.items() if holds), None)
-        return replace(found, verdict=DOUBTFUL if doubt else ERROR, doubt=doubt)
+        return found.of_a_loss(doubts)
 
     def _solved(self) -> tuple[Comparison, Contracts, Seats]:
         """Compare the calls. The contracts and declarers that they lead to are by (deal, call)."""
-        is_odd = max(self._chances[self._calls[0]], self._chance_in_the_field()) < _UNHEARD_OF
+        is_odd = max(self._chances[self._calls[0]], self._chance_in_the_field) < _UNHEARD_OF
         standard = _FOR_AN_ODD_CALL if is_odd else _STANDARD
         drawn = Sample.drawn(self.belief(), standard.looks[-1], self.rng)
         contracts, declarers = contracts_after(
@@ -164,6 +161,7 @@ class CallJudge:
         is_broken = meaning.counts and meaning.test and not fits(meaning.test, self._hand[None])[0]
         return f"it shows {meaning.words}" if is_broken else None
 
+    @cached_property
     def _chance_in_the_field(self) -> float:
         if self.field is None:
             return 0.0

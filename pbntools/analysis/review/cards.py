@@ -13,8 +13,6 @@ from pbntools.analysis.review.comparison import Comparison, Sample, Standard, co
 from pbntools.analysis.review.judgement import (
     BLIND_SPOT,
     COMMON,
-    DOUBTFUL,
-    ERROR,
     FINE,
     NO_AUCTION,
     NOT_SHOWN,
@@ -87,8 +85,7 @@ class CardJudge:
             NO_AUCTION: is_risky and not self.position.auction.calls,
             NOT_SHOWN: not comparison.is_shown_to_lose,
         }
-        doubt = next((words for words, holds in doubts.items() if holds), None)
-        return replace(found, verdict=DOUBTFUL if doubt else ERROR, doubt=doubt)
+        return found.of_a_loss(doubts)
 
     def _solved(self, chosen: int) -> tuple[Comparison, Numbers]:
         """Compare the cards double dummy. Declarer's tricks are by (deal, candidate)."""

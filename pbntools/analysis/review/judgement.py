@@ -1,7 +1,7 @@
 """What a decision is found to be worth, on what its player could see."""
 
 import json
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 from typing import Any, NamedTuple, Self
 
 from pbntools.analysis.advice.why import Fact, Swing
@@ -50,6 +50,11 @@ class Judgement:
     reason: Reason | None = None
     others: tuple[int, ...] = ()  # For a call: the others that were tried.
     breaks: str | None = None  # For a call: how it breaks the card, if it does.
+
+    def of_a_loss(self, doubts: dict[str, bool]) -> Self:
+        """Give a choice that seems to lose its verdict: an error, unless one of these holds."""
+        doubt = next((words for words, holds in doubts.items() if holds), None)
+        return replace(self, verdict=DOUBTFUL if doubt else ERROR, doubt=doubt)
 
     def as_text(self) -> str:
         return json.dumps(astuple(self))

@@ -11,10 +11,11 @@ from pbntools.analysis.choices.scales import MATCHPOINTS, Scale
 from pbntools.analysis.review.decisions import CALL, Decision, decisions_of
 from pbntools.analysis.review.hindsight import Hindsight, RealLoss
 from pbntools.analysis.review.judge import Judge
-from pbntools.analysis.review.judgement import FINE, UNLUCKY, Cost, Judgement
+from pbntools.analysis.review.judgement import DOUBTFUL, ERROR, FINE, UNLUCKY, Cost, Judgement
 from pbntools.analysis.review.sittings import Sitting
 from pbntools.analysis.review.themes import theme_of
 from pbntools.bridge.seats import SEAT_NAMES, SEATS
+from pbntools.core.words import counted
 from pbntools.solver.solver import Solver
 
 # A sound call is unlucky if another would have gained so much on the deal, in IMPs or of a top.
@@ -118,6 +119,14 @@ class ReviewedBoard:
 
     def with_verdict(self, *verdicts: str) -> list[ReviewedDecision]:
         return [each for each in self.decisions if each.verdict in verdicts]
+
+    @property
+    def findings(self) -> list[str]:
+        """Count the verdicts that are not fine, in words: `2 errors`, `1 unlucky`."""
+        counts = {word: len(self.with_verdict(word)) for word in (ERROR, DOUBTFUL, UNLUCKY)}
+        return [
+            counted(n, word) if word == ERROR else f"{n} {word}" for word, n in counts.items() if n
+        ]
 
     @property
     def par(self) -> int | None:

@@ -8,7 +8,6 @@ from itertools import groupby
 import numpy as np
 
 from pbntools.analysis.choices.scales import MATCHPOINTS
-from pbntools.analysis.review.judgement import DOUBTFUL, ERROR, UNLUCKY
 from pbntools.analysis.review.reviewed import ReviewedBoard
 from pbntools.analysis.review.scorecard import account_of, costliest, lacks, par_imps, tricks_lost
 from pbntools.analysis.review.sittings import Session
@@ -106,14 +105,7 @@ def _some(boards: Sequence[ReviewedBoard]) -> str:
 
 
 def _verdicts(board: ReviewedBoard) -> str:
-    counts = {verdict: len(board.with_verdict(verdict)) for verdict in (ERROR, DOUBTFUL, UNLUCKY)}
-    return ", ".join(
-        counted(count, verdict).replace(" ", "\u00a0")
-        if verdict == ERROR
-        else f"{count}\u00a0{verdict}"
-        for verdict, count in counts.items()
-        if count
-    )
+    return ", ".join(finding.replace(" ", "\u00a0") for finding in board.findings)
 
 
 def _totals(boards: Sequence[ReviewedBoard], is_pairs: bool, digits: int) -> Row:
