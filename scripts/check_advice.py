@@ -73,7 +73,7 @@ def given_away(board: Board, after: int) -> tuple[int, int]:
 def gain_by_looking_ahead(board: Board, model: Path | None) -> dict[str, int]:
     """Play an ending with the look-ahead and, if that changed a card, without it too."""
     foursome = player.Foursome(Bidder.checked(system="any", model=model), "any", IMPS, SEED)
-    by_plan, changes = player._Player._by_plan, []
+    by_plan, changes = player.Player._by_plan, []
 
     def watched(self, position, candidates, solved):
         choice = by_plan(self, position, candidates, solved)
@@ -81,7 +81,7 @@ def gain_by_looking_ahead(board: Board, model: Path | None) -> dict[str, int]:
         return choice
 
     start = replace(board, played=board.played[:ENDING])
-    with patch.object(player._Player, "_by_plan", watched):
+    with patch.object(player.Player, "_by_plan", watched):
         ahead = plain = foursome.play_out(load_solver(), start)
     if any(changes):
         plain = replace(foursome, looks_ahead=False).play_out(load_solver(), start)

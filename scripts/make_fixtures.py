@@ -1,4 +1,7 @@
-"""Make `study.zip`, `club.pbn`, `teams.pbn` and `clubs/` in `fixtures/`, from the bidding model."""
+"""Make `study.zip`, `club.pbn`, `teams.pbn` and `clubs/` in `fixtures/`, from the bidding model.
+
+The explorer's two examples are made in the same way.
+"""
 
 import argparse
 import tempfile
@@ -19,6 +22,7 @@ from pbntools.solver.connect import load_solver
 from pbntools.solver.solver import NO_TRICKS
 
 FIXTURES = Path(__file__).resolve().parent.parent / "fixtures"
+EXAMPLES = FIXTURES.parent / "pbntools" / "web" / "examples"
 KIDDS_AUCTIONS = (
     *("1H-2H-4H", "1S-2S-4S", "1C-1H-2H-4H", "1D-1H-2H-4H"),
     *("1C-1S-2S-4S", "1D-1S-2S-4S", "1C-1H-1S-4S", "1C-1D-1S-4S"),
@@ -70,9 +74,9 @@ def club(output: Path, boards: int) -> None:
     pbntools.write(records.sort(pl.col("board").cast(int), maintain_order=True), output)
 
 
-def teams(output: Path, boards: int) -> None:
+def teams(output: Path, boards: int, seed: int = 2) -> None:
     """Write an invented match of two tables, with every card up to a claim."""
-    deals, tables = pbntools.simulate(boards, seed=2), []
+    deals, tables = pbntools.simulate(boards, seed=seed), []
     for table, room in enumerate(("Open", "Closed")):
         seated = dict(
             zip(("north", "east", "south", "west"), map(pl.lit, TABLES[table]), strict=True)
@@ -96,6 +100,13 @@ def club_nights(folder: Path, boards_a_round: int) -> None:
     for seed, (day, date) in enumerate({"tuesday": "5/1/2027", "friday": "8/1/2027"}.items(), 1):
         game = usebio(list(howell(4, boards_a_round)), f"{day.title()} Pairs", date, seed)
         (folder / f"{day}.xml").write_bytes(game)
+
+
+def examples(folder: Path, boards: int) -> None:
+    """Write the explorer's examples: a short match, and a club game of six pairs."""
+    teams(folder / "invented-match.pbn", boards, seed=3)
+    game = usebio(list(howell(3, 2)), "Invented Club Pairs", "5/1/2027", 3)
+    (folder / "invented-club.xml").write_bytes(game)
 
 
 def played_out(records: pl.DataFrame, rng: np.random.Generator) -> tuple[pl.Series, pl.Series]:
@@ -127,11 +138,13 @@ def main() -> None:
     parser.add_argument("--boards", type=int, default=96, help="that the club plays")
     parser.add_argument("--match", type=int, default=48, help="the boards of the teams match")
     parser.add_argument("--round", type=int, default=3, help="the boards of a club night's round")
+    parser.add_argument("--examples", type=Path, default=EXAMPLES, help="where to write those")
     arguments = parser.parse_args()
     club_nights(arguments.folder / "clubs", arguments.round)
     study(arguments.folder / "study.zip", arguments.deals)
     club(arguments.folder / "club.pbn", arguments.boards)
     teams(arguments.folder / "teams.pbn", arguments.match)
+    examples(arguments.examples, max(arguments.match // 3, 2))
 
 
 if __name__ == "__main__":

@@ -43,6 +43,14 @@ def pytest_xdist_auto_num_workers(config):
     return 0 if all(path.endswith(".py") for path in paths) else None
 
 
+@pytest.fixture(autouse=True, scope="session")
+def _own_library(tmp_path_factory):
+    """Keep every explorer away from the user's library."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PBNTOOLS_LIBRARY", str(tmp_path_factory.getbasetemp() / "no library"))
+        yield
+
+
 @pytest.fixture(autouse=True)
 def _own_cache(tmp_path_factory, request, monkeypatch):
     """Keep each test's solved plays apart from the user's, and from those of other tests."""

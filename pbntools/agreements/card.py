@@ -33,6 +33,10 @@ class ConventionCard:
     name: str
     roots: tuple[Row, ...] = ()  # The first row of each table.
 
+    def __str__(self) -> str:
+        """Return what a command line would call it."""
+        return self.name
+
     @cached_property
     def rows(self) -> list[Row]:
         return [row for root in self.roots for row in root.with_all_below()]
@@ -64,6 +68,8 @@ def read_card(file: CardFile, name: str = "") -> tuple[ConventionCard, list[Mist
 
 def load_card(given: object, keyword: str) -> ConventionCard:
     """Return the card that an option names, and refuse one that has a mistake."""
+    if isinstance(given, ConventionCard):
+        return given
     if isinstance(given, str) and given.strip().lower() == ANY:
         return ConventionCard(ANY)
     if isinstance(given, str) and (file := shipped_file(given.strip())):
@@ -77,11 +83,16 @@ def load_card(given: object, keyword: str) -> ConventionCard:
         raise SourceError(
             f"{Path(given).name} is a zip or a word processor's file. Give a card as plain text."
         )
-    card, mistakes = read_card(Path(given))
+    return sound_card(Path(given), command("check", Path(given).name))
+
+
+def sound_card(file: CardFile, checker: str) -> ConventionCard:
+    """Return the card in a file, or refuse it and name the `checker` that lists its mistakes."""
+    card, mistakes = read_card(file)
     if mistakes:
         (line, message), more = mistakes[0], len(mistakes) - 1
         first, _, caret = message.partition("\n")
-        others = f" {command('check', card.name)} lists {more:,} more." if more else ""
+        others = f" {checker} lists {more:,} more." if more else ""
         raise SourceError(f"{line.where}: {first}{others}\n{caret}".rstrip())
     if not any(row.text for row in card.rows):
         raise SourceError(

@@ -6,7 +6,7 @@ A reading is what anybody at the table could work out. It uses no hand, not even
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, reduce
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -67,6 +67,61 @@ class _Stated(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
+class CallsRead:
+    """The first calls of an auction with their readings, from which any next call can be read."""
+
+    bidder: Bidder
+    likelihood: AuctionLikelihood
+    stated: tuple[_Stated, ...] = (_Stated(),) * 4  # By seat.
+    readings: tuple[CallReading, ...] = ()
+
+    @classmethod
+    def start(cls, bidder: Bidder, dealer: int, vulnerability: int) -> Self:
+        return cls(bidder, AuctionLikelihood.start(bidder, dealer, vulnerability))
+
+    def onward(self, calls: Sequence[int], alerts: Sequence[tuple[int, str]]) -> list[Self]:
+        """Return the auction after each of these next calls. `alerts` are the whole auction's."""
+        alert = dict(alerts).get(len(self.readings))
+        return [self._read(each, alert) for each in _pruned(self.likelihood).onward(calls)]
+
+    def _read(self, likelihood: AuctionLikelihood, alert: str | None) -> Self:
+        """Read the one call that a likelihood has beyond these."""
+        turn, number = likelihood.turns[-1], len(likelihood.turns)
+        row, meaning = turn.agreement
+        earlier, stated = self.likelihood.weights, self.stated[turn.seat]
+        room = cell_chances() * _room_left_by_others(earlier, turn.seat)
+        before, after = (each[turn.seat].ravel() * room for each in (earlier, likelihood.weights))
+        stated = _with_test(stated, meaning.test, ranges_beyond(_TAIL, after, measures()))
+        usually = _news(before, after, turn.call, is_first=number <= 4)
+        if meaning.counts:
+            said = [meaning.words, "" if meaning.test else usually]
+        elif turn.point.situation:
+            said = [usually and f"{usually}, by points and fit"]
+        elif rivals := field.rival_meanings(self.bidder, turn.table, turn.seat, likelihood.calls):
+            said = [f"the field is divided: {field.in_words(rivals)}"]
+        else:
+            said = [usually]
+        said = [words for words in said if words] or ["nothing new"]
+        if meaning.unread:
+            said.append(f"not understood: “{meaning.words}”")
+        if alert and (row is None or origin_of(row) != "alert"):
+            said.append(f"alerted as “{alert[:200]}”")
+        origin, source = MODEL, "the model"
+        if row and meaning.counts:
+            origin, source = origin_of(row), source_of(row)
+        name, words = meaning.name or None, "; ".join(said)
+        reading = CallReading(
+            number, turn.seat, turn.call, name, words, origin, source, stated.ranges
+        )
+        return replace(
+            self,
+            likelihood=likelihood,
+            stated=(*self.stated[: turn.seat], stated, *self.stated[turn.seat + 1 :]),
+            readings=(*self.readings, reading),
+        )
+
+
+@dataclass(frozen=True, eq=False)
 class AuctionReading:
     """The readings are worked out when they are first wanted, since only a page needs them."""
 
@@ -95,50 +150,13 @@ class AuctionReading:
 
     @cached_property
     def _all(self) -> list[CallReading]:
-        auction, stated = self.position.auction, [_Stated()] * 4
+        auction = self.position.auction
         assert self.position.vulnerability is not None
-        so_far = AuctionLikelihood.start(self.bidder, auction.dealer, self.position.vulnerability)
-        readings = []
+        so_far = CallsRead.start(self.bidder, auction.dealer, self.position.vulnerability)
         for call in auction.calls:
-            seat, earlier = so_far.seat, so_far.weights
-            [so_far] = _pruned(so_far).onward([call])
-            reading, stated[seat] = self._read(so_far, earlier, stated[seat])
-            readings.append(reading)
-        for each in _pruned(so_far).onward(self.choices) if self.choices else ():
-            readings.append(self._read(each, so_far.weights, stated[so_far.seat])[0])
-        return readings
-
-    def _read(
-        self, likelihood: AuctionLikelihood, earlier: Weights, stated: _Stated
-    ) -> tuple[CallReading, _Stated]:
-        """Read the last call, given the weights before it and what its player had stated."""
-        turn, number = likelihood.turns[-1], len(likelihood.turns)
-        row, meaning = turn.agreement
-        room = cell_chances() * _room_left_by_others(earlier, turn.seat)
-        before, after = (each[turn.seat].ravel() * room for each in (earlier, likelihood.weights))
-        stated = _with_test(stated, meaning.test, ranges_beyond(_TAIL, after, measures()))
-        usually = _news(before, after, turn.call, is_first=number <= 4)
-        if meaning.counts:
-            said = [meaning.words, "" if meaning.test else usually]
-        elif turn.point.situation:
-            said = [usually and f"{usually}, by points and fit"]
-        elif rivals := field.rival_meanings(self.bidder, turn.table, turn.seat, likelihood.calls):
-            said = [f"the field is divided: {field.in_words(rivals)}"]
-        else:
-            said = [usually]
-        said = [words for words in said if words] or ["nothing new"]
-        if meaning.unread:
-            said.append(f"not understood: “{meaning.words}”")
-        alert = dict(self.position.auction.alerts).get(number - 1)
-        if alert and (row is None or origin_of(row) != "alert"):
-            said.append(f"alerted as “{alert[:200]}”")
-        origin, source = MODEL, "the model"
-        if row and meaning.counts:
-            origin, source = origin_of(row), source_of(row)
-        name, words = meaning.name or None, "; ".join(said)
-        return CallReading(
-            number, turn.seat, turn.call, name, words, origin, source, stated.ranges
-        ), stated
+            [so_far] = so_far.onward([call], auction.alerts)
+        choices = so_far.onward(self.choices, auction.alerts) if self.choices else []
+        return [*so_far.readings, *(each.readings[-1] for each in choices)]
 
 
 def reading_of(request: PositionRequest, choices: Sequence[int] = ()) -> AuctionReading | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from pbntools.cli.messages import say
@@ -206,12 +207,19 @@ def _fairness(sources: Sources, output: Output, **options: Any) -> None:
     output.emit(fairness(sources.records(output.path), **options))
 
 
-@subcommand("serve", short_help="Explore auctions, your own deal and odds in your browser.")
+@subcommand("serve", short_help="Review your game, practise and explore, in your browser.")
 @source_options(required=False, strict=False)
-def _serve(sources: Sources, port: int | None = None, no_browser: bool = False) -> None:
-    """Open the explorer in your browser: auctions, your own deal, odds and lessons.
+def _serve(
+    sources: Sources,
+    port: int | None = None,
+    no_browser: bool = False,
+    library: Path | None = None,
+    model: Path | None = None,
+) -> None:
+    """Open the explorer in your browser: reviews, practice, your own deal, archives and odds.
 
     It runs on this computer alone, until you press Ctrl-C. More files can be dropped on its page.
+    It writes nothing until you ask it to keep things, there or with --library.
 
     \b
     Examples:
@@ -220,7 +228,8 @@ def _serve(sources: Sources, port: int | None = None, no_browser: bool = False) 
     """
     from pbntools.web.server import serve
 
-    serve(sources.reading() if sources else None, port=port, opens_browser=not no_browser)
+    reading = sources.reading() if sources else None
+    serve(reading, port=port, opens_browser=not no_browser, library=library, model=model)
 
 
 COMMANDS = [_serve, _splits, _results, _rank, _cards, _show, _auctions, _check, _fairness]

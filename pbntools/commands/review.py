@@ -150,7 +150,7 @@ def review(
             notes, done = current_notes(), 0
             try:
                 notes.show_interim(lambda: answer(is_under_way=True))
-                for finished in judged([*boards], judge, executor, solving.store.path):
+                for finished in judged([*boards], judge, executor, solving.store.keeper):
                     boards[done], done = finished, done + 1
                     notes.show_news(_in_brief(finished, whose))
                     notes.show_interim(lambda: answer(is_under_way=True))

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 # A change to the schema needs a new version, and a migration from each older one.
 FORMAT_VERSION = max(ADDED_COLUMNS)
-_VERSION_KEY = "pbntools.format_version"
+VERSION_KEY = "pbntools.format_version"
 _GROUP_ROWS = 50_000  # With their play and commentary, these take some 200 MB to write.
 _REPETITIVE = [
     name for name, dtype in SCHEMA.items() if dtype == pl.String and name not in ("deal", "play")
@@ -34,7 +34,7 @@ def write(blocks: Iterable[pl.DataFrame], file: IO[bytes]) -> None:
     import pyarrow.parquet as pq
 
     schema = pl.DataFrame(schema=SCHEMA).to_arrow().schema
-    schema = schema.with_metadata({_VERSION_KEY: str(FORMAT_VERSION)})
+    schema = schema.with_metadata({VERSION_KEY: str(FORMAT_VERSION)})
     with pq.ParquetWriter(
         file, schema, compression="zstd", use_dictionary=_REPETITIVE, write_page_checksum=True
     ) as writer:
@@ -77,7 +77,7 @@ def read(file: InputFile) -> Iterator[Part]:
 
 def _version(member: Member, schema: "pa.Schema") -> int | None:
     """Return the file's format version, or None for a table of deals that is not as we wrote it."""
-    version = (schema.metadata or {}).get(_VERSION_KEY.encode(), b"").decode(errors="replace")
+    version = (schema.metadata or {}).get(VERSION_KEY.encode(), b"").decode(errors="replace")
     if version not in ("", *map(str, range(1, FORMAT_VERSION + 1))):
         raise Unreadable(
             "unreadable",

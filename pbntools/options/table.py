@@ -161,7 +161,8 @@ class SystemOptions(TypedDict, total=False):
         choice_labels={"natural": "Natural"} | _SYSTEM_LABELS,
     )]
     model: Annotated[PathLike | None, Option(
-        f"{_WITH_MODEL} splits play review explain", _MODEL, "MODEL", "file",
+        f"{_WITH_MODEL} splits play review explain serve", _MODEL, "MODEL", "file",
+        label="Model", example="The usual one",
     )]
 
 
@@ -633,6 +634,10 @@ SINGLE_OPTIONS: list[tuple[str, Option]] = [
     # The explorer.
     ("port", Option(
         "serve", "By default 8052, or any that is free.", "N", "whole number", least=0, most=65535,
+    )),
+    ("library", Option(
+        "serve", "Keep your files, reviews and practice, in this folder and not the usual one.",
+        "FOLDER", "file",
     )),
     ("no_browser", Option("serve", "Only print the address.", takes="nothing")),
 ]

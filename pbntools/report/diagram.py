@@ -16,6 +16,7 @@ from pbntools.report.wording import card_text, holding_text, with_symbols
 if TYPE_CHECKING:
     from pbntools.analysis.call_readings import AuctionReading
 
+MEANINGS_HEADER = ("Call", "Taken to mean", "From")
 _VULNERABLE = ("Nobody", "North-South", "East-West", "Both sides")
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _FROM_WEST = (WEST, NORTH, EAST, SOUTH)
@@ -47,7 +48,7 @@ def _meanings(reading: AuctionReading) -> list[Table]:
         for each, mark in marked
         if not each.is_idle_pass
     ]
-    return [Table(["Call", "Taken to mean", "From"], rows, text_columns=range(3))] if rows else []
+    return [Table(MEANINGS_HEADER, rows, text_columns=range(3))] if rows else []
 
 
 def with_name(name: str | None, meaning: str) -> str:

@@ -23,6 +23,8 @@ class Field:
     choices: Mapping[str, str] = field(default_factory=dict)  # Labels, by value.
     read: Callable[[str], Any] = str  # It refuses what is wrong.
     kind: Literal["text", "wide", "script", "tick", "hidden"] = "text"
+    follows_setting: bool = False  # If the library has a setting of its name, that is its default.
+    default: str = ""  # What is read when nothing is typed.
 
 
 def checked_by(check: Callable[[str], object]) -> Callable[[str], str]:
@@ -58,9 +60,14 @@ class Form:
         self.typed = {name: query[name] for name in self.fields if query.get(name, "").strip()}
         self.values: dict[str, Any] = {}
         self.errors: dict[str, str] = {}
-        for name, text in self.typed.items():
-            with self.blaming(name):
-                self.values[name] = _read(self.fields[name], text)
+        for name, each in self.fields.items():
+            if text := self.text_of(name):
+                with self.blaming(name):
+                    self.values[name] = _read(each, text)
+
+    def text_of(self, name: str) -> str:
+        """Return what was typed in a field, or else its default."""
+        return self.typed.get(name, self.fields[name].default)
 
     def __getitem__(self, name: str) -> Any:
         """Return a field's value, or None if it is empty or wrong."""
@@ -91,6 +98,15 @@ class Form:
     def address(self, path: str = "", **changes: object) -> str:
         """Return the address of the same question, with these fields changed."""
         return address(path or self.path, **self.typed | changes)
+
+    def action(self, name: str, **changes: object) -> str:
+        """Return the address to which the form is posted, to do one of the page's actions."""
+        return address(f"/do{self.path}", action=name, **changes)
+
+    def insist(self) -> None:
+        """Refuse a form that has a mistake."""
+        for name, message in self.errors.items():
+            raise UsageError(f"{self.fields[name].label}: {message}")
 
 
 def address(path: str, **fields: object) -> str:

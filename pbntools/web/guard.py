@@ -1,4 +1,4 @@
-"""Only this computer's own pages may ask. Another site's could otherwise read the user's files."""
+"""Only this computer's own pages may ask. Another site's could read or change the library."""
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse
@@ -11,7 +11,7 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
 }
 _UNCHANGING = (".css", ".js", ".svg")
-_WORK = ("/answer", "/download", "/upload")
+_WORK = ("/answer", "/download", "/upload", "/do")
 
 
 class Guard:
@@ -34,9 +34,8 @@ class Guard:
         headers = Headers(scope=scope)
         # A link from elsewhere may open a page. It may not set the server to work unseen.
         is_foreign = headers.get("sec-fetch-site", "none") not in ("none", "same-origin")
-        is_page = headers.get("sec-fetch-dest") == "document" and not scope["path"].startswith(
-            _WORK
-        )
+        is_opened = scope["method"] == "GET" and headers.get("sec-fetch-dest") == "document"
+        is_page = is_opened and not scope["path"].startswith(_WORK)
         return (
             headers.get("host", "").lower() in self._hosts
             and headers.get("origin") in (None, *(f"http://{host}" for host in self._hosts))

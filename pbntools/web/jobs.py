@@ -16,6 +16,7 @@ from pbntools.options.spelling import FormSpelling, spelled_by
 MOST_JOBS = 12
 BETWEEN_EVENTS = 0.25  # Seconds. Each event is also a chance to find that nobody is listening.
 _BETWEEN_INTERIMS = 1.0
+FAILED = "pbntools has failed. The window that started it has the details."
 
 Event = dict[str, Any]
 
@@ -46,7 +47,7 @@ class Job(Notes):
             return {"error": FormSpelling.tidied(str(error))}
         except Exception:
             traceback.print_exc()
-            return {"error": "pbntools has failed. The window that started it has the details."}
+            return {"error": FAILED}
 
     def check_stop(self) -> None:
         if self.is_abandoned:

@@ -2,14 +2,18 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple
 
 from pbntools.analysis.answer import Answer, Kind
 from pbntools.core.records import Records
 from pbntools.options.spelling import FormSpelling, command_words
 from pbntools.report.document import Block, Document
 from pbntools.web.forms import Field, Form
+from pbntools.web.jobs import Event
 from pbntools.web.record_store import RecordStore
+
+if TYPE_CHECKING:
+    from pbntools.web.table.view import CardTable
 
 SEED = 1  # So that an address always gives the same answer.
 
@@ -37,11 +41,18 @@ class Panel(Generic[Kind]):
     download_labels: Mapping[str, str] = field(default_factory=dict)  # By format, if not the usual.
     is_long: bool = False  # Its downloads then stand above it.
     is_by_model: bool = False
+    # Whether its deals are also offered as dealing machines' files.
+    is_for_machines: Callable[[Kind], bool] = lambda _: False
+    store: RecordStore | None = None  # Its records, if they are not all that are open.
     # With the commands, all that the answer depends on.
     key: object = None
 
+    @property
+    def question(self) -> object:
+        return self.name, self.key, *map(tuple, self.commands)
+
     def result(self, store: RecordStore) -> Kind:
-        return store.remembered((self.name, self.key, *map(tuple, self.commands)), self.answer)
+        return store.results.remembered(self.question, self.answer)
 
 
 def panel(
@@ -52,6 +63,13 @@ def panel(
     return Panel(name, "", [said], lambda: analysis(*arguments, **options))
 
 
+class FollowUp(NamedTuple):
+    """An action that a page does by itself once it is drawn, after which it is drawn again."""
+
+    address: str
+    pause: float = 0  # The least seconds before that.
+
+
 @dataclass(frozen=True)
 class Asked:
     """What a page makes of its form."""
@@ -59,9 +77,11 @@ class Asked:
     panels: Sequence[Panel[Any]] = ()
     extras: Mapping[str, Any] = field(default_factory=dict)  # For its template.
     instead: str = ""  # An address that asks the same more plainly.
+    table: "CardTable | None" = None
+    follow_up: FollowUp | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Page:
     path: str
     title: str
@@ -73,6 +93,10 @@ class Page:
     # Whether a form's answers are about the open files, and so must follow them as they change.
     counts_files: Callable[[Form], bool] = lambda _: False
     other_labels: Mapping[str, str] = field(default_factory=dict)  # For options with no own field.
+    # What its buttons do, by name. Only these change anything. One may say where to `go` next.
+    actions: Mapping[str, Callable[[Form], Event | None]] = field(default_factory=dict)
+    # The files that it offers apart from its panels. Each gives its name and its content.
+    downloads: Mapping[str, Callable[[Form], tuple[str, bytes]]] = field(default_factory=dict)
 
     @property
     def spelling(self) -> FormSpelling:

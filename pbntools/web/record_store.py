@@ -1,12 +1,10 @@
 """Records in memory, quick to narrow by their auction, and the results that were had of them."""
 
-import threading
-from collections import OrderedDict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, TypeVar, cast
+from typing import Any
 from uuid import uuid4
 
 import numpy as np
@@ -14,20 +12,20 @@ import polars as pl
 from numpy.typing import NDArray
 
 from pbntools.bridge.cards import deal_keys
-from pbntools.core.errors import UsageError
+from pbntools.core.errors import RefusalError, UsageError
 from pbntools.core.notes import progress
 from pbntools.core.records import BLOCK_ROWS, Stream, holdings
+from pbntools.core.schema import SCHEMA
 from pbntools.core.tally import Tally
 from pbntools.core.words import counted, listed
 from pbntools.options.spelling import flags
 from pbntools.query.matching import fits
 from pbntools.query.patterns import Pattern, parse
+from pbntools.web.memo import Memo
 from pbntools.web.open_files import AT_HAND, OpenFile, no_records
 
-_MOST_REMEMBERED = 600
+_MOST_REMEMBERED, _MOST_AT_ONCE = 600, 100_000
 _DEEPEST = 30  # Calls of a pattern that are worth narrowing one at a time.
-
-Result = TypeVar("Result")
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,9 +35,8 @@ class RecordStore:
     files: tuple[OpenFile, ...] = ()
     options: tuple[str, ...] = ()  # The words of the options with which the files are read.
     stamp: str = field(default_factory=lambda: uuid4().hex, init=False)  # No other store has it.
-    _results: OrderedDict[object, object] = field(default_factory=OrderedDict, init=False)
+    results: Memo = field(default_factory=lambda: Memo(_MOST_REMEMBERED), init=False)
     _fitting: dict[str, NDArray[Any]] = field(default_factory=dict, init=False)
-    _lock: threading.Lock = field(default_factory=threading.Lock, init=False)
 
     def __bool__(self) -> bool:
         return bool(self.files)
@@ -68,16 +65,17 @@ class RecordStore:
             holders, copies = self.with_files(self.files[:place]).copies_in(each)
             if copies:
                 said.append(
-                    f"{each.name} has {counted(copies, 'file')} in common with {holders}, and "
-                    "those records are counted twice. To count them once, close one under Files."
+                    f"{each.name} has {counted(copies, 'file')} in common with "
+                    f"{listed(holders)}, and those records are counted twice. To count them once, "
+                    "close one on the start page."
                 )
         return said
 
-    def copies_in(self, other: OpenFile) -> tuple[str, int]:
+    def copies_in(self, other: OpenFile) -> tuple[list[str], int]:
         """Say which of these files hold copies of those in another, and count the copies."""
         holders = [each for each in self.files if each.fingerprints & other.fingerprints]
-        copies = other.fingerprints & {mark for each in holders for mark in each.fingerprints}
-        return listed([each.name for each in holders]), len(copies)
+        copies = {mark for each in holders for mark in each.fingerprints & other.fingerprints}
+        return [each.name for each in holders], len(copies)
 
     def stream(self, pattern: Pattern | None = None, *, with_other_tables: bool = False) -> Stream:
         """Stream just the records whose auction fits, and on request others of the same deals."""
@@ -93,23 +91,31 @@ class RecordStore:
             rows = np.flatnonzero(chosen) if chosen.any() else rows
         return Stream(lambda columns: self._blocks(rows, columns))
 
+    def files_with(self, condition: pl.Expr) -> pl.DataFrame:
+        """Return all the records of each file, within any zip or folder, that has such a one."""
+        is_wanted = self.records.select(condition.fill_null(False).any().over("source", "file"))
+        rows = np.flatnonzero(is_wanted.to_series().to_numpy())
+        if len(rows) > _MOST_AT_ONCE:
+            raise RefusalError(
+                f"Those games have {len(rows):,} records in all, and {_MOST_AT_ONCE:,} is the most "
+                "that can be used here. Choose fewer files."
+            )
+        return pl.concat([SCHEMA.to_frame(), *self._blocks(rows, list(SCHEMA))])
+
     def _blocks(self, rows: NDArray[np.intp], columns: Sequence[str]) -> Iterator[pl.DataFrame]:
-        names = [name for name in columns if name in AT_HAND]
-
-        def at_hand(some: NDArray[np.intp]) -> pl.DataFrame:
-            return self.records.select(names)[some].cast({pl.Categorical: pl.String})
-
-        if len(names) == len(columns):
+        columns = [name for name in SCHEMA if name in columns]
+        if set(columns) <= set(AT_HAND):
             for first in range(0, len(rows), BLOCK_ROWS):
                 progress("Going through the records", first, len(rows))
-                yield at_hand(rows[first : first + BLOCK_ROWS])
+                some = self.records.select(columns)[rows[first : first + BLOCK_ROWS]]
+                yield some.cast({pl.Categorical: pl.String})
             return
         first = 0
         for size, pack in (pack for each in self.files for pack in each.packs):
             done, end = rows.searchsorted([first, first + size])
             if done < end:
                 progress("Going through the records", int(done), len(rows))
-                yield pl.read_parquet(pack)[rows[done:end] - first].hstack(at_hand(rows[done:end]))
+                yield pl.read_parquet(pack, columns=columns)[rows[done:end] - first]
             first += size
 
     @cached_property
@@ -137,20 +143,3 @@ class RecordStore:
         """Return a number for each record's deal. A record without a deal has 0."""
         keys = np.append(deal_keys(holdings(self.records)), np.uint64(0))
         return (pl.Series(keys).rank("dense")[:-1] - 1).to_numpy()
-
-    def recalled(self, question: object) -> object:
-        """Return what is remembered of a question, or None."""
-        with self._lock:
-            if question in self._results:
-                self._results.move_to_end(question)
-            return self._results.get(question)
-
-    def remembered(self, question: object, answer: Callable[[], Result]) -> Result:
-        if (known := self.recalled(question)) is not None:
-            return cast(Result, known)
-        result = answer()
-        with self._lock:
-            self._results[question] = result
-            if len(self._results) > _MOST_REMEMBERED:
-                self._results.popitem(last=False)
-        return result

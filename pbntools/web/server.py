@@ -8,16 +8,19 @@ import threading
 import time
 import webbrowser
 from contextlib import suppress
+from pathlib import Path
 from typing import NoReturn
 
 import uvicorn
 
 from pbntools.core.errors import RefusalError
-from pbntools.core.notes import check_stop, current_notes, remark
+from pbntools.core.notes import check_stop, current_notes, remark, warn
 from pbntools.formats.reading import SourceReader
+from pbntools.models.file import load
 from pbntools.options.spelling import option
 from pbntools.web.app import application
-from pbntools.web.library import Library
+from pbntools.web.home import Home
+from pbntools.web.library.database import Library
 from pbntools.web.pages.auctions import warm_up
 
 LOOPBACK, USUAL_PORT = "127.0.0.1", 8052
@@ -25,18 +28,32 @@ _LONGEST_ADDRESS = 2_000_000  # It may hold a whole script.
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
-def serve(reading: SourceReader | None, *, port: int | None, opens_browser: bool) -> NoReturn:
+def serve(
+    reading: SourceReader | None,
+    *,
+    port: int | None,
+    opens_browser: bool,
+    library: Path | None,
+    model: Path | None,
+) -> NoReturn:
     """Serve the explorer until Ctrl-C."""
+    if model:
+        load(model)
     listener = _listening(port)
     port = listener.getsockname()[1]
     # Windows's registry may give these other types, and a browser would then not use the files.
     for suffix, kind in _TYPES.items():
         mimetypes.add_type(kind, suffix)
-    library = Library(prepare=warm_up)
-    if reading:
-        library.start_with(reading, current_notes().sources)
+    home = Home(Library.at_start(library), warm_up, model)
+    if home.library.trouble:
+        warn(home.library.trouble)
+    if reading:  # Its answers are then about these sources alone.
+        home.files.start_with(reading, current_notes().sources)
+    for kept in () if reading else home.files.kept.all():
+        if kept.is_open:
+            home.files.open_kept(kept)
     config = uvicorn.Config(
-        application(library, port),
+        application(home, port),
         http="h11",
         ws="none",
         lifespan="off",
@@ -52,7 +69,7 @@ def serve(reading: SourceReader | None, *, port: int | None, opens_browser: bool
         while True:
             check_stop()
             time.sleep(0.1)
-    # Nothing has been written to disk, and Python would otherwise wait for the solver's batch.
+    # The library is whole at every moment, and Python would otherwise wait for the solver's batch.
     sys.stderr.flush()
     os._exit(0)
 

@@ -9,9 +9,11 @@ pytest.importorskip("endplay")
 def test_it_makes_a_study_a_club_and_a_match(script, tmp_path, monkeypatch):
     monkeypatch.setattr(make_fixtures, "KIDDS_AUCTIONS", ["1H-2H-4H"])
     sizes = ("--deals", 3, "--boards", 2, "--match", 1, "--round", 1)
-    script("make_fixtures", "--folder", tmp_path, *sizes)
+    script("make_fixtures", "--folder", tmp_path, "--examples", tmp_path, *sizes)
 
     assert pbntools.read(tmp_path / "clubs").height == 2 * 7 * 4
+    assert pbntools.rank(pbntools.read(tmp_path / "invented-club.xml")).height == 6
+    assert pbntools.read(tmp_path / "invented-match.pbn")["play"].count() == 4
     study = pbntools.read(tmp_path / "study.zip")
     assert study.select("file", "contract").rows() == [
         *[("1H-2H-4H.pbn", "4H")] * 3,

@@ -14,7 +14,8 @@ import uvicorn
 
 from pbntools.core.notes import check_stop
 from pbntools.web.app import application
-from pbntools.web.library import Library
+from pbntools.web.home import Home
+from pbntools.web.library.database import Library
 
 
 @contextmanager
@@ -90,15 +91,20 @@ class Gate(threading.Event):
 
 
 @pytest.fixture
-def explorer():
-    """A server of the test's own, in this process, with an `address`, a `library` and a `gate`."""
+def explorer(tmp_path):
+    """A server of the test's own, in this process, with an `address`, a `home` and a `gate`."""
     (gate := Gate()).set()
-    library, listener = Library(prepare=gate), socket.create_server(("127.0.0.1", 0))
+    home, listener = (
+        Home(Library(tmp_path / "library"), gate),
+        socket.create_server(("127.0.0.1", 0)),
+    )
     port = listener.getsockname()[1]
-    config = uvicorn.Config(application(library, port), log_config=None, lifespan="off", ws="none")
+    config = uvicorn.Config(application(home, port), log_config=None, lifespan="off", ws="none")
     server = uvicorn.Server(config)
     (thread := threading.Thread(target=server.run, args=[[listener]], daemon=True)).start()
-    yield SimpleNamespace(address=f"http://127.0.0.1:{port}", library=library, gate=gate)
-    library.stop_reading()
+    yield SimpleNamespace(address=f"http://127.0.0.1:{port}", home=home, gate=gate)
+    home.files.stop_reading()
+    for [review] in home.library.rows("SELECT id FROM reviews"):
+        home.reviews.stop(review)
     server.should_exit = server.force_exit = True
     thread.join()

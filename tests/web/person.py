@@ -24,8 +24,9 @@ def command_of(page, name):
     return answered(page, name).locator(".take code").text_content()
 
 
-def go_to(page, part):
-    page.get_by_role("navigation").get_by_role("link", name=part, exact=True).click()
+def go_to(page, *parts):
+    for part in parts:
+        page.get_by_role("navigation").get_by_role("link", name=part, exact=True).click()
 
 
 def enter(page, field, text):

@@ -68,9 +68,10 @@ def test_compare_uses_the_hands_that_the_player_knows(page, with_files, address,
     expect(page.locator("#compare-panel")).to_contain_text("3NT by North")
 
 
-def test_the_diagram_marks_the_cards_played(page, with_files):
+def test_the_table_has_the_cards_played_in_its_middle(page, with_files):
     page.goto(with_files + my_deal("south north"))
-    expect(answered(page, "locate").locator(".hand s")).to_have_text(["3", "K"])
+    expect(page.locator(".trick .card")).to_have_text(["9♥", "3♥", "10♥", "K♥"])
+    expect(page.locator(".at-bottom .of-H, .at-top .of-H")).to_have_text(["A♥", "5♥", "4♥"])
 
 
 def test_the_play_is_read_as_the_player_asks(page, with_files):

@@ -166,7 +166,7 @@ def test_a_record_is_stepped_through_from_any_seat(page, with_files, agreed, cli
     assert_frame_equal(
         agreed("locate"), pl.read_csv(io.StringIO(recorded.out), infer_schema_length=None)
     )
-    assert page.locator("#locate-panel .hand .unseen").count() == 2
+    assert page.locator(".is-face-down").count() == 2
 
 
 def test_a_pasted_link_and_the_play_of_a_suit(page, with_files, agreed, fixtures):

@@ -48,11 +48,11 @@ def test_files_are_added_with_their_problems_and_closed(page, explorer, fixtures
     page.get_by_role("button", name="Dismiss").click()
     expect(page.locator("#reading .mistake")).to_have_count(0)
 
-    go_to(page, "Deals")
+    go_to(page, "Archive", "Deals")
     expect(answered(page, "boards")).to_contain_text("<img src=x")
     assert page.locator("img").count() == 0
 
-    go_to(page, "Files")
+    go_to(page, "Start")
     page.get_by_role("button", name="Close the files").click()
     expect(page.locator("main")).to_contain_text("a model of experts' bidding answers")
 
@@ -68,7 +68,7 @@ def test_reading_goes_on_across_drops_and_pages(page, explorer, saved):
     expect(page.locator("#south")).to_be_visible()
     drop(page, saved("third.pbn", boards("C", 4)))
     expect(page.locator("#reading")).to_contain_text("2 more to come")
-    go_to(page, "Deals")
+    go_to(page, "Archive", "Deals")
     expect(page.locator(".empty")).to_contain_text("when your files have been read")
     page.locator("#board").press_sequentially("1")
     explorer.gate.set()
@@ -82,7 +82,7 @@ def test_a_link_waits_for_a_slow_server_to_take_the_files(page, explorer, saved)
     with slow_server(page, "**/upload?*"):
         drop(page, saved("a.pbn", boards("A", 2)), saved("b.pbn", boards("B", 3)))
         expect(page.locator("#sending")).to_contain_text("a.pbn")
-        go_to(page, "Deals")
+        go_to(page, "Archive", "Deals")
     expect(page.locator(".counting")).to_contain_text("5 records")
 
 
@@ -140,7 +140,7 @@ def test_files_are_told_apart_by_their_records_and_closed_singly(page, explorer,
     page.get_by_role("button", name="Close ROUND1.PBN").click()
     expect(page.locator("#files")).to_contain_text("Read 9 records from 3 files")
     expect(page.locator("main")).not_to_contain_text("in common")
-    go_to(page, "Deals")
+    go_to(page, "Archive", "Deals")
     events = pl.read_csv(io.BytesIO(download(page, "boards", "CSV")))["event"]
     assert events.to_list() == ["June"] * 3 + ["May"] * 2 + ["July"] * 4
 
@@ -192,7 +192,7 @@ def test_the_files_of_clubs_and_machines_are_opened(page, explorer, fixtures):
     for path in [*sorted((fixtures / "other-formats").iterdir()), fixtures / "field/one-board.dup"]:
         drop(page, path)
         expect(page.locator(".open-files")).to_contain_text(path.name)
-    assert explorer.library.store.records.height == 3 + 4 + 5 + 2 + 1
+    assert explorer.home.files.store.records.height == 3 + 4 + 5 + 2 + 1
 
 
 def test_a_script_dropped_on_its_box_is_the_script(page, explorer, saved):
@@ -200,4 +200,4 @@ def test_a_script_dropped_on_its_box_is_the_script(page, explorer, saved):
     drop(page, saved("strong.txt", "produce 3\r\nhcp(south) > 15\r\n"), on="#script")
     expect(answered(page, "lesson").locator(".board")).to_have_count(3)
     expect(page.locator("#script")).to_have_value("produce 3\nhcp(south) > 15\n")
-    assert not explorer.library.store and not explorer.library.refusals
+    assert not explorer.home.files.store and not explorer.home.files.refusals

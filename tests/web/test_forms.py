@@ -96,7 +96,8 @@ def test_a_cut_off_link_is_explained_and_the_form_kept(page, with_files, end):
 def test_a_pasted_link_shows_no_hidden_hand(page, with_files):
     page.goto(f"{with_files}/deal")
     enter(page, "link", LINK)
-    expect(answered(page, "locate").locator(".hand .unseen")).to_have_count(2)
+    answered(page, "locate")
+    expect(page.locator(".is-face-down")).to_have_count(2)
     for part in ("#west", "#east", ".pack", "#play"):
         expect(page.locator(part)).to_be_hidden()
     page.locator("#aggression").select_option("1")

@@ -44,11 +44,11 @@ class Foursome:
 
     def play_out(self, solver: Solver, board: Board) -> Board:
         """Return the board of a whole deal, with the rest of its cards played."""
-        players: dict[int, _Player] = {}
+        players: dict[int, Player] = {}
         while len(board.played) < len(CARDS):
             position = board.seen_by(board.next_chooser, cards=len(board.played)).to_score()
             if position.seat not in players:
-                players[position.seat] = _Player(self, solver, position)
+                players[position.seat] = Player(self, solver, position)
             board = replace(board, played=(*board.played, players[position.seat].card(position)))
         return board
 
@@ -64,7 +64,7 @@ class _Solved(NamedTuple):
     merits: Floats  # The same, with experts' habit weighed in.
 
 
-class _Player:
+class Player:
     """It keeps one belief from card to card. Its luck comes from the seed and its own hand."""
 
     def __init__(self, foursome: Foursome, solver: Solver, position: Position) -> None:
@@ -76,6 +76,12 @@ class _Player:
         request = PositionRequest(position.cards, Selection(), position, None, bidder, self._reader)
         self._belief = Belief.before_any_deal(position, request.evidence)
         self._has_every_deal = False
+
+    def can_follow(self, position: Position) -> bool:
+        """Tell whether a position carries on from all that this player has seen."""
+        seen = self._belief.position
+        is_same_play = position.played[: len(seen.played)] == seen.played
+        return position.auction == seen.auction and is_same_play
 
     def card(self, position: Position) -> int:
         candidates = Candidates.of(position, self._reader)

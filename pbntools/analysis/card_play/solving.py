@@ -9,6 +9,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from pbntools.analysis.card_play.plays import RECORDS_AT_ONCE, TRACE, Plays
+from pbntools.analysis.double_dummy.kept_results import ResultsInMemory
 from pbntools.analysis.double_dummy.solved_plays import SolvedPlays, play_keys
 from pbntools.bridge.cards import Cards
 from pbntools.bridge.play import PlayState
@@ -42,13 +43,13 @@ class PlaySolving:
     def checked(
         cls,
         solve: bool,
-        checkpoint: PathLike | None,
+        checkpoint: PathLike | ResultsInMemory | None,
         cluster: str | None,
         fresh: bool = False,
     ) -> Self | None:
         """Return None if nothing is to be solved, and then refuse the options for solving."""
         if solve:
-            if checkpoint:
+            if checkpoint and not isinstance(checkpoint, ResultsInMemory):
                 check_writable(checkpoint)
             return cls(SolvedPlays.at(checkpoint), fresh, cluster)
         given = {"checkpoint": checkpoint, "cluster": cluster, "fresh": fresh}

@@ -115,7 +115,7 @@ def hindsights(
     whole = {each.row: each for each in sittings if each.board and not each.board.unseen}
     records = [each.record for each in whole.values()]
     tables = _tables(
-        {record["deal"] for record in records}, SolvedTables(solving.store.path), executor
+        {record["deal"] for record in records}, SolvedTables(solving.store.keeper), executor
     )
     with unheard():
         plays = drawn_plays(pl.DataFrame(records, SCHEMA), solving, None)

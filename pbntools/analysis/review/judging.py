@@ -3,10 +3,9 @@
 import os
 from collections.abc import Iterator, Sequence
 from functools import partial
-from pathlib import Path
 
 from pbntools.analysis.choices.scales import Scale
-from pbntools.analysis.double_dummy.kept_results import KeptResults
+from pbntools.analysis.double_dummy.kept_results import Keeper, KeptResults
 from pbntools.analysis.review.decisions import Decision
 from pbntools.analysis.review.judge import Judge
 from pbntools.analysis.review.judgement import Judgement
@@ -24,10 +23,10 @@ class KeptJudgements(KeptResults):
 
 
 def judged(
-    boards: Sequence[ReviewedBoard], judge: Judge, executor: Executor, path: Path
+    boards: Sequence[ReviewedBoard], judge: Judge, executor: Executor, keeper: Keeper
 ) -> Iterator[ReviewedBoard]:
     """Yield the boards in order, each as soon as it is judged."""
-    (store := KeptJudgements(path)).create()
+    (store := KeptJudgements(keeper)).create()
     keys = [[judge.key(each.decision, each.scale) for each in board.decisions] for board in boards]
     found = store.found([key for some in keys for key in some])
     kept = {key: Judgement.from_text(text.decode()) for key, text in found.items()}

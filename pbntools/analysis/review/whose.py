@@ -23,6 +23,7 @@ class Whose:
     names: tuple[str, ...]  # One player's, both of a pair's, or none.
     pair: str | None  # A pair of a club game, as `rank` takes one.
     seats: tuple[int, ...] | None
+    is_exact: bool = False  # One name was picked from the files, and takes in no longer name.
 
     @classmethod
     def checked(cls, player: str | None, pair: str | int | None, seat: str | None) -> Self:
@@ -67,6 +68,8 @@ class Whose:
     def _sits(self, seat: int) -> pl.Expr:
         here, opposite = SEAT_NAMES[seat], SEAT_NAMES[clockwise(seat, PARTNER)]
         match self.names:
+            case [name] if self.is_exact:
+                return pl.col(here).str.to_lowercase() == name.lower()
             case [name]:
                 return sits(name, here)
             case [one, other]:

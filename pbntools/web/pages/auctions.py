@@ -23,7 +23,7 @@ from pbntools.report.wording import THIN, give_or_take, share_and_span, with_sym
 from pbntools.web.forms import Form
 from pbntools.web.jobs import Job
 from pbntools.web.pages.fields import fields_of
-from pbntools.web.pages.source import RecordSource
+from pbntools.web.pages.source import MODEL_FIELDS, RecordSource
 from pbntools.web.questions import Asked, Page, Panel, always
 from pbntools.web.record_store import RecordStore
 
@@ -203,5 +203,10 @@ def warm_up(store: RecordStore) -> None:
 
 
 AUCTIONS = Page(
-    "/auctions", "Auctions", "auctions.html", fields_of("auctions"), _ask, counts_files=always
+    "/auctions",
+    "Auctions",
+    "auctions.html",
+    fields_of("auctions", *MODEL_FIELDS),
+    _ask,
+    counts_files=always,
 )

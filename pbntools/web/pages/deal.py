@@ -9,11 +9,11 @@ from typing import Any
 from pbntools.agreements.single_calls import alerts_as_typed, said_of, within
 from pbntools.analysis.answer import Answer
 from pbntools.analysis.choices.trials import MOST_DEALS
-from pbntools.board.board import Auction, Position
+from pbntools.board.board import Auction, Board, Position
+from pbntools.board.moves import after_first, moves_of
 from pbntools.board.recorded import chosen_record, dealt_hands, recorded_board
-from pbntools.bridge.calls import CALLS
-from pbntools.bridge.cards import CARD_NAMES, LENGTH, RANKS, SUIT_NAMES, SUITS, hand_text
-from pbntools.bridge.seats import SEAT_NAMES, SEATS
+from pbntools.bridge.cards import CARDS, LENGTH, RANKS, SUIT_NAMES, SUITS, hand_text
+from pbntools.bridge.seats import NOBODY, SEAT_NAMES, SEATS
 from pbntools.commands.advise import advise
 from pbntools.commands.compare import CompareAnswer, compare
 from pbntools.commands.explain import explain
@@ -29,16 +29,23 @@ from pbntools.formats.reading import SourceReader
 from pbntools.formats.stored_sections import Record
 from pbntools.options.lookup import options_in
 from pbntools.options.spelling import command_words
-from pbntools.options.table import InferenceOptions, ModelOptions
+from pbntools.options.table import InferenceOptions
 from pbntools.query.typed_names import choices_in
-from pbntools.report.diagram import call_text
-from pbntools.report.wording import card_text
 from pbntools.web.forms import Field, Form, address, number
-from pbntools.web.jobs import Job
-from pbntools.web.pages.fields import field_of, suit_fields, suit_options
+from pbntools.web.jobs import Event, Job
+from pbntools.web.pages.fields import (
+    MODEL_OPTIONS,
+    field_of,
+    own_system_fields,
+    suit_fields,
+    suit_options,
+)
 from pbntools.web.pages.own_view import Standpoint, legal_calls, whole_board
-from pbntools.web.questions import SEED, Asked, Page, Panel
+from pbntools.web.questions import SEED, Asked, FollowUp, Page, Panel, whole_document
 from pbntools.web.record_store import RecordStore
+from pbntools.web.table.questions import without_the_deal
+from pbntools.web.table.study import STUDY_FIELDS, Lines, Study
+from pbntools.web.table.view import CardTable
 
 _PATH = "/deal"
 _SAMPLE = 100  # Deals to download for a position.
@@ -61,7 +68,7 @@ _OWN_FIELDS = {
 _STEPPER = {"at_call": "‹ Back", "after": "On ›"}
 _COPY_AGAIN = "The link may have been cut off. Copy it again, whole."
 _VULNERABLE = {"NS": "North-South", "EW": "East-West", "all": "Both sides"}
-_MODEL_FIELDS = [*(name for name, row in options_in(ModelOptions).items() if row.label), "means"]
+_MODEL_FIELDS = [*MODEL_OPTIONS, "means"]
 _BETWEEN_MEANINGS = " | "
 _PLAY_FIELDS = list(options_in(InferenceOptions))
 _FIELDS = (
@@ -74,7 +81,7 @@ _FIELDS = (
     ),
     *(field_of("locate", name) for name in ("dealer", "calls", "contract", "play", "seat")),
     field_of("locate", "vulnerable", example="Nobody", choices=_VULNERABLE),
-    Field("step", "Step", read=number(0, 400), kind="hidden"),
+    *STUDY_FIELDS,
     Field("ask", "Question", choices=_QUESTIONS, kind="hidden"),
     Field(
         "choices",
@@ -99,7 +106,8 @@ _FIELDS = (
         ],
         kind="wide",
     ),
-    *(field_of("locate", name) for name in (*_MODEL_FIELDS, *_PLAY_FIELDS) if name != "means"),
+    *own_system_fields("locate"),
+    *(field_of("locate", name) for name in ("model", "aggression", "infer")),
 )
 _EXAMPLE = {"south": "AJ965.K4.A83.Q72", "north": "KT72.A53.KJ4.J83", "dealer": "E"}
 _EXAMPLE |= {"calls": "2H 2S P 4S AP", "play": "H9"}
@@ -143,30 +151,56 @@ def _ask(form: Form, _: RecordStore) -> Asked:
         "readable": readable,
         "seats": [SEATS[seat] for seat in range(4) if SEAT_NAMES[seat] in form.typed],
         "view": None,
-        "steps": [],
     }
     if whole is None or form.errors:
         return Asked(extras=extras)
 
-    view = Standpoint.chosen(form, whole, asked)
-    steps = [call_text(CALLS[call]) for call in whole.auction.calls]
-    if asked not in ("compare", "explain"):
-        steps += [card_text(CARD_NAMES[card]) for card in whole.played]
-    extras |= {"view": view, "seat": SEATS[view.seat], "steps": [] if asked == "lead" else steps}
+    view, study = _study(form, whole, asked)
+    extras |= {"view": view, "seat": SEATS[view.seat], "study": study}
+    follow_up = FollowUp(form.action("reply"), 0.5) if study.model_replies else None
+    at_the_table = Asked((), extras, table=_table(form, study, asked), follow_up=follow_up)
     if (needed := view.needed_seat(asked)) is not None:
-        return Asked(extras=extras | {"needed": SEATS[needed]})
+        return replace(at_the_table, extras=extras | {"needed": SEATS[needed]})
     position = view.position()
     if asked == "suit" and len(position.unseen) > 2:
-        return Asked(extras=extras | {"lacks_dummy": True})
+        return replace(at_the_table, extras=extras | {"lacks_dummy": True})
     if asked == "compare":
         position = view.position_for_choices(is_alone=bool(form["alone"]))
-    means = within(
-        position.auction,
-        whole.auction,
-        form["means"] or [],
-        bids_on=asked in ("explain", "compare"),
-    )
-    return Asked(_panels(form, asked, position, means), extras)
+    bids_on = asked in ("explain", "compare")
+    means = within(position.auction, view.whole.auction, study.options["means"], bids_on=bids_on)
+    return replace(at_the_table, panels=[] if follow_up else _panels(form, asked, position, means))
+
+
+def _study(form: Form, whole: Board, asked: str) -> tuple[Standpoint, Study]:
+    lines, means = Lines.of(whole, form), form["means"] or []
+    if lines.fork is not None and lines.fork < len(whole.auction.calls):
+        shared = after_first(whole, lines.fork).auction
+        kept = said_of(shared, within(shared, whole.auction, means, bids_on=False), bids_on=False)
+        means = [f"call {len(calls)}: {text}" for calls, (_, text) in kept.items()]
+    view = Standpoint.chosen(form, lines.tried, asked)
+    options = form.given(*MODEL_OPTIONS, "signals", "scoring") | {"means": means}
+    return view, Study(form, lines, view.seat, view.step, options, view.seat)
+
+
+def _table(form: Form, study: Study, asked: str) -> CardTable:
+    """Return the table. A move at the very end of what was typed is added to its field."""
+    table, real, seat = study.table(), study.lines.real, SEATS[study.seat]
+    is_at_end = study.lines.fork is None and study.step == len(moves_of(real))
+    if asked == "lead":  # That question always stands before the lead.
+        return replace(table, moves={})
+    if is_at_end and real.unseen:
+        added = {
+            move: form.address(play=f"{form['play'] or ''} {move}".strip(), step=None, seat=seat)
+            for move in table.moves
+            if move in CARDS  # For the calls, the form has a bidding box of its own.
+        }
+        return replace(table, moves=added)
+    return table
+
+
+def _reply(form: Form) -> Event | None:
+    whole = whole_board(form)
+    return _study(form, whole, form["ask"] or "locate")[1].reply() if whole else None
 
 
 def _errors_in(record: Record) -> list[str]:
@@ -176,12 +210,16 @@ def _errors_in(record: Record) -> list[str]:
 def _panels(form: Form, asked: str, position: Position, means: list[str]) -> list[Panel[Any]]:
     """Return the question's panel, or none while it lacks its suit or its choices."""
     bidding: dict[str, Any] = form.given(*_MODEL_FIELDS) | {"means": means}
+    if not position.auction.calls and position.auction.declarer != NOBODY:
+        bidding = {name: bidding[name] for name in bidding if name in form.typed}
     options = bidding if asked == "explain" else form.given("where") | bidding | {"seed": SEED}
     reading = form.given(*_PLAY_FIELDS)
 
     def panel_of(analysis: Callable[..., Any], *given: str, **more: Any) -> Panel[Any]:
         said = command_words(asked, *given, **position.as_options(), **options, **more)
-        return Panel(asked, "", [said], partial(analysis, position, **options, **more))
+        # Only a comparison may use other hands than those on the table.
+        shown = whole_document if asked == "compare" else partial(without_the_deal, position)
+        return Panel(asked, "", [said], partial(analysis, position, **options, **more), shown)
 
     def sample(_: Answer) -> Records:
         of_calls = bidding if position.auction.calls else {}
@@ -207,4 +245,13 @@ def _panels(form: Form, asked: str, position: Position, means: list[str]) -> lis
     return []
 
 
-DEAL = Page(_PATH, "My deal", "deal.html", _FIELDS, _ask, example=_EXAMPLE, other_labels=_STEPPER)
+DEAL = Page(
+    _PATH,
+    "My deal",
+    "deal.html",
+    _FIELDS,
+    _ask,
+    example=_EXAMPLE,
+    other_labels=_STEPPER,
+    actions={"reply": _reply},
+)

@@ -11,17 +11,18 @@ from pbntools.web.forms import Field, Form, number
 from pbntools.web.pages.auctions import START
 from pbntools.web.pages.deal import address_of
 from pbntools.web.pages.fields import FILTERS, field_of, fields_of
-from pbntools.web.pages.source import RecordSource
+from pbntools.web.pages.source import MODEL_FIELDS, RecordSource
 from pbntools.web.questions import Asked, Page, Panel, always
 from pbntools.web.record_store import RecordStore
 
 MOST_DOWNLOADED = 20_000
-_AT_FIRST = 12
+_AT_FIRST, _MOST_FOR_MACHINES = 12, 1000
 _PASSED_APART = ("auction", "n", *FILTERS)
 _OFFERED = fields_of(
     "show",
     Field("contract", "Contract", "Any"),
     field_of("show", "auction", name="among", kind="hidden"),
+    *MODEL_FIELDS,
     n={"label": "Boards shown", "example": f"{_AT_FIRST}", "read": number(1, MOST_SHOWN)},
 )
 _FIELDS = [each for each in _OFFERED if each.name != "tricks"]  # That goes with a combination.
@@ -67,7 +68,11 @@ def _ask(form: Form, store: RecordStore) -> Asked:
         blocks = with_openers(result, document)
         return [*blocks, more] if has_more else blocks
 
-    return Asked([replace(boards(n), shown=shown, in_full=in_full, is_long=True)])
+    def is_for_machines(result: ShowAnswer) -> bool:
+        return bool(store) and 0 < result.count <= _MOST_FOR_MACHINES
+
+    some = replace(boards(n), shown=shown, in_full=in_full, is_for_machines=is_for_machines)
+    return Asked([replace(some, is_long=True)])
 
 
 DEALS = Page(

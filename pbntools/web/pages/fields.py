@@ -7,13 +7,16 @@ from typing import Any
 from pbntools.board.typed import typed_contract
 from pbntools.options.lookup import options_in, options_of
 from pbntools.options.option import Option
-from pbntools.options.table import Filters
+from pbntools.options.table import Filters, ModelOptions
 from pbntools.query import condition_parser, patterns
 from pbntools.query.predeal import predealt
 from pbntools.query.selection import Selection
 from pbntools.web.forms import Field, Form, checked_by, decimal_number, number
 
 FILTERS = tuple(options_in(Filters))
+MODEL_OPTIONS = tuple(options_in(ModelOptions))
+# `Home` gives it its choices: the open files, and the examples.
+GAMES = Field("games", "Files", "Those given last", kind="wide")
 _LARGEST = 10**15
 _ENTRIES, _PLENTY = ("north_entries", "south_entries"), 13
 # These are tried on their own, so that a mistake is shown beside its field.
@@ -46,6 +49,17 @@ def field_of(command: str, option: str, /, **changes: Any) -> Field:
     elif row.metavar in _WIDE:
         field = replace(field, kind="wide")
     return replace(field, **changes)
+
+
+def hidden(*names: str) -> list[Field]:
+    """Return fields that links and buttons fill in."""
+    return [Field(name, name.title(), kind="hidden") for name in names]
+
+
+def own_system_fields(command: str) -> list[Field]:
+    """Return the fields for each side's card, which start from the user's own, and the signals."""
+    cards = [field_of(command, name, follows_setting=True) for name in ("system", "opponents")]
+    return [*cards, field_of(command, "signals")]
 
 
 def suit_fields(north: str, south: str) -> list[Field]:

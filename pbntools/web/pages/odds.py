@@ -16,7 +16,7 @@ from pbntools.commands.suit import suit_play
 from pbntools.core.errors import UsageError
 from pbntools.options.spelling import command_words
 from pbntools.query.script_parser import parse_script
-from pbntools.web.forms import Field, Form, checked_by, number
+from pbntools.web.forms import Field, Form, address, checked_by, number
 from pbntools.web.jobs import Job
 from pbntools.web.pages.deals import with_openers
 from pbntools.web.pages.fields import field_of, fields_of, suit_fields, suit_options
@@ -119,9 +119,12 @@ def _lesson(form: Form, _: RecordStore) -> Asked:
         lambda result: result.records,
         download_labels=_FOR_A_CLASS,
         is_long=True,
+        is_for_machines=lambda _: True,
         key=form.typed.get("script"),
     )
-    return Asked([boards])
+    source = "script" if form["script"] else "auction"
+    practice = address("/practice", source=source, **{source: form.typed[source]})
+    return Asked([boards], {"practice": practice})
 
 
 TOOLS = [

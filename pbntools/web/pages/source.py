@@ -12,12 +12,13 @@ from pbntools.options.lookup import options_of
 from pbntools.options.spelling import command_words
 from pbntools.query.patterns import parse
 from pbntools.web.forms import Form
-from pbntools.web.pages.fields import FILTERS
+from pbntools.web.pages.fields import FILTERS, MODEL_OPTIONS, field_of
 from pbntools.web.questions import SEED, Panel
 from pbntools.web.record_store import RecordStore
 
 MODEL_DEALS = 3000
 _MODEL_FILE = "model.parquet"
+MODEL_FIELDS = [field_of("simulate", name) for name in MODEL_OPTIONS]
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class RecordSource:
     auction: str | None
     filters: dict[str, Any]
     dealt_for: str | None  # The auction that the model deals, which may be wider than ours.
+    bidding: dict[str, Any]  # The options of the model.
 
     @classmethod
     def of(cls, form: Form, store: RecordStore, auction: str | None) -> "RecordSource":
@@ -33,7 +35,10 @@ class RecordSource:
         for name in filters:
             if not store and name not in options_of("simulate"):
                 form.errors[name] = "This is about real records, not the model's. Open some files."
-        return cls(store, auction, filters, form["among"] or auction)
+        bidding = form.given(*MODEL_OPTIONS)
+        for name in bidding if store else ():
+            form.errors[name] = "This is for the model's deals, and files are open. Close them."
+        return cls(store, auction, filters, form["among"] or auction, bidding)
 
     def panel(
         self, name: str, title: str, command: str, analysis: Callable[..., Kind], **options: Any
@@ -54,17 +59,24 @@ class RecordSource:
 
     @property
     def _dealing(self) -> list[str]:
-        options = {"n": MODEL_DEALS, "auction": self.dealt_for, **self.filters, "seed": SEED}
+        options = {
+            "n": MODEL_DEALS,
+            "auction": self.dealt_for,
+            **self.filters,
+            "seed": SEED,
+        } | self.bidding
         return command_words("simulate", **options, output=_MODEL_FILE)
 
     def _dealt(self) -> Records:
         """Return the model's deals. A page's panels share them, and each repeats their notes."""
 
         def deal() -> Answer:
-            deals = simulate(MODEL_DEALS, auction=self.dealt_for, seed=SEED, **self.filters)
+            deals = simulate(
+                MODEL_DEALS, auction=self.dealt_for, seed=SEED, **self.filters, **self.bidding
+            )
             return Answer(collect(deals), notes=Notes([*notes.warnings], [*notes.remarks]))
 
         notes = current_notes()
-        made = self.store.remembered(tuple(self._dealing), deal)
+        made = self.store.results.remembered((*self._dealing, *self.bidding.values()), deal)
         notes.warnings[:], notes.remarks[:] = made.notes.warnings, made.notes.remarks
         return made.frame

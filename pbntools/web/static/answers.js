@@ -20,7 +20,7 @@ function paragraph(className, textContent) {
   return Object.assign(document.createElement("p"), { className, textContent, role: "alert" });
 }
 
-async function* events(response) {
+export async function* events(response) {
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   let held = "";
   for (let part; !(part = await reader.read()).done; ) {

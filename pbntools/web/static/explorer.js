@@ -1,10 +1,13 @@
 // What clicks, keys and drops do on every page.
 
+import { act } from "./actions.js";
 import { stopAnswers } from "./answers.js";
+import "./editor.js";
 import { handedOver, isSending, post, upload, watchReading } from "./files.js";
 import "./grids.js";
 import "./pack.js";
 import * as question from "./question.js";
+import "./table.js";
 
 const DOUBLE_CLICK = 300; // Milliseconds. Slower clicks are each meant, as on Pass, Pass, Pass.
 const LONGEST_SCRIPT = 1e6; // Bytes.
@@ -18,10 +21,11 @@ async function leaveFor(address) {
 }
 
 // Follow a link that the server drew. One that outlasts the drawing gets its new address first.
-async function follow(link) {
+async function follow(link, isInPlace) {
   if ("drawn" in link.dataset) await question.settled();
   if (!link.href) return;
-  if (link.pathname === location.pathname) return void question.askAs(link);
+  if (link.pathname === location.pathname && question.form) return void question.askAs(link, { isInPlace });
+  if (question.form?.hidden !== false) return leaveFor(link.href); // Nothing can have been typed.
   if (question.isOutdated()) await question.ask();
   if (link.isConnected) leaveFor(link.href);
 }
@@ -30,7 +34,7 @@ async function follow(link) {
 document.addEventListener("click", (event) => {
   const isRepeat = event.detail > 1 && event.timeStamp - lastClick < DOUBLE_CLICK;
   lastClick = event.timeStamp;
-  if (!isRepeat || !event.target.closest("[data-grid], #undo, #outcome a")) return;
+  if (!isRepeat || !event.target.closest("[data-grid], #undo, #outcome a, #felt, button[data-do]")) return;
   event.preventDefault();
   event.stopPropagation();
 }, { capture: true });
@@ -40,6 +44,7 @@ document.addEventListener("click", (event) => {
   if (!key) return void (outcome?.contains(event.target) && question.isOutdated() && question.ask());
   if ("stop" in marks) return stopAnswers();
   if (marks.post) return void post(marks.post);
+  if (marks.do) return void (key.ariaDisabled || (marks.confirm && !confirm(marks.confirm)) || act(marks.do, question.form));
   if (!key.matches("a") || key.hash || "file" in marks) return;
   if ("part" in marks) key.href = question.lastAddress(key.pathname);
   if ((key.href && key.origin !== location.origin) || event.ctrlKey || event.metaKey || event.shiftKey) return;
@@ -48,20 +53,29 @@ document.addEventListener("click", (event) => {
   if (isWhole && !isSending()) return;
   event.preventDefault();
   if (isWhole) leaveFor(key.href);
-  else links = links.then(() => follow(key));
+  else links = links.then(follow.bind(null, key, Boolean(key.closest("[data-in-place]"))));
 });
 
 question.form?.addEventListener("input", question.noteChange);
 question.form?.addEventListener("change", ({ target }) => target.matches("select, [type=checkbox]") && question.ask());
+document.getElementById("find")?.addEventListener("input", () => question.ask({ isInPlace: true }));
 question.form?.addEventListener("submit", async (event) => {
   event.preventDefault();
   await question.ask();
+  if (question.form.dataset.do && !document.querySelector("[aria-invalid]")) return act(question.form.dataset.do, question.form);
   // After Enter in a field the caret stays there. After Show, the user wants to see the outcome.
   if (document.activeElement.matches("input, select, textarea")) return;
   const wrong = document.querySelector("[aria-invalid]"), { top } = outcome.getBoundingClientRect();
   if (wrong) wrong.focus();
   else if (top < 0 || top > innerHeight * 0.75) outcome.parentElement.scrollIntoView();
 });
+
+for (const form of document.querySelectorAll("form[data-do]:not(#question)")) {
+  form.addEventListener("onChange" in form.dataset ? "change" : "submit", (event) => {
+    event.preventDefault();
+    act(form.dataset.do, form);
+  });
+}
 
 document.getElementById("file")?.addEventListener("change", ({ target }) => {
   upload([...target.files]);
@@ -80,6 +94,7 @@ function takeScript(box, file) {
   reader.onload = () => {
     if (reader.result.includes("\0")) return question.showTrouble(`${file.name} is not a script, which is plain text.`);
     box.value = reader.result;
+    if (box.form.elements.source) box.form.elements.source.value = "script";
     question.ask();
   };
   if (file.size > LONGEST_SCRIPT) question.showTrouble(`${file.name} is too large to be a script.`);

@@ -1,7 +1,7 @@
 // Handing files to the server, and showing how its reading of them stands.
 
 import { NOT_RUNNING, showProgress } from "./answers.js";
-import { redraw, showTrouble } from "./question.js";
+import { ask, redraw, showTrouble } from "./question.js";
 
 const [strip, sending, reading] = ["strip", "sending", "reading"].map((id) => document.getElementById(id));
 let handovers = Promise.resolve(), unsent = 0, nextLook;
@@ -62,25 +62,39 @@ async function packed(given) {
   }
 }
 
-async function handOver(given) {
+async function handOver(given, batch) {
   Object.assign(sending, { hidden: false, textContent: `Taking in ${given.name}…` });
   const [body, query] = await packed(given);
+  let card;
   try {
-    const address = `/upload?${new URLSearchParams({ name: given.name, ...query })}`;
+    const address = `/upload?${new URLSearchParams({ name: given.name, batch, ...query })}`;
     // Once the server answers, it has the file, and reads it whatever becomes of this page.
-    await (await fetch(address, { method: "POST", body: body && new Blob([body]) })).body.cancel();
+    const response = await fetch(address, { method: "POST", body: body && new Blob([body]) });
+    await response.body.cancel();
+    card = response.headers.get("Location");
   } catch {
     showTrouble(NOT_RUNNING);
   }
   sending.hidden = !--unsent;
+  if (card && !unsent) location.assign(card); // A convention card opens in its editor.
   watchReading();
+}
+
+// Have a page that can choose among the files go back to its usual choice, which takes in new ones.
+export function chooseNewFiles() {
+  const games = document.getElementById("games");
+  if (!games?.value) return;
+  games.value = "";
+  ask();
 }
 
 // Send files, and folders as a drop gives them, one after another.
 export function upload(files) {
   document.documentElement.classList.add("was-given-files");
   unsent += files.length;
-  for (const given of files) handovers = handovers.then(() => handOver(given));
+  chooseNewFiles();
+  const batch = Date.now();
+  for (const given of files) handovers = handovers.then(() => handOver(given, batch));
 }
 
 export const isSending = () => unsent > 0;

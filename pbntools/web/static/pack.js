@@ -21,7 +21,7 @@ function write(seat, cards) {
 // Change the calls or the play, and look at the deal from their end.
 function rewrite(name, text) {
   field(name).value = text.trim();
-  field("step").value = "";
+  field("step").value = field("line").value = "";
   ask();
 }
 
@@ -74,7 +74,7 @@ if (field("picking")) {
     else if (key?.id === "undo") undo();
   });
   form.addEventListener("input", ({ target }) => {
-    if (["calls", "play"].includes(target.id)) field("step").value = "";
+    if (["calls", "play"].includes(target.id)) field("step").value = field("line").value = "";
     showPack();
   });
   form.addEventListener("filled", showPack);

@@ -6,9 +6,9 @@
 
 import { NOT_RUNNING, fetchAnswers, stopAnswers } from "./answers.js";
 
-const STATE = ["href", "role", "hidden", "aria-current", "aria-disabled", "data-files"];
+const STATE = ["href", "role", "hidden", "aria-current", "aria-disabled", "data-idle", "data-files", "data-fill", "data-then", "data-pause"];
 const LONGEST_QUERY = 1.9e6;
-const FAILED = "pbntools could not answer that. The window that started it has the details.";
+const FAILED = "pbntools could not answer that. Load the page again.";
 const main = document.querySelector("main");
 export const form = document.getElementById("question");
 const fields = [...(form?.elements ?? [])].filter((field) => field.name);
@@ -66,6 +66,15 @@ function markMistakes() {
   }
 }
 
+// If the focus was in the part, it goes to the same control, or else stays at that place in the page.
+function replaceContent(part, fresh) {
+  const focused = part.contains(document.activeElement) && document.activeElement;
+  part.replaceChildren(...fresh.childNodes);
+  if (!focused || focused === part) return;
+  part.tabIndex = -1;
+  (document.getElementById(focused.id) ?? part).focus({ preventScroll: true });
+}
+
 function copyDrawn(page) {
   document.title = page.title;
   // A new answer keeps the height of the old until it has come, so that the page does not jump.
@@ -79,32 +88,36 @@ function copyDrawn(page) {
       if (fresh.hasAttribute(name)) part.setAttribute(name, fresh.getAttribute(name));
       else part.removeAttribute(name);
     }
-    if (part.dataset.drawn === "content") part.replaceChildren(...fresh.childNodes);
+    if (part.dataset.drawn === "content" && part.innerHTML !== fresh.innerHTML) replaceContent(part, fresh);
   }
   markMistakes();
 }
 
-async function fetchPage(query, isNew) {
+// `remember` is how the browser's history is to take the new address, if at all.
+async function fetchPage(query, remember) {
   request?.abort();
   stopAnswers();
+  document.dispatchEvent(new Event("drawing"));
   const { signal } = (request = new AbortController());
   noteChange();
-  let response;
+  let response, page;
   try {
     response = await fetch(location.pathname + query, { signal });
-    if (!response.ok) throw new Error(response.statusText);
     // A pasted link stands for a whole new form.
     if (response.redirected) return location.assign(response.url);
-    const page = new DOMParser().parseFromString(await response.text(), "text/html");
-    if (isNew && query !== location.search) history.pushState(null, "", location.pathname + query);
+    page = new DOMParser().parseFromString(await response.text(), "text/html");
+    if (!response.ok) throw new Error(response.statusText);
+    if (remember && query !== location.search) history[remember](null, "", location.pathname + query);
     drawn = query;
     showTrouble("");
     copyDrawn(page);
     fetchAnswers();
+    document.dispatchEvent(new Event("drawn"));
   } catch {
     if (signal.aborted) return;
     asked = null;
-    showTrouble(query.length > LONGEST_QUERY ? "That is too long to be sent." : response ? FAILED : NOT_RUNNING);
+    const refusal = page?.getElementById("refusal")?.textContent;
+    showTrouble(query.length > LONGEST_QUERY ? "That is too long to be sent." : response ? refusal ?? FAILED : NOT_RUNNING);
   }
   request = null;
   noteChange();
@@ -115,22 +128,24 @@ export async function settled() {
   for (let awaited; awaited !== drawing; ) await (awaited = drawing);
 }
 
-export function ask() {
+// A question that is asked in place, as at the card table, leaves nothing for Back to go through.
+export function ask({ isInPlace = false } = {}) {
   asked = typed();
-  drawing = fetchPage(asked, true);
+  drawing = fetchPage(asked, isInPlace ? "replaceState" : "pushState");
   return settled();
 }
 
 // Draw the same question again, as when the files have changed.
 export async function redraw() {
   await settled();
-  drawing = fetchPage(location.search, false);
+  drawing = fetchPage(location.search);
+  await settled();
 }
 
 // A link to this same page changes only the fields that it means to, and keeps any other typing.
-export function askAs(link) {
+export function askAs(link, how) {
   fill(link.search, drawn);
-  return ask();
+  return ask(how);
 }
 
 export function begin() {
@@ -139,11 +154,12 @@ export function begin() {
   markMistakes();
   noteChange();
   fetchAnswers();
+  document.dispatchEvent(new Event("drawn"));
 }
 
 addEventListener("popstate", () => {
   if (location.search === drawn && !isDrawing()) return; // Only the part after # has changed.
   fill(location.search);
   asked = typed();
-  drawing = fetchPage(location.search, false);
+  drawing = fetchPage(location.search);
 });

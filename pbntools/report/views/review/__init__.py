@@ -58,11 +58,11 @@ def view(answer: ReviewAnswer) -> Document:
     appendix = [*_every_doubt(answer)] if is_everyone else [*_every_board(answer, is_one_player)]
     anchors = [each.anchor for each in (*blocks, *appendix) if isinstance(each, Heading)]
     links = {_SECTIONS[name]: name for name in anchors if name in _SECTIONS}
-    method = [*_method(answer)] if answer.hands else []
+    how = [*method(answer)] if answer.hands else []
     return Document(
-        _title(answer),
-        [*_opening(answer), Contents(links), *blocks, Appendix(appendix), *method],
-        _subtitle(answer),
+        title_of(answer),
+        [*opening(answer), Contents(links), *blocks, Appendix(appendix), *how],
+        subtitle_of(answer),
     )
 
 
@@ -73,14 +73,14 @@ def scorecard_alone(answer: ReviewAnswer) -> Document:
         if answer.is_everyone
         else [*scorecards(answer.boards)]
     )
-    return Document(_title(answer), blocks, _subtitle(answer))
+    return Document(title_of(answer), blocks, subtitle_of(answer))
 
 
-def _title(answer: ReviewAnswer) -> str:
+def title_of(answer: ReviewAnswer) -> str:
     return "Review of every player" if answer.is_everyone else f"Review for {answer.who}"
 
 
-def _subtitle(answer: ReviewAnswer) -> str:
+def subtitle_of(answer: ReviewAnswer) -> str:
     sessions, count = answer.sessions, len({board.sitting.row for board in answer.boards})
     where = (
         words.session_title(sessions[0]) if len(sessions) == 1 else counted(len(sessions), "game")
@@ -89,7 +89,7 @@ def _subtitle(answer: ReviewAnswer) -> str:
     return f"{where}. {counted(count, 'board')}, at {scales}."
 
 
-def _opening(answer: ReviewAnswer) -> Iterator[Block]:
+def opening(answer: ReviewAnswer) -> Iterator[Block]:
     if answer.is_under_way:
         done = sum(board.is_judged for board in answer.boards)
         yield Paragraph(
@@ -140,7 +140,7 @@ def _every_doubt(answer: ReviewAnswer) -> Iterator[Block]:
         yield Bullets(lines)
 
 
-def _method(answer: ReviewAnswer) -> Iterator[Block]:
+def method(answer: ReviewAnswer) -> Iterator[Block]:
     judge = answer.judge
     assert judge is not None
     system = judge.bidder.in_words

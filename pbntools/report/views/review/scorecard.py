@@ -38,7 +38,7 @@ def scorecards(boards: Sequence[ReviewedBoard], most_linked: int = 0) -> Iterato
         "in view, which is called double dummy.",
         "note",
     )
-    yield from _gaps(boards)
+    yield from gaps(boards)
 
 
 def _table(
@@ -108,10 +108,15 @@ def _verdicts(board: ReviewedBoard) -> str:
     return ", ".join(finding.replace(" ", "\u00a0") for finding in board.findings)
 
 
-def _totals(boards: Sequence[ReviewedBoard], is_pairs: bool, digits: int) -> Row:
+def field_total(boards: Sequence[ReviewedBoard], is_pairs: bool) -> float | None:
+    """Return a game's share of the matchpoints, or its IMPs, over the boards that have any."""
     points = [each.sitting.points for each in boards if each.sitting.points is not None]
+    return float(np.mean(points) if is_pairs else np.sum(points)) if points else None
+
+
+def _totals(boards: Sequence[ReviewedBoard], is_pairs: bool, digits: int) -> Row:
     gains = [gained for each in boards if (gained := par_imps(each)) is not None]
-    field = float(np.mean(points) if is_pairs else np.sum(points)) if points else None
+    field = field_total(boards, is_pairs)
     to_par = plus_or_minus(sum(gains)) if gains else UNKNOWN
     return Row(
         ["All", "", "", "", points_text(field, is_pairs, 1 if is_pairs else digits), "", to_par],
@@ -119,7 +124,7 @@ def _totals(boards: Sequence[ReviewedBoard], is_pairs: bool, digits: int) -> Row
     )
 
 
-def _gaps(boards: Sequence[ReviewedBoard]) -> Iterator[Paragraph]:
+def gaps(boards: Sequence[ReviewedBoard]) -> Iterator[Paragraph]:
     """Say what the records lack, and so what could not be judged."""
     by_gap, by_boards = defaultdict(list), defaultdict(list)
     for board in boards:
@@ -128,8 +133,8 @@ def _gaps(boards: Sequence[ReviewedBoard]) -> Iterator[Paragraph]:
     for gap, some in by_gap.items():
         by_boards["any board" if len(some) == len(boards) > 1 else _some(some)].append(gap)
     said = [
-        f"There is no {listed([*gaps[:1], *(f'no {gap}' for gap in gaps[1:])])} for {which}."
-        for which, gaps in by_boards.items()
+        f"There is no {listed([first, *(f'no {gap}' for gap in others)])} for {which}."
+        for which, (first, *others) in by_boards.items()
     ]
     if said:
         yield Paragraph(" ".join([*said, "Only what is recorded is judged."]), "note")

@@ -1,0 +1,69 @@
+"""All that one explorer holds for its user."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from pbntools.web.examples import EXAMPLES, example
+from pbntools.web.files import Files
+from pbntools.web.forms import Field, Form
+from pbntools.web.library.cards import CardTexts, KeptCards, own_card
+from pbntools.web.library.database import Library
+from pbntools.web.practice.games import Games
+from pbntools.web.practice.mistakes import Mistakes
+from pbntools.web.practice.opponents import Opponents
+from pbntools.web.record_store import RecordStore
+from pbntools.web.reviews.runs import Reviews
+
+EVERY_FILE = "*"
+
+
+class Home:
+    def __init__(
+        self, library: Library, prepare: Callable[[RecordStore], object], model: Path | None = None
+    ) -> None:
+        self.library, self.files, self._model = library, Files(library, prepare), model
+        self.cards, self.reviews = KeptCards(library), Reviews(library)
+        self.games, self.mistakes, self.opponents = Games(library), Mistakes(library), Opponents()
+
+    def offered(self, fields: Sequence[Field]) -> list[Field]:
+        """Return a page's fields, with the user's own cards, model and files among the choices."""
+        cards = self.cards.texts() if any(each.name == "system" for each in fields) else ()
+        return [self._offered(each, cards) for each in fields]
+
+    def files_chosen(self, form: Form, store: RecordStore, *, or_latest: bool) -> RecordStore:
+        """Return the records that a form's `games` names: by default all, or those given last."""
+        name = form["games"]
+        if name in EXAMPLES:
+            return example(name)
+        if name == EVERY_FILE or not (name or or_latest):
+            return store
+        names = [name] if name else self.files.latest
+        chosen = [each for each in store.files if each.name in names] or store.files[-1:]
+        return store if len(chosen) == len(store.files) else store.with_files(chosen)
+
+    def _offered(self, field: Field, cards: CardTexts) -> Field:
+        if field.name in ("system", "opponents"):
+            choices = {name: name for name, _ in cards} | dict(field.choices)
+            field = replace(field, choices=choices, read=partial(_card_named, cards))
+            if field.follows_setting and (usual := self.library.setting(field.name)) in choices:
+                choices = {"natural": "Natural"} | choices
+                return replace(
+                    field, choices=choices, default=usual, example=f"Usual: {choices[usual]}"
+                )
+            return field
+        if field.name == "model" and self._model:
+            path = str(self._model)
+            return replace(field, choices={"own": self._model.name}, read=lambda _: path)
+        if field.name == "model":  # No request may name a file.
+            return replace(field, choices={"": ""}, kind="hidden")
+        if field.name == "games":
+            names = [each.name for each in self.files.store.files]
+            every = {EVERY_FILE: "All the open files"} if names[1:] else {}
+            return replace(field, choices=every | {name: name for name in names[::-1]} | EXAMPLES)
+        return field
+
+
+def _card_named(cards: CardTexts, name: str) -> object:
+    return own_card(name, cards) if name in dict(cards) else name

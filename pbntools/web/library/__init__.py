@@ -1,0 +1,1 @@
+"""What the explorer keeps for its user: files, reviews, convention cards and practice."""

@@ -1,0 +1,1 @@
+"""Boards that the user bids and plays against the model."""

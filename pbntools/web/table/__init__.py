@@ -1,0 +1,1 @@
+"""The card table, which every page about a board shares."""

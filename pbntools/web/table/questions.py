@@ -1,0 +1,67 @@
+"""What can be asked at the table, where the answer need not draw the deal again."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from pbntools.analysis.answer import Answer
+from pbntools.board.board import Position
+from pbntools.board.moves import is_bidding
+from pbntools.commands.advise import AdviceAnswer, advise
+from pbntools.commands.explain import explain
+from pbntools.commands.locate import locate
+from pbntools.options.lookup import options_of
+from pbntools.options.spelling import command_words
+from pbntools.report.diagram import MEANINGS_HEADER, position_blocks
+from pbntools.report.document import Aside, Block, Document, Table
+from pbntools.web.questions import SEED, Panel
+
+
+def odds_panel(position: Position, options: Mapping[str, Any]) -> Panel[Any]:
+    return _panel("odds", "locate", locate, position, options)
+
+
+def advice_panel(position: Position, options: Mapping[str, Any]) -> Panel[Any]:
+    """Return the advice for a player whose turn it is."""
+    if is_bidding(position):
+        return _panel("advice", "explain", explain, position, options)
+    return _panel("advice", "advise", advise, position, options)
+
+
+def without_the_deal(position: Position, _: Answer, document: Document) -> Sequence[Block]:
+    """Drop the hands and tricks that the table shows, and fold away the meanings of the calls."""
+    drawn = position_blocks(position.to_score())
+    blocks = [block for block in document.blocks[1:] if block not in drawn]
+    meanings = [
+        each for each in blocks if isinstance(each, Table) and each.header == MEANINGS_HEADER
+    ]
+    folded = [Aside("What the calls were taken to mean", meanings)] if meanings else []
+    return [*(block for block in blocks if block not in meanings), *folded]
+
+
+def _panel(
+    name: str,
+    command: str,
+    analysis: Callable[..., Any],
+    position: Position,
+    options: Mapping[str, Any],
+) -> Panel[Any]:
+    offered = options_of(command)
+    taken = {key: value for key, value in {**options, "seed": SEED}.items() if key in offered}
+    if not position.auction.calls and not is_bidding(position):  # No system bears on a contract.
+        taken = {key: taken[key] for key in taken if key in ("seed", "scoring", "signals")}
+    said = command_words(command, **position.as_options(), **taken)
+    answer = partial(analysis, position, **taken)
+    key = position.auction.alerts, tuple(taken.values())
+    return Panel(name, "", [said], answer, partial(_in_brief, position), key=key)
+
+
+def _in_brief(position: Position, answer: Answer, document: Document) -> Sequence[Block]:
+    """Show the findings and the first table, and fold the rest away.
+
+    The rest of the advice has an invented layout, which here would be taken for the real one.
+    """
+    blocks = without_the_deal(position, answer, document)
+    end = 1 + next((at for at, block in enumerate(blocks) if isinstance(block, Table)), len(blocks))
+    rest = [] if isinstance(answer, AdviceAnswer) else blocks[end:]
+    return [*blocks[:end], *([Aside("More", rest)] if rest else [])]
