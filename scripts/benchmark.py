@@ -19,7 +19,7 @@ from benchmarks.harness import ROOT, NoArchiveError, Setup
 
 PARTS = (
     *("reading", "dealing", "bidding", "agreements", "locating", "inference", "solving"),
-    *("advice", "review", "cards", "suits", "ranking", "scripts", "explorer", "stopping"),
+    *("advice", "review", "cards", "suits", "ranking", "scripts", "explorer", "table", "stopping"),
 )
 
 

@@ -80,6 +80,7 @@ class _Explorer:
 
     def __init__(self, home: Home) -> None:
         self._home, self._jobs, self._parts = home, Jobs(), parts_of(home)
+        self._no_files = RecordStore()  # It remembers the answers that are about no records.
         self.pages = {page.path: page for part in self._parts for page in part.pages}
 
     def _framed(self, template: str, status: int = 200, **values: Any) -> Response:
@@ -106,9 +107,10 @@ class _Explorer:
 
     def page(self, page: Page, request: Request) -> Response:
         files = self._home.files
-        stamp, is_starting, store = files.stamp, files.is_starting, files.store
+        stamp, is_starting = files.stamp, files.is_starting
         with Job() as notes, spelled_by(page.spelling):
             form = self._form(page, request.query_params)
+            store = files.store if page.counts_files(form) else self._no_files
             asked = self._asked(page, form, store)
         if asked.instead:
             return RedirectResponse(asked.instead)
@@ -153,8 +155,7 @@ class _Explorer:
             yield page, form
 
     def _panel(self, page: Page, form: Form, name: str) -> tuple[Panel[Any], RecordStore]:
-        files = self._home.files
-        store = files.ready() if page.counts_files(form) else files.store
+        store = self._home.files.ready() if page.counts_files(form) else self._no_files
         with Job():
             panels = {panel.name: panel for panel in self._asked(page, form, store).panels}
         form.insist()
@@ -204,7 +205,7 @@ class _Explorer:
             with self._filled_in(request.path_params["path"], query) as (page, form):
                 if (name := query.get("action", "")) in page.actions:
                     return {"done": True} | (page.actions[name](form) or {})
-                if name != "fill" or not (table := page.ask(form, self._home.files.store).table):
+                if name != "fill" or not (table := page.ask(form, self._no_files).table):
                     raise UsageError(_AGAIN)
                 if "call" in query:
                     return {"fill": {"would-show": meaning_if_made(table, query["call"])}}

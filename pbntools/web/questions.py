@@ -40,6 +40,7 @@ class Panel(Generic[Kind]):
     in_full: "Callable[[Kind], Panel[Kind]] | None" = None
     download_labels: Mapping[str, str] = field(default_factory=dict)  # By format, if not the usual.
     is_long: bool = False  # Its downloads then stand above it.
+    is_brief: bool = False  # Its warnings are then folded away.
     is_by_model: bool = False
     # Whether its deals are also offered as dealing machines' files.
     is_for_machines: Callable[[Kind], bool] = lambda _: False

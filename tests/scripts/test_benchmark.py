@@ -163,6 +163,14 @@ def test_explorer(part, archives, chromium):
     assert " MB, and ready in " in memory[1]
 
 
+def test_table(part, archives, chromium):
+    figures = part("table")
+    assert sum("while a review runs" in job for job in figures) == 3
+    *timed, ready = figures.values()
+    assert all(re.match(r"median [\d,]+ ms", measured) for measured in timed)
+    assert "of the time that reading it takes" in ready
+
+
 def test_stopping(part, archives):
     [measured] = part("stopping").values()
     assert re.match(r"slowest \d+\.\d\d s \(`serve`\)", measured)

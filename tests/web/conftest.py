@@ -57,7 +57,7 @@ def without_files():
 def browser(chromium):
     from playwright.sync_api import expect, sync_playwright
 
-    expect.set_options(timeout=60_000)
+    expect.set_options(timeout=20_000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium)
 
@@ -66,7 +66,7 @@ def browser(chromium):
 def page(browser):
     """It fails the test if a script fails, or if anything is asked of another machine."""
     faults, context = [], browser.new_context()
-    context.set_default_timeout(60_000)
+    context.set_default_timeout(20_000)
     context.on("weberror", lambda error: faults.append(error.error))
     context.on(
         "request",

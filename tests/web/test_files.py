@@ -82,7 +82,7 @@ def test_a_link_waits_for_a_slow_server_to_take_the_files(page, explorer, saved)
     with slow_server(page, "**/upload?*"):
         drop(page, saved("a.pbn", boards("A", 2)), saved("b.pbn", boards("B", 3)))
         expect(page.locator("#sending")).to_contain_text("a.pbn")
-        go_to(page, "Archive", "Deals")
+        go_to(page, "Archive")
     expect(page.locator(".counting")).to_contain_text("5 records")
 
 

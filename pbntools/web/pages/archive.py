@@ -113,7 +113,7 @@ def pages(home: Home) -> list[Page]:
             about="How declarers played a combination, and how they fared beside the best "
             "line. Write x for each small card. Any one combination is rare, so this "
             "wants a large archive.",
-            example={"games": MATCH, "north": "Axx", "south": "xxx"},
+            example={"games": MATCH, "north": "AQxx", "south": "x"},
         ),
         page(
             "/rank",

@@ -23,8 +23,8 @@ from pbntools.report.wording import THIN, give_or_take, share_and_span, with_sym
 from pbntools.web.forms import Form
 from pbntools.web.jobs import Job
 from pbntools.web.pages.fields import fields_of
-from pbntools.web.pages.source import MODEL_FIELDS, RecordSource
-from pbntools.web.questions import Asked, Page, Panel, always
+from pbntools.web.pages.source import MODEL_FIELDS, RecordSource, counts_files
+from pbntools.web.questions import Asked, Page, Panel
 from pbntools.web.record_store import RecordStore
 
 START = "(...)"
@@ -208,5 +208,5 @@ AUCTIONS = Page(
     "auctions.html",
     fields_of("auctions", *MODEL_FIELDS),
     _ask,
-    counts_files=always,
+    counts_files=counts_files,
 )

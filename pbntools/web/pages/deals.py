@@ -11,8 +11,8 @@ from pbntools.web.forms import Field, Form, number
 from pbntools.web.pages.auctions import START
 from pbntools.web.pages.deal import address_of
 from pbntools.web.pages.fields import FILTERS, field_of, fields_of
-from pbntools.web.pages.source import MODEL_FIELDS, RecordSource
-from pbntools.web.questions import Asked, Page, Panel, always
+from pbntools.web.pages.source import MODEL_FIELDS, RecordSource, counts_files
+from pbntools.web.questions import Asked, Page, Panel
 from pbntools.web.record_store import RecordStore
 
 MOST_DOWNLOADED = 20_000
@@ -82,5 +82,5 @@ DEALS = Page(
     _FIELDS,
     _ask,
     "The records that fit, as diagrams. Any of them can be opened from a player's seat.",
-    counts_files=always,
+    counts_files=counts_files,
 )

@@ -98,6 +98,7 @@ def _ask(home: Home, form: Form, _: RecordStore) -> Asked:
         "run": run,
         "is_running": is_running,
         "judged": sum(board.is_judged for board in boards),
+        "has_decisions": any(board.decisions for board in boards) or not boards,
         "games": [*_games(id, boards)],
         "lessons": [_lesson(id, boards.index(each.board), each) for each in lessons],
         "due": sum(mistake.review == id for mistake in home.mistakes.due()),

@@ -11,14 +11,21 @@ from pbntools.core.records import Records, collect
 from pbntools.options.lookup import options_of
 from pbntools.options.spelling import command_words
 from pbntools.query.patterns import parse
-from pbntools.web.forms import Form
+from pbntools.web.forms import Field, Form
 from pbntools.web.pages.fields import FILTERS, MODEL_OPTIONS, field_of
 from pbntools.web.questions import SEED, Panel
 from pbntools.web.record_store import RecordStore
 
 MODEL_DEALS = 3000
 _MODEL_FILE = "model.parquet"
-MODEL_FIELDS = [field_of("simulate", name) for name in MODEL_OPTIONS]
+MODEL_FIELDS = [
+    *(field_of("simulate", name) for name in MODEL_OPTIONS),
+    Field("by_model", "Ask the model, and not my files", kind="tick"),
+]
+
+
+def counts_files(form: Form) -> bool:
+    return not form["by_model"]
 
 
 @dataclass(frozen=True)
@@ -34,10 +41,10 @@ class RecordSource:
         filters = form.given(*FILTERS)
         for name in filters:
             if not store and name not in options_of("simulate"):
-                form.errors[name] = "This is about real records, not the model's. Open some files."
+                form.errors[name] = "This is about real records, not the model's deals."
         bidding = form.given(*MODEL_OPTIONS)
         for name in bidding if store else ():
-            form.errors[name] = "This is for the model's deals, and files are open. Close them."
+            form.errors[name] = "This is for the model's deals. Tick “Ask the model” as well."
         return cls(store, auction, filters, form["among"] or auction, bidding)
 
     def panel(

@@ -23,7 +23,7 @@ _EXAMPLES = {
     "review": address(f"/do{review.PATH}", action="begin", **review.EXAMPLE),
     "deal": address(DEAL.path, **DEAL.example),
     "practice": address(f"/do{practice.PATH}", action="deal"),
-    "archive": address(AUCTIONS.path, auction="1H-2H-..."),
+    "archive": address(AUCTIONS.path, auction="1H-2H-...", by_model=1),
     "odds": address(TOOLS[0].path, **TOOLS[0].example),
     "lesson": address(TOOLS[-1].path, **TOOLS[-1].example),
 }

@@ -136,7 +136,7 @@ class Game:
         """Return a finished board as a record, labelled as a model's."""
         board, stored = self.board, board_as_json(self.board)
         known: dict[str, Any] = {name: stored[name] for name in ("dealer", "vulnerable")}
-        known |= dict.fromkeys(SEAT_NAMES, "The model") | {SEAT_NAMES[self.seat]: "You"}
+        known |= dict.fromkeys(SEAT_NAMES, "Model") | {SEAT_NAMES[self.seat]: "You"}
         known |= {
             "event": "Practice",
             "date": self.begun[:10].replace("-", "."),

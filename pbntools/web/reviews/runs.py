@@ -112,7 +112,8 @@ class ReviewRun:
         """Add a board's errors to those to be practised, but only when it is first judged."""
         if place >= (summary := self.stored.summary).judged:
             errors = sum(len(board.with_verdict(ERROR)) for board in boards)
-            summary = replace(summary, judged=place + 1, errors=errors)
+            decisions = sum(len(board.decisions) for board in boards[: place + 1])
+            summary = replace(summary, judged=place + 1, decisions=decisions, errors=errors)
             with self.stored.library.transaction():
                 Mistakes(self.stored.library).add(boards[place], self.stored, place)
                 self.stored.sum_up(summary)

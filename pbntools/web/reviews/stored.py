@@ -58,6 +58,7 @@ class ReviewSummary:
     subtitle: str
     boards: int
     judged: int = 0
+    decisions: int = 0  # On the boards that are judged, as are the errors.
     errors: int = 0
 
 

@@ -67,7 +67,7 @@ question.form?.addEventListener("submit", async (event) => {
   if (document.activeElement.matches("input, select, textarea")) return;
   const wrong = document.querySelector("[aria-invalid]"), { top } = outcome.getBoundingClientRect();
   if (wrong) wrong.focus();
-  else if (top < 0 || top > innerHeight * 0.75) outcome.parentElement.scrollIntoView();
+  else if (top < 0 || top > innerHeight * 0.75) (document.querySelector(".answers > .tabs") ?? outcome.parentElement).scrollIntoView();
 });
 
 for (const form of document.querySelectorAll("form[data-do]:not(#question)")) {

@@ -1,6 +1,7 @@
 """What can be asked at the table, where the answer need not draw the deal again."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -13,8 +14,10 @@ from pbntools.commands.locate import locate
 from pbntools.options.lookup import options_of
 from pbntools.options.spelling import command_words
 from pbntools.report.diagram import MEANINGS_HEADER, position_blocks
-from pbntools.report.document import Aside, Block, Document, Table
+from pbntools.report.document import Aside, Block, Document, Paragraph, Table
 from pbntools.web.questions import SEED, Panel
+
+_TITLES = {"odds": "Where are the cards?", "advice": "Advice"}
 
 
 def odds_panel(position: Position, options: Mapping[str, Any]) -> Panel[Any]:
@@ -53,7 +56,10 @@ def _panel(
     said = command_words(command, **position.as_options(), **taken)
     answer = partial(analysis, position, **taken)
     key = position.auction.alerts, tuple(taken.values())
-    return Panel(name, "", [said], answer, partial(_in_brief, position), key=key)
+    panel = Panel(name, _TITLES[name], [said], answer, partial(_in_brief, position), key=key)
+    return replace(
+        panel, is_brief=True, is_by_model=name == "advice" or bool(position.auction.calls)
+    )
 
 
 def _in_brief(position: Position, answer: Answer, document: Document) -> Sequence[Block]:
@@ -62,6 +68,9 @@ def _in_brief(position: Position, answer: Answer, document: Document) -> Sequenc
     The rest of the advice has an invented layout, which here would be taken for the real one.
     """
     blocks = without_the_deal(position, answer, document)
-    end = 1 + next((at for at, block in enumerate(blocks) if isinstance(block, Table)), len(blocks))
-    rest = [] if isinstance(answer, AdviceAnswer) else blocks[end:]
-    return [*blocks[:end], *([Aside("More", rest)] if rest else [])]
+    end = next((at for at, block in enumerate(blocks) if isinstance(block, Table)), len(blocks))
+    first = [*blocks[: end + 1]]
+    rest = [] if isinstance(answer, AdviceAnswer) else [*blocks[end + 1 :]]
+    if first and isinstance(table := first[-1], Table) and table.note:
+        first[-1], rest = replace(table, note=""), [Paragraph(table.note, "note"), *rest]
+    return [*first, Aside("More", [Paragraph(f"{document.subtitle}.", "note"), *rest])]

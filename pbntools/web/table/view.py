@@ -101,6 +101,11 @@ class CardTable:
         return [self._seat(clockwise(self.position.seat, steps)) for steps in (2, 1, 3, 0)]
 
     @property
+    def is_crowded(self) -> bool:
+        """Tell whether a hand at either side is face up."""
+        return any(each.suits is not None for each in self.seats[1:3])
+
+    @property
     def trick(self) -> list[TrickCard]:
         """Return the cards in the middle. A finished trick stays there until the next is led to."""
         if not self.position.played:
