@@ -40,6 +40,8 @@ def serve(
     if model:
         load(model)
     listener = _listening(port)
+    # Otherwise the last part of a streamed reply waits some 40 ms for the first to be acknowledged.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     port = listener.getsockname()[1]
     # Windows's registry may give these other types, and a browser would then not use the files.
     for suffix, kind in _TYPES.items():

@@ -122,20 +122,18 @@ def run(setup: Setup) -> Iterator[Figure]:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         (context := browser.new_context()).set_default_timeout(LONGEST_WAIT)
-        page, reviewing = context.new_page(), context.new_page()
+        page = context.new_page()
         with explorer(library) as address:
             yield from figures(at_the_table(page, address, setup, rng), "", a_table)
 
-            reviewing.goto(f"{address}review")
-            reviewing.locator("#file").set_input_files(DATA / "myhands.zip")
-            reviewing.get_by_role("button", name="South", exact=True).click()
-            reviewing.wait_for_selector(".scorecard .verdict")
-            scorecard = reviewing.url
-            reviewing.goto("about:blank")
+            page.goto(f"{address}review")
+            page.locator("#file").set_input_files(DATA / "myhands.zip")
+            page.get_by_role("button", name="South", exact=True).click()
+            page.wait_for_selector(".scorecard .verdict")
+            scorecard = page.url
             busy = at_the_table(page, address, setup, rng)
-            reviewing.goto(scorecard)
-            reviewing.locator("#stop").click(timeout=10_000)  # Else the review ended too soon.
-            reviewing.close()
+            page.goto(scorecard)
+            page.locator("#stop").click(timeout=10_000)  # Else the review ended too soon.
             yield from figures(busy, ", while a review runs", a_table)
 
             page.goto(address)
