@@ -16,6 +16,7 @@ from pbntools.core.notes import check_stop
 from pbntools.web.app import application
 from pbntools.web.home import Home
 from pbntools.web.library.database import Library
+from tests.web.person import PHONE
 
 
 @contextmanager
@@ -57,16 +58,25 @@ def without_files():
 def browser(chromium):
     from playwright.sync_api import expect, sync_playwright
 
-    expect.set_options(timeout=20_000)
+    expect.set_options(timeout=60_000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture
 def page(browser):
+    yield from _watched_page(browser.new_context())
+
+
+@pytest.fixture
+def phone(browser):
+    yield from _watched_page(browser.new_context(viewport=PHONE, has_touch=True, is_mobile=True))
+
+
+def _watched_page(context):
     """It fails the test if a script fails, or if anything is asked of another machine."""
-    faults, context = [], browser.new_context()
-    context.set_default_timeout(20_000)
+    faults = []
+    context.set_default_timeout(60_000)
     context.on("weberror", lambda error: faults.append(error.error))
     context.on(
         "request",

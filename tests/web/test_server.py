@@ -1,26 +1,15 @@
 """What the server refuses, and how it starts and stops."""
 
-import json
 import os
 import signal
-from http.client import HTTPConnection
 from urllib.parse import quote, urlsplit
 
 import pytest
 
 from pbntools.web.jobs import MOST_JOBS
+from tests.web.client import ask, last_event
 
 ENDLESS = "/answer/deal?panel=lead&west=AJT32.JT832.32.2&contract=3NT:S&ask=lead&n=5000"
-
-
-def ask(address, path, method="GET", body=None, **headers):
-    connection = HTTPConnection(urlsplit(address).netloc, timeout=60)
-    connection.request(method, path, body, {k.replace("_", "-"): v for k, v in headers.items()})
-    return connection.getresponse()
-
-
-def last_event(response):
-    return json.loads(response.read().splitlines()[-1])
 
 
 def test_it_listens_on_the_loopback_address_alone(without_files):

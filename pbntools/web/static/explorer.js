@@ -22,8 +22,8 @@ async function leaveFor(address) {
 
 // Follow a link that the server drew. One that outlasts the drawing gets its new address first.
 async function follow(link, isInPlace) {
-  if ("drawn" in link.dataset) await question.settled();
-  if (!link.href) return;
+  if ("drawn" in link.dataset || link.dataset.move) await question.settled();
+  if (!link.href || (link.dataset.move && !link.isConnected)) return; // That card was of an earlier moment.
   if (link.pathname === location.pathname && question.form) return void question.askAs(link, { isInPlace });
   if (question.form?.hidden !== false) return leaveFor(link.href); // Nothing can have been typed.
   if (question.isOutdated()) await question.ask();
