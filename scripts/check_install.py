@@ -27,6 +27,7 @@ LEAD = ("lead", "--hand", "west KQJT92.A2.432.32", "--contract", "3NT:S", "-n", 
 SERVED = {
     "/auctions": "Bidding box",
     "/static/explorer.js": "addEventListener",
+    "/answer/rank?panel=ranking&games=invented-club.xml": "Invented Club Pairs",
     "/report.css": ".diagram",
     "/answer/auctions?panel=calls": "<table",
     "/answer/odds/suit?panel=suit&north=KJ973&south=5": "Best chance",

@@ -150,8 +150,10 @@ class Files:
         with self._lock:
             names = {name} if name else set(self.uploads)
             for each in names & self.kept_as.keys():
-                self.kept.mark(self.kept_as[each], is_open=False)
-                del self.kept_as[each]
+                try:
+                    self.kept.mark(self.kept_as.pop(each), is_open=False)
+                except OutputError as error:
+                    self.refuse(f"{each} is closed, but only until the next start. {error}")
             self._at_start -= names
             self.store = self.store.with_files([f for f in self.store.files if f.name not in names])
             self.version += 1

@@ -24,7 +24,7 @@ def page(home: Home) -> Page:
         "remove-review": home.reviews.remove,
         "remove-card": home.cards.remove,
         "remove-board": partial(_remove_board, home),
-        "remove-mistake": home.mistakes.remove,
+        "remove-mistake": partial(_remove_mistake, home),
     }
     actions = {name: partial(_on_one, change) for name, change in by_id.items()}
     return Page(
@@ -49,7 +49,7 @@ def _ask(home: Home, form: Form, store: RecordStore) -> Asked:
         "unkept": [each for each in store.files if kept_as.get(each.name) not in listed],
         "reviews": home.reviews.stored.of_games(),
         "cards": [name for name, _ in home.cards.texts()],
-        "games": [game for game in home.games.latest() if not game.mistake],
+        "games": home.games.latest(),
         "mistakes": home.mistakes.all(),
     }
     return Asked(extras=extras)
@@ -88,6 +88,12 @@ def _remove_board(home: Home, id: str) -> None:
     if review := home.reviews.stored.of_practice(id):
         home.reviews.stop(review.id)
     home.games.remove(id)
+
+
+def _remove_mistake(home: Home, id: str) -> None:
+    with home.library.transaction():
+        home.games.forget_tries_at(id)
+        home.mistakes.remove(id)
 
 
 def _export(home: Home, _: Form) -> tuple[str, bytes]:

@@ -59,9 +59,7 @@ def _ask(home: Home, form: Form, _: RecordStore) -> Asked:
         "due": sum(each.is_due for each in mistakes),
         "later": sum(bool(each.due) and not each.is_due for each in mistakes),
         "learnt": sum(not each.due for each in mistakes),
-        "games": [game for game in home.games.latest(4 * _MOST_LISTED) if not game.mistake][
-            :_MOST_LISTED
-        ],
+        "games": home.games.latest(_MOST_LISTED),
     }
     return Asked(extras=extras)
 
@@ -75,11 +73,7 @@ def _deal(home: Home, form: Form) -> Event:
         game := _next_mistake(home, form) if form["source"] == "mistakes" else _new(home, form)
     ):
         return {"go": PATH}
-    with home.library.transaction():
-        for earlier in home.games.latest(_MOST_LISTED):
-            if earlier.mistake and earlier.is_right is not None:  # It has served its purpose.
-                home.games.remove(earlier.id)
-        home.games.add(game)
+    home.games.add(game)
     return {"go": address(TABLE_PATH, game=game.id)}
 
 

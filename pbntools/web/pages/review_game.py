@@ -66,7 +66,7 @@ def address_of(review: str, place: int, each: ReviewedDecision | None = None) ->
 
 def following(run: ReviewRun, version: int) -> FollowUp | None:
     """Return the way for a page to wait for news of a run, and to wake one of an earlier day."""
-    if run.is_running or not version:
+    if run.is_running or not version or version != run.version:
         watch = address(f"/do{GAME_PATH}", action="watch", review=run.stored.id, seen=version)
         return FollowUp(watch, 0.3 if run.boards else 0)
     return None

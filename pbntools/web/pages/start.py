@@ -39,7 +39,7 @@ def _ask(home: Home, _: Form, store: RecordStore) -> Asked:
 
     commands = [command_words("check", *store.sources)]
     problems = Panel("problems", "Problems in the files", commands, answer, _shown)
-    games = [game for game in home.games.latest(1) if not (game.mistake or game.is_finished)]
+    games = [game for game in home.games.latest(1) if not game.is_finished]
     extras = {
         "examples": _EXAMPLES,
         "name": home.library.setting("name"),

@@ -157,6 +157,7 @@ class Game:
 
 
 _IN_COLUMNS = ("id", "begun", "version")
+_MISTAKE = "json_extract(state, '$.mistake')"
 
 
 @dataclass(frozen=True)
@@ -164,8 +165,9 @@ class Games:
     library: Library
 
     def latest(self, most: int = -1) -> list[Game]:
-        rows = self.library.rows("SELECT * FROM practice ORDER BY begun DESC LIMIT ?", most)
-        return [_game(*row) for row in rows]
+        """Return the boards, the latest first, apart from those that only repeat a mistake."""
+        query = f"SELECT * FROM practice WHERE {_MISTAKE} IS NULL ORDER BY begun DESC LIMIT ?"
+        return [_game(*row) for row in self.library.rows(query, most)]
 
     def get(self, id: str) -> Game:
         for row in self.library.rows("SELECT * FROM practice WHERE id = ?", id):
@@ -174,7 +176,12 @@ class Games:
 
     def add(self, game: Game) -> None:
         row = game.id, game.begun, game.version, _state(game)
-        self.library.change("INSERT INTO practice VALUES (?, ?, ?, ?)", *row)
+        with self.library.transaction():
+            self.forget_tries_at(game.mistake)
+            self.library.change("INSERT INTO practice VALUES (?, ?, ?, ?)", *row)
+
+    def forget_tries_at(self, mistake: str | None) -> None:
+        self.library.change(f"DELETE FROM practice WHERE {_MISTAKE} = ?", mistake)
 
     def update(self, game: Game) -> bool:
         """Save a change, unless the board has had another since it was read. Tell which it was."""

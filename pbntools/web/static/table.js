@@ -47,7 +47,7 @@ async function onKey(event) {
 function showMeaning(turn) {
   const lines = [...document.querySelectorAll(".meanings li")], place = document.getElementById("would-show");
   const line = turn ? lines[turn - 1] : lines.findLast((each) => !each.matches(".is-pass"));
-  if (place) place.innerHTML = line?.querySelector("span").innerHTML ? line.innerHTML.replace(/ id="[^"]*"/, "") : "";
+  if (place) place.innerHTML = line?.querySelector("span[id]").innerHTML ? line.innerHTML.replace(/ id="[^"]*"/, "") : "";
 }
 
 async function onPointing({ target }) {
