@@ -246,7 +246,7 @@ class _Uploads:
             self._files.refuse(str(error))
             return JSONResponse({"error": str(error)})
         if isinstance(waiting, str):
-            return JSONResponse({}, headers={"Location": address("/system", card=waiting)})
+            return JSONResponse({}, headers={"Location": waiting})
 
         async def events() -> AsyncGenerator[Event, None]:
             while not waiting.outcome:

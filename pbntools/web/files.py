@@ -10,10 +10,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count, dropwhile, groupby
 from pathlib import PurePosixPath
+from uuid import uuid4
 
 from pbntools.core.errors import OutputError, RefusalError
 from pbntools.core.notes import progress
-from pbntools.core.words import file_name, listed
+from pbntools.core.words import file_name, first_few
 from pbntools.formats.limits import Limits
 from pbntools.formats.paths import Input
 from pbntools.formats.reading import SourceReader
@@ -33,7 +34,7 @@ class Waiting:
     name: str
     inputs: list[Input]
     is_upload: bool
-    batch: str = ""  # Files that were given together have the same.
+    batch: str  # Files that were given together have the same.
     kept: KeptFile | None = None  # If it is to come from the library, and so has no inputs.
     job: Job = field(default_factory=Job)
     outcome: Event | None = None
@@ -57,11 +58,11 @@ class Files:
         """Begin to read the sources of a command line. Its options hold for uploads too."""
         self._reader = replace(reading, inputs=[])
         options = tuple(dropwhile(lambda word: not word.startswith("--"), words))
-        self.store = RecordStore(options=options)
+        self.store, batch = RecordStore(options=options), uuid4().hex
         for source, group in groupby(reading.inputs, lambda given: given.source):
             inputs = list(group)
             name = inputs[0].content.decode() if inputs[0].content else file_name(source)
-            self._enqueue(Waiting(_unused(name, self._names), inputs, False, "at the start"))
+            self._enqueue(Waiting(_unused(name, self._names), inputs, False, batch))
 
     def open_kept(self, kept: KeptFile) -> None:
         """Have a file of the library opened in its turn."""
@@ -71,7 +72,7 @@ class Files:
                 *(w.kept.id for w in self.waiting if w.kept),
             ]:
                 name = _unused(kept.name, self._names)
-                self._enqueue(Waiting(name, [], is_upload=False, kept=kept))
+                self._enqueue(Waiting(name, [], is_upload=False, batch=kept.batch, kept=kept))
 
     def keep(self, file: OpenFile) -> None:
         self.kept_as[file.name] = self.kept.save(file)
@@ -86,6 +87,9 @@ class Files:
     def remove(self, id: str) -> None:
         """Take a file out of the library, and close it."""
         self.kept.remove(id)
+        self.close_kept(id)
+
+    def close_kept(self, id: str) -> None:
         for name in [name for name, kept_as in self.kept_as.items() if kept_as == id]:
             self.close(name)
 
@@ -99,7 +103,8 @@ class Files:
                 inputs = [Input(name, name, None, True, contents)]
             else:
                 inputs = [Input(name, path, None, False, content) for path, content in contents]
-            self._enqueue(waiting := Waiting(name, inputs, is_upload=True, batch=batch))
+            waiting = Waiting(name, inputs, is_upload=True, batch=batch or uuid4().hex)
+            self._enqueue(waiting)
         return waiting
 
     @property
@@ -191,12 +196,13 @@ class Files:
         else:
             reading = replace(self._reader, inputs=waiting.inputs)
             opened = OpenFile.read(waiting.name, reading, before.records)
+            opened = replace(opened, batch=waiting.batch)
         holders, copies = self.store.copies_in(opened)
         if copies and copies == len(opened.fingerprints):
             self._note_given(holders, waiting.batch)
             raise RefusalError(
                 f"{opened.name} was not opened, as the same records are open already, in "
-                f"{listed(holders)}."
+                f"{first_few(holders)}."
             )
         store = before.with_files([*before.files, opened])
         if self.waiting == (waiting,) and not waiting.kept:
@@ -228,8 +234,7 @@ class Files:
                 self._at_start.add(opened.name)
 
     def _note_given(self, names: list[str], batch: str) -> None:
-        is_same_batch = batch and batch == self._batch
-        self.latest, self._batch = [*(self.latest if is_same_batch else ()), *names], batch
+        self.latest, self._batch = [*(self.latest if batch == self._batch else ()), *names], batch
 
 
 def _unused(name: str, taken: set[str]) -> str:

@@ -10,6 +10,7 @@ from pbntools.web.files import Files
 from pbntools.web.forms import Field, Form
 from pbntools.web.library.cards import CardTexts, KeptCards, own_card
 from pbntools.web.library.database import Library
+from pbntools.web.open_files import OpenFile, in_batches
 from pbntools.web.practice.games import Games
 from pbntools.web.practice.mistakes import Mistakes
 from pbntools.web.practice.opponents import Opponents
@@ -17,6 +18,7 @@ from pbntools.web.record_store import RecordStore
 from pbntools.web.reviews.runs import Reviews
 
 EVERY_FILE = "*"
+_BATCH = "/"  # It begins the choice of a whole batch, as no file's name can.
 
 
 class Home:
@@ -40,7 +42,8 @@ class Home:
         if name == EVERY_FILE or not (name or or_latest):
             return store
         names = [name] if name else self.files.latest
-        chosen = [each for each in store.files if each.name in names] or store.files[-1:]
+        chosen = [each for each in store.files if each.name in names or _BATCH + each.batch == name]
+        chosen = chosen or [each for each in store.files if each.batch == store.files[-1].batch]
         return store if len(chosen) == len(store.files) else store.with_files(chosen)
 
     def _offered(self, field: Field, cards: CardTexts) -> Field:
@@ -59,10 +62,17 @@ class Home:
         if field.name == "model":  # No request may name a file.
             return replace(field, choices={"": ""}, kind="hidden")
         if field.name == "games":
-            names = [each.name for each in self.files.store.files]
-            every = {EVERY_FILE: "All the open files"} if names[1:] else {}
-            return replace(field, choices=every | {name: name for name in names[::-1]} | EXAMPLES)
+            return replace(field, choices=_choices_among(self.files.store.files) | EXAMPLES)
         return field
+
+
+def _choices_among(files: Sequence[OpenFile]) -> dict[str, str]:
+    """Offer all the files, then those that were given together, then each, the latest first."""
+    choices = {EVERY_FILE: "All the open files"} if files[1:] else {}
+    for first, *others in reversed(in_batches(files)):
+        if others:
+            choices[_BATCH + first.batch] = f"{first.name} and {len(others):,} more given with it"
+    return choices | {each.name: each.name for each in reversed(files)}
 
 
 def _card_named(cards: CardTexts, name: str) -> object:

@@ -1,11 +1,11 @@
 """A file, zip or folder that the explorer has read, with its records packed small."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import blake2b
-from typing import Self
+from typing import Protocol, Self, TypeVar
 
 import polars as pl
 
@@ -52,6 +52,7 @@ class OpenFile:
     packs: tuple[tuple[int, bytes], ...]  # All the columns of so many records, in turn.
     tally: Tally
     warnings: tuple[str, ...]
+    batch: str = ""  # Files that were given together, as the boards of a session are, share one.
 
     @classmethod
     def read(cls, name: str, reading: SourceReader, others: pl.DataFrame) -> Self:
@@ -96,6 +97,21 @@ class OpenFile:
         for some in self.records.select(_TELLING).iter_slices(50_000):
             digest.update(some.write_csv(include_header=False).encode())
         return digest.hexdigest()
+
+
+class _InBatch(Protocol):
+    @property
+    def batch(self) -> str: ...
+
+
+_File = TypeVar("_File", bound=_InBatch)
+
+
+def in_batches(files: Iterable[_File]) -> list[list[_File]]:
+    batches: dict[str, list[_File]] = {}
+    for each in files:
+        batches.setdefault(each.batch, []).append(each)
+    return list(batches.values())
 
 
 def _check_count(name: str, count: int) -> None:

@@ -17,7 +17,7 @@ from pbntools.core.notes import progress
 from pbntools.core.records import BLOCK_ROWS, Stream, holdings
 from pbntools.core.schema import SCHEMA
 from pbntools.core.tally import Tally
-from pbntools.core.words import counted, listed
+from pbntools.core.words import counted, first_few
 from pbntools.options.spelling import flags
 from pbntools.query.matching import fits
 from pbntools.query.patterns import Pattern, parse
@@ -66,8 +66,8 @@ class RecordStore:
             if copies:
                 said.append(
                     f"{each.name} has {counted(copies, 'file')} in common with "
-                    f"{listed(holders)}, and those records are counted twice. To count them once, "
-                    "close one on the start page."
+                    f"{first_few(holders)}, and those records are counted twice. To count them "
+                    "once, close one on the start page."
                 )
         return said
 

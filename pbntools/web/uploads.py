@@ -16,14 +16,19 @@ from pbntools.core.words import file_name, inert
 from pbntools.formats.limits import MEGABYTE
 from pbntools.formats.text import plain_text
 from pbntools.web.files import Waiting
+from pbntools.web.forms import address
 from pbntools.web.home import Home
 from pbntools.web.library.cards import SUFFIX, card_name
+from pbntools.web.restoring import export_in, restore
 
 MOST_UPLOADED_MB, MOST_WAITING_MB = 200, 1000
 
 
 async def received(request: Request, home: Home) -> Waiting | str:
-    """Put the request's file in line to be read, or refuse it. Of a card, return the name."""
+    """Put the request's file in line to be read, or refuse it.
+
+    A card or an exported library is taken in at once, and the page that shows it is returned.
+    """
     query, files = request.query_params, home.files
     name = " ".join(inert(file_name(query.get("name", ""))).split())[:100] or "upload"
     if "unreadable" in query:
@@ -39,9 +44,12 @@ async def received(request: Request, home: Home) -> Waiting | str:
     if name.lower().endswith(SUFFIX) and "folder" not in query:
         text = b"".join(plain_text(iter([content.getvalue()[: MOST_BYTES + 1]]), None)).decode()
         await run_in_threadpool(home.cards.save, name := card_name(name), text, over=None)
-        return name
+        return address("/system", card=name)
     contents = _files_in(content, name) if "folder" in query else content.getvalue()
-    return await run_in_threadpool(files.add, name, contents, query.get("batch", ""))
+    if export := await run_in_threadpool(export_in, contents):
+        await run_in_threadpool(restore, home, name, export)
+        return address("/library", restored=1)
+    return await run_in_threadpool(files.add, name, contents, query.get("batch", "")[:40])
 
 
 async def body_of(

@@ -1,8 +1,10 @@
 """The library: nothing is written until it is asked for, and then nothing saved is lost."""
 
+import html
 import io
 import json
 import os
+import re
 import shutil
 import signal
 import sqlite3
@@ -273,6 +275,75 @@ def test_an_export_is_a_library_and_each_thing_can_be_removed(serve, folder, fix
         .equals(pbntools.read(original / "files").drop("source"))
     )
     assert pbntools.check(copy / "cards").is_empty()
+
+
+def test_an_export_that_is_given_back_is_added_once(serve, folder, fixtures, tmp_path):
+    shutil.copytree(fixtures / "stored/library-v1", original := tmp_path / "original")
+    with serve("--port", 0, "--library", original) as server:
+        content = ask(ready(server), "/download/library?format=zip").read()
+    with serve("--port", 0, env=os.environ | {"PBNTOOLS_LIBRARY": str(folder)}) as server:
+        address = server.address
+        assert "Keep my work" in upload(address, "export.zip", content)["error"]
+        save_card(address, "ours", "2D = 7 D")
+        do(address, "/library", "keep")
+        for _ in range(2):
+            assert upload(address, "export.zip", content) == {}
+            assert "Read 32 records from 1 file" in words_of(ready(server), "/")
+    for query in (
+        "SELECT name, digest, batch, is_open FROM files",
+        *(f"SELECT * FROM {table}" for table in ("reviews", "results", "mistakes")),
+    ):
+        assert sorted(rows(folder, query)) == sorted(rows(original, query))
+    assert dict(rows(folder, "SELECT name, text FROM cards")) == {
+        "ours.bml": "2D = 7 D",
+        "Ours (2).bml": rows(original, "SELECT text FROM cards")[0][0],
+    }
+
+
+@pytest.mark.parametrize(
+    "damage",
+    ["PRAGMA user_version = 99", "DROP TABLE results", "UPDATE mistakes SET state = '{}'", None],
+)
+def test_nothing_is_taken_from_a_damaged_export(explorer, fixtures, tmp_path, damage):
+    shutil.copytree(
+        fixtures / "stored/library-v1", copy := tmp_path / "copy", copy_function=shutil.copy
+    )
+    if damage:
+        with closing(sqlite3.connect(copy / "library.sqlite")) as database, database:
+            database.execute(damage)
+    else:
+        next(copy.glob("files/*/*.parquet")).unlink()
+    shutil.make_archive(tmp_path / "export", "zip", copy)
+    do(explorer.address, "/library", "keep")
+    said = upload(explorer.address, "export.zip", (tmp_path / "export.zip").read_bytes())
+    assert "Nothing has been taken" in said["error"]
+    assert not (explorer.home.cards.texts() or explorer.home.files.kept.all())
+
+
+def test_files_given_together_stay_together_next_week(serve, folder, fixtures):
+    def give(address, name, batch):
+        query = f"/upload?name={name}&batch={batch}"
+        last_event(ask(address, query, "POST", (fixtures / name).read_bytes()))
+
+    with serve("--port", 0, "--library", folder) as server:
+        give(server.address, "lin/match.lin", "monday")
+        give(server.address, "teams.pbn", "monday")
+        give(server.address, "clubs/tuesday.xml", "tuesday")
+    with serve("--port", 0, "--library", folder) as server:
+        address = ready(server)
+        assert "In tuesday.xml:" in words_of(address, "/review")
+        assert "In match.lin, teams.pbn:" in words_of(address, "/review", games="/monday")
+        do(address, "/library", "remove-batch", id="tuesday")
+        assert "In match.lin, teams.pbn:" in words_of(address, "/review")
+        do(address, "/library", "close-batch", id="monday")
+    assert rows(folder, "SELECT name, is_open FROM files") == [("match.lin", 0), ("teams.pbn", 0)]
+
+
+def test_the_example_in_a_new_card_works_once_its_marks_are_taken_off(explorer):
+    page = html.unescape(get(explorer.address, "/system", base="acol"))
+    text = re.search(r"(?s)#INCLUDE acol.*?(?=</textarea>)", page)[0]
+    found = do(explorer.address, "/system", "check", text=re.sub(r"//(?= *\d)", "", text))
+    assert "no mistakes. Of your 2 calls with a meaning, 2 can" in found["fill"]["problems"]
 
 
 def test_no_other_site_can_change_or_take_anything(explorer):

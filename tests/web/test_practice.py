@@ -177,7 +177,10 @@ def test_a_claim_may_not_rest_on_a_two_way_finesse(explorer, queen, tricks, is_a
     id = seated(explorer, hands, [], ENDING, contract="3NT", declarer="S")
     said = do(explorer.address, TABLE, "claim", game=id, tricks=tricks)
     assert ("do not agree" not in said.get("error", "")) == is_agreed
-    assert explorer.home.games.get(id).claimed == (8 + tricks if is_agreed else None)
+    game = explorer.home.games.get(id)
+    assert game.claimed == (8 + tricks if is_agreed else None)
+    # Double dummy, the finesse is taken the right way.
+    assert game.claim_cost == (5 - tricks if is_agreed else 0)
 
 
 @pytest.mark.parametrize("seat", "SW")
@@ -200,6 +203,13 @@ def test_a_lessons_key_hand_is_the_users(explorer, seat):
         action = "move" if game.is_users_turn else "reply"
         do(explorer.address, TABLE, action, game=game.id, move=game.script[len(game.moves)])
     assert [call for call in game.moves if call != "Pass"] == ["1NT", "3NT"]
+
+
+def test_a_lesson_set_is_bid_by_the_users_usual_system(explorer):
+    do(explorer.address, "/system", "choose", system="acol")
+    for source, has_system in (({"auction": "1NT-3NT"}, True), ({"script": "1"}, False)):
+        sent = get(explorer.address, "/answer/odds/lesson", panel="lesson", n=2, **source)
+        assert ("--system acol" in json.loads(sent.splitlines()[-1])["answer"]) == has_system
 
 
 def test_a_real_board_is_scored_against_its_tables_and_is_not_dealt_again(explorer):

@@ -143,6 +143,7 @@ def test_a_board_is_practised_by_keyboard_alone_across_a_restart(page, serve, tm
         tab_to(page, "#claim")
         page.keyboard.press("Enter")
         tab_to(page, ".claim button:last-child")
+        page.once("dialog", lambda question: question.accept())
         page.keyboard.press("Enter")
         expect(page.locator("#result")).to_contain_text(
             re.compile("with 1 hint and 1 undo.*Beech and Alder", re.S)
@@ -196,6 +197,17 @@ def test_a_link_is_reviewed_and_a_whole_board_played_by_touch_on_a_phone(phone, 
         page.goto(explorer.address + path)
         expect(page.locator("[aria-busy]")).to_have_count(0)
         fits()
+
+
+def test_a_choice_made_before_the_scripts_have_loaded_is_heeded(page, explorer):
+    held = []
+    page.route("**/static/explorer.js", lambda route: held.append(route))
+    page.goto(f"{explorer.address}/practice", wait_until="commit")
+    page.locator("#source").select_option("script")
+    while not held:
+        page.wait_for_timeout(50)
+    held[0].continue_()
+    expect(page.locator("#script")).to_be_visible()
 
 
 def test_the_table_gives_double_dummy_odds_and_advice(page, explorer):

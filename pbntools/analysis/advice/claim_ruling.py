@@ -20,7 +20,7 @@ from pbntools.bridge.seats import side
 from pbntools.dealing.belief import Belief
 from pbntools.dealing.inference import reader_for
 from pbntools.exact.layouts import has_few_layouts
-from pbntools.solver.solver import Solver
+from pbntools.solver.solver import NO_TRICKS, Solver
 
 _SAMPLED, _AT_ONCE, _MOST_PLANS = 96, 16, 3
 
@@ -31,6 +31,13 @@ def declarers_total(board: Board, seat: int, claimed: int) -> int:
     return int(state.declarers_tricks[0]) + (
         claimed if is_declaring else state.tricks_left - claimed
     )
+
+
+def tricks_given_up(board: Board, seat: int, claimed: int, solver: Solver) -> int:
+    """Return how many more tricks than it claims the side on play could take, double dummy."""
+    [by_card] = solver.card_tricks(board.state)
+    gains = by_card[by_card != NO_TRICKS].astype(int) - declarers_total(board, seat, claimed)
+    return max(0, int((gains if side(seat) == side(board.auction.declarer) else -gains).max()))
 
 
 def is_agreed(board: Board, seat: int, claimed: int, players: Foursome, solver: Solver) -> bool:

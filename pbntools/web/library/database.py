@@ -29,7 +29,8 @@ _TABLES = {
     "cards": "name TEXT PRIMARY KEY, text TEXT NOT NULL, saved TEXT NOT NULL",
     "files": """id TEXT PRIMARY KEY, name TEXT NOT NULL, digest TEXT NOT NULL UNIQUE,
         parts INTEGER NOT NULL, records INTEGER NOT NULL, tally TEXT NOT NULL,
-        warnings TEXT NOT NULL, saved TEXT NOT NULL, is_open INTEGER NOT NULL""",
+        warnings TEXT NOT NULL, batch TEXT NOT NULL, saved TEXT NOT NULL,
+        is_open INTEGER NOT NULL""",
     "practice": "id TEXT PRIMARY KEY, begun TEXT NOT NULL, version INTEGER NOT NULL, state TEXT",
     "reviews": """id TEXT PRIMARY KEY, begun TEXT NOT NULL, request TEXT NOT NULL,
         summary TEXT NOT NULL, practice TEXT UNIQUE REFERENCES practice ON DELETE CASCADE,
@@ -89,6 +90,14 @@ class Library:
                 raise
             self._connection.close()
             self._connection, self.is_kept, self.trouble = on_disk, True, ""
+
+    def take_in(self, other: "Library") -> None:
+        """Gain all that another holds, but for its files, which are not in its database."""
+        with self.transaction() as database:
+            other._copy_into(database)
+
+    def close(self) -> None:
+        self._connection.close()
 
     def rows(self, query: str, *values: object) -> list[sqlite3.Row]:
         with self._lock, self.explaining_failure("read"):
@@ -157,12 +166,16 @@ class Library:
             )
 
     def _copy_into(self, database: sqlite3.Connection) -> None:
-        for table in _TABLES:
-            for first, *others in self._connection.execute(f"SELECT * FROM {table}"):
-                marks = ", ".join("?" * (1 + len(others)))
-                insert = f"INSERT OR IGNORE INTO {table} VALUES ({marks})"
-                while not database.execute(insert, [first, *others]).rowcount and table == "cards":
-                    first = f"{first.removesuffix('.bml')} (2).bml"  # Both cards are kept.
+        for table in (each for each in _TABLES if each not in ("cards", "files")):
+            for row in self._connection.execute(f"SELECT * FROM {table}"):
+                marks = ", ".join("?" * len(row))
+                database.execute(f"INSERT OR IGNORE INTO {table} VALUES ({marks})", row)
+        texts = {name.lower(): text for name, text, _ in database.execute("SELECT * FROM cards")}
+        for name, text, saved in self._connection.execute("SELECT * FROM cards"):
+            free = name
+            while texts.setdefault(free.lower(), text) != text:  # Both cards are kept.
+                free = f"{free.removesuffix('.bml')} (2).bml"
+            database.execute("INSERT OR IGNORE INTO cards VALUES (?, ?, ?)", (free, text, saved))
 
 
 def _connected(place: Path | str) -> sqlite3.Connection:

@@ -9,7 +9,7 @@ import os
 import shutil
 import time
 from collections import Counter
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 from uuid import UUID, uuid4
@@ -32,6 +32,7 @@ class KeptFile:
     name: str
     parts: int
     records: int
+    batch: str
     saved: str
     is_open: bool  # It is opened when the explorer starts.
 
@@ -46,10 +47,10 @@ class KeptFiles:
     library: Library
 
     def all(self) -> list[KeptFile]:
-        query = "SELECT id, name, parts, records, saved, is_open FROM files ORDER BY saved"
+        query = "SELECT id, name, parts, records, batch, saved, is_open FROM files ORDER BY saved"
         return [KeptFile(*row) for row in self.library.rows(query)]
 
-    def save(self, file: OpenFile) -> str:
+    def save(self, file: OpenFile, *, is_open: bool = True) -> str:
         """Keep a file, unless the same records are kept already, and return their id."""
         library, digest, id = self.library, file.digest(), uuid4().hex
         folder = library.folder / FOLDER / id
@@ -67,11 +68,12 @@ class KeptFiles:
                 draft.rename(folder)
                 _sync(folder.parent)
             facts = len(file.packs), file.records.height, _tally_text(file.tally)
+            given = json.dumps(file.warnings), file.batch, now()
             with library.transaction() as database:
                 database.execute(
-                    "INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, 1) "
-                    "ON CONFLICT (digest) DO UPDATE SET is_open = 1",
-                    (id, file.name, digest, *facts, json.dumps(file.warnings), now()),
+                    "INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) "
+                    "ON CONFLICT (digest) DO UPDATE SET is_open = is_open OR excluded.is_open",
+                    (id, file.name, digest, *facts, *given, is_open),
                 )
                 [[kept_as]] = database.execute("SELECT id FROM files WHERE digest = ?", [digest])
             is_listed = kept_as == id
@@ -86,9 +88,10 @@ class KeptFiles:
         try:
             [(tally, warnings)] = rows
             packs = [(self.library.folder / path).read_bytes() for path in kept.paths]
-            return OpenFile.of_packs(
+            file = OpenFile.of_packs(
                 name, packs, _tally(json.loads(tally)), json.loads(warnings), others
             )
+            return replace(file, batch=kept.batch)
         except (OSError, ValueError, pl.exceptions.PolarsError) as error:
             raise SourceError(
                 f"The library's copy of {kept.name} is missing or damaged. Remove it under "

@@ -82,6 +82,7 @@ def pages(home: Home) -> list[Page]:
                     "Find what each card cost, double dummy (slow for a large archive)",
                     kind="tick",
                 ),
+                field_of("cards", "keep_suspect"),
             ],
             partial(_play, solved),
             about="What players do with their cards, in the records that have the play.",
@@ -107,7 +108,7 @@ def pages(home: Home) -> list[Page]:
                     example="Any",
                     choices={"trumps": "Trumps", "side": "A side suit", "notrump": "In notrump"},
                 ),
-                *(field_of("suit", name) for name in ("player", "year")),
+                *(field_of("suit", name) for name in ("player", "year", "keep_suspect")),
             ],
             _suit,
             about="How declarers played a combination, and how they fared beside the best "
@@ -174,7 +175,7 @@ def _asked(form: Form, chosen: RecordStore, panel: Panel[Any] | None, **extras: 
 def _play(solved: ResultsInMemory, home: Home, form: Form, store: RecordStore) -> Asked:
     chosen, panel = home.files_chosen(form, store, or_latest=False), None
     keys = list(dict.fromkeys(form.given("by", "then_by").values()))
-    options = form.given("where", "mean", "auction", "player", "year", "solve")
+    options = form.given("where", "mean", "auction", "player", "year", "solve", "keep_suspect")
     if keys or options:
         options["by"] = keys or ([] if form["mean"] else ["role"])
         pattern = parse_pattern(form["auction"]) if form["auction"] else None

@@ -8,11 +8,15 @@ from pbntools.web.forms import Field, Form
 from pbntools.web.home import Home
 from pbntools.web.jobs import Event
 from pbntools.web.library.export import exported
+from pbntools.web.open_files import in_batches
 from pbntools.web.pages.fields import hidden
 from pbntools.web.questions import Asked, Page, always
 from pbntools.web.record_store import RecordStore
 
-_FIELDS = [Field("name", "Your name, as the results spell it", kind="wide"), *hidden("id")]
+_FIELDS = [
+    Field("name", "Your name, as the results spell it", kind="wide"),
+    *hidden("id", "restored"),
+]
 
 
 def page(home: Home) -> Page:
@@ -21,6 +25,9 @@ def page(home: Home) -> Page:
         "keep-file": partial(_keep_file, home),
         "close-file": home.files.close,
         "remove-file": home.files.remove,
+        "open-batch": partial(_on_batch, home, partial(_open_file, home)),
+        "close-batch": partial(_on_batch, home, home.files.close_kept),
+        "remove-batch": partial(_on_batch, home, home.files.remove),
         "remove-review": home.reviews.remove,
         "remove-card": home.cards.remove,
         "remove-board": partial(_remove_board, home),
@@ -45,7 +52,8 @@ def _ask(home: Home, form: Form, store: RecordStore) -> Asked:
     open_as = {id: name for name, id in kept_as.items()}
     listed = {each.id for each in kept}
     extras = {
-        "kept": [(each, open_as.get(each.id)) for each in kept],
+        "batches": in_batches(kept)[::-1],
+        "open_as": open_as,
         "unkept": [each for each in store.files if kept_as.get(each.name) not in listed],
         "reviews": home.reviews.stored.of_games(),
         "cards": [name for name, _ in home.cards.texts()],
@@ -59,6 +67,11 @@ def _on_one(change: Callable[[str], object], form: Form) -> Event:
     if form["id"]:
         change(form.typed["id"])
     return {"reading": True}
+
+
+def _on_batch(home: Home, change: Callable[[str], object], batch: str) -> None:
+    for kept in (each for each in home.files.kept.all() if each.batch == batch):
+        change(kept.id)
 
 
 def _keep(home: Home, _: Form) -> Event:

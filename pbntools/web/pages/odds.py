@@ -103,6 +103,8 @@ def _lesson(form: Form, _: RecordStore) -> Asked:
     if not form.given("script", "auction"):
         return Asked()
     options = form.options("lesson")
+    if not form["auction"]:  # A script makes no calls, so the user's usual system has no bearing.
+        options = {name: value for name, value in options.items() if name in form.typed}
     options.setdefault("seed", SEED)
     if form["script"] and (form["n"] or form["script"].produce or 0) > MOST_BOARDS:
         form.errors["n"] = (
@@ -219,6 +221,8 @@ TOOLS = [
                     "read": number(1, MOST_BOARDS),
                 },
                 first_board={"read": number(1, 999)},
+                system={"follows_setting": True},
+                opponents={"follows_setting": True},
             ),
         ],
         _lesson,

@@ -5,13 +5,14 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from pbntools.analysis.advice.claim_ruling import declarers_total
+from pbntools.analysis.advice.claim_ruling import declarers_total, tricks_given_up
 from pbntools.board.moves import after_first, is_bidding, legal_moves, seen_now, with_moves
 from pbntools.bridge.calls import CALLS
 from pbntools.bridge.seats import PARTNER, SEATS, SIDES, clockwise, side
 from pbntools.core.errors import RefusalError
 from pbntools.core.words import counted
 from pbntools.report.views.review import words
+from pbntools.solver import connect
 from pbntools.web.forms import Field, Form, address, number
 from pbntools.web.home import Home
 from pbntools.web.jobs import Event
@@ -77,6 +78,8 @@ def _ask(home: Home, form: Form, _: RecordStore) -> Asked:
     position = seen_now(board, game.seat if is_bidding(board) else game.playing_seat)
     names = ["Model"] * 4
     names[clockwise(game.seat, PARTNER)], names[game.seat] = "Partner", "You"
+    if game.seat != game.playing_seat and not is_bidding(board):
+        names[game.playing_seat], names[game.seat] = "You, for partner", "Your cards"
     table = CardTable(
         position,
         meanings_at(game),
@@ -186,7 +189,9 @@ def _claim(home: Home, game: Game, form: Form) -> Game:
             f"The opponents do not agree that you are sure of {counted(tricks, 'more trick')}. "
             "Play on, or claim fewer."
         )
-    return replace(game, claimed=declarers_total(game.board, game.playing_seat, tricks))
+    claim = game.board, game.playing_seat, tricks
+    cost = tricks_given_up(*claim, connect.load_solver())
+    return replace(game, claimed=declarers_total(*claim), claim_cost=cost)
 
 
 def _rule(home: Home, game: Game, _: Form) -> Game:

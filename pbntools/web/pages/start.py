@@ -19,6 +19,7 @@ from pbntools.web.questions import Asked, Page, Panel, always
 from pbntools.web.record_store import RecordStore
 
 _FEW_PROBLEMS, _MOST_PROBLEMS = 20, 100
+_LATEST_BOARDS = 5  # One that was left unfinished before these is not pressed on the user.
 _EXAMPLES = {
     "review": address(f"/do{review.PATH}", action="begin", **review.EXAMPLE),
     "deal": address(DEAL.path, **DEAL.example),
@@ -39,7 +40,7 @@ def _ask(home: Home, _: Form, store: RecordStore) -> Asked:
 
     commands = [command_words("check", *store.sources)]
     problems = Panel("problems", "Problems in the files", commands, answer, _shown)
-    games = [game for game in home.games.latest(1) if not game.is_finished]
+    games = [game for game in home.games.latest(_LATEST_BOARDS) if not game.is_finished]
     extras = {
         "examples": _EXAMPLES,
         "name": home.library.setting("name"),

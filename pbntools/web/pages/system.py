@@ -20,10 +20,9 @@ _DRAFT, _MOST_PROBLEMS = "this card", 200
 _NEW_CARD = """#INCLUDE {base}
 
 // Add the calls that you play differently, with the replies indented.
-// For example, take the // from the next three lines.
-// 2D = Weak two -- 6 D; 5-10 HCP
-//   2NT = Enquiry -- 15+ HCP; forcing
-//   3D = 3+ D; 6-13 HCP
+// For example, take the // from the next two lines.
+//2D = Weak two -- 6 D; 5-10 HCP
+//  3D = 3+ D; 6-13 HCP
 """
 _FIELDS = [
     field_of("explain", "system", label="We play"),

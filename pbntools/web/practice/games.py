@@ -47,6 +47,7 @@ class Game:
     script: Sequence[str] = ()  # The calls that the model makes, for as long as the user does.
     real_results: Sequence[RealResult] = ()
     claimed: int | None = None  # Declarer's tricks, once a claim is agreed.
+    claim_cost: int = 0  # The tricks that the claim gave up, double dummy.
     hint_at: int | None = None  # The number of moves at which a hint is showing.
     hints: int = 0
     undos: int = 0

@@ -11,10 +11,11 @@ from pbntools.analysis.review.decisions import CALL, CARD, LEAD, Decision
 from pbntools.analysis.review.judge import Judge
 from pbntools.analysis.review.judgement import ERROR, FINE, Judgement
 from pbntools.analysis.review.reviewed import ReviewedBoard
-from pbntools.board.board import Board
+from pbntools.board.board import Board, Position
 from pbntools.board.moves import after_first, chooser_now, is_bidding, moves_of, seen_now
 from pbntools.bridge.calls import CALLS
 from pbntools.bridge.cards import CARD_NAMES, CARDS
+from pbntools.report.diagram import contract_text
 from pbntools.report.views.review import words
 from pbntools.solver import connect
 from pbntools.web.library.boards import board_as_json, board_from_json
@@ -92,7 +93,7 @@ class Mistakes:
             board = after_first(sitting.board, len(moves_of(position)))
             state = {
                 "title": f"{words.session_title(sitting.session)}. "
-                f"{words.board_title(sitting)}, {words.moment(decision)}",
+                f"{words.board_title(sitting)}{_in_contract(position)}, {words.moment(decision)}",
                 "board": board_as_json(replace(board, vulnerability=position.vulnerability)),
                 "chosen": decision.name(decision.chosen),
                 "judgement": each.judgement.as_text(),
@@ -117,6 +118,11 @@ class Mistakes:
     def _where(self, condition: str, *values: object) -> list[Mistake]:
         query = f"SELECT id, due, state FROM mistakes WHERE {condition} ORDER BY due, found"
         return [_mistake(*row) for row in self.library.rows(query, *values)]
+
+
+def _in_contract(position: Position) -> str:
+    auction = position.auction
+    return "" if is_bidding(position) else f", {contract_text(auction.contract, auction.declarer)}"
 
 
 def _mistake(id: str, due: str | None, state: str) -> Mistake:

@@ -65,18 +65,18 @@ async function packed(given) {
 async function handOver(given, batch) {
   Object.assign(sending, { hidden: false, textContent: `Taking in ${given.name}…` });
   const [body, query] = await packed(given);
-  let card;
+  let shownAt;
   try {
     const address = `/upload?${new URLSearchParams({ name: given.name, batch, ...query })}`;
     // Once the server answers, it has the file, and reads it whatever becomes of this page.
     const response = await fetch(address, { method: "POST", body: body && new Blob([body]) });
     await response.body.cancel();
-    card = response.headers.get("Location");
+    shownAt = response.headers.get("Location");
   } catch {
     showTrouble(NOT_RUNNING);
   }
   sending.hidden = !--unsent;
-  if (card && !unsent) location.assign(card); // A convention card opens in its editor.
+  if (shownAt && !unsent) location.assign(shownAt); // It was a convention card, or a library.
   watchReading();
 }
 

@@ -15,11 +15,18 @@ const fields = [...(form?.elements ?? [])].filter((field) => field.name);
 
 // These are queries: of the address that was last drawn, and of the form when it was last asked.
 let drawn = location.search;
-let asked = typed();
+let asked = typed(asServed());
 let request = null, drawing = Promise.resolve();
 
-function typed() {
-  const filled = [...new FormData(form ?? undefined)].filter(([, value]) => value.trim());
+// The user may have changed the form before this script had loaded.
+function asServed() {
+  const copy = form?.cloneNode(true);
+  copy?.reset();
+  return copy;
+}
+
+function typed(source = form) {
+  const filled = [...new FormData(source ?? undefined)].filter(([, value]) => value.trim());
   return filled.length ? `?${new URLSearchParams(filled)}` : "";
 }
 
@@ -149,6 +156,7 @@ export function askAs(link, how) {
 }
 
 export function begin() {
+  if (typed() !== asked) return void ask({ isInPlace: true });
   const { search, draft } = remembered(location.pathname);
   if (search === location.search) fill(draft);
   markMistakes();

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from pbntools.analysis.answer import Answer
+from pbntools.analysis.choices.scales import IMPS, SCALES
 from pbntools.board.board import Position
 from pbntools.board.moves import is_bidding
 from pbntools.commands.advise import AdviceAnswer, advise
@@ -14,7 +15,7 @@ from pbntools.commands.locate import locate
 from pbntools.options.lookup import options_of
 from pbntools.options.spelling import command_words
 from pbntools.report.diagram import MEANINGS_HEADER, position_blocks
-from pbntools.report.document import Aside, Block, Document, Paragraph, Table
+from pbntools.report.document import Aside, Block, Document, Paragraph, Row, Table
 from pbntools.web.questions import SEED, Panel
 
 _TITLES = {"odds": "Where are the cards?", "advice": "Advice"}
@@ -73,4 +74,15 @@ def _in_brief(position: Position, answer: Answer, document: Document) -> Sequenc
     rest = [] if isinstance(answer, AdviceAnswer) else [*blocks[end + 1 :]]
     if first and isinstance(table := first[-1], Table) and table.note:
         first[-1], rest = replace(table, note=""), [Paragraph(table.note, "note"), *rest]
+        if isinstance(answer, AdviceAnswer):
+            first[-1], rest = _narrowed(table, answer.frame["scoring"][0]), [table]
     return [*first, Aside("More", [Paragraph(f"{document.subtitle}.", "note"), *rest])]
+
+
+def _narrowed(advice: Table, scoring: str) -> Table:
+    """Keep the columns that fit beside the table: how each card fares, at this scoring alone."""
+    wanted = ("Card", "Makes, %", "IMPs" if SCALES[scoring] == IMPS else "MPs, %")
+    columns = [*map(advice.header.index, wanted), -1]
+    rows = [Row([row.cells[at] for at in columns], row.tone) for row in advice]
+    header = [advice.header[at].replace("Makes", "Contract makes") for at in columns]
+    return Table(header, rows, text_columns=(len(header) - 1,))

@@ -105,14 +105,15 @@ class Study:
 
     @property
     def model_can_move(self) -> bool:
-        """Tell whether the line ends at a hidden hand, for which the model could choose."""
+        """Tell whether the line ends at another player's turn, where the model could choose."""
         is_at_end = self.step == len(moves_of(self.lines.tried))
-        is_hidden = not self.is_open and chooser_now(self.board) not in (self.seat, NOBODY)
-        return is_at_end and is_hidden and not self.board.unseen
+        is_anothers = chooser_now(self.board) not in (self.seat, NOBODY)
+        return is_at_end and is_anothers and not self.board.unseen
 
     @property
     def model_replies(self) -> bool:
-        return self.model_can_move and not self.is_real
+        """Tell whether it does so unasked. With all hands open, the user may want to choose."""
+        return self.model_can_move and not (self.is_real or self.is_open)
 
     def options_for(self, seat: int) -> dict[str, Any]:
         """Return the options of a question from some seat, whose own side has the `system`."""

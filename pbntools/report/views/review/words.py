@@ -149,16 +149,18 @@ def caveats(decision: Decision, judgement: Judgement) -> Iterator[str]:
 def on_the_deal(each: ReviewedDecision) -> str:
     """Say what a choice really cost, double dummy."""
     real, decision = each.real, each.decision
+    chosen = named(decision, decision.chosen)
     if real is None:
         return ""
     if decision.kind == CALL:
         if not each.did_cost or real.instead is None:
             return "On this deal it made little difference."
-        gain = counted(round(real.imps), "IMP") if real.imps >= 1 else "a better score"
+        is_in_imps = each.scale != MATCHPOINTS and real.imps >= 1
+        gain = counted(round(real.imps), "IMP") if is_in_imps else "a better score"
         return f"On this deal {named(decision, real.instead)} would have won {gain}."
     if not real.tricks:
-        return "On this deal it happened to cost nothing."
-    text = f"On this deal it cost {counted(real.tricks, 'trick')}"
+        return f"On this deal {chosen} happened to cost nothing."
+    text = f"On this deal {chosen} cost {counted(real.tricks, 'trick')}"
     best = each.judgement.best if each.judgement else decision.chosen
     if best != decision.chosen and (each.best_dd_cost or 0) >= real.tricks:
         text += f", and {named(decision, best)} would have done no better"
