@@ -26,8 +26,8 @@ def gains_and_losses(
 ) -> str:
     """Finish a sentence whose subject is the better choice, and add one on when it loses."""
     gaining = f"gains {_when(position, gains)}" if gains else "never gains"
-    if gains and gains.share == 1 and is_exact:
-        return f"{gaining}."
+    if gains and gains.share == 1:
+        return f"{gaining}{'' if is_exact else ' that was tried'}."
     losing = f"loses {_when(position, losses)}" if losses else "never loses"
     tried = "" if losses or is_exact else " on the deals tried"
     return f"{gaining}. It {losing}{tried}."
@@ -50,7 +50,7 @@ def example(ranking: Ranking, why: Why) -> Iterator[Block]:
 
 def _when(position: Position, swing: Swing) -> str:
     often = "on every deal" if swing.share == 1 else f"{hedged_percent(swing.share)}% of the time"
-    if not swing.facts or swing.explained < 0.5:
+    if swing.share == 1 or not swing.facts or swing.explained < 0.5:
         return often
     (subject, first), *others = (_in_words(position, fact) for fact in swing.facts)
     lie = f"{subject} {first}"

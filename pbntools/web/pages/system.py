@@ -70,7 +70,7 @@ def _choose(home: Home, form: Form) -> Event:
     with home.library.transaction():
         for setting in ("system", "opponents"):
             home.library.set(setting, form.typed.get(setting))
-    said = "From now on, this is where new reviews, practice and My deal start from."
+    said = "From now on, this is where new reviews, practice, lessons and My deal start from."
     return {"fill": {"chosen": said}}
 
 
