@@ -101,9 +101,8 @@ class _Explorer:
 
     def _asked(self, page: Page, form: Form, store: RecordStore) -> Asked:
         asked = page.ask(form, store)
-        # A card keeps its name when it is edited, so a command does not say all that matters.
-        cards = form["system"], form["opponents"]
-        return replace(asked, panels=[replace(p, key=(p.key, cards)) for p in asked.panels])
+        cards = tuple(form.given("system", "opponents").items())
+        return replace(asked, panels=[replace(each, cards=cards) for each in asked.panels])
 
     def page(self, page: Page, request: Request) -> Response:
         files = self._home.files

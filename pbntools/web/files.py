@@ -205,6 +205,7 @@ class Files:
                 f"{first_few(holders)}."
             )
         store = before.with_files([*before.files, opened])
+        # A kept file opens in less time than preparing it would take.
         if self.waiting == (waiting,) and not waiting.kept:
             self._prepare(store)
         with self._opening:

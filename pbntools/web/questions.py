@@ -45,12 +45,14 @@ class Panel(Generic[Kind]):
     # Whether its deals are also offered as dealing machines' files.
     is_for_machines: Callable[[Kind], bool] = lambda _: False
     store: RecordStore | None = None  # Its records, if they are not all that are open.
-    # With the commands, all that the answer depends on.
+    # The convention cards. One keeps its name when it is edited, so a command does not tell it.
+    cards: tuple[object, ...] = ()
+    # With the commands and the cards, all that the answer depends on.
     key: object = None
 
     @property
     def question(self) -> object:
-        return self.name, self.key, *map(tuple, self.commands)
+        return self.name, self.cards, self.key, *map(tuple, self.commands)
 
     def result(self, store: RecordStore) -> Kind:
         return store.results.remembered(self.question, self.answer)

@@ -12,7 +12,9 @@ from playwright.sync_api import expect
 import pbntools
 from pbntools.solver import connect
 from pbntools.web.jobs import MOST_JOBS
+from pbntools.web.pages import auctions
 from tests.solver.fake import FakeSolver
+from tests.web.client import ask, last_event, upload
 from tests.web.person import answered, command_of, download, drop, enter, slow_server
 
 HANDS = {
@@ -229,3 +231,10 @@ def test_advice_is_for_whoever_is_to_play_at_each_step(page, explorer, monkeypat
     page.locator("#scoring").select_option("matchpoints")
     page.locator("#ask-now").click()
     expect(answered(page, "advise")).to_contain_text("At matchpoints")
+
+
+def test_steps_that_were_prepared_are_not_worked_out_again(explorer, fixtures, monkeypatch):
+    upload(explorer.address, "study.zip", (fixtures / "study.zip").read_bytes())
+    auctions.warm_up(explorer.home.files.store)
+    monkeypatch.setattr(auctions, "auctions", lambda *_, **__: 1 / 0)
+    assert "answer" in last_event(ask(explorer.address, "/answer/auctions?panel=calls"))
