@@ -333,6 +333,7 @@ def test_files_given_together_stay_together_next_week(serve, folder, fixtures):
         address = ready(server)
         assert "In tuesday.xml:" in words_of(address, "/review")
         assert "In match.lin, teams.pbn:" in words_of(address, "/review", games="/monday")
+        assert re.search('data-confirm="[^"]+">Remove all<', get(address, "/library"))
         do(address, "/library", "remove-batch", id="tuesday")
         assert "In match.lin, teams.pbn:" in words_of(address, "/review")
         do(address, "/library", "close-batch", id="monday")
