@@ -17,7 +17,7 @@ from pbntools.web.practice.opponents import Opponents
 from pbntools.web.record_store import RecordStore
 from pbntools.web.reviews.runs import Reviews
 
-EVERY_FILE = "*"
+_EVERY_FILE = "*"
 _BATCH = "/"  # It begins the choice of a whole batch, as no file's name can.
 
 
@@ -39,12 +39,17 @@ class Home:
         name = form["games"]
         if name in EXAMPLES:
             return example(name)
-        if name == EVERY_FILE or not (name or or_latest):
+        if name == _EVERY_FILE or not (name or or_latest):
             return store
         names = [name] if name else self.files.latest
         chosen = [each for each in store.files if each.name in names or _BATCH + each.batch == name]
         chosen = chosen or [each for each in store.files if each.batch == store.files[-1].batch]
         return store if len(chosen) == len(store.files) else store.with_files(chosen)
+
+    def files_to_act_on(self, form: Form) -> RecordStore:
+        """Return the records that an action is for, once they are read. An example never waits."""
+        store = self.files.store if form["games"] in EXAMPLES else self.files.ready()
+        return self.files_chosen(form, store, or_latest=True)
 
     def _offered(self, field: Field, cards: CardTexts) -> Field:
         if field.name in ("system", "opponents"):
@@ -68,7 +73,7 @@ class Home:
 
 def _choices_among(files: Sequence[OpenFile]) -> dict[str, str]:
     """Offer all the files, then those that were given together, then each, the latest first."""
-    choices = {EVERY_FILE: "All the open files"} if files[1:] else {}
+    choices = {_EVERY_FILE: "All the open files"} if files[1:] else {}
     for first, *others in reversed(in_batches(files)):
         if others:
             choices[_BATCH + first.batch] = f"{first.name} and {len(others):,} more given with it"

@@ -20,8 +20,8 @@ from pbntools.formats.reading import SourceReader
 
 MOST_RECORDS = 2_000_000
 # Few questions need these, and they are most of a record, so they stay packed.
-PACKED = ("deal", "tags", "site", "room", "par", "play")
-AT_HAND = [name for name in SCHEMA if name not in PACKED]
+_PACKED = ("deal", "tags", "site", "room", "par", "play")
+AT_HAND = [name for name in SCHEMA if name not in _PACKED]
 # Two files whose records agree in all these are copies, whatever their names and line ends.
 _TELLING = ("event", "date", "board", *SEAT_NAMES, *HOLDING_COLUMNS, "auction", "contract")
 _TELLING += ("tricks", "score")

@@ -51,9 +51,10 @@ def serve(
         warn(home.library.trouble)
     if reading:  # Its answers are then about these sources alone.
         home.files.start_with(reading, current_notes().sources)
-    for kept in () if reading else home.files.kept.all():
-        if kept.is_open:
-            home.files.open_kept(kept)
+    else:
+        for kept in home.files.kept.all():
+            if kept.is_open:
+                home.files.open_kept(kept)
     config = uvicorn.Config(
         application(home, port),
         http="h11",

@@ -156,7 +156,7 @@ def _ask(form: Form, _: RecordStore) -> Asked:
         return Asked(extras=extras)
 
     view, study = _study(form, whole, asked)
-    extras |= {"view": view, "seat": SEATS[view.seat], "study": study}
+    extras |= {"view": view, "study": study}
     follow_up = FollowUp(form.action("reply"), 0.5) if study.model_replies else None
     at_the_table = Asked((), extras, table=_table(form, study, asked), follow_up=follow_up)
     if (needed := view.needed_seat(asked)) is not None:

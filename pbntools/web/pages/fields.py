@@ -10,6 +10,7 @@ from pbntools.options.option import Option
 from pbntools.options.table import Filters, ModelOptions
 from pbntools.query import condition_parser, patterns
 from pbntools.query.predeal import predealt
+from pbntools.query.script_parser import parse_script
 from pbntools.query.selection import Selection
 from pbntools.web.forms import Field, Form, checked_by, decimal_number, number
 
@@ -17,6 +18,13 @@ FILTERS = tuple(options_in(Filters))
 MODEL_OPTIONS = tuple(options_in(ModelOptions))
 # `Home` gives it its choices: the open files, and the examples.
 GAMES = Field("games", "Files", "Those given last", kind="wide")
+SCRIPT = Field(
+    "script",
+    "A dealer script, pasted or dropped here",
+    "hcp(south) >= 15 and …",
+    read=parse_script,
+    kind="script",
+)
 _LARGEST = 10**15
 _ENTRIES, _PLENTY = ("north_entries", "south_entries"), 13
 # These are tried on their own, so that a mistake is shown beside its field.

@@ -15,11 +15,10 @@ from pbntools.commands.show import show
 from pbntools.commands.suit import suit_play
 from pbntools.core.errors import UsageError
 from pbntools.options.spelling import command_words
-from pbntools.query.script_parser import parse_script
 from pbntools.web.forms import Field, Form, address, checked_by, number
 from pbntools.web.jobs import Job
 from pbntools.web.pages.deals import with_openers
-from pbntools.web.pages.fields import field_of, fields_of, suit_fields, suit_options
+from pbntools.web.pages.fields import SCRIPT, field_of, fields_of, suit_fields, suit_options
 from pbntools.web.questions import SEED, Asked, Page, Panel, always, panel
 from pbntools.web.record_store import RecordStore
 
@@ -204,13 +203,7 @@ TOOLS = [
         "Lesson sets",
         "tool.html",
         [
-            Field(
-                "script",
-                "A dealer script, pasted or dropped here",
-                "hcp(south) >= 15 and …",
-                read=parse_script,
-                kind="script",
-            ),
+            SCRIPT,
             *fields_of(
                 "lesson",
                 Field("key_hand", "Key hand", "Usually South", field_of("locate", "seat").choices),

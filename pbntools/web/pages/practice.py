@@ -4,12 +4,10 @@ from functools import partial
 
 from pbntools.bridge.seats import SEATS
 from pbntools.core.errors import RefusalError, UsageError
-from pbntools.query.script_parser import parse_script
-from pbntools.web.examples import EXAMPLES
 from pbntools.web.forms import Field, Form, address
 from pbntools.web.home import Home
 from pbntools.web.jobs import Event
-from pbntools.web.pages.fields import GAMES, field_of, hidden, own_system_fields
+from pbntools.web.pages.fields import GAMES, SCRIPT, field_of, hidden, own_system_fields
 from pbntools.web.practice import sources
 from pbntools.web.practice.games import Game
 from pbntools.web.questions import Asked, Page, always
@@ -29,13 +27,7 @@ _FIELDS = [
     Field("source", "Boards from", "A shuffled pack", _SOURCES, kind="wide"),
     GAMES,
     field_of("lesson", "auction", label="The auction", example="1NT-2C-2H-4H"),
-    Field(
-        "script",
-        "A dealer script, pasted or dropped here",
-        "hcp(south) >= 15 and …",
-        read=parse_script,
-        kind="script",
-    ),
+    SCRIPT,
     field_of("locate", "seat", example="South"),
     field_of("play", "scoring"),
     *own_system_fields("play"),
@@ -95,8 +87,7 @@ def _new(home: Home, form: Form) -> Game:
     }
     seating, played = sources.Seating(seat, systems, scoring, typed), home.games.latest()
     if source == "match":
-        store = home.files.store if form["games"] in EXAMPLES else home.files.ready()
-        if not (chosen := home.files_chosen(form, store, or_latest=True)):
+        if not (chosen := home.files_to_act_on(form)):
             raise UsageError("No file is open. Drop a match on this page, or choose an example.")
         return sources.from_a_match(seating, chosen.records, played)
     if source and not form[source]:

@@ -114,7 +114,7 @@ def _ending(game: Game) -> str:
 
 
 def _panels(game: Game, form: Form) -> list[Panel[Any]]:
-    options = game.systems.options | {"scoring": game.scoring}
+    options = game.options
     hint = [advice_panel(game.position, options)] if game.hint_at == len(game.moves) else []
     return hint + ([odds_panel(game.position, options)] if form["ask"] == "odds" else [])
 

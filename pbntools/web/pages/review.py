@@ -92,8 +92,7 @@ def _pairs(records: pl.DataFrame) -> list[str]:
 
 
 def _begin(home: Home, form: Form) -> Event:
-    store = home.files.store if form["games"] in EXAMPLES else home.files.ready()
-    if not (chosen := home.files_chosen(form, store, or_latest=True)):
+    if not (chosen := home.files_to_act_on(form)):
         raise RefusalError("No file is open. Give the file of your game first.")
     sits = pl.repeat(True, pl.len())
     if player := form.typed.get("player"):

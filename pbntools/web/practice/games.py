@@ -63,6 +63,11 @@ class Game:
         return moves_of(self.board)
 
     @property
+    def options(self) -> dict[str, Any]:
+        """Return its systems and its scoring, as the keywords of a command."""
+        return self.systems.options | {"scoring": self.scoring}
+
+    @property
     def playing_seat(self) -> int:
         """Return the user's seat, or partner's once partner is declarer."""
         auction = self.board.auction

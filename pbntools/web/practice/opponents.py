@@ -5,16 +5,14 @@ from dataclasses import dataclass, field
 
 from pbntools.analysis.advice.claim_ruling import is_agreed
 from pbntools.analysis.advice.player import Foursome, Player
-from pbntools.analysis.choices.scales import SCALES
 from pbntools.board.moves import chooser_now, is_bidding, seen_now
 from pbntools.bridge.cards import CARD_NAMES
 from pbntools.solver import connect
 from pbntools.web.memo import Memo
 from pbntools.web.practice.games import Game
-from pbntools.web.questions import SEED
 from pbntools.web.systems import of_bidding
 from pbntools.web.table.meanings import CallMeanings
-from pbntools.web.table.study import likeliest_call
+from pbntools.web.table.study import foursome, likeliest_call
 
 _MOST_TABLES = 4
 
@@ -57,5 +55,4 @@ class Opponents:
 
 
 def _foursome(game: Game) -> Foursome:
-    signals = game.systems.chosen.get("signals", "any")
-    return Foursome(meanings_at(game).untold_bidder, signals, SCALES[game.scoring], SEED)
+    return foursome(meanings_at(game), game.options)

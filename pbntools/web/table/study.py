@@ -157,9 +157,7 @@ class Study:
         position = seen_now(self.board, chooser_now(self.board)).to_score()
         if is_bidding(position):
             return likeliest_call(self._meanings, position)
-        signals = self.options.get("signals", "any")
-        scale = SCALES[self.options.get("scoring", "imps")]
-        players = Foursome(self._meanings.untold_bidder, signals, scale, SEED)
+        players = foursome(self._meanings, self.options)
         return CARD_NAMES[Player(players, connect.load_solver(), position).card(position)]
 
     @property
@@ -167,6 +165,12 @@ class Study:
         tried, means = self.lines.tried, tuple(self.options.get("means", ()))
         bidding = of_bidding(self.options)
         return CallMeanings(tried.auction, tried.vulnerability or 0, self.owner, bidding, means)
+
+
+def foursome(meanings: CallMeanings, options: Mapping[str, Any]) -> Foursome:
+    """Return the model's players, with the `signals` and the `scoring` of these options."""
+    scale = SCALES[options.get("scoring", "imps")]
+    return Foursome(meanings.untold_bidder, options.get("signals", "any"), scale, SEED)
 
 
 def likeliest_call(meanings: CallMeanings, position: Position) -> str:
