@@ -180,6 +180,24 @@ class Bidder:
         seat = np.array([auction.seat_at(len(auction.calls))])
         return np.asarray(self.chances(state, np.array([0]), seat, hand[None])[0])
 
+    def least_chances(
+        self, deals: Holdings, dealers: Numbers, vulnerabilities: Numbers, calls: Calls
+    ) -> Floats:
+        """Return for each deal the chance of the least likely call in its auction."""
+        least, live = np.ones(len(deals), dtype=np.float32), np.arange(len(deals))
+        states, at = self.initial_states(dealers, vulnerabilities)
+        states = states.only(at)
+        for turn, made in enumerate(calls.T):
+            going = np.flatnonzero(made[live] != NO_CALL)
+            if not len(going):
+                break
+            live, states, at = live[going], states.only(going), np.arange(len(going))
+            seats = clockwise(dealers[live], turn)
+            chances = self.chances(states, at, seats, deals[live, seats])
+            least[live] = np.minimum(least[live], chances[at, made[live]])
+            states.call(made[live])
+        return least
+
     def bid_out(
         self,
         deals: Holdings,

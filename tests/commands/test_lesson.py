@@ -8,6 +8,7 @@ from pbntools.core.errors import RefusalError, UsageError
 
 NAMES = dict(zip("NESW", ("north", "east", "south", "west"), strict=True))
 LAW_2 = [("N", "None"), ("E", "NS"), ("S", "EW"), ("W", "All"), ("N", "NS"), ("E", "EW")]
+SUITS = ("spades", "hearts", "diamonds", "clubs")
 STRONG = "hcp(south) >= 22 and spades(west) >= 6"
 
 
@@ -60,6 +61,26 @@ def test_an_auction_is_bid_at_each_boards_own_table():
     for_the_class = pbntools.lesson(auction="1NT-3NT", n=4, seed=1)
     assert for_the_class["deal"].equals(boards["deal"])
     assert for_the_class.select(pl.col("auction", "contract").count()).row(0) == (0, 0)
+
+
+@pytest.mark.parametrize(
+    ("auction", "fitting"),
+    [
+        # The natural notrump is 15-17, and an expert may stretch it a little.
+        ("1NT-3NT", "hcp(south) >= 13 and hcp(south) <= 18"),
+        # An opening 3NT is rare with any hand. It shows a long, running suit.
+        ("3NT", " or ".join(f"{suit}(south) >= 6" for suit in SUITS)),
+    ],
+)
+def test_no_pupil_is_given_a_psyche(auction, fitting):
+    boards = pbntools.lesson(auction=auction, n=400, dealer="S", vulnerable="none", seed=1)
+    assert boards.filter(pbntools.where(fitting)).height == 400
+
+
+def test_a_condition_can_still_ask_for_an_unusual_hand():
+    light = "hcp(south) == 13"
+    boards = pbntools.lesson(auction="1NT-3NT", where=light, n=4, seat="round", seed=1)
+    assert boards.height == 4 and "N" in holders(boards[:1], "hcp({}) == 13")
 
 
 def test_only_contracts_that_make():

@@ -11,10 +11,11 @@ import polars as pl
 
 from pbntools.board.typed import typed_contract
 from pbntools.bridge.boards import WHO_IS_VULNERABLE
+from pbntools.bridge.calls import encode
 from pbntools.bridge.contracts import CONTRACTS, TRICKS_NEEDED
 from pbntools.bridge.seats import SEAT_NAMES, SEATS, SOUTH, steps_to
 from pbntools.core.errors import RefusalError, UsageError
-from pbntools.core.records import completed, dd_cell, holdings, seat_index
+from pbntools.core.records import completed, dd_cell, holdings, seat_index, vulnerability_index
 from pbntools.core.schema import SCHEMA
 from pbntools.core.seeds import generator
 from pbntools.core.words import counted
@@ -31,6 +32,9 @@ from pbntools.solver.dds import CONTRACTS_A_BATCH
 from pbntools.solver.solver import before_the_lead
 
 USUAL_BOARDS, MOST_BOARDS = 16, 10_000
+# Deals are ranked by the chance of their least likely call. One is kept if it has this share of the
+# chance at this quantile.
+_NOT_ODD, _CLEAREST = 0.2, 0.95
 
 
 @dataclass(frozen=True)
@@ -110,7 +114,21 @@ class ByAuction:
                 raise RefusalError(
                     f"{self.pattern} is not bid with that dealer. Use {option('seat', 'round')}."
                 )
-            yield completed(drawn)
+            yield completed(self._without_odd_calls(drawn))
+
+    def _without_odd_calls(self, drawn: pl.DataFrame) -> pl.DataFrame:
+        """Leave out the deals with a psyche or a slip, which would teach a pupil the wrong thing.
+
+        A rare call is unlikely with any hand, so the standard is set by the clearest of the deals.
+        """
+        dealers, vulnerabilities = drawn.select(seat_index("dealer"), vulnerability_index())
+        chances = self.bidder.least_chances(
+            holdings(drawn),
+            dealers.to_numpy(),
+            vulnerabilities.to_numpy(),
+            encode(drawn["auction"]),
+        )
+        return drawn.filter(chances >= _NOT_ODD * np.quantile(chances, _CLEAREST))
 
 
 def first_of(offered: Iterator[pl.DataFrame], n: int, *, makes: bool) -> pl.DataFrame:
