@@ -8,6 +8,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import settings
 
@@ -56,6 +57,17 @@ def _own_cache(tmp_path_factory, request, monkeypatch):
     """Keep each test's solved plays apart from the user's, and from those of other tests."""
     name = hashlib.sha256(request.node.nodeid.encode()).hexdigest()[:16]
     monkeypatch.setenv("PBNTOOLS_CACHE", str(tmp_path_factory.getbasetemp() / "caches" / name))
+
+
+@pytest.fixture(autouse=True)
+def _repeatable_luck(request, monkeypatch):
+    """Let what is dealt with no seed differ from call to call, but not from run to run."""
+    seeded, luck = np.random.default_rng, np.random.SeedSequence([*request.node.nodeid.encode()])
+    monkeypatch.setattr(
+        np.random,
+        "default_rng",
+        lambda seed=None: seeded(luck.spawn(1)[0] if seed is None else seed),
+    )
 
 
 @dataclass

@@ -223,7 +223,7 @@ def test_a_real_board_is_scored_against_its_tables_and_is_not_dealt_again(explor
     address = explorer.address
     upload(address, "final.pbn", (table("Ash", "4S", 10) + table("Elm", "4S", 9)).encode())
     id = gone_to(do(address, "/practice", "deal", source="match"))["game"]
-    assert "420" not in get(address, TABLE, game=id)
+    assert "420" not in get(address, TABLE, game=id).replace(id, "")
     played = explorer.home.games.get(seated(explorer, play="H9"))
     game = explorer.home.games.get(id)
     explorer.home.games.update(replace(game, board=played.board, claimed=9))

@@ -1,6 +1,5 @@
 """Where practice boards come from: the shuffle, a lesson, a real match, or the user's errors."""
 
-import secrets
 from collections.abc import Collection
 from dataclasses import replace
 from typing import Any, NamedTuple, cast
@@ -19,6 +18,7 @@ from pbntools.core.errors import RefusalError
 from pbntools.core.notes import unheard
 from pbntools.core.records import has_deal, has_problem, holdings
 from pbntools.core.schema import HOLDING_COLUMNS, MISSEATED, PLACEHOLDER
+from pbntools.core.seeds import generator
 from pbntools.core.words import listed
 from pbntools.query.script import Script
 from pbntools.query.script_parser import parse_script
@@ -84,7 +84,7 @@ def from_a_match(seating: Seating, records: pl.DataFrame, played: Collection[Gam
     if not len(rows):
         raise RefusalError("You have played every board in those files. Choose other files.")
     is_short = len(np.unique(keys)) <= _PLAYED_IN_ORDER
-    chosen = tables[int(rows[0 if is_short else secrets.randbelow(len(rows))])]
+    chosen = tables[int(rows[0] if is_short else generator(None).choice(rows))]
     record = chosen.row(0, named=True)
     alike = {name: record[name] for name in (*HOLDING_COLUMNS, "file", "dealer", "vulnerable")}
     results = tables.filter(*(pl.col(name).eq_missing(value) for name, value in alike.items()))
