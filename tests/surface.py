@@ -15,7 +15,8 @@ import polars as pl
 import pbntools
 from pbntools.cli.main import pbntools as top
 
-CLUB = Path(__file__).parent.parent / "fixtures" / "club.pbn"
+FIXTURES = Path(__file__).parent.parent / "fixtures"
+CLUB = FIXTURES / "club.pbn"
 
 
 def commands(group=top, path=()):
@@ -57,6 +58,9 @@ def flags() -> Iterator[str]:
 def columns(folder: Path) -> Iterator[str]:
     records = pbntools.read(CLUB)
     solved = records.with_columns(dd_tricks=pl.col("tricks"))
+    match, game = (
+        pbntools.read(FIXTURES / name) for name in ("lin/match.lin", "clubs/tuesday.xml")
+    )
     with warnings.catch_warnings(action="ignore"):
         frames = {
             "read": records,
@@ -85,13 +89,24 @@ def columns(folder: Path) -> Iterator[str]:
             "results in full": pbntools.results(solved, by="level", mean="hcp(north)"),
             "run_dealer deals": pbntools.run_dealer("produce 1"),
             "train": pbntools.train(records, output=folder / "model.npz", epochs=1),
+            "explain": pbntools.explain(dealer="N", calls="1NT P 2D"),
+            "cards": pbntools.cards(match),
+            "cards in groups": pbntools.cards(match, by="seat"),
+            "suit_records": pbntools.suit_records("AJx", "xx", match),
+            "rank": pbntools.rank(game),
+            "rank of a pair": pbntools.rank(game, pair="4"),
         }
         if find_spec("endplay"):
+            laydown = pbntools.simulate(1, hand="south AKQJT98765432...", contract="7S:S", seed=1)
             frames |= {
                 "lead": pbntools.lead(hand="west AKQJT98765432...", contract="1NT:S", n=1),
                 "compare": pbntools.compare(["1NT:S"], hand="west AKQJT98765432...", n=1),
                 "solve": pbntools.solve(records.head(1)),
                 "from_endplay": pbntools.from_endplay(pbntools.to_endplay(records.head(1))),
+                "advise": pbntools.advise(hand="west AKQJT98765432...", contract="1NT:S", n=1),
+                "play": pbntools.play(laydown, seed=1),
+                "cards solved": pbntools.cards(match.head(1), solve=True),
+                "review": pbntools.review(match.head(1), seat="S", quick=True),
             }
     for name, frame in frames.items():
         for place, (column, dtype) in enumerate(frame.schema.items()):

@@ -19,9 +19,19 @@ def test_nothing_released_is_gone_or_changed(fixtures, tmp_path):
     assert len(released) > 1000
     framed = {line.split()[1].rstrip(":") for line in released if line.startswith("frame ")}
     functions = {line.split()[1].rstrip(":") for line in released if line.startswith("function ")}
-    assert functions - framed == {"matches", "to_endplay", "to_html", "where", "write"}
+    assert functions - framed == {"matches", "position", "to_endplay", "to_html", "where", "write"}
     if not find_spec("endplay"):
-        by_endplay = ("frame lead:", "frame compare:", "frame solve:", "frame from_endplay:")
+        solving = [
+            "lead",
+            "compare",
+            "solve",
+            "from_endplay",
+            "advise",
+            "play",
+            "review",
+            "cards solved",
+        ]
+        by_endplay = tuple(f"frame {name}:" for name in solving)
         released = [line for line in released if not line.startswith(by_endplay)]
     assert [line for line in released if line not in today] == []
 
