@@ -5,6 +5,7 @@ import io
 import os
 import shutil
 import sys
+import threading
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,6 +14,7 @@ import pytest
 from hypothesis import settings
 
 from pbntools.cli.main import run
+from pbntools.solver import dds_threads
 
 ROOT = Path(__file__).parent.parent
 
@@ -68,6 +70,15 @@ def _repeatable_luck(request, monkeypatch):
         "default_rng",
         lambda seed=None: seeded(luck.spawn(1)[0] if seed is None else seed),
     )
+
+
+@pytest.fixture(autouse=True)
+def _idle_solver():
+    """Wait for the boards that stopped jobs leave in DDS, since the next test may call endplay."""
+    yield
+    if dds_threads._threads.cache_info().currsize:
+        all_free = threading.Barrier(dds_threads.thread_count(), timeout=120)
+        dds_threads.on_all_cores(lambda *_: all_free.wait(), range(all_free.parties))
 
 
 @dataclass

@@ -214,6 +214,12 @@ def test_the_table_gives_double_dummy_odds_and_advice(page, explorer):
     from endplay.dds import solve_board
     from endplay.types import Deal, Denom, Player
 
+    # The server shares this process's DDS, so endplay must finish before a page is opened.
+    deal = Deal("N:KT72.A53.KJ4.J83 Q3.QJT762.7.AT95 AJ965.K4.A83.Q72 84.98.QT9652.K64")
+    deal.trump, deal.first = Denom.spades, Player.west
+    solved = list(solve_board(deal))
+    assert len(solved) == 13
+
     page.goto(f"{explorer.address}/review")
     enter(page, "link", LINK)
     button(page, "Ash").click()
@@ -229,10 +235,6 @@ def test_the_table_gives_double_dummy_odds_and_advice(page, explorer):
     page.locator("#ask-odds").click()
     page.locator("#back").click()
     page.locator("#all-hands").click()
-    deal = Deal("N:KT72.A53.KJ4.J83 Q3.QJT762.7.AT95 AJ965.K4.A83.Q72 84.98.QT9652.K64")
-    deal.trump, deal.first = Denom.spades, Player.west
-    solved = list(solve_board(deal))
-    assert len(solved) == 13
     for card, tricks in solved:
         name = card.suit.name[0].upper() + card.rank.abbr
         expect(page.locator(f"#tricks-{name}")).to_have_text(str(tricks))
