@@ -9,7 +9,6 @@ import threading
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
 import pytest
 from hypothesis import settings
 
@@ -64,6 +63,8 @@ def _own_cache(tmp_path_factory, request, monkeypatch):
 @pytest.fixture(autouse=True)
 def _repeatable_luck(request, monkeypatch):
     """Let what is dealt with no seed differ from call to call, but not from run to run."""
+    import numpy as np  # It must load after OPENBLAS_NUM_THREADS is set.
+
     seeded, luck = np.random.default_rng, np.random.SeedSequence([*request.node.nodeid.encode()])
     monkeypatch.setattr(
         np.random,
